@@ -1,0 +1,1 @@
+"""Binary token features (Bollmann and Søgaard 2021, Table 1)."""

@@ -1,0 +1,29 @@
+"""Outputs that appear whole or not at all."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+
+@contextmanager
+def whole(target: Path) -> Iterator[Path]:
+    """Yield a path at which to build a file or folder, which replaces `target` if the block succeeds.
+
+    The draft has the target's name, so that writers which go by the suffix behave alike.
+    """
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".draft-", dir=target.parent) as scratch:
+        draft = Path(scratch, target.name)
+        yield draft
+        if draft.is_dir() and target.is_dir():
+            shutil.rmtree(target)
+        draft.replace(target)
+
+
+@contextmanager
+def whole_folder(target: Path) -> Iterator[Path]:
+    with whole(target) as draft:
+        draft.mkdir()
+        yield draft

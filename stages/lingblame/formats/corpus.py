@@ -1,0 +1,150 @@
+"""The columnar corpus type that every reader returns."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from lingblame.arrays import Ints, Strings, map_distinct, strings
+
+NO_HEAD = -1
+STRING_COLUMNS = ("form", "lemma", "upos", "xpos", "feats", "relation")
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """Sentences of syntactic words. Each column has one entry per word, and `_` where it is unknown.
+
+    Derive a changed corpus with `dataclasses.replace`; never write into a column.
+    """
+
+    name: str
+    """What messages call the file."""
+    starts: Ints
+    """Sentence `s` holds the words `starts[s]:starts[s + 1]`."""
+    line: Ints
+    """The line of each word in its file, from 1."""
+    form: Strings
+    lemma: Strings
+    upos: Strings
+    xpos: Strings
+    feats: Strings
+    head: Ints
+    """The head's position in the sentence, from 1; 0 for the root; `NO_HEAD` where none is given."""
+    relation: Strings
+    extra: Mapping[str, Strings] = field(default_factory=dict)
+    """Columns of one task, such as `PARSEME:MWE`."""
+    multiwords: Sequence["Multiword"] = ()
+    blocks: Sequence["Block"] = ()
+    """For a CoNLL-U file, each sentence as it was written."""
+
+    @classmethod
+    def of_words(cls, name: str, sentences: Sequence[Sequence[str]], line: Ints) -> "Corpus":
+        """Make a corpus of bare forms."""
+        form = strings([word for sentence in sentences for word in sentence])
+        unknown = strings(["_"] * len(form))
+        starts = np.cumsum([0, *map(len, sentences)])
+        head = np.full(len(form), NO_HEAD)
+        return cls(name, starts, line, form, unknown, unknown, unknown, unknown, head, unknown)
+
+    def __len__(self) -> int:
+        return len(self.form)
+
+    @property
+    def sentence_count(self) -> int:
+        return len(self.starts) - 1
+
+    def sentences(self) -> Iterator[slice]:
+        """The words of each sentence, as a slice into the columns."""
+        return (slice(start, end) for start, end in pairwise(self.starts.tolist()))
+
+    @cached_property
+    def sentence(self) -> Ints:
+        """The sentence of each word, from 0."""
+        return np.repeat(np.arange(self.sentence_count), np.diff(self.starts))
+
+    @cached_property
+    def position(self) -> Ints:
+        """The position of each word in its sentence, from 1: its ID."""
+        return np.arange(len(self)) - self.starts[self.sentence] + 1
+
+    @cached_property
+    def parent(self) -> Ints:
+        """The index of each word's head in the columns, or -1 if it has none."""
+        return np.where(self.head > 0, self.starts[self.sentence] + self.head - 1, -1)
+
+    @cached_property
+    def base_relation(self) -> Strings:
+        """Relations without their subtypes."""
+        return map_distinct(lambda relation: relation.partition(":")[0], self.relation)
+
+    def select(self, sentences: Sequence[int] | Ints) -> "Corpus":
+        """Keep the given sentences (counted from 0), in the given order."""
+        chosen = np.asarray(sentences, dtype=np.int64)
+        lengths = np.diff(self.starts)[chosen]
+        starts = np.concatenate([[0], np.cumsum(lengths)])
+        shifts = self.starts[chosen] - starts[:-1]
+        words = np.arange(starts[-1]) + np.repeat(shifts, lengths)
+        by_sentence: dict[int, list[Multiword]] = {}
+        for token in self.multiwords:
+            by_sentence.setdefault(int(self.sentence[token.start]), []).append(token)
+        return replace(
+            self,
+            starts=starts,
+            extra={name: column[words] for name, column in self.extra.items()},
+            multiwords=[
+                token.moved(-shift)
+                for sentence, shift in zip(chosen.tolist(), shifts.tolist(), strict=True)
+                for token in by_sentence.get(sentence, ())
+            ],
+            blocks=[self.blocks[sentence] for sentence in chosen] if self.blocks else (),
+            **{name: getattr(self, name)[words] for name in (*STRING_COLUMNS, "head", "line")},
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Multiword:
+    """A token that stands for the words `start:end` of a corpus."""
+
+    start: int
+    end: int
+    form: str
+
+    def moved(self, offset: int) -> "Multiword":
+        return Multiword(self.start + offset, self.end + offset, self.form)
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """The lines of one sentence, with its comments, multiword tokens and empty nodes."""
+
+    first_line: int
+    lines: list[str]
+    columns: tuple[str, ...]
+
+
+def concatenate(corpora: Sequence[Corpus]) -> Corpus:
+    """Join corpora. Check each one first: the result's line numbers no longer say which file is meant."""
+    if len(corpora) == 1:
+        return corpora[0]
+    offsets = np.cumsum([0, *map(len, corpora)]).tolist()
+    placed = list(zip(corpora, offsets, strict=False))
+    shared = [name for name in corpora[0].extra if all(name in corpus.extra for corpus in corpora)]
+    return Corpus(
+        name=" + ".join(corpus.name for corpus in corpora),
+        starts=np.concatenate([[0], *(corpus.starts[1:] + offset for corpus, offset in placed)]),
+        extra={name: np.concatenate([corpus.extra[name] for corpus in corpora]) for name in shared},
+        multiwords=[token.moved(offset) for corpus, offset in placed for token in corpus.multiwords],
+        blocks=[block for corpus in corpora for block in corpus.blocks],
+        **{
+            name: np.concatenate([getattr(corpus, name) for corpus in corpora])
+            for name in (*STRING_COLUMNS, "head", "line")
+        },
+    )
+
+
+def split_feats(feats: str) -> list[str]:
+    """The distinct `Name=Value` pairs of a FEATS field. A name may repeat, so this is no mapping."""
+    return [pair for pair in dict.fromkeys(feats.split("|")) if "=" in pair]

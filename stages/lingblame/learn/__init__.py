@@ -1,0 +1,1 @@
+"""Forests that predict errors from features."""

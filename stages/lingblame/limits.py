@@ -1,0 +1,9 @@
+"""Input past these sizes is refused. Each lies well above what real treebanks and shared tasks hold."""
+
+FILE_BYTES = 2 * 1024**3
+ARCHIVE_BYTES = 64 * 1024**3
+LINE_CHARACTERS = 1_000_000
+SENTENCE_WORDS = 20_000
+# Aligning overlapping multiword tokens takes a table of gold words by system words.
+MULTIWORD_SPAN_WORDS = 2_000
+FEATURES = 4_096

@@ -1,0 +1,1 @@
+"""The DVC stages, and the quick analysis that runs the same steps without DVC."""

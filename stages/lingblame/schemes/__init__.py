@@ -1,0 +1,1 @@
+"""Annotation schemes: conversions and measures (Rehbein et al. 2017)."""

@@ -1,0 +1,1 @@
+"""Pinned inputs: downloads, local files, installed distributions, archives and mirrors."""

@@ -1,0 +1,1 @@
+"""Result tables: Parquet between stages, DuckDB at the end."""

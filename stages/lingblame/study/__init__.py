@@ -1,0 +1,1 @@
+"""The typed model of params.yaml, and the preset studies."""

@@ -1,0 +1,1 @@
+"""Gold and system output in; token labels and task scores out."""
