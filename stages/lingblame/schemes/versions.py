@@ -1,0 +1,65 @@
+"""Whether a corpus is annotated in UD, and in which version."""
+
+from collections import Counter
+
+import numpy as np
+
+from lingblame.arrays import is_among
+from lingblame.errors import error_at
+from lingblame.formats import relations
+from lingblame.formats.corpus import Corpus
+
+# Released treebanks hold a few slips, which must not outvote or disqualify the rest.
+_CLEAR_MAJORITY = 0.8
+_FOREIGN_SHARE = 0.01
+
+
+def require_ud(corpus: Corpus) -> None:
+    """Refuse a corpus in which more than one word in a hundred has a relation that UD lacks."""
+    foreign = ~is_among(corpus.base_relation, relations.UD)
+    if foreign.mean() > _FOREIGN_SHARE:
+        commonest = [label for label, _ in Counter(corpus.base_relation[foreign].tolist()).most_common(5)]
+        raise error_at(
+            corpus.name,
+            corpus.line[foreign.argmax()],
+            f"{foreign.mean():.0%} of the words have relations that are not UD's ({', '.join(commonest)}); "
+            "only UD can be converted",
+        )
+
+
+def detect_version(corpus: Corpus) -> int | None:
+    """1 or 2 for a corpus in any encoding; None if it shows no sign of either, or many of both."""
+    on_first, on_following = _conjunction_votes(corpus)
+    old = is_among(corpus.base_relation, relations.UD1_ONLY).sum() + np.sum(corpus.upos == "CONJ") + on_first
+    new = (
+        is_among(corpus.base_relation, relations.UD2_ONLY).sum()
+        + np.sum(corpus.upos == "CCONJ")
+        + on_following
+    )
+    if max(old, new) <= _CLEAR_MAJORITY * (old + new):
+        return None
+    return 1 if old > new else 2
+
+
+def _conjunction_votes(corpus: Corpus) -> tuple[int, int]:
+    """Count conjunctions that hang from a first conjunct (UD 1), and from the following one (UD 2).
+
+    A chain looks alike in both versions, so its conjunctions cast no vote.
+    """
+    words = np.arange(len(corpus))
+    # The spare last entries stand for "no word" (-1), and for a head past the end of the corpus.
+    parent = np.append(np.where(corpus.parent < len(corpus), corpus.parent, -1), -1)
+    label = np.append(corpus.base_relation, "")
+    is_conjunct = label == "conj"
+    last_conjunct = np.full(len(parent), -1)
+    np.maximum.at(last_conjunct, parent[is_conjunct], np.flatnonzero(is_conjunct))
+    conjunctions = words[(label[words] == "cc") & (parent[words] >= 0) & (last_conjunct[words] < 0)]
+    head = parent[conjunctions]
+    on_first = (head < conjunctions) & (conjunctions < last_conjunct[head])
+    # With adpositions as heads, the label `conj` is one word higher than the conjunction's head.
+    conjunct = np.where(label[head] == "case", parent[head], head)
+    previous = parent[conjunct]
+    on_following = (
+        is_conjunct[conjunct] & (label[previous] != "cc") & (previous < conjunctions) & (conjunctions < head)
+    )
+    return int(on_first.sum()), int(on_following.sum())
