@@ -1,0 +1,103 @@
+"""The features of Table 1 (Bollmann and Søgaard 2021) for every word of a corpus."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from lingblame import limits
+from lingblame.arrays import Bools, Ints
+from lingblame.errors import LingblameError, error_at
+from lingblame.features.edits import edit_features
+from lingblame.features.vocabulary import Vocabulary
+from lingblame.formats.corpus import Corpus, split_feats
+
+POS = "U:POS"
+CONTROL = ("LEN", "FREQ")
+_LENGTH_BINS = ("1-3", "4-6", "7-9", "10+")
+
+
+def category_of(feature: str) -> str:
+    return feature.partition("=")[0]
+
+
+@dataclass(frozen=True)
+class FeatureTable:
+    """Binary features, stored once per word type: a form with its lemma, tag and FEATS."""
+
+    names: tuple[str, ...]
+    matrix: Bools
+    """Shape (types, features)."""
+    word_type: Ints
+    """The row of each word."""
+
+    @classmethod
+    def of_types(cls, features: Sequence[Sequence[str]], word_type: Ints, name: str) -> "FeatureTable":
+        names = tuple(sorted({feature for present in features for feature in present}))
+        if len(names) > limits.FEATURES:
+            raise LingblameError(
+                f"{name}: has {len(names):,} distinct features, past the limit of {limits.FEATURES:,}; "
+                "does FEATS hold lexical material?"
+            )
+        column = {feature: index for index, feature in enumerate(names)}
+        matrix = np.zeros((len(features), len(names)), dtype=np.bool_)
+        rows = np.repeat(np.arange(len(features)), [len(present) for present in features])
+        matrix[rows, [column[feature] for present in features for feature in present]] = True
+        return cls(names, matrix, word_type)
+
+    def counts(self) -> Ints:
+        """The number of words that have each feature."""
+        types, features = np.nonzero(self.matrix)
+        weights = np.bincount(self.word_type, minlength=len(self.matrix))[types]
+        return np.bincount(features, weights, len(self.names)).astype(np.int64)
+
+    def pruned(self, words: Bools, min_count: int) -> "FeatureTable":
+        """Keep the given words, and the features that at least `min_count` of them have."""
+        table = FeatureTable(self.names, self.matrix, self.word_type[words])
+        kept = np.flatnonzero(table.counts() >= min_count)
+        return FeatureTable(tuple(self.names[i] for i in kept), self.matrix[:, kept], table.word_type)
+
+    def in_categories(self, *categories: str) -> Bools:
+        """Mark the features of the given categories."""
+        return np.array([category_of(name) in categories for name in self.names], dtype=np.bool_)
+
+
+def extract_features(corpus: Corpus, vocabulary: Vocabulary) -> FeatureTable:
+    types: dict[tuple[str, str, str, str], int] = {}
+    columns = (corpus.form, corpus.lemma, corpus.upos, corpus.feats)
+    analyses = zip(*(column.tolist() for column in columns), strict=True)
+    word_type = np.array([types.setdefault(analysis, len(types)) for analysis in analyses])
+    features = []
+    for index, (form, lemma, upos, feats) in enumerate(types):
+        try:
+            edits = edit_features(form, lemma)
+        except ValueError:
+            cause = "FORM and LEMMA together have more than 256 distinct characters, the limit of edlib"
+            raise error_at(corpus.name, corpus.line[(word_type == index).argmax()], cause) from None
+        features.append(
+            [
+                *([f"{POS}={upos}"] if upos != "_" else []),
+                *(f"U:{pair}" for pair in split_feats(feats)),
+                *vocabulary.lexical_features(form),
+                *edits,
+                f"LEN={_LENGTH_BINS[min((len(form) - 1) // 3, 3)]}",
+                vocabulary.frequency_feature(form),
+            ]
+        )
+    return FeatureTable.of_types(features, word_type, corpus.name)
+
+
+def missing_features(corpus: Corpus, table: FeatureTable) -> list[str]:
+    """Say which families of features the input cannot give."""
+    gaps = {
+        "has no UPOS tags, so there are no U:POS features": (corpus.upos == "_").all(),
+        "has no FEATS, so there are no UD features such as U:Case": not any(
+            map(split_feats, set(corpus.feats.tolist()))
+        ),
+        "has no lemmas, so there are no EDIT features": (corpus.lemma == "_").all(),
+    }
+    notes = [f"{corpus.name}: {gap}" for gap, holds in gaps.items() if holds]
+    lexical = ("AMBIG_POS", "AMBIG_LEX", "SYNCRETIC")
+    if absent := [category for category in lexical if not table.in_categories(category).any()]:
+        notes.append(f"{corpus.name}: the lexical source gives no {' or '.join(absent)} features")
+    return notes

@@ -1,0 +1,14 @@
+"""The `classifier` section of params.yaml."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+
+class ClassifierSettings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", strict=True)
+
+    engine: Literal["numba", "sklearn", "stability"] = "numba"
+    trees: int = Field(100, ge=1, le=10_000)
+    folds: int = Field(5, ge=2, le=100)
+    fold_by: Literal["token", "sentence"] = "token"
