@@ -1,0 +1,21 @@
+"""The `diagnosis` section of params.yaml."""
+
+from pydantic import BaseModel, ConfigDict, Field
+
+QUICK_PERMUTATIONS = 3
+THOROUGH_PERMUTATIONS = 99
+
+
+class DiagnosisSettings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", strict=True)
+
+    thorough: bool = False
+    """Add held-out importance and Eq. 2's floor, and permute often enough for a p-value."""
+    permutations: int | None = Field(None, ge=1, le=100_000)
+    """Permutations behind each corrected gain. Unset, it follows `thorough`."""
+    resamples: int = Field(2000, ge=200, le=100_000)
+    """Resamples of the sentences behind each interval and paired test."""
+
+    @property
+    def permutation_count(self) -> int:
+        return self.permutations or (THOROUGH_PERMUTATIONS if self.thorough else QUICK_PERMUTATIONS)
