@@ -34,10 +34,10 @@ def best_tree(scores: NDArray[np.floating[Any]]) -> Ints:
 
 @njit(cache=True)
 def spanning_heads(incoming: Scores) -> Ints:
-    """`best_tree` for kernels: overwrites the finite `incoming[dependent, head]`; entry 0 of the result is 0.
+    """`best_tree` without checks. Overwrites the finite `incoming[dependent, head]`; the result starts at 0.
 
     Root arcs count as infinitely bad, so the best tree has just one. Each group of words therefore picks a
-    head outside itself, and cycles are contracted until one group is left (Tarjan 1977), which takes the root.
+    head outside itself, and cycles are contracted until one group is left, which takes the root.
     """
     size = len(incoming)
     # A group is a node of the contraction forest. Its arcs are in the row of one of its words.

@@ -1,0 +1,1 @@
+"""What the transition and graph parsers share: hashed words, feature templates and weights."""

@@ -1,0 +1,49 @@
+"""How the linear parsers' kernels are compiled."""
+
+from collections.abc import Callable
+from typing import Any, ParamSpec, TypeVar, cast
+
+import numpy as np
+from llvmlite import ir
+from numba import njit, types
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+Singles = NDArray[np.float32]
+Indices = NDArray[np.uint32]
+
+BLOCK = 16
+
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+
+
+def kernel(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
+    """Compile a function that allocates nothing, so that passing arrays costs no reference counting."""
+    compiled = njit(cache=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False)(function)
+    return cast(Callable[_Arguments, _Result], compiled)
+
+
+@intrinsic
+def add_block(_typing: Any, total: Any, at: Any, table: Any, start: Any) -> Any:
+    """`total[at : at + BLOCK] += table[start : start + BLOCK]` on contiguous float32, as one vector addition.
+
+    LLVM's own vector loops are made for long arrays, and leave most of a short row to scalar code.
+    """
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        vector = ir.VectorType(ir.FloatType(), BLOCK)
+        target, source = (
+            builder.bitcast(
+                builder.gep(
+                    context.make_array(signature.args[index])(context, builder, values[index]).data,
+                    [values[index + 1]],
+                ),
+                vector.as_pointer(),
+            )
+            for index in (0, 2)
+        )
+        result = builder.fadd(builder.load(target, align=4), builder.load(source, align=4))
+        builder.store(result, target, align=4)
+
+    return types.void(total, types.int64, table, types.int64), generate
