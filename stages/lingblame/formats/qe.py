@@ -1,0 +1,161 @@
+"""Read word-level quality estimation data of WMT: a tokenised text, and a file of OK and BAD tags."""
+
+import html
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from lingblame.arrays import strings
+from lingblame.errors import LingblameError, error_at
+from lingblame.formats.corpus import Corpus
+from lingblame.formats.text import Text
+
+TAG = "QE:TAG"
+"""The column of `Corpus.extra` that holds each word's tag as written; see `BAD_TAGS`."""
+GAP = "QE:GAP"
+"""The column of `Corpus.extra` that holds the tag of the gap before each word, if the file has gap tags."""
+
+BAD_TAGS = frozenset({"BAD", "1"})
+"""In upper case."""
+EOS = "<EOS>"
+
+_SPELLINGS = ({"OK", "BAD"}, {"0", "1"})
+# Other white space, such as a no-break space, is part of a token.
+_TOKEN = re.compile(r"[^ \t]+")
+# What the Moses tokeniser writes. `html.unescape` on whole tokens would also turn `R&reg` into `R®`.
+_ESCAPE = re.compile(r"&(?:amp|lt|gt|apos|quot|#124|#91|#93);")
+_SPLIT_HYPHEN = "@-@"
+
+_Lines = list[tuple[int, list[str]]]
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """The words of a text, and what was done to get them."""
+
+    corpus: Corpus
+    has_eos: bool
+    unescaped: int
+    empty_lines: int
+
+
+def parse_tokens(text: Text) -> Tokens:
+    """One sentence a line. A final `<EOS>` is dropped, escapes are undone, and empty lines are left out."""
+    lines = _split(text)
+    has_eos = _has_eos(text.name, lines)
+    written = [(number, tokens[:-1] if has_eos else tokens) for number, tokens in lines]
+    sentences = [tokens for _, tokens in written if tokens]
+    if not sentences:
+        raise error_at(text.name, 1, "the file holds no sentence")
+    forms = [list(map(_unescape, tokens)) for tokens in sentences]
+    corpus = Corpus.of_words(
+        text.name, forms, np.array([number for number, tokens in written for _ in tokens])
+    )
+    unescaped = int(np.sum(corpus.form != strings([token for tokens in sentences for token in tokens])))
+    return Tokens(corpus, has_eos, unescaped, lines[-1][0] - len(sentences))
+
+
+def parse_qe(tags: Text, text: Text) -> Corpus:
+    """The words of `text` with their tags. Throughout the file, n tokens have n tags, or 2n+1 with gaps."""
+    tag_lines = _split(tags)
+    _check_spelling(tags.name, tag_lines)
+    tokens = parse_tokens(text)
+    pairs = _pair_lines(tags, text)
+    has_gaps = _has_gaps(tags.name, text.name, pairs)
+    word_tags: list[str] = []
+    gap_tags: list[str] = []
+    for pair in pairs:
+        words = max(pair.tokens - tokens.has_eos, 0)
+        word_tags += (pair.tags[1::2] if has_gaps else pair.tags)[:words]
+        gap_tags += pair.tags[::2][:words]
+    extra = {TAG: strings(word_tags)} | ({GAP: strings(gap_tags)} if has_gaps else {})
+    return replace(tokens.corpus, extra=extra)
+
+
+@dataclass(frozen=True, slots=True)
+class _Pair:
+    """A line of tags, and the number of tokens on its line of the text."""
+
+    tag_line: int
+    tags: list[str]
+    text_line: int
+    tokens: int
+
+    def fits(self, *, gaps: bool) -> bool:
+        return len(self.tags) == (2 * self.tokens + 1 if gaps else self.tokens)
+
+
+def _split(text: Text) -> _Lines:
+    """The lines that are not blank, with their numbers."""
+    lines = []
+    for number, line in enumerate(text.lines, 1):
+        if "\r" in line:
+            raise error_at(text.name, number, "a line ends with CR alone; save the file with LF or CRLF ends")
+        if tokens := _TOKEN.findall(line):
+            lines.append((number, tokens))
+    if not lines:
+        raise error_at(text.name, 1, "the file holds no sentence")
+    return lines
+
+
+def _unescape(token: str) -> str:
+    return "-" if token == _SPLIT_HYPHEN else _ESCAPE.sub(lambda match: html.unescape(match[0]), token)
+
+
+def _has_eos(name: str, lines: _Lines) -> bool:
+    marked = [number for number, tokens in lines if tokens[-1] == EOS]
+    unmarked = [number for number, tokens in lines if tokens[-1] != EOS]
+    if marked and unmarked:
+        raise error_at(name, unmarked[0], f"does not end in {EOS}, but line {marked[0]} does")
+    return bool(marked)
+
+
+def _check_spelling(name: str, lines: _Lines) -> None:
+    first = lines[0][1][0].upper()
+    allowed = next((spelling for spelling in _SPELLINGS if first in spelling), set())
+    for number, tags in lines:
+        for tag in dict.fromkeys(tags):
+            if tag.upper() not in allowed:
+                cause = f"found {tag[:40]!r}; a tags file holds only OK and BAD, or only 0 and 1"
+                raise error_at(name, number, cause)
+
+
+def _pair_lines(tags: Text, text: Text) -> list[_Pair]:
+    """Blank lines count only where a file has them for a reason: an empty translation has one gap tag."""
+    tag_lines, text_lines = _split(tags), _split(text)
+    if len(tag_lines) == len(text_lines):
+        return [
+            _Pair(*line, number, len(tokens))
+            for line, (number, tokens) in zip(tag_lines, text_lines, strict=True)
+        ]
+    last = max(tag_lines[-1][0], text_lines[-1][0])
+    if min(len(tags.lines), len(text.lines)) < last:
+        raise LingblameError(
+            f"{tags.name} has {len(tag_lines)} lines of tags, up to line {tag_lines[-1][0]}, but {text.name} "
+            f"has {len(text_lines)} sentences, up to line {text_lines[-1][0]}"
+        )
+    tags_at, tokens_at = dict(tag_lines), dict(text_lines)
+    return [
+        _Pair(number, tags_at.get(number, []), number, len(tokens_at.get(number, [])))
+        for number in sorted(tags_at.keys() | tokens_at.keys())
+    ]
+
+
+def _has_gaps(tags_name: str, text_name: str, pairs: list[_Pair]) -> bool:
+    """Take the layout that most lines have, so that the message names the odd line."""
+    plain, gapped = (sum(pair.fits(gaps=gaps) for pair in pairs) for gaps in (False, True))
+    has_gaps = gapped > plain
+    for pair in pairs:
+        if not pair.fits(gaps=has_gaps):
+            with_gaps = f"{2 * pair.tokens + 1} with gap tags"
+            if plain == gapped == 0:
+                needed = f"{pair.tokens}, or {with_gaps}"
+            else:
+                needed = f"{with_gaps if has_gaps else pair.tokens}, in the layout of the other lines"
+            cause = (
+                f"has {len(pair.tags)} tags, but {text_name}, line {pair.text_line} has {pair.tokens} tokens; "
+                f"expected {needed}"
+            )
+            raise error_at(tags_name, pair.tag_line, cause)
+    return has_gaps
