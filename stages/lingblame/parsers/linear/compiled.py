@@ -47,3 +47,19 @@ def add_block(_typing: Any, total: Any, at: Any, table: Any, start: Any) -> Any:
         builder.store(result, target, align=4)
 
     return types.void(total, types.int64, table, types.int64), generate
+
+
+@intrinsic
+def prefetch(_typing: Any, table: Any, index: Any) -> Any:
+    """Start fetching `table[index]` into the processor's cache, without waiting for it."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        data = context.make_array(signature.args[0])(context, builder, values[0]).data
+        address = builder.bitcast(builder.gep(data, [values[1]]), ir.IntType(8).as_pointer())
+        number = ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, number, number, number])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
+        for_reading, keep_close, is_data = number(0), number(3), number(1)
+        builder.call(function, [address, for_reading, keep_close, is_data])
+
+    return types.void(table, types.int64), generate

@@ -10,7 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from lingblame.arrays import Ints
-from lingblame.parsers.linear.compiled import Indices, kernel
+from lingblame.parsers.linear.compiled import Indices, kernel, prefetch
+from lingblame.parsers.linear.weights import Weights
 from lingblame.parsers.linear.words import (
     ATTRIBUTES,
     CONJUNCTIONS,
@@ -95,24 +96,25 @@ def distance_class(offset: int) -> int:
 
 
 @kernel
-def locate(templates: Ints, atoms: Ints, words: Ints, mask: int, features: Indices) -> int:
-    """Write the place of each feature, a subset of the bits of `mask`, to `features`; return their number."""
+def locate(templates: Ints, atoms: Ints, words: Ints, weights: Weights, features: Indices) -> int:
+    """Write where each feature's weights start to `features`, begin fetching them, and return their number."""
     count = 0
     for row in range(len(templates)):
         key = templates[row, _SALT]
         for column in range(_ARITY):
             key += atoms[np.uint64(templates[row, column])] * _MIX[column]
         if templates[row, _EACH] < 0:
-            features[np.uint64(count)] = _scatter(key) & mask
-            count += 1
+            count = _add_feature(key, weights, features, count)
         else:
             word = atoms[templates[row, _EACH]]
             for pair in range(words[word, FEAT_COUNT]):
-                features[np.uint64(count)] = _scatter(key + words[word, FIRST_FEAT + pair]) & mask
-                count += 1
+                count = _add_feature(key + words[word, FIRST_FEAT + pair], weights, features, count)
     return count
 
 
 @kernel
-def _scatter(key: int) -> int:
-    return ((key ^ (key >> 29)) * _FINISH) >> 34
+def _add_feature(key: int, weights: Weights, features: Indices, count: int) -> int:
+    start = (((key ^ (key >> 29)) * _FINISH) >> 34) & weights.mask
+    prefetch(weights.values, start)
+    features[np.uint64(count)] = start
+    return count + 1

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lingblame.parsers.linear.compiled import BLOCK, Indices, Singles, add_block, kernel
+from lingblame.parsers.linear.compiled import BLOCK, Indices, Singles, add_block, kernel, prefetch
 
 
 class Weights(NamedTuple):
@@ -46,6 +46,14 @@ def total(weights: Weights, features: Indices, count: int) -> float:
 
 
 @kernel
+def fetch_runs(weights: Weights, features: Indices, count: int, length: int) -> None:
+    """Begin fetching long runs past their first weights."""
+    for index in range(count):
+        for at in range(BLOCK, length + 1, BLOCK):
+            prefetch(weights.values, features[index] + at - 1)
+
+
+@kernel
 def totals(weights: Weights, features: Indices, count: int, scores: Singles) -> None:
     """Write the score of each outcome to `scores`, whose length is `padded`."""
     for outcome in range(len(scores)):
@@ -58,6 +66,8 @@ def totals(weights: Weights, features: Indices, count: int, scores: Singles) -> 
 @kernel
 def adjust(weights: Weights, features: Indices, count: int, outcome: int, change: float, time: float) -> None:
     """Add `change` to the features' weights for one outcome. `time` runs from 0 to 1 over training."""
+    for index in range(count):
+        prefetch(weights.lag, features[index] + outcome)
     for index in range(count):
         weights.values[features[index] + outcome] += change
         weights.lag[features[index] + outcome] += change * time

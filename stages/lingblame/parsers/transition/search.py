@@ -12,7 +12,7 @@ from lingblame.arrays import Bools, Floats, Ints
 from lingblame.parsers.linear.compiled import Indices, Singles, kernel
 from lingblame.parsers.linear.templates import feature_buffer, locate
 from lingblame.parsers.linear.treebank import HEAD, LABEL
-from lingblame.parsers.linear.weights import Weights, adjust, padded, totals
+from lingblame.parsers.linear.weights import Weights, adjust, fetch_runs, padded, totals
 from lingblame.parsers.transition.features import LABEL_TEMPLATES, LAYOUT, MOVE_TEMPLATES, describe
 from lingblame.parsers.transition.system import (
     ARC_LABEL,
@@ -56,6 +56,7 @@ class Chart(NamedTuple):
     offer_scores: Floats
     atoms: Ints
     features: Indices
+    label_features: Indices
     move_scores: Singles
     label_scores: Singles
 
@@ -71,6 +72,7 @@ def new_chart(longest: int, beam: int, labels: int) -> Chart:
         offer_scores=np.zeros(beam + 1),
         atoms=LAYOUT.vector(),
         features=feature_buffer(MOVE_TEMPLATES, LABEL_TEMPLATES),
+        label_features=feature_buffer(LABEL_TEMPLATES),
         move_scores=np.zeros(4, dtype=np.float32),
         label_scores=np.zeros(padded(2 * labels), dtype=np.float32),
     )
@@ -152,9 +154,14 @@ def _search(
 def _score(model: Model, chart: Chart, words: Ints, state: int) -> None:
     """Fill the chart's move and label scores for one state."""
     describe(chart.atoms, words, chart.states, chart.cells, state)
-    values, mask, features = model.weights.values, model.weights.mask, chart.features
+    weights, values, features = model.weights, model.weights.values, chart.features
+    # The label weights arrive from memory while the move features are hashed.
+    label_count = 0
+    if is_legal(chart.states, chart.cells, state, np.int64(RIGHT), len(words) - 2):
+        label_count = locate(model.label_templates, chart.atoms, words, weights, chart.label_features)
+        fetch_runs(weights, chart.label_features, label_count, len(chart.label_scores))
     shift = swap = left = right = np.float32(0)
-    for index in range(locate(model.move_templates, chart.atoms, words, mask, features)):
+    for index in range(locate(model.move_templates, chart.atoms, words, weights, features)):
         run = np.int64(features[index])
         shift += values[run]
         swap += values[run + 1]
@@ -166,9 +173,7 @@ def _score(model: Model, chart: Chart, words: Ints, state: int) -> None:
         left,
         right,
     )
-    if is_legal(chart.states, chart.cells, state, np.int64(RIGHT), len(words) - 2):
-        count = locate(model.label_templates, chart.atoms, words, mask, features)
-        totals(model.weights, features, count, chart.label_scores)
+    totals(weights, chart.label_features, label_count, chart.label_scores)
 
 
 @kernel
@@ -229,10 +234,10 @@ def _update(model: Model, chart: Chart, words: Ints, right: int, wrong: int, tim
         state, change = (right, 1.0) if right > wrong else (wrong, -1.0)
         previous, move = np.int64(states[state, PREVIOUS]), np.int64(states[state, MOVE])
         describe(chart.atoms, words, states, chart.cells, previous)
-        count = locate(model.move_templates, chart.atoms, words, weights.mask, features)
+        count = locate(model.move_templates, chart.atoms, words, weights, features)
         adjust(weights, features, count, move, change, time)
         if move >= LEFT:
-            count = locate(model.label_templates, chart.atoms, words, weights.mask, features)
+            count = locate(model.label_templates, chart.atoms, words, weights, features)
             outcome = (move - LEFT) * model.allowed.shape[1] + states[state, ARC_LABEL]
             adjust(weights, features, count, outcome, change, time)
         right, wrong = (previous, wrong) if right > wrong else (right, previous)

@@ -1,0 +1,89 @@
+"""Search for the best tree by hill climbing (McDonald and Pereira 2006; Zhang et al. 2014).
+
+With parts larger than arcs, exact non-projective search is NP-hard. Each climb starts from the best tree
+under the arc scores alone, which all climbs but the first disturb with noise.
+"""
+
+import numpy as np
+
+from lingblame.arrays import Floats, Ints
+from lingblame.parsers.graph.links import FIRST, PARENT, child_towards, linked, reattach
+from lingblame.parsers.graph.scoring import PRUNED, Scorer, family_score
+from lingblame.parsers.linear.compiled import kernel
+from lingblame.parsers.spanning import spanning_heads
+
+# Rounding must never pass for progress, or a climb could go round in circles.
+_PROGRESS = 1e-6
+
+
+def search(scorer: Scorer, arcs: Floats, climbs: int, noise: float, random: np.random.Generator) -> Ints:
+    """Return the links of the best tree found. `arcs[dependent, head]` must admit a tree with one root."""
+    families = np.zeros(len(arcs))
+    trees, scores = [], []
+    for attempt in range(climbs):
+        disturbed = arcs + noise * random.random(arcs.shape) if attempt else arcs.copy()
+        trees.append(linked(spanning_heads(disturbed)))
+        scores.append(climb(scorer, arcs, trees[-1], families))
+    return trees[scores.index(max(scores))]
+
+
+@kernel
+def climb(scorer: Scorer, arcs: Floats, links: Ints, families: Floats) -> float:
+    """Change the tree until no step improves it, and return its score. `families` is working memory.
+
+    A step gives a word a new head. If that alone would make a second root, the old root moves under the
+    word; if it would close a cycle, the word's dependent on that cycle takes over the word's old head.
+    """
+    for word in range(1, len(arcs)):
+        families[word] = family_score(scorer, links, word)
+    improved = True
+    while improved:
+        improved = False
+        for word in range(1, len(arcs)):
+            for head in range(len(arcs)):
+                if arcs[word, head] == PRUNED or head == links[PARENT, word]:
+                    continue
+                other = child_towards(links, word, head) if head else links[FIRST, 0]
+                other_head = links[PARENT, word] if head else word
+                if other == 0 or arcs[other, other_head] != PRUNED:
+                    improved |= _try_step(scorer, arcs, links, families, word, head, other, other_head)
+    score = 0.0
+    for word in range(1, len(arcs)):
+        score += arcs[word, links[PARENT, word]] + families[word]
+    return score
+
+
+@kernel
+def _try_step(
+    scorer: Scorer,
+    arcs: Floats,
+    links: Ints,
+    families: Floats,
+    word: int,
+    head: int,
+    other: int,
+    other_head: int,
+) -> bool:
+    """Reattach `word`, and `other` unless it is 0; keep the change if it raises the score.
+
+    The old and new heads of `other` are always the root, `word` or its old head, so four families change.
+    """
+    old, other_old = links[PARENT, word], links[PARENT, other]
+    gain = arcs[word, head] - arcs[word, old]
+    reattach(links, word, head)
+    if other:
+        gain += arcs[other, other_head] - arcs[other, other_old]
+        reattach(links, other, other_head)
+    changed = (word, old, head, other if other != old and other != head else 0)
+    for member in changed:
+        if member:
+            gain += family_score(scorer, links, member) - families[member]
+    if gain > _PROGRESS:
+        for member in changed:
+            if member:
+                families[member] = family_score(scorer, links, member)
+        return True
+    reattach(links, word, old)
+    if other:
+        reattach(links, other, other_old)
+    return False
