@@ -4,12 +4,14 @@ The chain runs outwards from the head of the coordination, so conjuncts to its l
 right, and "previous" means nearer to that head.
 """
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from lingblame.schemes.trees import Trees
 
 _SIDES = (1, -1)
-_CONJUNCTION_TAGS = frozenset({"CONJ", "CCONJ"})
+# Such words have the label `conj` in "and/or", and in UD 1 Turkish at the start of a sentence.
+_NO_CONJUNCT_TAGS = frozenset({"CONJ", "CCONJ", "PUNCT"})
 
 
 class _Link(NamedTuple):
@@ -23,22 +25,28 @@ class _Link(NamedTuple):
 def forth(trees: Trees, version: int) -> None:
     # Inner coordinations go first, while their heads have no conjuncts but their own.
     for head in reversed(trees.heads_of("conj")):
-        conjuncts = trees.dependents(head, "conj")
         for side in _SIDES:
-            previous = head
-            for conjunct in conjuncts[::side]:
-                if (conjunct - head) * side > 0:
-                    _chain(trees, head, previous, conjunct, version)
-                    previous = conjunct
+            for previous, conjunct in pairwise([head, *_conjuncts(trees, head, side)]):
+                _chain(trees, head, previous, conjunct, version)
 
 
 def back(trees: Trees, version: int) -> None:
     heads = set(trees.heads_of("conj"))
     heads |= {trees.parent[word] for word in heads if trees.label[word] == "cc"}
     for head in [word for word in trees.top_down() if word in heads]:
-        for chain in [_follow(trees, link, side) for side in _SIDES for link in _links(trees, head, side)]:
+        firsts = [link for side in _SIDES for link in _links(trees, head, side)]
+        for chain in [_follow(trees, first, version) for first in firsts]:
             for link in chain:
                 _unchain(trees, head, link, version)
+
+
+def _conjuncts(trees: Trees, head: int, side: int) -> list[int]:
+    """The conjuncts that hang from a word on one side, the nearest first."""
+    return [
+        word
+        for word in trees.dependents(head, "conj")[::side]
+        if (word - head) * side > 0 and trees.tag[word] not in _NO_CONJUNCT_TAGS
+    ]
 
 
 def _between(trees: Trees, head: int, label: str, one: int, other: int) -> list[int]:
@@ -65,34 +73,49 @@ def _chain(trees: Trees, head: int, previous: int, conjunct: int, version: int) 
 
 def _links(trees: Trees, word: int, side: int) -> list[_Link]:
     """The links that leave a word on one side, the nearest first."""
-    links = []
-    for child in trees.dependents(word)[::side]:
-        if (child - word) * side < 0:
-            continue
-        if trees.label[child] == "conj":
-            links.append(_Link(word, None, child))
-        elif trees.label[child] == "cc":
-            beyond = [
-                other for other in trees.dependents(child, "conj")[::side] if (other - child) * side > 0
-            ]
-            # In "and/or", the conjunction has a conjunct of its own.
-            conjuncts = [other for other in beyond if trees.tag[other] not in _CONJUNCTION_TAGS]
-            links += [_Link(word, child, conjunct) for conjunct in conjuncts]
-    return links
+    links = [_Link(word, None, conjunct) for conjunct in _conjuncts(trees, word, side)]
+    for conjunction in trees.dependents(word, "cc"):
+        if (conjunction - word) * side > 0:
+            links += [_Link(word, conjunction, conjunct) for conjunct in _conjuncts(trees, conjunction, side)]
+    return sorted(links, key=lambda link: link.conjunct * side)
 
 
-def _follow(trees: Trees, first: _Link, side: int) -> list[_Link]:
+def _follow(trees: Trees, first: _Link, version: int) -> list[_Link]:
     """The links of one coordination. Of several that leave a conjunct, only the last can belong to it."""
     chain = [first]
-    while (links := _links(trees, chain[-1].conjunct, side)) and not _is_nested(trees, chain, links, side):
-        chain.append(links[-1])
+    side = 1 if first.conjunct > first.previous else -1
+    while links := _links(trees, chain[-1].conjunct, side):
+        link = links[-1]
+        # Arcs seldom cross: a dependent of B beyond C puts C inside B's phrase, and one of A between
+        # them keeps it out.
+        if any((word - link.conjunct) * side > 0 for word in trees.dependents(link.previous)):
+            break
+        surely_flat = len(links) > 1 or any(
+            (word - link.previous) * side > 0 > (word - link.conjunct) * side
+            for word in trees.dependents(first.previous)
+        )
+        if not surely_flat and _looks_nested(trees, chain[-1], link, version):
+            break
+        chain.append(link)
     return chain
 
 
-def _is_nested(trees: Trees, chain: list[_Link], links: list[_Link], side: int) -> bool:
-    """Whether the last link opens a coordination of its own, as in "A and (B or C)"."""
-    link = links[-1]
-    return any((word - link.conjunct) * side > 0 for word in trees.dependents(link.previous))
+def _looks_nested(trees: Trees, last: _Link, link: _Link, version: int) -> bool:
+    """Guess whether `link` (B to C) opens a coordination of its own after `last` (A to B).
+
+    "A and (B and C)" gives the same chain as "A and B and C", so this is where a round trip loses.
+    """
+    previous, conjunction, conjunct = link
+    has_comma = bool(_between(trees, previous, "punct", previous, conjunct))
+    if conjunction is None:
+        # UD 2 has separators on the following conjunct. Treebanks that have them on B are chains already.
+        has_separator = has_comma or bool(_between(trees, previous, "cc", previous, conjunct))
+        return version == 2 and previous < conjunct and has_separator
+    if last.conjunction is None:
+        return False
+    shares_subject = bool(trees.dependents(previous, "nsubj")) and not trees.dependents(conjunct, "nsubj")
+    is_close = abs(conjunct - previous) < 2 * abs(last.conjunct - last.previous) and not has_comma
+    return shares_subject or (is_close and trees.tag[previous] != "VERB")
 
 
 def _unchain(trees: Trees, head: int, link: _Link, version: int) -> None:

@@ -1,7 +1,6 @@
 """Copulas as heads: the outermost `cop` dependent swaps with the predicate and takes over the clause."""
 
-from lingblame.schemes.swap import demote, promote
-from lingblame.schemes.trees import Trees
+from lingblame.schemes.swap import Swap
 
 # Further copulas stay too: on the new head they could not be told from the predicate.
 _PHRASE_LEVEL = frozenset(
@@ -11,14 +10,6 @@ _PHRASE_LEVEL = frozenset(
     }
 )
 
-
-def forth(trees: Trees, version: int) -> None:
-    promote(trees, "cop", _is_clause_level)
-
-
-def back(trees: Trees, version: int) -> None:
-    demote(trees, "cop", "AUX", _is_clause_level)
-
-
-def _is_clause_level(label: str) -> bool:
-    return label not in _PHRASE_LEVEL
+_SWAP = Swap("cop", function_tag="AUX", takes=lambda label: label not in _PHRASE_LEVEL)
+forth = _SWAP.forth
+back = _SWAP.back

@@ -1,12 +1,10 @@
 """Adpositions as heads: the outermost `case` dependent swaps with its head, and nothing else moves."""
 
-from lingblame.schemes.swap import demote, promote
-from lingblame.schemes.trees import Trees
+from lingblame.schemes.swap import Swap
 
+# The Chinese treebank has these for particles and the parts of derived words; `case:suff` is even the stem.
+_NO_ADPOSITIONS = frozenset({"case:aspect", "case:dec", "case:pref", "case:suff"})
 
-def forth(trees: Trees, version: int) -> None:
-    promote(trees, "case")
-
-
-def back(trees: Trees, version: int) -> None:
-    demote(trees, "case", "ADP")
+_SWAP = Swap("case", function_tag="ADP", takes=lambda label: False, except_relations=_NO_ADPOSITIONS)
+forth = _SWAP.forth
+back = _SWAP.back

@@ -20,8 +20,9 @@ class Trees:
     def __init__(self, corpus: Corpus) -> None:
         self.parent: list[int] = corpus.parent.tolist()
         self.label: list[str] = corpus.base_relation.tolist()
+        """Relations without their subtypes."""
         self.tag: list[str] = corpus.upos.tolist()
-        self._relation: list[str] = corpus.relation.tolist()
+        self.relation: list[str] = corpus.relation.tolist()
         # The spare last entry, which `ROOT` indexes, holds the roots.
         self._children: list[list[int]] = [[] for _ in range(len(corpus) + 1)]
         for word, parent in enumerate(self.parent):
@@ -55,10 +56,10 @@ class Trees:
         self.attach(head, word)
 
     def swap_relations(self, one: int, other: int) -> None:
-        for column in (self.label, self._relation):
+        for column in (self.label, self.relation):
             column[one], column[other] = column[other], column[one]
 
     def written_to(self, corpus: Corpus) -> Corpus:
         parent = np.array(self.parent, dtype=np.int64)
         head = np.where(parent == ROOT, 0, corpus.position[parent])
-        return replace(corpus, head=head, relation=strings(self._relation))
+        return replace(corpus, head=head, relation=strings(self.relation))
