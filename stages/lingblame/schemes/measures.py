@@ -27,6 +27,18 @@ class DirectionEntropy:
     """Eq. 2 with lower-cased forms in the place of tags."""
 
 
+def summary(corpus: Corpus, seed: int, punctuation: str = PUNCTUATION) -> dict[str, float | None]:
+    """The measures that need no second corpus, under the names that tables and commands give them."""
+    entropy = direction_entropy(corpus, seed)
+    return {
+        "dependency_length": dependency_length(corpus, punctuation),
+        "ade": entropy.ade if entropy else None,
+        "ade_per_type": entropy.per_type if entropy else None,
+        "ade_lexicalised": entropy.lexicalised if entropy else None,
+        "head_entropy": head_vocabulary_entropy(corpus, punctuation),
+    }
+
+
 def dependency_length(corpus: Corpus, punctuation: str = PUNCTUATION) -> float | None:
     """The mean distance between a word and its head, without root and punctuation arcs (Table 5)."""
     lengths = _lengths(corpus)[_word_arcs(corpus, punctuation)]
