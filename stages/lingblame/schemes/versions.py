@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from lingblame.arrays import is_among
-from lingblame.errors import error_at
+from lingblame.errors import LingblameError, error_at
 from lingblame.formats import relations
 from lingblame.formats.corpus import Corpus
 
@@ -39,6 +39,17 @@ def detect_version(corpus: Corpus) -> int | None:
     if max(old, new) <= _CLEAR_MAJORITY * (old + new):
         return None
     return 1 if old > new else 2
+
+
+def settle_version(corpus: Corpus, declared: int | None, advice: str) -> int:
+    """The version of a UD corpus. `advice` tells the user how to declare it."""
+    require_ud(corpus)
+    detected = detect_version(corpus)
+    if declared and detected and declared != detected:
+        raise LingblameError(f"{corpus.name}: has the relations of UD {detected}, not of UD {declared}")
+    if version := declared or detected:
+        return version
+    raise LingblameError(f"{corpus.name}: does not show which version of UD it follows; {advice}")
 
 
 def _conjunction_votes(corpus: Corpus) -> tuple[int, int]:
