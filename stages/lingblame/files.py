@@ -17,9 +17,13 @@ def whole(target: Path) -> Iterator[Path]:
     with tempfile.TemporaryDirectory(prefix=".draft-", dir=target.parent) as scratch:
         draft = Path(scratch, target.name)
         yield draft
-        if draft.is_dir() and target.is_dir():
-            shutil.rmtree(target)
-        draft.replace(target)
+        move_into_place(draft, target)
+
+
+def move_into_place(draft: Path, target: Path) -> None:
+    if draft.is_dir() and target.is_dir():
+        shutil.rmtree(target)
+    draft.replace(target)
 
 
 @contextmanager

@@ -1,19 +1,25 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
+from lingblame.arrays import map_distinct
 from lingblame.errors import LingblameError
 from lingblame.features.edits import edit_features
 from lingblame.features.table import extract_features, missing_features
 from lingblame.features.vocabulary import Vocabulary, count_ambiguity, count_forms
+from lingblame.formats.corpus import universal_feats
 from lingblame.tasks import udp
 from lingblame.tasks.evaluation import Rules
 from support.labelled import own_features
 from support.mirror import conll2018, expected
 from support.samples import corpus_of
 
-# The authors' EDIT counts differ slightly in these treebanks.
+# The authors' EDIT counts differ where lemmas are missing, and where forms hold spaces, which they
+# remove from the form but not from the lemma.
 OTHER_EDITS = {"es_ancora", "eu_bdt", "fa_seraji", "fro_srcmf", "he_htb", "la_ittb", "pt_bosque"}
+OTHER_EDITS |= {"fi_pud", "fr_gsd", "kmr_mg", "lv_lvtb", "uk_iu", "vi_vtb"}
 
 
 def features_of(table, word):
@@ -26,7 +32,8 @@ def test_feature_counts_equal_the_published_ones():
     for (treebank, system), rows in table.groupby(["treebank", "system"]):
         text, systems = conll2018(treebank)
         gold = udp.read_gold(text)
-        features = own_features(gold).pruned(udp.evaluate(gold, systems[system], Rules()).labelled, 10)
+        universal = replace(gold, feats=map_distinct(universal_feats, gold.feats))
+        features = own_features(universal).pruned(udp.evaluate(gold, systems[system], Rules()).labelled, 10)
         families = ("U:", "LEN") if treebank in OTHER_EDITS else ("U:", "LEN", "EDIT")
         ours, theirs = (
             {name: count for name, count in zip(names, counts, strict=True) if name.startswith(families)}

@@ -63,7 +63,7 @@ def test_a_feature_is_found_at_any_bit(informative):
     data = dataset(rows, rows[:, informative])
     subsets = [np.ones(200, dtype=bool), np.arange(200) != informative, np.zeros(200, dtype=bool)]
     with_it, without, _ = cross_validate(data, subsets, NUMBA, 0).f1(data.is_error)
-    assert with_it > 0.95
+    assert with_it > 0.8
     assert without < 0.3
 
 

@@ -10,7 +10,7 @@ from lingblame.arrays import Bools, Ints
 from lingblame.errors import LingblameError, error_at
 from lingblame.features.edits import edit_features
 from lingblame.features.vocabulary import Vocabulary
-from lingblame.formats.corpus import Corpus, split_feats
+from lingblame.formats.corpus import SPACES, Corpus, split_feats
 
 POS = "U:POS"
 CONTROL = ("LEN", "FREQ")
@@ -80,11 +80,17 @@ def extract_features(corpus: Corpus, vocabulary: Vocabulary) -> FeatureTable:
                 *(f"U:{pair}" for pair in split_feats(feats)),
                 *vocabulary.lexical_features(form),
                 *edits,
-                f"LEN={_LENGTH_BINS[min((len(form) - 1) // 3, 3)]}",
+                _length_feature(form),
                 vocabulary.frequency_feature(form),
             ]
         )
     return FeatureTable.of_types(features, word_type, corpus.name)
+
+
+def _length_feature(form: str) -> str:
+    """Characters as written, since lower-casing lengthens Turkish İ; spaces aside, as the authors count."""
+    length = max(len(SPACES.sub("", form)), 1)
+    return f"LEN={_LENGTH_BINS[min((length - 1) // 3, 3)]}"
 
 
 def missing_features(corpus: Corpus, table: FeatureTable) -> list[str]:

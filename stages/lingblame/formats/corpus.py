@@ -1,5 +1,6 @@
 """The columnar corpus type that every reader returns."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,6 +12,16 @@ from lingblame.arrays import Ints, Strings, map_distinct, strings
 
 NO_HEAD = -1
 STRING_COLUMNS = ("form", "lemma", "upos", "xpos", "feats", "relation")
+# Unicode's space separators (Zs). Tokenisers may differ on them, so they count as no part of a form.
+SPACES = re.compile("[ \u00a0\u1680\u2000-\u200a\u202f\u205f\u3000]")
+# The features that the CoNLL 2018 scorer keeps.
+_UNIVERSAL_FEATURES = frozenset(
+    {
+        *("Abbr", "Animacy", "Aspect", "Case", "Definite", "Degree", "Evident", "Foreign", "Gender", "Mood"),
+        *("NumType", "Number", "Person", "Polarity", "Polite", "Poss", "PronType", "Reflex", "Tense"),
+        *("VerbForm", "Voice"),
+    }
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,3 +159,9 @@ def concatenate(corpora: Sequence[Corpus]) -> Corpus:
 def split_feats(feats: str) -> list[str]:
     """The distinct `Name=Value` pairs of a FEATS field. A name may repeat, so this is no mapping."""
     return [pair for pair in dict.fromkeys(feats.split("|")) if "=" in pair]
+
+
+def universal_feats(feats: str) -> str:
+    """A FEATS field, sorted, without language-specific features."""
+    kept = sorted(pair for pair in feats.split("|") if pair.partition("=")[0] in _UNIVERSAL_FEATURES)
+    return "|".join(kept) or "_"

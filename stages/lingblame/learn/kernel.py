@@ -197,7 +197,7 @@ def vote(
     state = np.uint64(seed)
     for tree in range(trees):
         state, tree_state = _next_random(state)
-        asked = 0
+        asked = np.int64(0)  # A literal 0 would have numba compile `_grow` twice.
         for pattern in range(size):
             is_open = (votes[pattern] <= majority) & (votes[pattern] + pending[pattern] > majority)
             if is_open & wanted[pattern] & (tallies[tree, pattern] == _ZERO):
@@ -207,7 +207,7 @@ def vote(
                 queries[words, asked] = pattern
                 asked += 1
         if asked:
-            drawn, total = 0, _ZERO
+            drawn, total = np.int64(0), _ZERO
             for pattern in range(size):
                 for word in range(words):
                     sample[word, drawn] = patterns[word, pattern]

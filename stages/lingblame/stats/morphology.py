@@ -53,8 +53,16 @@ def ablations(features: FeatureTable) -> dict[str, Bools]:
     }
 
 
+def ablated_fits(tokens: LabelledTokens, settings: ClassifierSettings, seed: int) -> Predictions:
+    """Fit all tokens with all features, and then with each of `ablations`."""
+    return fit_all(tokens.dataset, [tokens.everything, *ablations(tokens.features).values()], settings, seed)
+
+
+def importance_of(tokens: LabelledTokens, fits: Predictions) -> dict[str, float]:
+    """Eq. 2: the fall of F1 under each of `ablations`."""
+    f1 = fits.f1(tokens.is_error)
+    return dict(zip(ablations(tokens.features), (f1[0] - f1[1:]).tolist(), strict=True))
+
+
 def importance(tokens: LabelledTokens, settings: ClassifierSettings, seed: int) -> dict[str, float]:
-    """Eq. 2: the fall of F1 on the training data under each of `ablations`."""
-    without = ablations(tokens.features)
-    f1 = fit_all(tokens.dataset, [tokens.everything, *without.values()], settings, seed).f1(tokens.is_error)
-    return dict(zip(without, (f1[0] - f1[1:]).tolist(), strict=True))
+    return importance_of(tokens, ablated_fits(tokens, settings, seed))

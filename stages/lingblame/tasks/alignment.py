@@ -1,7 +1,6 @@
 """Align the words of two tokenisations of one text, by the rules of CoNLL 2018 (Zeman et al. 2018)."""
 
 import os
-import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,10 +8,7 @@ import numpy as np
 from lingblame import limits
 from lingblame.arrays import Ints
 from lingblame.errors import LingblameError, error_at
-from lingblame.formats.corpus import Corpus
-
-# Unicode's space separators (Zs): tokenisers may differ on them, so they are no part of the text.
-_SPACES = re.compile("[ \u00a0\u1680\u2000-\u200a\u202f\u205f\u3000]")
+from lingblame.formats.corpus import SPACES, Corpus
 
 
 @dataclass(frozen=True)
@@ -61,13 +57,13 @@ def align(gold: Corpus, system: Corpus) -> Alignment:
 
 def _spans(corpus: Corpus) -> _Spans:
     # Forms hold no tab, so one substitution serves the whole column.
-    forms = _SPACES.sub("", "\t".join(corpus.form.tolist())).split("\t")
+    forms = SPACES.sub("", "\t".join(corpus.form.tolist())).split("\t")
     surface = forms.copy()
     is_part = [False] * len(corpus)
     token_of = np.arange(len(corpus))
     for token in corpus.multiwords:
         size = token.end - token.start
-        surface[token.start : token.end] = [_SPACES.sub("", token.form)] + [""] * (size - 1)
+        surface[token.start : token.end] = [SPACES.sub("", token.form)] + [""] * (size - 1)
         forms[token.start : token.end] = corpus.form[token.start : token.end]
         is_part[token.start : token.end] = [True] * size
         token_of[token.start : token.end] = token.start

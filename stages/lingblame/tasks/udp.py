@@ -7,20 +7,11 @@ import numpy as np
 from lingblame.arrays import Bools, Ints, is_among, map_distinct
 from lingblame.formats import relations
 from lingblame.formats.conllu import parse_conllu
-from lingblame.formats.corpus import Corpus
+from lingblame.formats.corpus import Corpus, universal_feats
 from lingblame.formats.text import Text
 from lingblame.formats.trees import require_heads, require_trees, tree_warning
 from lingblame.tasks.alignment import align
 from lingblame.tasks.evaluation import Arcs, Counts, Evaluation, Rules
-
-# The features that MLAS compares.
-_UNIVERSAL_FEATURES = frozenset(
-    {
-        *("Abbr", "Animacy", "Aspect", "Case", "Definite", "Degree", "Evident", "Foreign", "Gender", "Mood"),
-        *("NumType", "Number", "Person", "Polarity", "Polite", "Poss", "PronType", "Reflex", "Tense"),
-        *("VerbForm", "Voice"),
-    }
-)
 
 
 def read_gold(gold: Text, systems: Iterable[Text] = ()) -> Corpus:
@@ -115,7 +106,7 @@ def _conll_content_counts(pair: _Pair) -> dict[str, Counts]:
     gold_function, system_function = (
         is_among(side.base_relation, relations.CONLL_FUNCTION) for side in (gold, system)
     )
-    gold_feats, system_feats = (map_distinct(_universal_feats, side.feats) for side in (gold, system))
+    gold_feats, system_feats = (map_distinct(universal_feats, side.feats) for side in (gold, system))
     tagged = pair.correct & (gold.upos == system.upos[match]) & (gold_feats == system_feats[match])
     function_words = _count_children(gold, gold_function)
     same_function_words = (function_words == _count_children(gold, gold_function & tagged)) & (
@@ -140,12 +131,6 @@ def _relation_set_counts(pair: _Pair, is_word: Bools) -> dict[str, Counts]:
 
 def _count_children(corpus: Corpus, children: Bools) -> Ints:
     return np.bincount(corpus.parent[children & (corpus.head > 0)], minlength=len(corpus))
-
-
-def _universal_feats(feats: str) -> str:
-    return "|".join(
-        sorted(pair for pair in feats.split("|") if pair.partition("=")[0] in _UNIVERSAL_FEATURES)
-    )
 
 
 def _scheme_warning(gold: Corpus) -> str | None:

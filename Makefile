@@ -1,0 +1,38 @@
+PYTHON ?= python3
+VENV := .venv
+export PATH := $(abspath $(VENV))/bin:$(PATH)
+INSTALL := $(VENV)/bin/python -m pip install --quiet --constraint constraints.txt
+
+.PHONY: repro test lint constraints
+
+# Run the study in params.yaml.
+repro: $(VENV)/.quickstart
+	@# A download without .git needs this setting, and a kill can leave an empty lock file, which DVC refuses.
+	@test -e .git || $(VENV)/bin/dvc config --local core.no_scm true
+	@test -s dvc.lock || rm -f dvc.lock
+	$(VENV)/bin/dvc repro
+
+# Tests on real data run where LINGBLAME_MIRROR names a mirror, and are skipped otherwise.
+test: $(VENV)/.development
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(VENV)/bin/pytest --numprocesses 2 --dist loadfile
+
+lint: $(VENV)/.development
+	$(VENV)/bin/ruff format --check .
+	$(VENV)/bin/ruff check .
+	$(VENV)/bin/mypy
+	$(VENV)/bin/lint-imports
+
+# Pin what is installed.
+constraints:
+	$(VENV)/bin/python -m pip freeze --exclude-editable | sed 's/+cpu$$//' > constraints.txt
+
+$(VENV)/bin/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.quickstart: pyproject.toml constraints.txt | $(VENV)/bin/python
+	$(INSTALL) --editable '.[quickstart]'
+	touch $@
+
+$(VENV)/.development: pyproject.toml constraints.txt | $(VENV)/bin/python
+	$(INSTALL) --editable '.[quickstart,udpipe,neural,dev]'
+	touch $@ $(VENV)/.quickstart

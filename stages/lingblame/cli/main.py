@@ -1,0 +1,52 @@
+"""The `lingblame` command. Each subcommand imports what it needs, so that `--help` answers at once."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from lingblame.cli import results, studies, treebanks
+from lingblame.errors import LingblameError
+
+app = typer.Typer(
+    help="Find out why an NLP system fails: through morphology, or through the annotation scheme.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (results.analyze, results.score, treebanks.convert, treebanks.measure, treebanks.parse):
+    app.command()(command)
+app.command()(studies.init)
+app.command()(results.sql)
+app.command(hidden=True)(studies.stage)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"lingblame {version('lingblame')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True)
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    try:
+        app()
+    except LingblameError as error:
+        sys.exit(f"lingblame: error: {error}")
+    except OSError as fault:
+        sys.exit(
+            f"lingblame: error: {fault.filename}: {fault.strerror}"
+            if fault.filename
+            else f"lingblame: error: {fault}"
+        )

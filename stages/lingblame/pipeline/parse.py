@@ -1,0 +1,46 @@
+"""Stage `parse`: train one parser on each encoding and seed of a group's treebanks, and parse dev and test."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from lingblame.files import whole_folder
+from lingblame.formats.conllu import format_conllu, parse_conllu
+from lingblame.formats.corpus import concatenate
+from lingblame.formats.text import Text, read_text, write_text
+from lingblame.parsers.registry import train_parser
+from lingblame.parsers.settings import ParserSettings
+from lingblame.pipeline.plans import ParsePlan, read_plan
+from lingblame.pipeline.workers import fan_out
+from lingblame.pipeline.workspace import Workspace, part_file
+from lingblame.seeds import derive_seed
+
+
+def run(workspace: Workspace, group: str, parser: str) -> None:
+    plan = read_plan(workspace, ParsePlan, "parse", group, parser)
+    with whole_folder(workspace.parses(group, parser)) as folder:
+        outputs = fan_out(
+            _train_and_parse, _jobs(plan, workspace.encodings(group)), len(plan.runs), f"Training {parser}"
+        )
+        for each, parsed in zip(plan.runs, outputs, strict=True):
+            for part, content in parsed.items():
+                write_text(part_file(folder, each.corpus, each.system, part), content)
+
+
+def _jobs(plan: ParsePlan, encodings: Path) -> Iterator[tuple[ParserSettings, Text, Text, Text, int]]:
+    for each in plan.runs:
+        paths = (part_file(encodings, each.corpus, each.encoding, part) for part in ("train", "dev", "test"))
+        train, dev, test = map(read_text, paths)
+        # All encodings share a seed, so that they differ by the encoding and not by the order of training.
+        yield plan.settings, train, dev, test, derive_seed(plan.seed, "parse", each.seed)
+
+
+def _train_and_parse(
+    settings: ParserSettings, train: Text, dev: Text, test: Text, seed: int
+) -> dict[str, str]:
+    development, held_out = parse_conllu(dev), parse_conllu(test)
+    parser = train_parser(settings, parse_conllu(train), development, seed)
+    # One call for both, since a command trains anew whenever it parses.
+    parsed = parser.parse(concatenate([development, held_out]))
+    edge = development.sentence_count
+    parts = {"dev": range(edge), "test": range(edge, parsed.sentence_count)}
+    return {part: format_conllu(parsed.select(sentences)) for part, sentences in parts.items()}

@@ -1,0 +1,50 @@
+"""What `dvc metrics diff` and `dvc plots show` display."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from lingblame.store.results import Results
+
+_HEADLINE_SCORES = ["las", "uas", "cnc", "labelled_f1", "mwe_f1"]
+_PLOTS = {
+    "importance": """
+        SELECT task || ' ' || category AS category, round(importance, 4) AS importance
+        FROM importance_by_task QUALIFY row_number() OVER (PARTITION BY task ORDER BY importance DESC, category) <= 10
+        ORDER BY ALL""",
+    "f1": """
+        SELECT corpus, system, round(error_rate, 4) AS error_rate, round(f1_full, 4) AS f1
+        FROM morphology_gain WHERE f1_full IS NOT NULL ORDER BY ALL""",
+    "delta_f1": """
+        SELECT task || ' ' || language_name AS language, round(delta_f1, 4) AS delta_f1
+        FROM language_summary WHERE delta_f1 IS NOT NULL ORDER BY ALL""",
+}
+
+
+def write_metrics(results: Results, path: Path) -> None:
+    """Nest by corpus, system and figure, so that `dvc metrics diff` prints one readable row for each change."""
+    metrics: dict[str, dict[str, dict[str, Any]]] = {}
+    rows = results.sql(
+        """
+        SELECT corpus, system, metric, round(value, 2) AS value FROM scores WHERE list_contains(?, metric)
+        UNION ALL
+        SELECT corpus, system, metric, round(value, 4)
+        FROM morphology_gain UNPIVOT (value FOR metric IN (error_rate, f1_full, delta_f1))
+        ORDER BY ALL
+        """,
+        [_HEADLINE_SCORES],
+    )
+    for corpus, system, metric, value in rows.itertuples(index=False):
+        if pd.notna(value):
+            metrics.setdefault(corpus, {}).setdefault(system, {})[metric] = value + 0.0
+    path.write_bytes((json.dumps(metrics, indent=2, ensure_ascii=False) + "\n").encode())
+
+
+def write_plots(results: Results, folder: Path) -> None:
+    folder.mkdir()
+    for name, query in _PLOTS.items():
+        (folder / f"{name}.json").write_bytes(
+            json.dumps(results.sql(query).to_dict("records"), indent=1).encode()
+        )

@@ -1,0 +1,116 @@
+"""Turn sources into verified local files."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from lingblame.errors import LingblameError
+from lingblame.formats.text import read_bytes, write_text
+from lingblame.sources.archives import unpack
+from lingblame.sources.download import cache_folder, download
+from lingblame.sources.locate import Located, locate, match_systems
+from lingblame.sources.source import Source
+
+
+@dataclass(frozen=True)
+class Fetched:
+    """A file to read, perhaps compressed, with the SHA-256 of its upstream bytes."""
+
+    path: Path
+    name: str
+    sha256: str
+    system: str = ""
+
+
+class Fetcher:
+    """`checksums` is the file that pins the first download of each URL that has no checksum."""
+
+    def __init__(self, checksums: Path) -> None:
+        self._checksums = checksums
+        self._hashes: dict[Path, str] = {}
+
+    def one(self, source: Source) -> Fetched:
+        (fetched,) = self.all(source)
+        return fetched
+
+    def all(self, source: Source) -> list[Fetched]:
+        """One file, or for a pattern one file for each system."""
+        if found := locate(source):
+            return [file for located in found for file in self._open(source, located)]
+        assert source.url
+        located = Located(download(source.url), source.url, is_archive=source.member is not None)
+        pinned = self._pinned()
+        is_unpinned = not source.sha256 and not source.git_blob
+        try:
+            if is_unpinned and pinned.get(source.url, self.sha256(located)) != self.sha256(located):
+                raise LingblameError(
+                    f"{source.url}: has changed since its first download (SHA-256 {self.sha256(located)}); "
+                    f"to accept the new file, delete its line in {self._checksums.name}"
+                )
+            self._verify(source, located)
+            if located.is_archive:
+                self._unpack(located)
+        except LingblameError:
+            # The next run asks the server again.
+            located.path.unlink()
+            raise
+        if is_unpinned and source.url not in pinned:
+            pinned[source.url] = self.sha256(located)
+            write_text(self._checksums, json.dumps(pinned, indent=2, sort_keys=True) + "\n")
+        return self._open(source, located)
+
+    def sha256(self, located: Located) -> str:
+        if located.path not in self._hashes:
+            if located.recompressed:
+                digest = hashlib.sha256(_upstream(located))
+            else:
+                with located.path.open("rb") as file:
+                    digest = hashlib.file_digest(file, "sha256")
+            self._hashes[located.path] = digest.hexdigest()
+        return self._hashes[located.path]
+
+    def _pinned(self) -> dict[str, str]:
+        try:
+            return dict(json.loads(self._checksums.read_bytes())) if self._checksums.exists() else {}
+        except ValueError as fault:
+            raise LingblameError(f"{self._checksums.name}: is no JSON object: {fault}") from None
+
+    def _verify(self, source: Source, located: Located) -> None:
+        found = []
+        if source.sha256:
+            found.append(("sha256", source.sha256, self.sha256(located)))
+        if source.git_blob:
+            data = _upstream(located)
+            found.append(
+                ("git_blob", source.git_blob, hashlib.sha1(b"blob %d\0" % len(data) + data).hexdigest())
+            )
+        for kind, expected, actual in found:
+            if expected.lower() != actual:
+                raise LingblameError(f"{located.name}: wrong checksum: {kind} is {actual}, not {expected}")
+
+    def _unpack(self, located: Located) -> tuple[Path, dict[str, str]]:
+        folder = cache_folder() / "archives" / self.sha256(located)
+        return folder, unpack(located.path, located.name, folder)
+
+    def _open(self, source: Source, located: Located) -> list[Fetched]:
+        self._verify(source, located)
+        if not located.is_archive:
+            return [Fetched(located.path, located.name, self.sha256(located), located.system)]
+        assert source.member
+        folder, members = self._unpack(located)
+        if source.is_pattern:
+            chosen = match_systems(source.member, members, source.exclude)
+        else:
+            chosen = {"": source.member} if source.member in members else {}
+        if not chosen:
+            examples = ", ".join(list(members)[:3])
+            raise LingblameError(f"{located.name}: has no member {source.member} (its first are: {examples})")
+        return [
+            Fetched(folder / members[member], f"{located.name}: {member}", members[member], system)
+            for system, member in chosen.items()
+        ]
+
+
+def _upstream(located: Located) -> bytes:
+    return read_bytes(located.path, located.name) if located.recompressed else located.path.read_bytes()

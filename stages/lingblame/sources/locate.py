@@ -1,0 +1,109 @@
+"""Find what a source names on this machine, without the network."""
+
+import glob
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from importlib import metadata
+from pathlib import Path
+
+from lingblame.errors import LingblameError
+from lingblame.sources.source import SYSTEM, Source
+
+COMPRESSED = (".gz", ".bz2", ".xz")
+_ARCHIVES = (".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
+
+
+@dataclass(frozen=True)
+class Located:
+    path: Path
+    name: str
+    system: str = ""
+    """What `{system}` stood for."""
+    is_archive: bool = False
+    recompressed: bool = False
+    """The mirror keeps the upstream bytes under one more layer of compression."""
+
+
+def locate(source: Source) -> list[Located]:
+    """The files or the archive behind a source; none for a URL that the mirror does not hold."""
+    if source.url:
+        return _in_mirror(source)
+    assert source.path
+    path = _in_distribution(source) if source.distribution else Path(source.path).expanduser()
+    if source.is_pattern and not source.member:
+        found = [
+            Located(file, source.name.replace(SYSTEM, system), system)
+            for system, file in _expand(path, source)
+        ]
+        if not found:
+            raise LingblameError(f"{source.name}: no file matches")
+        return found
+    if not path.exists() or path.is_dir():
+        raise LingblameError(
+            f"{source.name}: {'is a folder, not a file' if path.is_dir() else 'no such file'}"
+        )
+    return [Located(path, source.name, is_archive=source.member is not None)]
+
+
+def match_systems(pattern: str, names: Iterable[str], exclude: Iterable[str]) -> dict[str, str]:
+    """Map each value of `{system}` to the name that it gives. `*` matches within one part of a path."""
+    first, *rest = (re.escape(part).replace(r"\*", "[^/]*") for part in pattern.split(SYSTEM))
+    matcher = re.compile(first + "(?P<system>[^/]+)" + "(?P=system)".join(rest))
+    found: dict[str, str] = {}
+    for name in sorted(names):
+        if (match := matcher.fullmatch(name)) and not is_clutter(name) and match["system"] not in exclude:
+            if match["system"] in found:
+                raise LingblameError(
+                    f"{pattern}: both {found[match['system']]} and {name} match as one system"
+                )
+            found[match["system"]] = name
+    return found
+
+
+def is_clutter(name: str) -> bool:
+    """Whether a path is metadata that macOS adds to archives and shared drives."""
+    return any(part.startswith("._") or part in ("__MACOSX", ".DS_Store") for part in name.split("/"))
+
+
+def mirror_folder() -> Path | None:
+    folder = os.environ.get("LINGBLAME_MIRROR")
+    if folder and not Path(folder).is_dir():
+        raise LingblameError(f"LINGBLAME_MIRROR names {folder}, which is no folder")
+    return Path(folder) if folder else None
+
+
+def _in_mirror(source: Source) -> list[Located]:
+    if not (folder := mirror_folder()):
+        return []
+    is_archive = source.member is not None and (not source.mirror or source.mirror.endswith(_ARCHIVES))
+    for suffix in ("",) if is_archive else ("", *COMPRESSED):
+        path, name = folder / (source.mirror_path + suffix), f"mirror: {source.mirror_path}{suffix}"
+        if SYSTEM in source.mirror_path:
+            files = _expand(path, source)
+        else:
+            files = [("", path)] if path.is_file() else []
+        if files:
+            return [
+                Located(file, name.replace(SYSTEM, system), system, is_archive, recompressed=bool(suffix))
+                for system, file in files
+            ]
+    return []
+
+
+def _in_distribution(source: Source) -> Path:
+    try:
+        return Path(str(metadata.distribution(str(source.distribution)).locate_file(str(source.path))))
+    except metadata.PackageNotFoundError:
+        raise LingblameError(
+            f"{source.name}: the distribution {source.distribution} is not installed "
+            "(the quickstart treebanks come with lingblame's `quickstart` extra)"
+        ) from None
+
+
+def _expand(path: Path, source: Source) -> list[tuple[str, Path]]:
+    pattern = path.as_posix()
+    wildcards = glob.escape(pattern).replace("[*]", "*").replace(SYSTEM, "*")
+    files = [Path(name).as_posix() for name in glob.glob(wildcards) if Path(name).is_file()]  # noqa: PTH207
+    return [(system, Path(name)) for system, name in match_systems(pattern, files, source.exclude).items()]

@@ -1,0 +1,62 @@
+"""Where an input file comes from."""
+
+from typing import Any, Self
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+SYSTEM = "{system}"
+_SCHEMES = ("http://", "https://")
+
+
+class Source(BaseModel):
+    """A URL, a local path, or a file of an installed distribution. A bare string is a URL or a path."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    url: str | None = None
+    path: str | None = Field(default=None, min_length=1)
+    distribution: str | None = None
+    """Makes `path` a file of this installed distribution."""
+    member: str | None = None
+    """The file inside the archive."""
+    sha256: str | None = Field(default=None, pattern="^[0-9a-fA-F]{64}$")
+    """Of the file that `url` or `path` names: with `member`, of the archive."""
+    git_blob: str | None = Field(default=None, pattern="^[0-9a-fA-F]{40}$")
+    """Git's id of that file, for where no SHA-256 is published."""
+    mirror: str | None = None
+    """Where a mirror keeps the download. Without it, the last part of the URL."""
+    exclude: tuple[str, ...] = ()
+    """Matches of `{system}` that are no submissions."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_string(cls, value: Any) -> Any:
+        if isinstance(value, str):
+            return {"url" if value.startswith(_SCHEMES) else "path": value}
+        return value
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if (self.url is None) == (self.path is None):
+            raise ValueError("give either url or path")
+        if self.url is not None and not self.url.startswith(_SCHEMES):
+            raise ValueError("url must start with http:// or https://")
+        if self.url and self.distribution:
+            raise ValueError("distribution goes with path, not with url")
+        if self.path and self.mirror:
+            raise ValueError("mirror goes with url, not with path")
+        return self
+
+    @property
+    def name(self) -> str:
+        """What messages and the provenance call the file or archive."""
+        return self.url or (f"{self.distribution}: {self.path}" if self.distribution else str(self.path))
+
+    @property
+    def mirror_path(self) -> str:
+        return self.mirror or urlsplit(self.url or "").path.rpartition("/")[2]
+
+    @property
+    def is_pattern(self) -> bool:
+        return SYSTEM in (self.member or self.path or "")

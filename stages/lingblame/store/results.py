@@ -1,0 +1,81 @@
+"""Read a results database."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import pandas as pd
+
+from lingblame.errors import LingblameError
+from lingblame.store.schema import VERSION
+
+Parameters = Sequence[Any] | Mapping[str, Any] | None
+
+
+class Results:
+    """The tables and views of a results database as pandas frames: `results["scores"]` or `results.scores`.
+
+    The file is open only during a query, so a notebook neither blocks a rebuild nor misses one.
+    """
+
+    def __init__(self, path: str | PathLike[str]) -> None:
+        self.path = Path(path).absolute()
+        if self.path.is_dir():
+            self.path /= "results.duckdb"
+        with connect(self.path):
+            pass
+
+    def sql(self, query: str, parameters: Parameters = None) -> pd.DataFrame:
+        """Run a query. Pass values as parameters: `sql("FROM scores WHERE system = ?", [name])`."""
+        with connect(self.path) as connection:
+            return connection.execute(query, parameters).df()
+
+    @property
+    def names(self) -> list[str]:
+        """The tables and views."""
+        return list(self.sql("SHOW TABLES")["name"])
+
+    def __getitem__(self, name: str) -> pd.DataFrame:
+        if name not in self.names:
+            raise KeyError(name)
+        return self.sql(f'FROM "{name}"')
+
+    def __getattr__(self, name: str) -> pd.DataFrame:
+        if name.startswith("_") or name == "path" or name not in self.names:
+            raise AttributeError(name)
+        return self[name]
+
+    def __repr__(self) -> str:
+        return f"Results({str(self.path)!r})"
+
+
+def open_results(path: str | PathLike[str] = "data/results.duckdb") -> Results:
+    """Open a database, or the one in a folder that `analyze` wrote."""
+    return Results(path)
+
+
+@contextmanager
+def connect(path: Path) -> Iterator[duckdb.DuckDBPyConnection]:
+    """Open a database for reading, and turn DuckDB's faults into the product's."""
+    if not path.is_file():
+        raise LingblameError(f"{path}: no such database; `dvc repro` or `lingblame analyze` makes one")
+    try:
+        connection = duckdb.connect(path, read_only=True)
+    except duckdb.Error as fault:
+        raise LingblameError(f"{path}: cannot be opened: {fault}") from None
+    with connection:
+        try:
+            (version,) = connection.execute("SELECT max(version) FROM schema_version").fetchall()[0]
+        except duckdb.Error:
+            raise LingblameError(f"{path}: is no lingblame database") from None
+        if version > VERSION:
+            raise LingblameError(
+                f"{path}: has format {version}, and this lingblame reads up to {VERSION}; upgrade it"
+            )
+        try:
+            yield connection
+        except duckdb.Error as fault:
+            raise LingblameError(str(fault)) from None

@@ -1,0 +1,132 @@
+-- One row for each gold test set.
+CREATE TABLE corpora (
+    corpus VARCHAR PRIMARY KEY, -- The name of the corpus.
+    task VARCHAR NOT NULL, -- udp (parsing), sem (semantic roles), vmwe (verbal multiword expressions) or mt (translation).
+    language VARCHAR NOT NULL, -- The ISO 639-3 code; und if none was given.
+    language_name VARCHAR NOT NULL, -- The language's English name.
+    scheme VARCHAR, -- For udp, the annotation scheme as declared: ud, ud1, ud2 or other.
+    sentences INTEGER NOT NULL, -- Sentences in the gold file.
+    words INTEGER NOT NULL, -- Syntactic words in the gold file.
+    annotation VARCHAR NOT NULL, -- Where tags, lemmas and FEATS come from: gold, or a tagger.
+    frequency_source VARCHAR NOT NULL, -- Where the counts behind FREQ come from.
+    lexical_source VARCHAR NOT NULL, -- Where the analyses behind AMBIG_POS, AMBIG_LEX and SYNCRETIC come from.
+    mfe DOUBLE NOT NULL, -- Morphological feature entropy in bits. It grows with mfe_sample.
+    mfe_sample INTEGER NOT NULL, -- Words in each of the samples behind mfe.
+    mfe_source VARCHAR NOT NULL -- The text that mfe was measured on.
+);
+
+-- One row for each system output.
+CREATE TABLE systems (
+    corpus VARCHAR NOT NULL, -- The name of the corpus.
+    system VARCHAR NOT NULL, -- The name of the system, unique within the corpus.
+    parser VARCHAR, -- The parser that the study trained; NULL for an output that was given.
+    encoding VARCHAR NOT NULL, -- The encoding of the output and of the gold that judges it; orig if not converted.
+    seed INTEGER, -- Which of the parser's trainings, from 1.
+    tokens INTEGER NOT NULL, -- Gold words that have a label.
+    errors INTEGER NOT NULL, -- Labelled words that are wrong.
+    unaligned INTEGER NOT NULL, -- Gold words without a label, because the system tokenised them otherwise.
+    PRIMARY KEY (corpus, system)
+);
+
+-- The gold sentences.
+CREATE TABLE sentences (
+    corpus VARCHAR NOT NULL, -- The name of the corpus.
+    sentence INTEGER NOT NULL, -- The number of the sentence in the corpus, from 1.
+    sent_id VARCHAR, -- Its sent_id comment.
+    PRIMARY KEY (corpus, sentence)
+);
+
+-- The gold words. The key is (corpus, sentence, position); the large tables declare none, as its index would outweigh them.
+CREATE TABLE tokens (
+    corpus VARCHAR NOT NULL, -- The name of the corpus.
+    sentence INTEGER NOT NULL, -- The number of the sentence in the corpus, from 1.
+    position INTEGER NOT NULL, -- The word's ID in the sentence, from 1.
+    form VARCHAR NOT NULL, -- The word as written.
+    lemma VARCHAR NOT NULL, -- Its lemma, or _.
+    upos VARCHAR NOT NULL, -- Its part of speech, or _.
+    feats VARCHAR NOT NULL, -- Its morphological features, or _.
+    word_type INTEGER NOT NULL, -- Numbers the distinct combinations of form, lemma, upos and feats in the corpus.
+    line INTEGER NOT NULL -- The word's line in its file.
+);
+
+-- The gold trees of a udp corpus in each encoding. The key is (corpus, encoding, sentence, position).
+CREATE TABLE trees (
+    corpus VARCHAR NOT NULL, -- The name of the corpus.
+    encoding VARCHAR NOT NULL, -- orig, or the conversions applied.
+    sentence INTEGER NOT NULL, -- The number of the sentence in the corpus, from 1.
+    position INTEGER NOT NULL, -- The word's ID in the sentence, from 1.
+    head INTEGER NOT NULL, -- The position of its gold head; 0 for the root.
+    relation VARCHAR NOT NULL -- Its gold relation, with any subtype.
+);
+
+-- The binary features of each word type, before pruning. All columns form the key.
+CREATE TABLE features (
+    corpus VARCHAR NOT NULL, -- The name of the corpus.
+    word_type INTEGER NOT NULL, -- As in tokens.
+    feature VARCHAR NOT NULL -- Such as U:Case=Nom, EDIT=SUF or LEN=4-6.
+);
+
+-- Each system's label on each word that has one. The key is (corpus, system, sentence, position).
+CREATE TABLE labels (
+    corpus VARCHAR NOT NULL, -- The name of the corpus.
+    system VARCHAR NOT NULL, -- The name of the system.
+    sentence INTEGER NOT NULL, -- The number of the sentence in the corpus, from 1.
+    position INTEGER NOT NULL, -- The word's ID in the sentence, from 1.
+    is_error BOOLEAN NOT NULL, -- Whether the system is wrong on this word.
+    predicted_head INTEGER, -- For udp, the gold position of the predicted head; 0 for the root; -1 if that head has no counterpart in the gold sentence.
+    predicted_relation VARCHAR -- For udp, the predicted relation without subtype.
+);
+
+-- The task scores of each system.
+CREATE TABLE system_scores (
+    corpus VARCHAR NOT NULL, -- The name of the corpus.
+    system VARCHAR NOT NULL, -- The name of the system.
+    metric VARCHAR NOT NULL, -- Such as las, uas, clas or cnc.
+    value DOUBLE, -- From 0 to 100: 200 * correct / (gold + predicted). NULL if there is nothing to score.
+    correct INTEGER NOT NULL, -- Items that the system has right.
+    gold INTEGER NOT NULL, -- Items in gold.
+    predicted INTEGER NOT NULL, -- Items in the output; for an accuracy, the same as gold.
+    PRIMARY KEY (corpus, system, metric)
+);
+
+-- The features that are left for each system after pruning.
+CREATE TABLE system_features (
+    corpus VARCHAR NOT NULL, -- The name of the corpus.
+    system VARCHAR NOT NULL, -- The name of the system.
+    feature VARCHAR NOT NULL, -- Such as U:Case=Nom, EDIT=SUF or LEN=4-6.
+    tokens INTEGER NOT NULL, -- Labelled words that have the feature.
+    errors INTEGER NOT NULL, -- Those of them that are wrong.
+    PRIMARY KEY (corpus, system, feature)
+);
+
+-- How well each system's errors can be predicted: F1 of the error class, from 0 to 1, as the mean over the folds.
+CREATE TABLE classifier_scores (
+    corpus VARCHAR NOT NULL, -- The name of the corpus.
+    system VARCHAR NOT NULL, -- The name of the system.
+    f1_full DOUBLE, -- Cross-validated F1 with all features.
+    f1_control DOUBLE, -- Cross-validated F1 with LEN and FREQ alone.
+    f1_always DOUBLE, -- F1 of calling every word wrong.
+    f1_majority DOUBLE, -- F1 of always naming the larger class.
+    f1_stratified DOUBLE, -- Expected F1 of guessing at the error rate.
+    f1_uniform DOUBLE, -- Expected F1 of tossing a coin.
+    reason VARCHAR, -- Why the figures are NULL, where they are.
+    PRIMARY KEY (corpus, system)
+);
+
+-- Eq. 2 of Bollmann and Søgaard (2021) for each category and each single part of speech.
+CREATE TABLE ablations (
+    corpus VARCHAR NOT NULL, -- The name of the corpus.
+    system VARCHAR NOT NULL, -- The name of the system.
+    removed VARCHAR NOT NULL, -- A category such as U:Case, or one tag such as U:POS=VERB.
+    importance DOUBLE, -- The fall of F1 on the training data when it is removed. It is above 0 even for random errors.
+    PRIMARY KEY (corpus, system, removed)
+);
+
+-- With the engine stability: how often each feature is selected, on all of a system's words.
+CREATE TABLE selections (
+    corpus VARCHAR NOT NULL, -- The name of the corpus.
+    system VARCHAR NOT NULL, -- The name of the system.
+    feature VARCHAR NOT NULL, -- Such as U:Case=Nom, EDIT=SUF or LEN=4-6.
+    frequency DOUBLE NOT NULL, -- The share of half-samples in which the randomised lasso keeps it.
+    PRIMARY KEY (corpus, system, feature)
+);

@@ -1,0 +1,71 @@
+-- Table 1 of Rehbein et al. (2017): what survives a conversion and the way back.
+CREATE VIEW round_trip AS
+SELECT task, corpus, language, encoding, las_no_punct, uas_no_punct, las, uas, affected_percent,
+    (SELECT count(*) FROM round_trip_failures AS lost
+        WHERE lost.corpus = round_trips.corpus AND lost.encoding = round_trips.encoding
+    ) AS failed_sentences -- Sentences that do not come back.
+FROM round_trips JOIN corpora USING (corpus)
+ORDER BY corpus, encoding;
+
+-- Tables 4 and 7 of Rehbein et al. (2017): each parser's scores in each encoding, as means over its seeds.
+CREATE VIEW encoding_scores AS
+SELECT task, corpus, language, parser, encoding,
+    count(DISTINCT seed) AS seeds, -- Trainings behind the means.
+    avg(value) FILTER (metric = 'las') AS las, -- LAS with punctuation.
+    avg(value) FILTER (metric = 'uas') AS uas, -- UAS with punctuation.
+    avg(value) FILTER (metric = 'las_no_punct') AS las_no_punct, -- LAS without punctuation, the paper's LAS.
+    avg(value) FILTER (metric = 'uas_no_punct') AS uas_no_punct, -- UAS without punctuation.
+    avg(value) FILTER (metric = 'cnc') AS cnc, -- LAS without punctuation and function relations.
+    avg(value) FILTER (metric = 'core') AS core, -- LAS on core relations.
+    avg(value) FILTER (metric = 'non_core') AS non_core, -- LAS on the other content relations.
+    avg(value) FILTER (metric = 'function') AS function -- LAS on function relations.
+FROM scores
+WHERE parser IS NOT NULL
+GROUP BY task, corpus, language, parser, encoding
+ORDER BY corpus, parser, encoding;
+
+-- Table 2 of Rehbein et al. (2017): each parser on the treebank as it is.
+CREATE VIEW parser_scores AS
+SELECT task, corpus, language, parser, seeds, las_no_punct, cnc
+FROM encoding_scores
+WHERE encoding = 'orig';
+
+-- Tables 3 and 4 of Rehbein et al. (2017): scores in an encoding, against gold in that encoding, less those in orig.
+CREATE VIEW encoding_gain AS
+SELECT task, corpus, language, parser, converted.encoding, converted.seeds, converted.cnc,
+    converted.cnc - orig.cnc AS cnc_change, -- The change in CNC, in points.
+    converted.las - orig.las AS las_change, -- The change in LAS with punctuation.
+    converted.las_no_punct - orig.las_no_punct AS las_no_punct_change, -- The change in LAS without punctuation.
+    converted.core - orig.core AS core_change, -- The change on core relations.
+    converted.non_core - orig.non_core AS non_core_change, -- The change on the other content relations.
+    converted.function - orig.function AS function_change -- The change on function relations.
+FROM encoding_scores AS converted JOIN encoding_scores AS orig USING (task, corpus, language, parser)
+WHERE orig.encoding = 'orig' AND converted.encoding <> 'orig'
+ORDER BY corpus, parser, converted.encoding;
+
+-- Table 5 of Rehbein et al. (2017): dependency length in each encoding.
+CREATE VIEW dependency_lengths AS
+SELECT task, corpus, language, encoding, dependency_length, dlm_ratio, measured_on
+FROM encoding_measures JOIN corpora USING (corpus)
+ORDER BY corpus, encoding;
+
+-- Table 6 of Rehbein et al. (2017): entropy in each encoding, and its change from orig.
+CREATE VIEW entropies AS
+SELECT task, corpus, language, converted.encoding,
+    converted.ade, converted.ade_per_type, converted.ade_lexicalised, converted.head_entropy,
+    converted.ade - orig.ade AS ade_change, -- The encoding's ade less that of orig.
+    converted.ade_per_type - orig.ade_per_type AS ade_per_type_change, -- The same for ade_per_type.
+    converted.ade_lexicalised - orig.ade_lexicalised AS ade_lexicalised_change, -- The same for ade_lexicalised.
+    converted.head_entropy - orig.head_entropy AS head_entropy_change -- The same for head_entropy.
+FROM encoding_measures AS converted JOIN encoding_measures AS orig USING (corpus) JOIN corpora USING (corpus)
+WHERE orig.encoding = 'orig'
+ORDER BY corpus, converted.encoding;
+
+-- The points of the regressions: each change in CNC beside the measures that might explain it.
+CREATE VIEW encoding_effects AS
+SELECT task, corpus, language, parser, encoding, cnc_change,
+    dlm_ratio, ade_change, ade_per_type_change, ade_lexicalised_change, head_entropy_change
+FROM encoding_gain
+JOIN dependency_lengths USING (task, corpus, language, encoding)
+JOIN entropies USING (task, corpus, language, encoding)
+ORDER BY corpus, parser, encoding;

@@ -1,0 +1,54 @@
+"""Tables between stages: sorted Parquet files, whose bytes repeat from run to run."""
+
+from collections.abc import Iterable, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import pandas as pd
+
+Rows = pd.DataFrame | list[dict[str, Any]]
+
+
+def write_tables(folder: Path, tables: Mapping[str, Rows], **constants: str) -> None:
+    """Write `folder/<name>.parquet` for each table that has rows, with `constants` as further columns."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, rows in tables.items():
+        if len(rows):
+            frame = _connection().from_df(rows if isinstance(rows, pd.DataFrame) else pd.DataFrame(rows))
+            labels = (duckdb.ConstantExpression(value).alias(column) for column, value in constants.items())
+            table = frame.select(*labels, duckdb.StarExpression()).order("ALL")
+            table.write_parquet(str(folder / f"{name}.parquet"), compression="zstd")
+
+
+def read_table(folder: Path, name: str) -> pd.DataFrame:
+    """A table that `write_tables` wrote; one without rows or columns if there was nothing to write."""
+    path = folder / f"{name}.parquet"
+    return (
+        _connection().read_parquet(as_pattern(path), hive_partitioning=False).df()
+        if path.exists()
+        else pd.DataFrame()
+    )
+
+
+def stack(frames: Iterable[tuple[str, Rows]], column: str) -> pd.DataFrame:
+    """Join named frames into one, whose first column holds the names."""
+    named = {name: pd.DataFrame(rows) for name, rows in frames if len(rows)}
+    if not named:
+        return pd.DataFrame()
+    joined = pd.concat(named.values(), ignore_index=True)
+    codes = pd.RangeIndex(len(named)).repeat([len(frame) for frame in named.values()])
+    joined.insert(0, column, pd.Categorical.from_codes(codes, pd.Index(list(named))))
+    return joined
+
+
+def as_pattern(path: Path) -> str:
+    """DuckDB takes every path for a glob pattern."""
+    return "".join(f"[{character}]" if character in "[*?" else character for character in str(path))
+
+
+@cache
+def _connection() -> duckdb.DuckDBPyConnection:
+    # One thread, so that the layout of a file does not depend on the machine.
+    return duckdb.connect(config={"threads": 1})

@@ -1,0 +1,93 @@
+"""Read params.yaml, with messages that name the key and the line."""
+
+import difflib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+from ruamel.yaml import YAML
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+
+from lingblame.errors import LingblameError, error_at
+from lingblame.formats.text import read_text
+from lingblame.study.model import FORMAT, Study
+
+
+def read_study(path: Path) -> Study:
+    """Read YAML 1.2 as DVC does, in which `no` is Norwegian and not false."""
+    try:
+        document = YAML().load("\n".join(read_text(path, path.name).lines))
+    except YAMLError as fault:
+        if isinstance(fault, MarkedYAMLError) and fault.problem_mark:
+            raise error_at(path.name, fault.problem_mark.line + 1, str(fault.problem)) from None
+        raise LingblameError(f"{path.name}: {' '.join(str(fault).split())}") from None
+    return study_from(document, path.name)
+
+
+def study_from(document: Any, name: str) -> Study:
+    if not isinstance(document, dict):
+        raise LingblameError(f"{name}: expected keys and values, such as `corpora:`")
+    if isinstance(version := document.get("format"), int) and version > FORMAT:
+        raise LingblameError(
+            f"{name}: has format {version}, and this lingblame reads up to {FORMAT}; upgrade it"
+        )
+    try:
+        return Study.model_validate(_plain(document))
+    except ValidationError as failure:
+        # A misspelt key also leaves the right one missing, and the misspelling is the cause.
+        fault = min(failure.errors(), key=lambda error: error["type"] != "extra_forbidden")
+        keys, line = _trace(document, fault)
+        cause = ": ".join(filter(None, [".".join(keys), _describe(fault)]))
+        raise (error_at(name, line, cause) if line else LingblameError(f"{name}: {cause}")) from None
+
+
+def _plain(value: Any) -> Any:
+    """Drop the subclasses in which ruamel keeps layout: strict validation refuses them."""
+    if isinstance(value, dict):
+        return {_plain(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return next((kind(value) for kind in (bool, int, float, str) if isinstance(value, kind)), value)
+
+
+def _trace(document: Any, fault: ErrorDetails) -> tuple[list[str], int | None]:
+    """Follow a fault's location through the document, past the steps that only the model has."""
+    keys, line, node = [], None, document
+    for step in fault["loc"]:
+        is_item = isinstance(node, list) and isinstance(step, int) and step < len(node)
+        if is_item or (isinstance(node, dict) and step in node):
+            if position := (getattr(getattr(node, "lc", None), "data", None) or {}).get(step):
+                line = position[0] + 1
+            keys.append(str(step))
+            node = node[step]
+    return keys, line
+
+
+def _describe(fault: ErrorDetails) -> str:
+    key = str(fault["loc"][-1]) if fault["loc"] else ""
+    match fault["type"]:
+        case "extra_forbidden":
+            similar = [
+                known for known in difflib.get_close_matches(key, set(_known_keys(BaseModel))) if known != key
+            ]
+            return "unknown key" + (f"; did you mean {similar[0]}?" if similar else " here")
+        case "missing":
+            return f"the key {key} is missing"
+        case "value_error":
+            return str(fault["ctx"]["error"])
+        case "union_tag_invalid":
+            return f"unknown parser {fault['ctx']['tag']}; name it, or set its kind, as one of {fault['ctx']['expected_tags']}"
+        case "string_type" if not isinstance(fault["input"], dict | list | None):
+            return f"expected text, found {fault['input']!r}; put it in quotes"
+        case "dict_type" | "model_type":
+            return "expected keys and values"
+    return f"{fault['msg'][0].lower()}{fault['msg'][1:]} (found {fault['input']!r:.60})"
+
+
+def _known_keys(model: type[BaseModel]) -> Iterator[str]:
+    for subclass in model.__subclasses__():
+        if subclass.__module__.startswith("lingblame."):
+            yield from subclass.model_fields
+            yield from _known_keys(subclass)
