@@ -1,0 +1,77 @@
+"""Paired comparisons of all systems, and the ranking that they support."""
+
+import numpy as np
+import pandas as pd
+
+from lingblame.arrays import Floats
+from lingblame.stats.draws import ScoreDraws
+from lingblame.stats.resampling import ALPHA, percentile_interval
+
+# Differences of scores below this are rounding.
+_TIE = 1e-9
+
+
+def compare_pairs(draws: ScoreDraws) -> pd.DataFrame:
+    """`system, other, difference, low, high, p_value, p_adjusted` for every ordered pair.
+
+    The interval is the paired bootstrap's. The two-sided p-value is that of approximate randomisation over
+    sentences (Noreen 1989), adjusted for all pairs by the largest statistic (Westfall and Young 1993).
+    """
+    size, count = len(draws.systems), len(draws.flipped)
+    difference = draws.score[:, np.newaxis] - draws.score
+    low, high, p_value, statistic = np.zeros((4, size, size))
+    largest = np.zeros(count)
+    for one in range(size):
+        later = np.s_[one, one:]
+        low[later], high[later] = percentile_interval(draws.resampled[:, [one]] - draws.resampled[:, one:])
+        null = np.abs(draws.flipped[:, [one]] - draws.flipped[:, one:])
+        observed = np.abs(difference[later]) - _TIE
+        p_value[later] = (1 + np.sum(null >= observed, axis=0)) / (1 + count)
+        scale = np.maximum(np.sqrt(np.mean(null**2, axis=0)), _TIE)
+        statistic[later] = observed / scale
+        largest = np.maximum(largest, (null / scale).max(axis=1))
+    p_adjusted = (1 + count - np.searchsorted(np.sort(largest), statistic)) / (1 + count)
+    return pair_frame(
+        draws.systems,
+        difference=difference,
+        low=_mirrored(low, -high),
+        high=_mirrored(high, -low),
+        p_value=_mirrored(p_value, p_value),
+        p_adjusted=_mirrored(p_adjusted, p_adjusted),
+    )
+
+
+def rank_systems(draws: ScoreDraws, pairs: pd.DataFrame) -> pd.DataFrame:
+    """`system, score, place, rank, worst_rank`.
+
+    `place` follows the scores. `rank` counts only the systems that are significantly better, so systems
+    that cannot be told apart may share it; with `worst_rank` it bounds the true place (Mogstad et al. 2024).
+    """
+    clear = pairs[pairs["p_adjusted"] <= ALPHA]
+    losses, wins = (
+        clear.loc[sign * clear["difference"] > 0, "system"]
+        .value_counts()
+        .reindex(draws.systems, fill_value=0)
+        for sign in (-1, 1)
+    )
+    return pd.DataFrame(
+        {
+            "system": draws.systems,
+            "score": draws.score,
+            "place": 1 + np.sum(draws.score > draws.score[:, np.newaxis] + _TIE, axis=1),
+            "rank": 1 + losses.to_numpy(),
+            "worst_rank": len(draws.systems) - wins.to_numpy(),
+        }
+    )
+
+
+def pair_frame(systems: tuple[str, ...], **columns: Floats) -> pd.DataFrame:
+    """Square matrices as one row for each ordered pair of different systems."""
+    one, other = np.nonzero(~np.eye(len(systems), dtype=np.bool_))
+    names = np.array(systems, dtype=object)
+    values = {name: matrix[one, other] for name, matrix in columns.items()}
+    return pd.DataFrame({"system": names[one], "other": names[other], **values})
+
+
+def _mirrored(upper: Floats, lower: Floats) -> Floats:
+    return np.asarray(np.triu(upper) + np.triu(lower, 1).T)

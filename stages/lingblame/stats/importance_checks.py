@@ -1,0 +1,63 @@
+"""What must stand beside Eq. 2 of Bollmann and Søgaard (2021): interval, floor and held-out importance."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from lingblame.arrays import Bools, Floats, Ints
+from lingblame.features.table import CONTROL
+from lingblame.learn.settings import ClassifierSettings
+from lingblame.learn.validation import Predictions, cross_validate, fit_all
+from lingblame.seeds import derive_seed
+from lingblame.stats.intervals import f1_bounds
+from lingblame.stats.morphology import LabelledTokens, ablations
+from lingblame.stats.permutation import permute_types
+from lingblame.stats.resampling import Resamples
+
+
+def importance_intervals(
+    tokens: LabelledTokens, predictions: Predictions, resamples: Resamples
+) -> pd.DataFrame:
+    """`value, low, high` by ablation, from predictions with all features and then under each ablation."""
+    names = list(ablations(tokens.features))
+    contrasts: Ints = np.vstack([np.ones(len(names)), -np.eye(len(names))]).astype(np.int64)
+    low, high, _ = f1_bounds(tokens, predictions, contrasts, resamples)
+    value = predictions.f1(tokens.is_error) @ contrasts
+    return pd.DataFrame({"value": value, "low": low, "high": high}, index=names)
+
+
+def held_out_importance(
+    tokens: LabelledTokens, settings: ClassifierSettings, resamples: Resamples, seed: int
+) -> pd.DataFrame:
+    """The fall of cross-validated F1 under each ablation, as in `importance_intervals`."""
+    subsets = [tokens.everything, *ablations(tokens.features).values()]
+    return importance_intervals(tokens, cross_validate(tokens.dataset, subsets, settings, seed), resamples)
+
+
+def importance_floor(
+    tokens: LabelledTokens, settings: ClassifierSettings, permutations: int, seed: int
+) -> pd.DataFrame:
+    """`floor, floor_sd` by ablation: Eq. 2 where the features say nothing about the errors.
+
+    The null is that of the corrected gain. As it leaves LEN and FREQ in place, theirs shuffles the errors.
+    """
+    without = ablations(tokens.features)
+    control = {name: kept for name, kept in without.items() if name in CONTROL}
+    morphology = {name: kept for name, kept in without.items() if name not in CONTROL}
+    draws = []
+    for index in range(permutations):
+        own_seed = derive_seed(seed, "floor", index)
+        traded = permute_types(tokens, CONTROL, own_seed)
+        shuffled = replace(tokens, is_error=np.random.default_rng(own_seed).permutation(tokens.is_error))
+        falls = _falls(traded, morphology, settings, seed), _falls(shuffled, control, settings, seed)
+        draws.append(np.concatenate(falls))
+    null = pd.DataFrame(draws, columns=[*morphology, *control])
+    return pd.DataFrame({"floor": null.mean(), "floor_sd": null.std()})
+
+
+def _falls(
+    tokens: LabelledTokens, without: dict[str, Bools], settings: ClassifierSettings, seed: int
+) -> Floats:
+    f1 = fit_all(tokens.dataset, [tokens.everything, *without.values()], settings, seed).f1(tokens.is_error)
+    return np.asarray(f1[0] - f1[1:])

@@ -1,0 +1,67 @@
+"""Comparisons of systems whose seeds are taken together, so that luck in training counts as noise."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+from scipy.special import stdtr, stdtrit
+
+from lingblame.stats.comparison import pair_frame
+from lingblame.stats.draws import ScoreDraws
+from lingblame.stats.multiplicity import holm
+from lingblame.stats.resampling import ALPHA, ratio
+
+Groups = Mapping[str, Sequence[str]]
+"""The outputs of each system, one for each seed."""
+
+
+def seed_spread(draws: ScoreDraws, groups: Groups) -> pd.DataFrame:
+    """`system, seeds, seed_sd, lowest, highest`."""
+    scores = pd.Series(draws.score, index=draws.systems)
+    rows = [(name, *scores[list(runs)].agg(["size", "std", "min", "max"])) for name, runs in groups.items()]
+    frame = pd.DataFrame(rows, columns=["system", "seeds", "seed_sd", "lowest", "highest"])
+    return frame.astype({"seeds": int})
+
+
+def compare_groups(draws: ScoreDraws, groups: Groups) -> pd.DataFrame:
+    """As `compare_pairs`, for the means over seeds, with Holm's adjustment.
+
+    Sentences and seeds are crossed random effects. The variance of a difference is the bootstrap's plus
+    what the seeds add, and its degrees of freedom are Satterthwaite's (1946).
+    """
+    means = draws.averaged(groups)
+    difference = means.score[:, np.newaxis] - means.score
+    over_sentences = np.array(
+        [(means.resampled - own[:, np.newaxis]).var(axis=0) for own in means.resampled.T]
+    )
+    over_seeds, doubt = np.array([_seed_variance(draws, runs) for runs in groups.values()]).T
+    variance = over_sentences + over_seeds + over_seeds[:, np.newaxis]
+    freedom = np.fmin(ratio(variance**2, doubt + doubt[:, np.newaxis]), np.inf)
+    error = np.sqrt(variance)
+    margin = stdtrit(freedom, 1 - ALPHA / 2) * error
+    p_value = 2 * stdtr(freedom, -np.abs(difference) / np.maximum(error, 1e-9))
+    upper = np.triu(np.isfinite(p_value), 1)
+    p_adjusted = np.full(p_value.shape, np.nan)
+    p_adjusted[upper] = p_adjusted.T[upper] = holm(p_value[upper])
+    return pair_frame(
+        means.systems,
+        difference=difference,
+        low=difference - margin,
+        high=difference + margin,
+        p_value=p_value,
+        p_adjusted=p_adjusted,
+    )
+
+
+def _seed_variance(draws: ScoreDraws, runs: Sequence[str]) -> tuple[float, float]:
+    """What the seeds add to the variance of their mean, and its square over its degrees of freedom.
+
+    Part of the spread of the seeds' scores is luck on these sentences, which the bootstrap has counted.
+    """
+    if len(runs) == 1:
+        return 0.0, 0.0
+    columns = [draws.systems.index(run) for run in runs]
+    resampled = draws.resampled[:, columns]
+    counted = (resampled - resampled.mean(axis=0)).var(axis=1, ddof=1).mean()
+    added = float(np.maximum(draws.score[columns].var(ddof=1) - counted, 0) / len(runs))
+    return added, added**2 / (len(runs) - 1)
