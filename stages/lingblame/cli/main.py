@@ -1,9 +1,10 @@
 """The `lingblame` command. Each subcommand imports what it needs, so that `--help` answers at once."""
 
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from lingblame.cli import results, studies, treebanks
 from lingblame.errors import LingblameError
@@ -15,7 +16,22 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (results.analyze, results.score, treebanks.convert, treebanks.measure, treebanks.parse):
+
+
+class _ListOptions(TyperCommand):
+    """Lets `--system` and `--reference` take several files at once, as a shell's `*.conllu` gives them."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        spelt_out: list[str] = []
+        for argument in args:
+            if spelt_out[-2:-1] in (["--system"], ["--reference"]) and not argument.startswith("-"):
+                spelt_out.append(spelt_out[-2])
+            spelt_out.append(argument)
+        return super().parse_args(ctx, spelt_out)
+
+
+app.command(cls=_ListOptions)(results.analyze)
+for command in (results.score, treebanks.convert, treebanks.measure, treebanks.parse):
     app.command()(command)
 app.command()(studies.init)
 app.command()(results.sql)

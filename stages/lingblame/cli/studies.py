@@ -3,15 +3,19 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 
 def init(
     folder: Annotated[Path, Argument(metavar="DIR", help="The folder to make a workspace of.")],
-    study: Annotated[str, Option(help="quickstart, bollmann2021, rehbein2017 or ud.")] = "quickstart",
+    study: Annotated[
+        str, Option(help="quickstart, bollmann2021, rehbein2017, rehbein2017-extended or ud.")
+    ] = "quickstart",
     only: Annotated[
-        list[str] | None, Option(metavar="CORPUS", help="Keep only this corpus; repeat for several.")
+        list[str] | None, Option(metavar="CORPUS", help="Keep only these corpora or groups.")
     ] = None,
+    # Takes `b` and `c` of `--only a b c`.
+    more: Annotated[list[str] | None, Argument(hidden=True, metavar="")] = None,
     mirror_only: Annotated[
         bool, Option("--mirror-only", help="Keep only what LINGBLAME_MIRROR holds.")
     ] = False,
@@ -20,7 +24,9 @@ def init(
     from lingblame.cli.terminal import warn
     from lingblame.pipeline.initialise import initialise
 
-    warn(initialise(folder, study, only or (), mirror_only=mirror_only))
+    if more and not only:
+        raise BadParameter(f"unexpected argument {more[0]}")
+    warn(initialise(folder, study, [*(only or ()), *(more or ())], mirror_only=mirror_only))
     print(f"Made a workspace in {folder}. Look over its params.yaml, and run `dvc repro` there.")
 
 

@@ -11,7 +11,8 @@ _OVERVIEW = """
 """
 _NOTES = """
     SELECT note FROM notes
-    UNION ALL SELECT system || ': no classifier was trained: ' || reason FROM morphology_gain WHERE reason IS NOT NULL
+    UNION ALL SELECT system || ': no classifier was trained: ' || reason
+    FROM morphology_gain WHERE reason IS NOT NULL
 """
 
 

@@ -54,7 +54,7 @@ def bootstrap(row: Ints, is_error: Bools, rows: int, trees: int, seed: int) -> B
 
 @njit(cache=True, inline="always")
 def _masses(tally: np.uint64, weights: tuple[float, float]) -> tuple[float, float]:
-    return np.int64(tally & _LOW) * weights[0], np.int64(tally >> _HALF) * weights[1]  # type: ignore[return-value]
+    return np.int64(tally & _LOW) * weights[0], np.int64(tally >> _HALF) * weights[1]
 
 
 @njit(cache=True, inline="always")

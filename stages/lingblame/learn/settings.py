@@ -9,6 +9,6 @@ class ClassifierSettings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", strict=True)
 
     engine: Literal["numba", "sklearn", "stability"] = "numba"
-    trees: int = Field(100, ge=1, le=10_000)
-    folds: int = Field(5, ge=2, le=100)
+    trees: int = Field(default=100, ge=1, le=10_000)
+    folds: int = Field(default=5, ge=2, le=100)
     fold_by: Literal["token", "sentence"] = "token"

@@ -46,9 +46,8 @@ def assign_folds(data: Dataset, settings: ClassifierSettings) -> Ints:
     if settings.fold_by == "sentence":
         errors = np.bincount(data.sentence, data.is_error)
         before = np.cumsum(errors) - errors
-        return np.minimum(before * settings.folds // errors.sum(), settings.folds - 1).astype(int)[
-            data.sentence
-        ]
+        runs: Ints = np.minimum(before * settings.folds // errors.sum(), settings.folds - 1).astype(np.int64)
+        return runs[data.sentence]
     fold = np.empty(len(data.is_error), dtype=np.int64)
     dealt = 0
     for label in (data.is_error[0], not data.is_error[0]):

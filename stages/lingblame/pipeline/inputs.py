@@ -14,7 +14,7 @@ _LIST = "files.json"
 @dataclass(frozen=True)
 class Input:
     role: str
-    """`gold`, `train`, `dev`, `treebank`, `system` (named in params.yaml) or `submission` (from a pattern)."""
+    """`gold`, `train`, `dev`, `treebank`, `system` (given by name) or `submission` (from a pattern)."""
     system: str | None
     name: str
     sha256: str

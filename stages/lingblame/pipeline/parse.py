@@ -1,4 +1,4 @@
-"""Stage `parse`: train one parser on each encoding and seed of a group's treebanks, and parse dev and test."""
+"""Stage `parse`: train one parser on each encoding and seed of a group, and parse dev and test."""
 
 from collections.abc import Iterator
 from pathlib import Path

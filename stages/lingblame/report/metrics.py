@@ -12,7 +12,8 @@ _HEADLINE_SCORES = ["las", "uas", "cnc", "labelled_f1", "mwe_f1"]
 _PLOTS = {
     "importance": """
         SELECT task || ' ' || category AS category, round(importance, 4) AS importance
-        FROM importance_by_task QUALIFY row_number() OVER (PARTITION BY task ORDER BY importance DESC, category) <= 10
+        FROM importance_by_task
+        QUALIFY row_number() OVER (PARTITION BY task ORDER BY importance DESC, category) <= 10
         ORDER BY ALL""",
     "f1": """
         SELECT corpus, system, round(error_rate, 4) AS error_rate, round(f1_full, 4) AS f1
@@ -24,7 +25,7 @@ _PLOTS = {
 
 
 def write_metrics(results: Results, path: Path) -> None:
-    """Nest by corpus, system and figure, so that `dvc metrics diff` prints one readable row for each change."""
+    """Nest by corpus, system and figure, so that `dvc metrics diff` prints a readable row per change."""
     metrics: dict[str, dict[str, dict[str, Any]]] = {}
     rows = results.sql(
         """

@@ -38,7 +38,10 @@ class Fetcher:
         """One file, or for a pattern one file for each system."""
         if found := locate(source):
             return [file for located in found for file in self._open(source, located)]
-        assert source.url
+        if not source.url:
+            raise LingblameError(
+                f"{source.name}: has no url, and LINGBLAME_MIRROR names no folder that holds it"
+            )
         located = Located(download(source.url), source.url, is_archive=source.member is not None)
         pinned = self._pinned()
         is_unpinned = not source.sha256 and not source.git_blob

@@ -3,7 +3,7 @@
 import glob
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
@@ -28,9 +28,8 @@ class Located:
 
 def locate(source: Source) -> list[Located]:
     """The files or the archive behind a source; none for a URL that the mirror does not hold."""
-    if source.url:
+    if not source.path:
         return _in_mirror(source)
-    assert source.path
     path = _in_distribution(source) if source.distribution else Path(source.path).expanduser()
     if source.is_pattern and not source.member:
         found = [
@@ -47,18 +46,24 @@ def locate(source: Source) -> list[Located]:
     return [Located(path, source.name, is_archive=source.member is not None)]
 
 
-def match_systems(pattern: str, names: Iterable[str], exclude: Iterable[str]) -> dict[str, str]:
-    """Map each value of `{system}` to the name that it gives. `*` matches within one part of a path."""
-    first, *rest = (re.escape(part).replace(r"\*", "[^/]*") for part in pattern.split(SYSTEM))
+def match_systems(pattern: str, names: Iterable[str], exclude: Sequence[str]) -> dict[str, str]:
+    """Map each system to the name that matches for it.
+
+    `{system}` and `*` match within one part of a path. A system is called by what `{system}` stands for,
+    and after hyphens by what each `*` stands for.
+    """
+    first, *rest = (re.escape(part).replace(r"\*", "([^/]*)") for part in pattern.split(SYSTEM))
     matcher = re.compile(first + "(?P<system>[^/]+)" + "(?P=system)".join(rest))
     found: dict[str, str] = {}
     for name in sorted(names):
-        if (match := matcher.fullmatch(name)) and not is_clutter(name) and match["system"] not in exclude:
-            if match["system"] in found:
-                raise LingblameError(
-                    f"{pattern}: both {found[match['system']]} and {name} match as one system"
-                )
-            found[match["system"]] = name
+        if (match := matcher.fullmatch(name)) and not is_clutter(name):
+            parts = list(match.groups())
+            team = parts.pop(matcher.groupindex["system"] - 1)
+            system = "-".join(filter(None, [team, *parts]))
+            if system in found:
+                raise LingblameError(f"{pattern}: both {found[system]} and {name} would be named {system}")
+            if team not in exclude and system not in exclude:
+                found[system] = name
     return found
 
 

@@ -25,7 +25,8 @@ class Source(BaseModel):
     git_blob: str | None = Field(default=None, pattern="^[0-9a-fA-F]{40}$")
     """Git's id of that file, for where no SHA-256 is published."""
     mirror: str | None = None
-    """Where a mirror keeps the download. Without it, the last part of the URL."""
+    """Where a mirror keeps the download. Without it, the last part of the URL. Alone, it names a file
+    that only a mirror has."""
     exclude: tuple[str, ...] = ()
     """Matches of `{system}` that are no submissions."""
 
@@ -38,12 +39,12 @@ class Source(BaseModel):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if (self.url is None) == (self.path is None):
+        if (self.url and self.path) or not (self.url or self.path or self.mirror):
             raise ValueError("give either url or path")
         if self.url is not None and not self.url.startswith(_SCHEMES):
             raise ValueError("url must start with http:// or https://")
-        if self.url and self.distribution:
-            raise ValueError("distribution goes with path, not with url")
+        if self.distribution and not self.path:
+            raise ValueError("distribution goes with path")
         if self.path and self.mirror:
             raise ValueError("mirror goes with url, not with path")
         return self
@@ -51,7 +52,9 @@ class Source(BaseModel):
     @property
     def name(self) -> str:
         """What messages and the provenance call the file or archive."""
-        return self.url or (f"{self.distribution}: {self.path}" if self.distribution else str(self.path))
+        if self.distribution:
+            return f"{self.distribution}: {self.path}"
+        return self.url or self.path or f"mirror: {self.mirror}"
 
     @property
     def mirror_path(self) -> str:
@@ -59,4 +62,4 @@ class Source(BaseModel):
 
     @property
     def is_pattern(self) -> bool:
-        return SYSTEM in (self.member or self.path or "")
+        return SYSTEM in (self.member or self.path or self.mirror or "")

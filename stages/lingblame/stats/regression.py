@@ -1,4 +1,4 @@
-"""Regressions and correlations across corpora and languages. Each gives a reason in place of a figure it lacks."""
+"""Regressions and correlations across corpora and languages. A missing figure has a reason."""
 
 from collections.abc import Iterator
 from itertools import combinations
@@ -52,7 +52,10 @@ def rank_correlation(x: "pd.Series[float]", y: "pd.Series[float]") -> Row:
 
 
 def encoding_regressions(effects: pd.DataFrame) -> Iterator[Row]:
-    """Rehbein et al. (2017), sections 4.4 and 4.5. Encodings stay apart: those of one corpus are not independent."""
+    """Rehbein et al. (2017), sections 4.4 and 4.5.
+
+    Each encoding has its own regression, since the encodings of one corpus are not independent.
+    """
     for (parser, encoding), points in effects.groupby(["parser", "encoding"]):
         for predictor in PREDICTORS:
             fit = regress(points[predictor], points["cnc_change"])

@@ -39,7 +39,7 @@ def stack(frames: Iterable[tuple[str, Rows]], column: str) -> pd.DataFrame:
         return pd.DataFrame()
     joined = pd.concat(named.values(), ignore_index=True)
     codes = pd.RangeIndex(len(named)).repeat([len(frame) for frame in named.values()])
-    joined.insert(0, column, pd.Categorical.from_codes(codes, pd.Index(list(named))))
+    joined.insert(0, column, pd.Series(pd.Categorical.from_codes(codes, pd.Index(list(named)))))
     return joined
 
 

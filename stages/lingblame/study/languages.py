@@ -35,7 +35,8 @@ def language_code(text: str) -> str:
         if name.lower() == key:
             return code
     raise LingblameError(
-        f"{text!r} is no language: give an ISO 639 code or an English name, or qaa to qtz for one that has none"
+        f"{text!r} is no language: give an ISO 639 code or an English name, "
+        "or qaa to qtz for one that has none"
     )
 
 

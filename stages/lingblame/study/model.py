@@ -183,7 +183,7 @@ class Study(_Section):
     features: FeatureSettings = FeatureSettings()
     labels: LabelSettings = LabelSettings()
     classifier: ClassifierSettings = ClassifierSettings()
-    diagnosis: DiagnosisSettings = DiagnosisSettings()
+    diagnosis: DiagnosisSettings = DiagnosisSettings.model_validate({})
 
     @property
     def groups(self) -> dict[str, dict[str, CorpusEntry]]:

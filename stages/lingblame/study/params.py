@@ -78,7 +78,8 @@ def _describe(fault: ErrorDetails) -> str:
         case "value_error":
             return str(fault["ctx"]["error"])
         case "union_tag_invalid":
-            return f"unknown parser {fault['ctx']['tag']}; name it, or set its kind, as one of {fault['ctx']['expected_tags']}"
+            tag, kinds = fault["ctx"]["tag"], fault["ctx"]["expected_tags"]
+            return f"unknown parser {tag}; its name, or its key kind, must be one of {kinds}"
         case "string_type" if not isinstance(fault["input"], dict | list | None):
             return f"expected text, found {fault['input']!r}; put it in quotes"
         case "dict_type" | "model_type":

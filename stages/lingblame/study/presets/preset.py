@@ -1,0 +1,131 @@
+"""A study before it is written as params.yaml, and the ways to narrow it."""
+
+import difflib
+import io
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ruamel.yaml import YAML
+
+from lingblame.errors import LingblameError
+from lingblame.sources.locate import locate, mirror_folder
+from lingblame.sources.source import Source
+from lingblame.study.languages import language_code
+from lingblame.study.presets.pins import treebank_files
+
+Entry = dict[str, Any]
+
+
+@dataclass
+class Preset:
+    description: str
+    document: Entry
+    notes: list[str] = field(default_factory=list)
+    """What was left out or replaced."""
+
+    def keep_only(self, names: Sequence[str]) -> None:
+        """Keep the corpora, or whole groups, of these names."""
+        known = {*self.document["corpora"], *(name for _, name, _ in self._corpora())}
+        for name in names:
+            if name not in known:
+                similar = difflib.get_close_matches(name, known, cutoff=0.4) or sorted(known)[:3]
+                raise LingblameError(
+                    f"the study has no corpus {name}; it has, for example, {', '.join(similar)}"
+                )
+        self._remove([name for group, name, _ in self._corpora() if name not in names and group not in names])
+
+    def keep_mirrored(self) -> None:
+        """Leave out what would need the network."""
+        if not mirror_folder():
+            raise LingblameError("--mirror-only needs LINGBLAME_MIRROR to name the mirror's folder")
+        absent = [
+            name for _, name, corpus in self._corpora() if not _all_mirrored(corpus, "gold", "submissions")
+        ]
+        self._note("the mirror lacks these corpora", absent)
+        self._remove(absent)
+        untrainable = [
+            name for _, name, corpus in self._corpora() if not _all_mirrored(corpus, "train", "dev")
+        ]
+        self._note("the mirror lacks training data, so no parser is trained on", untrainable)
+        for _, name, corpus in self._corpora():
+            if name in untrainable:
+                corpus.pop("train")
+                corpus.pop("dev", None)
+        for role in ("reference", "udlexicons", "unimorph", "mfe"):
+            self._keep_mirrored_files(role)
+        self._train_taggers()
+
+    def to_yaml(self) -> str:
+        yaml = YAML()
+        yaml.width = 4096
+        yaml.indent(mapping=2, sequence=4, offset=2)
+        yaml.representer.ignore_aliases = lambda *_: True
+        output = io.StringIO()
+        yaml.dump(self.document, output)
+        header = [*self.description.splitlines(), *(f"Note: {note}." for note in self.notes)]
+        return "".join(f"# {line}\n" for line in header) + output.getvalue()
+
+    def _corpora(self) -> Iterator[tuple[str, str, Entry]]:
+        for group, entry in self.document["corpora"].items():
+            for name, corpus in entry.get("members", {group: entry}).items():
+                yield group, name, corpus
+
+    def _remove(self, names: list[str]) -> None:
+        """Remove corpora, and the groups, languages and taggers that only they needed."""
+        corpora = self.document["corpora"]
+        for group, name, _ in list(self._corpora()):
+            if name in names:
+                members = corpora[group].get("members", {})
+                members.pop(name, None)
+                if not members:
+                    del corpora[group]
+        if not corpora:
+            raise LingblameError("no corpus of the study is left")
+        left = [
+            (language_code(corpus["language"]), corpus.get("task", "udp")) for _, _, corpus in self._corpora()
+        ]
+        needed = {
+            "languages": {code for code, _ in left},
+            "taggers": {code for code, task in left if task != "udp"},
+        }
+        for section, codes in needed.items():
+            for key in list(self.document.get(section, {})):
+                if language_code(key) not in codes:
+                    del self.document[section][key]
+
+    def _keep_mirrored_files(self, role: str) -> None:
+        reduced = []
+        for code, language in self.document.get("languages", {}).items():
+            files = language.get(role, [])
+            if len(kept := list(filter(is_mirrored, files))) < len(files):
+                language[role] = kept
+                reduced.append(code)
+        self._note(f"the mirror lacks {role} files of", reduced)
+
+    def _train_taggers(self) -> None:
+        taggers = self.document.get("taggers", {})
+        absent = [code for code, tagger in taggers.items() if not _all_mirrored(tagger, "model")]
+        self._note("the mirror lacks the UDPipe models, so they are trained on its UD 2.2 files, for", absent)
+        for code in absent:
+            taggers[code] = {"train": list(filter(is_mirrored, treebank_files("r2.2", f"{code}_*")))}
+            if not taggers[code]["train"]:
+                raise LingblameError(
+                    f"the mirror has neither a UDPipe model nor a UD 2.2 treebank for {code}"
+                )
+
+    def _note(self, text: str, names: list[str]) -> None:
+        if names:
+            self.notes.append(f"{text}: {' '.join(names)}")
+
+
+def is_mirrored(entry: Entry) -> bool:
+    source = Source.model_validate(entry)
+    return source.path is not None or bool(locate(source))
+
+
+def _all_mirrored(entry: Entry, *roles: str) -> bool:
+    values = [entry[role] for role in roles if role in entry]
+    return all(
+        is_mirrored(file) for value in values for file in (value if isinstance(value, list) else [value])
+    )
