@@ -49,7 +49,8 @@ def _add_correlations(database: Builder) -> None:
     database.insert("parser_correlations", list(regression.parser_correlations(effects)))
     outputs = database.query(
         "SELECT task, error_rate, f1_full, delta_f1, mfe "
-        "FROM morphology_gain JOIN corpora USING (task, corpus) WHERE encoding = 'orig' ORDER BY corpus, system"
+        "FROM morphology_gain JOIN corpora USING (task, corpus) "
+        "WHERE encoding = 'orig' ORDER BY corpus, system"
     )
     database.insert(
         "correlations", list(regression.error_correlations(outputs, database.query("FROM language_summary")))

@@ -15,6 +15,7 @@ from lingblame.pipeline.plans import TabulateCorpus, TabulatePlan, read_plan
 from lingblame.pipeline.workers import fan_out
 from lingblame.pipeline.workspace import Workspace, part_file
 from lingblame.schemes.names import ORIGINAL
+from lingblame.sources.source import MIRROR
 from lingblame.store.tables import Rows, write_tables
 from lingblame.tasks.evaluation import Evaluation, Rules
 from lingblame.tasks.registry import task_module
@@ -67,12 +68,15 @@ def _tabulate(workspace: Workspace, group: str, name: str, plan: TabulatePlan, f
         )
         system = judge(task.evaluate(gold[each.encoding], text, rules))
         systems[each.system] = replace(system, parser=each.parser, encoding=each.encoding, seed=each.seed)
+    notes = list(described.notes)
+    if any(output.role == "submission" and output.name.startswith(MIRROR) for output in outputs):
+        notes.append("the submissions are those that the mirror holds; the original archive may have more")
     judged = Judged(gold | {ORIGINAL: described.words}, described.features, systems)
     tables: dict[str, Rows] = {
         "corpora": [described.facts],
         "sources": [file.provenance() for file in (*treebank, *outputs)] + described.sources,
         "failures": failures,
-        "notes": _notes(described.gold, described.notes, systems),
+        "notes": _notes(described.gold, notes, systems),
     }
     write_tables(folder, tables | judged_tables(judged, has_trees=corpus.task == "udp"), corpus=name)
 

@@ -9,7 +9,7 @@ from importlib import metadata
 from pathlib import Path
 
 from lingblame.errors import LingblameError
-from lingblame.sources.source import SYSTEM, Source
+from lingblame.sources.source import MIRROR, SYSTEM, Source
 
 COMPRESSED = (".gz", ".bz2", ".xz")
 _ARCHIVES = (".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
@@ -84,7 +84,7 @@ def _in_mirror(source: Source) -> list[Located]:
         return []
     is_archive = source.member is not None and (not source.mirror or source.mirror.endswith(_ARCHIVES))
     for suffix in ("",) if is_archive else ("", *COMPRESSED):
-        path, name = folder / (source.mirror_path + suffix), f"mirror: {source.mirror_path}{suffix}"
+        path, name = folder / (source.mirror_path + suffix), f"{MIRROR}{source.mirror_path}{suffix}"
         if SYSTEM in source.mirror_path:
             files = _expand(path, source)
         else:

@@ -6,6 +6,8 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 SYSTEM = "{system}"
+MIRROR = "mirror: "
+"""Starts the name of a file from the mirror, in place of a path on this machine."""
 _SCHEMES = ("http://", "https://")
 
 
@@ -54,7 +56,7 @@ class Source(BaseModel):
         """What messages and the provenance call the file or archive."""
         if self.distribution:
             return f"{self.distribution}: {self.path}"
-        return self.url or self.path or f"mirror: {self.mirror}"
+        return self.url or self.path or f"{MIRROR}{self.mirror}"
 
     @property
     def mirror_path(self) -> str:

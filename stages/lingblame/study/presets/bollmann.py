@@ -13,19 +13,32 @@ _WMT19 = "https://deep-spin.github.io/docs/data/wmt2019_qe"
 
 # CoNLL 2018's 82 test sets, in groups of like size.
 _UDP = {
-    "udp_a-e": """af_afribooms ar_padt bg_btb br_keb bxr_bdt ca_ancora cs_cac cs_fictree cs_pdt cs_pud cu_proiel
-        da_ddt de_gsd el_gdt en_ewt en_gum en_lines en_pud es_ancora et_edt eu_bdt""",
-    "udp_f-h": """fa_seraji fi_ftb fi_pud fi_tdt fo_oft fr_gsd fr_sequoia fr_spoken fro_srcmf ga_idt gl_ctg
-        gl_treegal got_proiel grc_perseus grc_proiel he_htb hi_hdtb hr_set hsb_ufal hu_szeged hy_armtdp""",
-    "udp_i-p": """id_gsd it_isdt it_postwita ja_gsd ja_modern kk_ktb kmr_mg ko_gsd ko_kaist la_ittb la_perseus
+    "udp_a-e": """
+        af_afribooms ar_padt bg_btb br_keb bxr_bdt ca_ancora cs_cac cs_fictree cs_pdt cs_pud cu_proiel
+        da_ddt de_gsd el_gdt en_ewt en_gum en_lines en_pud es_ancora et_edt eu_bdt
+    """,
+    "udp_f-h": """
+        fa_seraji fi_ftb fi_pud fi_tdt fo_oft fr_gsd fr_sequoia fr_spoken fro_srcmf ga_idt gl_ctg gl_treegal
+        got_proiel grc_perseus grc_proiel he_htb hi_hdtb hr_set hsb_ufal hu_szeged hy_armtdp
+    """,
+    "udp_i-p": """
+        id_gsd it_isdt it_postwita ja_gsd ja_modern kk_ktb kmr_mg ko_gsd ko_kaist la_ittb la_perseus
         la_proiel lv_lvtb nl_alpino nl_lassysmall no_bokmaal no_nynorsk no_nynorsklia pcm_nsc pl_lfg pl_sz
-        pt_bosque""",
-    "udp_r-z": """ro_rrt ru_syntagrus ru_taiga sk_snk sl_ssj sl_sst sme_giella sr_set sv_lines sv_pud
-        sv_talbanken th_pud tr_imst ug_udt uk_iu ur_udtb vi_vtb zh_gsd""",
+        pt_bosque
+    """,
+    "udp_r-z": """
+        ro_rrt ru_syntagrus ru_taiga sk_snk sl_ssj sl_sst sme_giella sr_set sv_lines sv_pud sv_talbanken
+        th_pud tr_imst ug_udt uk_iu ur_udtb vi_vtb zh_gsd
+    """,
 }
 _SEM = {
-    **{"ca": "Catalan", "cs": "Czech", "de": "German", "en": "English"},
-    **{"es": "Spanish", "ja": "Japanese", "zh": "Chinese"},
+    "ca": "Catalan",
+    "cs": "Czech",
+    "de": "German",
+    "en": "English",
+    "es": "Spanish",
+    "ja": "Japanese",
+    "zh": "Chinese",
 }
 _VMWE = ("el", "en", "es", "eu", "fa", "he", "hu", "pl", "pt")
 _MT = {
@@ -33,14 +46,28 @@ _MT = {
     "ru": "0479fb84650337b0a54486e9ed23fbc3ec46040e776b1a9b2388ef14354fd7c4",
 }
 _MODELS = {
-    **{"ca": "catalan-ancora", "cs": "czech-pdt", "de": "german-gsd", "el": "greek-gdt", "en": "english-ewt"},
-    **{"es": "spanish-ancora", "eu": "basque-bdt", "fa": "persian-seraji", "he": "hebrew-htb"},
-    **{"hu": "hungarian-szeged", "ja": "japanese-gsd", "pl": "polish-pdb", "pt": "portuguese-gsd"},
-    **{"ru": "russian-syntagrus", "zh": "chinese-gsd"},
+    "ca": "catalan-ancora",
+    "cs": "czech-pdt",
+    "de": "german-gsd",
+    "el": "greek-gdt",
+    "en": "english-ewt",
+    "es": "spanish-ancora",
+    "eu": "basque-bdt",
+    "fa": "persian-seraji",
+    "he": "hebrew-htb",
+    "hu": "hungarian-szeged",
+    "ja": "japanese-gsd",
+    "pl": "polish-pdb",
+    "pt": "portuguese-gsd",
+    "ru": "russian-syntagrus",
+    "zh": "chinese-gsd",
 }
 _UDLEXICONS = {
-    **{"el": "Greek-Apertium", "en": "English-Apertium", "fa": "Persian-PerLex"},
-    **{"ga": "Irish-INMDB", "tr": "Turkish-ApertiumMA"},
+    "el": "Greek-Apertium",
+    "en": "English-Apertium",
+    "fa": "Persian-PerLex",
+    "ga": "Irish-INMDB",
+    "tr": "Turkish-ApertiumMA",
 }
 _UNIMORPH = ("br", "da", "fa", "fo", "ga", "he", "hi", "kk", "sme", "ug", "uk")
 

@@ -11,7 +11,7 @@ _ROLES = {"train": "train", "dev": "dev", "gold": "test"}
 
 
 def treebank_files(release: str, treebank: str, *splits: str) -> list[dict[str, str]]:
-    """The sources of a treebank such as `tr_imst`, or of those that match `tr_*`; by default of all splits."""
+    """The sources of a treebank such as `tr_imst`, or of all that match `tr_*`; by default every split."""
     patterns = [f"{treebank}-ud-{split}*" for split in splits or [""]]
     return [
         {
