@@ -1,6 +1,7 @@
 """UD tags and lemmas for text that has none, from UDPipe 1 (Straka and Straková 2017)."""
 
 import os
+import re
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -16,9 +17,23 @@ from lingblame.errors import LingblameError
 from lingblame.formats.corpus import Corpus
 from lingblame.formats.tagset import has_ud_tags
 
-DEFAULT_OPTIONS = "models=1;iterations=3;guesser_suffix_rules=6;guesser_enrich_dictionary=4"
+DEFAULT_OPTIONS = "iterations=2;guesser_suffix_rules=4;guesser_enrich_dictionary=1;guesser_prefixes_max=0"
 """UDPipe's tagger options, chosen for speed on the development set of UD 2.2 English-EWT."""
 
+_OPTIONS = frozenset(
+    {
+        *(
+            "dictionary_flat_lemmas",
+            "dictionary_max_form_analyses",
+            "dictionary_suffix_len",
+            "early_stopping",
+        ),
+        *("guesser_enrich_dictionary", "guesser_prefix_min_count", "guesser_prefixes_max"),
+        *("guesser_suffix_len", "guesser_suffix_rules", "iterations", "models", "provide_feats"),
+        *("provide_lemma", "provide_xpostag", "prune_features", "templates", "use_feats", "use_lemma"),
+        "use_xpostag",
+    }
+)
 _LONG_SENTENCE_WORDS = 10
 _DENSE_SHARE = 0.4
 _BARE_SHARE = 0.1
@@ -48,6 +63,7 @@ def _has_patchy_feats(corpus: Corpus) -> bool:
 def train_tagger(train: Corpus, dev: Corpus | None, options: str = DEFAULT_OPTIONS) -> bytes:
     """Train a UDPipe model that predicts UPOS, FEATS and lemmas. `dev` chooses the best iteration."""
     udpipe = _import_udpipe()
+    _check_options(options)
     for corpus in (train, dev):
         if corpus is not None and (corpus.upos == "_").all():
             raise LingblameError(f"{corpus.name}: has no UPOS tags, so it cannot serve to train a tagger")
@@ -60,8 +76,6 @@ def train_tagger(train: Corpus, dev: Corpus | None, options: str = DEFAULT_OPTIO
         )
     if error.occurred():
         raise LingblameError(f"{train.name}: UDPipe cannot train a tagger with {options!r}: {error.message}")
-    if not model or options == none:
-        raise LingblameError(f"{train.name}: UDPipe trains no tagger with the options {options!r}")
     return bytes(model)
 
 
@@ -97,6 +111,15 @@ def _import_udpipe() -> Any:
             "tagging needs UDPipe; install the udpipe extra: pip install 'lingblame[udpipe]'"
         ) from None
     return udpipe
+
+
+def _check_options(options: str) -> None:
+    """UDPipe passes over a misspelt option in silence."""
+    for option in filter(None, options.split(";")):
+        key = option.partition("=")[0]
+        # A suffix such as _2 addresses one of several models.
+        if re.sub(r"_[1-4]$", "", key) not in _OPTIONS:
+            raise LingblameError(f"unknown tagger option {key!r}; choose from {', '.join(sorted(_OPTIONS))}")
 
 
 def _annotated_sentences(udpipe: Any, corpus: Corpus) -> Any:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lingblame.arrays import strings
+from lingblame.arrays import map_distinct, strings
 from lingblame.errors import LingblameError, error_at
 from lingblame.formats.corpus import Corpus
 from lingblame.formats.text import Text
@@ -21,8 +21,6 @@ BAD_TAGS = frozenset({"BAD", "1"})
 EOS = "<EOS>"
 
 _SPELLINGS = ({"OK", "BAD"}, {"0", "1"})
-# Other white space, such as a no-break space, is part of a token.
-_TOKEN = re.compile(r"[^ \t]+")
 # What the Moses tokeniser writes. `html.unescape` on whole tokens would also turn `R&reg` into `R®`.
 _ESCAPE = re.compile(r"&(?:amp|lt|gt|apos|quot|#124|#91|#93);")
 _SPLIT_HYPHEN = "@-@"
@@ -42,26 +40,16 @@ class Tokens:
 
 def parse_tokens(text: Text) -> Tokens:
     """One sentence a line. A final `<EOS>` is dropped, escapes are undone, and empty lines are left out."""
-    lines = _split(text)
-    has_eos = _has_eos(text.name, lines)
-    written = [(number, tokens[:-1] if has_eos else tokens) for number, tokens in lines]
-    sentences = [tokens for _, tokens in written if tokens]
-    if not sentences:
-        raise error_at(text.name, 1, "the file holds no sentence")
-    forms = [list(map(_unescape, tokens)) for tokens in sentences]
-    corpus = Corpus.of_words(
-        text.name, forms, np.array([number for number, tokens in written for _ in tokens])
-    )
-    unescaped = int(np.sum(corpus.form != strings([token for tokens in sentences for token in tokens])))
-    return Tokens(corpus, has_eos, unescaped, lines[-1][0] - len(sentences))
+    return _tokens(text.name, _split(text))
 
 
 def parse_qe(tags: Text, text: Text) -> Corpus:
     """The words of `text` with their tags. Throughout the file, n tokens have n tags, or 2n+1 with gaps."""
     tag_lines = _split(tags)
     _check_spelling(tags.name, tag_lines)
-    tokens = parse_tokens(text)
-    pairs = _pair_lines(tags, text)
+    text_lines = _split(text)
+    tokens = _tokens(text.name, text_lines)
+    pairs = _pair_lines(tags, tag_lines, text, text_lines)
     has_gaps = _has_gaps(tags.name, text.name, pairs)
     word_tags: list[str] = []
     gap_tags: list[str] = []
@@ -87,16 +75,28 @@ class _Pair:
 
 
 def _split(text: Text) -> _Lines:
-    """The lines that are not blank, with their numbers."""
+    """The lines that are not blank, with their numbers. A no-break space is part of a token."""
     lines = []
     for number, line in enumerate(text.lines, 1):
         if "\r" in line:
             raise error_at(text.name, number, "a line ends with CR alone; save the file with LF or CRLF ends")
-        if tokens := _TOKEN.findall(line):
+        if tokens := list(filter(None, line.replace("\t", " ").split(" "))):
             lines.append((number, tokens))
     if not lines:
         raise error_at(text.name, 1, "the file holds no sentence")
     return lines
+
+
+def _tokens(name: str, lines: _Lines) -> Tokens:
+    has_eos = _has_eos(name, lines)
+    sentences = [tokens[:-1] if has_eos else tokens for _, tokens in lines]
+    if not any(sentences):
+        raise error_at(name, 1, "the file holds no sentence")
+    line = np.repeat([number for number, _ in lines], list(map(len, sentences)))
+    written = Corpus.of_words(name, list(filter(None, sentences)), line)
+    corpus = replace(written, form=map_distinct(_unescape, written.form))
+    unescaped = int(np.sum(corpus.form != written.form))
+    return Tokens(corpus, has_eos, unescaped, lines[-1][0] - corpus.sentence_count)
 
 
 def _unescape(token: str) -> str:
@@ -121,9 +121,8 @@ def _check_spelling(name: str, lines: _Lines) -> None:
                 raise error_at(name, number, cause)
 
 
-def _pair_lines(tags: Text, text: Text) -> list[_Pair]:
+def _pair_lines(tags: Text, tag_lines: _Lines, text: Text, text_lines: _Lines) -> list[_Pair]:
     """Blank lines count only where a file has them for a reason: an empty translation has one gap tag."""
-    tag_lines, text_lines = _split(tags), _split(text)
     if len(tag_lines) == len(text_lines):
         return [
             _Pair(*line, number, len(tokens))
@@ -154,8 +153,8 @@ def _has_gaps(tags_name: str, text_name: str, pairs: list[_Pair]) -> bool:
             else:
                 needed = f"{with_gaps if has_gaps else pair.tokens}, in the layout of the other lines"
             cause = (
-                f"has {len(pair.tags)} tags, but {text_name}, line {pair.text_line} has {pair.tokens} tokens; "
-                f"expected {needed}"
+                f"has {len(pair.tags)} tags, but {text_name}, line {pair.text_line} has {pair.tokens} "
+                f"tokens; expected {needed}"
             )
             raise error_at(tags_name, pair.tag_line, cause)
     return has_gaps
