@@ -1,8 +1,10 @@
 """The settings of each parser, as `params.yaml` gives them. Importing this loads no parser."""
 
+import shlex
+from string import Formatter
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 
 class _Settings(BaseModel):
@@ -25,8 +27,21 @@ class GraphSettings(_Settings):
 
 class HeadSelectionSettings(_Settings):
     kind: Literal["head-selection"] = "head-selection"
-    epochs: int = Field(default=20, ge=1, le=1000, strict=True)
+    epochs: int = Field(default=16, ge=1, le=1000, strict=True)
     """Passes over the training sentences."""
+    hidden: int = Field(default=128, ge=8, le=1024, strict=True)
+    """The size of the LSTM's state in each direction."""
+    layers: int = Field(default=2, ge=1, le=8, strict=True)
+    """Stacked BiLSTM layers."""
+
+
+_UDPIPE_OPTIONS = (
+    *("batch_size", "early_stopping", "embedding_deprel", "embedding_feats", "embedding_form"),
+    *("embedding_form_file", "embedding_form_mincount", "embedding_lemma", "embedding_lemma_file"),
+    *("embedding_lemma_mincount", "embedding_upostag", "embedding_xpostag", "hidden_layer", "iterations"),
+    *("l2", "learning_rate", "learning_rate_final", "run", "single_root", "structured_interval"),
+    *("transition_oracle", "transition_system", "use_gold_tags"),
+)
 
 
 class UdpipeSettings(_Settings):
@@ -34,11 +49,38 @@ class UdpipeSettings(_Settings):
     options: str = ""
     """UDPipe 1's own parser options, such as `iterations=5;hidden_layer=100`."""
 
+    @field_validator("options")
+    @classmethod
+    def _known_options(cls, options: str) -> str:
+        """UDPipe ignores a misspelt option, and would train with the default."""
+        for option in filter(None, options.split(";")):
+            if (name := option.partition("=")[0]) not in _UDPIPE_OPTIONS:
+                raise ValueError(
+                    f"UDPipe's parser has no option {name!r}; it has {', '.join(_UDPIPE_OPTIONS)}"
+                )
+        return options
+
+
+_PLACEHOLDERS = ("train", "dev", "input", "output", "seed")
+
 
 class CommandSettings(_Settings):
     kind: Literal["command"] = "command"
     command: str = Field(min_length=1)
     """The template of a command that trains the user's parser and parses with it."""
+
+    @field_validator("command")
+    @classmethod
+    def _known_placeholders(cls, command: str) -> str:
+        fields = [field for part in shlex.split(command) for field in Formatter().parse(part)]
+        for _, name, layout, conversion in fields:
+            if name is not None and (name not in _PLACEHOLDERS or layout or conversion):
+                known = " ".join(f"{{{placeholder}}}" for placeholder in _PLACEHOLDERS)
+                written = name + (f"!{conversion}" if conversion else "") + (f":{layout}" if layout else "")
+                raise ValueError(f"{{{written}}} is none of the placeholders {known}; double a literal brace")
+        if not {"input", "output"} <= {name for _, name, _, _ in fields}:
+            raise ValueError("the command must read {input} and write {output}")
+        return command
 
 
 ParserSettings = Annotated[

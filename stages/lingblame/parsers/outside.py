@@ -1,0 +1,55 @@
+"""What a parser that is not ours gets to see, and what is accepted from it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from lingblame.errors import LingblameError, error_at
+from lingblame.formats.conllu import parse_conllu
+from lingblame.formats.corpus import Corpus
+from lingblame.formats.text import Text
+from lingblame.formats.trees import require_heads
+
+_LOG_LINES = 15
+_LOG_CHARACTERS = 2000
+
+
+def bare_conllu(corpus: Corpus, *, with_trees: bool) -> str:
+    """Write word lines only. DEPS, MISC, comments and empty nodes can all give the gold tree away."""
+    blank = ["_"] * len(corpus)
+    trees = (map(str, corpus.head.tolist()), corpus.relation) if with_trees else (blank, blank)
+    tags = (corpus.form, corpus.lemma, corpus.upos, corpus.xpos, corpus.feats)
+    identifiers = map(str, corpus.position.tolist())
+    rows = ["\t".join(cells) + "\n" for cells in zip(identifiers, *tags, *trees, blank, blank, strict=True)]
+    return "".join("".join(rows[words]) + "\n" for words in corpus.sentences())
+
+
+def with_trees_of(corpus: Corpus, output: Text) -> Corpus:
+    """Take heads and relations from a parser's output, which must hold the same words in the same order."""
+    parsed = parse_conllu(output)
+    shared = min(len(corpus), len(parsed))
+    differs = (parsed.form[:shared] != corpus.form[:shared]) | (
+        parsed.position[:shared] != corpus.position[:shared]
+    )
+    if differs.any():
+        word = int(np.argmax(differs))
+        raise error_at(
+            output.name,
+            parsed.line[word],
+            f"has {parsed.form[word]!r} as word {parsed.position[word]}, where {corpus.name}, line "
+            f"{corpus.line[word]}, has {corpus.form[word]!r} as word {corpus.position[word]}",
+        )
+    if len(parsed) != len(corpus):
+        raise LingblameError(f"{output.name}: has {len(parsed)} words, and {corpus.name} has {len(corpus)}")
+    require_heads(parsed)
+    return replace(corpus, head=parsed.head, relation=parsed.relation)
+
+
+def with_log(cause: str, log: str) -> LingblameError:
+    """An error that ends with what an outside program last wrote to standard error."""
+    end = "\n".join(log.strip().splitlines()[-_LOG_LINES:])[-_LOG_CHARACTERS:]
+    return LingblameError(f"{cause}; its standard error " + (f"ends:\n{end}" if end else "is empty"))
+
+
+def describe_exit(status: int) -> str:
+    return f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
