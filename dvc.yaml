@@ -87,6 +87,19 @@ stages:
       outs:
         - data/tables/classify/${key}
 
+  diagnose:
+    foreach: ${corpora}
+    do:
+      cmd: lingblame stage diagnose ${key}
+      deps:
+        - data/plan/diagnose/${key}.json
+        - data/corpora/${key}
+        - data/tables/convert/${key}
+        - data/tables/tabulate/${key}
+        - data/tables/classify/${key}
+      outs:
+        - data/tables/diagnose/${key}
+
   database:
     cmd: lingblame stage database
     deps:

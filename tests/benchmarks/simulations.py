@@ -88,7 +88,7 @@ def gains(treebank, cause, control, runs, trees=TREES, permutations=PERMUTATIONS
     for run in range(runs):
         tokens = simulated_tokens(treebank, cause, run)
         observed = full_and_control(tokens, settings, run)
-        frames.append(corrected_gains(tokens, observed, settings, permutations, run, [control]))
+        frames.append(corrected_gains(tokens, observed, settings, permutations, run, run, [control]))
     found = pd.concat(frames)
     found = found.assign(
         uncorrected=found.full_score - found.control_score, significant=found.p_value <= 0.05
@@ -200,7 +200,7 @@ def equal_encodings(seeds, seed_sd, runs):
             for ease in random.uniform(0.6, 0.9, (2, len(lengths)))
         )
         pair = compare_groups(test, groups).iloc[0]
-        recommended = recommend(dev, test, groups).verdict == GAIN
+        recommended = recommend(dict(zip(dev.systems, dev.score, strict=True)), test, groups).verdict == GAIN
         outcomes.append({"covered": pair.low <= 0 <= pair.high, "recommended": recommended})
     return pd.DataFrame(outcomes).mean()
 

@@ -27,6 +27,9 @@ def analyze(
     ] = None,
     lexicon: Annotated[Path | None, Option(help="A UDLexicons or UniMorph file.")] = None,
     tagger: Annotated[Path | None, Option(help="A UDPipe model, or a treebank to train one on.")] = None,
+    thorough: Annotated[
+        bool, Option("--thorough", help="Add p-values for the corrected gains, and held-out importance.")
+    ] = False,
 ) -> None:
     """Find what predicts the errors of one or more systems, and write a database and a report."""
     from lingblame.cli.summary import print_summary
@@ -48,6 +51,7 @@ def analyze(
         reference=reference or (),
         lexicon=lexicon,
         tagger=tagger,
+        thorough=thorough,
     )
     print_summary(results, out)
 

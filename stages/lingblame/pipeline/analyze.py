@@ -35,12 +35,14 @@ def analyze(
     reference: File | Sequence[File] = (),
     lexicon: File | None = None,
     tagger: File | None = None,
+    thorough: bool = False,
 ) -> Results:
     """Analyse system outputs against a gold file; write `results.duckdb` and `index.html` into `out`.
 
     A system is named after its file, unless `systems` maps names to files. `reference` treebanks give
     frequencies, and lexical features where there is no `lexicon` (UDLexicons or UniMorph). `tagger` is a
-    UDPipe model, or a CoNLL-U treebank to train one on, for tasks other than udp.
+    UDPipe model, or a CoNLL-U treebank to train one on, for tasks other than udp. `thorough` adds p-values
+    for the corrected gains, and held-out importance.
     """
     folder = Path(out)
     require_free(folder, ["results.duckdb", "index.html"])
@@ -64,6 +66,7 @@ def analyze(
             code: {"reference": [_source(path) for path in _several(reference)], **_lexicon(lexicon)}
         },
         "taggers": {code: _tagger(tagger)} if tagger else {},
+        "diagnosis": {"thorough": thorough},
     }
     plans = resolve(study_from(document, "analyze"))
     with tempfile.TemporaryDirectory(prefix="lingblame-") as scratch:

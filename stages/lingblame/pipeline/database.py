@@ -3,12 +3,13 @@
 import platform
 from importlib import metadata
 
+from lingblame.pipeline.diagnose_study import add_macro_averages
 from lingblame.pipeline.plans import DatabasePlan, read_plan
 from lingblame.pipeline.workspace import Workspace
 from lingblame.stats import regression
 from lingblame.store.build import Builder, new_database
 
-_STAGES = ("convert", "tabulate", "classify")
+_STAGES = ("convert", "tabulate", "classify", "diagnose")
 # Those that can move a figure.
 _PACKAGES = (
     "lingblame",
@@ -41,6 +42,7 @@ def run(workspace: Workspace) -> None:
             "versions", [{"package": name, "version": each} for name, each in _versions().items()]
         )
         _add_correlations(database)
+        add_macro_averages(database, workspace, plan)
 
 
 def _add_correlations(database: Builder) -> None:

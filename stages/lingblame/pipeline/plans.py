@@ -12,6 +12,7 @@ from lingblame.learn.settings import ClassifierSettings
 from lingblame.parsers.settings import ParserSettings
 from lingblame.pipeline.workspace import Workspace
 from lingblame.sources.source import Source
+from lingblame.stats.settings import DiagnosisSettings
 
 T = TypeVar("T")
 
@@ -120,9 +121,26 @@ class ClassifyPlan:
 
 
 @dataclass(frozen=True)
+class DiagnoseCorpus:
+    ignore: tuple[str, ...]
+    split_by: str | None
+    has_training_data: bool
+
+
+@dataclass(frozen=True)
+class DiagnosePlan:
+    seed: int
+    classifier: ClassifierSettings
+    settings: DiagnosisSettings
+    corpora: dict[str, DiagnoseCorpus]
+
+
+@dataclass(frozen=True)
 class DatabasePlan:
     groups: dict[str, list[str]]
     parameters: dict[str, str]
+    seed: int
+    resamples: int
 
 
 def plan_path(plans: Path, stage: str, *keys: str) -> Path:

@@ -23,7 +23,7 @@ def resolve(study: Study) -> Plans:
         resolved |= _group_plans(study, group, members)
     groups = {group: list(members) for group, members in study.groups.items()}
     parameters = dict(_flatten(study.model_dump(mode="json", exclude_none=True), ()))
-    resolved["database",] = plans.DatabasePlan(groups, parameters)
+    resolved["database",] = plans.DatabasePlan(groups, parameters, study.seed, study.diagnosis.resamples)
     resolved["report",] = None
     return resolved
 
@@ -61,6 +61,10 @@ def _group_plans(study: Study, group: str, members: dict[str, CorpusEntry]) -> P
         )
         for name, corpus in members.items()
     }
+    diagnosed = {
+        name: plans.DiagnoseCorpus(corpus.ignore, corpus.split_by, corpus.is_trainable)
+        for name, corpus in members.items()
+    }
     features = study.features
     return {
         ("pull", group): plans.PullPlan(pulled),
@@ -77,6 +81,7 @@ def _group_plans(study: Study, group: str, members: dict[str, CorpusEntry]) -> P
             study.seed, features.min_count, features.mfe_sample, study.labels.mark_missed_mwes, tabulated
         ),
         ("classify", group): plans.ClassifyPlan(study.seed, study.classifier, list(members)),
+        ("diagnose", group): plans.DiagnosePlan(study.seed, study.classifier, study.diagnosis, diagnosed),
     }
 
 

@@ -5,7 +5,19 @@ from importlib import import_module
 from lingblame.errors import LingblameError
 from lingblame.pipeline.workspace import Workspace
 
-STAGES = ("plan", "pull", "tagger", "index", "convert", "parse", "tabulate", "classify", "database", "report")
+STAGES = (
+    "plan",
+    "pull",
+    "tagger",
+    "index",
+    "convert",
+    "parse",
+    "tabulate",
+    "classify",
+    "diagnose",
+    "database",
+    "report",
+)
 
 
 def run_stage(workspace: Workspace, stage: str, *keys: str) -> None:

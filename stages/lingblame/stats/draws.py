@@ -6,8 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from lingblame.arrays import Floats
+from lingblame.formats.corpus import Corpus
 from lingblame.stats.resampling import Resamples, ratio
-from lingblame.tasks.evaluation import Counts
+from lingblame.tasks.evaluation import Counts, Evaluation
+
+TOKEN_ACCURACY = "token_accuracy"
 
 
 @dataclass(frozen=True)
@@ -23,10 +26,8 @@ class ScoreDraws:
 
     @classmethod
     def of(cls, counts: Mapping[str, Counts], resamples: Resamples) -> "ScoreDraws":
-        """Systems with nothing to score are left out."""
-        counts = {system: each for system, each in counts.items() if each.score is not None}
         hits, gold, system = (
-            np.array([getattr(each, part) for each in counts.values()]).reshape(-1, resamples.sentences).T
+            np.array([getattr(each, part) for each in counts.values()]).T
             for part in ("correct", "gold", "system")
         )
         hits, sizes = 200 * hits, gold + system
@@ -48,18 +49,36 @@ class ScoreDraws:
         )
         return ScoreDraws(tuple(groups), score, resampled, flipped)
 
+    def plus(self, other: "ScoreDraws") -> "ScoreDraws":
+        """Add a corpus that was resampled independently. A missing submission scores zero."""
+        systems = sorted({*self.systems, *other.systems})
+        shape = len(self.resampled), len(systems)
+        score, resampled, flipped = np.zeros(len(systems)), np.zeros(shape), np.zeros(shape)
+        for corpus in (self, other):
+            columns = [systems.index(system) for system in corpus.systems]
+            score[columns] += corpus.score
+            resampled[:, columns] += corpus.resampled
+            flipped[:, columns] += corpus.flipped
+        return ScoreDraws(tuple(systems), score, resampled, flipped)
 
-def macro_average(corpora: Sequence[ScoreDraws]) -> ScoreDraws:
-    """The unweighted mean over corpora. A missing submission scores zero (Zeman et al. 2018).
+    def divided_by(self, corpora: int) -> "ScoreDraws":
+        return ScoreDraws(
+            self.systems, self.score / corpora, self.resampled / corpora, self.flipped / corpora
+        )
 
-    The corpora must have been resampled independently, and equally often.
-    """
-    systems = sorted({system for corpus in corpora for system in corpus.systems})
-    shape = len(corpora[0].resampled), len(systems)
-    score, resampled, flipped = np.zeros(len(systems)), np.zeros(shape), np.zeros(shape)
-    for corpus in corpora:
-        columns = [systems.index(system) for system in corpus.systems]
-        score[columns] += corpus.score
-        resampled[:, columns] += corpus.resampled
-        flipped[:, columns] += corpus.flipped
-    return ScoreDraws(tuple(systems), score / len(corpora), resampled / len(corpora), flipped / len(corpora))
+
+def counts_by_metric(outputs: Mapping[str, Evaluation], gold: Corpus) -> dict[str, dict[str, Counts]]:
+    """The task's metrics, and the share of labelled words that are right, wherever they are defined."""
+    counts: dict[str, dict[str, Counts]] = {}
+    for system, evaluation in outputs.items():
+        tokens, errors = (
+            np.bincount(gold.sentence[words], minlength=gold.sentence_count)
+            for words in (evaluation.labelled, evaluation.wrong)
+        )
+        for metric, each in {
+            **evaluation.counts,
+            TOKEN_ACCURACY: Counts(tokens - errors, tokens, tokens),
+        }.items():
+            if each.score is not None:
+                counts.setdefault(metric, {})[system] = each
+    return counts

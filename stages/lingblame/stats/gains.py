@@ -45,12 +45,13 @@ def corrected_gains(
     settings: ClassifierSettings,
     permutations: int,
     seed: int,
+    null_seed: int,
     controls: Sequence[str] = tuple(CONTROLS),
 ) -> pd.DataFrame:
     """A `Gain` for each learner, measure and control.
 
     `observed` is what `full_and_control` gave under `seed`. The null fits use that seed too, so that they
-    differ from it in nothing but the permutation.
+    differ from it in nothing but the permutation, which `null_seed` draws.
     """
 
     def classifier(data: LabelledTokens, subset: Bools) -> dict[str, float]:
@@ -68,7 +69,7 @@ def corrected_gains(
         for control in controls:
             kept = CONTROLS[control]
             alone = learner(tokens, tokens.features.in_categories(*kept))
-            seeds = (derive_seed(seed, "permutation", control, index) for index in range(permutations))
+            seeds = (derive_seed(null_seed, "permutation", control, index) for index in range(permutations))
             nulls = [learner(permute_types(tokens, kept, each), tokens.everything) for each in seeds]
             for measure, score in full.items():
                 null = np.array([each[measure] for each in nulls])

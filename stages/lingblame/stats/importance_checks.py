@@ -36,7 +36,7 @@ def held_out_importance(
 
 
 def importance_floor(
-    tokens: LabelledTokens, settings: ClassifierSettings, permutations: int, seed: int
+    tokens: LabelledTokens, settings: ClassifierSettings, permutations: int, seed: int, null_seed: int
 ) -> pd.DataFrame:
     """`floor, floor_sd` by ablation: Eq. 2 where the features say nothing about the errors.
 
@@ -47,7 +47,7 @@ def importance_floor(
     morphology = {name: kept for name, kept in without.items() if name not in CONTROL}
     draws = []
     for index in range(permutations):
-        own_seed = derive_seed(seed, "floor", index)
+        own_seed = derive_seed(null_seed, "floor", index)
         traded = permute_types(tokens, CONTROL, own_seed)
         shuffled = replace(tokens, is_error=np.random.default_rng(own_seed).permutation(tokens.is_error))
         falls = _falls(traded, morphology, settings, seed), _falls(shuffled, control, settings, seed)

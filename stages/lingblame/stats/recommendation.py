@@ -1,5 +1,6 @@
 """Which encoding to train a parser on: chosen on dev, and confirmed or not on test."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,13 +30,13 @@ class Recommendation:
     baseline_seed_sd: float
 
 
-def recommend(dev: ScoreDraws, test: ScoreDraws, encodings: Groups) -> Recommendation:
-    """Judge one parser on one treebank, by its outputs converted back to UD.
+def recommend(dev: Mapping[str, float], test: ScoreDraws, encodings: Groups) -> Recommendation:
+    """Judge one parser on one treebank, by the scores of its outputs converted back to UD.
 
     `encodings` holds `orig` and at least one other. Only the best other one on dev is tried on test, so the
     interval needs no correction for the choice.
     """
-    on_dev = dict(zip(encodings, dev.averaged(encodings).score.tolist(), strict=True))
+    on_dev = {encoding: float(np.mean([dev[run] for run in runs])) for encoding, runs in encodings.items()}
     others = [encoding for encoding in encodings if encoding != ORIGINAL]
     candidate = max(others, key=lambda encoding: (on_dev[encoding], -len(conversions_of(encoding))))
     pair = {encoding: encodings[encoding] for encoding in (candidate, ORIGINAL)}

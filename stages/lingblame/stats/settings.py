@@ -4,18 +4,24 @@ from pydantic import BaseModel, ConfigDict, Field
 
 QUICK_PERMUTATIONS = 3
 THOROUGH_PERMUTATIONS = 99
+THOROUGH_FLOOR_PERMUTATIONS = 10
 
 
 class DiagnosisSettings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", strict=True)
 
     thorough: bool = False
-    """Add held-out importance and Eq. 2's floor, and permute often enough for a p-value."""
-    permutations: int | None = Field(None, ge=1, le=100_000)
+    """Add held-out importance, and permute often enough for a p-value."""
+    permutations: int | None = Field(default=None, ge=1, le=100_000)
     """Permutations behind each corrected gain. Unset, it follows `thorough`."""
-    resamples: int = Field(2000, ge=200, le=100_000)
+    resamples: int = Field(default=2000, ge=200, le=100_000)
     """Resamples of the sentences behind each interval and paired test."""
 
     @property
     def permutation_count(self) -> int:
         return self.permutations or (THOROUGH_PERMUTATIONS if self.thorough else QUICK_PERMUTATIONS)
+
+    @property
+    def floor_permutation_count(self) -> int:
+        """Each repeats all of Eq. 2, and the floor varies little between them."""
+        return THOROUGH_FLOOR_PERMUTATIONS if self.thorough else 1

@@ -85,6 +85,15 @@ class DifferingSlice:
     q_value: float
 
 
+def with_relations(features: FeatureTable, gold: Corpus) -> FeatureTable:
+    """Add each word's gold relation, as in `REL=case`."""
+    relation, names = pd.factorize(gold.base_relation, sort=True)
+    pairs, word_type = np.unique(features.word_type * len(names) + relation, return_inverse=True)
+    own_type, own_relation = np.divmod(pairs, len(names))
+    matrix = np.hstack([features.matrix[own_type], own_relation[:, np.newaxis] == np.arange(len(names))])
+    return FeatureTable((*features.names, *(f"REL={name}" for name in names)), matrix, word_type)
+
+
 def error_slices(space: SliceSpace, evaluation: Evaluation) -> pd.DataFrame:
     """An `ErrorSlice` for each discovery."""
     errors = space.errors_of(evaluation)

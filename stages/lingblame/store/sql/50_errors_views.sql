@@ -21,23 +21,30 @@ FROM system_features JOIN error_rates USING (corpus, system);
 CREATE VIEW morphology_gain AS
 SELECT task, corpus, language, system, f1_full, f1_control,
     f1_full - f1_control AS delta_f1, -- Eq. 1 of Bollmann and Søgaard (2021): f1_full - f1_control.
+    plain.null_score AS f1_null, -- F1 with all features, after permuting them among word types of the same LEN and FREQ.
+    plain.gain AS corrected_gain, -- f1_full - f1_null. The view corrected_gains has its spread, p-value and cross-check.
+    beyond.gain AS gain_beyond_pos, -- The same, permuting among word types that also share their POS.
     f1_always, f1_majority, f1_stratified, f1_uniform, error_rate, reason, parser, encoding, seed
-FROM error_rates JOIN classifier_scores USING (corpus, system);
+FROM error_rates JOIN classifier_scores USING (corpus, system)
+LEFT JOIN (FROM null_gains WHERE learner = 'classifier' AND control = 'len_freq') AS plain USING (corpus, system)
+LEFT JOIN (FROM null_gains WHERE learner = 'classifier' AND control = 'pos_len_freq') AS beyond USING (corpus, system);
 
 -- The importance of each category of features, by Eq. 2 of Bollmann and Søgaard (2021).
 CREATE VIEW importance AS
 SELECT task, corpus, language, system,
     removed AS category, -- Such as U:Case, EDIT or FREQ.
-    importance, reason, parser, encoding, seed
-FROM morphology_gain JOIN ablations USING (corpus, system)
+    importance, importance_low, importance_high, floor, floor_sd, held_out, held_out_low, held_out_high,
+    reason, parser, encoding, seed
+FROM morphology_gain JOIN ablations USING (corpus, system) LEFT JOIN ablation_checks USING (corpus, system, removed)
 WHERE NOT contains(removed, '=');
 
 -- The importance of each single part of speech, by Eq. 2 of Bollmann and Søgaard (2021).
 CREATE VIEW pos_importance AS
 SELECT task, corpus, language, system,
     substr(removed, length('U:POS=') + 1) AS upos, -- The tag.
-    importance, reason, parser, encoding, seed
-FROM morphology_gain JOIN ablations USING (corpus, system)
+    importance, importance_low, importance_high, floor, floor_sd, held_out, held_out_low, held_out_high,
+    reason, parser, encoding, seed
+FROM morphology_gain JOIN ablations USING (corpus, system) LEFT JOIN ablation_checks USING (corpus, system, removed)
 WHERE contains(removed, '=');
 
 -- Each labelled word of each system, with the gold and the predicted arc for udp.

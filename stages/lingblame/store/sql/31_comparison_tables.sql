@@ -1,0 +1,149 @@
+-- Paired tests of every two outputs, in both orders. An output in another encoding is converted back first.
+-- The key is (corpus, metric, system, other).
+CREATE TABLE system_pairs (
+    corpus VARCHAR NOT NULL, -- The name of the corpus.
+    metric VARCHAR NOT NULL, -- As in scores, or token_accuracy: the percentage of labelled words that are right.
+    system VARCHAR NOT NULL, -- The name of the system.
+    other VARCHAR NOT NULL, -- The system that it is compared with.
+    difference DOUBLE NOT NULL, -- The system's score less the other's, in points, both against the original gold.
+    low DOUBLE, -- The lower end of its 95% paired bootstrap interval. NULL with fewer than 30 sentences.
+    high DOUBLE, -- The upper end.
+    p_value DOUBLE NOT NULL, -- Two-sided, by swapping the two outputs on random sentences.
+    p_adjusted DOUBLE NOT NULL -- The same, adjusted for all pairs in the corpus and metric.
+);
+
+-- The ranking of a corpus's outputs, with ties. An output in another encoding is converted back first.
+CREATE TABLE system_ranks (
+    corpus VARCHAR NOT NULL, -- The name of the corpus.
+    metric VARCHAR NOT NULL, -- As in scores, or token_accuracy: the percentage of labelled words that are right.
+    system VARCHAR NOT NULL, -- The name of the system.
+    score DOUBLE NOT NULL, -- From 0 to 100, against the original gold.
+    place INTEGER NOT NULL, -- The place by score, from 1.
+    rank INTEGER NOT NULL, -- 1 plus the number of systems that are better at p_adjusted <= 0.05.
+    worst_rank INTEGER NOT NULL, -- The number of systems, less those that are worse at p_adjusted <= 0.05.
+    PRIMARY KEY (corpus, metric, system)
+);
+
+-- As system_pairs, for means over seeds, in corpora where a parser has several. The key is (corpus, metric, system, other).
+CREATE TABLE seed_pairs (
+    corpus VARCHAR NOT NULL, -- The name of the corpus.
+    metric VARCHAR NOT NULL, -- As in scores, or token_accuracy: the percentage of labelled words that are right.
+    system VARCHAR NOT NULL, -- The name of the first seed, which stands for all.
+    other VARCHAR NOT NULL, -- The system that it is compared with.
+    difference DOUBLE NOT NULL, -- The system's mean score less the other's, in points.
+    low DOUBLE, -- The lower end of its 95% interval over sentences and seeds. NULL with fewer than 30 sentences.
+    high DOUBLE, -- The upper end.
+    p_value DOUBLE, -- Two-sided, from the same variance.
+    p_adjusted DOUBLE -- The same, adjusted by Holm's method for all pairs in the corpus and metric.
+);
+
+-- As system_ranks, for means over seeds, in corpora where a parser has several.
+CREATE TABLE seed_ranks (
+    corpus VARCHAR NOT NULL, -- The name of the corpus.
+    metric VARCHAR NOT NULL, -- As in scores, or token_accuracy: the percentage of labelled words that are right.
+    system VARCHAR NOT NULL, -- The name of the first seed, which stands for all.
+    score DOUBLE NOT NULL, -- The mean over the seeds, against the original gold.
+    place INTEGER NOT NULL, -- The place by score, from 1.
+    rank INTEGER NOT NULL, -- 1 plus the number of systems that are better at p_adjusted <= 0.05.
+    worst_rank INTEGER NOT NULL, -- The number of systems, less those that are worse at p_adjusted <= 0.05.
+    seeds INTEGER NOT NULL, -- Outputs behind the mean.
+    seed_sd DOUBLE, -- The standard deviation of their scores; NULL for one.
+    lowest DOUBLE NOT NULL, -- The worst seed's score.
+    highest DOUBLE NOT NULL, -- The best seed's score.
+    PRIMARY KEY (corpus, metric, system)
+);
+
+-- The ranking by the unweighted mean over a task's corpora. A missing or refused submission scores 0.
+CREATE TABLE macro_ranking (
+    task VARCHAR NOT NULL, -- The task whose corpora are averaged.
+    metric VARCHAR NOT NULL, -- As in scores, or token_accuracy: the percentage of labelled words that are right.
+    system VARCHAR NOT NULL, -- The name of the system.
+    score DOUBLE NOT NULL, -- The mean over the corpora, against the original gold.
+    place INTEGER NOT NULL, -- The place by score, from 1.
+    rank INTEGER NOT NULL, -- 1 plus the number of systems that are better at p_adjusted <= 0.05.
+    worst_rank INTEGER NOT NULL, -- The number of systems, less those that are worse at p_adjusted <= 0.05.
+    corpora INTEGER NOT NULL, -- Corpora that have the metric.
+    missing INTEGER NOT NULL, -- Those of them in which the system has no score.
+    PRIMARY KEY (task, metric, system)
+);
+
+-- Paired tests of the scores in macro_ranking, in both orders. Sentences are resampled within each corpus.
+CREATE TABLE macro_comparisons (
+    task VARCHAR NOT NULL, -- The task whose corpora are averaged.
+    metric VARCHAR NOT NULL, -- As in scores, or token_accuracy: the percentage of labelled words that are right.
+    system VARCHAR NOT NULL, -- The name of the system.
+    other VARCHAR NOT NULL, -- The system that it is compared with.
+    difference DOUBLE NOT NULL, -- The system's mean score less the other's, in points.
+    low DOUBLE, -- The lower end of its 95% interval. NULL if a corpus has fewer than 30 sentences.
+    high DOUBLE, -- The upper end.
+    p_value DOUBLE NOT NULL, -- Two-sided, by swapping the two outputs on random sentences.
+    p_adjusted DOUBLE NOT NULL, -- The same, adjusted for all pairs in the task and metric.
+    PRIMARY KEY (task, metric, system, other)
+);
+
+-- The slices on which a system and the corpus's best differ more than elsewhere, at a false discovery rate of 5%.
+CREATE TABLE slice_differences (
+    corpus VARCHAR NOT NULL, -- The name of the corpus.
+    system VARCHAR NOT NULL, -- The name of the system; of its first seed, if it has several.
+    other VARCHAR NOT NULL, -- The best system: by LAS for udp, else by token_accuracy.
+    rank INTEGER NOT NULL, -- From 1, by how far the slice stands out for its size.
+    slice VARCHAR NOT NULL, -- One feature, or up to three joined by &, such as U:Case=Gen & U:Number=Plur.
+    terms INTEGER NOT NULL, -- The number of its features.
+    tokens INTEGER NOT NULL, -- Words in the slice that all the compared outputs label.
+    error_rate DOUBLE NOT NULL, -- The system's error rate on them, as the mean over its seeds.
+    baseline_error_rate DOUBLE NOT NULL, -- The same for the other.
+    difference DOUBLE NOT NULL, -- error_rate - baseline_error_rate. Below 0, the system is better on the slice.
+    difference_elsewhere DOUBLE NOT NULL, -- The same outside the slice.
+    p_value DOUBLE NOT NULL, -- The largest of the one-sided tests against 0, the rest of the corpus and each simpler slice.
+    q_value DOUBLE NOT NULL, -- The lowest false discovery rate at which the slice is found.
+    PRIMARY KEY (corpus, system, rank)
+);
+
+-- The slices that gain or lose under an encoding more than the rest, on output converted back to UD.
+CREATE TABLE encoding_differences (
+    corpus VARCHAR NOT NULL, -- The name of the corpus.
+    system VARCHAR NOT NULL, -- The first seed of the parser in this encoding, which stands for all.
+    rank INTEGER NOT NULL, -- From 1, by how far the slice stands out for its size.
+    slice VARCHAR NOT NULL, -- Up to three features joined by &. The gold relation is one here, as in REL=case.
+    terms INTEGER NOT NULL, -- The number of its features.
+    tokens INTEGER NOT NULL, -- Words in the slice that all the compared outputs label.
+    error_rate DOUBLE NOT NULL, -- The system's error rate on them, as the mean over its seeds.
+    baseline_error_rate DOUBLE NOT NULL, -- The same for the parser trained on orig.
+    difference DOUBLE NOT NULL, -- error_rate - baseline_error_rate. Below 0, the system is better on the slice.
+    difference_elsewhere DOUBLE NOT NULL, -- The same outside the slice.
+    p_value DOUBLE NOT NULL, -- The largest of the one-sided tests against 0, the rest of the corpus and each simpler slice.
+    q_value DOUBLE NOT NULL, -- The lowest false discovery rate at which the slice is found.
+    PRIMARY KEY (corpus, system, rank)
+);
+
+-- The encoding to train each parser on: chosen by LAS on dev and confirmed on test, on output converted back to UD.
+CREATE TABLE encoding_choices (
+    corpus VARCHAR NOT NULL, -- The name of the corpus.
+    system VARCHAR NOT NULL, -- The first seed of the parser in the encoding orig.
+    recommended VARCHAR NOT NULL, -- The candidate if the verdict is gain, else orig.
+    verdict VARCHAR NOT NULL, -- gain if dev_gain and low are both above 0, else no clear gain.
+    candidate VARCHAR NOT NULL, -- The best encoding on dev, other than orig.
+    encodings INTEGER NOT NULL, -- Encodings that were trained, with orig; 8 is all.
+    seeds INTEGER NOT NULL, -- Trainings of each. With 1, the interval leaves out luck in training.
+    dev_gain DOUBLE NOT NULL, -- The candidate's mean LAS on dev less orig's. The choice biases it upwards.
+    test_gain DOUBLE NOT NULL, -- The same on test.
+    low DOUBLE, -- The lower end of its 95% interval over sentences and seeds. NULL with fewer than 30 sentences.
+    high DOUBLE, -- The upper end.
+    sentence_low DOUBLE, -- The lower end of its 95% interval over sentences alone.
+    sentence_high DOUBLE, -- The upper end.
+    seed_sd DOUBLE, -- The standard deviation of the candidate's test LAS over seeds.
+    baseline_seed_sd DOUBLE, -- The same for orig.
+    PRIMARY KEY (corpus, system)
+);
+
+-- Words that are wrong in at least 90% of the outputs in the encoding orig. The key is (corpus, sentence, position).
+CREATE TABLE hard_words (
+    corpus VARCHAR NOT NULL, -- The name of the corpus.
+    sentence INTEGER NOT NULL, -- The number of the sentence in the corpus, from 1.
+    position INTEGER NOT NULL, -- The word's ID in the sentence, from 1.
+    systems INTEGER NOT NULL, -- Outputs that label the word: at least 3, and half of all. Each seed counts.
+    wrong INTEGER NOT NULL, -- Those that are wrong on it.
+    consensus_head INTEGER, -- For udp, the head of the commonest wrong arc.
+    consensus_relation VARCHAR, -- Its relation.
+    consensus INTEGER NOT NULL -- Outputs that chose this arc. Where nearly all did, check the gold.
+);
