@@ -1,4 +1,21 @@
+import os
+import sys
+from pathlib import Path
+
+import pytest
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _isolated(tmp_path_factory):
+    """No test touches the user's download cache, and commands find this environment's programs."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("LINGBLAME_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("LINGBLAME_WORKERS", "1")
+        patch.delenv("LINGBLAME_SCHEDULER", raising=False)
+        patch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+        patch.setenv("DVC_NO_ANALYTICS", "1")
+        yield

@@ -132,3 +132,7 @@ def test_parseme_annotation(language, verdict):
         has_ud_annotation(parse_cupt(read_text(mirror_path(f"parseme/1.1/{language}/test.cupt.gz"))))
         is verdict
     )
+
+
+def test_a_form_too_long_for_udpipes_dictionary_does_not_stop_training():
+    assert train_tagger(corpus_of(*["dogs/NOUN/2/nsubj bark/VERB/0/root"] * 5, "é" * 300 + "/X/0/root"), None)

@@ -34,6 +34,9 @@ _OPTIONS = frozenset(
         "use_xpostag",
     }
 )
+# UDPipe's dictionary stores lengths in one byte, so in training a long URL gives way to its beginning.
+_DICTIONARY_BYTES = 200
+_STAND_IN_CHARACTERS = 40
 _LONG_SENTENCE_WORDS = 10
 _DENSE_SHARE = 0.4
 _BARE_SHARE = 0.1
@@ -129,6 +132,8 @@ def _annotated_sentences(udpipe: Any, corpus: Corpus) -> Any:
         sentence = udpipe.Sentence()
         columns = (column[words] for column in (corpus.form, corpus.lemma, corpus.upos, corpus.feats))
         for form, lemma, upos, feats in zip(*columns, strict=True):
+            if max(len(form.encode()), len(lemma.encode())) > _DICTIONARY_BYTES:
+                form = lemma = form[:_STAND_IN_CHARACTERS]
             word = sentence.addWord(form)
             word.lemma, word.upostag, word.feats = lemma, upos, "" if feats == "_" else feats
         sentences.append(sentence)

@@ -24,6 +24,8 @@ class Text:
     @classmethod
     def of(cls, content: str, name: str = "<text>") -> "Text":
         """Split at LF and CRLF only: `str.splitlines` also splits at characters that forms may hold."""
+        if "\n" not in content and "\r" in content.rstrip():
+            raise error_at(name, 1, "lines end with CR alone; save the file with LF or CRLF line ends")
         lines = content.replace("\r\n", "\n").split("\n")
         if not lines[-1]:
             lines.pop()

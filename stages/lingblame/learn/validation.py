@@ -36,6 +36,10 @@ class Predictions:
             per_fold.append(2 * (flagged & truth).sum(axis=1) / (flagged.sum(axis=1) + truth.sum()))
         return np.asarray(np.mean(per_fold, axis=0))
 
+    def has_silent_fold(self) -> bool:
+        """Whether, with some subset, no token of some fold is taken for an error."""
+        return not all(self.flagged[:, self.fold == fold].any(axis=1).all() for fold in np.unique(self.fold))
+
 
 def assign_folds(data: Dataset, settings: ClassifierSettings) -> Ints:
     """Unshuffled folds, each with a like share of the errors.

@@ -73,20 +73,22 @@ def _classify(
     tokens: LabelledTokens, settings: ClassifierSettings, seed: int
 ) -> dict[str, list[dict[str, Any]]]:
     if reason := tokens.why_unlearnable(settings):
-        return {
-            "classifier_scores": [{"reason": reason}],
-            "ablations": [{"removed": removed, "importance": None} for removed in ablations(tokens.features)],
-        }
+        return _without_figures(tokens, reason)
     predictions = {
         "folds": full_and_control(tokens, settings, seed),
         "fits": ablated_fits(tokens, settings, seed),
     }
+    selections = _selections(tokens, settings, seed) if settings.engine == "stability" else []
+    if selections and predictions["folds"].has_silent_fold():
+        # F1 would be 0 for want of a classifier, and delta F1 would mean nothing.
+        reason = "in some fold, no feature of the full or of the control set is stable"
+        return _without_figures(tokens, reason) | {"selections": selections}
     full, control = predictions["folds"].f1(tokens.is_error)
     falls = importance_of(tokens, predictions["fits"])
     return {
         "classifier_scores": [{"f1_full": full, "f1_control": control, **dummy_f1(tokens.is_error.mean())}],
         "ablations": [{"removed": removed, "importance": fall} for removed, fall in falls.items()],
-        "selections": _selections(tokens, settings, seed) if settings.engine == "stability" else [],
+        "selections": selections,
         "predictions": [
             {
                 "kind": kind,
@@ -95,6 +97,13 @@ def _classify(
             }
             for kind, each in predictions.items()
         ],
+    }
+
+
+def _without_figures(tokens: LabelledTokens, reason: str) -> dict[str, list[dict[str, Any]]]:
+    return {
+        "classifier_scores": [{"reason": reason}],
+        "ablations": [{"removed": removed, "importance": None} for removed in ablations(tokens.features)],
     }
 
 

@@ -1,6 +1,8 @@
 """Hashes of a stage's code and of its input files. They stand in its plan, so a change makes it stale."""
 
 import hashlib
+import os
+import shlex
 from collections.abc import Iterator
 from dataclasses import is_dataclass
 from functools import cache
@@ -10,6 +12,7 @@ import grimp
 
 from lingblame.learn.validation import ENGINES
 from lingblame.parsers.registry import MODULES
+from lingblame.parsers.settings import CommandSettings
 from lingblame.pipeline.plans import ParsePlan
 from lingblame.sources.locate import locate
 from lingblame.sources.source import Source
@@ -34,7 +37,13 @@ def code_hash(stage: str, plan: object) -> str:
 
 def input_hashes(plan: object) -> dict[str, str]:
     """Hash the local and mirrored files of every source in a plan."""
-    return {file.name: _file_hash(file.path) for source in _sources(plan) for file in locate(source)}
+    hashes = {file.name: _file_hash(file.path) for source in _sources(plan) for file in locate(source)}
+    if isinstance(plan, ParsePlan) and isinstance(plan.settings, CommandSettings):
+        # The script, model or configuration that a user's command names.
+        values = (argument.rpartition("=")[2] for argument in shlex.split(plan.settings.command))
+        # `Path.is_file` would raise on an argument that is too long for a name.
+        hashes |= {value: _file_hash(Path(value)) for value in values if os.path.isfile(value)}  # noqa: PTH113
+    return hashes
 
 
 @cache

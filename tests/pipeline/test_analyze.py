@@ -1,0 +1,135 @@
+import duckdb
+import pytest
+
+import lingblame
+from lingblame import LingblameError
+from lingblame.pipeline.analyze import name_systems
+from support.samples import conllu_text
+from support.workspace import EXAMPLES, make_workspace, run_in_process
+
+GOLD, SYSTEM = EXAMPLES / "udp/gold.conllu", EXAMPLES / "udp/system-a.conllu"
+HOSTILE = "</script><b>'\"=1+1%_$(x)"
+PARAMS = """\
+corpora:
+  c: {language: tr, gold: examples/udp/gold.conllu, systems: {a: examples/udp/system-a.conllu}}
+"""
+VIEWS = {
+    "error_rates": "tokens errors error_rate",
+    "scores": "metric value",
+    "feature_counts": "feature category tokens",
+    "morphology_gain": "f1_full f1_control delta_f1",
+    "importance": "category importance",
+    "token_errors": "sentence position form lemma upos feats is_error",
+}
+
+
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("analyze")
+    (folder / "bad.conllu").write_text(GOLD.read_text().replace("\tnsubj\t", "\tdep\t"))
+    systems = {"a": SYSTEM, HOSTILE: SYSTEM, "perfect": GOLD, "subjects": folder / "bad.conllu"}
+    return lingblame.analyze(GOLD, systems, folder / "out [1]", language="Turkish")
+
+
+def test_the_fixed_views_start_with_their_columns(results):
+    for view, columns in VIEWS.items():
+        expected = ["task", "corpus", "language", "system", *columns.split()]
+        assert list(results[view].columns)[: len(expected)] == expected
+        assert set(results[view].language) == {"tur"}
+
+
+def test_labels_fall_on_the_right_words(results):
+    tokens = results.sql(
+        "SELECT is_error, relation, predicted_relation FROM token_errors WHERE system = 'subjects'"
+    )
+    assert (tokens.is_error == (tokens.relation == "nsubj")).all()
+    assert set(tokens.predicted_relation[tokens.is_error]) == {"dep"}
+
+
+def test_feature_counts_agree_with_the_token_tables(results):
+    assert results.sql(
+        """
+        SELECT system, feature, tokens, errors FROM feature_counts
+        EXCEPT SELECT system, feature, count(*), count(*) FILTER (is_error)
+        FROM labels JOIN token_features USING (corpus, sentence, position) GROUP BY ALL
+        """
+    ).empty
+    assert results.feature_counts.tokens.min() >= 10
+
+
+def test_the_planted_case_is_the_top_category_and_tags_have_their_own_view(results):
+    top = results.sql("SELECT category FROM importance WHERE system = 'a' ORDER BY importance DESC").category
+    assert set(top[:2]) & {"U:Case", "U:Number"}
+    assert "NOUN" in set(results.pos_importance.upos)
+    assert not top.str.contains("=").any()
+
+
+def test_a_name_stays_text_and_changes_no_figure(results):
+    gains = results.morphology_gain.set_index("system")
+    assert gains.loc[HOSTILE].equals(gains.loc["a"])
+
+
+def test_a_perfect_system_has_scores_and_a_reason(results):
+    perfect = results.morphology_gain.set_index("system").loc["perfect"]
+    assert perfect[["f1_full", "delta_f1"]].isna().all()
+    assert perfect.reason.startswith("too few wrong tokens: 0")
+    assert set(results.sql("SELECT value FROM scores WHERE system = 'perfect'").value) == {100}
+
+
+def test_the_stages_give_the_same_figures(results, tmp_path, monkeypatch):
+    monkeypatch.chdir(make_workspace(tmp_path, PARAMS))
+    query = "SELECT f1_full, f1_control FROM morphology_gain WHERE system = 'a'"
+    assert run_in_process(tmp_path).sql(query).equals(results.sql(query))
+
+
+def test_the_stability_engine_selects_the_planted_features(tmp_path, monkeypatch):
+    params = PARAMS.replace("system-a", "system-b")
+    monkeypatch.chdir(
+        make_workspace(tmp_path, params + "\nclassifier: {engine: stability, trees: 10, folds: 2}")
+    )
+    results = run_in_process(tmp_path)
+    assert results.selections.set_index("feature").frequency["U:Case=Dat"] == 1
+    assert results.morphology_gain.delta_f1.item() > 0.1
+
+
+def test_three_sentences_without_morphology_and_a_system_that_aligns_nowhere(tmp_path):
+    (tmp_path / "gold").write_text(conllu_text(*["_/_/0/root NaN/_/1/dep"] * 3).replace("\tnan\t", "\t_\t"))
+    (tmp_path / "joined").write_text(conllu_text(*["_NaN/_/0/root"] * 3))
+    results = lingblame.analyze(tmp_path / "gold", [tmp_path / "gold", tmp_path / "joined"], tmp_path / "out")
+    rates = results.sql("SELECT tokens, unaligned FROM error_rates ORDER BY system")
+    assert rates.values.tolist() == [[6, 0], [0, 6]]
+    assert results.token_errors.form.value_counts().to_dict() == {"_": 3, "NaN": 3}
+    assert results.morphology_gain.reason.notna().all()
+    notes = " ".join(results.notes.note)
+    assert all(text in notes for text in ("no FEATS", "no lemmas", "no UPOS", "no reference treebank"))
+
+
+def test_text_without_annotation_or_tagger_is_refused_and_leaves_nothing(tmp_path):
+    with pytest.raises(LingblameError, match=r"has no UD annotation, so it needs a tagger.*--tagger"):
+        lingblame.analyze(
+            EXAMPLES / "mt/gold.tags", EXAMPLES / "mt/system-a.txt", tmp_path / "out", task="mt"
+        )
+    assert not list(tmp_path.iterdir())
+
+
+def test_only_its_own_files_are_overwritten(tmp_path):
+    (tmp_path / "notes.txt").write_text("mine")
+    lingblame.analyze(GOLD, {"first": GOLD}, tmp_path)
+    assert lingblame.analyze(GOLD, {"second": GOLD}, tmp_path).error_rates.system.tolist() == ["second"]
+    assert (tmp_path / "notes.txt").read_text() == "mine"
+    with duckdb.connect(tmp_path / "results.duckdb") as connection:
+        connection.execute("CREATE TABLE mine AS SELECT 1")
+    with pytest.raises(
+        LingblameError, match=r"results\.duckdb: lingblame did not write this file, or it was changed"
+    ):
+        lingblame.analyze(GOLD, GOLD, tmp_path)
+
+
+def test_systems_are_named_after_their_files():
+    assert list(name_systems(["x/a.conllu.gz", "run1/out.txt", "run2/out.txt"])) == [
+        "a",
+        "run1/out",
+        "run2/out",
+    ]
+    with pytest.raises(LingblameError, match="two systems would be named x/a"):
+        name_systems(["x/a.conllu", "x/a.txt"])

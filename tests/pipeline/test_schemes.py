@@ -1,0 +1,131 @@
+"""The schemes study, and the splits of a treebank."""
+
+import sys
+
+import pytest
+
+from lingblame.errors import LingblameError
+from lingblame.formats.conllu import read_conllu
+from lingblame.pipeline.fingerprints import input_hashes
+from lingblame.pipeline.resolve import resolve
+from lingblame.schemes.encodings import convert
+from lingblame.study.params import read_study
+from support.samples import conllu_text
+from support.workspace import EXAMPLES, edit, make_workspace, run_in_process
+
+# A user's parser: every word hangs from the one before it.
+CHAIN = """\
+import sys
+rows = [line.split("\\t") for line in open(sys.argv[1], encoding="utf-8")]
+for row in rows:
+    if row[0].isdigit():
+        row[6:8] = str(int(row[0]) - 1), "root" if row[0] == "1" else "case"
+open(sys.argv[2], "w", encoding="utf-8").write("".join("\\t".join(row) for row in rows))
+"""
+PARAMS = f"""\
+corpora:
+  toy:
+    language: qaa
+    train: examples/treebank.conllu
+    gold: examples/udp/gold.conllu
+    encodings: [prep, c-p-c]
+parsers:
+  chain: {{kind: command, command: "'{sys.executable}' chain.py {{input}} {{output}}", encodings: [prep]}}
+  graph: {{epochs: 2, seeds: 2}}
+classifier: {{trees: 5}}
+"""
+
+
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
+    folder = make_workspace(tmp_path_factory.mktemp("schemes"), PARAMS)
+    (folder / "chain.py").write_text(CHAIN)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)
+        return run_in_process(folder)
+
+
+def test_the_grid_is_complete(results):
+    grid = results.sql("SELECT parser, encoding, seeds FROM encoding_scores").values.tolist()
+    assert grid == [
+        *(["chain", "orig", 1], ["chain", "prep", 1]),
+        *(["graph", "cop-prep-coord", 2], ["graph", "orig", 2], ["graph", "prep", 2]),
+    ]
+
+
+def test_an_output_is_judged_against_gold_in_its_encoding(results):
+    original = read_conllu(EXAMPLES / "udp/gold.conllu")
+    uas = {}
+    for encoding in ("orig", "prep"):
+        gold = convert(original, encoding, 2)
+        uas[encoding] = 100 * (gold.head == gold.position - 1).mean()
+        tokens = results.sql(
+            "SELECT head FROM token_errors WHERE parser = 'chain' AND encoding = ? "
+            "ORDER BY sentence, position",
+            [encoding],
+        )
+        assert tokens["head"].tolist() == gold.head.tolist()
+    assert uas["prep"] > uas["orig"]
+    scores = results.sql("SELECT encoding, uas, cnc FROM encoding_scores WHERE parser = 'chain'").set_index(
+        "encoding"
+    )
+    assert scores.uas.to_dict() == pytest.approx(uas)
+    change = results.sql("SELECT cnc_change FROM encoding_gain WHERE parser = 'chain'").cnc_change.item()
+    assert change == pytest.approx(scores.cnc["prep"] - scores.cnc["orig"])
+
+
+def test_round_trips_and_measures_cover_each_encoding(results):
+    assert results.round_trip.encoding.tolist() == ["cop-prep-coord", "prep"]
+    assert (results.round_trip.las_no_punct > 99).all()
+    lengths = results.dependency_lengths.set_index("encoding")
+    assert lengths.dlm_ratio["orig"] == 1 < lengths.dlm_ratio["prep"]
+    assert results.entropies.set_index("encoding").ade_change["orig"] == 0
+
+
+def test_one_corpus_gives_no_regression_but_a_reason(results):
+    for table in (results.regressions, results.parser_correlations):
+        assert len(table)
+        assert table.p.isna().all()
+        assert set(table.reason) == {"too few points: 1, where 5 are needed"}
+
+
+def test_editing_the_script_of_a_command_changes_its_plan(tmp_path, monkeypatch):
+    monkeypatch.chdir(make_workspace(tmp_path, PARAMS))
+    plan = resolve(read_study(tmp_path / "params.yaml"))["parse", "toy", "chain"]
+    (tmp_path / "chain.py").write_text(CHAIN)
+    before = input_hashes(plan)
+    edit(tmp_path / "chain.py", "case", "dep")
+    assert input_hashes(plan) != before
+
+
+@pytest.fixture
+def split(tmp_path, monkeypatch):
+    def split(parts, keys):
+        monkeypatch.chdir(tmp_path)
+        sentence = conllu_text("a/X/0/root b/X/1/obj")
+        (tmp_path / "all.conllu").write_text("".join(f"# set = {part}\n{sentence}" for part in parts))
+        corpus = f"{{language: qaa, treebank: all.conllu, encodings: orig, {keys}}}"
+        (tmp_path / "params.yaml").write_text(f"corpora:\n  toy: {corpus}")
+        return dict(run_in_process(tmp_path).sql("SELECT split, sentences FROM splits").values)
+
+    return split
+
+
+def test_splits(split):
+    assert split(["x"] * 100, "") == {"train": 81, "dev": 9, "test": 10}
+    parts = ["dev"] * 2 + ["train"] * 20 + ["test"] * 3
+    assert split(parts, "split_by: set, max_train_sentences: 7") == {"train": 7, "dev": 2, "test": 3}
+
+
+@pytest.mark.parametrize(
+    ("parts", "keys", "message"),
+    [
+        (["train", "eval"], "split_by: set", "line 6: the sentence needs a comment"),
+        (["train"] * 20, "split_by: set", "no sentence has the comment `# set = test`"),
+        (["x"] * 9, "", "too few to hold out a tenth"),
+        (["x"] * 20, "ignore: ig", "has no relation 'ig'"),
+    ],
+)
+def test_wrong_splits_are_refused(split, parts, keys, message):
+    with pytest.raises(LingblameError, match=message):
+        split(parts, keys)

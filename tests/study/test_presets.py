@@ -1,0 +1,72 @@
+import pytest
+
+from lingblame.errors import LingblameError
+from lingblame.pipeline.initialise import initialise
+from lingblame.pipeline.resolve import resolve
+from lingblame.study.params import read_study
+from support.mirror import expected, mirror_path
+from support.workspace import ROOT
+
+
+def study_of(folder, name, only=(), mirror_only=False):
+    notes = initialise(folder, name, only, mirror_only=mirror_only)
+    return read_study(folder / "params.yaml"), notes
+
+
+def test_the_quickstart_workspace_is_the_repositorys(tmp_path):
+    """After editing either file, copy it to pipeline/pipeline.yaml or study/presets/quickstart.yaml."""
+    study, _ = study_of(tmp_path, "quickstart")
+    assert study == read_study(ROOT / "params.yaml")
+    for name in ("dvc.yaml", ".dvcignore", ".dvc/config"):
+        assert (tmp_path / name).read_text() == (ROOT / name).read_text()
+
+
+def test_rehbein2017_pins_all_15_treebanks_for_225_runs(tmp_path):
+    study, _ = study_of(tmp_path, "rehbein2017")
+    corpora = dict(study.all_corpora())
+    assert [name[:2] for name in corpora] == expected("rehbein_tables").language.tolist()
+    for corpus in corpora.values():
+        assert all([corpus.train, corpus.dev, corpus.gold])
+        assert all(file.sha256 or file.git_blob for file in (*corpus.train, *corpus.dev, *corpus.gold))
+    assert sum(len(plan.runs) for (stage, *_), plan in resolve(study).items() if stage == "parse") == 225
+
+
+def test_bollmann2021_has_the_papers_tasks_and_languages(tmp_path):
+    study, _ = study_of(tmp_path, "bollmann2021")
+    ours = {(corpus.task, corpus.language) for _, corpus in study.all_corpora()}
+    table = expected("bollmann_table5")
+    assert ours == set(zip(table.task, table.language, strict=True)) | {("mt", "eng")}
+    assert sum(corpus.task == "udp" for _, corpus in study.all_corpora()) == 82
+    assert len(resolve(study)) < 100
+
+
+def test_a_study_restricted_to_the_mirror_says_what_it_leaves_out(tmp_path):
+    mirror_path("conll2018")
+    study, notes = study_of(tmp_path, "bollmann2021", mirror_only=True)
+    tasks = [corpus.task for _, corpus in study.all_corpora()]
+    assert {task: tasks.count(task) for task in tasks} == {"udp": 55, "vmwe": 8, "mt": 8}
+    assert any("ar_padt" in note and "sem_ca" in note for note in notes)
+    assert [file.mirror.rpartition("/")[2] for file in study.taggers["de"].train] == [
+        *("de_gsd-ud-dev.conllu", "de_gsd-ud-test.conllu")
+    ]
+    assert all(note in (tmp_path / "params.yaml").read_text() for note in notes)
+
+
+def test_only_keeps_corpora_and_groups_with_what_they_need(tmp_path):
+    study, _ = study_of(tmp_path, "bollmann2021", only=["tr_imst", "mt"])
+    assert {group: len(members) for group, members in study.groups.items()} == {"udp_r-z": 1, "mt": 8}
+    assert (set(study.languages), set(study.taggers)) == ({"tur", "eng", "deu", "rus"}, {"en", "de", "ru"})
+
+
+@pytest.mark.parametrize(("name", "corpora"), [("ud", 10), ("rehbein2017-extended", 28)])
+def test_the_other_presets_are_valid(tmp_path, name, corpora):
+    assert len(list(study_of(tmp_path, name)[0].all_corpora())) == corpora
+
+
+def test_init_refuses_and_writes_nothing(tmp_path):
+    with pytest.raises(LingblameError, match="has no corpus he; it has, for example, he_htb"):
+        study_of(tmp_path, "quickstart", only=["he"])
+    (tmp_path / "dvc.yaml").write_text("mine")
+    with pytest.raises(LingblameError, match=r"dvc\.yaml: is there already"):
+        study_of(tmp_path, "quickstart")
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("dvc.yaml", "mine")]

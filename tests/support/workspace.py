@@ -1,0 +1,66 @@
+"""Workspaces on the example files, and commands as a user runs them."""
+
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+from lingblame.pipeline.initialise import initialise
+from lingblame.pipeline.plan import write_plans
+from lingblame.pipeline.resolve import resolve
+from lingblame.pipeline.stages import run_stage
+from lingblame.pipeline.workspace import Workspace
+from lingblame.store.results import Results
+from lingblame.study.params import read_study
+
+ROOT = Path(__file__).parents[2]
+EXAMPLES = ROOT / "examples"
+
+
+def run(*command, cwd=None, env=None, check=True):
+    result = subprocess.run([str(part) for part in command], cwd=cwd, env=env, capture_output=True, text=True)
+    assert not check or result.returncode == 0, result.stdout + result.stderr
+    return result
+
+
+def make_workspace(folder, params):
+    initialise(folder, "quickstart", (), mirror_only=False)
+    shutil.copytree(EXAMPLES, folder / "examples", ignore=shutil.ignore_patterns("*.py", "__pycache__"))
+    (folder / "params.yaml").write_text(params, encoding="utf-8")
+    for key, value in {"user.name": "Tester", "user.email": "tester@example.org"}.items():
+        run("git", "config", key, value, cwd=folder)
+    return folder
+
+
+def repro(folder, env=None):
+    """Run the real `dvc repro`, and return the stages that it ran."""
+    return re.findall(r"Running stage '(.*)'", run("dvc", "repro", cwd=folder, env=env).stdout)
+
+
+def commit(folder):
+    run("git", "add", "--all", cwd=folder)
+    run("git", "commit", "--quiet", "--message", "Run the study", cwd=folder)
+
+
+def edit(path, old, new):
+    text = path.read_text(encoding="utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new, 1), encoding="utf-8")
+
+
+def run_in_process(folder):
+    """The stages up to the database without DVC, which is quicker. `folder` must be the current one."""
+    workspace = Workspace(folder)
+    plans = resolve(read_study(workspace.params))
+    write_plans(workspace, plans, for_dvc=False)
+    for stage in plans:
+        if stage != ("report",):
+            run_stage(workspace, *stage)
+    return Results(workspace.database)
+
+
+def all_tables(database):
+    """Every stored row, in a fixed order."""
+    results = Results(database)
+    names = results.sql("SELECT table_name FROM duckdb_tables() ORDER BY ALL")["table_name"]
+    return {name: results.sql(f'FROM "{name}" ORDER BY ALL').to_csv() for name in names}

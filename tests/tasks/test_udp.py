@@ -1,0 +1,127 @@
+import io
+import itertools
+import unicodedata
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from udtools import udeval
+
+from lingblame.errors import LingblameError
+from lingblame.formats.corpus import SPACES
+from lingblame.formats.text import Text
+from lingblame.tasks import udp
+from lingblame.tasks.evaluation import Rules
+from support.samples import conllu_text
+
+GOLD = "The/DET/2/det dog/NOUN/3/nsubj bit/VERB/0/root him/PRON/3/dobj hard/ADV/3/advmod ./PUNCT/3/punct"
+
+
+def judge(gold, system, **rules):
+    return udp.evaluate(udp.read_gold(Text.of(gold, "gold")), Text.of(system, "system"), Rules(**rules))
+
+
+def test_scores_over_relation_sets():
+    system = GOLD.replace("3/dobj", "3/nmod").replace("3/punct", "5/punct").replace("3/nsubj", "3/nsubj:x")
+    result = judge(conllu_text(GOLD), conllu_text(system))
+    assert result.wrong.tolist() == [False, False, False, True, False, True]
+    expected = {"las": 400 / 6, "uas": 500 / 6, "las_no_punct": 80, "uas_no_punct": 100, "cnc": 75}
+    expected |= {"core": 50, "non_core": 100, "function": 100, "tokens": 6, "errors": 2}
+    assert {key: result.summary()[key] for key in expected} == pytest.approx(expected)
+    assert "UD 1 relations (dobj)" in result.notes[0]
+
+
+def test_another_scheme_names_its_punctuation_and_what_to_ignore():
+    gold = conllu_text("a/X/2/ig b/X/0/root c/X/2/nn ./X/2/p")
+    system = conllu_text("a/X/3/nn b/X/0/root c/X/2/ig ./X/2/p")
+    result = judge(gold, system, ud=False, punctuation="p", ignore=frozenset({"ig"}))
+    assert result.labelled.tolist() == [False, True, True, True]
+    assert (result.summary()["las"], result.summary()["las_no_punct"]) == (pytest.approx(200 / 3), 50)
+    assert "cnc" not in result.counts
+    assert "not UD's (ig, nn, p)" in judge(gold, gold).notes[0]
+
+
+def test_unaligned_words_get_no_label_but_are_counted():
+    result = judge(
+        conllu_text("ab/X/2/dep c/X/0/root d/X/1/dep"),
+        conllu_text("a/X/3/dep b/X/3/dep c/X/0/root d/X/1/dep"),
+    )
+    assert (result.labelled.tolist(), result.wrong.tolist()) == ([False, True, True], [False, False, True])
+    assert result.unaligned == 1
+    assert result.arcs.head.tolist() == [-1, 0, -1]
+
+
+def test_a_head_in_another_gold_sentence_is_wrong_at_the_same_position():
+    gold = conllu_text("a/X/0/root", "b/X/0/root c/X/1/dep")
+    assert judge(gold, conllu_text("a/X/0/root b/X/1/dep c/X/1/dep")).wrong.tolist() == [False, True, True]
+
+
+def test_a_system_needs_no_lemmas_or_feats_and_no_proper_tree():
+    gold = conllu_text("a/X/0/root b/X/1/dep", "c/X/0/root d/X/1/dep", "e/X/0/root")
+    system = conllu_text("a/X/0/root/UNK b/X/0/root", "c/X/2/dep d/X/1/dep", "e/X/0/dep").replace(
+        "\ta\ta\t", "\ta\t\t"
+    )
+    result = judge(gold, system)
+    assert result.wrong.tolist() == [False, True, True, False, True]
+    (note,) = result.notes
+    assert "3 of 3 sentences" in note
+    assert "(several roots, a cycle, head 0 not labelled root), first at line 1" in note
+
+
+@pytest.mark.parametrize(
+    ("system", "message"),
+    [
+        (GOLD.replace("him", "her"), "gold, line 4 has 'himhard.', but system, line 4 has 'herhard.'"),
+        (
+            "The/DET/2/det dog/NOUN/0/root",
+            "gold, line 3 has 'bithimhard.', but system, line 2 is its last word",
+        ),
+        (GOLD + " !/X/1/dep", "gold, line 6 is its last word, but system, line 7 has '!'"),
+    ],
+)
+def test_different_texts_are_refused_with_both_lines(system, message):
+    with pytest.raises(LingblameError, match=message):
+        judge(conllu_text(GOLD), conllu_text(system))
+
+
+def test_spaces_are_unicodes_space_separators():
+    characters = "".join(map(chr, range(0x10000)))
+    assert SPACES.findall(characters) == [each for each in characters if unicodedata.category(each) == "Zs"]
+
+
+@st.composite
+def analysis(draw, text):
+    """Random sentences, tokens, multiword tokens and trees over a text."""
+    cuts = sorted(draw(st.sets(st.integers(1, len(text) - 1))) | {0, len(text)})
+    sentences = [[]]
+    for start, end in itertools.pairwise(cuts):
+        if sentences[-1] and draw(st.integers(0, 4)) == 0:
+            sentences.append([])
+        sentences[-1].append(
+            (text[start:end], draw(st.none() | st.lists(st.sampled_from("abA"), min_size=2, max_size=3)))
+        )
+    lines = []
+    for tokens in sentences:
+        position = 0
+        for form, parts in tokens:
+            if parts:
+                lines.append(f"{position + 1}-{position + len(parts)}\t{form}" + "\t_" * 8)
+            for word in parts or [form]:
+                head = draw(st.integers(1, position)) if position else 0
+                relation = draw(st.sampled_from(["det", "obj", "obj:x"])) if position else "root"
+                feats, lemma = draw(st.sampled_from(["_", "Case=Nom", "Own=1"])), draw(st.sampled_from("_ab"))
+                position += 1
+                lines.append(f"{position}\t{word}\t{lemma}\tX\t_\t{feats}\t{head}\t{relation}\t_\t_")
+        lines.append("")
+    return "\n".join(lines) + "\n"
+
+
+@settings(max_examples=300)
+@given(analysis("abababba"), analysis("abababba"))
+def test_random_tokenisations_score_as_officially(gold, system):
+    official = udeval.evaluate(*(udeval.load_conllu(io.StringIO(side), "", {}) for side in (gold, system)))
+    ours = judge(gold, system).counts
+    for metric in ("Words", "UAS", "LAS", "CLAS", "MLAS", "BLEX"):
+        counts, score = ours[metric.lower()], official[metric]
+        assert counts.correct.sum() == score.correct, metric
+        assert (counts.gold.sum(), counts.system.sum()) == (score.gold_total, score.system_total), metric
