@@ -15,13 +15,13 @@ class TransitionSettings(_Settings):
     kind: Literal["transition"] = "transition"
     beam: int = Field(default=8, ge=1, le=64, strict=True)
     """How many analyses the search keeps at each step."""
-    epochs: int = Field(default=10, ge=1, le=100, strict=True)
+    epochs: int = Field(default=8, ge=1, le=100, strict=True)
     """Passes over the training sentences."""
 
 
 class GraphSettings(_Settings):
     kind: Literal["graph"] = "graph"
-    epochs: int = Field(default=6, ge=1, le=100, strict=True)
+    epochs: int = Field(default=5, ge=1, le=100, strict=True)
     """Passes over the training sentences."""
 
 

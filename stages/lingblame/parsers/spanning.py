@@ -80,7 +80,8 @@ def spanning_heads(incoming: Scores) -> Ints:
                     group[word] = fresh
             current = fresh
             fresh += 1
-    return _expand(size, current, merged_into, chosen_head, chosen_word)
+    heads: Ints = _expand(size, current, merged_into, chosen_head, chosen_word)
+    return heads
 
 
 @njit(cache=True)

@@ -10,22 +10,21 @@ from lingblame.parsers.graph.features import ARC_TEMPLATES, PART_TEMPLATES
 from lingblame.parsers.graph.labeller import TEMPLATES, Labeller, label_tree, learn_labels
 from lingblame.parsers.graph.links import PARENT, linked
 from lingblame.parsers.graph.pruner import candidate_arcs, learn_heads
-from lingblame.parsers.graph.scoring import arc_scores, new_scorer, reinforce
-from lingblame.parsers.graph.search import search
+from lingblame.parsers.graph.scoring import arc_scores, correct_arcs, new_scorer, reinforce_families
+from lingblame.parsers.graph.search import climb, search
 from lingblame.parsers.linear.templates import drop_some
 from lingblame.parsers.linear.treebank import HEAD, LABEL, Labels, Treebank
 from lingblame.parsers.linear.weights import Weights, averaged, new_weights
 from lingblame.parsers.linear.words import sentence_tables
 from lingblame.parsers.protocol import Progress
 from lingblame.parsers.settings import GraphSettings
+from lingblame.parsers.spanning import spanning_heads
+from lingblame.seeds import derive_seed
 
 _PRUNER_EPOCHS = 2
 _MARGIN = 100.0
 _LABEL_MARGIN = 30.0
 _DROPOUT = 0.2
-_NOISE = 300.0
-_TRAINING_CLIMBS = 1
-_PARSING_CLIMBS = 10
 _WEIGHTS_PER_WORD = 64
 
 
@@ -44,7 +43,7 @@ class GraphParser:
         scorer = new_scorer(self.weights, ARC_TEMPLATES, PART_TEMPLATES, words)
         arcs = arc_scores(scorer, candidate_arcs(self.pruner, words))
         # A fresh generator, so that a sentence's tree does not depend on the sentences before it.
-        links = search(scorer, arcs, _PARSING_CLIMBS, _NOISE, np.random.default_rng(self.seed))
+        links = search(scorer, arcs, np.random.default_rng(self.seed))
         return np.stack([links[PARENT], label_tree(self.labeller, words, links)])
 
 
@@ -54,6 +53,7 @@ def train(
     """Train for a fixed number of epochs; `dev` is not read."""
     treebank = Treebank.of(train)
     labels = treebank.labels
+    seed = derive_seed(seed, settings.kind)
     random = np.random.default_rng(seed)
     pruner = _train_pruner(treebank, len(train), random)
     candidates = [candidate_arcs(pruner, words) for words in treebank.sentences]
@@ -79,7 +79,11 @@ def _train_pruner(treebank: Treebank, word_count: int, random: np.random.Generat
 def _learn_tree(
     weights: Weights, words: Ints, candidates: Bools, gold: Ints, time: float, random: np.random.Generator
 ) -> None:
-    """A perceptron update against the best tree found when each wrong arc earns the margin."""
+    """A perceptron update against the best tree found when each wrong arc earns the margin.
+
+    The arcs are also corrected against the tree that the climb starts from. Otherwise they would leave too
+    much to the families, and climbs would start far from the best tree.
+    """
     arc_templates, *part_templates = (
         drop_some(full, _DROPOUT, random) for full in (ARC_TEMPLATES, *PART_TEMPLATES)
     )
@@ -88,6 +92,10 @@ def _learn_tree(
     candidates[gold_arcs] = True
     arcs = arc_scores(scorer, candidates)
     arcs[gold_arcs] -= _MARGIN
-    found = search(scorer, arcs, _TRAINING_CLIMBS, _NOISE, random)
-    reinforce(scorer, gold, found, 1.0, time)
-    reinforce(scorer, found, gold, -1.0, time)
+    start = spanning_heads(arcs.copy())
+    found = linked(start)
+    climb(scorer, arcs, found)
+    reinforce_families(scorer, gold, found, 1.0, time)
+    reinforce_families(scorer, found, gold, -1.0, time)
+    correct_arcs(scorer, gold[PARENT], found[PARENT], time)
+    correct_arcs(scorer, gold[PARENT], start, time)

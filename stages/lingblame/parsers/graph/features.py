@@ -5,10 +5,8 @@
 Pereira (2006) and of Koo and Collins (2010).
 """
 
-import numpy as np
-
 from lingblame.arrays import Ints
-from lingblame.parsers.linear.compiled import kernel
+from lingblame.parsers.linear.compiled import kernel, wide
 from lingblame.parsers.linear.templates import SLOT_SIZE, Layout, load_pair, load_word
 from lingblame.parsers.linear.words import TAG
 
@@ -27,7 +25,8 @@ PRUNER_TEMPLATES = LAYOUT.compile(
     distance distance+h.tag distance+h.tag+d.tag distance+h.fine+d.fine side+h.fine+d.fine
     side+h.lemma+d.tag side+h.tag+d.form distance+d.form side+h.feats+d.tag side+h.tag+d.feats
     side+between+h.tag+d.tag side+rivals+h.tag+d.tag side+rivals+h.tag+d.form side+shared+h.tag+d.tag
-    side+h.tag+d.tag+hprev.tag side+h.tag+d.tag+hnext.tag side+h.tag+d.tag+dprev.tag side+h.tag+d.tag+dnext.tag
+    side+h.tag+d.tag+hprev.tag side+h.tag+d.tag+hnext.tag side+h.tag+d.tag+dprev.tag
+    side+h.tag+d.tag+dnext.tag
     side+h.tag+d.tag+hnext.tag+dprev.tag side+h.tag+d.tag+hprev.tag+dnext.tag side+h.tag+d.tag+h.ahead
     side+h.tag+d.tag+dprev.form side+h.tag+d.tag+dnext.form side+h.tag+d.tag+hnext.form
     """,
@@ -50,7 +49,8 @@ ARC_TEMPLATES = LAYOUT.compile(
     side+rivals+between+h.tag+d.tag distance+between+h.tag+d.tag
     side+h.tag+d.tag+h.ahead side+h.tag+d.tag+d.ahead side+h.tag+d.tag+h.ahead+d.ahead
 
-    side+h.tag+d.tag+hprev.tag side+h.tag+d.tag+hnext.tag side+h.tag+d.tag+dprev.tag side+h.tag+d.tag+dnext.tag
+    side+h.tag+d.tag+hprev.tag side+h.tag+d.tag+hnext.tag side+h.tag+d.tag+dprev.tag
+    side+h.tag+d.tag+dnext.tag
     side+h.fine+d.fine+hprev.fine side+h.fine+d.fine+hnext.fine side+h.fine+d.fine+dprev.fine
     side+h.fine+d.fine+dnext.fine distance+h.tag+d.tag+hprev.tag distance+h.tag+d.tag+hnext.tag
     distance+h.tag+d.tag+dprev.tag distance+h.tag+d.tag+dnext.tag
@@ -131,8 +131,8 @@ def describe_part(
 ) -> None:
     """Words that the kind of part lacks are 0. `outer` codes the order of the words."""
     _load_neighbourhoods(atoms, words, head, dependent)
-    load_word(atoms, np.int64(_G), words, grandparent)
-    load_word(atoms, np.int64(_S), words, sibling)
+    load_word(atoms, wide(_G), words, grandparent)
+    load_word(atoms, wide(_S), words, sibling)
     atoms[_OUTER] = (grandparent < head) + 2 * (head < dependent)
     if kind == SIBLING:
         load_pair(atoms, _PAIR, words, sibling or head, dependent)

@@ -10,7 +10,7 @@ import numpy as np
 
 from lingblame.arrays import Bools, Ints
 from lingblame.parsers.graph.links import FIRST, FOLLOWING, PARENT
-from lingblame.parsers.linear.compiled import Indices, Singles, kernel
+from lingblame.parsers.linear.compiled import Indices, Singles, kernel, wide
 from lingblame.parsers.linear.templates import SLOT_SIZE, Layout, feature_buffer, load_pair, load_word, locate
 from lingblame.parsers.linear.weights import Weights, adjust, padded, totals
 
@@ -86,12 +86,12 @@ def _label(
     scores: Singles,
 ) -> None:
     """Walk the tree in post-order: a word comes after its dependents and its earlier siblings."""
-    word = _first_leaf(links, np.int64(0))
+    word = _first_leaf(links, wide(0))
     while word:
         _describe(atoms, words, links, labels, word)
         count = locate(labeller.templates, atoms, words, labeller.weights, features)
         totals(labeller.weights, features, count, scores)
-        allowed = labeller.allowed[np.int64(links[PARENT, word] == 0)]
+        allowed = labeller.allowed[wide(links[PARENT, word] == 0)]
         labels[word] = _best(scores, allowed)
         if len(gold):
             scores[gold[word]] -= margin
@@ -121,7 +121,7 @@ def _best(scores: Singles, allowed: Bools) -> int:
 @kernel
 def _describe(atoms: Ints, words: Ints, links: Ints, labels: Ints, word: int) -> None:
     head, first = links[PARENT, word], links[FIRST, word]
-    last, below = _scan_labels(links, labels, first, np.int64(0))
+    last, below = _scan_labels(links, labels, first, wide(0))
     before, beside = _scan_labels(links, labels, links[FIRST, head], word)
     around = (word - 1, word + 1, max(head - 1, 0), head + 1 if head else 0)
     relatives = (first, links[FOLLOWING, first], last, before, links[FOLLOWING, word])

@@ -4,13 +4,13 @@ import numpy as np
 
 from lingblame.arrays import Bools, Floats, Ints
 from lingblame.parsers.graph.features import LAYOUT, PRUNER_TEMPLATES, describe_arc
-from lingblame.parsers.linear.compiled import Indices, kernel
+from lingblame.parsers.linear.compiled import Indices, kernel, wide
 from lingblame.parsers.linear.templates import feature_buffer, locate
 from lingblame.parsers.linear.treebank import HEAD
 from lingblame.parsers.linear.weights import Weights, adjust, total
 
-_KEPT_HEADS = 10
-_LOG_ODDS = 8.0
+_KEPT_HEADS = 15
+_LOG_ODDS = 6.0
 _RATE = 0.1
 _SMALL_GRADIENT = 0.002
 
@@ -71,4 +71,4 @@ def _follow_gradient(
             if abs(gradient) > _SMALL_GRADIENT:
                 describe_arc(atoms, words, head, dependent)
                 count = locate(templates, atoms, words, weights, features)
-                adjust(weights, features, count, np.int64(0), _RATE * gradient, time)
+                adjust(weights, features, count, wide(0), _RATE * gradient, time)

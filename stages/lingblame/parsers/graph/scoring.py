@@ -1,4 +1,4 @@
-"""The score of a tree: the sum over its arcs and its families. A family is a head, its head and its dependents."""
+"""A tree's score: the sum over its arcs and families. A family is a word, its head and its dependents."""
 
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from lingblame.parsers.graph.features import (
     describe_part,
 )
 from lingblame.parsers.graph.links import FIRST, FOLLOWING, PARENT
-from lingblame.parsers.linear.compiled import Indices, kernel
+from lingblame.parsers.linear.compiled import Indices, kernel, wide
 from lingblame.parsers.linear.templates import feature_buffer, locate
 from lingblame.parsers.linear.weights import Weights, adjust, total
 from lingblame.parsers.linear.words import MAX_WORDS
@@ -82,22 +82,26 @@ def family_score(scorer: Scorer, links: Ints, head: int) -> float:
 
 
 @kernel
-def reinforce(scorer: Scorer, links: Ints, other: Ints, change: float, time: float) -> None:
-    """Add `change` to the weights of the arcs and families of one tree that the other tree lacks."""
-    weights, features = scorer.weights, scorer.features
+def correct_arcs(scorer: Scorer, right: Ints, wrong: Ints, time: float) -> None:
+    """Where two lists of heads differ, reward the right arc and punish the wrong one."""
+    for word in range(1, len(right)):
+        if right[word] != wrong[word]:
+            for head, change in ((right[word], 1.0), (wrong[word], -1.0)):
+                count = _locate_arc(scorer, head, word)
+                adjust(scorer.weights, scorer.features, count, wide(0), change, time)
+
+
+@kernel
+def reinforce_families(scorer: Scorer, links: Ints, other: Ints, change: float, time: float) -> None:
+    """Add `change` to the weights of those families of one tree that the other tree lacks."""
     for word in range(1, links.shape[1]):
-        differs = links[PARENT, word] != other[PARENT, word]
-        if differs:
-            count = _locate_arc(scorer, links[PARENT, word], word)
-            adjust(weights, features, count, np.int64(0), change, time)
         child, other_child = links[FIRST, word], other[FIRST, word]
         while child and child == other_child:
             child, other_child = links[FOLLOWING, child], other[FOLLOWING, child]
-        if differs or child != other_child:
+        if child != other_child or links[PARENT, word] != other[PARENT, word]:
             for index in range(_list_parts(links, word, scorer.parts)):
-                adjust(
-                    weights, features, _locate_part(scorer, scorer.parts[index]), np.int64(0), change, time
-                )
+                count = _locate_part(scorer, scorer.parts[index])
+                adjust(scorer.weights, scorer.features, count, wide(0), change, time)
 
 
 @kernel
@@ -116,10 +120,8 @@ def _list_parts(links: Ints, head: int, parts: Ints) -> int:
     count, before, child = 0, 0, links[FIRST, head]
     while child:
         after = links[FOLLOWING, child]
-        if child < head:
-            sibling = after if after < head else 0
-        else:
-            sibling = before if before > head else 0
+        inward = after if child < head else before
+        sibling = inward if (inward < head) == (child < head) else 0
         parts[count] = _pack(SIBLING, head, sibling, child)
         parts[count + 1] = _pack(GRANDPARENT, above | head, 0, child)
         parts[count + 2] = _pack(GRAND_SIBLING, above | head, sibling, child)

@@ -12,24 +12,29 @@ from lingblame.parsers.graph.scoring import PRUNED, Scorer, family_score
 from lingblame.parsers.linear.compiled import kernel
 from lingblame.parsers.spanning import spanning_heads
 
+_CLIMBS = 8
+_NOISE = 300.0
 # Rounding must never pass for progress, or a climb could go round in circles.
 _PROGRESS = 1e-6
 
 
-def search(scorer: Scorer, arcs: Floats, climbs: int, noise: float, random: np.random.Generator) -> Ints:
+def search(scorer: Scorer, arcs: Floats, random: np.random.Generator) -> Ints:
     """Return the links of the best tree found. `arcs[dependent, head]` must admit a tree with one root."""
-    families = np.zeros(len(arcs))
-    trees, scores = [], []
-    for attempt in range(climbs):
-        disturbed = arcs + noise * random.random(arcs.shape) if attempt else arcs.copy()
-        trees.append(linked(spanning_heads(disturbed)))
-        scores.append(climb(scorer, arcs, trees[-1], families))
+    starts = [spanning_heads(arcs.copy())]
+    starts += [spanning_heads(arcs + _NOISE * random.random(arcs.shape)) for _ in range(_CLIMBS - 1)]
+    trees = [linked(heads) for heads in {heads.tobytes(): heads for heads in starts}.values()]
+    scores = [climb(scorer, arcs, links) for links in trees]
     return trees[scores.index(max(scores))]
 
 
+def climb(scorer: Scorer, arcs: Floats, links: Ints) -> float:
+    """Change the tree in place until no step improves it, and return its score."""
+    return _climb(scorer, arcs, links, np.zeros(len(arcs)))
+
+
 @kernel
-def climb(scorer: Scorer, arcs: Floats, links: Ints, families: Floats) -> float:
-    """Change the tree until no step improves it, and return its score. `families` is working memory.
+def _climb(scorer: Scorer, arcs: Floats, links: Ints, families: Floats) -> float:
+    """Between steps, `links` is a tree with one root and `families` holds the scores of its families.
 
     A step gives a word a new head. If that alone would make a second root, the old root moves under the
     word; if it would close a cycle, the word's dependent on that cycle takes over the word's old head.
@@ -66,7 +71,7 @@ def _try_step(
 ) -> bool:
     """Reattach `word`, and `other` unless it is 0; keep the change if it raises the score.
 
-    The old and new heads of `other` are always the root, `word` or its old head, so four families change.
+    The old and new heads of `other` are the root, `word` or its old head, so at most four families change.
     """
     old, other_old = links[PARENT, word], links[PARENT, other]
     gain = arcs[word, head] - arcs[word, old]

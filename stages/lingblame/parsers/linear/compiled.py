@@ -1,6 +1,8 @@
 """How the linear parsers' kernels are compiled."""
 
+import hashlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, cast
 
 import numpy as np
@@ -14,12 +16,28 @@ Indices = NDArray[np.uint32]
 
 BLOCK = 16
 
+wide = cast(Callable[[Any], int], np.int64)
+"""Make an argument a plain int64. numba would compile the callee anew for each literal and narrower type."""
+
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 
 
+def _source_digest() -> str:
+    parsers = Path(__file__).parent.parent
+    sources = (
+        path for name in ("linear", "transition", "graph") for path in sorted(parsers.glob(f"{name}/*.py"))
+    )
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:10]
+
+
+_DIGEST = _source_digest()
+
+
 def kernel(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
     """Compile a function that allocates nothing, so that passing arrays costs no reference counting."""
+    # numba's cache overlooks changes to callees in other files, but it is keyed on this name.
+    function.__qualname__ += f"_{_DIGEST}"
     compiled = njit(cache=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False)(function)
     return cast(Callable[_Arguments, _Result], compiled)
 

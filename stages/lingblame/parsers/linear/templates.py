@@ -97,7 +97,7 @@ def distance_class(offset: int) -> int:
 
 @kernel
 def locate(templates: Ints, atoms: Ints, words: Ints, weights: Weights, features: Indices) -> int:
-    """Write where each feature's weights start to `features`, begin fetching them, and return their number."""
+    """Note in `features` where each feature's weights start, begin fetching them, and return the count."""
     count = 0
     for row in range(len(templates)):
         key = templates[row, _SALT]

@@ -14,6 +14,7 @@ from lingblame.parsers.settings import TransitionSettings
 from lingblame.parsers.transition.features import LABEL_TEMPLATES, MOVE_TEMPLATES
 from lingblame.parsers.transition.oracle import oracle
 from lingblame.parsers.transition.search import Model, learn_sentence, new_chart, parse_sentence
+from lingblame.seeds import derive_seed
 
 _MARGIN = 100.0
 _DROPOUT = 0.2
@@ -41,7 +42,7 @@ def train(
     moves = [oracle(tree) for tree in treebank.trees]
     weights = new_weights(_WEIGHTS_PER_WORD * len(train), 2 * len(labels.names))
     chart = new_chart(max(map(len, treebank.sentences)), settings.beam, len(labels.names))
-    random = np.random.default_rng(seed)
+    random = np.random.default_rng(derive_seed(seed, settings.kind))
     for index, time in treebank.schedule(settings.epochs, random, progress):
         templates = (drop_some(full, _DROPOUT, random) for full in (MOVE_TEMPLATES, LABEL_TEMPLATES))
         model = Model(weights, next(templates), next(templates), labels.allowed)

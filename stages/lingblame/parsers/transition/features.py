@@ -5,10 +5,8 @@ its latest dependent on that side, `l2` and `r2` the one before, `first` and `la
 and `prev` and `next` its neighbours in the sentence.
 """
 
-import numpy as np
-
 from lingblame.arrays import Ints
-from lingblame.parsers.linear.compiled import kernel
+from lingblame.parsers.linear.compiled import kernel, wide
 from lingblame.parsers.linear.templates import SLOT_SIZE, Layout, distance_class, load_pair, load_word
 from lingblame.parsers.transition.system import (
     BUFFER,
@@ -112,17 +110,17 @@ LABEL_TEMPLATES = LAYOUT.compile(
 def describe(atoms: Ints, words: Ints, states: Records, cells: Records, state: int) -> None:
     """Fill the atoms in the order of `LAYOUT`."""
     stack, buffer = states[state, STACK], states[state, BUFFER]
-    s0, s1 = np.int64(cells[stack, WORD]), np.int64(cells[cells[stack, NEXT], WORD])
-    b0 = np.int64(cells[buffer, WORD])
+    s0, s1 = wide(cells[stack, WORD]), wide(cells[cells[stack, NEXT], WORD])
+    b0 = wide(cells[buffer, WORD])
     for depth in range(4):
-        word = np.int64(cells[stack, WORD])
+        word = wide(cells[stack, WORD])
         load_word(atoms, depth, words, word)
-        load_word(atoms, 4 + depth, words, np.int64(cells[buffer, WORD]))
+        load_word(atoms, 4 + depth, words, wide(cells[buffer, WORD]))
         for index, side in enumerate((ON_LEFT, ON_RIGHT)):
             if depth < 2:
                 slot = 8 + 8 * depth
                 for offset, field in enumerate((CHILD, SECOND, EDGE)):
-                    load_word(atoms, slot + 3 * index + offset, words, np.int64(cells[stack, side + field]))
+                    load_word(atoms, slot + 3 * index + offset, words, wide(cells[stack, side + field]))
                 load_word(atoms, slot + 6 + index, words, word + 2 * index - 1 if word else 0)
             if depth < 3:
                 for offset, field in enumerate((CHILD_LABEL, SECOND_LABEL, VALENCY, LABEL_SET)):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lingblame.arrays import Bools, Floats, Ints
-from lingblame.parsers.linear.compiled import Indices, Singles, kernel
+from lingblame.parsers.linear.compiled import Indices, Singles, kernel, wide
 from lingblame.parsers.linear.templates import feature_buffer, locate
 from lingblame.parsers.linear.treebank import HEAD, LABEL
 from lingblame.parsers.linear.weights import Weights, adjust, fetch_runs, padded, totals
@@ -32,6 +32,7 @@ from lingblame.parsers.transition.system import (
     swap_limit,
 )
 
+_REACH = 128.0
 _STAY = -1
 """The move of a finished analysis, which waits in the beam for those that swapped more often."""
 
@@ -59,6 +60,8 @@ class Chart(NamedTuple):
     label_features: Indices
     move_scores: Singles
     label_scores: Singles
+    reach: float
+    """A state this far behind the best one is dropped, which spares most of the beam at easy steps."""
 
 
 def new_chart(longest: int, beam: int, labels: int) -> Chart:
@@ -75,6 +78,7 @@ def new_chart(longest: int, beam: int, labels: int) -> Chart:
         label_features=feature_buffer(LABEL_TEMPLATES),
         move_scores=np.zeros(4, dtype=np.float32),
         label_scores=np.zeros(padded(2 * labels), dtype=np.float32),
+        reach=_REACH * beam**0.5,
     )
 
 
@@ -117,7 +121,7 @@ def _search(
         for rank in range(live):
             state = beam[rank]
             if is_final(states, state):
-                count = _offer(chart, count, scores[state], state, np.int64(_STAY), np.int64(0))
+                count = _offer(chart, count, scores[state], state, wide(_STAY), wide(0))
                 continue
             running = True
             _score(model, chart, words, state)
@@ -131,6 +135,8 @@ def _search(
             _score(model, chart, words, gold)
             gold_score += _gain(model, chart, gold_move, gold_label)
         old_gold, live = gold, count
+        while chart.offer_scores[live - 1] < chart.offer_scores[0] - chart.reach:
+            live -= 1
         for rank in range(live):
             state, move, label = offers[rank, 0], offers[rank, 1], offers[rank, 2]
             beam[rank] = state if move == _STAY else used
@@ -157,12 +163,12 @@ def _score(model: Model, chart: Chart, words: Ints, state: int) -> None:
     weights, values, features = model.weights, model.weights.values, chart.features
     # The label weights arrive from memory while the move features are hashed.
     label_count = 0
-    if is_legal(chart.states, chart.cells, state, np.int64(RIGHT), len(words) - 2):
+    if is_legal(chart.states, chart.cells, state, wide(RIGHT), len(words) - 2):
         label_count = locate(model.label_templates, chart.atoms, words, weights, chart.label_features)
         fetch_runs(weights, chart.label_features, label_count, len(chart.label_scores))
     shift = swap = left = right = np.float32(0)
     for index in range(locate(model.move_templates, chart.atoms, words, weights, features)):
-        run = np.int64(features[index])
+        run = wide(features[index])
         shift += values[run]
         swap += values[run + 1]
         left += values[run + 2]
@@ -205,7 +211,7 @@ def _expand(
                 value = chart.label_scores[(move - LEFT) * labels + label] + 0.5 * margin * (
                     label != tree[LABEL, dependent]
                 )
-                if value > best and model.allowed[np.int64(head == 0), label]:
+                if value > best and model.allowed[wide(head == 0), label]:
                     best, best_label = value, label
             score += best + margin * (head != tree[HEAD, dependent])
         count = _offer(chart, count, score, state, move, best_label)
@@ -232,7 +238,7 @@ def _update(model: Model, chart: Chart, words: Ints, right: int, wrong: int, tim
     states, weights, features = chart.states, model.weights, chart.features
     while right != wrong:
         state, change = (right, 1.0) if right > wrong else (wrong, -1.0)
-        previous, move = np.int64(states[state, PREVIOUS]), np.int64(states[state, MOVE])
+        previous, move = wide(states[state, PREVIOUS]), wide(states[state, MOVE])
         describe(chart.atoms, words, states, chart.cells, previous)
         count = locate(model.move_templates, chart.atoms, words, weights, features)
         adjust(weights, features, count, move, change, time)

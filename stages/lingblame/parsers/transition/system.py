@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lingblame.arrays import Ints
-from lingblame.parsers.linear.compiled import kernel
+from lingblame.parsers.linear.compiled import kernel, wide
 from lingblame.parsers.linear.treebank import HEAD, LABEL
 
 Records = NDArray[np.int32]
@@ -96,9 +96,9 @@ def arc_of(states: Records, cells: Records, state: int, move: int) -> tuple[int,
 @kernel
 def read_tree(states: Records, cells: Records, state: int, tree: Ints) -> None:
     while state:
-        move, previous = states[state, MOVE], np.int64(states[state, PREVIOUS])
+        move, previous = states[state, MOVE], wide(states[state, PREVIOUS])
         if move >= LEFT:
-            head, dependent = arc_of(states, cells, previous, np.int64(move))
+            head, dependent = arc_of(states, cells, previous, wide(move))
             tree[HEAD, dependent], tree[LABEL, dependent] = head, states[state, ARC_LABEL]
         state = previous
 
