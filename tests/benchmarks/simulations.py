@@ -1,6 +1,6 @@
 """The diagnosis on real gold data with simulated errors, where the truth is known.
 
-python tests/benchmarks/simulations.py [gains] [importance] [slices] [coverage] [seeds]
+python tests/benchmarks/simulations.py [gains] [power] [importance] [slices] [coverage] [seeds]
 
 Each part prints its figures beside their targets. tests/stats/test_simulations.py runs small versions.
 """
@@ -16,6 +16,7 @@ import pandas as pd
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from lingblame.features.table import CONTROL, POS
 from lingblame.learn.settings import ClassifierSettings
+from lingblame.schemes.names import ALL_ENCODINGS
 from lingblame.seeds import derive_seed
 from lingblame.stats.comparison import compare_pairs
 from lingblame.stats.draws import ScoreDraws
@@ -67,10 +68,17 @@ def error_probability(treebank, cause, random):
         "word, seldom wrong": lambda: by(word) / 8,
         "sentence": lambda: by(gold.sentence),
         "word and sentence": lambda: (by(word) + by(gold.sentence)) / 2,
+        "oblique case": lambda: by_oblique_case(features),
         "case": lambda: np.where(has(features, "U:Case=Gen") | has(features, "U:Case=Dat"), 0.5, 0.2),
         "conjunction": lambda: np.where(has(features, *PLANTED[treebank]), 0.6, 0.2),
     }
     return causes[cause]()
+
+
+def by_oblique_case(features):
+    """Words in an oblique case are wrong half the time, and all others one time in five."""
+    oblique = [has(features, f"U:Case={case}") for case in ("Acc", "Gen", "Dat", "Loc", "Abl", "Ins")]
+    return np.where(np.any(oblique, axis=0), 0.5, 0.2)
 
 
 def simulated_tokens(treebank, cause, run):
@@ -104,7 +112,7 @@ def held_out(treebank, cause, runs, trees=TREES):
         held_out_importance(simulated_tokens(treebank, cause, run), settings, resamples, run)
         for run in range(runs)
     )
-    return found.assign(above_zero=found.low > 0).groupby(level=0)[["value", "above_zero"]].mean()
+    return found.assign(above_zero=found.low > 0).groupby(level=0)[["value", "above_zero", "auc"]].mean()
 
 
 def top_slices(treebank, cause, runs):
@@ -184,7 +192,7 @@ def equal_encodings(seeds, seed_sd, runs):
     Each seed shifts the accuracy by a normal draw with `seed_sd` points.
     """
     lengths = np.diff(real_gold(POOR)[0].starts)
-    groups = {name: [f"{name}{seed}" for seed in range(seeds)] for name in ("orig", "cop", "prep", "coord")}
+    groups = {name: [f"{name}{seed}" for seed in range(seeds)] for name in ALL_ENCODINGS}
     resamples, outcomes = Resamples(len(lengths), 500, 0), []
     for run in range(runs):
         random = generator("seeds", seeds, str(seed_sd), run)
@@ -222,13 +230,19 @@ def check_gains():
                 yield report(f"{label}: uncorrected", row.uncorrected)
                 yield report(f"{label}: gain", row.gain, -0.015, 0.007)
                 yield report(f"{label}: p <= 0.05", row.significant, high=0.08)
-    for control in ("len_freq", "pos_len_freq"):
-        for learner, row in gains(RICH, "case", control, 20).iterrows():
-            label = f"{RICH}, errors by Case, {learner} over {control}"
-            # No target for the ridge's F1, which need not rise with a real effect: see `ridge_scores`.
-            least_gain, least_power = (-np.inf, -np.inf) if learner == "ridge f1" else (0.007, 0.8)
-            yield report(f"{label}: gain", row.gain, low=least_gain)
-            yield report(f"{label}: p <= 0.05", row.significant, low=least_power)
+
+
+def check_power():
+    """`case` is a narrow effect, on genitives and datives alone, which shows where F1 stops seeing one."""
+    for cause in ("oblique case", "case"):
+        for control in ("len_freq", "pos_len_freq"):
+            for learner, row in gains(RICH, cause, control, 20).iterrows():
+                label = f"{RICH}, errors by {cause}, {learner} over {control}"
+                yield report(f"{label}: gain", row.gain, low=0.007)
+                yield report(f"{label}: p <= 0.05", row.significant, low=0.8)
+        case = held_out(RICH, cause, 10).loc["U:Case"]
+        yield report(f"{RICH}, errors by {cause}: held-out importance of Case", case.value, low=0.01)
+        yield report(f"{RICH}, errors by {cause}: the same by ridge AUC", case.auc, low=0.01)
 
 
 def check_importance():
@@ -237,9 +251,8 @@ def check_importance():
         yield report(
             f"{treebank}, random errors: highest mean held-out importance", found.value.max(), high=0.005
         )
+        yield report(f"{treebank}, random errors: the same by ridge AUC", found.auc.max(), high=0.005)
         yield report(f"{treebank}, random errors: intervals above zero", found.above_zero.mean(), high=0.08)
-    case = held_out(RICH, "case", 10).loc["U:Case"]
-    yield report(f"{RICH}, errors by Case: held-out importance of Case", case.value, low=0.01)
 
 
 def check_slices():
@@ -270,11 +283,12 @@ def check_seeds():
     for seeds, seed_sd in ((3, 0), (3, 1), (5, 0), (5, 1)):
         found, label = equal_encodings(seeds, seed_sd, 3 * RUNS), f"{seeds} seeds with sd {seed_sd}"
         yield report(f"{label}: difference covered", found.covered, 0.92, 0.98)
-        yield report(f"{label}: an encoding of no worth recommended", found.recommended, high=0.1)
+        yield report(f"{label}: an encoding of no worth recommended", found.recommended, high=0.05)
 
 
 PARTS = {
     "gains": check_gains,
+    "power": check_power,
     "importance": check_importance,
     "slices": check_slices,
     "coverage": check_coverage,

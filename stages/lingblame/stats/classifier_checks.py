@@ -41,7 +41,7 @@ def check_classifier(
     )
     if settings.thorough:
         held_out = held_out_importance(tokens, classifier, resamples, seed)
-        checks = checks.join(held_out.set_axis(["held_out", "held_out_low", "held_out_high"], axis=1))
+        checks = checks.join(held_out.add_prefix("held_out_").rename(columns={"held_out_value": "held_out"}))
     frames = (
         f1_intervals(tokens, folds, resamples),
         corrected_gains(tokens, folds, classifier, settings.permutation_count, seed, null_seed),

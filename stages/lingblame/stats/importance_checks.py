@@ -14,6 +14,7 @@ from lingblame.stats.intervals import f1_bounds
 from lingblame.stats.morphology import LabelledTokens, ablations
 from lingblame.stats.permutation import permute_types
 from lingblame.stats.resampling import Resamples
+from lingblame.stats.ridge import ridge_scores
 
 
 def importance_intervals(
@@ -30,9 +31,15 @@ def importance_intervals(
 def held_out_importance(
     tokens: LabelledTokens, settings: ClassifierSettings, resamples: Resamples, seed: int
 ) -> pd.DataFrame:
-    """The fall of cross-validated F1 under each ablation, as in `importance_intervals`."""
+    """The fall of cross-validated F1 under each ablation, as in `importance_intervals`.
+
+    `auc` is the fall of the ridge regression's AUC. A forest overfits less without a category, which can
+    cancel all that it loses.
+    """
     subsets = [tokens.everything, *ablations(tokens.features).values()]
-    return importance_intervals(tokens, cross_validate(tokens.dataset, subsets, settings, seed), resamples)
+    predictions = cross_validate(tokens.dataset, subsets, settings, seed)
+    auc = np.array([ridge_scores(tokens.dataset, subset, predictions.fold)["auc"] for subset in subsets])
+    return importance_intervals(tokens, predictions, resamples).assign(auc=auc[0] - auc[1:])
 
 
 def importance_floor(

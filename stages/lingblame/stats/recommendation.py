@@ -33,14 +33,13 @@ class Recommendation:
 def recommend(dev: Mapping[str, float], test: ScoreDraws, encodings: Groups) -> Recommendation:
     """Judge one parser on one treebank, by the scores of its outputs converted back to UD.
 
-    `encodings` holds `orig` and at least one other. Only the best other one on dev is tried on test, so the
-    interval needs no correction for the choice.
+    `encodings` holds `orig` and at least one other. Only the best other one on dev is tried on test.
     """
     on_dev = {encoding: float(np.mean([dev[run] for run in runs])) for encoding, runs in encodings.items()}
     others = [encoding for encoding in encodings if encoding != ORIGINAL]
     candidate = max(others, key=lambda encoding: (on_dev[encoding], -len(conversions_of(encoding))))
     pair = {encoding: encodings[encoding] for encoding in (candidate, ORIGINAL)}
-    gain, spread = compare_groups(test, pair).iloc[0], seed_spread(test, pair)
+    gain, spread = compare_groups(test, pair, len(others)).iloc[0], seed_spread(test, pair)
     sentence_low, sentence_high = percentile_interval(-np.diff(test.averaged(pair).resampled, axis=1))
     dev_gain = on_dev[candidate] - on_dev[ORIGINAL]
     confirmed = dev_gain > 0 and gain["low"] > 0

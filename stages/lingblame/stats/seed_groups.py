@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtr, stdtrit
+from scipy.special import ndtri, stdtr, stdtrit
 
 from lingblame.stats.comparison import pair_frame
 from lingblame.stats.draws import ScoreDraws
@@ -23,11 +23,14 @@ def seed_spread(draws: ScoreDraws, groups: Groups) -> pd.DataFrame:
     return frame.astype({"seeds": int})
 
 
-def compare_groups(draws: ScoreDraws, groups: Groups) -> pd.DataFrame:
+def compare_groups(draws: ScoreDraws, groups: Groups, chosen_among: int = 1) -> pd.DataFrame:
     """As `compare_pairs`, for the means over seeds, with Holm's adjustment.
 
     Sentences and seeds are crossed random effects. The variance of a difference is the bootstrap's plus
     what the seeds add, and its degrees of freedom are Satterthwaite's (1946).
+
+    A lucky seed is lucky on any sentences. So where a system was `chosen_among` several by the scores of
+    the same seeds on other data, the seeds' part is widened as Bonferroni's correction would.
     """
     means = draws.averaged(groups)
     difference = means.score[:, np.newaxis] - means.score
@@ -35,6 +38,8 @@ def compare_groups(draws: ScoreDraws, groups: Groups) -> pd.DataFrame:
         [(means.resampled - own[:, np.newaxis]).var(axis=0) for own in means.resampled.T]
     )
     over_seeds, doubt = np.array([_seed_variance(draws, runs) for runs in groups.values()]).T
+    widening = (ndtri(ALPHA / 2 / chosen_among) / ndtri(ALPHA / 2)) ** 2
+    over_seeds, doubt = over_seeds * widening, doubt * widening**2
     variance = over_sentences + over_seeds + over_seeds[:, np.newaxis]
     freedom = np.fmin(ratio(variance**2, doubt + doubt[:, np.newaxis]), np.inf)
     error = np.sqrt(variance)

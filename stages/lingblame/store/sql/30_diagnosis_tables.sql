@@ -51,6 +51,7 @@ CREATE TABLE ablation_checks (
     held_out DOUBLE, -- The fall of cross-validated F1 without the features; only when thorough.
     held_out_low DOUBLE, -- The lower end of its 95% interval over sentences, with the predictions held fixed.
     held_out_high DOUBLE, -- The upper end.
+    held_out_auc DOUBLE, -- The fall of the ridge regression's cross-validated AUC without the features; only when thorough.
     PRIMARY KEY (corpus, system, removed)
 );
 

@@ -127,7 +127,7 @@ CREATE TABLE encoding_choices (
     seeds INTEGER NOT NULL, -- Trainings of each. With 1, the interval leaves out luck in training.
     dev_gain DOUBLE NOT NULL, -- The candidate's mean LAS on dev less orig's. The choice biases it upwards.
     test_gain DOUBLE NOT NULL, -- The same on test.
-    low DOUBLE, -- The lower end of its 95% interval over sentences and seeds. NULL with fewer than 30 sentences.
+    low DOUBLE, -- The lower end of its 95% interval over sentences and seeds, widened for the choice. NULL with fewer than 30 sentences.
     high DOUBLE, -- The upper end.
     sentence_low DOUBLE, -- The lower end of its 95% interval over sentences alone.
     sentence_high DOUBLE, -- The upper end.

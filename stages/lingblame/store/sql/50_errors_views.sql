@@ -34,7 +34,7 @@ CREATE VIEW importance AS
 SELECT task, corpus, language, system,
     removed AS category, -- Such as U:Case, EDIT or FREQ.
     importance, importance_low, importance_high, floor, floor_sd, held_out, held_out_low, held_out_high,
-    reason, parser, encoding, seed
+    held_out_auc, reason, parser, encoding, seed
 FROM morphology_gain JOIN ablations USING (corpus, system) LEFT JOIN ablation_checks USING (corpus, system, removed)
 WHERE NOT contains(removed, '=');
 
@@ -43,7 +43,7 @@ CREATE VIEW pos_importance AS
 SELECT task, corpus, language, system,
     substr(removed, length('U:POS=') + 1) AS upos, -- The tag.
     importance, importance_low, importance_high, floor, floor_sd, held_out, held_out_low, held_out_high,
-    reason, parser, encoding, seed
+    held_out_auc, reason, parser, encoding, seed
 FROM morphology_gain JOIN ablations USING (corpus, system) LEFT JOIN ablation_checks USING (corpus, system, removed)
 WHERE contains(removed, '=');
 

@@ -1,0 +1,165 @@
+"""The diagnosis through `analyze` and through the stages, on the synthetic examples."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+import lingblame
+from lingblame.formats.conllu import read_conllu, write_conllu
+from lingblame.pipeline.plan import write_plans
+from lingblame.pipeline.resolve import resolve
+from lingblame.pipeline.stages import run_stage
+from lingblame.pipeline.workspace import Workspace, part_file
+from lingblame.seeds import derive_seed
+from lingblame.study.params import study_from
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+GOLD, A, B = (EXAMPLES / "udp" / f"{name}.conllu" for name in ("gold", "system-a", "system-b"))
+QUICK = {"classifier": {"trees": 5}, "diagnosis": {"permutations": 1, "resamples": 200}}
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _one_worker():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("LINGBLAME_WORKERS", "1")
+        yield
+
+
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
+    systems = {"a": A, "b": B, "copy": A, "perfect": GOLD}
+    return lingblame.analyze(GOLD, systems, tmp_path_factory.mktemp("analysis"))
+
+
+def run_study(root, document, parse=None):
+    """Run the stages up to the database. `parse` stands in for the stage of that name."""
+    workspace, plans = (
+        Workspace(root),
+        resolve(study_from(json.loads(json.dumps(document, default=str)), "test")),
+    )
+    write_plans(workspace, plans, for_dvc=False)
+    for (stage, *keys), plan in plans.items():
+        if stage == "parse":
+            parse(workspace, *keys, plan.runs)
+        elif stage != "report":
+            run_stage(workspace, stage, *keys)
+    return lingblame.open_results(workspace.database)
+
+
+def test_the_planted_weaknesses_are_the_top_slices(results):
+    top = results.sql("SELECT system, slice FROM slices WHERE rank = 1").set_index("system")["slice"]
+    planted = "U:Case=Gen & U:Number=Plur"
+    assert top.to_dict() == {"a": planted, "copy": planted, "b": "U:Case=Dat"}
+    differing = results.sql("FROM differing_slices WHERE system = 'b' AND rank = 1").iloc[0]
+    assert (differing["other"], differing["slice"]) == ("perfect", "U:Case=Dat")
+
+
+def test_gains_and_floors_stand_beside_the_papers_figures(results):
+    gain = results.morphology_gain.set_index("system")
+    assert gain.corrected_gain["b"] == pytest.approx(gain.f1_full["b"] - gain.f1_null["b"])
+    assert gain.corrected_gain["b"] > 0.2
+    assert gain.gain_beyond_pos["b"] > 0.1
+    pd.testing.assert_series_equal(gain.loc["a"], gain.loc["copy"], check_names=False)
+    assert np.isnan(gain.corrected_gain["perfect"])
+    assert "too few wrong tokens" in gain.reason["perfect"]
+    case = results.sql("FROM importance WHERE system = 'b' AND category = 'U:Case'").iloc[0]
+    assert case.floor < case.importance_low < case.importance < case.importance_high
+    assert pd.isna(case.held_out)
+    assert results.corrected_gains.p_value.isna().all()
+
+
+def test_the_views_agree_with_the_plain_figures(results):
+    rates = results.error_rates.set_index("system").sort_index()
+    intervals = results.intervals.set_index(["statistic", "system"]).sort_index()
+    assert intervals.value["error_rate"].to_dict() == pytest.approx(rates.error_rate.to_dict())
+    assert intervals.value["delta_f1", "b"] == results.morphology_gain.set_index("system").delta_f1["b"]
+    for (system, _), rows in results.breakdowns.groupby(["system", "dimension"]):
+        assert (rows.tokens.sum(), rows.errors.sum()) == (rates.tokens[system], rates.errors[system])
+    assert results.confusions.groupby("system").tokens.sum().to_dict() == rates.tokens.to_dict()
+    both = results.ranking.merge(results.scores, on=["system", "metric"])
+    assert both.score.tolist() == pytest.approx(both.value.tolist())
+    assert set(results.sql("FROM comparisons WHERE system = 'a' AND other = 'copy'").p_value) == {1}
+
+
+def test_thorough_adds_p_values_and_held_out_importance(tmp_path):
+    found = lingblame.analyze(GOLD, B, tmp_path, thorough=True)
+    assert set(found.corrected_gains.p_value) == {0.01}
+    best = found.sql("FROM importance ORDER BY held_out DESC").iloc[0]
+    assert best.category == "U:Case"
+    assert best.held_out_low > 0
+
+
+def test_three_sentences_get_reasons_for_intervals(tmp_path):
+    for path in (GOLD, A, B):
+        write_conllu(tmp_path / path.name, read_conllu(path).select([0, 1, 2]))
+    found = lingblame.analyze(tmp_path / GOLD.name, [tmp_path / A.name, tmp_path / B.name], tmp_path / "out")
+    assert found.intervals.low.isna().all()
+    assert found.intervals.reason.str.contains("too few sentences: 3").all()
+    assert set(found.ranking["rank"]) == {1}
+
+
+def test_macro_averages_and_correlations_over_languages(tmp_path):
+    corpora = {}
+    for step, language in enumerate(["fi", "tr", "hu", "et", "de"]):
+        files = {path: tmp_path / f"{language}-{path.name}" for path in (GOLD, A, B)}
+        for path, part in files.items():
+            write_conllu(part, read_conllu(path).select(range(15 * step, 15 * step + 80)))
+        systems = {"a": {"path": files[A]}} | ({"b": {"path": files[B]}} if step else {})
+        corpora[language] = {"language": language, "gold": {"path": files[GOLD]}, "systems": systems}
+    found = run_study(tmp_path, {"corpora": {"all": {"members": corpora}}, **QUICK})
+    macro = found.sql("FROM macro_ranking WHERE metric = 'las'").set_index("system")
+    totals = found.sql("FROM scores WHERE metric = 'las'").groupby("system").value.sum()
+    assert macro.score.to_dict() == pytest.approx((totals / 5).to_dict())
+    assert macro.missing.to_dict() == {"a": 0, "b": 1}
+    assert macro["rank"].to_dict() == {"a": 1, "b": 2}
+    languages = found.morphology_gain.groupby("corpus").corrected_gain.mean()
+    expected = stats.pearsonr(found.corpora.set_index("corpus").mfe[languages.index], languages)
+    row = found.sql(
+        "FROM gain_correlations WHERE corrected AND learner = 'classifier' AND control = 'len_freq'"
+    )
+    figures = [expected.statistic, *expected.confidence_interval()]
+    assert row[["r", "low", "high"]].iloc[0].tolist() == pytest.approx(figures, abs=1e-6)
+
+
+def planted_parse(workspace, group, parser, runs):
+    """Gold with wrong labels on genitives, which `prep` cures: for `graph`, on dev only."""
+    for run in runs:
+        for part in ("dev", "test"):
+            gold = read_conllu(part_file(workspace.encodings(group), run.corpus, run.encoding, part))
+            random = np.random.default_rng(derive_seed(0, run.system, part))
+            cured = run.encoding == "prep" and (parser == "transition" or part == "dev")
+            genitive = np.array(["Case=Gen" in feats for feats in gold.feats])
+            wrong = random.random(len(gold)) < np.where(genitive, 0.05 if cured else 0.8, 0.03)
+            parsed = replace(gold, relation=np.where(wrong & (gold.head > 0), "dep", gold.relation))
+            write_conllu(part_file(workspace.parses(group, parser), run.corpus, run.system, part), parsed)
+
+
+def test_the_join_of_the_two_studies(tmp_path):
+    train = EXAMPLES / "treebank.conllu"
+    corpus = {"language": "fi", "gold": {"path": GOLD}, "train": {"path": train}, "dev": {"path": train}}
+    corpus |= {"encodings": ["cop", "prep"], "systems": {"given": {"path": A}}, "max_train_sentences": 20}
+    parsers = {"transition": {"seeds": 2}, "graph": {"seeds": 2}}
+    found = run_study(tmp_path, {"corpora": {"toy": corpus}, "parsers": parsers, **QUICK}, planted_parse)
+
+    advice = found.recommendations.set_index("parser")
+    assert advice.candidate.to_dict() == {"graph": "prep", "transition": "prep"}
+    assert advice.recommended.to_dict() == {"graph": "orig", "transition": "prep"}
+    pair = found.sql("FROM seed_comparisons WHERE system = 'transition_prep' AND other = 'transition'")
+    assert pair.set_index("metric").difference["las"] == pytest.approx(advice.test_gain["transition"])
+    assert found.sql("FROM seed_ranking WHERE metric = 'las'").set_index("system").seeds.to_dict() == {
+        "given": 1,
+        **{parser + encoding: 2 for parser in parsers for encoding in ("", "_cop", "_prep")},
+    }
+
+    top = found.sql("FROM encoding_slices WHERE rank = 1")
+    assert top[["parser", "encoding", "slice"]].to_numpy().tolist() == [["transition", "prep", "U:Case=Gen"]]
+    assert top.difference[0] < -0.6
+
+    unseen = found.sql("FROM breakdowns WHERE value = 'unseen'").set_index("system").tokens
+    assert unseen["given"] == np.sum(~np.isin(read_conllu(GOLD).form, read_conllu(train).form))
+    assert unseen["transition"] > unseen["given"], "the parsers saw 20 sentences only"

@@ -1,0 +1,66 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from lingblame.learn.validation import Predictions
+from lingblame.stats.intervals import f1_intervals, score_intervals
+from lingblame.stats.morphology import LabelledTokens
+from lingblame.stats.multiplicity import holm, q_values
+from lingblame.stats.rates import rate_intervals
+from lingblame.stats.resampling import Resamples
+from lingblame.tasks.evaluation import Evaluation
+
+
+def error_rate(wrong, sentence):
+    evaluation = Evaluation(np.ones(len(wrong), dtype=bool), wrong)
+    return score_intervals(evaluation, sentence, Resamples(sentence.max() + 1, 2000, 0)).iloc[0]
+
+
+def test_repeating_each_token_within_its_sentence_adds_no_certainty():
+    wrong, sentence = np.arange(200) % 4 == 0, np.arange(200)
+    once, tenfold = error_rate(wrong, sentence), error_rate(wrong.repeat(10), sentence.repeat(10))
+    assert (once.low, once.high) == pytest.approx((tenfold.low, tenfold.high))
+    assert (once.low, once.high) == pytest.approx((0.19, 0.31), abs=0.01)
+    low, high = rate_intervals(np.zeros(2000, dtype=int), 1, wrong.repeat(10), sentence.repeat(10))
+    wilson = stats.binomtest(50, 200).proportion_ci(method="wilson")
+    assert (low[0], high[0]) == pytest.approx(tuple(wilson), abs=0.002)
+
+
+@pytest.mark.parametrize(
+    ("errors", "sentences", "reason"),
+    [(0, 100, "with a mistake"), (3, 100, "with a mistake"), (100, 100, "a success"), (1, 3, "needs 30")],
+)
+def test_no_interval_where_the_bootstrap_would_mislead(errors, sentences, reason):
+    found = error_rate(np.arange(sentences) < errors, np.arange(sentences))
+    assert found.value == errors / sentences
+    assert np.isnan([found.low, found.high]).all()
+    assert reason in found.reason
+
+
+def test_groups_without_errors_or_without_sentences():
+    group, sentence = np.repeat([0, 1], 20), np.append(np.arange(20), np.zeros(20, dtype=int))
+    low, high = rate_intervals(group, 3, np.zeros(40, dtype=bool), sentence)
+    assert low[0] == 0
+    assert 0.1 < high[0] < 0.2
+    assert np.isnan([*low[1:], *high[1:]]).all()
+
+
+def test_f1_intervals_equal_a_plain_bootstrap_of_the_same_sentences():
+    random = np.random.default_rng(0)
+    sentence, wrong = np.arange(600) // 10, random.random(600) < 0.3
+    flagged = np.array([wrong ^ (random.random(600) < noise) for noise in (0.2, 0.4)])
+    predictions, resamples = Predictions(flagged, np.arange(600) // 201), Resamples(60, 200, 0)
+    deltas = []
+    for times in resamples.totals(np.eye(60)).astype(int):
+        drawn = np.arange(600).repeat(times[sentence])
+        full, control = Predictions(flagged[:, drawn], predictions.fold[drawn]).f1(wrong[drawn])
+        deltas.append(full - control)
+    found = f1_intervals(LabelledTokens(None, wrong, sentence), predictions, resamples).iloc[2]
+    assert found.statistic == "delta_f1"
+    assert [found.low, found.high] == pytest.approx(np.quantile(deltas, [0.025, 0.975]))
+
+
+def test_corrections_for_many_tests():
+    p = np.random.default_rng(0).random(50) ** 3
+    assert q_values(p) == pytest.approx(stats.false_discovery_control(p))
+    assert holm(np.array([0.04, 0.01, 0.03, 0.6])) == pytest.approx([0.09, 0.04, 0.09, 0.6])
