@@ -7,9 +7,11 @@ INSTALL := $(VENV)/bin/python -m pip install --quiet --constraint constraints.tx
 
 # Run the study in params.yaml.
 repro: $(VENV)/.quickstart
-	@# A download without .git needs this setting, and a kill can leave an empty lock file, which DVC refuses.
+	@# A download without .git needs this setting.
 	@test -e .git || $(VENV)/bin/dvc config --local core.no_scm true
-	@test -s dvc.lock || rm -f dvc.lock
+	@# A kill or a full disk can cut the lock file short, and DVC refuses it. The run cache restores it.
+	@if $(VENV)/bin/dvc stage list --fail 2>&1 >/dev/null | grep -q 'dvc\.lock'; then \
+		echo "dvc.lock is damaged, so it is built anew"; rm dvc.lock; fi
 	$(VENV)/bin/dvc repro
 
 # Tests on real data run where LINGBLAME_MIRROR names a mirror, and are skipped otherwise.
@@ -34,5 +36,5 @@ $(VENV)/.quickstart: pyproject.toml constraints.txt | $(VENV)/bin/python
 	touch $@
 
 $(VENV)/.development: pyproject.toml constraints.txt | $(VENV)/bin/python
-	$(INSTALL) --editable '.[quickstart,udpipe,neural,dev]'
+	$(INSTALL) --editable '.[quickstart,udpipe,neural,cluster,dev]'
 	touch $@ $(VENV)/.quickstart

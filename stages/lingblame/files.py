@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+_DRAFT = ".draft-"
+
 
 @contextmanager
 def whole(target: Path) -> Iterator[Path]:
@@ -14,7 +16,7 @@ def whole(target: Path) -> Iterator[Path]:
     The draft has the target's name, so that writers which go by the suffix behave alike.
     """
     target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".draft-", dir=target.parent) as scratch:
+    with tempfile.TemporaryDirectory(prefix=_DRAFT, dir=target.parent) as scratch:
         draft = Path(scratch, target.name)
         yield draft
         move_into_place(draft, target)
@@ -31,3 +33,9 @@ def whole_folder(target: Path) -> Iterator[Path]:
     with whole(target) as draft:
         draft.mkdir()
         yield draft
+
+
+def remove_drafts(folder: Path) -> None:
+    """Remove what killed processes left behind, anywhere in a folder."""
+    for draft in list(folder.rglob(f"{_DRAFT}*")):
+        shutil.rmtree(draft, ignore_errors=True)

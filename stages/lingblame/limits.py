@@ -1,6 +1,6 @@
 """Input past these sizes is refused. Each lies well above what real treebanks and shared tasks hold."""
 
-FILE_BYTES = 2 * 1024**3
+FILE_BYTES = 1024**3
 ARCHIVE_BYTES = 64 * 1024**3
 LINE_CHARACTERS = 1_000_000
 SENTENCE_WORDS = 20_000

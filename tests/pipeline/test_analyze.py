@@ -83,13 +83,21 @@ def test_the_stages_give_the_same_figures(results, tmp_path, monkeypatch):
 
 
 def test_the_stability_engine_selects_the_planted_features(tmp_path, monkeypatch):
-    params = PARAMS.replace("system-a", "system-b")
+    params = PARAMS.replace("a: examples/udp/system-a", "long: long.conllu, b: examples/udp/system-b")
     monkeypatch.chdir(
-        make_workspace(tmp_path, params + "\nclassifier: {engine: stability, trees: 10, folds: 2}")
+        make_workspace(tmp_path, params + "classifier: {engine: stability, trees: 10, folds: 2}")
     )
+    rows = [line.split("\t") for line in GOLD.read_text().split("\n")]
+    for row in rows:
+        if len(row) == 10 and (len(row[1]) >= 7 or "Case=Dat" in row[5]):
+            row[7] = "dep"
+    (tmp_path / "long.conllu").write_text("\n".join(map("\t".join, rows)))
     results = run_in_process(tmp_path)
-    assert results.selections.set_index("feature").frequency["U:Case=Dat"] == 1
-    assert results.morphology_gain.delta_f1.item() > 0.1
+    assert results.selections.set_index(["system", "feature"]).frequency["b", "U:Case=Dat"] == 1
+    gains = results.morphology_gain.set_index("system")
+    assert gains.delta_f1["long"] > 0.05
+    # LEN and FREQ say nothing about b's errors, so there is no control classifier.
+    assert "no feature of the full or of the control set is stable" in gains.reason["b"]
 
 
 def test_three_sentences_without_morphology_and_a_system_that_aligns_nowhere(tmp_path):

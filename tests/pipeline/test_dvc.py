@@ -110,7 +110,7 @@ def test_an_edited_file_shows_in_metrics_diff_while_a_notebook_reads_the_databas
         (workspace / "b.conllu").write_bytes((workspace / "examples/udp/gold.conllu").read_bytes())
         assert "tabulate@trained" in repro(workspace)
         assert notebook.sql(query).fetchall() == [(86,)]
-    assert results(workspace).sql(query)["errors"].tolist() == [0]
+        assert results(workspace).sql(query)["errors"].tolist() == [0]
     rows = [line.split() for line in run("dvc", "metrics", "diff", cwd=workspace).stdout.splitlines()]
     assert ["reports/metrics.json", "trained.b.las", "92.19", "100.0", "7.81"] in rows
     assert not any("given" in " ".join(row) for row in rows)

@@ -29,9 +29,10 @@ def test_a_change_of_code_makes_only_the_stages_stale_that_use_it(tmp_path):
 
     before = hashes()
     for file, stale in {
-        "report/templates/index.html": {"report"},
+        "report/templates/page.html": {"report"},
         "parsers/graph/__init__.py": {"graph"},
-        "learn/kernel.py": {"classify", "diagnose"},
+        "stats/slices.py": {"diagnose"},
+        "learn/kernel.py": {"tabulate", "classify", "diagnose"},
         "tasks/vmwe.py": {"tabulate", "diagnose"},
         "store/sql/50_errors_views.sql": {"database", "report"},
     }.items():

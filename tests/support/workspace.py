@@ -1,5 +1,6 @@
 """Workspaces on the example files, and commands as a user runs them."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -64,3 +65,16 @@ def all_tables(database):
     results = Results(database)
     names = results.sql("SELECT table_name FROM duckdb_tables() ORDER BY ALL")["table_name"]
     return {name: results.sql(f'FROM "{name}" ORDER BY ALL').to_csv() for name in names}
+
+
+def start_repro(folder, env=None):
+    """Start `dvc repro` in a process group of its own, with its output readable line by line."""
+    return subprocess.Popen(
+        ["dvc", "repro"],
+        cwd=folder,
+        env=(env or os.environ) | {"PYTHONUNBUFFERED": "1"},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        start_new_session=True,
+    )

@@ -13,7 +13,7 @@ import numpy as np
 from lingblame import limits
 from lingblame.arrays import Ints, Strings, strings
 from lingblame.errors import LingblameError, error_at
-from lingblame.formats.corpus import NO_HEAD, Block, Corpus, Multiword
+from lingblame.formats.corpus import NO_HEAD, Block, Corpus, Multiword, sentence_too_long
 from lingblame.formats.text import Text, read_text, write_text
 
 COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
@@ -137,7 +137,7 @@ def _scan(text: Text, columns: tuple[str, ...]) -> _Layout:
         identifier = line.split("\t", id_column + 1)[id_column] if is_row else ""
         if identifier == _IDS[words] and (id_column == 0 or line[0] != "#" or line[1] != " "):
             if words == limits.SENTENCE_WORDS:
-                raise error_at(text.name, number, f"a sentence is past the limit of {words:,} words")
+                raise sentence_too_long(text.name, number)
             rows.append(line)
             row_lines.append(number)
             words += 1

@@ -8,7 +8,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from lingblame import limits
 from lingblame.arrays import Ints, Strings, map_distinct, strings
+from lingblame.errors import LingblameError, error_at
 
 NO_HEAD = -1
 STRING_COLUMNS = ("form", "lemma", "upos", "xpos", "feats", "relation")
@@ -54,9 +56,11 @@ class Corpus:
     @classmethod
     def of_words(cls, name: str, sentences: Sequence[Sequence[str]], line: Ints) -> "Corpus":
         """Make a corpus of bare forms."""
+        starts = np.cumsum([0, *map(len, sentences)])
+        if len(too_long := np.flatnonzero(np.diff(starts) > limits.SENTENCE_WORDS)):
+            raise sentence_too_long(name, line[starts[too_long[0]] + limits.SENTENCE_WORDS])
         form = strings([word for sentence in sentences for word in sentence])
         unknown = strings(["_"] * len(form))
-        starts = np.cumsum([0, *map(len, sentences)])
         head = np.full(len(form), NO_HEAD)
         return cls(name, starts, line, form, unknown, unknown, unknown, unknown, head, unknown)
 
@@ -134,6 +138,10 @@ class Block:
     first_line: int
     lines: list[str]
     columns: tuple[str, ...]
+
+
+def sentence_too_long(name: str, line: int) -> LingblameError:
+    return error_at(name, line, f"a sentence is past the limit of {limits.SENTENCE_WORDS:,} words")
 
 
 def concatenate(corpora: Sequence[Corpus]) -> Corpus:

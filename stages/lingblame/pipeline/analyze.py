@@ -17,7 +17,7 @@ from lingblame.pipeline.resolve import resolve
 from lingblame.pipeline.stages import run_stage
 from lingblame.pipeline.workspace import Workspace
 from lingblame.sources.locate import COMPRESSED
-from lingblame.store.results import Results
+from lingblame.store.results import Results, write_log
 from lingblame.study.languages import UNKNOWN, language_code
 from lingblame.study.params import study_from
 from lingblame.tasks.registry import task_module
@@ -78,6 +78,7 @@ def analyze(
         files = {path.relative_to(workspace.reports).as_posix(): path for path in pages}
         # The plots' data serve `dvc plots` only.
         files = {name: path for name, path in files.items() if not name.startswith("plots/")}
+        write_log(folder / "results.duckdb").unlink(missing_ok=True)
         publish({"results.duckdb": workspace.database, **files}, folder)
     return Results(folder)
 

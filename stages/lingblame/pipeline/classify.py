@@ -33,9 +33,8 @@ def run(workspace: Workspace, group: str) -> None:
     systems = {
         corpus: list(read_table(tabulated / corpus, "systems").get("system", [])) for corpus in plan.corpora
     }
-    results = fan_out(
-        _classify, _jobs(plan, tabulated), sum(map(len, systems.values())), "Training classifiers"
-    )
+    total = sum(map(len, systems.values()))
+    results = fan_out(_classify, _jobs(plan, tabulated), total, "Training classifiers", portable=True)
     with whole_folder(workspace.tables("classify", group)) as folder:
         for corpus, names in systems.items():
             found = dict(zip(names, islice(results, len(names)), strict=True))

@@ -23,7 +23,8 @@ def run(workspace: Workspace, group: str) -> None:
         jobs = [(workspace, group, name, plan, folder / name) for name in plan.corpora if systems[name]]
         list(fan_out(diagnose_corpus, jobs, len(jobs), "Slicing and comparing"))
         total = sum(map(len, systems.values()))
-        results = fan_out(check_classifier, _classifier_jobs(workspace, group, plan), total, "Permuting")
+        checks = _classifier_jobs(workspace, group, plan)
+        results = fan_out(check_classifier, checks, total, "Permuting", portable=True)
         for corpus, names in systems.items():
             found = dict(zip(names, islice(results, len(names)), strict=True))
             tables = {

@@ -68,8 +68,13 @@ def _reachable_hash(*roots: str) -> str:
     return hashlib.sha256("\n".join(listing).encode()).hexdigest()
 
 
-@cache
 def _file_hash(path: Path) -> str:
+    """Many sources name one archive, which is hashed once."""
+    return _version_hash(path.absolute(), path.stat().st_mtime_ns)
+
+
+@cache
+def _version_hash(path: Path, modified: int) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 

@@ -18,9 +18,9 @@ from lingblame.seeds import derive_seed
 def run(workspace: Workspace, group: str, parser: str) -> None:
     plan = read_plan(workspace, ParsePlan, "parse", group, parser)
     with whole_folder(workspace.parses(group, parser)) as folder:
-        outputs = fan_out(
-            _train_and_parse, _jobs(plan, workspace.encodings(group)), len(plan.runs), f"Training {parser}"
-        )
+        # A user's command may name any file of this machine.
+        portable, jobs = plan.settings.kind != "command", _jobs(plan, workspace.encodings(group))
+        outputs = fan_out(_train_and_parse, jobs, len(plan.runs), f"Training {parser}", portable=portable)
         for each, parsed in zip(plan.runs, outputs, strict=True):
             for part, content in parsed.items():
                 write_text(part_file(folder, each.corpus, each.system, part), content)

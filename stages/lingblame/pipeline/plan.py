@@ -2,7 +2,7 @@
 
 import json
 
-from lingblame.files import whole_folder
+from lingblame.files import remove_drafts, whole_folder
 from lingblame.pipeline.plans import dump_plan, plan_path
 from lingblame.pipeline.resolve import Plans, resolve
 from lingblame.pipeline.workers import worker_count
@@ -12,6 +12,7 @@ from lingblame.study.params import read_study
 
 def run(workspace: Workspace) -> None:
     worker_count()
+    remove_drafts(workspace.data)
     write_plans(workspace, resolve(read_study(workspace.params)), for_dvc=True)
 
 

@@ -1,5 +1,6 @@
 """Stage `report`: the pages, and the metrics and plots that DVC shows."""
 
+import shutil
 import tempfile
 from pathlib import Path
 
@@ -11,9 +12,11 @@ from lingblame.store.results import Results
 
 
 def run(workspace: Workspace) -> None:
-    results = Results(workspace.database)
     with tempfile.TemporaryDirectory(prefix=".draft-", dir=workspace.database.parent) as scratch:
-        draft = Path(scratch)
+        # A copy, since a notebook that has the database open for writing locks it.
+        results = Results(shutil.copyfile(workspace.database, Path(scratch, "results.duckdb")))
+        draft = Path(scratch, "reports")
+        draft.mkdir()
         write_site(results, draft)
         write_metrics(results, draft / "metrics.json")
         write_plots(results, draft / "plots")

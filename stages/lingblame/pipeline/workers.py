@@ -1,13 +1,15 @@
-"""Run a stage's jobs on local worker processes. Their number changes no result."""
+"""Run a stage's jobs on local worker processes, or on a cluster. Where they run changes no result."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor
 from typing import Any, TypeVar
 
 from lingblame.errors import LingblameError
 from lingblame.progress import progress_bar
 
 T = TypeVar("T")
+Jobs = Iterable[tuple[Any, ...]]
 
 
 def worker_count() -> int:
@@ -22,21 +24,36 @@ def worker_count() -> int:
 
 
 def fan_out(
-    function: Callable[..., T], jobs: Iterable[tuple[Any, ...]], total: int, description: str
+    function: Callable[..., T], jobs: Jobs, total: int, description: str, *, portable: bool = False
 ) -> Iterator[T]:
-    """Yield `function(*job)` for each of `total` jobs, in order. Jobs are drawn only as workers need them."""
-    workers = min(worker_count(), total) if total > 1 else 1
-    results: Iterable[T]
-    if workers == 1:
-        results = (function(*job) for job in jobs)
-    else:
-        from joblib import Parallel, delayed, parallel_config
+    """Yield `function(*job)` for each of `total` jobs, in order. Jobs are drawn only as workers need them.
 
-        with parallel_config("loky", inner_max_num_threads=1):
-            parallel = Parallel(workers, return_as="generator", batch_size=1, max_nbytes=None)
-        results = parallel(delayed(function)(*job) for job in jobs)
+    `portable` jobs touch no file of the workspace, so they go to the cluster if there is one.
+    """
+    results: Iterable[T]
+    if portable and total and (address := os.environ.get("LINGBLAME_SCHEDULER")):
+        from lingblame.pipeline.cluster import run_on_cluster
+
+        results = run_on_cluster(address, function, jobs)
+    elif total > 1 and (workers := min(worker_count(), total)) > 1:
+        results = _run_on_processes(workers, function, jobs)
+    else:
+        results = (function(*job) for job in jobs)
     with progress_bar(description) as advance:
         advance(0, total)
         for done, result in enumerate(results, 1):
             advance(done, total)
             yield result
+
+
+def _run_on_processes(workers: int, function: Callable[..., T], jobs: Jobs) -> Iterator[T]:
+    from joblib import Parallel, delayed, parallel_config
+
+    with parallel_config("loky", inner_max_num_threads=1):
+        parallel = Parallel(workers, return_as="generator", batch_size=1, max_nbytes=None)
+    try:
+        yield from parallel(delayed(function)(*job) for job in jobs)
+    except BrokenExecutor:
+        raise LingblameError(
+            "a worker process died, perhaps for want of memory; run again with a lower LINGBLAME_WORKERS"
+        ) from None

@@ -17,40 +17,44 @@ class Workspace:
         return self.root / "checksums.json"
 
     @property
+    def data(self) -> Path:
+        return self.root / "data"
+
+    @property
     def plans(self) -> Path:
-        return self.root / "data" / "plan"
+        return self.data / "plan"
 
     @property
     def taggers(self) -> Path:
-        return self.root / "data" / "taggers"
+        return self.data / "taggers"
 
     @property
     def vocabularies(self) -> Path:
-        return self.root / "data" / "vocabularies"
+        return self.data / "vocabularies"
 
     @property
     def database(self) -> Path:
-        return self.root / "data" / "results.duckdb"
+        return self.data / "results.duckdb"
 
     @property
     def reports(self) -> Path:
         return self.root / "reports"
 
     def treebank(self, group: str) -> Path:
-        return self.root / "data" / "corpora" / group / "treebank"
+        return self.data / "corpora" / group / "treebank"
 
     def systems(self, group: str) -> Path:
-        return self.root / "data" / "corpora" / group / "systems"
+        return self.data / "corpora" / group / "systems"
 
     def encodings(self, group: str) -> Path:
-        return self.root / "data" / "corpora" / group / "encodings"
+        return self.data / "corpora" / group / "encodings"
 
     def parses(self, group: str, parser: str) -> Path:
-        return self.root / "data" / "corpora" / group / f"parser-{parser}"
+        return self.data / "corpora" / group / f"parser-{parser}"
 
     def tables(self, stage: str, group: str) -> Path:
         """Holds a folder for each corpus, with a Parquet file for each table."""
-        return self.root / "data" / "tables" / stage / group
+        return self.data / "tables" / stage / group
 
 
 def part_file(folder: Path, corpus: str, name: str, part: str) -> Path:

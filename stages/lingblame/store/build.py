@@ -9,8 +9,9 @@ import duckdb
 import pandas as pd
 
 from lingblame.files import whole
+from lingblame.store.results import write_log
 from lingblame.store.schema import create_schema
-from lingblame.store.tables import Rows, as_pattern
+from lingblame.store.tables import Rows, as_pattern, writing
 
 
 class Builder:
@@ -51,9 +52,12 @@ def new_database(path: Path) -> Iterator[Builder]:
         "storage_compatibility_version": "v1.0.0",
         "threads": 1,
     }
-    with whole(path) as draft, duckdb.connect(draft, config=config) as connection:
-        connection.begin()
-        create_schema(connection)
-        yield Builder(connection)
-        connection.commit()
-        connection.execute("CHECKPOINT")
+    with whole(path) as draft:
+        with writing(path), duckdb.connect(draft, config=config) as connection:
+            connection.begin()
+            create_schema(connection)
+            yield Builder(connection)
+            connection.commit()
+            connection.execute("CHECKPOINT")
+        # What a notebook wrote to the old database would be replayed into the new one.
+        write_log(path).unlink(missing_ok=True)

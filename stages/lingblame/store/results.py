@@ -1,5 +1,6 @@
 """Read a results database."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from os import PathLike
@@ -10,9 +11,11 @@ import duckdb
 import pandas as pd
 
 from lingblame.errors import LingblameError
-from lingblame.store.schema import VERSION
+from lingblame.store.schema import VERSION, literal
 
 Parameters = Sequence[Any] | Mapping[str, Any] | None
+
+_OPEN_FOR_WRITING = "a program has it open for writing; close it there, or open it with read_only=True"
 
 
 class Results:
@@ -57,16 +60,30 @@ def open_results(path: str | PathLike[str] = "data/results.duckdb") -> Results:
     return Results(path)
 
 
+def write_log(database: Path) -> Path:
+    return database.with_name(f"{database.name}.wal")
+
+
 @contextmanager
 def connect(path: Path) -> Iterator[duckdb.DuckDBPyConnection]:
     """Open a database for reading, and turn DuckDB's faults into the product's."""
     if not path.is_file():
         raise LingblameError(f"{path}: no such database; `dvc repro` or `lingblame analyze` makes one")
-    try:
-        connection = duckdb.connect(path, read_only=True)
-    except duckdb.Error as fault:
-        raise LingblameError(f"{path}: cannot be opened: {fault}") from None
-    with connection:
+    # DuckDB would replay this log, which may stem from the database that a rebuild has replaced.
+    if write_log(path).exists():
+        raise LingblameError(
+            f"{path}: {_OPEN_FOR_WRITING}; if none is running, delete {write_log(path).name}"
+        )
+    # `duckdb.connect(path)` would join any older connection of this process, and show the replaced file.
+    with duckdb.connect() as connection:
+        try:
+            connection.execute(
+                f"ATTACH {literal(str(path))} AS results (TYPE duckdb, READ_ONLY); USE results"
+            )
+        except duckdb.Error as fault:
+            is_held = re.search("Conflicting lock|file handle conflict", str(fault))
+            cause = _OPEN_FOR_WRITING if is_held else f"cannot be opened: {fault}"
+            raise LingblameError(f"{path}: {cause}") from None
         try:
             (version,) = connection.execute("SELECT max(version) FROM schema_version").fetchall()[0]
         except duckdb.Error:

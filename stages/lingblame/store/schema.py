@@ -37,13 +37,13 @@ def create_schema(connection: duckdb.DuckDBPyConnection) -> None:
                 column: known[column] for column in connection.table(name).columns if column in known
             }
             description = " ".join(line.removeprefix("-- ") for line in header.splitlines())
-            statements.append(f"COMMENT ON {kind} {name} IS {_literal(description)}")
+            statements.append(f"COMMENT ON {kind} {name} IS {literal(description)}")
             for column, text in comments[name].items():
-                statements.append(f'COMMENT ON COLUMN {name}."{column}" IS {_literal(text)}')
+                statements.append(f'COMMENT ON COLUMN {name}."{column}" IS {literal(text)}')
         connection.execute(";".join(statements))
     connection.execute("INSERT INTO schema_version VALUES (?)", [VERSION])
 
 
-def _literal(text: str) -> str:
-    """COMMENT ON takes no bound value."""
+def literal(text: str) -> str:
+    """For COMMENT ON and ATTACH, which take no bound value."""
     return str(duckdb.ConstantExpression(text))

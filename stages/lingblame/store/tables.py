@@ -1,12 +1,15 @@
 """Tables between stages: sorted Parquet files, whose bytes repeat from run to run."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import duckdb
 import pandas as pd
+
+from lingblame.errors import LingblameError
 
 Rows = pd.DataFrame | list[dict[str, Any]]
 
@@ -19,7 +22,8 @@ def write_tables(folder: Path, tables: Mapping[str, Rows], **constants: str) -> 
             frame = _connection().from_df(rows if isinstance(rows, pd.DataFrame) else pd.DataFrame(rows))
             labels = (duckdb.ConstantExpression(value).alias(column) for column, value in constants.items())
             table = frame.select(*labels, duckdb.StarExpression()).order("ALL")
-            table.write_parquet(str(folder / f"{name}.parquet"), compression="zstd")
+            with writing(folder):
+                table.write_parquet(str(folder / f"{name}.parquet"), compression="zstd")
 
 
 def read_table(folder: Path, name: str) -> pd.DataFrame:
@@ -41,6 +45,15 @@ def stack(frames: Iterable[tuple[str, Rows]], column: str) -> pd.DataFrame:
     codes = pd.RangeIndex(len(named)).repeat([len(frame) for frame in named.values()])
     joined.insert(0, column, pd.Series(pd.Categorical.from_codes(codes, pd.Index(list(named)))))
     return joined
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Report a full disk as the user's to mend."""
+    try:
+        yield
+    except (duckdb.IOException, duckdb.FatalException, duckdb.TransactionException) as fault:
+        raise LingblameError(f"{path}: cannot be written: {str(fault).splitlines()[0]}") from None
 
 
 def as_pattern(path: Path) -> str:
