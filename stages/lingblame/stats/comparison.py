@@ -47,20 +47,16 @@ def rank_systems(draws: ScoreDraws, pairs: pd.DataFrame) -> pd.DataFrame:
     `place` follows the scores. `rank` counts only the systems that are significantly better, so systems
     that cannot be told apart may share it; with `worst_rank` it bounds the true place (Mogstad et al. 2024).
     """
-    clear = pairs[pairs["p_adjusted"] <= ALPHA]
-    losses, wins = (
-        clear.loc[sign * clear["difference"] > 0, "system"]
-        .value_counts()
-        .reindex(draws.systems, fill_value=0)
-        for sign in (-1, 1)
-    )
+    clear = np.sign(pairs["difference"].to_numpy()) * (pairs["p_adjusted"].to_numpy() <= ALPHA)
+    own = pairs["system"].to_numpy(object) == np.array(draws.systems, dtype=object)[:, np.newaxis]
+    losses, wins = (np.sum(own & (clear == sign), axis=1) for sign in (-1, 1))
     return pd.DataFrame(
         {
             "system": draws.systems,
             "score": draws.score,
             "place": 1 + np.sum(draws.score > draws.score[:, np.newaxis] + _TIE, axis=1),
-            "rank": 1 + losses.to_numpy(),
-            "worst_rank": len(draws.systems) - wins.to_numpy(),
+            "rank": 1 + losses,
+            "worst_rank": len(draws.systems) - wins,
         }
     )
 

@@ -52,14 +52,13 @@ class Conjunctions:
         return " & ".join(self.features[term] for term in self.terms[index])
 
     def members(self, index: int) -> Bools:
-        """Mark the words in a slice."""
-        return np.asarray(self.columns[[-1, *self.terms[index]]].all(axis=0))[self.pattern]
+        """Mark the patterns in a slice."""
+        return np.asarray(self.columns[[-1, *self.terms[index]]].all(axis=0))
 
-    def sums(self, values: Floats | Bools) -> Floats:
-        """Sum a value of each word over each slice."""
+    def sums(self, values: Floats) -> Floats:
+        """Sum a value of each pattern over each slice."""
         slices, patterns = self.incidence
-        per_pattern = np.bincount(self.pattern, values, self.columns.shape[1])
-        return np.bincount(slices, per_pattern[patterns], len(self.terms)).astype(np.float64)
+        return np.bincount(slices, values[patterns], len(self.terms)).astype(np.float64)
 
 
 def _enumerate(rows: Bools, weights: Ints) -> list[Terms]:

@@ -39,15 +39,13 @@ def f1_bounds(
 
     The predictions stay fixed, so the bounds leave out how they would vary with other training data.
     """
-    per_fold = []
-    for fold in range(int(predictions.fold.max()) + 1):
-        chosen = predictions.fold == fold
-        flagged, truth = predictions.flagged[:, chosen], tokens.is_error[chosen]
-        marks = (truth, *(flagged & truth), *flagged)
-        sums = [np.bincount(tokens.sentence[chosen][mark], minlength=resamples.sentences) for mark in marks]
-        errors, hits, flags = np.split(resamples.totals(np.column_stack(sums)), [1, 1 + len(flagged)], axis=1)
-        per_fold.append(ratio(2 * hits, flags + errors))
-    low, high = percentile_interval(np.mean(per_fold, axis=0) @ contrasts)
+    folds = int(predictions.fold.max()) + 1
+    cell = tokens.sentence * folds + predictions.fold
+    marks = (tokens.is_error, *(predictions.flagged & tokens.is_error), *predictions.flagged)
+    sums = [np.bincount(cell[mark], minlength=resamples.sentences * folds) for mark in marks]
+    totals = resamples.totals(np.column_stack(sums).reshape(resamples.sentences, -1))
+    errors, hits, flags = np.split(totals.reshape(-1, folds, len(marks)), [1, 1 + len(contrasts)], axis=-1)
+    low, high = percentile_interval(ratio(2 * hits, flags + errors).mean(axis=1) @ contrasts)
     reason = resamples.why_too_few() or _why_untelling(len(np.unique(tokens.sentence[tokens.is_error])))
     if not reason and np.isnan(low).any():
         reason = "too few sentences in a fold: F1 is undefined in some resamples"

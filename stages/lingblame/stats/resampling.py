@@ -11,7 +11,8 @@ from lingblame.seeds import derive_seed
 
 ALPHA = 0.05
 MIN_SENTENCES = 30
-_CHUNK_CELLS = 1_000_000
+_CHUNK_CELLS = 100_000
+_MIN_CHUNK_ROWS = 16
 
 
 @dataclass(frozen=True)
@@ -39,8 +40,10 @@ class Resamples:
     def _multiplicities(self) -> NDArray[np.int8]:
         random = np.random.default_rng(derive_seed(self.seed, "bootstrap"))
         drawn = np.empty((self.count, self.sentences), dtype=np.int8)
-        for row in drawn:
-            row[:] = np.bincount(random.integers(self.sentences, size=len(row)), minlength=len(row))
+        for rows in _chunks(drawn):
+            cells = random.integers(self.sentences, size=rows.shape)
+            cells += self.sentences * np.arange(len(rows))[:, np.newaxis]
+            rows[:] = np.bincount(cells.ravel(), minlength=rows.size).reshape(rows.shape)
         return drawn
 
     @cached_property
@@ -62,6 +65,10 @@ def percentile_interval(draws: Floats) -> tuple[Floats, Floats]:
 
 def _product(weights: NDArray[np.int8], values: Floats | Ints) -> Floats:
     columns = np.asarray(values, dtype=np.float64)
-    step = max(1, _CHUNK_CELLS // weights.shape[1])
-    chunks = (weights[start : start + step] for start in range(0, len(weights), step))
-    return np.concatenate([chunk.astype(np.float64) @ columns for chunk in chunks])
+    return np.concatenate([chunk.astype(np.float64) @ columns for chunk in _chunks(weights)])
+
+
+def _chunks(weights: NDArray[np.int8]) -> list[NDArray[np.int8]]:
+    """Views of a few resamples at a time, which stay in the cache when they are widened."""
+    step = max(_MIN_CHUNK_ROWS, _CHUNK_CELLS // weights.shape[1])
+    return [weights[start : start + step] for start in range(0, len(weights), step)]

@@ -47,12 +47,11 @@ def discover(slices: Conjunctions, sides: Sequence[Outcome], *, above_zero: bool
 
 def _screen(slices: Conjunctions, outcome: Outcome) -> tuple[Floats, Floats]:
     """For every slice, z under the model's variance alone: against the corpus, and at its weakest."""
-    weight, value = outcome.weight, outcome.value
-    size, total, squares = slices.sums(weight), slices.sums(weight * value), slices.sums(weight * value**2)
+    size, total, squares = map(slices.sums, outcome.moments)
     mean = ratio(total, size)
     variance = ratio(squares, size) - mean**2
     # The weighted test must not announce a slice whose plain mean points the other way.
-    plain = ratio(slices.sums(value * outcome.labelled), slices.sums(outcome.labelled))
+    plain = ratio(slices.sums(outcome.total), slices.sums(outcome.tokens))
 
     def against(parent: Ints) -> Floats:
         spread = size * (1 - ratio(size, size[parent])) * variance[parent]
@@ -69,7 +68,7 @@ def _weakest_z(slices: Conjunctions, outcome: Outcome, index: int, above_zero: b
     z = min(outcome.above_rest(inside, slices.members(parent)) for parent in parents)
     if not above_zero:
         return z
-    return min(z, outcome.above_zero(inside)) if outcome.value[inside & outcome.labelled].sum() > 0 else 0.0
+    return min(z, outcome.above_zero(inside)) if outcome.mean(inside) > 0 else 0.0
 
 
 def _without_echoes(
@@ -80,6 +79,7 @@ def _without_echoes(
     Where neither adds to the other, the one with fewer terms stays.
     """
     members = {each.index: slices.members(each.index) for each in discoveries}
+    shares = np.bincount(slices.pattern, minlength=slices.columns.shape[1]) / len(slices.pattern)
 
     def adds(one: Discovery, other: Discovery) -> bool:
         z = sides[one.side].above_rest(members[one.index], stratum=members[other.index].astype(np.int64))
@@ -88,7 +88,9 @@ def _without_echoes(
     kept: list[Discovery] = []
     for found in discoveries:
         stronger = [other for other in kept if other.side == found.side]
-        resemblances = [_resemblance(members[found.index], members[other.index]) for other in stronger]
+        resemblances = [
+            _resemblance(members[found.index], members[other.index], shares) for other in stronger
+        ]
         nearest = stronger[np.argmax(resemblances)] if stronger else None
         if nearest is None or adds(found, nearest):
             kept.append(found)
@@ -106,7 +108,7 @@ def _test_weights(slices: Conjunctions) -> Floats:
     return np.asarray(len(order) / (len(counts) * counts[order]))
 
 
-def _resemblance(first: Bools, second: Bools) -> float:
-    """The correlation of two sets of words."""
-    one, other, both = (np.count_nonzero(marks) / len(marks) for marks in (first, second, first & second))
+def _resemblance(first: Bools, second: Bools, shares: Floats) -> float:
+    """The correlation of two sets of words, given each pattern's share of the text."""
+    one, other, both = (shares @ marks for marks in (first, second, first & second))
     return float((both - one * other) / np.sqrt(one * (1 - one) * other * (1 - other)))

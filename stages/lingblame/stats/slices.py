@@ -1,7 +1,7 @@
 """The slices on which a system fails most, and those on which two systems differ."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -28,12 +28,14 @@ class SliceSpace:
     slices: Conjunctions
     clusters: Clusters
     peers: Ints
-    """Words of the same POS, length and frequency share a number."""
+    """Patterns of the same POS, length and frequency share a number."""
 
     @classmethod
     def of(cls, gold: Corpus, features: FeatureTable) -> "SliceSpace":
-        peers = strata(features, (POS, *CONTROL))[features.word_type]
-        return cls(Conjunctions.of(features), Clusters.of(gold.sentence, gold.form), peers)
+        slices = Conjunctions.of(features)
+        peers = np.zeros(slices.columns.shape[1], dtype=np.int64)
+        peers[slices.pattern] = strata(features, (POS, *CONTROL))[features.word_type]
+        return cls(slices, Clusters.of(gold.sentence, gold.form, slices.pattern, len(peers)), peers)
 
     def errors_of(self, evaluation: Evaluation) -> Outcome:
         return Outcome(evaluation.wrong.astype(np.float64), evaluation.labelled, self.clusters)
@@ -108,16 +110,19 @@ def word_slices(space: SliceSpace, evaluation: Evaluation) -> pd.DataFrame:
     p = ndtr(-np.array([errors.above_rest(space.slices.members(index)) for index in singles]))
     rows = []
     for index in np.array(singles)[q_values(p) <= ALPHA].tolist():
-        inside = space.slices.members(index) & errors.labelled
+        patterns = space.slices.members(index)
+        inside = _words_in(errors, patterns)
         word, share = _top_word(space, errors, inside)
+        if share <= 0.5:
+            continue
         is_word = space.clusters.word == word
-        if share > 0.5 and ndtr(-errors.above_rest(inside, among=~is_word)) > ALPHA:
+        if ndtr(-replace(errors, labelled=errors.labelled & ~is_word).above_rest(patterns)) > ALPHA:
             rows.append(
                 WordSlice(
                     slice=space.slices.name(index),
                     word=space.clusters.words[word],
                     tokens=int(inside.sum()),
-                    error_rate=_mean(errors.value, inside),
+                    error_rate=errors.mean(patterns),
                     word_tokens=int(np.sum(inside & is_word)),
                     word_error_rate=_mean(errors.value, inside & is_word),
                     error_rate_without_word=_mean(errors.value, inside & ~is_word),
@@ -135,21 +140,21 @@ def differing_slices(
     """
     labelled = np.logical_and.reduce([each.labelled for each in (*system, *baseline)])
     runs = [np.array([each.wrong for each in side], dtype=np.float64) for side in (system, baseline)]
-    own, other = (side.mean(axis=0) for side in runs)
-    worse = Outcome(own - other, labelled, space.clusters, runs)
+    own, other = (Outcome(side.mean(axis=0), labelled, space.clusters) for side in runs)
+    worse = Outcome(own.value - other.value, labelled, space.clusters, runs)
     rows = []
     for rank, found in enumerate(discover(space.slices, [worse, worse.negated()], above_zero=True), 1):
-        inside = space.slices.members(found.index) & labelled
+        inside = space.slices.members(found.index)
         rows.append(
             DifferingSlice(
                 rank=rank,
                 slice=space.slices.name(found.index),
                 terms=len(space.slices.terms[found.index]),
-                tokens=int(inside.sum()),
-                error_rate=_mean(own, inside),
-                baseline_error_rate=_mean(other, inside),
-                difference=_mean(worse.value, inside),
-                difference_elsewhere=_mean(worse.value, labelled & ~inside),
+                tokens=int(worse.tokens @ inside),
+                error_rate=own.mean(inside),
+                baseline_error_rate=other.mean(inside),
+                difference=worse.mean(inside),
+                difference_elsewhere=worse.mean(~inside),
                 p_value=found.p_value,
                 q_value=found.q_value,
             )
@@ -158,11 +163,12 @@ def differing_slices(
 
 
 def _describe(space: SliceSpace, errors: Outcome, found: Discovery, rank: int) -> ErrorSlice:
-    inside = space.slices.members(found.index) & errors.labelled
+    patterns = space.slices.members(found.index)
+    inside = _words_in(errors, patterns)
     wrong = errors.value[inside] > 0
     low, high = rate_intervals(np.zeros(len(wrong), np.int64), 1, wrong, space.clusters.sentence[inside])
-    excess = _excess_over_peers(space, errors, inside)
-    z = np.nan if np.isnan(excess) else errors.above_rest(inside, stratum=space.peers)
+    excess = _excess_over_peers(space, errors, patterns)
+    z = np.nan if np.isnan(excess) else errors.above_rest(patterns, stratum=space.peers)
     word, share = _top_word(space, errors, inside)
     return ErrorSlice(
         rank=rank,
@@ -173,8 +179,8 @@ def _describe(space: SliceSpace, errors: Outcome, found: Discovery, rank: int) -
         error_rate=wrong.mean(),
         low=low[0],
         high=high[0],
-        lift=wrong.mean() / _mean(errors.value, errors.labelled),
-        error_share=wrong.sum() / errors.value.sum(),
+        lift=wrong.mean() / errors.mean(),
+        error_share=wrong.sum() / errors.total.sum(),
         excess=excess,
         excess_p_value=ndtr(-z),
         p_value=found.p_value,
@@ -187,10 +193,10 @@ def _describe(space: SliceSpace, errors: Outcome, found: Discovery, rank: int) -
 
 def _excess_over_peers(space: SliceSpace, errors: Outcome, inside: Bools) -> float:
     """The Mantel-Haenszel risk difference against the other tokens of the same POS, length and frequency."""
-    outside = errors.labelled & ~inside
     own, others, own_errors, other_errors = (
-        np.bincount(space.peers, marks)
-        for marks in (inside, outside, inside * errors.value, outside * errors.value)
+        np.bincount(space.peers, sums * side)
+        for sums in (errors.tokens, errors.total)
+        for side in (inside, ~inside)
     )
     if min(own[others > 0].sum(), others[own > 0].sum()) < MIN_OUTSIDE:
         return np.nan
@@ -198,11 +204,13 @@ def _excess_over_peers(space: SliceSpace, errors: Outcome, inside: Bools) -> flo
     return float(weighted / np.nansum(ratio(own * others, own + others)))
 
 
+def _words_in(errors: Outcome, patterns: Bools) -> Bools:
+    return np.asarray(patterns[errors.clusters.pattern] & errors.labelled)
+
+
 def _top_word(space: SliceSpace, errors: Outcome, inside: Bools) -> tuple[int, float]:
     """The word with the most errors above the system's rate, and its part of the slice's."""
-    above = np.bincount(
-        space.clusters.word[inside], errors.value[inside] - _mean(errors.value, errors.labelled)
-    )
+    above = np.bincount(space.clusters.word[inside], errors.value[inside] - errors.mean())
     return int(above.argmax()), float(above.max() / above.sum())
 
 
