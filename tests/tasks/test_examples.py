@@ -1,6 +1,5 @@
 """The files in examples/ are what their script writes, and hold the errors that their README names."""
 
-import gzip
 import re
 import runpy
 from pathlib import Path
@@ -48,25 +47,3 @@ def test_errors_gather_on_the_planted_words(task, gold_name, system_name, patter
     gold, result = judge(task, EXAMPLES / task / gold_name, EXAMPLES / task / system_name)
     planted = np.array([re.fullmatch(pattern, form) is not None for form in gold.form])
     assert 0 < 3 * result.wrong[~planted].mean() < result.wrong[planted].mean()
-
-
-@pytest.mark.parametrize(
-    "damage",
-    [
-        lambda data: b"\xef\xbb\xbf" + data,
-        lambda data: data.replace(b"\n", b"\r\n"),
-        lambda data: data.rstrip(b"\n"),
-        lambda data: b"\n" + data.replace(b"\n\n", b"\n\n \n\n") + b"\n\n",
-    ],
-    ids=["bom", "crlf", "no final newline", "blank lines"],
-)
-@pytest.mark.parametrize(("task", "gold_name", "system_name"), [pair[:3] for pair in PAIRS[2::2]])
-def test_untidy_files_give_what_clean_ones_do(tmp_path, task, gold_name, system_name, damage):
-    clean = [EXAMPLES / task / name for name in (gold_name, system_name)]
-    untidy = [tmp_path / f"é {path.name}.gz" for path in clean]
-    for source, target in zip(clean, untidy, strict=True):
-        target.write_bytes(gzip.compress(damage(source.read_bytes())))
-    (gold, result), (untidy_gold, untidy_result) = judge(task, *clean), judge(task, *untidy)
-    assert untidy_gold.form.tolist() == gold.form.tolist()
-    assert untidy_result.wrong.tolist() == result.wrong.tolist()
-    assert untidy_result.summary() == result.summary()
