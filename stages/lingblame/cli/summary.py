@@ -1,23 +1,60 @@
 """What `lingblame analyze` prints."""
 
+import shutil
+import textwrap
+from collections.abc import Iterable
 from pathlib import Path
 
 from lingblame.cli.terminal import format_table, warn
+from lingblame.report.document import Finding
+from lingblame.report.findings.corpus import corpus_findings, featured, undecided
+from lingblame.report.findings.output import output_findings
+from lingblame.report.reader import Reader, having, open_reader
+from lingblame.report.tables import shown_cells
+from lingblame.report.wording import metric_name, visible
 from lingblame.store.results import Results
 
-_OVERVIEW = """
-    SELECT system, tokens, errors, unaligned, error_rates.error_rate, f1_full, f1_control, delta_f1
-    FROM error_rates JOIN morphology_gain USING (corpus, system) ORDER BY error_rates.error_rate, system
-"""
-_NOTES = """
-    SELECT note FROM notes
-    UNION ALL SELECT system || ': no classifier was trained: ' || reason
-    FROM morphology_gain WHERE reason IS NOT NULL
-"""
+_FINDINGS_EACH = 3
 
 
 def print_summary(results: Results, out: Path) -> None:
-    warn(results.sql(_NOTES)["note"])
-    overview = results.sql(_OVERVIEW)
-    print(format_table(list(overview.columns), overview.itertuples(index=False)))
+    with open_reader(results) as reader:
+        warn(row["note"] for row in reader.rows("notes"))
+        for corpus in reader.corpora:
+            _print_scores(reader, corpus)
+            _print_findings(reader, corpus)
     print(f"Report:   {out / 'index.html'}\nDatabase: {out / 'results.duckdb'}")
+
+
+def _print_scores(reader: Reader, corpus: str) -> None:
+    outputs = reader.rows("outputs", corpus)
+    warn(f"{row['system']}: no classifier was trained: {row['reason']}" for row in having(outputs, "reason"))
+    warn(
+        f"{row['system']}: no intervals: {row['interval_reason']}"
+        for row in having(outputs, "interval_reason")
+    )
+    headings = {"system": "system", "score": f"{metric_name(reader.corpora[corpus]['metric'])} [95% CI]"}
+    headings |= {"error_rate": "error rate [95% CI]", "tokens": "words", "unaligned": "unaligned"}
+    if not having(outputs, "score"):
+        del headings["score"]
+    print(format_table(list(headings.values()), (shown_cells(row, headings) for row in outputs)))
+
+
+def _print_findings(reader: Reader, corpus: str) -> None:
+    _print_list("Comparison", [*_plain(corpus_findings(reader, corpus)), *undecided(reader, corpus)])
+    for output in featured(reader, corpus):
+        findings = output_findings(reader, output, most=_FINDINGS_EACH)
+        _print_list(output["system"], _plain(findings) or ["No weak spot is significant."])
+
+
+def _plain(findings: Iterable[Finding]) -> list[str]:
+    return [finding.text.striptags() for finding in findings]
+
+
+def _print_list(title: str, lines: list[str]) -> None:
+    width = min(shutil.get_terminal_size((100, 24)).columns, 110)
+    items = [
+        textwrap.fill(visible(line), width, initial_indent="- ", subsequent_indent="  ") for line in lines
+    ]
+    if items:
+        print(visible(title), *items, "", sep="\n")

@@ -34,10 +34,10 @@ def to_json(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
     return json.dumps(records, indent=2, ensure_ascii=False, default=str) + "\n"
 
 
-def to_latex(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
-    """A `tabular` for the booktabs package."""
+def to_latex(columns: Sequence[str], rows: Iterable[Sequence[Any]], alignment: str = "") -> str:
+    """A `tabular` for the booktabs package. Unless `alignment` is given, numbers stand to the right."""
     body = [[_plain(cell) for cell in row] for row in rows]
-    alignment = "".join(
+    alignment = alignment or "".join(
         "r" if is_numeric(row[index] for row in body) else "l" for index in range(len(columns))
     )
     header, *lines = (

@@ -1,22 +1,24 @@
-"""The report's pages."""
+"""The report as a folder of files that open without a server or a network."""
 
 from pathlib import Path
 
-import altair as alt
-import jinja2
-import vl_convert
-
+from lingblame.report import pages
+from lingblame.report.addresses import examples_script
+from lingblame.report.examples import pack_corpus
+from lingblame.report.reader import open_reader
+from lingblame.report.render import write_assets, write_page, write_script
 from lingblame.store.results import Results
 
 
 def write_site(results: Results, folder: Path) -> None:
     """Write `index.html`, and whatever it needs into `site/` beside it."""
-    gains = results.sql(
-        "SELECT corpus, system, error_rate, f1_full, f1_control, delta_f1 FROM morphology_gain"
-    )
-    chart = alt.Chart(gains.dropna()).mark_point().encode(x="error_rate:Q", y="f1_full:Q", color="corpus:N")
-    environment = jinja2.Environment(loader=jinja2.PackageLoader("lingblame.report"), autoescape=True)
-    page = environment.get_template("index.html").render(gains=gains, spec=chart.to_dict())
-    (folder / "site").mkdir()
-    (folder / "site" / "vega.js").write_bytes(vl_convert.javascript_bundle().encode())
-    (folder / "index.html").write_bytes(page.encode())
+    write_assets(folder)
+    with open_reader(results) as reader:
+        if len(reader.corpora) != 1:
+            write_page(pages.study_page(reader), folder)
+        for corpus in reader.corpora:
+            write_page(pages.corpus_page(reader, corpus), folder)
+            outputs = reader.rows("outputs", corpus)
+            for output in outputs if len(outputs) > 1 else []:
+                write_page(pages.output_page(reader, output), folder)
+            write_script(folder / examples_script(corpus), "examples.receive", pack_corpus(reader, corpus))

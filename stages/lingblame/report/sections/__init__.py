@@ -1,0 +1,1 @@
+"""The sections of the pages: which rows go into which figure or table, and how to read them."""

@@ -1,0 +1,71 @@
+"""Section 5.3 of Bollmann and Søgaard (2021), over all outputs in the encoding orig."""
+
+from lingblame.report.charts import importance as charts
+from lingblame.report.document import Block, Figure, Section, Table
+from lingblame.report.reader import Reader, Row, grouped, having, where
+from lingblame.report.sections.prediction import language_step
+from lingblame.report.wording import task_name
+
+EQ_2 = (
+    "Importance is the fall of F1 when a category is removed (the paper's Eq. 2). It is scored on the "
+    "training data, so noise has some too: only what lies above the floor counts."
+)
+_TOP_CATEGORIES = 10
+_HEAT_MAP_ROWS = 20
+_COLUMNS = "importance floor above_floor outputs languages"
+
+
+def importance(reader: Reader) -> Section:
+    tasks = grouped(having(reader.rows("importance_by_task"), "floor"), "task")
+    blocks: list[Block] = []
+    for task in sorted(tasks, key=lambda task: -max(row["outputs"] for row in tasks[task])):
+        blocks += [
+            Figure(
+                f"importance-quartiles-{task}",
+                f"The most important categories: {task_name(task)} (the paper's Figure 5)",
+                "Ordered by mean importance. Boxes hold the middle half of the outputs that have the "
+                "category, with the median in black; lines span all. The floor is a median too.",
+                charts.importance_quartiles,
+                tasks[task][:_TOP_CATEGORIES],
+            ),
+            _heat_map(task, where(reader.rows("importance_by_language"), task=task)),
+        ]
+    blocks += [
+        Table(
+            "importance-by-task",
+            "Mean importance of each category (Table 2)",
+            "Means over the outputs that have the category. The paper multiplies them by 1,000.",
+            f"task category {_COLUMNS}",
+            reader.rows("importance_by_task"),
+            folded=True,
+        ),
+        Table(
+            "pos-importance",
+            "Mean importance of each part of speech (Table 3)",
+            "In a study with both parsing and semantic roles, these two count only the languages they share.",
+            f"task upos {_COLUMNS}",
+            reader.rows("pos_importance_by_task"),
+            folded=True,
+        ),
+    ]
+    return Section("importance", "Importance", EQ_2, blocks)
+
+
+def _heat_map(task: str, rows: list[Row]) -> Figure:
+    languages, categories = grouped(rows, "language_name"), grouped(rows, "category")
+    weightiest = sorted(
+        categories, key=lambda each: -sum(abs(row["above_floor"]) for row in categories[each])
+    )
+    shown = sorted(
+        weightiest[:_HEAT_MAP_ROWS], key=lambda each: -sum(row["above_floor"] for row in categories[each])
+    )
+    return Figure(
+        f"importance-by-language-{task}",
+        f"Category by language: {task_name(task)}",
+        f"Importance less its floor, as a mean over the language's outputs, for the {len(shown)} categories "
+        "that depart from it most. Blue is above the floor. A gap means that the language lacks the "
+        "category. Single cells are not tested.",
+        charts.importance_by_language,
+        [row for category in shown for row in categories[category]] if len(languages) > 1 else [],
+        {"step": language_step(max(1, len(languages)))},
+    )

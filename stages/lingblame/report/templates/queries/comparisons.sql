@@ -1,0 +1,50 @@
+-- Outputs set against each other.
+
+-- name: standings
+SELECT corpus, system, standings.score, place, rank, worst_rank, seeds, seed_sd, encoding, best.other AS best,
+    difference AS behind, low AS behind_low, high AS behind_high, p_adjusted
+FROM standings
+JOIN systems USING (corpus, system)
+JOIN (SELECT corpus, first(system ORDER BY place, system) AS other FROM standings GROUP BY corpus) AS best USING (corpus)
+LEFT JOIN standing_pairs USING (corpus, system, other)
+ORDER BY corpus, place, system;
+
+-- name: pairs
+SELECT system, other, difference, low AS difference_low, high AS difference_high, p_value, p_adjusted
+FROM standing_pairs
+JOIN (SELECT corpus, system, place FROM standings) AS own USING (corpus, system)
+JOIN (SELECT corpus, system AS other, place FROM standings) AS rival USING (corpus, other)
+WHERE corpus = $corpus AND (own.place, system) < (rival.place, other)
+ORDER BY own.place, system, rival.place, other;
+
+-- name: differing_slices
+SELECT * RENAME (baseline_error_rate AS other_error_rate, difference AS gap, difference_elsewhere AS gap_elsewhere)
+FROM slice_differences WHERE corpus = $corpus ORDER BY rank, q_value, system;
+
+-- name: hard_words
+WITH hardest AS (
+    SELECT sentence, position, form AS word, upos, head, relation, systems AS outputs, wrong AS wrong_outputs,
+        consensus_head, consensus_relation, if(task = 'udp', consensus, NULL) AS consensus, count(*) OVER () AS total
+    FROM hard_tokens
+    WHERE corpus = $corpus
+    ORDER BY hard_tokens.consensus DESC, wrong DESC, sentence, position
+    LIMIT 50
+), examples AS (
+    -- An output that chose the commonest wrong arc.
+    SELECT sentence, position, min(system) AS example
+    FROM labels JOIN hardest USING (sentence, position) JOIN systems USING (corpus, system)
+    WHERE corpus = $corpus AND is_error AND encoding = 'orig' AND predicted_head IS NOT DISTINCT FROM consensus_head
+        AND predicted_relation IS NOT DISTINCT FROM consensus_relation
+    GROUP BY sentence, position
+)
+FROM hardest LEFT JOIN examples USING (sentence, position)
+ORDER BY consensus DESC, wrong_outputs DESC, sentence, position;
+
+-- name: macro_ranking
+WITH ranked AS (FROM macro_ranking SEMI JOIN headlines USING (task, metric))
+SELECT task, metric, system, score AS macro_score, place, rank, worst_rank, corpora, missing,
+    difference AS behind, low AS behind_low, high AS behind_high, p_adjusted
+FROM ranked
+JOIN (SELECT task, first(system ORDER BY place, system) AS other FROM ranked GROUP BY task) USING (task)
+LEFT JOIN macro_comparisons USING (task, metric, system, other)
+ORDER BY task, place, system;
