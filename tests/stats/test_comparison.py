@@ -50,6 +50,20 @@ def test_the_p_value_is_that_of_all_possible_swaps():
     assert np.isnan(found.low), "eight sentences give no interval"
 
 
+def test_a_swap_moves_the_denominators_too():
+    """Systems that tokenise for themselves have labels on different words."""
+    random = np.random.default_rng(0)
+    sizes = random.integers(5, 30, (2, 200))
+    correct = random.binomial(sizes, [[0.9], [0.88]])
+    counts = {name: Counts(correct[row], sizes[row], sizes[row]) for row, name in enumerate("ab")}
+    found = pairs_of(ScoreDraws.of(counts, Resamples(200, 10_000, 0))).loc["a", "b"]
+    swaps, sentence = random.integers(2, size=(10_000, 200)), np.arange(200)
+    one, other = (
+        100 * correct[at, sentence].sum(1) / sizes[at, sentence].sum(1) for at in (swaps, 1 - swaps)
+    )
+    assert found.p_value == pytest.approx(np.mean(np.abs(one - other) >= abs(found.difference)), abs=0.01)
+
+
 def test_systems_that_cannot_be_told_apart_share_a_rank():
     draws = noisy({"a": 0.9, "b": 0.8, "c": 0.8, "d": 0.7})
     pairs = compare_pairs(draws)

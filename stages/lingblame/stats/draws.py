@@ -32,10 +32,11 @@ class ScoreDraws:
         )
         hits, sizes = 200 * hits, gold + system
         score = hits.sum(axis=0) / sizes.sum(axis=0)
-        # Each sentence's part of the score: exact for an accuracy, and to first order for an F1.
-        share = gold / np.maximum(gold.sum(axis=0), 1)
+        # Each sentence's part of the score: exact where all systems have the same denominators, else to first
+        # order. The systems share the first term's weights, as a swap moves a sentence's denominator too.
+        share = gold.sum(axis=1, keepdims=True) / max(gold.sum(), 1)
         parts = score * share + (hits - score * sizes) / sizes.sum(axis=0)
-        resampled = ratio(resamples.totals(hits), resamples.totals(sizes))
+        resampled = ratio(*np.split(resamples.totals(np.hstack([hits, sizes])), 2, axis=1))
         if resamples.why_too_few():
             resampled[:] = np.nan
         return cls(tuple(counts), score, resampled, resamples.flipped(parts))
