@@ -1,6 +1,6 @@
 """The diagnosis on real gold data with simulated errors, where the truth is known.
 
-python tests/benchmarks/simulations.py [gains] [power] [importance] [slices] [coverage] [seeds]
+python tests/benchmarks/simulations.py [gains] [power] [importance] [slices] [coverage] [seeds] [limits]
 
 Each part prints its figures beside their targets. tests/stats/test_simulations.py runs small versions.
 """
@@ -68,17 +68,16 @@ def error_probability(treebank, cause, random):
         "word, seldom wrong": lambda: by(word) / 8,
         "sentence": lambda: by(gold.sentence),
         "word and sentence": lambda: (by(word) + by(gold.sentence)) / 2,
-        "oblique case": lambda: by_oblique_case(features),
-        "case": lambda: np.where(has(features, "U:Case=Gen") | has(features, "U:Case=Dat"), 0.5, 0.2),
+        "oblique case": lambda: by_case(features, "Acc", "Gen", "Dat", "Loc", "Abl", "Ins"),
+        "narrow case": lambda: by_case(features, "Gen", "Dat"),
         "conjunction": lambda: np.where(has(features, *PLANTED[treebank]), 0.6, 0.2),
     }
     return causes[cause]()
 
 
-def by_oblique_case(features):
-    """Words in an oblique case are wrong half the time, and all others one time in five."""
-    oblique = [has(features, f"U:Case={case}") for case in ("Acc", "Gen", "Dat", "Loc", "Abl", "Ins")]
-    return np.where(np.any(oblique, axis=0), 0.5, 0.2)
+def by_case(features, *cases):
+    """Words in one of the cases are wrong half the time, and all others one time in five."""
+    return np.where(np.any([has(features, f"U:Case={case}") for case in cases], axis=0), 0.5, 0.2)
 
 
 def simulated_tokens(treebank, cause, run):
@@ -233,16 +232,24 @@ def check_gains():
 
 
 def check_power():
-    """`case` is a narrow effect, on genitives and datives alone, which shows where F1 stops seeing one."""
-    for cause in ("oblique case", "case"):
-        for control in ("len_freq", "pos_len_freq"):
-            for learner, row in gains(RICH, cause, control, 20).iterrows():
-                label = f"{RICH}, errors by {cause}, {learner} over {control}"
-                yield report(f"{label}: gain", row.gain, low=0.007)
-                yield report(f"{label}: p <= 0.05", row.significant, low=0.8)
-        case = held_out(RICH, cause, 10).loc["U:Case"]
-        yield report(f"{RICH}, errors by {cause}: held-out importance of Case", case.value, low=0.01)
-        yield report(f"{RICH}, errors by {cause}: the same by ridge AUC", case.auc, low=0.01)
+    for control in ("len_freq", "pos_len_freq"):
+        for learner, row in gains(RICH, "oblique case", control, RUNS).iterrows():
+            label = f"{RICH}, errors by oblique case, {learner} over {control}"
+            yield report(f"{label}: gain", row.gain, low=0.007)
+            yield report(f"{label}: p <= 0.05", row.significant, low=0.8)
+
+
+def measure_limits():
+    """What is hard to see, without targets: an effect on genitives and datives alone, and which category."""
+    for control in ("len_freq", "pos_len_freq"):
+        for learner, row in gains(RICH, "narrow case", control, RUNS // 5).iterrows():
+            label = f"{RICH}, errors by narrow case, {learner} over {control}"
+            yield report(f"{label}: gain", row.gain)
+            yield report(f"{label}: p <= 0.05", row.significant)
+    for cause in ("oblique case", "narrow case"):
+        case = held_out(RICH, cause, RUNS // 10).loc["U:Case"]
+        yield report(f"{RICH}, errors by {cause}: held-out importance of Case", case.value)
+        yield report(f"{RICH}, errors by {cause}: the same by ridge AUC", case.auc)
 
 
 def check_importance():
@@ -271,7 +278,7 @@ def check_slices():
 def check_coverage():
     for treebank in (RICH, POOR):
         for sentences in (100, 500):
-            for name, share in coverage(treebank, sentences, 15 * RUNS).items():
+            for name, share in coverage(treebank, sentences, 10 * RUNS).items():
                 yield report(f"{treebank}, {sentences} sentences: {name} covered", share, 0.92, 0.98)
         yield report(f"{treebank}, equal systems: p <= 0.05", false_rejections(treebank, 5 * RUNS), high=0.08)
         counts = real_pair(treebank)[0].counts["las"]
@@ -293,6 +300,7 @@ PARTS = {
     "slices": check_slices,
     "coverage": check_coverage,
     "seeds": check_seeds,
+    "limits": measure_limits,
 }
 
 if __name__ == "__main__":

@@ -31,7 +31,8 @@ def test_a_planted_case_effect_is_found(control):
 
 def test_held_out_importance_tells_a_planted_effect_from_noise():
     assert simulations.held_out(POOR, "nothing", runs=5, trees=10)[["value", "auc"]].max(axis=None) < 0.005
-    planted = simulations.held_out(RICH, "oblique case", runs=1, trees=10)
+    # Suffixes and POS nearly give away which words are oblique, but not which are genitive or dative.
+    planted = simulations.held_out(RICH, "narrow case", runs=2, trees=5)
     assert planted.auc.idxmax() == "U:Case"
     assert planted.auc["U:Case"] > 0.01
 

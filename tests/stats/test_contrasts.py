@@ -1,0 +1,61 @@
+"""The tests on sums by pattern, against the same formulas over single tokens."""
+
+import numpy as np
+import pytest
+
+from lingblame.stats.contrasts import Clusters, Outcome
+
+SIZE, PATTERNS = 3000, 40
+
+
+def outcome_with(seeds):
+    """The difference of two systems whose errors cluster by word, by sentence and by seed."""
+    random = np.random.default_rng(seeds)
+    word, sentence = random.zipf(1.3, SIZE) % 300, np.arange(SIZE) // 15
+    pattern = (word + (random.random(SIZE) < 0.2)) % (PATTERNS - 1)
+    chance = (random.random(300)[word] + random.random(200)[sentence]) / 2
+    runs = [
+        1.0 * (random.random((seeds, SIZE)) < ease * chance * random.random((seeds, PATTERNS))[:, pattern])
+        for ease in (1.5, 0.5)
+    ]
+    clusters = Clusters(sentence, word, [], pattern, PATTERNS)
+    return Outcome(runs[0].mean(axis=0) - runs[1].mean(axis=0), random.random(SIZE) < 0.9, clusters, runs)
+
+
+def plain_z(outcome, side, residual, variance):
+    """Each argument has a value for each token, and `side` is 0 on those that take no part."""
+    loading = outcome.weight * side
+    terms = loading * residual
+    by_word, by_sentence = (
+        np.sum(np.bincount(cluster, terms) ** 2)
+        for cluster in (outcome.clusters.word, outcome.clusters.sentence)
+    )
+    total = max(np.sum(loading * side * variance), by_word) + max(0, by_sentence - np.sum(terms**2))
+    for loaded in (runs * loading for runs in outcome.runs if len(runs) > 1):
+        total += max(0, loaded.sum(axis=1).var(ddof=1) - loaded.var(axis=0, ddof=1).sum()) / len(loaded)
+    return terms.sum() / np.sqrt(total)
+
+
+@pytest.mark.parametrize("seeds", [1, 3])
+@pytest.mark.parametrize("strata", [1, 5])
+def test_the_contrast_with_the_rest(seeds, strata):
+    outcome, number = outcome_with(seeds), np.arange(PATTERNS)
+    inside, among, stratum = number % 3 == 0, number % 7 > 0, number % strata
+    pattern = outcome.clusters.pattern
+    side, residual, variance = np.zeros((3, SIZE))
+    for each in range(strata):
+        chosen = outcome.labelled & (among & (stratum == each))[pattern]
+        member, value, weight = inside[pattern][chosen], outcome.value[chosen], outcome.weight[chosen]
+        side[chosen] = member - np.average(member, weights=weight)
+        residual[chosen] = value - np.average(value, weights=weight)
+        variance[chosen] = np.average(residual[chosen] ** 2, weights=weight)
+    expected = plain_z(outcome, side, residual, variance)
+    assert outcome.above_rest(inside, among, stratum) == pytest.approx(expected)
+    assert outcome.negated().above_rest(inside, among, stratum) == pytest.approx(-expected)
+
+
+@pytest.mark.parametrize("seeds", [1, 3])
+def test_the_contrast_with_zero(seeds):
+    outcome, inside = outcome_with(seeds), np.arange(PATTERNS) % 3 == 0
+    expected = plain_z(outcome, inside[outcome.clusters.pattern], outcome.value, outcome.value**2)
+    assert outcome.above_zero(inside) == pytest.approx(expected)
