@@ -242,4 +242,4 @@ _SCHEMES = {
         "Test gain", "The same on test. With one seed, the interval omits luck in training."
     ),
 }
-COLUMNS = _INPUTS | _SCORES | _ERRORS | _PREDICTION | _SCHEMES
+COLUMNS: dict[str, Column] = _INPUTS | _SCORES | _ERRORS | _PREDICTION | _SCHEMES

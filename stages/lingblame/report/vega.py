@@ -15,6 +15,7 @@ from altair.utils.schemapi import debug_mode
 from lingblame.files import whole
 from lingblame.report.charts.theme import CONFIG
 from lingblame.report.document import Figure
+from lingblame.report.pdf import in_fixed_order
 from lingblame.report.wording import visible
 from lingblame.sources.download import cache_folder
 
@@ -22,6 +23,7 @@ Spec = dict[str, Any]
 
 # The Vega-Lite that Altair writes for, as vl-convert names it.
 _VERSION = "_".join(alt.SCHEMA_VERSION.split(".")[:2])
+_IDENTIFIER = re.compile(r'(<\w+ id="|(?:fill|clip-path)="url\(#)((?:gradient_|clip)\d+)')
 
 
 @dataclass(frozen=True)
@@ -46,11 +48,14 @@ def drawing_of(figure: Figure) -> Drawing:
 
 
 def to_svg(spec: Spec) -> str:
-    return vl_convert.vegalite_to_svg(spec, vl_version=_VERSION, allowed_base_urls=[])
+    """Vega counts gradients and clips through the whole process, so each file's are numbered afresh."""
+    svg = vl_convert.vegalite_to_svg(spec, vl_version=_VERSION, allowed_base_urls=[])
+    numbers: dict[str, int] = {}
+    return _IDENTIFIER.sub(lambda name: f"{name[1]}part{numbers.setdefault(name[2], len(numbers))}", svg)
 
 
 def to_pdf(svg: str) -> bytes:
-    return vl_convert.svg_to_pdf(svg)
+    return in_fixed_order(vl_convert.svg_to_pdf(svg))
 
 
 def browser_script() -> bytes:
@@ -58,7 +63,7 @@ def browser_script() -> bytes:
     kept = cache_folder() / "vega" / f"{vl_convert.__version__}-{_VERSION}.js"  # type: ignore[attr-defined]
     with contextlib.suppress(OSError):
         return kept.read_bytes()
-    script = vl_convert.javascript_bundle(vl_version=_VERSION).encode()
+    script = vl_convert.javascript_bundle(vl_version=_VERSION).encode()  # type: ignore[call-arg]
     with contextlib.suppress(OSError), whole(kept) as draft:
         draft.write_bytes(script)
     return script

@@ -61,7 +61,7 @@ def relation_errors(data: Data) -> alt.LayerChart:
                 scale=alt.Scale(domain=list(kinds), range=list(kinds.values())),
                 legend=alt.Legend(orient="top"),
             ),
-            order="kind:N",
+            order="kind:O",
         )
     )
     rates = (
@@ -79,7 +79,7 @@ def breakdown_rates(data: Data) -> alt.FacetChart:
         tooltip=tips("group", **_RATE_TIPS),
     )
     rate = alt.Y("error_rate:Q", title="Error rate", axis=alt.Axis(format="%"))
-    return panels(
+    chart = panels(
         data,
         alt.Facet("panel:N"),
         groups.mark_bar(color=SKY, width={"band": 0.7}).encode(y=rate),
@@ -88,7 +88,8 @@ def breakdown_rates(data: Data) -> alt.FacetChart:
         width=260,
         height=130,
         columns=3,
-    ).resolve_scale(x="independent")
+    )
+    return chart.properties(resolve=alt.Resolve(scale={"x": "independent"}))
 
 
 def confusion_matrix(data: Data) -> alt.LayerChart:
@@ -98,13 +99,13 @@ def confusion_matrix(data: Data) -> alt.LayerChart:
             "predicted_relation:N",
             title="Predicted relation",
             sort=alt.EncodingSortField("column", op="min"),
-            axis=alt.Axis(orient="top", labelAngle=-55, grid=True),
+            axis=alt.Axis(orient="top", labelAngle=-55, grid=True, zindex=0),
         ),
         y=alt.Y(
             "relation:N",
             title="Gold relation",
             sort=alt.EncodingSortField("row", op="min"),
-            axis=alt.Axis(grid=True),
+            axis=alt.Axis(grid=True, zindex=0),
         ),
         tooltip=tips("relation", "predicted_relation", errors=","),
     )
@@ -116,9 +117,9 @@ def confusion_matrix(data: Data) -> alt.LayerChart:
             stroke=on_diagonal.then(alt.value(ORANGE)).otherwise(alt.value("transparent")),
         ),
         cells.transform_joinaggregate(most="max(errors)")
-        .mark_text(fontSize=9, cursor="pointer")
+        .mark_text(fontSize=10, cursor="pointer")
         .encode(text="errors:Q", color=_white_if("datum.errors > 0.3 * datum.most")),
-        width=alt.Step(23),
+        width=alt.Step(25),
         height=alt.Step(18),
     )
 
@@ -146,7 +147,9 @@ def relations_by_system(data: Data) -> alt.LayerChart:
 
 
 def _overall() -> alt.Chart:
-    return alt.Chart().transform_aggregate(overall="max(overall)").mark_rule(color=GREY, strokeDash=[4, 3])
+    return alt.Chart(mark=alt.MarkDef("rule", color=GREY, strokeDash=[4, 3])).transform_aggregate(
+        overall="max(overall)"
+    )
 
 
 def _white_if(condition: str) -> "alt.ColorValue":

@@ -1,8 +1,11 @@
 """Eq. 2 of Bollmann and Søgaard (2021), always beside its floor."""
 
+from typing import Any
+
 import altair as alt
 
 from lingblame.report.charts.theme import (
+    BLUE,
     GREY,
     INK,
     SKY,
@@ -16,12 +19,13 @@ from lingblame.report.charts.theme import (
 )
 
 _TITLE = "Fall of training F1 without the category"
+HEAT_LIMIT = 0.03
 _KEY = {"importance": SKY, "floor: importance of noise": VERMILION}
 
 
 def importance_against_floor(data: Data) -> alt.LayerChart:
     """Takes `removed, floor, importance` with its interval."""
-    rows = {
+    rows: dict[str, Any] = {
         "y": names_down("removed"),
         "tooltip": tips(
             "removed", importance=".4f", importance_low=".4f", importance_high=".4f", floor=".4f"
@@ -40,7 +44,7 @@ def importance_against_floor(data: Data) -> alt.LayerChart:
 
 def importance_quartiles(data: Data) -> alt.LayerChart:
     """Figure 5. Takes `category, median_floor`, and the extremes, quartiles and median of importance."""
-    rows = {
+    rows: dict[str, Any] = {
         "y": names_down("category"),
         "tooltip": tips("category", outputs=",", median=".4f", median_floor=".4f"),
     }
@@ -68,7 +72,9 @@ def importance_by_language(data: Data, step: int) -> alt.LayerChart:
             color=alt.Color(
                 "above_floor:Q",
                 title="Importance less its floor",
-                scale=alt.Scale(domainMid=0, domain={"unionWith": [-0.03, 0.03]}),
+                scale=alt.Scale(
+                    domain=[-HEAT_LIMIT, HEAT_LIMIT], clamp=True, range=[VERMILION, "white", BLUE]
+                ),
                 legend=alt.Legend(orient="top", gradientLength=260, format="+.2f"),
             ),
             tooltip=tips(
@@ -76,11 +82,10 @@ def importance_by_language(data: Data, step: int) -> alt.LayerChart:
             ),
         )
     )
-    return layers(data, cells, width=alt.Step(step), height=alt.Step(18))
+    return layers(data, cells, width=alt.Step(step), height=alt.Step(18), view={"fill": "#c9ced6"})
 
 
 def _floor(field: str) -> alt.Chart:
     chart, colour = keyed("floor: importance of noise", _KEY)
-    return chart.mark_point(shape="diamond", filled=True, size=55, opacity=1).encode(
-        x=f"{field}:Q", color=colour
-    )
+    points: alt.Chart = chart.mark_point(shape="diamond", filled=True, size=55, opacity=1)
+    return points.encode(x=f"{field}:Q", color=colour)

@@ -67,7 +67,7 @@ def f1_letter_values(data: Data) -> alt.FacetChart:
         ),
         boxes.mark_tick(color=INK, size=32, thickness=2, opacity=1).encode(x="median:Q"),
         rows.transform_filter("isValid(datum.f1)")
-        .mark_point(size=22, shape="diamond", filled=True)
+        .mark_point(size=36, opacity=1, shape="diamond", filled=True)
         .encode(x="f1:Q", color=shade, tooltip=tips("features", f1=".3f")),
         width=620,
         height=alt.Step(38),
@@ -78,37 +78,39 @@ def f1_letter_values(data: Data) -> alt.FacetChart:
 def gain_by_language(data: Data, step: int) -> alt.VConcatChart:
     """Takes `language_name, mfe, corrected_gain`, and the extremes, quartiles and median of delta F1."""
     details = tips("language_name", outputs=",", mfe=".2f", median_delta_f1="+.3f", corrected_gain="+.3f")
-    shade = alt.Color("mfe:Q", legend=None, scale=alt.Scale(range=["#c6e0f0", BLUE]))
+    shade = alt.Fill("mfe:Q", legend=None, scale=alt.Scale(range=["#c6e0f0", BLUE]))
     complexity = (
         alt.Chart(width=alt.Step(step), height=80)
         .mark_bar(cursor="pointer", width={"band": 0.7})
         .encode(
             x=alt.X("language_name:N", sort=IN_ORDER, axis=None, scale=alt.Scale(padding=0)),
             y=alt.Y("mfe:Q", title="MFE (bits)", axis=alt.Axis(tickCount=3)),
-            color=shade,
+            fill=shade,
             tooltip=details,
         )
     )
     across = names_across("language_name").scale(type="band", padding=0)
     languages = alt.Chart().encode(x=across, tooltip=details)
+    key = {"median delta F1": INK, "mean corrected gain": VERMILION}
+    (medians, colour), (corrected, _) = (keyed(label, key) for label in key)
     gains = alt.LayerChart(
         layer=[
             zero_line("y"),
-            languages.mark_rule(color=GREY).encode(y=alt.Y("lowest:Q", title="Delta F1"), y2="highest:Q"),
+            languages.mark_rule(color=GREY).encode(y=alt.Y("lowest:Q", title="Gain in F1"), y2="highest:Q"),
             languages.mark_bar(cursor="pointer", width={"band": 0.7}).encode(
-                y="lower_quartile:Q", y2="upper_quartile:Q", color=shade
+                y="lower_quartile:Q", y2="upper_quartile:Q", fill=shade
             ),
-            languages.mark_tick(color=INK, thickness=2, size=0.7 * step, opacity=1).encode(
-                y="median_delta_f1:Q"
+            medians.mark_tick(thickness=2, size=0.7 * step, opacity=1).encode(
+                x=across, y="median_delta_f1:Q", color=colour, tooltip=details
             ),
-            languages.mark_point(shape="diamond", filled=True, color=VERMILION, opacity=1, size=45).encode(
-                y="corrected_gain:Q"
+            corrected.mark_point(shape="diamond", filled=True, opacity=1, size=45).encode(
+                x=across, y="corrected_gain:Q", color=colour, tooltip=details
             ),
         ],
         width=alt.Step(step),
         height=280,
     )
-    chart = alt.VConcatChart(data, vconcat=[complexity, gains], spacing=12)
+    chart = alt.VConcatChart(data=data, vconcat=[complexity, gains], spacing=12)
     return chart.transform_window(order="row_number()")
 
 

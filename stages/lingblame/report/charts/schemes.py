@@ -1,9 +1,10 @@
-"""The study of Rehbein et al. (2017)."""
+"""The study of Rehbein et al. (2017). `encodings` has their names in order, with spaces between."""
+
+from typing import Any
 
 import altair as alt
 
 from lingblame.report.charts.theme import (
-    IN_ORDER,
     INK,
     Data,
     panels,
@@ -12,7 +13,7 @@ from lingblame.report.charts.theme import (
 )
 
 
-def round_trip(data: Data) -> alt.FacetChart:
+def round_trip(data: Data, encodings: str) -> alt.FacetChart:
     """Takes `corpus, encoding, round_trip_las, affected_percent`."""
     points = (
         alt.Chart()
@@ -22,21 +23,26 @@ def round_trip(data: Data) -> alt.FacetChart:
                 "round_trip_las:Q",
                 title="LAS after the round trip",
                 scale=alt.Scale(zero=False, domain={"unionWith": [99, 100]}),
-                axis=alt.Axis(tickCount=4),
+                axis=alt.Axis(tickCount=3),
             ),
             y=alt.Y("corpus:N", title=None, axis=alt.Axis(grid=True)),
             tooltip=tips("corpus", "encoding", round_trip_las=".2f", affected_percent=".1f"),
         )
     )
     return panels(
-        data, alt.Facet("encoding:N", sort=IN_ORDER), points, width=185, height=alt.Step(18), columns=4
+        data,
+        alt.Facet("encoding:N", sort=encodings.split()),
+        points,
+        width=185,
+        height=alt.Step(18),
+        columns=4,
     )
 
 
-def changes(data: Data, title: str) -> alt.FacetChart:
+def changes(data: Data, encodings: str, title: str) -> alt.FacetChart:
     """Takes `corpus, parser, encoding, change`, and the `label` to print in each cell."""
     cells = alt.Chart().encode(
-        x=alt.X("encoding:N", title=None, sort=IN_ORDER, axis=alt.Axis(orient="top", labelAngle=-25)),
+        x=alt.X("encoding:N", title=None, sort=encodings.split(), axis=alt.Axis(labelAngle=-30)),
         y=alt.Y("corpus:N", title=None),
         tooltip=tips("corpus", "parser", "encoding", change="+.2f"),
     )
@@ -57,13 +63,17 @@ def changes(data: Data, title: str) -> alt.FacetChart:
     )
 
 
-def change_against_measure(data: Data, field: str, title: str) -> alt.FacetChart:
+def change_against_measure(data: Data, encodings: str, field: str, title: str) -> alt.FacetChart:
     """Takes `corpus, parser, encoding, cnc_change`, the measure `field`, and `fitted` for a line's points."""
-    encodings = {"title": "Encoding", "sort": IN_ORDER, "legend": alt.Legend(orient="top")}
+    key: dict[str, Any] = {
+        "title": "Encoding",
+        "scale": alt.Scale(domain=encodings.split()),
+        "legend": alt.Legend(orient="top"),
+    }
     corpora = alt.Chart().encode(
         x=alt.X(f"{field}:Q", title=title, scale=alt.Scale(zero=False, padding=10)),
         y=alt.Y("cnc_change:Q", title="Change in CNC", scale=alt.Scale(padding=10)),
-        color=alt.Color("encoding:N", **encodings),
+        color=alt.Color("encoding:N", **key),
     )
     return panels(
         data,
@@ -73,7 +83,7 @@ def change_against_measure(data: Data, field: str, title: str) -> alt.FacetChart
         .transform_regression(field, "cnc_change", groupby=["encoding"])
         .mark_line(strokeWidth=1.3),
         corpora.mark_point(size=50, filled=True, opacity=0.85, cursor="pointer").encode(
-            shape=alt.Shape("encoding:N", **encodings),
+            shape=alt.Shape("encoding:N", **key),
             tooltip=tips("corpus", "encoding", cnc_change="+.2f", **{field: ".3f"}),
         ),
         width=270,

@@ -10,7 +10,7 @@ from lingblame.report.columns import COLUMNS
 Data = pd.DataFrame | alt.NamedData
 
 BLUE, ORANGE, GREEN, VERMILION, PURPLE, SKY = "#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9"
-INK, GREY, PALE = "#1c2430", "#7b8592", "#f7f7f7"
+INK, GREY = "#1c2430", "#7b8592"
 WIDTH = 860
 
 CONFIG = {
@@ -20,7 +20,6 @@ CONFIG = {
     "mark": {"color": BLUE},
     "range": {
         "category": [BLUE, ORANGE, GREEN, PURPLE, VERMILION, SKY, INK],
-        "diverging": [VERMILION, "#f3b98c", PALE, "#92c5e4", BLUE],
         "heatmap": ["#eef5fa", "#92c5e4", BLUE, "#003d60"],
     },
     "axis": {
@@ -43,7 +42,7 @@ IN_ORDER = alt.EncodingSortField("order", op="min")
 
 
 def layers(data: Data, *charts: alt.Chart, **properties: Any) -> alt.LayerChart:
-    layered = alt.LayerChart(data, layer=list(charts), **properties)
+    layered = alt.LayerChart(data=data, layer=list(charts), **properties)
     return layered.transform_window(order="row_number()")
 
 
@@ -64,7 +63,7 @@ def names_across(field: str, title: str | None = None) -> alt.X:
 
 def zero_line(channel: str) -> alt.Chart:
     """Aggregating leaves one row, so the line is drawn once."""
-    line = alt.Chart().transform_aggregate(rows="count()").mark_rule(color=GREY)
+    line: alt.Chart = alt.Chart().transform_aggregate(rows="count()").mark_rule(color=GREY)
     return line.encode(x=alt.datum(0)) if channel == "x" else line.encode(y=alt.datum(0))
 
 

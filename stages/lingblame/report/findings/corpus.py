@@ -80,7 +80,7 @@ def _gaps(reader: Reader, corpus: str) -> Iterator[Finding]:
     for row in rows[:2]:
         yield Finding(
             sentence(
-                "On {}, {} is wrong {} of the time and {} {}: a gap of {} points, against {} elsewhere {}.",
+                "On {}, {} is {} wrong and {} {}: a gap of {} points, against {} elsewhere {}.",
                 slice_words(row["slice"]),
                 name(row["system"]),
                 percent(row["error_rate"]),

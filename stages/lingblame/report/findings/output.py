@@ -51,7 +51,7 @@ def _slices(reader: Reader, output: Row) -> Iterator[Finding]:
         like_peers = row["excess_p_value"] is not None and not is_significant(row["excess_p_value"])
         yield Finding(
             sentence(
-                "{} are wrong {} of the time {}, {:.1f} times the overall rate, and hold {} of the errors.{}",
+                "{} are {} wrong {}, {:.1f} times the overall rate, and hold {} of the errors.{}",
                 slice_words(row["slice"], opening=True),
                 percent(row["error_rate"]),
                 aside(_rate_interval(row), p_clause(row["q_value"], "q")),
@@ -75,14 +75,15 @@ def _hard_groups(reader: Reader, output: Row, *dimensions: str) -> list[Row]:
 def _relations(reader: Reader, output: Row) -> Iterator[Finding]:
     for row in _hard_groups(reader, output, "relation"):
         mistakes = where(reader.rows("confusions", output["corpus"], output["system"]), relation=row["group"])
+        common = [each for each in mistakes[1:2] if 10 * each["errors"] >= row["errors"]]
         yield Finding(
             sentence(
-                "<strong>The relation {}</strong> is wrong {} of the time {}. Of its {}, {}.",
+                "<strong>The relation {}</strong> is {} wrong {}. Of its {}, {}.",
                 code(row["group"]),
                 percent(row["error_rate"]),
                 aside(_rate_interval(row)),
                 counted(row["errors"], "error"),
-                joined([_mistake(each) for each in mistakes[:2]]),
+                joined([_mistake(each) for each in [mistakes[0], *common]]),
             ),
             examples(output["corpus"], system=output["system"], relation=row["group"]),
         )
@@ -104,7 +105,7 @@ def _shapes(reader: Reader, output: Row) -> Iterator[Finding]:
     for dimension, row in hardest.items():
         yield Finding(
             sentence(
-                "<strong>{}</strong> are wrong {} of the time {}, and hold {} of the errors.",
+                "<strong>{}</strong> are {} wrong {}, and hold {} of the errors.",
                 _SHAPES[dimension].format(row["group"]),
                 percent(row["error_rate"]),
                 aside(_rate_interval(row)),

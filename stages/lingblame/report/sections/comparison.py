@@ -80,15 +80,18 @@ def comparison(reader: Reader, corpus: str) -> Section:
 
 
 def _relations(reader: Reader, corpus: str) -> Figure:
+    def request(row: Row) -> str | None:
+        return examples(system=row["system"], relation=row["group"]) if row["errors"] else None
+
     rows = [
-        row | {"relation": row["group"], "examples": examples(system=row["system"], relation=row["group"])}
+        row | {"relation": row["group"], "examples": request(row)}
         for output in where(reader.rows("outputs", corpus), encoding="orig")
         for row in where(reader.rows("breakdowns", corpus, output["system"]), dimension="relation")
         if row["tokens"]
     ]
     totals: Counter[str] = Counter()
     for row in rows:
-        totals[row["relation"]] += row["errors"]
+        totals[row["relation"]] += int(row["errors"])
     place = {name: index for index, (name, _) in enumerate(totals.most_common(_MOST_RELATIONS))}
     shown = sorted((row for row in rows if row["relation"] in place), key=lambda row: place[row["relation"]])
     return Figure(

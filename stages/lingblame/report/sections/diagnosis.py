@@ -3,10 +3,10 @@
 from collections import Counter
 
 from lingblame.report.addresses import examples
-from lingblame.report.charts import errors, importance
+from lingblame.report.charts import errors
 from lingblame.report.document import Caution, Figure, Section, Table
 from lingblame.report.reader import Reader, Row, having, where
-from lingblame.report.sections.importance import EQ_2
+from lingblame.report.sections.importance import EQ_2, importance_of
 from lingblame.report.wording import DIMENSIONS
 
 _MOST_BARS = 15
@@ -185,13 +185,7 @@ def _prediction(reader: Reader, output: Row) -> Section:
                 "permutations p_value",
                 _rows(reader, "gains", output),
             ),
-            Figure(
-                "importance",
-                "Importance of each category, against its floor",
-                f"{EQ_2} Lines are 95% intervals. The furthest above its floor comes first.",
-                importance.importance_against_floor,
-                having(where(ablations, is_tag=False), "floor")[:_MOST_BARS],
-            ),
+            importance_of(reader, output, "importance", "Importance of each category, against its floor"),
             Table(
                 "importance",
                 "Importance of all categories and parts of speech",

@@ -7,9 +7,10 @@ from lingblame.report.sections.prediction import language_step
 from lingblame.report.wording import task_name
 
 EQ_2 = (
-    "Importance is the fall of F1 when a category is removed (the paper's Eq. 2). It is scored on the "
-    "training data, so noise has some too: only what lies above the floor counts."
+    "Importance is the fall of F1 when a category is removed (Eq. 2 of Bollmann and Søgaard 2021). It is "
+    "scored on the training data, so noise has some too: only what lies above the floor counts."
 )
+_MOST_BARS = 12
 _TOP_CATEGORIES = 10
 _HEAT_MAP_ROWS = 20
 _COLUMNS = "importance floor above_floor outputs languages"
@@ -51,6 +52,19 @@ def importance(reader: Reader) -> Section:
     return Section("importance", "Importance", EQ_2, blocks)
 
 
+def importance_of(reader: Reader, output: Row, name: str, title: str) -> Figure:
+    rows = having(where(reader.rows("ablations", output["corpus"], output["system"]), is_tag=False), "floor")
+    largest = sorted(rows, key=lambda row: -max(row["importance"], row["floor"]))[:_MOST_BARS]
+    return Figure(
+        name,
+        title,
+        f"{EQ_2} Of the {len(largest)} largest, the furthest above its floor comes first. Lines are 95% "
+        "intervals.",
+        charts.importance_against_floor,
+        [row for row in rows if row in largest],
+    )
+
+
 def _heat_map(task: str, rows: list[Row]) -> Figure:
     languages, categories = grouped(rows, "language_name"), grouped(rows, "category")
     weightiest = sorted(
@@ -63,8 +77,8 @@ def _heat_map(task: str, rows: list[Row]) -> Figure:
         f"importance-by-language-{task}",
         f"Category by language: {task_name(task)}",
         f"Importance less its floor, as a mean over the language's outputs, for the {len(shown)} categories "
-        "that depart from it most. Blue is above the floor. A gap means that the language lacks the "
-        "category. Single cells are not tested.",
+        f"that depart from it most. Colours stop at ±{charts.HEAT_LIMIT}. Grey means that the language "
+        "lacks the category. Single cells are not tested.",
         charts.importance_by_language,
         [row for category in shown for row in categories[category]] if len(languages) > 1 else [],
         {"step": language_step(max(1, len(languages)))},

@@ -1,10 +1,11 @@
 """The lists from which a reader reaches the other pages."""
 
-from lingblame.report.addresses import examples
+from lingblame.report.addresses import examples, slug
 from lingblame.report.charts.prediction import f1_by_output
 from lingblame.report.document import Figure, Section, Table
 from lingblame.report.findings.corpus import featured
 from lingblame.report.reader import Reader, Row, having, where
+from lingblame.report.sections.importance import importance_of
 
 _OWN_ENCODING = "Each is judged against gold in its own encoding, so compare scores only within one."
 
@@ -101,6 +102,15 @@ def prediction(reader: Reader, corpus: str) -> Section:
                 "its null.",
                 "system f1_full f1_control f1_null f1_always delta_f1 corrected_gain gain_beyond_pos reason",
                 rows,
+            ),
+            *(
+                importance_of(
+                    reader,
+                    output,
+                    f"importance-{slug(output['system'])}",
+                    f"Importance for {output['system']}",
+                )
+                for output in featured(reader, corpus)
             ),
         ],
     )

@@ -103,7 +103,7 @@ def letter_values(values: Sequence[float]) -> Iterator[Row]:
 
 def language_step(languages: int) -> int:
     """The width of a language's column in pixels."""
-    return max(13, min(48, WIDTH // languages))
+    return max(13, min(80, WIDTH // languages))
 
 
 def _by_language(reader: Reader, task: str, languages: list[Row]) -> list[Block]:
@@ -115,9 +115,8 @@ def _by_language(reader: Reader, task: str, languages: list[Row]) -> list[Block]
         Figure(
             f"gain-by-language-{task}",
             f"Delta F1 by language, under MFE: {task_name(task)} (Figure 4)",
-            "Boxes hold the middle half of a language's outputs, with the median in black; lines span all. "
-            "Red diamonds are the mean corrected gain. MFE, or morphological feature entropy, is higher and "
-            "darker where the FEATS are richer.",
+            "Boxes hold the middle half of delta F1 over a language's outputs, and lines span all. MFE, or "
+            "morphological feature entropy, is higher and darker where the FEATS are richer.",
             charts.gain_by_language,
             sorted(rows, key=lambda row: row["median_delta_f1"]),
             {"step": language_step(len(rows))},

@@ -41,9 +41,9 @@ def _encodings(reader: Reader, corpus: str | None) -> Section:
             "gold, so a gain may mean an easier test and not a better parse. These changes are not tested.",
             charts.changes,
             [_cell(row, "cnc_change") for row in changes],
-            {"title": "Points of CNC, against orig"},
+            _in_order(reader) | {"title": "Points of CNC, against orig"},
         ),
-        _converted_back(pairs),
+        _converted_back(reader, pairs),
         Table(
             "recommendations",
             "Which encoding to train on",
@@ -80,11 +80,15 @@ def _encodings(reader: Reader, corpus: str | None) -> Section:
     )
 
 
+def _in_order(reader: Reader) -> dict[str, str]:
+    return {"encodings": " ".join(row["encoding"] for row in reader.rows("encodings"))}
+
+
 def _cell(row: Row, column: str, mark: str = "") -> Row:
     return row | {"change": row[column], "label": f"{row[column]:+z.2f}{mark}", "href": row["corpus_href"]}
 
 
-def _converted_back(pairs: list[Row]) -> Figure:
+def _converted_back(reader: Reader, pairs: list[Row]) -> Figure:
     title = "Change in LAS after converting back"
     caption = "What a user of the original scheme gains."
     luck = " With one seed, the test leaves out luck in training." * any(
@@ -97,11 +101,11 @@ def _converted_back(pairs: list[Row]) -> Figure:
             f"{caption} A star marks a change that is significant after adjusting within the treebank.{luck}",
             charts.changes,
             [_cell(row, "back_change", "*" * is_significant(row["p_adjusted"])) for row in pairs],
-            {"title": "Points of LAS, against orig"},
+            _in_order(reader) | {"title": "Points of LAS, against orig"},
         )
     return Figure(
         "las-change",
-        title,
+        " in ".join([title, *grouped(pairs, "corpus")]),
         f"{caption} Lines are paired 95% intervals. A filled point is significant after adjusting for all "
         f"pairs of outputs.{luck}",
         differences,
@@ -176,7 +180,8 @@ def _conversions(reader: Reader, corpus: str | None) -> Section:
             "Gold test trees, converted and converted back, against themselves, without punctuation. What is "
             "lost here, a parser trained on the encoding loses too.",
             charts.round_trip,
-            sorted(having(trips, "round_trip_las"), key=lambda row: "-" in row["encoding"]),
+            having(trips, "round_trip_las"),
+            _in_order(reader),
         ),
         Table(
             "round-trip",
@@ -195,9 +200,7 @@ def _conversions(reader: Reader, corpus: str | None) -> Section:
             folded=True,
         ),
     ]
-    introduction = (
-        "The paper's code is not available, so these conversions are a reconstruction of its rules."
-    )
+    introduction = "The code of Rehbein et al. (2017) is not available, so these rules are a reconstruction."
     return Section("conversions", "Conversions", introduction, blocks)
 
 
@@ -214,11 +217,12 @@ def _measures(reader: Reader, corpus: str | None) -> Section:
         Figure(
             f"cnc-against-{field.replace('_', '-')}",
             f"{title}, against the change in CNC",
-            f"{COLUMNS[field].meaning} One point for each treebank and encoding. An encoding with "
-            f"{MIN_POINTS} treebanks or more has its least-squares line, significant or not.",
+            f"{COLUMNS[field].heading}: {COLUMNS[field].meaning} One point for each treebank and encoding. "
+            f"An encoding with {MIN_POINTS} treebanks or more has its least-squares line, significant or "
+            "not.",
             charts.change_against_measure,
             _points(having(effects, field), where(regressions, predictor=field)),
-            {"field": field, "title": COLUMNS[field].heading},
+            _in_order(reader) | {"field": field, "title": COLUMNS[field].heading},
         )
         for field, title in titles.items()
     ]

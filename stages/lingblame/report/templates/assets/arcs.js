@@ -75,7 +75,7 @@ const drawArcs = (() => {
       if (index + 1 === marked) {
         shape(svg, "rect", {class: "focus", x: x[index] - half, y: upper.height + 1, width: 2 * half, height: WORD_ROW - 2, rx: 4});
       }
-      shape(svg, "text", {class: "form", x: x[index], y: upper.height + 17}, form);
+      shape(svg, "text", {class: "form", x: x[index], y: upper.height + 17, direction: rightToLeft ? "rtl" : "ltr"}, form);
       shape(svg, "text", {class: "tag", x: x[index], y: upper.height + 31}, tags[index]);
     });
     drawSide(svg, "above", upper.drawn, x, upper.height, -1, marked);

@@ -102,13 +102,18 @@ const examples = (() => {
       + (output.encoding === "orig" ? "" : ` Gold is in the encoding ${output.encoding}.`);
   }
 
+  async function search(query) {
+    const request = requestOf(query), corpus = await load(request.script);
+    return {request, corpus, found: corpus.find(request)};
+  }
+
   async function open(query) {
     const [dialog, title, body] = ["examples", "examples-title", "examples-body"].map(id => document.getElementById(id));
-    const request = requestOf(query), corpus = await load(request.script).catch(fault => fault);
-    title.replaceChildren(...titleOf(request));
+    const {request, corpus, found, message} = await search(query).catch(fault => fault);
+    title.replaceChildren(...titleOf(requestOf(query)));
     dialog.showModal();
-    if (corpus instanceof Error) return body.replaceChildren(element("p", "", corpus.message));
-    const found = corpus.find(request), list = element("div"), more = element("button", "", "Show more");
+    if (!found) return body.replaceChildren(element("p", "", message));
+    const list = element("div"), more = element("button", "", "Show more");
     body.replaceChildren(element("p", "", captionOf(corpus, request, found)), list, more);
     more.onclick = () => {
       const shown = list.children.length;
@@ -120,9 +125,8 @@ const examples = (() => {
   }
 
   async function drawInPlace(place) {
-    const request = requestOf(place.dataset.trees), corpus = await load(request.script);
-    const {output, words} = corpus.find(request);
-    if (words.length) addExample(place, corpus, request, output, words[0]);
+    const {request, corpus, found} = await search(place.dataset.trees);
+    if (found.words.length) addExample(place, corpus, request, found.output, found.words[0]);
   }
 
   document.addEventListener("click", ({target}) => {
@@ -133,6 +137,7 @@ const examples = (() => {
 
   return {
     open,
+    search,
     receive: packed => received.set(packed.path, new Corpus(packed)),
     drawAll: () => Promise.all([...document.querySelectorAll("[data-trees]")].map(drawInPlace)),
   };

@@ -13,7 +13,8 @@
 
   async function draw(place) {
     const name = place.dataset.figure;
-    const {view} = await vegaEmbed(place, specOf(name), {renderer: "svg", actions: false});
+    // Level 1 logs errors only. Vega would warn of each layer that has no rows on this page.
+    const {view} = await vegaEmbed(place, specOf(name), {renderer: "svg", actions: false, logLevel: 1});
     views.set(name, view);
     view.addEventListener("click", (_, item) => {
       if (item?.datum?.examples) examples.open(item.datum.examples);

@@ -1,7 +1,10 @@
 -- Each query has a name, and ends at a semicolon that ends a line. One with $corpus runs for each corpus.
 
 -- name: temporary_views
-CREATE OR REPLACE TEMPORARY VIEW headlines AS
+-- Sorts encodings as the paper does: orig, the single conversions, and then their combinations.
+CREATE OR REPLACE TEMPORARY MACRO encoding_order(name) AS
+    (coalesce(list_position(['orig', 'cop', 'prep', 'coord'], name), 5), length(name), name)
+; CREATE OR REPLACE TEMPORARY VIEW headlines AS
 SELECT corpus, task,
     CASE task WHEN 'udp' THEN 'las' WHEN 'sem' THEN 'labelled_f1' WHEN 'vmwe' THEN 'mwe_f1' ELSE 'token_accuracy' END AS metric
 FROM corpora
@@ -34,7 +37,7 @@ LEFT JOIN system_scores USING (corpus, system, metric)
 LEFT JOIN (FROM bounds WHERE statistic = 'error_rate') AS rate USING (corpus, system)
 LEFT JOIN (FROM bounds WHERE statistic = 'delta_f1') AS delta USING (corpus, system)
 LEFT JOIN (SELECT statistic AS metric, * FROM bounds) AS score USING (corpus, system, metric)
-ORDER BY gain.task, corpus, gain.encoding <> 'orig', gain.encoding, value DESC, error_rate, system;
+ORDER BY gain.task, corpus, encoding_order(gain.encoding), value DESC, error_rate, system;
 
 -- name: notes
 FROM notes ORDER BY corpus, system NULLS FIRST, note;

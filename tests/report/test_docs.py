@@ -1,0 +1,46 @@
+"""The manual's queries and Python run, and its schema is the database's."""
+
+import re
+import shutil
+
+import pytest
+
+from report.schema_reference import PAGE, reference
+from support.workspace import EXAMPLES, ROOT
+
+MANUAL = (ROOT / "docs/sql.md").read_text(encoding="utf-8")
+RECIPES = dict(
+    re.findall(r"^### ([^\n]+)\n(?:(?!^### ).)*?^```sql\n(.*?)^```", MANUAL, re.MULTILINE | re.DOTALL)
+)
+
+
+def test_the_schema_reference_is_current():
+    assert PAGE.read_text(encoding="utf-8") == reference(), "run python tests/report/schema_reference.py"
+
+
+def test_each_query_is_a_recipe():
+    assert len(RECIPES) == MANUAL.count("```sql") >= 10
+
+
+@pytest.mark.parametrize("title", RECIPES)
+def test_a_recipe_gives_rows(study, title):
+    rows = study.results.sql(RECIPES[title])
+    assert len(rows)
+    assert rows.notna().any().all()
+
+
+def test_the_recipe_for_a_feature_agrees_with_the_counts(study):
+    ours = study.results.sql(RECIPES["The error rate of each value of a feature"])
+    theirs = study.results.sql("FROM feature_counts WHERE category = 'U:Case'")
+    both = theirs.merge(ours, on=["corpus", "system", "feature"], how="left")
+    assert both.words.tolist() == both.tokens.tolist()
+    assert both.error_rate.tolist() == pytest.approx((both.errors / both.tokens).tolist())
+
+
+def test_the_python_runs(tmp_path, monkeypatch, capsys):
+    shutil.copytree(EXAMPLES / "udp", tmp_path / "examples/udp")
+    monkeypatch.chdir(tmp_path)
+    exec("\n".join(re.findall(r"^```python\n(.*?)^```", MANUAL, re.MULTILINE | re.DOTALL)), {})
+    printed = capsys.readouterr().out
+    assert "U:Case=Dat" in printed
+    assert "no such database" in printed
