@@ -1,5 +1,7 @@
 """The `lingblame` command. Each subcommand imports what it needs, so that `--help` answers at once."""
 
+import gc
+import os
 import sys
 from typing import Annotated, Any
 
@@ -56,6 +58,10 @@ def _options(
 
 
 def main() -> None:
+    # Reading makes millions of strings and few cycles, and the collector would walk them again and again.
+    gc.set_threshold(100_000)
+    # Parallel work goes to processes. Threads inside them would only compete, and reorder sums.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         app()
     except LingblameError as error:

@@ -107,7 +107,7 @@ def _partition(table: Bits, start: int, end: int, feature: int) -> int:
     return np.int64(edge)  # type: ignore[return-value]
 
 
-@njit(cache=True)
+@njit(cache=True, error_model="numpy", _nrt=False)
 def _grow(
     sample: Bits,
     size: int,
@@ -118,17 +118,16 @@ def _grow(
     weights: tuple[float, float],
     state: np.uint64,
     votes: Floats,
+    scratch: tuple[Bits, Ints, Bits, Ints],
 ) -> None:
     """Grow the branches of one tree that hold a query, and add each leaf's error share to its queries.
 
     Each column of `sample` is a pattern's words and then its tally; of `queries`, its words and then its
-    index in `votes`. A node is a range of columns in both.
+    index in `votes`. A node is a range of columns in both. With its working arrays in `scratch`, this
+    allocates nothing and needs no reference counting.
     """
     candidates = max(1, int(np.sqrt(len(features))))
-    varying = np.empty(len(sample) - 1, dtype=np.uint64)
-    # No path uses a feature twice, which bounds the depth.
-    ranges = np.empty((len(features) + 2, 4), dtype=np.int64)
-    totals = np.empty(len(features) + 2, dtype=np.uint64)
+    varying, ranges, totals, usable = scratch
     ranges[0, 0], ranges[0, 1], ranges[0, 2], ranges[0, 3], totals[0] = 0, size, 0, asked, total
     top = 0
     while top >= 0:
@@ -142,18 +141,22 @@ def _grow(
                 votes[queries[len(varying), query]] += share
             continue
         # As in scikit-learn, a constant feature uses up a draw, and drawing goes on until one can split.
-        best, best_purity, best_tally, draws = -1, -1.0, _ZERO, 0
-        while draws < candidates or best < 0:
+        # All are drawn before any is scored, which spares a branch that the processor cannot predict.
+        draws, found = 0, np.uint64(0)
+        while draws < candidates or not found:
             state, bits = _next_random(state)
-            pick = draws + np.int64(_below(bits, len(features) - draws))
+            pick = np.uint64(draws) + _below(bits, len(features) - draws)
             feature = features[pick]
-            features[pick], features[draws] = features[draws], feature
+            features[pick], features[np.uint64(draws)] = features[np.uint64(draws)], feature
             draws += 1
-            if (varying[feature >> 6] >> np.uint64(feature & 63)) & _ONE:
-                tally = _tally_having(sample, start, end, feature)
-                purity = _purity(tally, weights) + _purity(total - tally, weights)
-                if purity > best_purity:
-                    best, best_purity, best_tally = feature, purity, tally
+            usable[found] = feature
+            found += (varying[np.uint64(feature >> 6)] >> np.uint64(feature & 63)) & _ONE
+        best, best_purity, best_tally = -1, -1.0, _ZERO
+        for index in range(found):
+            tally = _tally_having(sample, start, end, usable[index])
+            purity = _purity(tally, weights) + _purity(total - tally, weights)
+            if purity > best_purity:
+                best, best_purity, best_tally = usable[index], purity, tally
         edge, query_edge = _partition(sample, start, end, best), _partition(queries, first, last, best)
         if first < query_edge:
             top += 1
@@ -165,7 +168,7 @@ def _grow(
             totals[top] = best_tally
 
 
-@njit(cache=True)
+@njit(cache=True, error_model="numpy")
 def vote(
     patterns: Bits,
     pattern_of_row: Ints,
@@ -188,12 +191,16 @@ def vote(
         for row in range(len(pattern_of_row)):
             tallies[tree, np.uint64(pattern_of_row[row])] += row_tallies[tree, row]
         for pattern in range(size):
-            if tallies[tree, pattern]:
-                votes[pattern] += _error_share(tallies[tree, pattern], weights)
-            else:
-                pending[pattern] += 1
+            # A pattern that was not drawn counts as one correct token, which adds nothing.
+            is_absent = tallies[tree, pattern] == _ZERO
+            votes[pattern] += _error_share(tallies[tree, pattern] + np.uint64(is_absent), weights)
+            pending[pattern] += is_absent
     majority = trees * (0.5 + TIE)
     sample, queries = np.empty((words + 1, size), np.uint64), np.empty((words + 1, size), np.uint64)
+    # No path uses a feature twice, which bounds the depth.
+    depth = len(features) + 2
+    ranges, totals = np.empty((depth, 4), np.int64), np.empty(depth, np.uint64)
+    scratch = np.empty(words, np.uint64), ranges, totals, np.empty(depth, np.int64)
     state = np.uint64(seed)
     for tree in range(trees):
         state, tree_state = _next_random(state)
@@ -214,5 +221,5 @@ def vote(
                 sample[words, drawn] = tallies[tree, pattern]
                 total += tallies[tree, pattern]
                 drawn += tallies[tree, pattern] != _ZERO
-            _grow(sample, drawn, total, queries, asked, features, weights, tree_state, votes)
+            _grow(sample, drawn, total, queries, asked, features, weights, tree_state, votes, scratch)
     return votes > majority

@@ -1,5 +1,6 @@
 """Run a stage's jobs on local worker processes, or on a cluster. Where they run changes no result."""
 
+import gc
 import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor
@@ -49,7 +50,9 @@ def fan_out(
 def _run_on_processes(workers: int, function: Callable[..., T], jobs: Jobs) -> Iterator[T]:
     from joblib import Parallel, delayed, parallel_config
 
-    with parallel_config("loky", inner_max_num_threads=1):
+    with parallel_config(
+        "loky", inner_max_num_threads=1, initializer=gc.set_threshold, initargs=gc.get_threshold()
+    ):
         parallel = Parallel(workers, return_as="generator", batch_size=1, max_nbytes=None)
     try:
         yield from parallel(delayed(function)(*job) for job in jobs)
