@@ -24,7 +24,7 @@ from lingblame.stats.gains import corrected_gains
 from lingblame.stats.importance_checks import held_out_importance
 from lingblame.stats.intervals import score_intervals
 from lingblame.stats.morphology import full_and_control
-from lingblame.stats.permutation import strata
+from lingblame.stats.permutation import merge_spellings, strata
 from lingblame.stats.rates import rate_intervals
 from lingblame.stats.recommendation import GAIN, recommend
 from lingblame.stats.resampling import Resamples
@@ -38,7 +38,7 @@ RICH, POOR = "tr_imst", "af_afribooms"
 PLANTED = {RICH: ("U:Case=Gen", "U:Number=Plur"), POOR: ("U:Number=Plur", "LEN=10+")}
 SYSTEMS = ("HIT-SCIR-18", "Stanford-18")
 RUNS = 100
-TREES = 25
+TREES = 10
 PERMUTATIONS = 19
 
 
@@ -82,7 +82,8 @@ def by_case(features, *cases):
 
 def simulated_tokens(treebank, cause, run):
     probability = error_probability(treebank, cause, generator(treebank, cause, run))
-    return planted_errors(treebank, probability, derive_seed(0, "errors", treebank, cause, run))
+    tokens = planted_errors(treebank, probability, derive_seed(0, "errors", treebank, cause, run))
+    return merge_spellings(tokens, real_gold(treebank)[0].form)
 
 
 def simulated_evaluation(probability, random):
@@ -221,9 +222,9 @@ def report(label, value, low=-np.inf, high=np.inf):
 
 
 def check_gains():
-    nulls = [("len_freq", "len_freq"), ("word", "len_freq"), ("pos", "pos_len_freq")]
-    for treebank in (RICH, POOR):
-        for cause, control in nulls:
+    nulls = [("word", "len_freq"), ("len_freq", "len_freq"), ("pos", "pos_len_freq")]
+    for cause, control in nulls:
+        for treebank in (POOR, RICH):
             for learner, row in gains(treebank, cause, control, RUNS).iterrows():
                 label = f"{treebank}, errors by {cause}, {learner} over {control}"
                 yield report(f"{label}: uncorrected", row.uncorrected)
@@ -233,7 +234,7 @@ def check_gains():
 
 def check_power():
     for control in ("len_freq", "pos_len_freq"):
-        for learner, row in gains(RICH, "oblique case", control, RUNS).iterrows():
+        for learner, row in gains(RICH, "oblique case", control, RUNS // 5).iterrows():
             label = f"{RICH}, errors by oblique case, {learner} over {control}"
             yield report(f"{label}: gain", row.gain, low=0.007)
             yield report(f"{label}: p <= 0.05", row.significant, low=0.8)

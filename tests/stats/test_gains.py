@@ -3,12 +3,13 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score, roc_auc_score
 
+from lingblame.arrays import strings
 from lingblame.features.table import CONTROL, POS, FeatureTable
 from lingblame.learn.settings import ClassifierSettings
 from lingblame.stats.gains import corrected_gains
 from lingblame.stats.importance_checks import importance_floor
 from lingblame.stats.morphology import LabelledTokens, full_and_control, importance
-from lingblame.stats.permutation import permute_types
+from lingblame.stats.permutation import merge_spellings, permute_types
 from lingblame.stats.ridge import held_out_logits, ridge_scores
 
 SETTINGS = ClassifierSettings(trees=10)
@@ -38,7 +39,16 @@ def test_permuting_moves_whole_types_within_strata(within):
     assert (kept[before.word_type] == kept[after.word_type]).all()
     assert set(after.word_type) == set(before.word_type)
     assert len(set(zip(before.word_type, after.word_type, strict=True))) == len(set(before.word_type))
-    assert np.mean(before.word_type != after.word_type) > 0.8
+    assert np.mean(before.word_type != after.word_type) > 0.7
+    octave = np.log2(np.bincount(before.word_type).clip(1)).astype(int)
+    assert (octave[before.word_type] == octave[after.word_type]).all()
+
+
+def test_spellings_of_a_word_with_one_analysis_are_one_type():
+    types = [["U:POS=DET"], ["U:POS=DET"], ["U:POS=PRON"], ["U:POS=DET"]]
+    word_type, form = np.array([0, 1, 2, 3, 1]), strings(["That", "that", "that", "this", "that"])
+    tokens = LabelledTokens(FeatureTable.of_types(types, word_type, "toy"), word_type > 1, word_type)
+    assert merge_spellings(tokens, form).features.word_type.tolist() == [0, 0, 2, 3, 0]
 
 
 def test_ridge_agrees_with_scikit_learn():

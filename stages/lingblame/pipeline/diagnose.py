@@ -11,7 +11,9 @@ from lingblame.pipeline.judged import read_judged
 from lingblame.pipeline.plans import DiagnosePlan, read_plan
 from lingblame.pipeline.workers import fan_out
 from lingblame.pipeline.workspace import Workspace
+from lingblame.schemes.names import ORIGINAL
 from lingblame.stats.classifier_checks import TABLES, check_classifier
+from lingblame.stats.permutation import merge_spellings
 from lingblame.store.tables import read_table, stack, write_tables
 
 
@@ -39,6 +41,8 @@ def _classifier_jobs(workspace: Workspace, group: str, plan: DiagnosePlan) -> It
         judged = read_judged(workspace.tables("tabulate", group) / corpus)
         predictions = read_predictions(workspace.tables("classify", group) / corpus)
         resamples, seed = resamples_of(judged, plan), classifier_seed(plan.seed)
-        for name in judged.systems:
+        for name, system in judged.systems.items():
             folds, fits = predictions.get((name, "folds")), predictions.get((name, "fits"))
-            yield judged.labelled(name), folds, fits, plan.classifier, plan.settings, resamples, seed
+            form = judged.gold[ORIGINAL].form[system.evaluation.labelled]
+            tokens = merge_spellings(judged.labelled(name), form) if folds else judged.labelled(name)
+            yield tokens, folds, fits, plan.classifier, plan.settings, resamples, seed

@@ -28,7 +28,7 @@ CREATE TABLE null_gains (
     system VARCHAR NOT NULL, -- The name of the system.
     learner VARCHAR NOT NULL, -- classifier (the study's, by default the forest) or ridge (logistic regression).
     measure VARCHAR NOT NULL, -- f1, or for ridge also auc: the area under the ROC curve.
-    control VARCHAR NOT NULL, -- What the permutation leaves in place: len_freq or pos_len_freq.
+    control VARCHAR NOT NULL, -- What the permutation leaves in place: len_freq or pos_len_freq. Types that trade also have like numbers of tokens.
     full_score DOUBLE NOT NULL, -- The cross-validated measure with all features, from 0 to 1.
     control_score DOUBLE NOT NULL, -- The same with the control's features alone.
     null_score DOUBLE NOT NULL, -- The same with all features after permuting, as the mean over permutations.
