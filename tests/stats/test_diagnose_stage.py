@@ -124,6 +124,7 @@ def test_macro_averages_and_correlations_over_languages(tmp_path):
     )
     figures = [expected.statistic, *expected.confidence_interval()]
     assert row[["r", "low", "high"]].iloc[0].tolist() == pytest.approx(figures, abs=1e-6)
+    assert row.mean_gain_se[0] == pytest.approx(languages.sem(), abs=1e-6)
 
 
 def planted_parse(workspace, group, parser, runs):

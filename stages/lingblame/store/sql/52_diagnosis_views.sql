@@ -30,6 +30,7 @@ WITH points AS (
     FROM gain_by_language, (VALUES (false), (true)) AS kinds (corrected)
 ), fits AS (
     SELECT task, learner, measure, control, corrected, count(*) AS languages, avg(y) AS mean_gain,
+        stddev_samp(y) / sqrt(count(*)) AS mean_gain_se,
         if(count(*) >= 5 AND isfinite(corr(mfe, y)), least(greatest(corr(mfe, y), -1), 1), NULL) AS r
     FROM points
     GROUP BY task, learner, measure, control, corrected
@@ -38,6 +39,7 @@ SELECT task, learner, measure, control,
     corrected, -- Whether the gain is over the permutation null, and not over the control's features.
     languages, -- Points.
     mean_gain, -- The mean gain over the languages.
+    mean_gain_se, -- Its standard error over languages; NULL for one language.
     r, -- Pearson's correlation with MFE. NULL with fewer than 5 languages, or if either is constant.
     tanh(atanh(r) - 1.959964 / sqrt(greatest(languages - 3, 1))) AS low, -- The lower end of its 95% interval over languages, by Fisher's z.
     tanh(atanh(r) + 1.959964 / sqrt(greatest(languages - 3, 1))) AS high -- The upper end.
