@@ -103,6 +103,7 @@ def write_study(folder, python):
         "gold": write(folder / "bare.conllu", bare).name,
         "submissions": "tiny-{system}.conllu",
     }
+    corpora["unparsed"] = {"language": "qah", "gold": "whole.conllu", "encodings": ["cop-prep-coord"]}
     corpora["mwe"] = {
         "language": "qaa",
         "task": "vmwe",

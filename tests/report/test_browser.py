@@ -40,7 +40,7 @@ def words_of(report, condition, *values):
         ("study", "index.html", 13),
         ("study", corpus_page("qaa"), 10),
         ("study", corpus_page("mwe"), 2),
-        ("study", corpus_page("tiny"), 0),
+        ("study", corpus_page("unparsed"), 1),
     ],
 )
 def test_every_chart_has_marks(browser, request, report, page, figures):

@@ -17,6 +17,7 @@ import vl_convert
 from lingblame.report import charts, pages
 from lingblame.report.addresses import corpus_page, output_page, slug
 from lingblame.report.document import Figure, Table
+from lingblame.report.metrics import write_plots
 from lingblame.report.reader import open_reader
 from lingblame.report.sections.prediction import letter_values
 from lingblame.report.site import write_site
@@ -160,6 +161,22 @@ def test_sections_without_data_are_left_out(pair, study):
         "scores",
         "inputs",
     ]
+
+
+def test_a_corpus_without_outputs_shows_its_conversions(study):
+    assert sections_of(study.html(corpus_page("unparsed"))) == [
+        "findings",
+        "conversions",
+        "measures",
+        "inputs",
+    ]
+
+
+def test_dvc_gets_importance_with_its_floor(pair, tmp_path):
+    write_plots(pair.results, tmp_path / "plots")
+    plotted = pd.read_json(tmp_path / "plots/importance.json").set_index("category").loc["udp U:Case"]
+    means = pair.results.sql("SELECT avg(importance), avg(floor) FROM importance WHERE category = 'U:Case'")
+    assert [plotted.importance, plotted.floor] == pytest.approx(means.values[0], abs=1e-4)
 
 
 def test_what_is_missing_is_said(study):

@@ -11,8 +11,13 @@ from lingblame.store.results import Results
 _HEADLINE_SCORES = ["las", "uas", "cnc", "labelled_f1", "mwe_f1"]
 _PLOTS = {
     "importance": """
-        SELECT task || ' ' || category AS category, round(importance, 4) AS importance
-        FROM importance_by_task
+        WITH means AS (
+            SELECT task, category, avg(importance) AS importance, avg(floor) AS floor
+            FROM importance WHERE encoding = 'orig' AND importance IS NOT NULL GROUP BY ALL
+        )
+        SELECT task || ' ' || category AS category, round(importance, 4) AS importance,
+            round(floor, 4) AS floor, round(importance - floor, 4) AS above_floor
+        FROM means
         QUALIFY row_number() OVER (PARTITION BY task ORDER BY importance DESC, category) <= 10
         ORDER BY ALL""",
     "f1": """

@@ -29,9 +29,9 @@ def _gain(reader: Reader, task: str) -> Iterator[Finding]:
     if gain and beyond and gain.low > 0:
         yield Finding(
             sentence(
-                "<strong>POS and morphology help to predict errors</strong>: over {} languages, F1 is {:.3f} "
-                "higher than with them permuted {}. Morphology beyond POS adds {:+z.3f} {}. The paper’s "
-                "uncorrected delta F1 averages {:+z.3f}.",
+                "<strong>POS and morphology help to predict errors</strong>: over {} languages, F1 is "
+                "{:.3f} higher than with them permuted {}. Morphology beyond POS adds {:+z.3f} {}. The "
+                "uncorrected delta F1 of Bollmann and Søgaard (2021) averages {:+z.3f}.",
                 gain.points,
                 gain.value,
                 _bounds(gain, 3),
@@ -49,7 +49,7 @@ def _complexity(reader: Reader, task: str) -> Iterator[Finding]:
     if len(rows) == 2 and any(map(_excludes_zero, rows)):
         yield Finding(
             sentence(
-                "<strong>The paper’s delta F1 {} morphological complexity</strong> (MFE): r = {:+.2f} {}. "
+                "<strong>Uncorrected delta F1 {} morphological complexity</strong> (MFE): r = {:+.2f} {}. "
                 "The corrected gain {} it: r = {:+.2f} {}.",
                 *(
                     part

@@ -99,7 +99,7 @@ def _breakdowns(reader: Reader, output: Row) -> Section:
                 "Lengths are in words. Lines are 95% intervals, where a group has 5 sentences or more. The "
                 "dashed line is the overall error rate.",
                 errors.breakdown_rates,
-                shapes,
+                shapes if output["errors"] else [],
             ),
             Table(
                 "breakdowns",

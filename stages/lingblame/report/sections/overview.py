@@ -19,8 +19,9 @@ def corpora(reader: Reader) -> Section:
         [
             Table(
                 "corpora",
-                "The best system of each corpus",
-                "Among outputs in the encoding orig. Click a slice for its sentences.",
+                "The top-scoring system of each corpus",
+                "Among outputs in the encoding orig. Its lead may not be significant: the corpus's page has "
+                "the tests. Click a slice for its sentences.",
                 "corpus task language_name words outputs system metric score top_slice",
                 reader.linked(_corpus_row(reader, corpus) for corpus in reader.corpora),
             ),

@@ -75,6 +75,8 @@ def _section(blocks: list[Block]) -> Section:
 
 def _brief(reader: Reader, output: Row, title: str) -> Findings:
     page = reader.output_page(output["corpus"], output["system"])
+    seeds = [row["seeds"] or 1 for row in reader.rows("standings", output["corpus"], output["system"])]
+    title += f", the first of {seeds[0]} seeds" if seeds and seeds[0] > 1 else ""
     return Findings(output_findings(reader, output, most=_FINDINGS_EACH), title, facts(output), page)
 
 
