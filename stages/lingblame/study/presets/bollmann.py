@@ -172,10 +172,11 @@ def _mt(target: str, split: str, side: str) -> Entry:
 def _language(code: str, treebanks: list[str]) -> Entry:
     """The references are the pinned train and dev files of UD 2.2, and all test sets of the language."""
     tests = [_conll2018(name, "00-gold-standard") for name in treebanks if name.startswith(f"{code}_")]
-    entry = {
-        "reference": treebank_files("r2.2", f"{code}_*", "train", "dev") + tests,
-        "mfe": treebank_files("r2.5", f"{code}_*", "train") or treebank_files("r2.5", f"{code}_*", "test"),
-    }
+    references = treebank_files("r2.2", f"{code}_*", "train", "dev") + tests
+    newer = treebank_files("r2.5", f"{code}_*", "train") or treebank_files("r2.5", f"{code}_*", "test")
+    # UD 2.5 is pinned for one treebank of each language, which cannot stand for others.
+    # French-Spoken, for one, has no FEATS.
+    entry = {"reference": references, "mfe": newer if len(tests) == 1 else references.copy()}
     if code in _UDLEXICONS:
         lexicon = {"mirror": f"lexicons/udlexicons/UDLex_{_UDLEXICONS[code]}.conllul"}
         entry |= {"udlexicons": [lexicon]} if is_mirrored(lexicon) else {}

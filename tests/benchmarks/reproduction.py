@@ -1,0 +1,123 @@
+"""Set a finished study beside the published figures: the tables of docs/reproduction.md, in Markdown.
+
+python tests/benchmarks/reproduction.py errors|schemes DATABASE
+
+Exits with status 1 if the errors study misses a tolerance.
+"""
+
+import sys
+from pathlib import Path
+
+import pandas as pd
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+from lingblame import open_results
+from support.mirror import expected
+
+ALL_TEAMS = ["afr", "bre", "ell", "gle", "hun", "kaz", "pcm", "tur", "uig", "vie"]
+TOLERANCES = {"error_rate": 0.01, "f1": 0.03, "delta_f1": 0.03}
+LEAST_CORRELATION = 0.85
+CONVERTED = "cop-prep-coord"
+SUFFIXES = {"cop": "cop", "prep": "prep", "coord": "coord", CONVERTED: "all"}
+
+
+def show(title, frame):
+    rows = [list(frame.columns), ["---"] * frame.shape[1], *frame.astype(str).fillna("").to_numpy().tolist()]
+    print(f"{title}\n", *("| " + " | ".join(row) + " |" for row in rows), "", sep="\n")
+
+
+def beside(ours, theirs, ours_format, their_format):
+    return f"{ours:{ours_format}}" + ("" if pd.isna(theirs) else f" ({theirs:{their_format}})")
+
+
+def errors(results):
+    paper = expected("bollmann_table5").set_index(["task", "language"])
+    ours = results.language_summary.rename(columns={"f1_full": "f1"}).set_index(["task", "language"])
+    both = ours.join(paper.add_suffix("_paper"))
+    table = both[["language_name", "outputs"]].copy()
+    for name in ("mfe", *TOLERANCES):
+        digits = "z.2f" if name == "mfe" else "z.3f"
+        table[name] = [beside(*pair, digits, "z.2f") for pair in both[[name, f"{name}_paper"]].to_numpy()]
+    show("Table 5", table.reset_index())
+    parsing = both.loc["udp"]
+    gaps = {name: (parsing[name] - parsing[f"{name}_paper"]).abs() for name in ("mfe", *TOLERANCES)}
+    for name, gap in gaps.items():
+        print(
+            f"{name}: largest gap with all teams {gap[ALL_TEAMS].max():.4f} ({gap[ALL_TEAMS].idxmax()}), ",
+            end="",
+        )
+        print(f"mean gap over all languages {gap.mean():.4f}")
+    correlation = parsing.delta_f1.corr(parsing.delta_f1_paper)
+    print(f"delta F1 against the table's, over {len(parsing)} languages: r = {correlation:.3f}")
+    print(f"the table's delta F1 against its MFE: r = {parsing.delta_f1_paper.corr(parsing.mfe_paper):.3f}\n")
+    top = results.importance_by_task.groupby("task").head(10)
+    cells = top.category + " " + (1000 * top.importance).map("{:.1f}".format)
+    show("Table 2", pd.DataFrame({task: list(column) for task, column in cells.groupby(top.task)}))
+    show("Correlations", results.correlations.round(3))
+    within = [gaps[name][ALL_TEAMS].max() <= tolerance for name, tolerance in TOLERANCES.items()]
+    return all(within) and correlation >= LEAST_CORRELATION
+
+
+def schemes(results):
+    paper = expected("rehbein_tables").set_index("language")
+
+    def compare(title, frame, across, value, column_of, digits):
+        frame = frame[frame.corpus.isin(paper.index)]
+        cells = [
+            beside(row[value], paper.loc[row["corpus"], column_of(row[across])], *digits)
+            for row in frame.to_dict("records")
+        ]
+        show(
+            title, frame.assign(cell=cells).pivot(index="corpus", columns=across, values="cell").reset_index()
+        )
+
+    def by_encoding(prefix):
+        return lambda encoding: f"{prefix}_{SUFFIXES[encoding]}"
+
+    def by_parser(prefix):
+        return lambda parser: f"{prefix}_{parser.replace('-', '_')}"
+
+    trips, lengths, scores, gains = (
+        results[view] for view in ("round_trip", "dependency_lengths", "parser_scores", "encoding_gain")
+    )
+    points = (".1f", ".1f")
+    compare("Table 1", trips, "encoding", "las_no_punct", by_encoding("roundtrip"), (".2f", ".1f"))
+    whole = trips[trips.encoding == CONVERTED]
+    compare("Table 1, UAS", whole, "encoding", "uas_no_punct", lambda _: "roundtrip_all_uas", points)
+    compare("Table 1, affected", whole, "encoding", "affected_percent", lambda _: "affected_percent", points)
+    compare("Table 2, LAS", scores, "parser", "las_no_punct", by_parser("las"), points)
+    compare("Table 2, CNC", scores, "parser", "cnc", by_parser("cnc"), points)
+    whole = gains[gains.encoding == CONVERTED]
+    compare("Table 3", whole, "parser", "cnc_change", by_parser("cnc_gain"), ("+.1f", "+.1f"))
+    show(
+        "Table 7",
+        gains.pivot(index=["corpus", "parser"], columns="encoding", values="cnc_change")
+        .round(1)
+        .reset_index(),
+    )
+    show("Table 4", results.sql("FROM encoding_scores WHERE corpus = 'tr' AND parser = 'graph'").round(1))
+    original, converted = lengths[lengths.encoding == "orig"], lengths[lengths.encoding != "orig"]
+    compare(
+        "Table 5, length",
+        original,
+        "encoding",
+        "dependency_length",
+        lambda _: "dependency_length",
+        (".2f", ".1f"),
+    )
+    compare("Table 5", converted, "encoding", "dlm_ratio", by_encoding("dlm"), (".3f", ".2f"))
+    entropies = results.entropies
+    for encoding, suffix in SUFFIXES.items():
+        changes = entropies[entropies.encoding == encoding].set_index("corpus")[
+            ["ade_change", "ade_per_type_change"]
+        ]
+        found = changes.corrwith(paper[f"ade_delta_{suffix}"])
+        print(f"Table 6, {encoding}: " + ", ".join(f"{name} has r = {r:.2f}" for name, r in found.items()))
+    show("Regressions", results.sql("FROM regressions WHERE p IS NOT NULL").round(3))
+    show("Between parsers", results.parser_correlations.round(3))
+    return True
+
+
+if __name__ == "__main__":
+    study, database = sys.argv[1:]
+    sys.exit(not {"errors": errors, "schemes": schemes}[study](open_results(database)))
