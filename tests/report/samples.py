@@ -84,6 +84,13 @@ def write_study(folder, python):
             "systems": {"a": files["system-a"], "b": files["system-b"]},
             "encodings": ["prep"],
         }
+    # Its last word swallows the full stop, so neither has a label.
+    joined = [
+        [*rows[:-2], [rows[-2][0], rows[-2][1] + rows[-1][1], *rows[-2][2:]]]
+        for rows in sentences_of("udp/system-a.conllu")[10:110]
+    ]
+    joined = [[[*row[:6], str(min(int(row[6]), len(rows))), *row[7:]] for row in rows] for rows in joined]
+    corpora["qab"]["systems"]["joined"] = write(folder / "joined.conllu", joined).name
     for seed in range(NOISY_SYSTEMS):
         dice = random.Random(seed)
         noisy = changed(

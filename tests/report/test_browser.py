@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from lingblame.report.addresses import corpus_page, output_page
+from lingblame.report.addresses import corpus_page, examples, output_page
 from report.samples import HOSTILE, SCRIPT
 
 MARKS = """
@@ -17,6 +17,10 @@ MARKS = """
 ARCS = """
     return [...document.querySelectorAll(`dialog .example:first-child .arc.${arguments[0]}`)]
         .map(arc => [Number(arc.dataset.word), Number(arc.dataset.head), arc.textContent]);
+"""
+COUNTS = """
+    const counts = ({found}) => [found.words.length, found.among];
+    return Promise.all(arguments[0].map(query => examples.search(query).then(counts)));
 """
 FOUND = """
     const marks = [...document.querySelectorAll(".role-mark > path")].map(mark => mark.__data__.datum);
@@ -91,6 +95,24 @@ def test_a_confusion_cell_leads_to_its_words(browser, pair):
     assert caption.startswith(f"{cell.tokens} of ")
     condition = "system = 'b' AND relation = ? AND predicted_relation = ?"
     assert set(shown) <= words_of(pair, condition, cell.relation, cell.predicted_relation)
+
+
+@pytest.mark.parametrize("system", ["joined", "narrow_prep"])
+def test_the_browser_counts_what_the_database_counts(browser, study, system):
+    def rows(view):
+        return study.results.sql(f"FROM {view} WHERE corpus = 'qab' AND system = ?", [system]).itertuples()
+
+    assert any(row.unaligned for row in rows("systems")) == (system == "joined")
+    expected = {examples(slice=row.slice): [row.errors, row.tokens] for row in rows("slices")}
+    for row in rows("breakdowns"):
+        if row.dimension in ("relation", "upos"):
+            group = (
+                {"relation": row.value} if row.dimension == "relation" else {"slice": f"U:POS={row.value}"}
+            )
+            expected[examples(**group)] = [row.errors, row.tokens]
+    browser.open(study.folder / output_page("qab", system))
+    assert len(expected) > 15
+    assert browser.run(COUNTS, list(expected)) == list(expected.values())
 
 
 def test_a_point_leads_to_its_output_and_a_bar_to_words_without_arcs(browser, study):

@@ -21,7 +21,7 @@ from lingblame.report.metrics import write_plots
 from lingblame.report.reader import open_reader
 from lingblame.report.sections.prediction import letter_values
 from lingblame.report.site import write_site
-from lingblame.report.tables import MAX_ROWS_ON_PAGE, lay_out
+from lingblame.report.tables import lay_out
 from lingblame.report.vega import to_pdf
 from report.samples import FORMULA, SCRIPT, SHELL
 
@@ -220,7 +220,7 @@ def test_names_that_differ_get_files_that_differ():
 
 def test_a_table_drops_empty_columns_and_exports_all_rows():
     row = {"error_rate": 0.99999, "error_rate_low": 0.5, "error_rate_high": 1.0, "reason": None}
-    layout = lay_out(Table("", "", "", "error_rate reason", [row] * (MAX_ROWS_ON_PAGE + 1)))
+    layout = lay_out(Table("", "", "", "error_rate reason", [row] * 401))
     assert [cell.plain for cell in layout.cells[0]] == [">99.9% [50.0, 100.0]"]
     assert (
         layout.csv.splitlines() == ["error_rate,error_rate_low,error_rate_high"] + ["0.99999,0.5,1.0"] * 401

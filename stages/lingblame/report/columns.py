@@ -109,7 +109,7 @@ _SCORES = {
 }
 _ERRORS = {
     "slice": _name("Slice", "The words that have all these features."),
-    "top_slice": _name("Top slice", "The slice that stands out most in the first system's errors."),
+    "top_slice": _text("Top slice", "The slice that stands out most in that system's errors."),
     "lift": _fixed("Lift", "The slice's error rate divided by the system's."),
     "error_share": _share("Of all errors", "The share of the system's errors that lie here. Slices overlap."),
     "excess": Column(

@@ -39,6 +39,8 @@ class Table:
     """Keys of `columns.COLUMNS`, separated by spaces."""
     rows: Sequence[Row]
     folded: bool = False
+    most_rows: int = 400
+    """On the page. The exports have all."""
 
 
 @dataclass(frozen=True)

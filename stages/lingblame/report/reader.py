@@ -28,7 +28,7 @@ class Reader:
         self._by_system: dict[str, dict[str, list[Row]]] = {}
         # With several threads, the order of a sum's terms varies, and so could a report's bytes.
         connection.execute("SET threads = 1")
-        connection.execute(_queries()["temporary_views"])
+        connection.execute(_queries()["set_up"])
 
     def rows(self, query: str, corpus: str | None = None, system: str | None = None) -> list[Row]:
         """The rows of a query: all, those of a corpus, or those of one of its outputs. They are shared.

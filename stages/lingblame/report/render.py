@@ -11,7 +11,7 @@ import jinja2
 from lingblame.report import vega
 from lingblame.report.addresses import FIRST_PAGE, export_stem
 from lingblame.report.document import Figure, Page, Table
-from lingblame.report.tables import MAX_ROWS_ON_PAGE, Layout, lay_out
+from lingblame.report.tables import Layout, lay_out
 from lingblame.report.wording import visible
 
 _COMPACT: dict[str, Any] = {"separators": (",", ":"), "ensure_ascii": False, "allow_nan": False}
@@ -39,7 +39,6 @@ def write_page(page: Page, folder: Path) -> None:
         root="../" * page.path.count("/") or "./",
         sections=sections,
         layouts=layouts,
-        max_rows=MAX_ROWS_ON_PAGE,
         exports=export_stem("") if is_first else None,
         data={
             "figures": {name: vars(drawing) for name, drawing in drawings.items()},

@@ -9,8 +9,6 @@ from lingblame.report.document import Table
 from lingblame.report.export import to_csv, to_latex
 from lingblame.report.reader import Row
 
-MAX_ROWS_ON_PAGE = 400
-
 
 class Cell(NamedTuple):
     text: str

@@ -43,7 +43,7 @@ def importance_against_floor(data: Data) -> alt.LayerChart:
 
 
 def importance_quartiles(data: Data) -> alt.LayerChart:
-    """Figure 5. Takes `category, median_floor`, and the extremes, quartiles and median of importance."""
+    """Figure 5. Takes `category, median_floor`, and the tails, quartiles and median of importance."""
     rows: dict[str, Any] = {
         "y": names_down("category"),
         "tooltip": tips("category", outputs=",", median=".4f", median_floor=".4f"),
@@ -52,7 +52,9 @@ def importance_quartiles(data: Data) -> alt.LayerChart:
     return layers(
         data,
         zero_line("x"),
-        alt.Chart().mark_rule(color=GREY).encode(x=alt.X("lowest:Q", title=_TITLE), x2="highest:Q", **rows),
+        alt.Chart()
+        .mark_rule(color=GREY)
+        .encode(x=alt.X("lower_tail:Q", title=_TITLE), x2="upper_tail:Q", **rows),
         boxes.mark_bar(height=14).encode(x="lower_quartile:Q", x2="upper_quartile:Q", color=colour, **rows),
         alt.Chart().mark_tick(color=INK, thickness=2, size=14, opacity=1).encode(x="median:Q", **rows),
         _floor("median_floor").encode(**rows),
@@ -62,27 +64,30 @@ def importance_quartiles(data: Data) -> alt.LayerChart:
 
 
 def importance_by_language(data: Data, step: int) -> alt.LayerChart:
-    """Takes `category, language_name, importance, floor, above_floor`."""
-    cells = (
-        alt.Chart()
-        .mark_rect(stroke="#dde2e8", strokeWidth=0.5)
-        .encode(
-            x=alt.X("language_name:N", title=None, axis=alt.Axis(labelAngle=-55)),
-            y=names_down("category"),
-            color=alt.Color(
-                "above_floor:Q",
-                title="Importance less its floor",
-                scale=alt.Scale(
-                    domain=[-HEAT_LIMIT, HEAT_LIMIT], clamp=True, range=[VERMILION, "white", BLUE]
-                ),
-                legend=alt.Legend(orient="top", gradientLength=260, format="+.2f"),
-            ),
-            tooltip=tips(
-                "language_name", "category", outputs=",", importance=".4f", floor=".4f", above_floor="+.4f"
-            ),
-        )
+    """Takes `category, language_name, importance, floor, above_floor`; the last is None for a gap."""
+    cells = alt.Chart().encode(
+        x=alt.X("language_name:N", title=None, axis=alt.Axis(labelAngle=-55)), y=names_down("category")
     )
-    return layers(data, cells, width=alt.Step(step), height=alt.Step(18), view={"fill": "#c9ced6"})
+    shade = alt.Color(
+        "above_floor:Q",
+        title="Importance less its floor",
+        scale=alt.Scale(
+            domain=[-HEAT_LIMIT, HEAT_LIMIT], clamp=True, range=[VERMILION, "white", BLUE], interpolate="lab"
+        ),
+        legend=alt.Legend(orient="top", gradientLength=260, format="+.2f"),
+    )
+    details = tips(
+        "language_name", "category", outputs=",", importance=".4f", floor=".4f", above_floor="+.4f"
+    )
+    return layers(
+        data,
+        cells.transform_filter("isValid(datum.above_floor)")
+        .mark_rect(stroke="#dde2e8", strokeWidth=0.5)
+        .encode(color=shade, tooltip=details),
+        cells.transform_filter("!isValid(datum.above_floor)").mark_text(text="×", color=GREY),
+        width=alt.Step(step),
+        height=alt.Step(18),
+    )
 
 
 def _floor(field: str) -> alt.Chart:

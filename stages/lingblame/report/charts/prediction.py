@@ -58,7 +58,7 @@ def f1_letter_values(data: Data) -> alt.FacetChart:
         data,
         alt.Facet("task:N"),
         boxes.mark_bar(
-            stroke="white", strokeWidth=0.6, opacity=1, height=alt.ExprRef("32 / pow(1.7, datum.depth)")
+            stroke="white", strokeWidth=0.6, opacity=1, height=alt.ExprRef("32 / pow(1.5, datum.depth)")
         ).encode(
             x=alt.X("lower:Q", title="Cross-validated F1 of predicting errors"),
             x2="upper:Q",

@@ -49,7 +49,9 @@ def changes(data: Data, encodings: str, title: str) -> alt.FacetChart:
     shade = alt.Color(
         "change:Q",
         title=title,
-        scale=alt.Scale(domain=[-4, 4], clamp=True, range=["#ee9a5c", "#f7f7f7", "#62aedb"]),
+        scale=alt.Scale(
+            domain=[-4, 4], clamp=True, range=["#ee9a5c", "#f7f7f7", "#62aedb"], interpolate="lab"
+        ),
         legend=alt.Legend(orient="bottom", format="+", gradientLength=200, titleLimit=400),
     )
     return panels(

@@ -9,14 +9,23 @@ from markupsafe import Markup
 from lingblame.report.columns import COLUMNS
 from lingblame.report.document import Finding
 from lingblame.report.findings.evidence import MIN_POINTS, Mean, is_significant, mean_of
-from lingblame.report.findings.phrases import aside, code, joined, name, sentence, slice_words
+from lingblame.report.findings.phrases import aside, code, name, sentence, slice_words
 from lingblame.report.reader import Reader, Row, grouped, having, where
-from lingblame.report.wording import interval, metric_name, p_clause
+from lingblame.report.wording import interval, metric_name, p_clause, task_name
 
 
 def task_findings(reader: Reader, task: str) -> list[Finding]:
     makers = (_gain, _complexity, _importance, _recurring_slices, _leader)
     return [finding for make in makers for finding in make(reader, task)]
+
+
+def task_cautions(reader: Reader, task: str) -> list[str]:
+    """A table sorted by importance looks like a list of causes, so it is said where it is none."""
+    if not _above_floor(reader, task) or any(_importance(reader, task)):
+        return []
+    return [
+        f"In {task_name(task)}, no category's importance is clearly above that of noise across languages."
+    ]
 
 
 def scheme_findings(reader: Reader) -> list[Finding]:
@@ -75,40 +84,42 @@ def _trend(row: Row) -> str:
     return "rises with" if row["r"] > 0 else "falls with"
 
 
-def _importance(reader: Reader, task: str) -> Iterator[Finding]:
+def _above_floor(reader: Reader, task: str) -> dict[str, Mean]:
+    """For each category that enough languages have."""
     categories = grouped(where(reader.rows("importance_by_language"), task=task), "category")
-    means = {
-        category: mean
-        for category, rows in categories.items()
-        if (mean := mean_of([row["above_floor"] for row in rows]))
-    }
+    means = {each: mean_of([row["above_floor"] for row in rows]) for each, rows in categories.items()}
+    return {category: mean for category, mean in means.items() if mean}
+
+
+def _importance(reader: Reader, task: str) -> Iterator[Finding]:
+    means = _above_floor(reader, task)
     clear = [
         each for each, mean in means.items() if mean.value > 0 and is_significant(mean.p_value, len(means))
     ]
-    parts = [
-        sentence(
-            "{} by {:.4f} over a floor of {:z.4f} {}",
-            code(category),
-            means[category].value,
-            fmean(row["floor"] for row in categories[category]),
-            _bounds(means[category], 4, f"{means[category].points} languages"),
-        )
-        for category in sorted(clear, key=lambda each: -means[each].value)[:3]
-    ]
-    if parts:
+    for category in sorted(clear, key=lambda each: -means[each].value)[:2]:
+        rows = where(reader.rows("importance_by_language"), task=task, category=category)
         yield Finding(
-            sentence("<strong>Importance exceeds that of noise</strong> most for {}.", joined(parts)),
+            sentence(
+                "<strong>The category {} matters</strong>: over {} languages, its importance is {:.4f} "
+                "against a floor of {:z.4f} for noise, or {:.4f} more {}.",
+                code(category),
+                len(rows),
+                fmean(row["importance"] for row in rows),
+                fmean(row["floor"] for row in rows),
+                means[category].value,
+                _bounds(means[category], 4),
+            ),
             href=f"index.html#figure-importance-by-language-{task}",
         )
 
 
 def _recurring_slices(reader: Reader, task: str) -> Iterator[Finding]:
     for row in where(reader.rows("recurring_slices"), task=task)[:2]:
-        if row["languages"] >= MIN_POINTS and 3 * row["weak_languages"] >= row["languages"]:
+        if row["languages"] >= MIN_POINTS and 5 * row["weak_languages"] >= row["languages"]:
             yield Finding(
                 sentence(
-                    "{} are a weak spot of most systems in {} of {} languages, with a median of {:.1f} times "
-                    "the overall error rate {}.",
+                    "{} are found to be weak for most systems in {} of {} languages, with a median of "
+                    "{:.1f} times the overall error rate {}.",
                     slice_words(row["slice"], opening=True),
                     row["weak_languages"],
                     row["languages"],
@@ -125,16 +136,18 @@ def _leader(reader: Reader, task: str) -> Iterator[Finding]:
     if len(rows) < 2 or rows[0]["missing"] or rows[1]["missing"] or rows[0]["worst_rank"] > 1:
         return
     first, second = rows[:2]
+    partial = sum(row["missing"] > 0 for row in rows)
     low, high = (None if second[key] is None else -second[key] for key in ("behind_high", "behind_low"))
     yield Finding(
         sentence(
-            "{} beats {} by {:.2f} points of mean {} over {} corpora {}.",
+            "{} beats {} by {:.2f} points of mean {} over {} corpora {}.{}",
             name(first["system"]),
             name(second["system"]),
             -second["behind"],
             metric_name(first["metric"]),
             first["corpora"],
             aside(interval(low, high, "{:.2f}".format), p_clause(second["p_adjusted"], "adjusted p")),
+            f" {partial} of the {len(rows)} systems lack some outputs, which count as 0." if partial else "",
         ),
         href="index.html#ranking",
     )

@@ -83,7 +83,7 @@ def _relations(reader: Reader, corpus: str) -> Figure:
     def request(row: Row) -> str | None:
         return examples(system=row["system"], relation=row["group"]) if row["errors"] else None
 
-    rows = [
+    rows: list[Row] = [
         row | {"relation": row["group"], "examples": request(row)}
         for output in where(reader.rows("outputs", corpus), encoding="orig")
         for row in where(reader.rows("breakdowns", corpus, output["system"]), dimension="relation")
@@ -91,7 +91,7 @@ def _relations(reader: Reader, corpus: str) -> Figure:
     ]
     totals: Counter[str] = Counter()
     for row in rows:
-        totals[row["relation"]] += int(row["errors"])
+        totals[row["relation"]] += row["errors"]
     place = {name: index for index, (name, _) in enumerate(totals.most_common(_MOST_RELATIONS))}
     shown = sorted((row for row in rows if row["relation"] in place), key=lambda row: place[row["relation"]])
     return Figure(

@@ -148,11 +148,12 @@ def _confusions(reader: Reader, output: Row) -> Section:
             ),
             Table(
                 "confusions",
-                "The same as a list",
+                "The commonest confusions",
                 "Where the two relations are the same, the head is wrong.",
                 "relation predicted_relation errors",
                 cells,
                 folded=True,
+                most_rows=20,
             ),
         ],
     )
@@ -179,8 +180,8 @@ def _prediction(reader: Reader, output: Row) -> Section:
                 "gains",
                 "The gain against its null",
                 "Extra features cost a forest F1, and let it recognise single words. The null keeps both "
-                "effects, as it deals the same features out to other words. A gain of less than twice the "
-                "null's SD is within the noise. A thorough run adds p-values.",
+                "effects, as it deals the same features out to other words. With 3 permutations, a gain of "
+                "less than five times the null's SD may be noise. A thorough run adds p-values.",
                 "learner measure control full_score control_score uncorrected_gain null_score null_sd gain "
                 "permutations p_value",
                 _rows(reader, "gains", output),

@@ -23,9 +23,9 @@ def importance(reader: Reader) -> Section:
         blocks += [
             Figure(
                 f"importance-quartiles-{task}",
-                f"The most important categories: {task_name(task)} (the paper's Figure 5)",
+                f"The categories with the highest importance: {task_name(task)} (the paper's Figure 5)",
                 "Ordered by mean importance. Boxes hold the middle half of the outputs that have the "
-                "category, with the median in black; lines span all. The floor is a median too.",
+                "category, with the median in black; lines span the middle 90%. The floor is a median too.",
                 charts.importance_quartiles,
                 tasks[task][:_TOP_CATEGORIES],
             ),
@@ -73,13 +73,20 @@ def _heat_map(task: str, rows: list[Row]) -> Figure:
     shown = sorted(
         weightiest[:_HEAT_MAP_ROWS], key=lambda each: -sum(row["above_floor"] for row in categories[each])
     )
+    known = {(row["category"], row["language_name"]): row for row in rows}
+    gap = dict.fromkeys(rows[0] if rows else ())
+    cells = [
+        known.get((category, language), gap | {"category": category, "language_name": language})
+        for category in shown
+        for language in languages
+    ]
     return Figure(
         f"importance-by-language-{task}",
         f"Category by language: {task_name(task)}",
         f"Importance less its floor, as a mean over the language's outputs, for the {len(shown)} categories "
-        f"that depart from it most. Colours stop at ±{charts.HEAT_LIMIT}. Grey means that the language "
+        f"that depart from it most. Colours stop at ±{charts.HEAT_LIMIT}. A cross means that the language "
         "lacks the category. Single cells are not tested.",
         charts.importance_by_language,
-        [row for category in shown for row in categories[category]] if len(languages) > 1 else [],
+        cells if len(languages) > 1 else [],
         {"step": language_step(max(1, len(languages)))},
     )

@@ -22,7 +22,7 @@ def corpora(reader: Reader) -> Section:
                 "The top-scoring system of each corpus",
                 "Among outputs in the encoding orig. Its lead may not be significant: the corpus's page has "
                 "the tests. Click a slice for its sentences.",
-                "corpus task language_name words outputs system metric score top_slice",
+                "corpus language_name outputs system metric score error_rate top_slice",
                 reader.linked(_corpus_row(reader, corpus) for corpus in reader.corpora),
             ),
             Table(
@@ -120,7 +120,7 @@ def prediction(reader: Reader, corpus: str) -> Section:
 def _corpus_row(reader: Reader, corpus: str) -> Row:
     row = reader.corpora[corpus]
     for best in featured(reader, corpus)[:1]:
-        row = best | row
+        row = row | best
         for top in where(reader.rows("top_slices", corpus), system=best["system"]):
             request = examples(corpus, system=best["system"], slice=top["slice"])
             row |= {"top_slice": top["slice"], "top_slice_examples": request}

@@ -45,7 +45,8 @@ def across_outputs(reader: Reader) -> Section:
                 {"task": task, "features": features} | shape
                 for task, rows in grouped(outputs, "task").items()
                 for features in ("full", "control")
-                for shape in letter_values([row[f"f1_{features}"] for row in rows])
+                # The thinnest box is drawn first, under the others.
+                for shape in reversed(list(letter_values([row[f"f1_{features}"] for row in rows])))
             ],
         ),
     ]

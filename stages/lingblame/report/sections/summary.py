@@ -5,9 +5,9 @@ from dataclasses import replace
 from lingblame.report.document import Block, Caution, Findings, Section
 from lingblame.report.findings.corpus import corpus_findings, featured, undecided
 from lingblame.report.findings.output import facts, output_findings
-from lingblame.report.findings.study import scheme_findings, task_findings
+from lingblame.report.findings.study import scheme_findings, task_cautions, task_findings
 from lingblame.report.reader import Reader, Row, grouped, having, where
-from lingblame.report.wording import counted, task_name
+from lingblame.report.wording import counted, listed, task_name
 
 # A study of up to this many corpora has the findings of each on its first page.
 _FEW_CORPORA = 4
@@ -26,7 +26,12 @@ def output_summary(reader: Reader, output: Row) -> Section:
             "cannot be compared with those of another encoding. The corpus's page converts it back."
         )
     alone = reader.corpora[corpus]["outputs"] == 1
-    cautions = [*_gaps(output), *(_failures(reader.rows("failures", corpus)) if alone else []), *notes]
+    cautions = [
+        *_gaps(output),
+        *_unaligned([output]),
+        *(_failures(reader.rows("failures", corpus)) if alone else []),
+        *notes,
+    ]
     return _section([Findings(output_findings(reader, output), facts=facts(output)), Caution(cautions)])
 
 
@@ -35,6 +40,7 @@ def corpus_summary(reader: Reader, corpus: str) -> Section:
     blocks: list[Block] = [Findings(corpus_findings(reader, corpus)), Caution(undecided(reader, corpus))]
     blocks += [_brief(reader, output, output["system"]) for output in outputs]
     cautions = [f"{output['system']}: {gap}" for output in outputs for gap in _gaps(output)]
+    cautions += _unaligned(outputs)
     cautions += _failures(reader.rows("failures", corpus))
     cautions += [row["note"] for row in where(reader.rows("notes", corpus), system=None)]
     if own := having(reader.rows("notes", corpus), "system"):
@@ -51,7 +57,7 @@ def study_summary(reader: Reader) -> Section:
         for task in sorted(tasks, key=lambda task: -len(tasks[task]))
     ]
     blocks.append(Findings(scheme_findings(reader), "Encodings, across treebanks"))
-    cautions = []
+    cautions = [line for task in tasks for line in task_cautions(reader, task)]
     if len(reader.corpora) <= _FEW_CORPORA:
         for corpus, about in reader.corpora.items():
             for output in featured(reader, corpus)[:1]:
@@ -85,13 +91,17 @@ def _gaps(output: Row) -> list[str]:
         "No classifier was trained": output["reason"],
         "There are no intervals": output["interval_reason"],
     }
-    lines = [f"{gap}: {reason}." for gap, reason in gaps.items() if reason]
-    if output["unaligned"]:
-        lines.append(
-            f"{counted(output['unaligned'], 'gold word')} of {output['tokens'] + output['unaligned']:,} "
-            "did not line up with the output's. They lower its scores, but count in no error rate."
-        )
-    return lines
+    return [f"{gap}: {reason}." for gap, reason in gaps.items() if reason]
+
+
+def _unaligned(outputs: list[Row]) -> list[str]:
+    counts = [f"{output['unaligned']:,} in {output['system']}" for output in outputs if output["unaligned"]]
+    if not counts:
+        return []
+    return [
+        "Gold words that are tokenised otherwise lower the scores, but count in no error rate: "
+        f"{listed(counts)}."
+    ]
 
 
 def _failures(rows: list[Row]) -> list[str]:

@@ -50,11 +50,19 @@
     else save(file, texts[file] ?? JSON.stringify(specOf(name)));
   });
 
+  function showLinked() {
+    const linked = document.getElementById(location.hash.slice(1));
+    if (linked?.tagName === "DETAILS") linked.open = true;
+    linked?.scrollIntoView();
+  }
+
+  addEventListener("hashchange", showLinked);
+
   (async () => {
     for (const place of document.querySelectorAll("[data-figure]")) await draw(place);
     await examples.drawAll();
-    // The charts have moved the section that a link named.
-    if (location.hash) document.getElementById(location.hash.slice(1))?.scrollIntoView();
+    // The charts have moved the place that a link named.
+    showLinked();
     document.body.dataset.drawn = "true";
   })();
 })();

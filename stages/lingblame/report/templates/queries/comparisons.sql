@@ -30,11 +30,12 @@ WITH hardest AS (
     ORDER BY hard_tokens.consensus DESC, wrong DESC, sentence, position
     LIMIT 50
 ), examples AS (
-    -- An output that chose the commonest wrong arc.
-    SELECT sentence, position, min(system) AS example
+    -- For udp, an output that chose the commonest wrong arc.
+    SELECT sentence, position, first(system ORDER BY
+        (predicted_head, predicted_relation) IS DISTINCT FROM (consensus_head, consensus_relation), system
+    ) AS example
     FROM labels JOIN hardest USING (sentence, position) JOIN systems USING (corpus, system)
-    WHERE corpus = $corpus AND is_error AND encoding = 'orig' AND predicted_head IS NOT DISTINCT FROM consensus_head
-        AND predicted_relation IS NOT DISTINCT FROM consensus_relation
+    WHERE corpus = $corpus AND is_error AND encoding = 'orig'
     GROUP BY sentence, position
 )
 FROM hardest LEFT JOIN examples USING (sentence, position)
@@ -47,4 +48,4 @@ SELECT task, metric, system, score AS macro_score, place, rank, worst_rank, corp
 FROM ranked
 JOIN (SELECT task, first(system ORDER BY place, system) AS other FROM ranked GROUP BY task) USING (task)
 LEFT JOIN macro_comparisons USING (task, metric, system, other)
-ORDER BY task, place, system;
+ORDER BY task_order(task), place, system;

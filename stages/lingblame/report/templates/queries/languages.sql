@@ -10,27 +10,28 @@ FROM language_summary JOIN (
         if(count(f1_full) = 0, min(reason), NULL) AS reason
     FROM morphology_gain WHERE encoding = 'orig' GROUP BY task, language
 ) AS spread USING (task, language)
-ORDER BY task, language_name, language;
+ORDER BY task_order(task), language_name, language;
 
 -- name: correlations
-SELECT task, x, y, unit, n AS points, r, p AS p_value, reason FROM correlations ORDER BY task, unit, x, y;
+SELECT task, x, y, unit, n AS points, r, p AS p_value, reason FROM correlations ORDER BY task_order(task), unit, x, y;
 
 -- name: gain_correlations
 SELECT * RENAME (low AS r_low, high AS r_high),
     CASE WHEN languages < 5 THEN 'fewer than 5 languages' WHEN r IS NULL THEN 'a variable is constant' END AS reason
 FROM gain_correlations
-ORDER BY task, learner, measure DESC, control, corrected;
+ORDER BY task_order(task), learner, measure DESC, control, corrected;
 
 -- name: importance_by_task
 -- The view of this name, with the floor and the quartiles.
 SELECT task, category, avg(importance) AS importance, avg(floor) AS floor, avg(importance - floor) AS above_floor,
     count(*) AS outputs, count(DISTINCT language) AS languages,
-    min(importance) AS lowest, quantile_cont(importance, 0.25) AS lower_quartile, median(importance) AS median,
-    quantile_cont(importance, 0.75) AS upper_quartile, max(importance) AS highest, median(floor) AS median_floor
+    quantile_cont(importance, 0.05) AS lower_tail, quantile_cont(importance, 0.25) AS lower_quartile,
+    quantile_cont(importance, 0.75) AS upper_quartile, quantile_cont(importance, 0.95) AS upper_tail,
+    median(importance) AS median, median(floor) AS median_floor
 FROM main.importance
 WHERE encoding = 'orig' AND importance IS NOT NULL
 GROUP BY task, category
-ORDER BY task, importance DESC, category;
+ORDER BY task_order(task), importance DESC, category;
 
 -- name: pos_importance_by_task
 -- The view of this name, with the floor.
@@ -43,7 +44,7 @@ FROM pos_importance
 WHERE encoding = 'orig' AND importance IS NOT NULL
     AND (task NOT IN ('udp', 'sem') OR language IN (FROM shared) OR NOT EXISTS (FROM shared))
 GROUP BY task, upos
-ORDER BY task, importance DESC, upos;
+ORDER BY task_order(task), importance DESC, upos;
 
 -- name: importance_by_language
 SELECT task, language_name, category, avg(importance) AS importance, avg(floor) AS floor,
@@ -51,7 +52,7 @@ SELECT task, language_name, category, avg(importance) AS importance, avg(floor) 
 FROM main.importance JOIN corpora USING (task, corpus, language)
 WHERE encoding = 'orig' AND importance IS NOT NULL AND floor IS NOT NULL
 GROUP BY task, language, language_name, category
-ORDER BY task, language_name, language, category;
+ORDER BY task_order(task), language_name, language, category;
 
 -- name: recurring_slices
 WITH judged AS (
@@ -69,4 +70,4 @@ SELECT task, slice, count(*) AS weak_languages,
 FROM weak
 GROUP BY task, slice
 HAVING weak_languages > 1
-ORDER BY task, weak_languages DESC, median_lift DESC, slice;
+ORDER BY task_order(task), weak_languages DESC, median_lift DESC, slice;

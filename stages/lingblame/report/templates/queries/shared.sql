@@ -1,9 +1,10 @@
 -- Each query has a name, and ends at a semicolon that ends a line. One with $corpus runs for each corpus.
 
--- name: temporary_views
+-- name: set_up
 -- Sorts encodings as the paper does: orig, the single conversions, and then their combinations.
 CREATE OR REPLACE TEMPORARY MACRO encoding_order(name) AS
     (coalesce(list_position(['orig', 'cop', 'prep', 'coord'], name), 5), length(name), name)
+; CREATE OR REPLACE TEMPORARY MACRO task_order(name) AS (list_position(['udp', 'sem', 'vmwe', 'mt'], name), name)
 ; CREATE OR REPLACE TEMPORARY VIEW headlines AS
 SELECT corpus, task,
     CASE task WHEN 'udp' THEN 'las' WHEN 'sem' THEN 'labelled_f1' WHEN 'vmwe' THEN 'mwe_f1' ELSE 'token_accuracy' END AS metric
@@ -20,13 +21,13 @@ SEMI JOIN headlines USING (corpus, metric);
 SELECT corpora.*, metric,
     (SELECT count(*) FROM systems WHERE systems.corpus = corpora.corpus) AS outputs
 FROM corpora JOIN headlines USING (corpus)
-ORDER BY corpora.task, corpus;
+ORDER BY task_order(corpora.task), corpus;
 
 -- name: outputs
 WITH bounds AS (SELECT corpus, system, statistic, low, high, reason FROM intervals)
 SELECT corpus, system, gain.task, gain.language, language_name, gain.parser, gain.encoding, gain.seed,
     tokens, errors, unaligned, error_rate, rate.low AS error_rate_low, rate.high AS error_rate_high,
-    rate.reason AS interval_reason, metric, value AS score, score.low AS score_low, score.high AS score_high,
+    rate.reason AS interval_reason, if(value IS NULL, NULL, metric) AS metric, value AS score, score.low AS score_low, score.high AS score_high,
     f1_full, f1_control, f1_always, f1_null, delta_f1, delta.low AS delta_f1_low, delta.high AS delta_f1_high,
     corrected_gain, gain_beyond_pos, gain.reason, mfe
 FROM morphology_gain AS gain
@@ -37,7 +38,7 @@ LEFT JOIN system_scores USING (corpus, system, metric)
 LEFT JOIN (FROM bounds WHERE statistic = 'error_rate') AS rate USING (corpus, system)
 LEFT JOIN (FROM bounds WHERE statistic = 'delta_f1') AS delta USING (corpus, system)
 LEFT JOIN (SELECT statistic AS metric, * FROM bounds) AS score USING (corpus, system, metric)
-ORDER BY gain.task, corpus, encoding_order(gain.encoding), value DESC, error_rate, system;
+ORDER BY task_order(gain.task), corpus, encoding_order(gain.encoding), value DESC, error_rate, system;
 
 -- name: notes
 FROM notes ORDER BY corpus, system NULLS FIRST, note;
