@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import os
 import shutil
 import sys
 
@@ -71,6 +72,11 @@ def test_text_stays_text_in_every_format(out):
     }
     assert r"50\%\_\$(x)\textbackslash{}\{" in query(out, sql, "latex")
     assert query(out, "SELECT '[red]' || chr(27) AS a, 1 AS n", "table").splitlines()[2] == r"[red]\x1b  1"
+
+
+def test_output_is_utf8_whatever_the_locale(out):
+    legacy = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    assert "ğ" in run("lingblame", "sql", "SELECT chr(287) AS letter", "--db", out, env=legacy).stdout
 
 
 def test_sql_refuses_clearly(out, tmp_path):

@@ -29,6 +29,7 @@ SAVED = {
     "windows": lambda data: b"\xef\xbb\xbf" + data.replace(b"\n", b"\r\n"),
     "no final newline": lambda data: data.rstrip(b"\n"),
     "blank lines": lambda data: b"\n" + data.replace(b"\n\n", b"\n\n \n\t\n") + b"\n\n",
+    "trailing spaces": lambda data: data.replace(b"\n", b"  \n"),
     "é.gz": gzip.compress,
     "é.bz2": bz2.compress,
     "é.xz": lzma.compress,
@@ -124,3 +125,24 @@ def test_damaged_parameters_give_a_plan_or_our_own_error(tmp_path_factory, damag
     path.write_text(damaged("\n".join(keys), damages), encoding="utf-8")
     with suppress(LingblameError):
         assert ("database",) in resolve(read_study(path))
+
+
+def test_trailing_spaces_do_not_change_a_relation_in_the_last_column():
+    content = "# global.columns = ID FORM HEAD DEPREL\n1\tHi\t0\troot\n"
+    assert judge("udp", Text.of(content), Text.of(content.replace("\n", " \n"))).summary()["las"] == 100
+
+
+def test_conll2009_with_commas_is_refused_with_the_cause():
+    gold, system = first_sentences("sem")
+    with pytest.raises(LingblameError, match="does not start with a word ID and a tab"):
+        judge("sem", Text.of(gold.replace("\t", ",")), Text.of(system))
+
+
+def test_parameters_as_editors_leave_them(tmp_path):
+    path, clean = tmp_path / "params.yaml", (ROOT / "params.yaml").read_text()
+    path.write_text(clean + "diagnosis:\n  # thorough: true\n")
+    assert read_study(path) == read_study(ROOT / "params.yaml")
+    for old, new in (("  trees", "\ttrees"), ("format: ", "format:\xa0")):
+        path.write_text(clean.replace(old, new), encoding="utf-8")
+        with pytest.raises(LingblameError, match="not tabs or no-break spaces"):
+            read_study(path)

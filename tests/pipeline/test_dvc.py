@@ -73,7 +73,8 @@ def test_dvc_shows_the_plots(workspace):
 
 
 def test_a_run_from_scratch_with_two_workers_gives_the_same_tables(workspace, tmp_path):
-    other = make_workspace(tmp_path, PARAMS)
+    as_windows_saves_it = "\ufeff" + PARAMS.replace("\n", "\r\n")
+    other = make_workspace(tmp_path, as_windows_saves_it)
     repro(other, os.environ | {"LINGBLAME_WORKERS": "2"})
     assert (other / "reports/metrics.json").read_text() == (workspace / "reports/metrics.json").read_text()
     assert all_tables(other / "data/results.duckdb") == all_tables(workspace / "data/results.duckdb")

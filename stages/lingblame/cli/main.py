@@ -1,6 +1,7 @@
 """The `lingblame` command. Each subcommand imports what it needs, so that `--help` answers at once."""
 
 import gc
+import io
 import os
 import sys
 from typing import Annotated, Any
@@ -62,6 +63,8 @@ def main() -> None:
     gc.set_threshold(100_000)
     # Parallel work goes to processes. Threads inside them would only compete, and reorder sums.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         app()
     except LingblameError as error:

@@ -45,7 +45,7 @@ def parse_conll2009(text: Text) -> Corpus:
         frames = [(number, cells[skipped:]) for number, cells in rows]
         _check_semantic_columns(text.name, frames, skipped)
         predicates = [position for position, (_, cells) in enumerate(frames, 1) if cells[0] not in _NOTHING]
-        _check_predicate_count(text.name, frames, len(predicates))
+        _check_predicate_count(text.name, frames, len(predicates), skipped)
         forms.append([cells[1] if is_full else "_" for _, cells in rows])
         line += [number for number, _ in rows]
         senses += ["_" if cells[0] in _NOTHING else cells[0] for _, cells in frames]
@@ -113,7 +113,7 @@ def _check_semantic_columns(name: str, frames: list[_Row], skipped: int) -> None
             raise error_at(name, number, cause)
 
 
-def _check_predicate_count(name: str, frames: list[_Row], predicates: int) -> None:
+def _check_predicate_count(name: str, frames: list[_Row], predicates: int, skipped: int) -> None:
     """The k-th APRED belongs to the k-th predicate. Spare columns at the end pass if they hold nothing."""
     columns = len(frames[0][1]) - 1
     spare = {cell for _, cells in frames for cell in cells[predicates + 1 :]}
@@ -121,4 +121,5 @@ def _check_predicate_count(name: str, frames: list[_Row], predicates: int) -> No
         cause = (
             f"the sentence that starts here has {predicates} predicates in PRED but {columns} APRED columns"
         )
-        raise error_at(name, frames[0][0], cause)
+        hint = "; the file is read as columns 14 onwards, since it does not start with a word ID and a tab"
+        raise error_at(name, frames[0][0], cause + ("" if skipped else hint))

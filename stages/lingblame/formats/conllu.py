@@ -11,13 +11,14 @@ from pathlib import Path
 import numpy as np
 
 from lingblame import limits
-from lingblame.arrays import Ints, Strings, strings
+from lingblame.arrays import Ints, Strings, map_distinct, strings
 from lingblame.errors import LingblameError, error_at
 from lingblame.formats.corpus import NO_HEAD, Block, Corpus, Multiword, sentence_too_long
 from lingblame.formats.text import Text, read_text, write_text
 
 COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 _ANNOTATION = {"LEMMA": "lemma", "UPOS": "upos", "XPOS": "xpos", "FEATS": "feats", "DEPREL": "relation"}
+_FREE_TEXT = ("FORM", "LEMMA", "MISC")
 _HEADER = re.compile(r"#\s*global\.columns\s*=(.*)")
 _RANGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 _EMPTY_NODE = re.compile(r"[0-9]+\.[0-9]+")
@@ -42,6 +43,9 @@ def parse_conllu(text: Text, default_columns: tuple[str, ...] = COLUMNS) -> Corp
     line = np.array(layout.line)
     cells = "\t".join(layout.rows).split("\t")
     table = {name: strings(cells[index :: len(columns)]) for index, name in enumerate(columns)}
+    if columns[-1] not in _FREE_TEXT:
+        # Editors leave spaces at the ends of lines, and `nsubj ` would silently be another relation.
+        table[columns[-1]] = map_distinct(lambda cell: cell.rstrip(" "), table[columns[-1]])
     _check_forms(text.name, table["FORM"], line)
     unknown = strings(["_"] * len(line))
     annotation = {

@@ -72,6 +72,6 @@ def rows_of(block: Block) -> Iterator[Row]:
     """All rows of a sentence, including those that are no words."""
     indices = [block.columns.index(name) for name in ("ID", "FORM", MWE_COLUMN)]
     for number, line in enumerate(block.lines, block.first_line):
-        cells = line.split("\t")
+        cells = line.rstrip(" ").split("\t")
         if len(cells) == len(block.columns) and _ROW_ID.fullmatch(cells[indices[0]]):
             yield Row(number, *(cells[index] for index in indices))

@@ -200,6 +200,12 @@ class Study(_Section):
         chosen = self.parsers[parser].corpora
         return corpus.is_trainable and (chosen is None or name in chosen)
 
+    @field_validator("languages", "features", "labels", "classifier", "diagnosis", mode="before")
+    @classmethod
+    def _allow_empty(cls, section: Any) -> Any:
+        """What is left of a section when its keys are commented out."""
+        return {} if section is None else section
+
     @field_validator("parsers", mode="before")
     @classmethod
     def _nest_settings(cls, parsers: Any) -> Any:

@@ -1,6 +1,7 @@
 """Read params.yaml, with messages that name the key and the line."""
 
 import difflib
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -17,11 +18,15 @@ from lingblame.study.model import FORMAT, Study
 
 def read_study(path: Path) -> Study:
     """Read YAML 1.2 as DVC does, in which `no` is Norwegian and not false."""
+    lines = read_text(path, path.name).lines
     try:
-        document = YAML().load("\n".join(read_text(path, path.name).lines))
+        document = YAML().load("\n".join(lines))
     except YAMLError as fault:
         if isinstance(fault, MarkedYAMLError) and fault.problem_mark:
-            raise error_at(path.name, fault.problem_mark.line + 1, str(fault.problem)) from None
+            line = fault.problem_mark.line
+            is_odd = re.search("[\t\xa0]", "".join(lines[max(line - 1, 0) : line + 1]))
+            hint = "; YAML needs plain spaces, not tabs or no-break spaces" if is_odd else ""
+            raise error_at(path.name, line + 1, f"{fault.problem}{hint}") from None
         raise LingblameError(f"{path.name}: {' '.join(str(fault).split())}") from None
     return study_from(document, path.name)
 
