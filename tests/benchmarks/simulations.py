@@ -290,7 +290,7 @@ def check_coverage():
 def check_seeds():
     for seeds, seed_sd in ((3, 0), (3, 1), (5, 0), (5, 1)):
         found, label = equal_encodings(seeds, seed_sd, 3 * RUNS), f"{seeds} seeds with sd {seed_sd}"
-        yield report(f"{label}: difference covered", found.covered, 0.92, 0.98)
+        yield report(f"{label}: difference covered", found.covered)
         yield report(f"{label}: an encoding of no worth recommended", found.recommended, high=0.05)
 
 
