@@ -1,7 +1,9 @@
 import re
+import shutil
 from pathlib import Path
 from statistics import stdev
 
+import duckdb
 import pytest
 from scipy import stats
 
@@ -76,6 +78,31 @@ def test_a_mean_change_over_treebanks_is_that_of_the_view(study):
         f"by {changes.mean():+.2f} points, as a mean over 5 treebanks (95% CI {low:.2f} to {high:.2f})"
         in finding
     )
+
+
+def test_findings_on_encodings_follow_their_tables(study, tmp_path):
+    shutil.copy(study.results.path, tmp_path)
+    with duckdb.connect(tmp_path / "results.duckdb") as database:
+        database.execute("""
+            UPDATE encoding_choices
+            SET verdict = 'gain', recommended = 'prep', test_gain = 2, low = 1, high = 3;
+            DELETE FROM encoding_differences;
+            INSERT INTO encoding_differences VALUES
+                ('qab', 'narrow_prep', 1, 'REL=obl', 1, 50, 0.3, 0.2, 0.1, 0.15, 0.001, 0.02),
+                ('qab', 'narrow_prep', 2, 'REL=case', 1, 40, 0.1, 0.3, -0.2, 0.01, 0.001, 0.02);
+            UPDATE regressions SET r = -0.9, p = if(predictor = 'dlm_ratio', 0.002, 0.02)
+            WHERE parser = 'narrow';
+        """)
+    with open_reader(lingblame.open_results(tmp_path)) as reader:
+        found = texts([*corpus_findings(reader, "qab"), *scheme_findings(reader)])
+    assert [text for text in found if text.startswith(("Train", "With the encoding"))] == [
+        "Train narrow on the encoding prep: it was best on dev, and gains 2.00 points of LAS on test after "
+        "converting back (95% CI 1.00 to 3.00; one seed, so luck in training is left out).",
+        "With the encoding prep, the error rate of narrow on words with the gold relation case falls from "
+        "30.0% to 10.0%, and moves by +1.0 points elsewhere (40 words; q = 0.020).",
+        "With the encoding prep, the change in the CNC of narrow falls with the DLM ratio: r = -0.90 over 5 "
+        "treebanks (adjusted for 5 regressions, p = 0.010).",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -77,7 +77,7 @@ def _lead(reader: Reader, corpus: str) -> Iterator[Finding]:
 def _gaps(reader: Reader, corpus: str) -> Iterator[Finding]:
     systems = {output["system"] for output in featured(reader, corpus)}
     rows = [row for row in reader.rows("differing_slices", corpus) if row["system"] in systems]
-    for row in rows[:2]:
+    for row in _plainly_apart(rows)[:2]:
         yield Finding(
             sentence(
                 "On {}, {} is {} wrong and {} {}: a gap of {} points, against {} elsewhere {}.",
@@ -121,7 +121,7 @@ def _encodings(reader: Reader, corpus: str) -> Iterator[Finding]:
             ),
             href=href,
         )
-    for row in reader.rows("encoding_slices", corpus)[:2]:
+    for row in _plainly_apart(reader.rows("encoding_slices", corpus))[:2]:
         yield Finding(
             sentence(
                 "With the encoding {}, the error rate of {} on {} {} from {} to {}, and moves by {} points "
@@ -137,6 +137,11 @@ def _encodings(reader: Reader, corpus: str) -> Iterator[Finding]:
             ),
             examples(corpus, encoding=row["encoding"], slice=row["slice"]),
         )
+
+
+def _plainly_apart(slices: list[Row]) -> list[Row]:
+    """The search weights frequent words down. A sentence quotes plain rates, which must show the gap too."""
+    return [row for row in slices if row["gap"] * (row["gap"] - row["gap_elsewhere"]) > 0]
 
 
 def _uncertainty(row: Row, column: str) -> list[str]:

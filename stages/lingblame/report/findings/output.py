@@ -48,6 +48,9 @@ def output_findings(reader: Reader, output: Row, *, most: int | None = None) -> 
 
 def _slices(reader: Reader, output: Row) -> Iterator[Finding]:
     for row in reader.rows("slices", output["corpus"], output["system"]):
+        # The search weights frequent words down, so a slice that it finds can have an ordinary plain rate.
+        if row["error_rate_low"] is None or row["error_rate_low"] <= output["error_rate"]:
+            continue
         like_peers = row["excess_p_value"] is not None and not is_significant(row["excess_p_value"])
         yield Finding(
             sentence(

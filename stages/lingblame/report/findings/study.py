@@ -131,11 +131,18 @@ def _recurring_slices(reader: Reader, task: str) -> Iterator[Finding]:
 
 
 def _leader(reader: Reader, task: str) -> Iterator[Finding]:
-    """A missing output scores 0, so a lead counts only between two systems that lack none."""
+    """A missing output scores 0, so a lead counts only between two systems that lack none.
+
+    The test ignores luck in training, so it says too little about the study's own parsers.
+    """
     rows = where(reader.rows("macro_ranking"), task=task)
     if len(rows) < 2 or rows[0]["missing"] or rows[1]["missing"] or rows[0]["worst_rank"] > 1:
         return
     first, second = rows[:2]
+    if {first["system"], second["system"]} & {
+        row["system"] for row in having(reader.rows("outputs"), "parser")
+    }:
+        return
     partial = sum(row["missing"] > 0 for row in rows)
     low, high = (None if second[key] is None else -second[key] for key in ("behind_high", "behind_low"))
     yield Finding(
@@ -166,7 +173,8 @@ def _mean_changes(reader: Reader) -> Iterator[Finding]:
         restored = mean_of(back[key])
         yield Finding(
             sentence(
-                "The encoding {} changes the CNC of {} by {:+.2f} points, as a mean over {} treebanks {}.{}",
+                "The encoding {} changes the CNC of {} on converted gold by {:+.2f} points, as a mean over "
+                "{} treebanks {}.{}",
                 code(key[1]),
                 name(key[0]),
                 means[key].value,

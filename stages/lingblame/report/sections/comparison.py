@@ -152,4 +152,9 @@ def macro_ranking(reader: Reader) -> Section:
                 folded=len(complete) < len(rows),
             ),
         ]
-    return Section("ranking", "Ranking", "Means over corpora, against the original gold.", blocks)
+    introduction = (
+        "Means over these corpora, against the original gold. They say nothing about other corpora."
+    )
+    if trained:
+        introduction += " Each encoding and seed of a parser counts as a system of its own."
+    return Section("ranking", "Ranking", introduction, blocks)

@@ -35,7 +35,8 @@ def _slices(reader: Reader, output: Row) -> Section:
         "slices",
         "Weak slices",
         "A slice is the words that share up to three gold features. These fail more than the rest, and more "
-        "than each simpler slice, at a false discovery rate of 5%.",
+        "than each simpler slice, at a false discovery rate of 5%. The test weights frequent words down, so "
+        "a slice's lift can be near 1.",
         [
             Figure(
                 "slices",

@@ -8,7 +8,8 @@ from lingblame.report.wording import task_name
 
 EQ_2 = (
     "Importance is the fall of F1 when a category is removed (Eq. 2 of Bollmann and Søgaard 2021). It is "
-    "scored on the training data, so noise has some too: only what lies above the floor counts."
+    "scored on the training data, so noise has some too: only what lies above the floor is evidence. A "
+    "category that other features give away can lie at its floor and still matter."
 )
 _MOST_BARS = 12
 _TOP_CATEGORIES = 10

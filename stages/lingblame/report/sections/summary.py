@@ -56,7 +56,7 @@ def study_summary(reader: Reader) -> Section:
         )
         for task in sorted(tasks, key=lambda task: -len(tasks[task]))
     ]
-    blocks.append(Findings(scheme_findings(reader), "Encodings, across treebanks"))
+    blocks.insert(0, Findings(scheme_findings(reader), "Encodings, across treebanks"))
     cautions = [line for task in tasks for line in task_cautions(reader, task)]
     if len(reader.corpora) <= _FEW_CORPORA:
         for corpus, about in reader.corpora.items():
@@ -68,7 +68,8 @@ def study_summary(reader: Reader) -> Section:
     cautions += _failures(reader.rows("failures"))
     if notes := reader.rows("notes"):
         cautions.append(
-            f"The section Inputs has {counted(len(notes), 'note')}, such as which features a corpus lacks."
+            f"The section Inputs has {counted(len(notes), 'note')} on the files, and on any features that "
+            "they lack."
         )
     return _section([*blocks, Caution(cautions)])
 
