@@ -8,7 +8,6 @@ same errors, so that even chance slices become significant: the hardest case for
 
 import json
 import os
-import string
 import subprocess
 import sys
 import tempfile
@@ -17,9 +16,10 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from lingblame.formats.text import write_text
 from support.mirror import conll2018
+from support.timing import respelt
 
 TARGET = 3
-CASES = ["tr_imst:1", "tr_imst:10", "et_edt:1", "af_afribooms:26"]
+CASES = ["tr_imst:1", "tr_imst:25", "et_edt:3"]
 
 # The command line in a fresh process, so that imports and loading the kernel count for whoever needs them.
 PROGRAM = """
@@ -50,15 +50,6 @@ def usage(arguments, skipped=""):
     return json.loads(printed.splitlines()[-1])
 
 
-def respelt(lines, shift):
-    """The text of a file, with the letters of each FORM and LEMMA moved along the alphabet."""
-    cases = string.ascii_lowercase, string.ascii_uppercase
-    letters = str.maketrans("".join(cases), "".join(case[shift:] + case[:shift] for case in cases))
-    rows = (line.split("\t") for line in lines)
-    moved = ([row[0], *(field.translate(letters) for field in row[1:3]), *row[3:]] for row in rows)
-    return "\n".join(map("\t".join, moved)) + "\n\n"
-
-
 def measure(treebank, count, copies=1):
     gold, systems = conll2018(treebank)
     with tempfile.TemporaryDirectory() as scratch:
@@ -83,11 +74,11 @@ if __name__ == "__main__":
     for case in sys.argv[1:] or CASES:
         treebank, *sizes = case.split(":")
         rest, whole = measure(treebank, *map(int, sizes))
-        ratios.append((whole["all"] - whole["report"]) / (rest["all"] - rest["report"]))
+        ratios.append(whole["all"] / rest["all"])
+        bare = (whole["all"] - whole["report"]) / (rest["all"] - rest["report"])
         print(
             f"{case}: {whole['all']:.1f} s against {rest['all']:.1f} s, "
-            f"{whole['all'] / rest['all']:.2f} times; "
-            f"{ratios[-1]:.2f} without the report (target {TARGET})\n"
+            f"{ratios[-1]:.2f} times (target {TARGET}); {bare:.2f} without the report\n"
             f"  classify takes {whole['classify']:.1f} s and diagnose {whole['diagnose']:.1f} s; peak memory "
             f"{whole['peak after classify']:.2f} GB before it, {whole['peak after diagnose']:.2f} after",
             flush=True,

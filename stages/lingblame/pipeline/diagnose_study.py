@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from lingblame.pipeline.plans import DatabasePlan
+from lingblame.pipeline.workers import fan_out
 from lingblame.pipeline.workspace import Workspace
 from lingblame.seeds import derive_seed
 from lingblame.stats.comparison import compare_pairs, rank_systems
@@ -48,9 +49,10 @@ def _macro_tables(folders: Mapping[str, Path], resamples: int, seed: int) -> dic
     sums: dict[str, ScoreDraws] = {}
     corpora: Counter[str] = Counter()
     submitted: dict[str, Counter[str]] = defaultdict(Counter)
-    for corpus, folder in sorted(folders.items()):
-        # Corpora are independent samples, so each gets resamples of its own.
-        for metric, draws in _draws(folder, resamples, derive_seed(seed, "macro", corpus)).items():
+    # Corpora are independent samples, so each gets resamples of its own.
+    jobs = [(folders[corpus], resamples, derive_seed(seed, "macro", corpus)) for corpus in sorted(folders)]
+    for by_metric in fan_out(_draws, jobs, len(jobs), "Averaging over corpora"):
+        for metric, draws in by_metric.items():
             sums[metric] = sums[metric].plus(draws) if metric in sums else draws
             corpora[metric] += 1
             submitted[metric].update(draws.systems)

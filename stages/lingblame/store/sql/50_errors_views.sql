@@ -21,7 +21,7 @@ FROM system_features JOIN error_rates USING (corpus, system);
 CREATE VIEW morphology_gain AS
 SELECT task, corpus, language, system, f1_full, f1_control,
     f1_full - f1_control AS delta_f1, -- Eq. 1 of Bollmann and Søgaard (2021): f1_full - f1_control.
-    plain.null_score AS f1_null, -- F1 with all features, after permuting them among word types of the same LEN and FREQ.
+    plain.null_score AS f1_null, -- F1 with all features, after permuting them among word types of the same LEN and FREQ and like token counts.
     plain.gain AS corrected_gain, -- f1_full - f1_null. The view corrected_gains has its spread, p-value and cross-check.
     beyond.gain AS gain_beyond_pos, -- The same, permuting among word types that also share their POS.
     f1_always, f1_majority, f1_stratified, f1_uniform, error_rate, reason, parser, encoding, seed
