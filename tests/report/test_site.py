@@ -164,6 +164,7 @@ def test_sections_without_data_are_left_out(pair, study):
 
 
 def test_a_corpus_without_outputs_shows_its_conversions(study):
+    assert "No output was given" in study.html(corpus_page("unparsed"))
     assert sections_of(study.html(corpus_page("unparsed"))) == [
         "findings",
         "conversions",

@@ -43,7 +43,7 @@ def changes(data: Data, encodings: str, title: str) -> alt.FacetChart:
     """Takes `corpus, parser, encoding, change`, and the `label` to print in each cell."""
     cells = alt.Chart().encode(
         x=alt.X("encoding:N", title=None, sort=encodings.split(), axis=alt.Axis(labelAngle=-30)),
-        y=alt.Y("corpus:N", title=None),
+        y=alt.Y("corpus:N", title=None, axis=alt.Axis(grid=True, zindex=0)),
         tooltip=tips("corpus", "parser", "encoding", change="+.2f"),
     )
     shade = alt.Color(

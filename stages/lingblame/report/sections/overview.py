@@ -12,6 +12,7 @@ _OWN_ENCODING = "Each is judged against gold in its own encoding, so compare sco
 
 def corpora(reader: Reader) -> Section:
     outputs = reader.linked(reader.rows("outputs"))
+    rows = [_corpus_row(reader, corpus) for corpus in reader.corpora]
     return Section(
         "corpora",
         "Corpora",
@@ -23,7 +24,7 @@ def corpora(reader: Reader) -> Section:
                 "Among outputs in the encoding orig. Its lead may not be significant: the corpus's page has "
                 "the tests. Click a slice for its sentences.",
                 "corpus language_name outputs system metric score error_rate top_slice",
-                reader.linked(_corpus_row(reader, corpus) for corpus in reader.corpora),
+                reader.linked(sorted(rows, key=lambda row: not row["outputs"])),
             ),
             Table(
                 "outputs",
@@ -118,7 +119,7 @@ def prediction(reader: Reader, corpus: str) -> Section:
 
 
 def _corpus_row(reader: Reader, corpus: str) -> Row:
-    row = reader.corpora[corpus]
+    row = reader.corpora[corpus] | {"metric": None}
     for best in featured(reader, corpus)[:1]:
         row = row | best
         for top in where(reader.rows("top_slices", corpus), system=best["system"]):

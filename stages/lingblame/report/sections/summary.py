@@ -37,6 +37,9 @@ def output_summary(reader: Reader, output: Row) -> Section:
 
 def corpus_summary(reader: Reader, corpus: str) -> Section:
     outputs = featured(reader, corpus)
+    if not outputs:
+        absence = "No output was given for this corpus, and no parser was trained on it."
+        return Section("findings", "Findings", "", [Caution([absence])])
     blocks: list[Block] = [Findings(corpus_findings(reader, corpus)), Caution(undecided(reader, corpus))]
     blocks += [_brief(reader, output, output["system"]) for output in outputs]
     cautions = [f"{output['system']}: {gap}" for output in outputs for gap in _gaps(output)]
