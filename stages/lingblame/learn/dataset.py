@@ -1,6 +1,7 @@
 """Labelled tokens, in the form that the learners take."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -16,6 +17,13 @@ class Dataset:
     row: Ints
     is_error: Bools
     sentence: Ints
+
+    @cached_property
+    def patterns(self) -> tuple[Bits, Ints]:
+        """The distinct rows, packed, and the pattern of each token. All folds share them."""
+        packed = pack(self.rows)
+        first, pattern_of_row = distinct_patterns(packed)
+        return packed[:, first], pattern_of_row[self.row]
 
 
 def pack(rows: Bools) -> Bits:

@@ -15,12 +15,12 @@ def predict(
     data: Dataset, train: Ints, test: Ints, subsets: Sequence[Bools], settings: ClassifierSettings, seed: int
 ) -> Bools:
     """Fit one forest for each subset of features. All share their bootstrap samples."""
-    packed = pack(data.rows)
-    first, pattern_of_row = distinct_patterns(packed)
-    full = packed[:, first]
-    train_patterns, test_patterns = pattern_of_row[data.row[train]], pattern_of_row[data.row[test]]
+    full, pattern = data.patterns
+    train_patterns, test_patterns = pattern[train], pattern[test]
     labels = data.is_error[train]
-    tallies = kernel.bootstrap(train_patterns, labels, len(first), settings.trees, derive_seed(seed, "bags"))
+    tallies = kernel.bootstrap(
+        train_patterns, labels, full.shape[1], settings.trees, derive_seed(seed, "bags")
+    )
     weights, tree_seed = balanced_weights(labels), derive_seed(seed, "trees")
     predictions = np.empty((len(subsets), len(test)), dtype=np.bool_)
     for index, subset in enumerate(subsets):
