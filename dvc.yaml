@@ -124,13 +124,13 @@ stages:
           cache: false
 
 plots:
-  - Importance by category (Eq. 2, on training data):
+  - Importance by category (Eq. 2) above its floor for noise:
       template: bar_horizontal_sorted
       x:
-        reports/plots/importance.json: importance
+        reports/plots/importance.json: above_floor
       y:
         reports/plots/importance.json: category
-      x_label: fall of F1 without the category
+      x_label: fall of training F1 without the category, less that under the null
   - F1 against error rate:
       template: scatter
       x:

@@ -4,6 +4,9 @@ Tokens with the same features form a pattern, and a bootstrap sample is a tally 
 correct tokens in the low 32 bits and its wrong tokens in the high 32, so that one addition sums both.
 No tree is stored. The patterns to be predicted go down the tree while it grows.
 
+Several loops write every item to a list and advance its end only for those that belong there. That is
+far faster than a branch which the processor cannot predict.
+
 `learn.reference` is the plain version that tests compare this with.
 """
 
@@ -94,16 +97,19 @@ def _tally_having(sample: Bits, start: int, end: int, feature: int) -> np.uint64
 
 
 @njit(cache=True, inline="always")
-def _partition(table: Bits, start: int, end: int, feature: int) -> int:
+def _partition(table: Bits, start: int, end: int, feature: int, places: Bits) -> int:
     """Move the columns that have the feature to the end of the range, and return where they begin."""
     word, shift = feature >> 6, np.uint64(feature & 63)
-    edge = np.uint64(end)
-    for step in range(end - start):
-        index = np.uint64(end - 1 - step)
-        if (table[word, index] >> shift) & _ONE:
-            edge -= _ONE
-            for line in range(len(table)):
-                table[line, index], table[line, edge] = table[line, edge], table[line, index]
+    count = _ZERO
+    for index in range(np.uint64(start), np.uint64(end)):
+        places[count] = index
+        count += (table[word, index] >> shift) & _ONE
+    edge = np.uint64(end) - count
+    for line in range(len(table)):
+        for step in range(count):
+            last = count - _ONE - np.uint64(step)
+            source, target = places[last], edge + last
+            table[line, source], table[line, target] = table[line, target], table[line, source]
     return np.int64(edge)  # type: ignore[return-value]
 
 
@@ -118,7 +124,7 @@ def _grow(
     weights: tuple[float, float],
     state: np.uint64,
     votes: Floats,
-    scratch: tuple[Bits, Ints, Bits, Ints],
+    scratch: tuple[Bits, Ints, Bits, Ints, Bits],
 ) -> None:
     """Grow the branches of one tree that hold a query, and add each leaf's error share to its queries.
 
@@ -127,7 +133,7 @@ def _grow(
     allocates nothing and needs no reference counting.
     """
     candidates = max(1, int(np.sqrt(len(features))))
-    varying, ranges, totals, usable = scratch
+    varying, ranges, totals, usable, places = scratch
     ranges[0, 0], ranges[0, 1], ranges[0, 2], ranges[0, 3], totals[0] = 0, size, 0, asked, total
     top = 0
     while top >= 0:
@@ -141,7 +147,6 @@ def _grow(
                 votes[queries[len(varying), query]] += share
             continue
         # As in scikit-learn, a constant feature uses up a draw, and drawing goes on until one can split.
-        # All are drawn before any is scored, which spares a branch that the processor cannot predict.
         draws, found = 0, np.uint64(0)
         while draws < candidates or not found:
             state, bits = _next_random(state)
@@ -157,7 +162,10 @@ def _grow(
             purity = _purity(tally, weights) + _purity(total - tally, weights)
             if purity > best_purity:
                 best, best_purity, best_tally = usable[index], purity, tally
-        edge, query_edge = _partition(sample, start, end, best), _partition(queries, first, last, best)
+        edge, query_edge = (
+            _partition(sample, start, end, best, places),
+            _partition(queries, first, last, best, places),
+        )
         if first < query_edge:
             top += 1
             ranges[top, 0], ranges[top, 1], ranges[top, 2], ranges[top, 3] = start, edge, first, query_edge
@@ -166,6 +174,25 @@ def _grow(
             top += 1
             ranges[top, 0], ranges[top, 1], ranges[top, 2], ranges[top, 3] = edge, end, query_edge, last
             totals[top] = best_tally
+
+
+@njit(cache=True, inline="always")
+def _gather(patterns: Bits, chosen: Bits, count: int, table: Bits) -> None:
+    for word in range(len(patterns)):
+        for column in range(count):
+            table[word, column] = patterns[word, chosen[column]]
+
+
+@njit(cache=True, inline="always")
+def _fill_sample(patterns: Bits, tallies: Bits, places: Bits, sample: Bits) -> tuple[np.int64, np.uint64]:
+    """Copy the patterns that one tree drew, with their tallies. Return their number and their total."""
+    drawn, total = _ZERO, _ZERO
+    for pattern in range(len(tallies)):
+        places[drawn], sample[len(patterns), drawn] = pattern, tallies[pattern]
+        total += tallies[pattern]
+        drawn += np.uint64(tallies[pattern] != _ZERO)
+    _gather(patterns, places, np.int64(drawn), sample)
+    return np.int64(drawn), total
 
 
 @njit(cache=True, error_model="numpy")
@@ -200,26 +227,20 @@ def vote(
     # No path uses a feature twice, which bounds the depth.
     depth = len(features) + 2
     ranges, totals = np.empty((depth, 4), np.int64), np.empty(depth, np.uint64)
-    scratch = np.empty(words, np.uint64), ranges, totals, np.empty(depth, np.int64)
+    places = np.empty(size, np.uint64)
+    scratch = np.empty(words, np.uint64), ranges, totals, np.empty(depth, np.int64), places
     state = np.uint64(seed)
     for tree in range(trees):
         state, tree_state = _next_random(state)
         asked = np.int64(0)  # A literal 0 would have numba compile `_grow` twice.
         for pattern in range(size):
             is_open = (votes[pattern] <= majority) & (votes[pattern] + pending[pattern] > majority)
-            if is_open & wanted[pattern] & (tallies[tree, pattern] == _ZERO):
-                pending[pattern] -= 1
-                for word in range(words):
-                    queries[word, asked] = patterns[word, pattern]
-                queries[words, asked] = pattern
-                asked += 1
+            queries[words, np.uint64(asked)] = pattern
+            asked += is_open & wanted[pattern] & (tallies[tree, pattern] == _ZERO)
         if asked:
-            drawn, total = np.int64(0), _ZERO
-            for pattern in range(size):
-                for word in range(words):
-                    sample[word, drawn] = patterns[word, pattern]
-                sample[words, drawn] = tallies[tree, pattern]
-                total += tallies[tree, pattern]
-                drawn += tallies[tree, pattern] != _ZERO
+            for query in range(asked):
+                pending[queries[words, query]] -= 1
+            _gather(patterns, queries[words], asked, queries)
+            drawn, total = _fill_sample(patterns, tallies[tree], places, sample)
             _grow(sample, drawn, total, queries, asked, features, weights, tree_state, votes, scratch)
     return votes > majority
