@@ -1,0 +1,93 @@
+"""The manual's commands run, its studies are valid, and its links lead somewhere.
+
+A block marked `sh` is run. One marked `shell` needs a network, a cluster or a long time.
+"""
+
+import os
+import re
+import shutil
+
+import pytest
+from pydantic import BaseModel
+from typer.main import get_command
+
+from lingblame.cli.main import app
+from lingblame.pipeline.resolve import resolve
+from lingblame.study import model
+from lingblame.study.params import read_study
+from support.workspace import EXAMPLES, ROOT, run
+
+PAGES = [ROOT / "README.md", EXAMPLES / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+AUTHOR = {f"GIT_{who}_{key}": "tester" for who in ("AUTHOR", "COMMITTER") for key in ("NAME", "EMAIL")}
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / page).read_text(), re.MULTILINE | re.DOTALL)
+
+
+def follow(page, folder):
+    """Run a page's commands in one shell, and return what each block printed."""
+    shutil.copytree(EXAMPLES, folder / "examples")
+    script = "echo @@@\n".join(blocks(page, "sh"))
+    environment = {key: value for key, value in os.environ.items() if key != "LINGBLAME_MIRROR"} | AUTHOR
+    return run("bash", "-eo", "pipefail", "-c", script, cwd=folder, env=environment).stdout.split("@@@")
+
+
+def test_the_readme(tmp_path):
+    assert "Case=Dat" in follow("README.md", tmp_path)[0]
+    assert (tmp_path / "out/first/index.html").is_file()
+
+
+def test_the_reference(tmp_path):
+    printed = follow("docs/reference.md", tmp_path)
+    assert '"errors": 86' in printed[1]
+    assert (tmp_path / "out/restored.conllu").read_text() == (EXAMPLES / "treebank.conllu").read_text()
+    page = (ROOT / "docs/reference.md").read_text()
+    assert [key for key in re.findall(r'"(\w+)":', printed[3]) if f"`{key}`" not in page] == []
+    assert r"\begin{tabular}" in printed[-1]
+
+
+def test_the_tasks(tmp_path):
+    follow("docs/tasks.md", tmp_path)
+    made = {path.parent.name for path in tmp_path.glob("out/*/results.duckdb")}
+    assert made == {"udp", "sem", "vmwe", "mt", "mt-source"}
+
+
+def test_the_walk_through_of_versions(tmp_path):
+    _, output, release, earlier, experiment, shared = follow("docs/versions.md", tmp_path)
+    assert re.search(r"toy\.mine\.las +92\.19 ", output)
+    assert "toy.mine.error_rate" in release
+    assert re.search(r"mine +\d+", earlier)
+    assert re.search(r"classifier\.trees +100 +300", experiment)
+    assert "Running stage 'tabulate" not in experiment
+    assert re.findall("Running stage '(.*)'", shared) == ["plan"]
+    for name in ("data/results.duckdb", "reports/index.html"):
+        copies = [(tmp_path / "out" / folder / name).read_bytes() for folder in ("my-study", "colleague")]
+        assert copies[0] == copies[1]
+
+
+@pytest.mark.parametrize("study", [*blocks("docs/parameters.md", "yaml"), *blocks("docs/sources.md", "yaml")])
+def test_each_study_is_valid_and_names_files_that_exist(study, tmp_path):
+    (tmp_path / "params.yaml").write_text(study)
+    assert ("database",) in resolve(read_study(tmp_path / "params.yaml"))
+    for path in re.findall(r"examples/[\w/.{}-]*\w", study):
+        assert list(ROOT.glob(path.replace("{system}", "*"))), path
+
+
+def test_every_option_and_key_is_described():
+    commands = [command for command in get_command(app).commands.values() if not command.hidden]
+    options = [each.opts for command in commands for each in command.params if each.opts[0].startswith("-")]
+    reference = (ROOT / "docs/reference.md").read_text()
+    assert [names for names in options if not any(f"{name} " in reference.replace("`", " ") for name in names)] == []
+    sections = [each for each in vars(model).values() if isinstance(each, type) and issubclass(each, BaseModel)]
+    words = set(re.findall(r"\w+", "".join((ROOT / f"docs/{page}.md").read_text() for page in ("parameters", "sources"))))
+    assert [key for section in sections for key in section.model_fields if key not in words] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE) if anchor else []
+        assert not anchor or anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]

@@ -1,0 +1,46 @@
+"""What users stored with the first release opens whole, and what they wrote against it keeps working."""
+
+import lzma
+
+import duckdb
+import pytest
+
+from lingblame import open_results
+from lingblame.pipeline.resolve import resolve
+from lingblame.store.build import new_database
+from lingblame.study.params import read_study
+from support.workspace import ROOT
+
+FIXTURES = ROOT / "tests/fixtures/format-1"
+COLUMNS = "SELECT table_name, column_name, data_type FROM duckdb_columns() WHERE NOT internal"
+
+
+@pytest.fixture(scope="module")
+def stored(tmp_path_factory):
+    path = tmp_path_factory.mktemp("format-1") / "results.duckdb"
+    path.write_bytes(lzma.decompress((FIXTURES / "results.duckdb.xz").read_bytes()))
+    return path
+
+
+def test_every_table_and_view_opens_whole(stored):
+    results = open_results(stored)
+    with duckdb.connect(stored, read_only=True) as plain:
+        for (name,) in plain.sql("SHOW TABLES").fetchall():
+            assert len(results[name]) == len(plain.table(name).fetchall()), name
+    query = "SELECT errors FROM error_rates WHERE corpus = 'trained' AND system = 'a'"
+    assert results.sql(query).errors.item() == 86
+
+
+def test_todays_schema_has_every_column_of_format_1(stored, tmp_path):
+    with new_database(tmp_path / "results.duckdb"):
+        pass
+    old, new = (set(map(tuple, open_results(path).sql(COLUMNS).to_numpy())) for path in (stored, tmp_path))
+    assert ("morphology_gain", "delta_f1", "DOUBLE") in old
+    assert old <= new
+
+
+def test_the_parameters_mean_what_they_meant(stored):
+    today = resolve(read_study(FIXTURES / "params.yaml"))["database",].parameters
+    then = dict(open_results(stored).parameters.to_numpy())
+    assert then["classifier.fold_by"] == "sentence"
+    assert then.items() <= today.items()
