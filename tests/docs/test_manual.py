@@ -78,9 +78,17 @@ def test_every_option_and_key_is_described():
     commands = [command for command in get_command(app).commands.values() if not command.hidden]
     options = [each.opts for command in commands for each in command.params if each.opts[0].startswith("-")]
     reference = (ROOT / "docs/reference.md").read_text()
-    assert [names for names in options if not any(f"{name} " in reference.replace("`", " ") for name in names)] == []
-    sections = [each for each in vars(model).values() if isinstance(each, type) and issubclass(each, BaseModel)]
-    words = set(re.findall(r"\w+", "".join((ROOT / f"docs/{page}.md").read_text() for page in ("parameters", "sources"))))
+    assert [
+        names for names in options if not any(f"{name} " in reference.replace("`", " ") for name in names)
+    ] == []
+    sections = [
+        each for each in vars(model).values() if isinstance(each, type) and issubclass(each, BaseModel)
+    ]
+    words = set(
+        re.findall(
+            r"\w+", "".join((ROOT / f"docs/{page}.md").read_text() for page in ("parameters", "sources"))
+        )
+    )
     assert [key for section in sections for key in section.model_fields if key not in words] == []
 
 
@@ -90,4 +98,6 @@ def test_links_lead_somewhere(page):
         target = page.parent / path if path else page
         assert target.exists(), path
         headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE) if anchor else []
-        assert not anchor or anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
+        assert not anchor or anchor in [
+            re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings
+        ]
