@@ -27,12 +27,14 @@ MOST_MINUTES, MOST_IDLE_SECONDS = 60, 15
 def stage_seconds(folder):
     """DVC's own work on a stage counts with that stage."""
     seconds, stage, start = Counter(), "DVC's start", time.perf_counter()
+    printed = []
     with start_repro(folder) as process:
         for line in process.stdout:
+            printed.append(line)
             if match := re.match(r"Running stage '([a-z]+)", line):
                 seconds[stage] += time.perf_counter() - start
                 stage, start = match[1], time.perf_counter()
-    assert process.returncode == 0
+    assert process.returncode == 0, "".join(printed[-30:])
     seconds[stage] += time.perf_counter() - start
     return seconds
 
