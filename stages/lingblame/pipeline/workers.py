@@ -29,6 +29,7 @@ def fan_out(
 ) -> Iterator[T]:
     """Yield `function(*job)` for each of `total` jobs, in order. Jobs are drawn only as workers need them.
 
+    They may be drawn on another thread, while the caller handles results.
     `portable` jobs touch no file of the workspace, so they go to the cluster if there is one.
     """
     results: Iterable[T]

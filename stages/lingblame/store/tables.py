@@ -1,8 +1,8 @@
 """Tables between stages: sorted Parquet files, whose bytes repeat from run to run."""
 
+import threading
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,8 @@ import pandas as pd
 from lingblame.errors import LingblameError
 
 Rows = pd.DataFrame | list[dict[str, Any]]
+
+_this_thread = threading.local()
 
 
 def write_tables(folder: Path, tables: Mapping[str, Rows], **constants: str) -> None:
@@ -61,7 +63,10 @@ def as_pattern(path: Path) -> str:
     return "".join(f"[{character}]" if character in "[*?" else character for character in str(path))
 
 
-@cache
 def _connection() -> duckdb.DuckDBPyConnection:
-    # One thread, so that the layout of a file does not depend on the machine.
-    return duckdb.connect(config={"threads": 1})
+    """A connection serves one thread only, and joblib reads a stage's next jobs on a thread of its own."""
+    if not hasattr(_this_thread, "connection"):
+        # DuckDB itself works on one thread, so that the layout of a file does not depend on the machine.
+        _this_thread.connection = duckdb.connect(config={"threads": 1})
+    connection: duckdb.DuckDBPyConnection = _this_thread.connection
+    return connection
