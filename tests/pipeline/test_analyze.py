@@ -95,7 +95,9 @@ def test_the_stability_engine_selects_the_planted_features(tmp_path, monkeypatch
     results = run_in_process(tmp_path)
     assert results.selections.set_index(["system", "feature"]).frequency["b", "U:Case=Dat"] == 1
     gains = results.morphology_gain.set_index("system")
-    assert gains.delta_f1["long"] > 0.05
+    # Of the 334 planted errors, 307 have LEN=7-9 and 18 are short datives. LEN=10+ is pruned as rare.
+    assert gains.f1_control["long"] == pytest.approx(2 * 307 / (307 + 334), abs=0.002)
+    assert gains.f1_full["long"] == pytest.approx(2 * 325 / (325 + 334), abs=0.002)
     # LEN and FREQ say nothing about b's errors, so there is no control classifier.
     assert "no feature of the full or of the control set is stable" in gains.reason["b"]
 

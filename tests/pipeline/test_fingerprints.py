@@ -29,11 +29,11 @@ def test_a_change_of_code_makes_only_the_stages_stale_that_use_it(tmp_path):
 
     before = hashes()
     for file, stale in {
-        "report/templates/page.html": {"report"},
+        "report/templates/index.html": {"report"},
         "parsers/graph/__init__.py": {"graph"},
         "stats/slices.py": {"diagnose"},
         "learn/kernel.py": {"tabulate", "classify", "diagnose"},
-        "tasks/vmwe.py": {"tabulate", "diagnose"},
+        "tasks/vmwe.py": {"tabulate"},
         "store/sql/50_errors_views.sql": {"database", "report"},
     }.items():
         (package / file).write_text((package / file).read_text() + "\n")
