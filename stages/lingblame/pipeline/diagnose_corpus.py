@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from lingblame.pipeline.compared_counts import compared_counts_table
 from lingblame.pipeline.diagnose_runs import ParserRuns
-from lingblame.pipeline.diagnose_study import compared_counts_table
 from lingblame.pipeline.judged import Judged, read_judged
 from lingblame.pipeline.plans import DiagnosePlan
 from lingblame.pipeline.workspace import Workspace

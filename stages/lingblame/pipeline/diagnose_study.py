@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
+from lingblame.pipeline.compared_counts import read_compared_counts
 from lingblame.pipeline.plans import DatabasePlan
 from lingblame.pipeline.workers import fan_out
 from lingblame.pipeline.workspace import Workspace
@@ -15,17 +15,7 @@ from lingblame.stats.comparison import compare_pairs, rank_systems
 from lingblame.stats.draws import ScoreDraws
 from lingblame.stats.resampling import Resamples
 from lingblame.store.build import Builder
-from lingblame.store.tables import Rows, read_table, stack
-from lingblame.tasks.evaluation import Counts
-
-
-def compared_counts_table(counts: Mapping[str, Mapping[str, Counts]]) -> Rows:
-    """One row holds a metric's counts for all sentences, as 32-bit integers."""
-    return [
-        {"metric": metric, "system": system, "counts": np.array([*vars(each).values()], "<i4").tobytes()}
-        for metric, by_system in counts.items()
-        for system, each in by_system.items()
-    ]
+from lingblame.store.tables import stack
 
 
 def add_macro_averages(database: Builder, workspace: Workspace, plan: DatabasePlan) -> None:
@@ -70,10 +60,9 @@ def _macro_tables(folders: Mapping[str, Path], resamples: int, seed: int) -> dic
 
 
 def _draws(folder: Path, count: int, seed: int) -> dict[str, ScoreDraws]:
-    counts: dict[str, dict[str, Counts]] = defaultdict(dict)
-    resamples = None
-    for row in read_table(folder, "compared_counts").to_dict("records"):
-        parts = np.frombuffer(row["counts"], "<i4").astype(np.int64).reshape(3, -1)
-        counts[row["metric"]][row["system"]] = Counts(*parts)
-        resamples = resamples or Resamples(parts.shape[1], count, seed)
-    return {metric: ScoreDraws.of(each, resamples) for metric, each in counts.items()} if resamples else {}
+    counts = read_compared_counts(folder)
+    if not counts:
+        return {}
+    sentences = next(len(each.gold) for by_system in counts.values() for each in by_system.values())
+    resamples = Resamples(sentences, count, seed)
+    return {metric: ScoreDraws.of(each, resamples) for metric, each in counts.items()}
