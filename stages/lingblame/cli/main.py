@@ -1,6 +1,5 @@
 """The `lingblame` command. Each subcommand imports what it needs, so that `--help` answers at once."""
 
-import gc
 import io
 import os
 import sys
@@ -10,6 +9,7 @@ import typer
 from typer.core import TyperCommand
 
 from lingblame.cli import results, studies, treebanks
+from lingblame.collector import collect_rarely
 from lingblame.errors import LingblameError
 
 app = typer.Typer(
@@ -59,8 +59,7 @@ def _options(
 
 
 def main() -> None:
-    # Reading makes millions of strings and few cycles, and the collector would walk them again and again.
-    gc.set_threshold(100_000)
+    collect_rarely()
     # Parallel work goes to processes. Threads inside them would only compete, and reorder sums.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -1,11 +1,11 @@
 """Run a stage's jobs on local worker processes, or on a cluster. Where they run changes no result."""
 
-import gc
 import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor
 from typing import Any, TypeVar
 
+from lingblame.collector import collect_rarely
 from lingblame.errors import LingblameError
 from lingblame.progress import progress_bar
 
@@ -51,9 +51,7 @@ def fan_out(
 def _run_on_processes(workers: int, function: Callable[..., T], jobs: Jobs) -> Iterator[T]:
     from joblib import Parallel, delayed, parallel_config
 
-    with parallel_config(
-        "loky", inner_max_num_threads=1, initializer=gc.set_threshold, initargs=gc.get_threshold()
-    ):
+    with parallel_config("loky", inner_max_num_threads=1, initializer=collect_rarely):
         parallel = Parallel(workers, return_as="generator", batch_size=1, max_nbytes=None)
     try:
         yield from parallel(delayed(function)(*job) for job in jobs)
