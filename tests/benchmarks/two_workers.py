@@ -1,8 +1,9 @@
 """Wall time of the heavy stages with one worker and with two. It needs two idle cores.
 
-python tests/benchmarks/two_workers.py
+python tests/benchmarks/two_workers.py [SYSTEMS]
 
-The outputs are those of the ten treebanks with all teams, in one group: a preset's groups are twice as large.
+The outputs are those of the ten treebanks with all teams, in one group. With SYSTEMS, teams repeat to
+make up that many for each treebank: 60 gives the size of a group in the paper's whole study.
 """
 
 import sys
@@ -18,9 +19,10 @@ HEAVY = ("parse", "classify", "diagnose")
 TREEBANKS = "af_afribooms br_keb el_gdt ga_idt hu_szeged kk_ktb pcm_nsc tr_imst ug_udt vi_vtb"
 
 if __name__ == "__main__":
+    systems = int(sys.argv[1]) if sys.argv[1:] else None
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        members = {name: write_corpus(folder, name) for name in TREEBANKS.split()}
+        members = {name: write_corpus(folder, name, systems) for name in TREEBANKS.split()}
         files = {
             role: str(ud_path("r1.3", "tr", split)) for role, split in (("train",) * 2, ("gold", "test"))
         }
