@@ -1,6 +1,8 @@
 PYTHON ?= python3
 VENV := .venv
 export PATH := $(abspath $(VENV))/bin:$(PATH)
+# Each stage is a new process, so cached bytecode saves time. The tests' install leaves compiling to first use.
+unexport PYTHONDONTWRITEBYTECODE
 INSTALL := $(VENV)/bin/python -m pip install --quiet --constraint constraints.txt
 
 .PHONY: repro test lint constraints
@@ -36,5 +38,5 @@ $(VENV)/.quickstart: pyproject.toml constraints.txt | $(VENV)/bin/python
 	touch $@
 
 $(VENV)/.development: pyproject.toml constraints.txt | $(VENV)/bin/python
-	$(INSTALL) --editable '.[quickstart,udpipe,neural,cluster,dev]'
+	$(INSTALL) --no-compile --editable '.[quickstart,udpipe,neural,cluster,dev]'
 	touch $@ $(VENV)/.quickstart
