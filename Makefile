@@ -18,7 +18,7 @@ repro: $(VENV)/.quickstart
 
 # Tests on real data run where LINGBLAME_MIRROR names a mirror, and are skipped otherwise.
 test: $(VENV)/.development
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(VENV)/bin/pytest --numprocesses 2 --dist loadfile
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(VENV)/bin/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 lint: $(VENV)/.development
 	$(VENV)/bin/ruff format --check .

@@ -8,6 +8,20 @@ from hypothesis import settings
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")
 
+SLOW_FILES = {
+    "test_dvc",
+    "test_faults",
+    "test_forest",
+    "test_installation",
+    "test_manual",
+    "test_udp_published",
+}
+
+
+def pytest_collection_modifyitems(items):
+    """Slow files start first, so that both workers finish together."""
+    items.sort(key=lambda item: item.path.stem not in SLOW_FILES)
+
 
 @pytest.fixture(autouse=True, scope="session")
 def _isolated(tmp_path_factory):
