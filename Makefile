@@ -38,5 +38,5 @@ $(VENV)/.quickstart: pyproject.toml constraints.txt | $(VENV)/bin/python
 	touch $@
 
 $(VENV)/.development: pyproject.toml constraints.txt | $(VENV)/bin/python
-	$(INSTALL) --no-compile --editable '.[quickstart,udpipe,neural,cluster,dev]'
+	$(INSTALL) --no-compile --editable '.[quickstart,udpipe,neural,cluster,subwords,spacy,dev]'
 	touch $@ $(VENV)/.quickstart

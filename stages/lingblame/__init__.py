@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 from lingblame.errors import LingblameError
 
 if TYPE_CHECKING:
-    from lingblame.pipeline.analyze import analyze
-    from lingblame.store.results import Results, open_results
+    from lingblame.api.analyze import analyze
+    from lingblame.api.results import Results, open_results
 
 __all__ = ["LingblameError", "Results", "analyze", "open_results"]
 
-_HOMES = {"analyze": "pipeline.analyze", "Results": "store.results", "open_results": "store.results"}
+_HOMES = {"analyze": "api.analyze", "Results": "api.results", "open_results": "api.results"}
 
 
 def __getattr__(name: str) -> Any:

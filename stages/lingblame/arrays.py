@@ -1,5 +1,6 @@
 """Names for the array types that pass between modules."""
 
+import io
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -14,7 +15,7 @@ Bits = NDArray[np.uint64]
 Strings = NDArray[Any]
 
 
-def strings(values: Sequence[str]) -> Strings:
+def strings(values: Sequence[str | None]) -> Strings:
     return np.array(values, dtype=object)
 
 
@@ -27,3 +28,17 @@ def map_distinct(function: Callable[[str], str], values: Strings) -> Strings:
 
 def is_among(values: Strings, choices: frozenset[str]) -> Bools:
     return np.fromiter(map(choices.__contains__, values.tolist()), dtype=np.bool_, count=len(values))
+
+
+def pack_array(values: NDArray[Any]) -> bytes:
+    """Numbers in NumPy's file format, with integers in the narrowest type that holds them."""
+    if values.dtype.kind == "i" and values.size:
+        values = values.astype(np.min_scalar_type(-int(np.abs(values).max()) - 1))
+    file = io.BytesIO()
+    np.save(file, np.ascontiguousarray(values), allow_pickle=False)
+    return file.getvalue()
+
+
+def unpack_array(data: bytes) -> NDArray[Any]:
+    values = np.load(io.BytesIO(data), allow_pickle=False)
+    return np.asarray(values, dtype=np.int64 if values.dtype.kind == "i" else None)

@@ -1,4 +1,4 @@
-"""Outputs that appear whole or not at all."""
+"""Atomic writes: an output appears whole or not at all."""
 
 import shutil
 import tempfile
@@ -6,17 +6,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-_DRAFT = ".draft-"
+DRAFT = ".draft-"
 
 
 @contextmanager
-def whole(target: Path) -> Iterator[Path]:
+def atomic_write(target: Path) -> Iterator[Path]:
     """Yield a path at which to build a file or folder, which replaces `target` if the block succeeds.
 
     The draft has the target's name, so that writers which go by the suffix behave alike.
     """
     target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=_DRAFT, dir=target.parent) as scratch:
+    with tempfile.TemporaryDirectory(prefix=DRAFT, dir=target.parent) as scratch:
         draft = Path(scratch, target.name)
         yield draft
         move_into_place(draft, target)
@@ -29,13 +29,13 @@ def move_into_place(draft: Path, target: Path) -> None:
 
 
 @contextmanager
-def whole_folder(target: Path) -> Iterator[Path]:
-    with whole(target) as draft:
+def atomic_folder(target: Path) -> Iterator[Path]:
+    with atomic_write(target) as draft:
         draft.mkdir()
         yield draft
 
 
 def remove_drafts(folder: Path) -> None:
     """Remove what killed processes left behind, anywhere in a folder."""
-    for draft in list(folder.rglob(f"{_DRAFT}*")):
+    for draft in list(folder.rglob(f"{DRAFT}*")):
         shutil.rmtree(draft, ignore_errors=True)

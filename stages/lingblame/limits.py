@@ -7,3 +7,4 @@ SENTENCE_WORDS = 20_000
 # Aligning overlapping multiword tokens takes a table of gold words by system words.
 MULTIWORD_SPAN_WORDS = 2_000
 FEATURES = 4_096
+FRAME_ROWS = 20_000_000

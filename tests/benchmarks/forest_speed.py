@@ -11,9 +11,9 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.model_selection import cross_val_score
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
-from lingblame.features.table import CONTROL
+from lingblame.features.registry import CONTROL
 from lingblame.learn.settings import ClassifierSettings
-from lingblame.stats.morphology import ablations, full_and_control, importance
+from lingblame.analysis.prediction.tokens import ablations, full_and_control, importance
 from support.labelled import real_errors
 
 TARGET = 30

@@ -14,22 +14,23 @@ import numpy as np
 import pandas as pd
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
-from lingblame.features.table import CONTROL, POS
+from lingblame.features.registry import CONTROL
+from lingblame.features.families.tags import POS
 from lingblame.learn.settings import ClassifierSettings
 from lingblame.schemes.names import ALL_ENCODINGS
 from lingblame.seeds import derive_seed
 from lingblame.stats.comparison import compare_pairs
-from lingblame.stats.draws import ScoreDraws
-from lingblame.stats.gains import corrected_gains
-from lingblame.stats.importance_checks import held_out_importance
-from lingblame.stats.intervals import score_intervals
-from lingblame.stats.morphology import full_and_control
-from lingblame.stats.permutation import merge_spellings, strata
+from lingblame.stats.resampled_scores import ResampledScores
+from lingblame.analysis.prediction.gains import corrected_gains
+from lingblame.analysis.prediction.importance import held_out_importance
+from lingblame.analysis.prediction.intervals import score_intervals
+from lingblame.analysis.prediction.tokens import full_and_control
+from lingblame.analysis.prediction.permutation import merge_spellings, strata
 from lingblame.stats.rates import rate_intervals
-from lingblame.stats.recommendation import GAIN, recommend
+from lingblame.analysis.recommendation import GAIN, recommend
 from lingblame.stats.resampling import Resamples
 from lingblame.stats.seed_groups import compare_groups
-from lingblame.stats.slices import SliceSpace, differing_slices, error_slices
+from lingblame.analysis.slices.describe import SliceSpace, differing_slices, error_slices
 from lingblame.tasks import udp
 from lingblame.tasks.evaluation import Counts, Evaluation, Rules
 from support.labelled import has, planted_errors, real_gold
@@ -169,7 +170,7 @@ def coverage(treebank, sentences, runs):
         for metric in ("las", "clas"):
             one, other = first.counts[metric], second.counts[metric]
             counts = {"one": of_sentences(one, chosen), "other": of_sentences(other, chosen)}
-            pair = compare_pairs(ScoreDraws.of(counts, resamples)).iloc[0]
+            pair = compare_pairs(ResampledScores.of(counts, resamples)).iloc[0]
             outcome[f"{metric} difference"] = pair.low <= one.score - other.score <= pair.high
         outcomes.append(outcome)
     return pd.DataFrame(outcomes).mean()
@@ -182,7 +183,7 @@ def false_rejections(treebank, runs):
     for run in range(runs):
         swap = generator("swaps", treebank, run).random(one.shape[1]) < 0.5
         counts = {"one": Counts(*np.where(swap, other, one)), "other": Counts(*np.where(swap, one, other))}
-        rejected += compare_pairs(ScoreDraws.of(counts, Resamples(len(swap), 500, run))).p_value[0] <= 0.05
+        rejected += compare_pairs(ResampledScores.of(counts, Resamples(len(swap), 500, run))).p_value[0] <= 0.05
     return rejected / runs
 
 
@@ -198,7 +199,7 @@ def equal_encodings(seeds, seed_sd, runs):
         random = generator("seeds", seeds, str(seed_sd), run)
         luck = {name: random.normal(0, seed_sd / 100) for group in groups.values() for name in group}
         dev, test = (
-            ScoreDraws.of(
+            ResampledScores.of(
                 {
                     name: Counts(random.binomial(lengths, ease + shift), lengths, lengths)
                     for name, shift in luck.items()
@@ -283,7 +284,7 @@ def check_coverage():
                 yield report(f"{treebank}, {sentences} sentences: {name} covered", share, 0.92, 0.98)
         yield report(f"{treebank}, equal systems: p <= 0.05", false_rejections(treebank, 5 * RUNS), high=0.08)
         counts = real_pair(treebank)[0].counts["las"]
-        twice = ScoreDraws.of({"one": counts, "same": counts}, Resamples(len(counts.gold), 1000, 0))
+        twice = ResampledScores.of({"one": counts, "same": counts}, Resamples(len(counts.gold), 1000, 0))
         yield report(f"{treebank}: p of a system against itself", compare_pairs(twice).p_value[0], 1, 1)
 
 

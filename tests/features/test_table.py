@@ -6,7 +6,7 @@ import pytest
 
 from lingblame.arrays import map_distinct
 from lingblame.errors import LingblameError
-from lingblame.features.edits import edit_features
+from lingblame.features.families.edits import edit_features
 from lingblame.features.table import extract_features, missing_features
 from lingblame.features.vocabulary import Vocabulary, count_ambiguity, count_forms
 from lingblame.formats.corpus import universal_feats

@@ -12,7 +12,7 @@ from lingblame.learn import kernel
 from lingblame.learn.dataset import Dataset
 from lingblame.learn.settings import ClassifierSettings
 from lingblame.learn.validation import assign_folds, cross_validate, dummy_f1, fit_all, why_unlearnable
-from lingblame.stats.morphology import importance
+from lingblame.analysis.prediction.tokens import importance
 from support.labelled import has, planted_errors, real_errors, real_gold
 
 NUMBA, SKLEARN = ClassifierSettings(), ClassifierSettings(engine="sklearn")

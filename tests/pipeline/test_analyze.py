@@ -3,7 +3,7 @@ import pytest
 
 import lingblame
 from lingblame import LingblameError
-from lingblame.pipeline.analyze import name_systems
+from lingblame.api import name_systems
 from support.samples import conllu_text
 from support.workspace import EXAMPLES, make_workspace, run_in_process
 

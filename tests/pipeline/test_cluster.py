@@ -11,8 +11,8 @@ import pytest
 from distributed import Client
 
 from lingblame import LingblameError
-from lingblame.pipeline import cluster
-from lingblame.pipeline.workers import fan_out
+from lingblame import cluster
+from lingblame.workers import fan_out
 from lingblame.schemes.names import parse_encoding
 from support.workspace import all_tables, make_workspace, run_in_process
 

@@ -6,7 +6,7 @@ from support.workspace import ROOT, run
 
 SCRIPT = """
 from pathlib import Path
-from lingblame.pipeline.fingerprints import code_hash
+from lingblame.pipeline.runtime.fingerprints import code_hash
 from lingblame.pipeline.resolve import resolve
 from lingblame.study.params import study_from
 corpus = {"language": "qaa", "gold": "g", "train": "t"}

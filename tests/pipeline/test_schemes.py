@@ -6,7 +6,7 @@ import pytest
 
 from lingblame.errors import LingblameError
 from lingblame.formats.conllu import read_conllu
-from lingblame.pipeline.fingerprints import input_hashes
+from lingblame.pipeline.runtime.fingerprints import input_hashes
 from lingblame.pipeline.resolve import resolve
 from lingblame.schemes.encodings import convert
 from lingblame.study.params import read_study

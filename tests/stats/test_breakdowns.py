@@ -4,9 +4,9 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lingblame.stats.arc_shapes import depth_and_projectivity
-from lingblame.stats.breakdowns import breakdowns, by_vocabulary, confusions, gold_groupings
-from lingblame.stats.hard_tokens import hard_tokens
+from lingblame.formats.arc_shapes import depth_and_projectivity
+from lingblame.analysis.breakdowns import breakdowns, by_vocabulary, confusions, gold_groupings
+from lingblame.analysis.hard_words import hard_tokens
 from lingblame.tasks import udp
 from lingblame.tasks.evaluation import Rules
 from support.samples import corpus_of

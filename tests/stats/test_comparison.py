@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from lingblame.stats.comparison import compare_pairs, rank_systems
-from lingblame.stats.draws import ScoreDraws
-from lingblame.stats.recommendation import recommend
+from lingblame.stats.resampled_scores import ResampledScores
+from lingblame.analysis.recommendation import recommend
 from lingblame.stats.resampling import Resamples
 from lingblame.stats.seed_groups import compare_groups
 from lingblame.tasks.evaluation import Counts
@@ -15,7 +15,7 @@ def draws_of(correct, seed=0, resamples=2000):
     """Each sentence has 20 words."""
     size = np.full(len(next(iter(correct.values()))), 20)
     counts = {name: Counts(np.asarray(each), size, size) for name, each in correct.items()}
-    return ScoreDraws.of(counts, Resamples(len(size), resamples, seed))
+    return ResampledScores.of(counts, Resamples(len(size), resamples, seed))
 
 
 def noisy(accuracies, seed=0):
@@ -56,7 +56,7 @@ def test_a_swap_moves_the_denominators_too():
     sizes = random.integers(5, 30, (2, 200))
     correct = random.binomial(sizes, [[0.9], [0.88]])
     counts = {name: Counts(correct[row], sizes[row], sizes[row]) for row, name in enumerate("ab")}
-    found = pairs_of(ScoreDraws.of(counts, Resamples(200, 10_000, 0))).loc["a", "b"]
+    found = pairs_of(ResampledScores.of(counts, Resamples(200, 10_000, 0))).loc["a", "b"]
     swaps, sentence = random.integers(2, size=(10_000, 200)), np.arange(200)
     one, other = (
         100 * correct[at, sentence].sum(1) / sizes[at, sentence].sum(1) for at in (swaps, 1 - swaps)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from lingblame.stats.contrasts import Clusters, Outcome
+from lingblame.stats.clustered_tests import Clusters, Outcome
 
 SIZE, PATTERNS = 3000, 40
 

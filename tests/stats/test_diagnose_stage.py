@@ -13,8 +13,8 @@ import lingblame
 from lingblame.formats.conllu import read_conllu, write_conllu
 from lingblame.pipeline.plan import write_plans
 from lingblame.pipeline.resolve import resolve
-from lingblame.pipeline.stages import run_stage
-from lingblame.pipeline.workspace import Workspace, part_file
+from lingblame.pipeline.runtime.registry import run_stage
+from lingblame.pipeline.runtime.workspace import Workspace, part_file
 from lingblame.seeds import derive_seed
 from lingblame.study.params import study_from
 

@@ -4,13 +4,15 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score, roc_auc_score
 
 from lingblame.arrays import strings
-from lingblame.features.table import CONTROL, POS, FeatureTable
+from lingblame.features.registry import CONTROL
+from lingblame.features.families.tags import POS
+from lingblame.features.table import FeatureTable
 from lingblame.learn.settings import ClassifierSettings
-from lingblame.stats.gains import corrected_gains
-from lingblame.stats.importance_checks import importance_floor
-from lingblame.stats.morphology import LabelledTokens, full_and_control, importance
-from lingblame.stats.permutation import merge_spellings, permute_types
-from lingblame.stats.ridge import held_out_logits, ridge_scores
+from lingblame.analysis.prediction.gains import corrected_gains
+from lingblame.analysis.prediction.importance import importance_floor
+from lingblame.analysis.prediction.tokens import LabelledTokens, full_and_control, importance
+from lingblame.analysis.prediction.permutation import merge_spellings, permute_types
+from lingblame.learn.ridge import held_out_logits, ridge_scores
 
 SETTINGS = ClassifierSettings(trees=10)
 VALUES = {"LEN": 2, "FREQ": 2, POS: 3, "U:Case": 4, "U:Tense": 5}

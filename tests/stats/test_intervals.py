@@ -3,8 +3,8 @@ import pytest
 from scipy import stats
 
 from lingblame.learn.validation import Predictions
-from lingblame.stats.intervals import f1_intervals, score_intervals
-from lingblame.stats.morphology import LabelledTokens
+from lingblame.analysis.prediction.intervals import f1_intervals, score_intervals
+from lingblame.analysis.prediction.tokens import LabelledTokens
 from lingblame.stats.multiplicity import holm, q_values
 from lingblame.stats.rates import rate_intervals
 from lingblame.stats.resampling import Resamples

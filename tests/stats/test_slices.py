@@ -5,7 +5,7 @@ import pytest
 
 from lingblame.features.table import FeatureTable
 from lingblame.formats.corpus import Corpus
-from lingblame.stats.slices import SliceSpace, differing_slices, error_slices, word_slices
+from lingblame.analysis.slices.describe import SliceSpace, differing_slices, error_slices, word_slices
 from lingblame.tasks.evaluation import Evaluation
 from support.labelled import has
 

@@ -2,8 +2,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pandas as pd
 
-from lingblame.pipeline.workers import fan_out
-from lingblame.store.tables import read_table, write_tables
+from lingblame.workers import fan_out
+from lingblame.store.parquet import read_table, write_tables
 
 ROWS = pd.DataFrame({"word": range(20_000)})
 

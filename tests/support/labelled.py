@@ -6,7 +6,7 @@ import numpy as np
 
 from lingblame.features.table import extract_features
 from lingblame.features.vocabulary import Vocabulary, count_ambiguity, count_forms, seen_analyses
-from lingblame.stats.morphology import LabelledTokens
+from lingblame.analysis.prediction.tokens import LabelledTokens
 from lingblame.tasks import udp
 from lingblame.tasks.evaluation import Rules
 from support.mirror import conll2018

@@ -9,8 +9,8 @@ from pathlib import Path
 from lingblame.pipeline.initialise import initialise
 from lingblame.pipeline.plan import write_plans
 from lingblame.pipeline.resolve import resolve
-from lingblame.pipeline.stages import run_stage
-from lingblame.pipeline.workspace import Workspace
+from lingblame.pipeline.runtime.registry import run_stage
+from lingblame.pipeline.runtime.workspace import Workspace
 from lingblame.store.results import Results
 from lingblame.study.params import read_study
 

@@ -8,9 +8,9 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from lingblame.cli import results, studies, treebanks
-from lingblame.collector import collect_rarely
+from lingblame.cli import analyses, queries, studies, treebanks
 from lingblame.errors import LingblameError
+from lingblame.gc_settings import collect_rarely
 
 app = typer.Typer(
     help="Find out why an NLP system fails: through morphology, or through the annotation scheme.",
@@ -22,22 +22,28 @@ app = typer.Typer(
 
 
 class _ListOptions(TyperCommand):
-    """Lets `--system` and `--reference` take several files at once, as a shell's `*.conllu` gives them."""
+    """Lets `--system` and its like take several files at once, as a shell's `*.conllu` gives them."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         spelt_out: list[str] = []
         for argument in args:
-            if spelt_out[-2:-1] in (["--system"], ["--reference"]) and not argument.startswith("-"):
+            if spelt_out[-2:-1] in (
+                ["--system"],
+                ["--reference"],
+                ["--gold"],
+                ["--train"],
+                ["--tagged"],
+            ) and not argument.startswith("-"):
                 spelt_out.append(spelt_out[-2])
             spelt_out.append(argument)
         return super().parse_args(ctx, spelt_out)
 
 
-app.command(cls=_ListOptions)(results.analyze)
-for command in (results.score, treebanks.convert, treebanks.measure, treebanks.parse):
+app.command(cls=_ListOptions)(analyses.analyze)
+for command in (analyses.score, treebanks.convert, treebanks.measure, treebanks.parse):
     app.command()(command)
 app.command()(studies.init)
-app.command()(results.sql)
+app.command()(queries.sql)
 app.command(hidden=True)(studies.stage)
 
 

@@ -32,7 +32,7 @@ def init(
 
 def stage(name: str, keys: Annotated[list[str] | None, Argument()] = None) -> None:
     """Run one stage of dvc.yaml in the current folder."""
-    from lingblame.pipeline.stages import run_stage
-    from lingblame.pipeline.workspace import Workspace
+    from lingblame.pipeline.runtime.registry import run_stage
+    from lingblame.pipeline.runtime.workspace import Workspace
 
     run_stage(Workspace(Path()), name, *(keys or ()))

@@ -3,7 +3,6 @@
 import shutil
 import textwrap
 from collections.abc import Iterable
-from pathlib import Path
 
 from lingblame.cli.terminal import format_table, warn
 from lingblame.report.document import Finding
@@ -12,18 +11,17 @@ from lingblame.report.findings.output import output_findings
 from lingblame.report.reader import Reader, having, open_reader
 from lingblame.report.tables import shown_cells
 from lingblame.report.wording import metric_name, visible
-from lingblame.store.results import Results
+from lingblame.store.database import Database
 
 _FINDINGS_EACH = 3
 
 
-def print_summary(results: Results, out: Path) -> None:
+def print_summary(results: Database) -> None:
     with open_reader(results) as reader:
         warn(row["note"] for row in reader.rows("notes"))
         for corpus in reader.corpora:
             _print_scores(reader, corpus)
             _print_findings(reader, corpus)
-    print(f"Report:   {out / 'index.html'}\nDatabase: {out / 'results.duckdb'}")
 
 
 def _print_scores(reader: Reader, corpus: str) -> None:

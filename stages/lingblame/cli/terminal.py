@@ -3,17 +3,22 @@
 import json
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Annotated, Any
 
 from rich.cells import cell_len
+from typer import Option
 
-from lingblame.report.export import display, is_numeric
+from lingblame.wording import visible
+
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
 
 def format_table(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
     """Aligned columns, never cut short: numbers to the right, text to the left."""
+    from lingblame.report.export import display, is_numeric
+
     body = list(rows)
-    lines = [[_printable(display(cell)) for cell in row] for row in (columns, *body)]
+    lines = [[visible(display(cell)) for cell in row] for row in (columns, *body)]
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
     numeric = [is_numeric(row[index] for row in body) for index in range(len(columns))]
     lines.insert(1, ["-" * width for width in widths])
@@ -25,23 +30,20 @@ def format_table(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
     return "".join("  ".join(map(pad, line, widths, numeric)).rstrip() + "\n" for line in lines)
 
 
-def print_figures(figures: Mapping[str, float | None], *, as_json: bool, decimals: int) -> None:
+def print_figures(figures: Mapping[str, Any], *, as_json: bool, decimals: int) -> None:
+    """Numbers by name, or such numbers for each of several systems."""
     if as_json:
         print(json.dumps(figures, indent=2))
         return
     for name, value in figures.items():
+        if isinstance(value, Mapping):
+            print(visible(name))
+            print_figures({f"  {key}": each for key, each in value.items()}, as_json=False, decimals=decimals)
+            continue
         shown = "none" if value is None else str(value) if isinstance(value, int) else f"{value:.{decimals}f}"
         print(f"{name:<18}{shown:>9}")
 
 
 def warn(notes: Iterable[str]) -> None:
     for note in notes:
-        print(f"lingblame: note: {_printable(note)}", file=sys.stderr)
-
-
-def _printable(text: str) -> str:
-    """Users' text must not steer the terminal."""
-    return "".join(
-        repr(character)[1:-1] if character < " " or "\x7f" <= character <= "\x9f" else character
-        for character in text
-    )
+        print(f"lingblame: note: {visible(note)}", file=sys.stderr)

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from lingblame.cli.results import Json
+from lingblame.cli.terminal import Json
 from lingblame.errors import LingblameError
 
 Output = Annotated[Path, Option("--output", "-o", help="The CoNLL-U file to write.")]
@@ -47,11 +47,11 @@ def measure(
     from lingblame.cli.terminal import print_figures
     from lingblame.features.mfe import mfe
     from lingblame.formats.text import read_text
+    from lingblame.formats.treebanks import read_treebank
     from lingblame.schemes.measures import summary
     from lingblame.seeds import derive_seed
-    from lingblame.tasks.udp import read_gold
 
-    corpus = read_gold(read_text(file))
+    corpus = read_treebank(read_text(file))
     figures = {
         "sentences": corpus.sentence_count,
         "words": len(corpus),
@@ -78,18 +78,20 @@ def parse(
     from pydantic import TypeAdapter
 
     from lingblame.formats.conllu import read_conllu, write_conllu
+    from lingblame.formats.splits import Splits
     from lingblame.formats.text import read_text
+    from lingblame.formats.treebanks import read_treebank
     from lingblame.parsers.registry import train_parser
     from lingblame.parsers.settings import ParserSettings
-    from lingblame.pipeline.splits import Splits
     from lingblame.progress import progress_bar
     from lingblame.seeds import derive_seed
-    from lingblame.tasks.udp import read_gold
 
     _require_other_file(output, source, train, dev)
     settings: ParserSettings = TypeAdapter(ParserSettings).validate_python({"kind": parser})
-    development = read_gold(read_text(dev)) if dev else None
-    parts = Splits(read_gold(read_text(train)), development, read_conllu(source)).for_training(None).parts()
+    development = read_treebank(read_text(dev)) if dev else None
+    parts = (
+        Splits(read_treebank(read_text(train)), development, read_conllu(source)).for_training(None).parts()
+    )
     if (parts["test"].upos == "_").all() and not (parts["train"].upos == "_").all():
         raise LingblameError(f"{source}: has no UPOS tags, which the parser learns to rely on; tag it first")
     with progress_bar(f"Training {parser}") as advance:

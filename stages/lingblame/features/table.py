@@ -7,14 +7,12 @@ import numpy as np
 
 from lingblame import limits
 from lingblame.arrays import Bools, Ints
-from lingblame.errors import LingblameError, error_at
-from lingblame.features.edits import edit_features
+from lingblame.errors import LingblameError
+from lingblame.features.families import ambiguity
+from lingblame.features.family import WordType
+from lingblame.features.registry import TYPE_FAMILIES
 from lingblame.features.vocabulary import Vocabulary
-from lingblame.formats.corpus import SPACES, Corpus, split_feats
-
-POS = "U:POS"
-CONTROL = ("LEN", "FREQ")
-_LENGTH_BINS = ("1-3", "4-6", "7-9", "10+")
+from lingblame.formats.corpus import Corpus, split_feats
 
 
 def category_of(feature: str) -> str:
@@ -68,29 +66,12 @@ def extract_features(corpus: Corpus, vocabulary: Vocabulary) -> FeatureTable:
     analyses = zip(*(column.tolist() for column in columns), strict=True)
     word_type = np.array([types.setdefault(analysis, len(types)) for analysis in analyses])
     features = []
-    for index, (form, lemma, upos, feats) in enumerate(types):
+    for index, word in enumerate(map(WordType._make, types)):
         try:
-            edits = edit_features(form, lemma)
-        except ValueError:
-            cause = "FORM and LEMMA together have more than 256 distinct characters, the limit of edlib"
-            raise error_at(corpus.name, corpus.line[(word_type == index).argmax()], cause) from None
-        features.append(
-            [
-                *([f"{POS}={upos}"] if upos != "_" else []),
-                *(f"U:{pair}" for pair in split_feats(feats)),
-                *vocabulary.lexical_features(form),
-                *edits,
-                _length_feature(form),
-                vocabulary.frequency_feature(form),
-            ]
-        )
+            features.append([each for family in TYPE_FAMILIES for each in family.extract(word, vocabulary)])
+        except LingblameError as fault:
+            raise corpus.error((word_type == index).argmax(), str(fault)) from None
     return FeatureTable.of_types(features, word_type, corpus.name)
-
-
-def _length_feature(form: str) -> str:
-    """Characters as written, since lower-casing lengthens Turkish İ; spaces aside, as the authors count."""
-    length = max(len(SPACES.sub("", form)), 1)
-    return f"LEN={_LENGTH_BINS[min((length - 1) // 3, 3)]}"
 
 
 def missing_features(corpus: Corpus, table: FeatureTable) -> list[str]:
@@ -103,7 +84,7 @@ def missing_features(corpus: Corpus, table: FeatureTable) -> list[str]:
         "has no lemmas, so there are no EDIT features": (corpus.lemma == "_").all(),
     }
     notes = [f"{corpus.name}: {gap}" for gap, holds in gaps.items() if holds]
-    lexical = ("AMBIG_POS", "AMBIG_LEX", "SYNCRETIC")
+    lexical = ambiguity.FAMILY.categories
     if absent := [category for category in lexical if not table.in_categories(category).any()]:
         notes.append(f"{corpus.name}: the lexical source gives no {' or '.join(absent)} features")
     return notes

@@ -5,8 +5,10 @@ short and drop plain comments. Fields split at tabs only, and their text is kept
 """
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -20,6 +22,8 @@ COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DE
 _ANNOTATION = {"LEMMA": "lemma", "UPOS": "upos", "XPOS": "xpos", "FEATS": "feats", "DEPREL": "relation"}
 _FREE_TEXT = ("FORM", "LEMMA", "MISC")
 _HEADER = re.compile(r"#\s*global\.columns\s*=(.*)")
+_COMMENT = re.compile(r"#([^=]+)=(.*)")
+_NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:[ _]id\s*=(.*)|\s*)")
 _RANGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 _EMPTY_NODE = re.compile(r"[0-9]+\.[0-9]+")
 _NUMBER = re.compile(r"[0-9]{1,9}")
@@ -48,7 +52,7 @@ def parse_conllu(text: Text, default_columns: tuple[str, ...] = COLUMNS) -> Corp
         table[columns[-1]] = map_distinct(lambda cell: cell.rstrip(" "), table[columns[-1]])
     _check_forms(text.name, table["FORM"], line)
     unknown = strings(["_"] * len(line))
-    annotation = {
+    annotation: dict[str, Any] = {
         attribute: np.where(table[name] == "", "_", table[name]) if name in table else unknown
         for name, attribute in _ANNOTATION.items()
     }
@@ -97,15 +101,19 @@ def format_conllu(corpus: Corpus) -> str:
     return "\n".join(output) + "\n"
 
 
-def comment_values(corpus: Corpus, key: str) -> list[str | None]:
-    """For each sentence, the value of its `# key = value` comment."""
-    if not corpus.blocks:
-        return [None] * corpus.sentence_count
-    pattern = re.compile(rf"#\s*{re.escape(key)}\s*=(.*)")
-    return [
-        next((match[1].strip() for match in map(pattern.fullmatch, block.lines) if match), None)
-        for block in corpus.blocks
-    ]
+def sentence_metadata(corpus: Corpus) -> dict[str, Strings]:
+    """The values of the `# key = value` comments by key, and the `document` that `# newdoc` starts."""
+    values: dict[str, Strings] = defaultdict(lambda: np.full(corpus.sentence_count, None))
+    document = None
+    for sentence, block in enumerate(corpus.blocks):
+        for line in reversed([line for line in block.lines if line.startswith("#")]):
+            if start := _NEW_DOCUMENT.fullmatch(line):
+                document = (start[1] or "").strip() or f"{corpus.name}, line {block.first_line}"
+            elif (comment := _COMMENT.fullmatch(line)) and not _HEADER.fullmatch(line):
+                values[comment[1].strip()][sentence] = comment[2].strip()
+        if document:
+            values["document"][sentence] = document
+    return dict(values)
 
 
 def _declared_columns(text: Text) -> tuple[str, ...] | None:

@@ -52,6 +52,13 @@ class Corpus:
     multiwords: Sequence["Multiword"] = ()
     blocks: Sequence["Block"] = ()
     """For a CoNLL-U file, each sentence as it was written."""
+    metadata: Mapping[str, Strings] = field(default_factory=dict)
+    """Columns with an entry for each sentence, and None where it says nothing.
+
+    `sent_id`, `document`, `segment`, `source` (the text that was translated) and `system` have a meaning.
+    """
+    unit: str = "line"
+    """What `line` counts: the lines of a file, or the rows of a frame."""
 
     @classmethod
     def of_words(cls, name: str, sentences: Sequence[Sequence[str]], line: Ints) -> "Corpus":
@@ -70,6 +77,17 @@ class Corpus:
     @property
     def sentence_count(self) -> int:
         return len(self.starts) - 1
+
+    @property
+    def has_trees(self) -> bool:
+        return bool((self.head != NO_HEAD).all())
+
+    def place(self, word: int | np.integer) -> str:
+        """Where a word stands in the input, for a message."""
+        return f"{self.name}, {self.unit} {self.line[word]}"
+
+    def error(self, word: int | np.integer, cause: str) -> LingblameError:
+        return LingblameError(f"{self.place(word)}: {cause}")
 
     def sentences(self) -> Iterator[slice]:
         """The words of each sentence, as a slice into the columns."""
@@ -109,6 +127,7 @@ class Corpus:
             self,
             starts=starts,
             extra={name: column[words] for name, column in self.extra.items()},
+            metadata={key: column[chosen] for key, column in self.metadata.items()},
             multiwords=[
                 token.moved(-shift)
                 for sentence, shift in zip(chosen.tolist(), shifts.tolist(), strict=True)
@@ -156,6 +175,13 @@ def concatenate(corpora: Sequence[Corpus]) -> Corpus:
         starts=np.concatenate([[0], *(corpus.starts[1:] + offset for corpus, offset in placed)]),
         extra={name: np.concatenate([corpus.extra[name] for corpus in corpora]) for name in shared},
         multiwords=[token.moved(offset) for corpus, offset in placed for token in corpus.multiwords],
+        metadata={
+            key: np.concatenate(
+                [each.metadata.get(key, np.full(each.sentence_count, None)) for each in corpora]
+            )
+            for key in dict.fromkeys(key for corpus in corpora for key in corpus.metadata)
+        },
+        unit=corpora[0].unit,
         blocks=[block for corpus in corpora for block in corpus.blocks],
         **{
             name: np.concatenate([getattr(corpus, name) for corpus in corpora])

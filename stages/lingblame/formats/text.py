@@ -9,7 +9,7 @@ from xopen import xopen
 
 from lingblame import limits
 from lingblame.errors import LingblameError, error_at
-from lingblame.files import whole
+from lingblame.files import atomic_write
 
 READ_FAULTS = (OSError, EOFError, lzma.LZMAError, zlib.error)
 
@@ -61,5 +61,5 @@ def read_text(path: Path, name: str | None = None) -> Text:
 
 def write_text(path: Path, content: str) -> None:
     """Write UTF-8 with LF line ends, compressed if the name ends in .gz, .bz2 or .xz."""
-    with whole(path) as draft, xopen(draft, "wb", threads=0) as file:
+    with atomic_write(path) as draft, xopen(draft, "wb", threads=0) as file:
         file.write(content.encode())

@@ -3,15 +3,15 @@
 import numpy as np
 
 from lingblame.arrays import Bools
-from lingblame.errors import error_at
-from lingblame.formats.conllu import comment_values
+from lingblame.formats.conllu import sentence_metadata
 from lingblame.formats.corpus import NO_HEAD, Corpus
 
 
 def require_heads(corpus: Corpus) -> None:
     """Refuse a word whose head is missing or outside its sentence."""
-    _refuse(corpus, corpus.head == NO_HEAD, "HEAD is missing ('_')")
-    _refuse(corpus, corpus.head > np.diff(corpus.starts)[corpus.sentence], "HEAD is past the last word")
+    head = "HEAD" if corpus.unit == "line" else "the column head"
+    _refuse(corpus, corpus.head == NO_HEAD, f"{head} is missing ('_')")
+    _refuse(corpus, corpus.head > np.diff(corpus.starts)[corpus.sentence], f"{head} is past the last word")
 
 
 def require_trees(corpus: Corpus) -> None:
@@ -48,7 +48,7 @@ def tree_warning(corpus: Corpus, *, root_label: str | None) -> str | None:
     count = len(np.unique(corpus.sentence[faulty]))
     return (
         f"{corpus.name}: {count} of {corpus.sentence_count} sentences are no well-formed trees ({kinds}), "
-        f"first at line {corpus.line[faulty[0]]}; they are scored as they are"
+        f"first at {corpus.unit} {corpus.line[faulty[0]]}; they are scored as they are"
     )
 
 
@@ -56,6 +56,7 @@ def _refuse(corpus: Corpus, faulty: Bools, cause: str) -> None:
     if faulty.any():
         word = int(faulty.argmax())
         sentence = int(corpus.sentence[word])
-        identifier = comment_values(corpus, "sent_id")[sentence]
+        identifiers = {**sentence_metadata(corpus), **corpus.metadata}.get("sent_id")
+        identifier = None if identifiers is None else identifiers[sentence]
         place = f"sentence {sentence + 1}" + (f" (sent_id {identifier})" if identifier else "")
-        raise error_at(corpus.name, corpus.line[word], f"{cause} in {place}")
+        raise corpus.error(word, f"{cause} in {place}")

@@ -1,1 +1,1 @@
-"""The DVC stages, and the quick analysis that runs the same steps without DVC."""
+"""The DVC pipeline: the library, with files on either side of each step."""

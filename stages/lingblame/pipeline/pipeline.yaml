@@ -93,18 +93,25 @@ stages:
       cmd: lingblame stage diagnose ${key}
       deps:
         - data/plan/diagnose/${key}.json
-        - data/corpora/${key}
-        - data/tables/convert/${key}
         - data/tables/tabulate/${key}
         - data/tables/classify/${key}
       outs:
         - data/tables/diagnose/${key}
 
+  summarise:
+    cmd: lingblame stage summarise
+    deps:
+      - data/plan/summarise.json
+      - data/tables
+    outs:
+      - data/summary
+
   database:
-    cmd: lingblame stage database
+    cmd: lingblame stage database summarised
     deps:
       - data/plan/database.json
       - data/tables
+      - data/summary
     outs:
       # DVC deletes other outputs before it runs a stage. The last good database outlives a failure.
       - data/results.duckdb:

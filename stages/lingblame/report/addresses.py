@@ -1,9 +1,10 @@
 """Where things lie in a report. Names are the user's, so none reaches a path as it is."""
 
-import hashlib
 import re
 from functools import cache
 from urllib.parse import urlencode
+
+from lingblame.hashes import hash_bytes
 
 FIRST_PAGE = "index.html"
 _PLAIN = re.compile(r"[a-z0-9][a-z0-9_-]{0,39}")
@@ -15,7 +16,7 @@ def slug(name: str) -> str:
     if _PLAIN.fullmatch(name):
         return name
     readable = re.sub(r"[^a-z0-9_-]+", "-", name.lower()).strip("-_")[:30] or "x"
-    return f"{readable}.{hashlib.sha256(name.encode()).hexdigest()[:8]}"
+    return f"{readable}.{hash_bytes(name.encode())[:8]}"
 
 
 def corpus_page(corpus: str) -> str:

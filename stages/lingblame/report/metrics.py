@@ -6,9 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from lingblame.store.results import Results
+from lingblame.store.database import Database
 
-_HEADLINE_SCORES = ["las", "uas", "cnc", "labelled_f1", "mwe_f1"]
 _PLOTS = {
     "importance": """
         WITH means AS (
@@ -29,18 +28,18 @@ _PLOTS = {
 }
 
 
-def write_metrics(results: Results, path: Path) -> None:
+def write_metrics(results: Database, path: Path) -> None:
     """Nest by corpus, system and figure, so that `dvc metrics diff` prints a readable row per change."""
     metrics: dict[str, dict[str, dict[str, Any]]] = {}
     rows = results.sql(
         """
-        SELECT corpus, system, metric, round(value, 2) AS value FROM scores WHERE list_contains(?, metric)
+        SELECT corpus, system, metric, round(value, 2) AS value
+        FROM scores JOIN corpus_metrics USING (corpus, metric) WHERE is_tracked
         UNION ALL
         SELECT corpus, system, metric, round(value, 4)
         FROM morphology_gain UNPIVOT (value FOR metric IN (error_rate, f1_full, delta_f1))
         ORDER BY ALL
-        """,
-        [_HEADLINE_SCORES],
+        """
     )
     for corpus, system, metric, value in rows.itertuples(index=False):
         if pd.notna(value):
@@ -48,7 +47,7 @@ def write_metrics(results: Results, path: Path) -> None:
     path.write_bytes((json.dumps(metrics, indent=2, ensure_ascii=False) + "\n").encode())
 
 
-def write_plots(results: Results, folder: Path) -> None:
+def write_plots(results: Database, folder: Path) -> None:
     folder.mkdir()
     for name, query in _PLOTS.items():
         (folder / f"{name}.json").write_bytes(

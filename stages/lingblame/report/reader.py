@@ -11,7 +11,7 @@ from typing import Any
 import duckdb
 
 from lingblame.report import addresses
-from lingblame.store.results import Results, connect
+from lingblame.store.database import Database
 
 _NAMED = re.compile(r"^-- name: (\w+)\n(.*?);$", re.MULTILINE | re.DOTALL)
 
@@ -87,8 +87,8 @@ class Reader:
 
 
 @contextmanager
-def open_reader(results: Results) -> Iterator[Reader]:
-    with connect(results.path) as connection:
+def open_reader(results: Database) -> Iterator[Reader]:
+    with results.connect() as connection:
         yield Reader(connection)
 
 

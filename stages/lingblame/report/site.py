@@ -7,10 +7,10 @@ from lingblame.report.addresses import examples_script
 from lingblame.report.examples import pack_corpus
 from lingblame.report.reader import open_reader
 from lingblame.report.render import write_assets, write_page, write_script
-from lingblame.store.results import Results
+from lingblame.store.database import Database
 
 
-def write_site(results: Results, folder: Path) -> None:
+def write_site(results: Database, folder: Path) -> None:
     """Write `index.html`, and whatever it needs into `site/` beside it."""
     write_assets(folder)
     with open_reader(results) as reader:

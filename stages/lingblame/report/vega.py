@@ -12,7 +12,7 @@ import altair as alt
 import vl_convert
 from altair.utils.schemapi import debug_mode
 
-from lingblame.files import whole
+from lingblame.files import atomic_write
 from lingblame.report.charts.theme import CONFIG
 from lingblame.report.document import Figure
 from lingblame.report.pdf import in_fixed_order
@@ -64,7 +64,7 @@ def browser_script() -> bytes:
     with contextlib.suppress(OSError):
         return kept.read_bytes()
     script = vl_convert.javascript_bundle(vl_version=_VERSION).encode()  # type: ignore[call-arg]
-    with contextlib.suppress(OSError), whole(kept) as draft:
+    with contextlib.suppress(OSError), atomic_write(kept) as draft:
         draft.write_bytes(script)
     return script
 

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from lingblame.arrays import Bools
-from lingblame.formats.conllu import comment_values
 from lingblame.formats.corpus import Corpus
 from lingblame.formats.relations import PUNCTUATION
 from lingblame.schemes.encodings import convert, convert_back
@@ -54,7 +53,7 @@ def _failures(corpus: Corpus, wrong: Bools, is_word: Bools) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "sentence": sentences + 1,
-            "sent_id": pd.array(comment_values(failed, "sent_id"), dtype="str"),
+            "sent_id": pd.array(failed.metadata.get("sent_id", [None] * len(sentences)), dtype="str"),
             "line": corpus.line[wrong][first],
             "words": np.diff(failed.starts),
             "wrong_words": counts,

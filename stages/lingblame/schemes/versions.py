@@ -52,6 +52,11 @@ def settle_version(corpus: Corpus, declared: int | None, advice: str) -> int:
     raise LingblameError(f"{corpus.name}: does not show which version of UD it follows; {advice}")
 
 
+def version_of_scheme(corpus: Corpus, scheme: str) -> int:
+    """For a corpus of a study, whose `scheme` may declare the version."""
+    return settle_version(corpus, {"ud1": 1, "ud2": 2}.get(scheme), "set its scheme to ud1 or ud2")
+
+
 def _conjunction_votes(corpus: Corpus) -> tuple[int, int]:
     """Count conjunctions that hang from a first conjunct (UD 1), and from the following one (UD 2).
 

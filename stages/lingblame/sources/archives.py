@@ -1,7 +1,6 @@
 """Unpack an archive once, into files that are named by their content."""
 
 import gzip
-import hashlib
 import json
 import tarfile
 import zipfile
@@ -10,8 +9,9 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from lingblame import limits
 from lingblame.errors import LingblameError
-from lingblame.files import whole_folder
+from lingblame.files import atomic_folder
 from lingblame.formats.text import READ_FAULTS
+from lingblame.hashes import hash_bytes
 from lingblame.sources.locate import COMPRESSED, is_clutter
 
 
@@ -19,10 +19,10 @@ def unpack(archive: Path, name: str, folder: Path) -> dict[str, str]:
     """Return the SHA-256 of each member, which is also the name of its compressed copy in `folder`."""
     index = folder / "members.json"
     if not index.exists():
-        with whole_folder(folder) as draft:
+        with atomic_folder(folder) as draft:
             members = {}
             for member, data in _members(archive, name):
-                members[member] = hashlib.sha256(data).hexdigest()
+                members[member] = hash_bytes(data)
                 packed = data if member.endswith(COMPRESSED) else gzip.compress(data, 1, mtime=0)
                 (draft / members[member]).write_bytes(packed)
             (draft / index.name).write_text(json.dumps(members))

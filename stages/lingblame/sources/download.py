@@ -1,6 +1,5 @@
 """Downloads, kept in a cache that all workspaces share."""
 
-import hashlib
 import os
 import re
 import sys
@@ -9,6 +8,7 @@ from pathlib import Path
 import platformdirs
 
 from lingblame.errors import LingblameError
+from lingblame.hashes import hash_bytes
 
 _RETRIES = 3
 _WEB_PAGE = re.compile(rb"\s*<(!doctype html|html)", re.IGNORECASE)
@@ -20,7 +20,7 @@ def cache_folder() -> Path:
 
 def download(url: str) -> Path:
     """Fetch a URL unless the cache has it. pooch writes to a temporary file, so no half file is left."""
-    path = cache_folder() / "downloads" / hashlib.sha256(url.encode()).hexdigest()
+    path = cache_folder() / "downloads" / hash_bytes(url.encode())
     if path.exists():
         return path
     import pooch

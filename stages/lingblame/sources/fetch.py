@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lingblame.errors import LingblameError
+from lingblame.formats.inputs import Input
 from lingblame.formats.text import read_bytes, write_text
+from lingblame.hashes import hash_bytes, hash_file
 from lingblame.sources.archives import unpack
 from lingblame.sources.download import cache_folder, download
 from lingblame.sources.locate import Located, locate, match_systems
@@ -21,6 +23,9 @@ class Fetched:
     name: str
     sha256: str
     system: str = ""
+
+    def as_input(self, role: str, system: str | None = None) -> Input:
+        return Input(role, system, self.name, self.sha256, self.path)
 
 
 class Fetcher:
@@ -65,12 +70,9 @@ class Fetcher:
 
     def sha256(self, located: Located) -> str:
         if located.path not in self._hashes:
-            if located.recompressed:
-                digest = hashlib.sha256(_upstream(located))
-            else:
-                with located.path.open("rb") as file:
-                    digest = hashlib.file_digest(file, "sha256")
-            self._hashes[located.path] = digest.hexdigest()
+            self._hashes[located.path] = (
+                hash_bytes(_upstream(located)) if located.recompressed else hash_file(located.path)
+            )
         return self._hashes[located.path]
 
     def _pinned(self) -> dict[str, str]:

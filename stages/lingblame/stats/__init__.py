@@ -1,1 +1,1 @@
-"""Resampling, tests, slices and regressions."""
+"""Resampling, intervals, tests and multiplicity. Nothing here knows of words or tasks."""

@@ -4,27 +4,27 @@ import numpy as np
 import pandas as pd
 
 from lingblame.arrays import Floats
-from lingblame.stats.draws import ScoreDraws
+from lingblame.stats.resampled_scores import ResampledScores
 from lingblame.stats.resampling import ALPHA, percentile_interval
 
 # Differences of scores below this are rounding.
 _TIE = 1e-9
 
 
-def compare_pairs(draws: ScoreDraws) -> pd.DataFrame:
+def compare_pairs(scores: ResampledScores) -> pd.DataFrame:
     """`system, other, difference, low, high, p_value, p_adjusted` for every ordered pair.
 
     The interval is the paired bootstrap's. The two-sided p-value is that of approximate randomisation over
     sentences (Noreen 1989), adjusted for all pairs by the largest statistic (Westfall and Young 1993).
     """
-    size, count = len(draws.systems), len(draws.flipped)
-    difference = draws.score[:, np.newaxis] - draws.score
+    size, count = len(scores.systems), len(scores.flipped)
+    difference = scores.score[:, np.newaxis] - scores.score
     low, high, p_value, statistic = np.zeros((4, size, size))
     largest = np.zeros(count)
     for one in range(size):
         later = np.s_[one, one:]
-        low[later], high[later] = percentile_interval(draws.resampled[:, [one]] - draws.resampled[:, one:])
-        null = np.abs(draws.flipped[:, [one]] - draws.flipped[:, one:])
+        low[later], high[later] = percentile_interval(scores.resampled[:, [one]] - scores.resampled[:, one:])
+        null = np.abs(scores.flipped[:, [one]] - scores.flipped[:, one:])
         observed = np.abs(difference[later]) - _TIE
         p_value[later] = (1 + np.sum(null >= observed, axis=0)) / (1 + count)
         scale = np.maximum(np.sqrt(np.mean(null**2, axis=0)), _TIE)
@@ -32,7 +32,7 @@ def compare_pairs(draws: ScoreDraws) -> pd.DataFrame:
         largest = np.maximum(largest, (null / scale).max(axis=1))
     p_adjusted = (1 + count - np.searchsorted(np.sort(largest), statistic)) / (1 + count)
     return pair_frame(
-        draws.systems,
+        scores.systems,
         difference=difference,
         low=_mirrored(low, -high),
         high=_mirrored(high, -low),
@@ -41,22 +41,27 @@ def compare_pairs(draws: ScoreDraws) -> pd.DataFrame:
     )
 
 
-def rank_systems(draws: ScoreDraws, pairs: pd.DataFrame) -> pd.DataFrame:
+def rank_systems(scores: ResampledScores, pairs: pd.DataFrame) -> pd.DataFrame:
     """`system, score, place, rank, worst_rank`.
 
     `place` follows the scores. `rank` counts only the systems that are significantly better, so systems
     that cannot be told apart may share it; with `worst_rank` it bounds the true place (Mogstad et al. 2024).
     """
-    clear = np.sign(pairs["difference"].to_numpy()) * (pairs["p_adjusted"].to_numpy() <= ALPHA)
-    own = pairs["system"].to_numpy(object) == np.array(draws.systems, dtype=object)[:, np.newaxis]
+    merit = scores.metric.sign * scores.score
+    clear = (
+        scores.metric.sign
+        * np.sign(pairs["difference"].to_numpy())
+        * (pairs["p_adjusted"].to_numpy() <= ALPHA)
+    )
+    own = pairs["system"].to_numpy(object) == np.array(scores.systems, dtype=object)[:, np.newaxis]
     losses, wins = (np.sum(own & (clear == sign), axis=1) for sign in (-1, 1))
     return pd.DataFrame(
         {
-            "system": draws.systems,
-            "score": draws.score,
-            "place": 1 + np.sum(draws.score > draws.score[:, np.newaxis] + _TIE, axis=1),
+            "system": scores.systems,
+            "score": scores.score,
+            "place": 1 + np.sum(merit > merit[:, np.newaxis] + _TIE, axis=1),
             "rank": 1 + losses,
-            "worst_rank": len(draws.systems) - wins,
+            "worst_rank": len(scores.systems) - wins,
         }
     )
 

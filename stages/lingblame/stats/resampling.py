@@ -1,5 +1,6 @@
 """Resamples of a corpus's sentences, drawn once and shared by all its systems and statistics."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,41 +16,59 @@ _CHUNK_CELLS = 100_000
 _MIN_CHUNK_ROWS = 16
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Resamples:
     """Each method takes values of shape (sentences, columns) and returns shape (resamples, columns)."""
 
     sentences: int
     count: int
     seed: int
+    unit: Ints | None = None
+    """Where sentences are drawn together, as those of one segment are: the unit of each, from 0."""
+
+    @cached_property
+    def units(self) -> int:
+        return self.sentences if self.unit is None else int(self.unit.max()) + 1
 
     def totals(self, values: Floats | Ints) -> Floats:
         """The column sums in each bootstrap sample."""
-        return _product(self._multiplicities, values)
+        return _product(self._multiplicities, self._by_unit(values))
+
+    def totals_of(self, blocks: Sequence[Floats | Ints]) -> list[Floats]:
+        """`totals` of several blocks of columns, in one pass."""
+        ends = np.cumsum([block.shape[1] for block in blocks])
+        return np.split(self.totals(np.hstack(blocks, dtype=np.float64)), ends[:-1], axis=1)
 
     def flipped(self, values: Floats) -> Floats:
-        """The column sums after giving each sentence a random sign."""
-        return _product(self._signs, values)
+        """The column sums after giving each unit a random sign."""
+        return _product(self._signs, self._by_unit(values))
 
     def why_too_few(self) -> str | None:
-        if self.sentences < MIN_SENTENCES:
-            return f"too few sentences: {self.sentences}, where an interval needs {MIN_SENTENCES}"
+        if self.units < MIN_SENTENCES:
+            return f"too few sentences: {self.units}, where an interval needs {MIN_SENTENCES}"
         return None
+
+    def _by_unit(self, values: Floats | Ints) -> Floats | Ints:
+        if self.unit is None:
+            return values
+        sums = np.zeros((self.units, values.shape[1]))
+        np.add.at(sums, self.unit, values)
+        return sums
 
     @cached_property
     def _multiplicities(self) -> NDArray[np.int8]:
         random = np.random.default_rng(derive_seed(self.seed, "bootstrap"))
-        drawn = np.empty((self.count, self.sentences), dtype=np.int8)
+        drawn = np.empty((self.count, self.units), dtype=np.int8)
         for rows in _chunks(drawn):
-            cells = random.integers(self.sentences, size=rows.shape)
-            cells += self.sentences * np.arange(len(rows))[:, np.newaxis]
+            cells = random.integers(self.units, size=rows.shape)
+            cells += self.units * np.arange(len(rows))[:, np.newaxis]
             rows[:] = np.bincount(cells.ravel(), minlength=rows.size).reshape(rows.shape)
         return drawn
 
     @cached_property
     def _signs(self) -> NDArray[np.int8]:
         random = np.random.default_rng(derive_seed(self.seed, "signs"))
-        return 2 * random.integers(2, size=(self.count, self.sentences), dtype=np.int8) - np.int8(1)
+        return 2 * random.integers(2, size=(self.count, self.units), dtype=np.int8) - np.int8(1)
 
 
 def ratio(numerator: Floats | Ints, denominator: Floats | Ints) -> Floats:

@@ -7,23 +7,23 @@ import pandas as pd
 from scipy.special import ndtri, stdtr, stdtrit
 
 from lingblame.stats.comparison import pair_frame
-from lingblame.stats.draws import ScoreDraws
 from lingblame.stats.multiplicity import holm
+from lingblame.stats.resampled_scores import ResampledScores
 from lingblame.stats.resampling import ALPHA, ratio
 
 Groups = Mapping[str, Sequence[str]]
 """The outputs of each system, one for each seed."""
 
 
-def seed_spread(draws: ScoreDraws, groups: Groups) -> pd.DataFrame:
+def seed_spread(scores: ResampledScores, groups: Groups) -> pd.DataFrame:
     """`system, seeds, seed_sd, lowest, highest`."""
-    scores = pd.Series(draws.score, index=draws.systems)
-    rows = [(name, *scores[list(runs)].agg(["size", "std", "min", "max"])) for name, runs in groups.items()]
+    own = pd.Series(scores.score, index=scores.systems)
+    rows = [(name, *own[list(runs)].agg(["size", "std", "min", "max"])) for name, runs in groups.items()]
     frame = pd.DataFrame(rows, columns=["system", "seeds", "seed_sd", "lowest", "highest"])
     return frame.astype({"seeds": int})
 
 
-def compare_groups(draws: ScoreDraws, groups: Groups, chosen_among: int = 1) -> pd.DataFrame:
+def compare_groups(scores: ResampledScores, groups: Groups, chosen_among: int = 1) -> pd.DataFrame:
     """As `compare_pairs`, for the means over seeds, with Holm's adjustment.
 
     Sentences and seeds are crossed random effects. The variance of a difference is the bootstrap's plus
@@ -32,12 +32,12 @@ def compare_groups(draws: ScoreDraws, groups: Groups, chosen_among: int = 1) -> 
     A lucky seed is lucky on any sentences. So where a system was `chosen_among` several by the scores of
     the same seeds on other data, the seeds' part is widened as Bonferroni's correction would.
     """
-    means = draws.averaged(groups)
+    means = scores.averaged(groups)
     difference = means.score[:, np.newaxis] - means.score
     over_sentences = np.array(
         [(means.resampled - own[:, np.newaxis]).var(axis=0) for own in means.resampled.T]
     )
-    over_seeds, doubt = np.array([_seed_variance(draws, runs) for runs in groups.values()]).T
+    over_seeds, doubt = np.array([_seed_variance(scores, runs) for runs in groups.values()]).T
     widening = (ndtri(ALPHA / 2 / chosen_among) / ndtri(ALPHA / 2)) ** 2
     over_seeds, doubt = over_seeds * widening, doubt * widening**2
     variance = over_sentences + over_seeds + over_seeds[:, np.newaxis]
@@ -58,15 +58,15 @@ def compare_groups(draws: ScoreDraws, groups: Groups, chosen_among: int = 1) -> 
     )
 
 
-def _seed_variance(draws: ScoreDraws, runs: Sequence[str]) -> tuple[float, float]:
+def _seed_variance(scores: ResampledScores, runs: Sequence[str]) -> tuple[float, float]:
     """What the seeds add to the variance of their mean, and its square over its degrees of freedom.
 
     Part of the spread of the seeds' scores is luck on these sentences, which the bootstrap has counted.
     """
     if len(runs) == 1:
         return 0.0, 0.0
-    columns = [draws.systems.index(run) for run in runs]
-    resampled = draws.resampled[:, columns]
+    columns = [scores.systems.index(run) for run in runs]
+    resampled = scores.resampled[:, columns]
     counted = (resampled - resampled.mean(axis=0)).var(axis=1, ddof=1).mean()
-    added = float(np.maximum(draws.score[columns].var(ddof=1) - counted, 0) / len(runs))
+    added = float(np.maximum(scores.score[columns].var(ddof=1) - counted, 0) / len(runs))
     return added, added**2 / (len(runs) - 1)

@@ -1,63 +1,76 @@
-"""Build results.duckdb from the stages' tables."""
+"""Build a results database, in a file or in memory, from named tables."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import duckdb
 import pandas as pd
 
-from lingblame.files import whole
-from lingblame.store.results import write_log
-from lingblame.store.schema import create_schema
-from lingblame.store.tables import Rows, as_pattern, writing
+from lingblame.conditions import quote_name
+from lingblame.files import atomic_write
+from lingblame.store.database import write_log
+from lingblame.store.parquet import as_pattern, relation_of, writing
+from lingblame.store.schema import OPEN_TABLES, Schema
+from lingblame.tables import Tables
+
+# 1.x clients can open this storage version. One thread keeps sums in the same order on every machine.
+_CONFIG: dict[str, Any] = {"storage_compatibility_version": "v1.0.0", "threads": 1}
 
 
 class Builder:
-    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
-        self._connection = connection
+    """Add the tables with a row for each word first: the views are made at the first query, or at the end."""
 
-    def load(self, folders: Iterable[Path]) -> None:
-        """Load each Parquet file that is named after a table. The others serve only later stages."""
+    def __init__(self, path: Path | None = None) -> None:
+        self.connection = duckdb.connect(path or ":memory:", config=_CONFIG)
+        self.connection.begin()
+        self._schema = Schema(self.connection)
+
+    def add(self, tables: Tables, **constants: str) -> None:
+        for table, rows in tables.items():
+            self._schema.require_table(table)
+            if len(rows):
+                self._insert(table, relation_of(self.connection, pd.DataFrame(rows), constants))
+
+    def load(self, folders: Iterable[Path], without: Collection[str] = ()) -> None:
+        """Add the tables that `write_tables` wrote."""
         paths = defaultdict(list)
         for folder in folders:
             for path in sorted(folder.glob("*.parquet")):
                 paths[path.stem].append(as_pattern(path))
-        for (table,) in self._connection.execute(
-            "SELECT table_name FROM duckdb_tables() ORDER BY ALL"
-        ).fetchall():
-            if paths[table]:
-                self._connection.execute(
-                    f'INSERT INTO "{table}" BY NAME '
-                    "FROM read_parquet(?, union_by_name = true, hive_partitioning = false)",
-                    [paths[table]],
-                )
+        for table in sorted(paths.keys() - without):
+            self._schema.require_table(table)
+            self._insert(
+                table, self.connection.read_parquet(paths[table], union_by_name=True, hive_partitioning=False)
+            )
 
-    def insert(self, table: str, rows: Rows) -> None:
-        if len(rows):
-            self._connection.register("new_rows", pd.DataFrame(rows))
-            self._connection.execute(f'INSERT INTO "{table}" BY NAME FROM new_rows')
-            self._connection.unregister("new_rows")
+    def query(self, sql: str, parameters: Any = None) -> pd.DataFrame:
+        self._schema.create_views()
+        return self.connection.execute(sql, parameters).df()
 
-    def query(self, sql: str) -> pd.DataFrame:
-        return self._connection.execute(sql).df()
+    def finish(self) -> duckdb.DuckDBPyConnection:
+        self._schema.create_views()
+        self.connection.commit()
+        return self.connection
+
+    def _insert(self, table: str, rows: duckdb.DuckDBPyRelation) -> None:
+        if table in OPEN_TABLES:
+            self._schema.add_columns(table, dict(zip(rows.columns, map(str, rows.types), strict=True)))
+        self.connection.register("new_rows", rows)
+        self.connection.execute(f"INSERT INTO {quote_name(table)} BY NAME FROM new_rows")
+        self.connection.unregister("new_rows")
 
 
 @contextmanager
 def new_database(path: Path) -> Iterator[Builder]:
     """The file replaces the old one only when it is complete, so a reader of that is not disturbed."""
-    # 1.x clients can open this storage version. One thread keeps sums in the same order on every machine.
-    config: dict[str, str | bool | int | float | list[str]] = {
-        "storage_compatibility_version": "v1.0.0",
-        "threads": 1,
-    }
-    with whole(path) as draft:
-        with writing(path), duckdb.connect(draft, config=config) as connection:
-            connection.begin()
-            create_schema(connection)
-            yield Builder(connection)
-            connection.commit()
-            connection.execute("CHECKPOINT")
+    with atomic_write(path) as draft:
+        with writing(path):
+            builder = Builder(draft)
+            with builder.connection:
+                yield builder
+                builder.finish().execute("CHECKPOINT")
         # What a notebook wrote to the old database would be replayed into the new one.
         write_log(path).unlink(missing_ok=True)

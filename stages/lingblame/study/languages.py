@@ -41,5 +41,4 @@ def language_code(text: str) -> str:
 
 
 def language_name(code: str) -> str:
-    language = pycountry.languages.get(alpha_3=code)
-    return _NAMES.get(code) or (language.name if language else code)
+    return _NAMES.get(code) or str(getattr(pycountry.languages.get(alpha_3=code), "name", code))

@@ -1,126 +1,26 @@
 """The typed model of params.yaml. docs/parameters.md describes each key."""
 
-import re
-from collections.abc import Callable, Iterator
-from typing import Annotated, Any, Literal, Self, TypeVar
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Discriminator,
-    Field,
-    StrictBool,
-    StrictInt,
-    Tag,
-    field_validator,
-    model_validator,
-)
+from pydantic import Discriminator, Field, StrictBool, StrictInt, Tag, field_validator, model_validator
 
+from lingblame.analysis.settings import DiagnosisSettings
 from lingblame.errors import LingblameError
 from lingblame.learn.settings import ClassifierSettings
+from lingblame.parsers.runs import Run
 from lingblame.parsers.settings import ParserSettings
-from lingblame.schemes.names import ORIGINAL, parse_encoding
-from lingblame.sources.source import SYSTEM, Source
-from lingblame.stats.settings import DiagnosisSettings
+from lingblame.schemes.names import ORIGINAL
+from lingblame.study.corpus import CorpusEntry
 from lingblame.study.languages import language_code
+from lingblame.study.sections import Count, Encoding, File, Key, Language, Section, Several
+from lingblame.study.taggers import TaggerEntry
+from lingblame.tasks.registry import task_named
 
 FORMAT = 1
-T = TypeVar("T")
 
 
-def _validator(parse: Callable[[str], str]) -> AfterValidator:
-    def validate(text: str) -> str:
-        try:
-            return parse(text)
-        except LingblameError as error:
-            raise ValueError(str(error)) from None
-
-    return AfterValidator(validate)
-
-
-def _key(text: str) -> str:
-    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]*", text):
-        raise LingblameError("a name starts with a letter and has only ASCII letters, digits, _ and -")
-    return text
-
-
-def _single(source: Source) -> Source:
-    if source.is_pattern or source.exclude:
-        raise ValueError(f"{SYSTEM} and exclude belong under submissions")
-    return source
-
-
-def _pattern(source: Source) -> Source:
-    if not source.is_pattern:
-        raise ValueError(f"path or member needs {SYSTEM} where the system's name stands")
-    return source
-
-
-Key = Annotated[str, _validator(_key)]
-Language = Annotated[str, _validator(language_code)]
-Encoding = Annotated[str, _validator(parse_encoding)]
-File = Annotated[Source, AfterValidator(_single)]
-Several = Annotated[tuple[T, ...], BeforeValidator(lambda x: x if isinstance(x, list | tuple) else [x])]
-Count = Annotated[StrictInt, Field(ge=1)]
-
-
-class _Section(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-
-class CorpusEntry(_Section):
-    language: Language
-    task: Literal["udp", "sem", "vmwe", "mt"] = "udp"
-    gold: Several[File] = ()
-    train: Several[File] = ()
-    dev: Several[File] = ()
-    treebank: Several[File] = ()
-    split_by: str | None = None
-    max_train_sentences: Count | None = None
-    systems: dict[Annotated[str, Field(min_length=1)], File] = {}
-    submissions: Several[Annotated[Source, AfterValidator(_pattern)]] = ()
-    scheme: Literal["ud", "ud1", "ud2", "other"] = "ud"
-    punctuation: str = "punct"
-    ignore: Several[str] = ()
-    encodings: Several[Encoding] = ()
-    keep_annotation: StrictBool = False
-    feats: Literal["all", "universal"] = "all"
-
-    @property
-    def is_trainable(self) -> bool:
-        return bool(self.train or self.treebank)
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        parsing_keys = {"train", "dev", "treebank", "split_by", "max_train_sentences", "scheme"}
-        parsing_keys |= {"punctuation", "ignore", "encodings"}
-        given = [key for key in sorted(parsing_keys) if key in self.model_fields_set]
-        faults = {
-            "give either gold or treebank": bool(self.gold) == bool(self.treebank),
-            "treebank stands for train, dev and gold together": self.treebank and (self.train or self.dev),
-            "split_by goes with treebank": self.split_by and not self.treebank,
-            "max_train_sentences goes with train or treebank": (
-                self.max_train_sentences and not self.is_trainable
-            ),
-            "encodings need a UD scheme": self.scheme == "other" and set(self.encodings) - {ORIGINAL},
-            "UD's punctuation relation is punct; set scheme: other": (
-                self.scheme != "other" and self.punctuation != "punct"
-            ),
-            f"{', '.join(given)}: only for the task udp": self.task != "udp" and given,
-            "only the task udp takes several gold files": self.task != "udp" and len(self.gold) > 1,
-            "the task mt takes one entry under systems: the text that gold tags": (
-                self.task == "mt" and (len(self.systems) != 1 or self.submissions)
-            ),
-        }
-        for cause, holds in faults.items():
-            if holds:
-                raise ValueError(cause)
-        return self
-
-
-class GroupEntry(_Section):
+class GroupEntry(Section):
     members: dict[Key, CorpusEntry] = Field(min_length=1)
 
 
@@ -135,7 +35,7 @@ Entry = Annotated[
 ]
 
 
-class ParserEntry(_Section):
+class ParserEntry(Section):
     """In params.yaml, the keys of `settings` stand beside the others, and `kind` defaults to the name."""
 
     settings: ParserSettings
@@ -144,46 +44,38 @@ class ParserEntry(_Section):
     encodings: Several[Encoding] | None = None
 
 
-class LanguageEntry(_Section):
+class LanguageEntry(Section):
     reference: Several[File] = ()
     udlexicons: Several[File] = ()
     unimorph: Several[File] = ()
     mfe: Several[File] = ()
 
 
-class TaggerEntry(_Section):
-    model: File | None = None
-    train: Several[File] = ()
-    dev: Several[File] = ()
-    options: str | None = None
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        if bool(self.model) == bool(self.train) or (self.model and (self.dev or self.options)):
-            raise ValueError("give either model, or train with dev and options if you like")
-        return self
-
-
-class FeatureSettings(_Section):
+class FeatureSettings(Section):
     min_count: Count = 10
     mfe_sample: Annotated[Count, Field(le=10_000)] = 20
 
 
-class LabelSettings(_Section):
+class LabelSettings(Section):
     mark_missed_mwes: StrictBool = True
 
 
-class Study(_Section):
+class Settings(Section):
+    """What holds for all corpora, in a study and in a quick analysis."""
+
     format: Literal[1] = 1
     seed: StrictInt = 1
-    corpora: dict[Key, Entry] = Field(min_length=1)
-    parsers: dict[Key, ParserEntry] = {}
-    languages: dict[Language, LanguageEntry] = {}
-    taggers: dict[Key, TaggerEntry] = {}
     features: FeatureSettings = FeatureSettings()
     labels: LabelSettings = LabelSettings()
     classifier: ClassifierSettings = ClassifierSettings()
     diagnosis: DiagnosisSettings = DiagnosisSettings.model_validate({})
+
+
+class Study(Settings):
+    corpora: dict[Key, Entry] = Field(min_length=1)
+    parsers: dict[Key, ParserEntry] = {}
+    languages: dict[Language, LanguageEntry] = {}
+    taggers: dict[Key, TaggerEntry] = {}
 
     @property
     def groups(self) -> dict[str, dict[str, CorpusEntry]]:
@@ -199,6 +91,16 @@ class Study(_Section):
     def trains(self, parser: str, name: str, corpus: CorpusEntry) -> bool:
         chosen = self.parsers[parser].corpora
         return corpus.is_trainable and (chosen is None or name in chosen)
+
+    def runs(self, name: str, corpus: CorpusEntry) -> list[Run]:
+        return [
+            Run(name, _run_name(key, encoding, seed), key, encoding, seed)
+            for key, parser in self.parsers.items()
+            if self.trains(key, name, corpus)
+            for encoding in corpus.all_encodings
+            if parser.encodings is None or encoding in (ORIGINAL, *parser.encodings)
+            for seed in range(1, parser.seeds + 1)
+        ]
 
     @field_validator("languages", "features", "labels", "classifier", "diagnosis", mode="before")
     @classmethod
@@ -245,13 +147,19 @@ class Study(_Section):
             if unknown := [name for name in parser.encodings or () if name not in encodings]:
                 raise ValueError(f"parsers.{key}.encodings: no corpus lists {unknown[0]} under its encodings")
         for name, corpus in self.all_corpora():
-            is_parsed = any(self.trains(parser, name, corpus) for parser in self.parsers)
-            if not (corpus.systems or corpus.submissions or corpus.encodings or is_parsed):
+            systems = [*corpus.systems, *(run.system for run in self.runs(name, corpus))]
+            if twice := [system for system in systems if systems.count(system) > 1]:
+                raise ValueError(f"the corpus {name} would have two systems named {twice[0]}")
+            if not (systems or corpus.submissions or corpus.encodings or task_named(corpus.task).own_words):
                 raise ValueError(
                     f"the corpus {name} has nothing to analyse: give it systems, submissions or encodings, "
                     "or training data and a parser"
                 )
         return self
+
+
+def _run_name(parser: str, encoding: str, seed: int) -> str:
+    return parser + (f"_{encoding}" if encoding != ORIGINAL else "") + (f"_seed{seed}" if seed > 1 else "")
 
 
 def _require_distinct(kind: str, names: list[str]) -> None:

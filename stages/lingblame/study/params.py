@@ -4,9 +4,9 @@ import difflib
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 from ruamel.yaml import YAML
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
@@ -14,6 +14,8 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from lingblame.errors import LingblameError, error_at
 from lingblame.formats.text import read_text
 from lingblame.study.model import FORMAT, Study
+
+T = TypeVar("T")
 
 
 def read_study(path: Path) -> Study:
@@ -38,8 +40,12 @@ def study_from(document: Any, name: str) -> Study:
         raise LingblameError(
             f"{name}: has format {version}, and this lingblame reads up to {FORMAT}; upgrade it"
         )
+    return validated(Study, document, name)
+
+
+def validated(kind: type[T], document: Any, name: str) -> T:
     try:
-        return Study.model_validate(_plain(document))
+        return TypeAdapter(kind).validate_python(_plain(document))
     except ValidationError as failure:
         # A misspelt key also leaves the right one missing, and the misspelling is the cause.
         fault = min(failure.errors(), key=lambda error: error["type"] != "extra_forbidden")

@@ -7,7 +7,7 @@ import numpy as np
 
 from lingblame import limits
 from lingblame.arrays import Ints
-from lingblame.errors import LingblameError, error_at
+from lingblame.errors import LingblameError
 from lingblame.formats.corpus import SPACES, Corpus
 
 
@@ -71,7 +71,7 @@ def _spans(corpus: Corpus) -> _Spans:
     end = np.cumsum(lengths)[token_of]
     start = end - lengths[token_of]
     if (start == end).any():
-        raise error_at(corpus.name, corpus.line[(start == end).argmax()], "FORM holds only spaces")
+        raise corpus.error((start == end).argmax(), "FORM holds only spaces")
     return _Spans(corpus, "".join(surface), start.tolist(), end.tolist(), is_part, forms)
 
 
@@ -99,7 +99,7 @@ def _multiword_region(gold: _Spans, system: _Spans, g: int, s: int) -> tuple[ran
             limit = max(limit, side.end[word])
     if max(g - first_gold, s - first_system) > limits.MULTIWORD_SPAN_WORDS:
         cause = f"overlapping multiword tokens span more than {limits.MULTIWORD_SPAN_WORDS:,} words"
-        raise error_at(system.corpus.name, system.corpus.line[min(first_system, s - 1)], cause)
+        raise system.corpus.error(min(first_system, s - 1), cause)
     return range(first_gold, g), range(first_system, s)
 
 
@@ -133,7 +133,7 @@ def _text_difference(gold: _Spans, system: _Spans) -> LingblameError:
 
     def describe(side: _Spans) -> str:
         word = min(int(np.searchsorted(side.end, offset, "right")), len(side.end) - 1)
-        place = f"{side.corpus.name}, line {side.corpus.line[word]}"
+        place = side.corpus.place(word)
         if offset == len(side.text):
             return f"{place} is its last word"
         return f"{place} has {side.text[side.start[word] : offset + 20]!r}"

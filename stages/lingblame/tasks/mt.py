@@ -1,34 +1,44 @@
 """Machine translation: a token is wrong if its word-level quality tag is BAD. The task has no score."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from lingblame.arrays import Bools, is_among, map_distinct
+from lingblame.arrays import Bools, is_among, map_distinct, strings
 from lingblame.errors import LingblameError
 from lingblame.formats.corpus import Corpus
+from lingblame.formats.inputs import Input
 from lingblame.formats.qe import BAD_TAGS, EOS, GAP, TAG, Tokens, parse_qe, parse_tokens
-from lingblame.formats.text import Text
-from lingblame.tasks.evaluation import Evaluation, Rules
+from lingblame.tasks.evaluation import Evaluation, Losses, Note
+from lingblame.tasks.task import TOKEN_ACCURACY, Options, Task
 from lingblame.tasks.words import require_same_words
 
 
-def read_gold(gold: Text, systems: Iterable[Text] = ()) -> Corpus:
-    """`gold` is the tags file; the one system is the text that it judges, translation or source."""
-    text = next(iter(systems), None)
-    if text is None:
-        raise LingblameError(f"{gold.name}: holds only tags; give the text that they judge as the system")
-    return parse_qe(gold, text)
+def read_gold(files: Sequence[Input], outputs: Sequence[Input], options: Options) -> Corpus:
+    """Gold is the tags file; the one output is the text that it judges, translation or source."""
+    if not outputs:
+        raise LingblameError(f"{files[0].name}: holds only tags; give the text that they judge as the system")
+    return parse_qe(files[0].text(), outputs[0].text())
 
 
-def evaluate(gold: Corpus, system: Text, rules: Rules) -> Evaluation:
-    tokens = parse_tokens(system)
+def read_train(file: Input, options: Options) -> Corpus:
+    return parse_tokens(file.text()).corpus
+
+
+def evaluate(gold: Corpus, output: Input, options: Options) -> Evaluation:
+    tokens = parse_tokens(output.text())
     try:
         require_same_words(gold, tokens.corpus)
     except LingblameError as fault:
         raise LingblameError(f"a tags file judges one text only; {fault}") from None
+    everything = np.ones(len(gold), dtype=np.bool_)
     wrong = is_among(map_distinct(str.upper, gold.extra[TAG]), BAD_TAGS)
-    return Evaluation(np.ones(len(gold), dtype=np.bool_), wrong, notes=tuple(_notes(gold, tokens, wrong)))
+    return Evaluation(
+        labelled=everything,
+        wrong=wrong,
+        detailed_losses=Losses.of(everything, strings(["", "BAD"])[wrong * 1]),
+        notes=tuple(map(Note, _notes(gold, tokens, wrong))),
+    )
 
 
 def _notes(gold: Corpus, tokens: Tokens, wrong: Bools) -> Iterator[str]:
@@ -45,3 +55,18 @@ def _notes(gold: Corpus, tokens: Tokens, wrong: Bools) -> Iterator[str]:
         yield f"{name}: escapes such as &amp; and @-@ are undone in {tokens.unescaped} tokens"
     if tokens.empty_lines:
         yield f"{name}: lines without words are left out ({tokens.empty_lines})"
+
+
+TASK = Task(
+    name="mt",
+    title="translation quality tags",
+    wrong_means="its quality tag is BAD",
+    metrics=(),
+    headline=TOKEN_ACCURACY.name,
+    read_gold=read_gold,
+    read_train=read_train,
+    evaluate=evaluate,
+    loss_title="BAD words per 100",
+    example="text",
+    one_output=True,
+)

@@ -1,28 +1,28 @@
-"""The tasks by name."""
+"""The tasks by name. A module is imported only when its task is used."""
 
-from collections.abc import Iterable
 from importlib import import_module
-from typing import Protocol, cast
+from typing import TYPE_CHECKING
 
 from lingblame.errors import LingblameError
-from lingblame.formats.corpus import Corpus
-from lingblame.formats.text import Text
-from lingblame.tasks.evaluation import Evaluation, Rules
 
-TASKS = ("udp", "sem", "vmwe", "mt")
+if TYPE_CHECKING:
+    from lingblame.tasks.task import Task
+
+DEFAULT_TASK = "udp"
+TASKS: dict[str, str] = {
+    name: f"lingblame.tasks.{name}"
+    for name in (
+        "udp",
+        "sem",
+        "vmwe",
+        "mt",
+    )
+}
+"""The module whose `TASK` each name stands for, in the order in which a report shows them."""
 
 
-class Task(Protocol):
-    """What the module of a task offers."""
-
-    def read_gold(self, gold: Text, systems: Iterable[Text] = ()) -> Corpus:
-        """The words that get labels. `systems` is consumed only where gold has no words of its own."""
-
-    def evaluate(self, gold: Corpus, system: Text, rules: Rules) -> Evaluation:
-        """Label and score one output against what `read_gold` returned, whether tagged since or not."""
-
-
-def task_module(name: str) -> Task:
+def task_named(name: str) -> "Task":
     if name not in TASKS:
         raise LingblameError(f"unknown task {name!r}; choose from {', '.join(TASKS)}")
-    return cast(Task, import_module(f"lingblame.tasks.{name}"))
+    task: Task = import_module(TASKS[name]).TASK
+    return task

@@ -1,35 +1,69 @@
 """Dependency parsing: token labels, the CoNLL 2018 scores, and those of Rehbein et al. (2017)."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from typing import Literal
 
 import numpy as np
 
-from lingblame.arrays import Bools, Ints, is_among, map_distinct
+from lingblame.arrays import Bools, Ints, is_among, map_distinct, strings
+from lingblame.errors import LingblameError
 from lingblame.formats import relations
-from lingblame.formats.conllu import parse_conllu
-from lingblame.formats.corpus import Corpus, universal_feats
-from lingblame.formats.text import Text
-from lingblame.formats.trees import require_heads, require_trees, tree_warning
+from lingblame.formats.corpus import Corpus, concatenate, universal_feats
+from lingblame.formats.inputs import Input
+from lingblame.formats.treebanks import TREE_COLUMNS, read_treebank, read_words
+from lingblame.formats.trees import require_heads, tree_warning
+from lingblame.stats.metric import Counts, f1_metric
 from lingblame.tasks.alignment import align
-from lingblame.tasks.evaluation import Arcs, Counts, Evaluation, Rules
+from lingblame.tasks.evaluation import UNALIGNED, Evaluation, Losses, Note, OutputWords, per_sentence
+from lingblame.tasks.task import Options, Task
+
+_TITLES = {
+    "las": "LAS",
+    "uas": "UAS",
+    "clas": "CLAS",
+    "mlas": "MLAS",
+    "blex": "BLEX",
+    "cnc": "CNC",
+    "core": "LAS on core relations",
+    "function": "LAS on function relations",
+    "las_no_punct": "LAS without punctuation",
+    "non_core": "LAS on non-core relations",
+    "uas_no_punct": "UAS without punctuation",
+    "words": "word segmentation F1",
+}
+_KINDS = strings(["", "wrong head", "wrong relation", "wrong head and relation", UNALIGNED])
 
 
-def read_gold(gold: Text, systems: Iterable[Text] = ()) -> Corpus:
-    corpus = parse_conllu(gold)
-    require_trees(corpus)
-    return corpus
+class ParsingOptions(Options):
+    scheme: Literal["ud", "ud1", "ud2", "other"] = "ud"
+    punctuation: str = relations.PUNCTUATION
+    ignore: tuple[str, ...] = ()
+    """Words with one of these gold relations get no label and enter no score."""
+
+    @property
+    def is_ud(self) -> bool:
+        """Whether the scores that are defined on UD's relation sets apply."""
+        return self.scheme != "other"
 
 
-def evaluate(gold: Corpus, system: Text, rules: Rules) -> Evaluation:
-    return compare(gold, parse_conllu(system), rules)
+def read_gold(files: Sequence[Input], outputs: Sequence[Input], options: ParsingOptions) -> Corpus:
+    return concatenate([read_train(file, options) for file in files])
 
 
-def compare(gold: Corpus, system: Corpus, rules: Rules) -> Evaluation:
+def read_train(file: Input, options: ParsingOptions) -> Corpus:
+    return read_treebank(file.read())
+
+
+def evaluate(gold: Corpus, output: Input, options: ParsingOptions) -> Evaluation:
+    return compare(gold, read_words(output.read(), TREE_COLUMNS), options)
+
+
+def compare(gold: Corpus, system: Corpus, options: ParsingOptions) -> Evaluation:
     """An aligned word is wrong if its head, or its relation without subtype, differs from gold."""
     require_heads(system)
-    pair = _Pair(gold, system, rules)
+    pair = _Pair(gold, system, options)
     everything = np.ones(len(gold), dtype=np.bool_), np.ones(len(system), dtype=np.bool_)
-    is_word = gold.base_relation != rules.punctuation.partition(":")[0]
+    is_word = gold.base_relation != options.punctuation.partition(":")[0]
     counts = {
         "words": pair.f1(pair.aligned, *everything),
         "uas": pair.f1(pair.attached, *everything),
@@ -37,27 +71,42 @@ def compare(gold: Corpus, system: Corpus, rules: Rules) -> Evaluation:
         "uas_no_punct": pair.accuracy(pair.attached, is_word),
         "las_no_punct": pair.accuracy(pair.correct, is_word),
     }
-    if rules.ud:
+    if options.is_ud:
         counts |= _conll_content_counts(pair) | _relation_set_counts(pair, is_word)
     labelled = pair.aligned & pair.gold_kept
-    notes = (
-        tree_warning(system, root_label="root" if rules.ud else None),
-        _scheme_warning(gold) if rules.ud else None,
-    )
+    notes = []
+    if faults := tree_warning(system, root_label="root" if options.is_ud else None):
+        notes.append(Note(faults))
+    if options.is_ud and (scheme := _scheme_warning(gold)):
+        notes.append(Note(scheme, about_gold=True))
     return Evaluation(
         labelled=labelled,
         wrong=labelled & ~pair.correct,
         counts=counts,
-        unaligned=int(np.sum(pair.gold_kept & ~pair.aligned)),
-        notes=tuple(filter(None, notes)),
-        arcs=pair.arcs,
+        label=gold.base_relation,
+        predicted=pair.predicted,
+        detailed_losses=pair.losses(),
+        output_words=pair.output_words,
+        notes=tuple(notes),
     )
+
+
+def require_relations(gold: Corpus, options: ParsingOptions) -> None:
+    """A misspelt relation would silently leave its words in the scores."""
+    present = {*gold.relation.tolist(), *gold.base_relation.tolist()}
+    named = [("ignore", relation) for relation in options.ignore]
+    named += [("punctuation", options.punctuation)] if options.punctuation != relations.PUNCTUATION else []
+    for key, relation in named:
+        if relation not in present:
+            raise LingblameError(
+                f"{gold.name}: has no relation {relation!r}, which params.yaml names as {key}"
+            )
 
 
 class _Pair:
     """Gold and system words, lined up."""
 
-    def __init__(self, gold: Corpus, system: Corpus, rules: Rules) -> None:
+    def __init__(self, gold: Corpus, system: Corpus, options: ParsingOptions) -> None:
         alignment = align(gold, system)
         self.gold, self.system = gold, system
         self.match = alignment.system_word
@@ -68,35 +117,41 @@ class _Pair:
         parent = gold_word[system.parent[self.match]]
         head = np.where((parent >= 0) & (gold.sentence[parent] == gold.sentence), gold.position[parent], -1)
         head[system.head[self.match] == 0] = 0
-        self.arcs = Arcs(
-            head=np.where(self.aligned, head, -1),
-            relation=np.where(self.aligned, system.base_relation[self.match], "_"),
-        )
-        self.attached: Bools = self.arcs.head == gold.head
-        self.correct: Bools = self.attached & (self.arcs.relation == gold.base_relation)
-        self.gold_kept = _kept(gold, rules)
-        self.system_kept = _kept(system, rules)
+        columns = {name: getattr(system, name) for name in ("relation", "lemma", "upos", "feats")}
+        self.predicted = {
+            name: np.append(column, strings([None]))[self.match]
+            for name, column in {"label": system.base_relation, **columns}.items()
+        } | {"head": np.where(self.aligned, head, -1)}
+        self.attached: Bools = self.predicted["head"] == gold.head
+        self.same_label: Bools = self.predicted["label"] == gold.base_relation
+        self.correct: Bools = self.attached & self.same_label
+        self.gold_kept = _kept(gold, options)
+        self.system_kept = _kept(system, options)
         self.system_kept[self.match[self.aligned]] = self.gold_kept[self.aligned]
-        self.system_sentence = alignment.gold_sentence
+        self.output_words = OutputWords(system, gold_word[:-1], alignment.gold_sentence)
 
     def f1(self, right: Bools, in_gold: Bools, in_system: Bools) -> Counts:
-        system = self.system_sentence[in_system & self.system_kept]
-        return Counts(
-            self._per_sentence(right & in_gold),
-            self._per_sentence(in_gold),
-            np.bincount(system, minlength=self.gold.sentence_count),
-        )
+        system = self.output_words.gold_sentence[in_system & self.system_kept]
+        kept = in_gold & self.gold_kept
+        sizes = np.bincount(system, minlength=self.gold.sentence_count)
+        return np.column_stack([per_sentence(self.gold, right & kept, kept), sizes])
 
     def accuracy(self, right: Bools, in_gold: Bools) -> Counts:
-        total = self._per_sentence(in_gold)
-        return Counts(self._per_sentence(right & in_gold), total, total)
+        kept = in_gold & self.gold_kept
+        return per_sentence(self.gold, right & kept, kept, kept)
 
-    def _per_sentence(self, words: Bools) -> Ints:
-        return np.bincount(self.gold.sentence[words & self.gold_kept], minlength=self.gold.sentence_count)
+    def losses(self) -> Losses:
+        """A word cannot be right if it or its gold head is unaligned, or the system parts the two."""
+        parent, sentence = self.gold.parent, self.system.sentence[self.match]
+        is_cut_off = (parent >= 0) & (~self.aligned[parent] | (sentence != sentence[parent]))
+        kind = np.where(self.aligned, ~self.attached + 2 * ~self.same_label, 4) * self.gold_kept
+        is_forced = self.gold_kept & (~self.aligned | is_cut_off)
+        return Losses(self.gold_kept, _KINDS[kind], strings(["", "segmentation"])[is_forced * 1])
 
 
-def _kept(corpus: Corpus, rules: Rules) -> Bools:
-    return ~(is_among(corpus.base_relation, rules.ignore) | is_among(corpus.relation, rules.ignore))
+def _kept(corpus: Corpus, options: ParsingOptions) -> Bools:
+    ignored = frozenset(options.ignore)
+    return ~(is_among(corpus.base_relation, ignored) | is_among(corpus.relation, ignored))
 
 
 def _conll_content_counts(pair: _Pair) -> dict[str, Counts]:
@@ -146,3 +201,24 @@ def _scheme_warning(gold: Corpus) -> str | None:
             "leave out; CNC counts them"
         )
     return None
+
+
+TASK = Task(
+    name="udp",
+    title="parsing",
+    wrong_means="its head, or its relation without subtype, differs from gold",
+    metrics=tuple(f1_metric(name, title) for name, title in _TITLES.items()),
+    headline="las",
+    tracked=("uas", "cnc"),
+    options=ParsingOptions,
+    read_gold=read_gold,
+    read_train=read_train,
+    evaluate=evaluate,
+    check_gold=require_relations,
+    label_title="relation",
+    loss_title="100 minus LAS recall",
+    example="tree",
+    has_trees=True,
+    has_gold_tags=True,
+    several_gold_files=True,
+)

@@ -1,30 +1,37 @@
 """Verbal multiword expressions: token labels and the scores of PARSEME 1.1 (Ramisch et al. 2018)."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from lingblame.arrays import Bools, strings
-from lingblame.errors import error_at
+from lingblame.arrays import Bools, Strings, strings
 from lingblame.formats.corpus import Corpus
 from lingblame.formats.cupt import MWE_COLUMN, NO_MWE, UNANNOTATED, Mwe, mwes_by_sentence, parse_cupt, rows_of
+from lingblame.formats.inputs import Input
 from lingblame.formats.tagset import has_ud_tags
-from lingblame.formats.text import Text
-from lingblame.tasks.evaluation import Counts, Evaluation, Rules
+from lingblame.formats.treebanks import with_metadata
+from lingblame.stats.metric import f1_metric
+from lingblame.tasks.evaluation import Evaluation, Note
+from lingblame.tasks.task import Options, Task
 from lingblame.tasks.words import require_same_words
 
 _WordSets = set[frozenset[int]]
 
 
-def read_gold(gold: Text, systems: Iterable[Text] = ()) -> Corpus:
+class MweOptions(Options):
+    mark_missed_mwes: bool = True
+    """Whether the words of a gold MWE that the system wholly missed are wrong."""
+
+
+def read_gold(files: Sequence[Input], outputs: Sequence[Input], options: MweOptions) -> Corpus:
     """UPOS and FEATS are kept only if they are UD's."""
-    corpus = parse_cupt(gold)
+    corpus = with_metadata(parse_cupt(files[0].text()))
     unannotated = corpus.extra[MWE_COLUMN] == UNANNOTATED
     if unannotated.any():
         cause = f"{MWE_COLUMN} is _ (not annotated); in gold, a word outside all MWEs has *"
-        raise error_at(gold.name, corpus.line[unannotated.argmax()], cause)
+        raise corpus.error(unannotated.argmax(), cause)
     # Bad codes are gold's fault, so they must show now and not as a fault of each output.
     mwes_by_sentence(corpus)
     if has_ud_tags(corpus):
@@ -33,15 +40,19 @@ def read_gold(gold: Text, systems: Iterable[Text] = ()) -> Corpus:
     return replace(corpus, upos=unknown, feats=unknown)
 
 
-def evaluate(gold: Corpus, system: Text, rules: Rules) -> Evaluation:
+def read_train(file: Input, options: MweOptions) -> Corpus:
+    return read_gold([file], (), options)
+
+
+def evaluate(gold: Corpus, system: Input, options: MweOptions) -> Evaluation:
     """Label words by the rule of Bollmann and Søgaard (2021, section 4.2)."""
-    output = parse_cupt(system)
+    output = parse_cupt(system.text())
     is_word = _gold_words(gold, output)
     require_same_words(gold, _keep_words(output, is_word))
     expected, predicted = mwes_by_sentence(gold), _on_gold_words(mwes_by_sentence(output), is_word)
     wrong = np.zeros(len(gold), dtype=np.bool_)
     for ours, theirs in zip(expected, predicted, strict=True):
-        wrong[list(_wrong_words(ours, theirs, mark_missed=rules.mark_missed_mwes))] = True
+        wrong[list(_wrong_words(ours, theirs, mark_missed=options.mark_missed_mwes))] = True
     # The official scores ignore categories, and count MWEs with the same words once.
     pairs = [
         ({mwe.words for mwe in ours}, {mwe.words for mwe in theirs})
@@ -51,11 +62,22 @@ def evaluate(gold: Corpus, system: Text, rules: Rules) -> Evaluation:
         labelled=np.ones(len(gold), dtype=np.bool_),
         wrong=wrong,
         counts={
-            "mwe_f1": Counts(*np.array([_mwe_counts(*pair) for pair in pairs]).T),
-            "token_f1": Counts(*np.array([_token_counts(*pair) for pair in pairs]).T),
+            "mwe_f1": np.array([_mwe_counts(*pair) for pair in pairs]),
+            "token_f1": np.array([_token_counts(*pair) for pair in pairs]),
         },
+        label=_categories(expected, len(gold)),
+        predicted={"label": _categories(predicted, len(gold))},
         notes=_notes(gold, output, is_word),
     )
+
+
+def _categories(sentences: list[list[Mwe]], words: int) -> Strings:
+    """The categories of the MWEs that each word belongs to, joined by `;`."""
+    found: list[list[str]] = [[] for _ in range(words)]
+    for mwe in (mwe for mwes in sentences for mwe in mwes):
+        for word in mwe.words:
+            found[word].append(mwe.category)
+    return strings([";".join(sorted(categories)) or NO_MWE for categories in found])
 
 
 def _gold_words(gold: Corpus, output: Corpus) -> Bools:
@@ -109,7 +131,7 @@ def _token_counts(gold: _WordSets, system: _WordSets) -> tuple[int, int, int]:
     return correct, sum(map(len, gold)), sum(map(len, system))
 
 
-def _notes(gold: Corpus, output: Corpus, is_word: Bools) -> tuple[str, ...]:
+def _notes(gold: Corpus, output: Corpus, is_word: Bools) -> tuple[Note, ...]:
     is_blank = output.extra[MWE_COLUMN] == UNANNOTATED
     oddities = [
         (output, output.line[~is_word].tolist(), "words that are empty nodes in gold are left out"),
@@ -120,7 +142,7 @@ def _notes(gold: Corpus, output: Corpus, is_word: Bools) -> tuple[str, ...]:
         ),
     ]
     return tuple(
-        f"{corpus.name}: {what} ({len(lines)}, first at line {lines[0]})"
+        Note(f"{corpus.name}: {what} ({len(lines)}, first at line {lines[0]})", about_gold=corpus is gold)
         for corpus, lines, what in oddities
         if lines
     )
@@ -134,3 +156,17 @@ def _stray_codes(corpus: Corpus) -> list[int]:
         for row in rows_of(block)
         if not row.identifier.isdecimal() and row.code not in (NO_MWE, UNANNOTATED)
     ]
+
+
+TASK = Task(
+    name="vmwe",
+    title="verbal MWEs",
+    wrong_means="it belongs to a gold MWE that the system missed, or to a predicted one that gold lacks",
+    metrics=(f1_metric("mwe_f1", "MWE F1"), f1_metric("token_f1", "token F1")),
+    headline="mwe_f1",
+    options=MweOptions,
+    read_gold=read_gold,
+    read_train=read_train,
+    evaluate=evaluate,
+    label_title="category",
+)

@@ -18,6 +18,6 @@ def require_same_words(gold: Corpus, system: Corpus) -> None:
 
 def _describe(corpus: Corpus, word: int) -> str:
     if word == len(corpus):
-        return f"{corpus.name}, line {corpus.line[-1]} is its last word"
+        return f"{corpus.place(-1)} is its last word"
     place = f"word {corpus.position[word]} of sentence {corpus.sentence[word] + 1}"
-    return f"{corpus.name}, line {corpus.line[word]} has {corpus.form[word][:40]!r} as {place}"
+    return f"{corpus.place(word)} has {corpus.form[word][:40]!r} as {place}"

@@ -1,6 +1,5 @@
 """How the linear parsers' kernels are compiled."""
 
-import hashlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, cast
@@ -10,6 +9,8 @@ from llvmlite import ir
 from numba import njit, types
 from numba.extending import intrinsic
 from numpy.typing import NDArray
+
+from lingblame.hashes import hash_files
 
 Singles = NDArray[np.float32]
 Indices = NDArray[np.uint32]
@@ -28,7 +29,7 @@ def _source_digest() -> str:
     sources = (
         path for name in ("linear", "transition", "graph") for path in sorted(parsers.glob(f"{name}/*.py"))
     )
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:10]
+    return hash_files(sources, parsers)[:10]
 
 
 _DIGEST = _source_digest()

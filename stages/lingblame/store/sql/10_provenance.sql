@@ -18,7 +18,7 @@ CREATE TABLE versions (
 -- Every input file.
 CREATE TABLE sources (
     corpus VARCHAR NOT NULL, -- The corpus that it serves.
-    role VARCHAR NOT NULL, -- gold, train, dev, treebank, system, submission, reference, udlexicons, unimorph, mfe or tagger.
+    role VARCHAR NOT NULL, -- What it is, such as gold, train, system, submission, reference or tagger.
     system VARCHAR, -- The system, for an output.
     name VARCHAR NOT NULL, -- Its path or address, with the archive member.
     sha256 VARCHAR NOT NULL -- The checksum of its bytes.
@@ -28,7 +28,8 @@ CREATE TABLE sources (
 CREATE TABLE notes (
     corpus VARCHAR NOT NULL, -- The corpus.
     system VARCHAR, -- The system, or NULL for a note on the whole corpus.
-    note VARCHAR NOT NULL -- One sentence.
+    note VARCHAR NOT NULL, -- One sentence.
+    undermines BOOLEAN NOT NULL -- Whether the scores mislead without it.
 );
 
 -- Submissions that could not be read or do not fit the gold file. They appear in no other table but sources.

@@ -1,7 +1,7 @@
 -- One row for each gold test set.
 CREATE TABLE corpora (
     corpus VARCHAR PRIMARY KEY, -- The name of the corpus.
-    task VARCHAR NOT NULL, -- udp (parsing), sem (semantic roles), vmwe (verbal multiword expressions) or mt (translation).
+    task VARCHAR NOT NULL, -- The task, such as udp (parsing).
     language VARCHAR NOT NULL, -- The ISO 639-3 code; und if none was given.
     language_name VARCHAR NOT NULL, -- The language's English name.
     scheme VARCHAR, -- For udp, the annotation scheme as declared: ud, ud1, ud2 or other.
@@ -12,7 +12,26 @@ CREATE TABLE corpora (
     lexical_source VARCHAR NOT NULL, -- Where the analyses behind AMBIG_POS, AMBIG_LEX and SYNCRETIC come from.
     mfe DOUBLE NOT NULL, -- Morphological feature entropy in bits. It grows with mfe_sample.
     mfe_sample INTEGER NOT NULL, -- Words in each of the samples behind mfe.
-    mfe_source VARCHAR NOT NULL -- The text that mfe was measured on.
+    mfe_source VARCHAR NOT NULL, -- The text that mfe was measured on.
+    task_title VARCHAR NOT NULL, -- The task in words.
+    headline VARCHAR NOT NULL, -- The metric that ranks the systems and names the best.
+    wrong_means VARCHAR NOT NULL, -- When a word counts as wrong.
+    label_title VARCHAR NOT NULL, -- What the task calls a word's label.
+    loss_title VARCHAR NOT NULL, -- What the error budget divides.
+    example VARCHAR NOT NULL, -- How an example is shown: tree, labels or text.
+    options VARCHAR NOT NULL, -- The task's options, as JSON.
+    min_count INTEGER NOT NULL -- The labelled words that a feature needs to survive pruning.
+);
+
+-- The metrics of each corpus's task.
+CREATE TABLE corpus_metrics (
+    corpus VARCHAR NOT NULL, -- The name of the corpus.
+    metric VARCHAR NOT NULL, -- Such as las or wer; token_accuracy is the percentage of labelled words that are right.
+    title VARCHAR NOT NULL, -- Its name in a text.
+    higher_is_better BOOLEAN NOT NULL, -- False for an error rate or a penalty.
+    is_tracked BOOLEAN NOT NULL, -- Whether dvc metrics diff shows it.
+    ordinal INTEGER NOT NULL, -- Sorts the metrics of a task.
+    PRIMARY KEY (corpus, metric)
 );
 
 -- One row for each system output.
@@ -25,6 +44,9 @@ CREATE TABLE systems (
     tokens INTEGER NOT NULL, -- Gold words that have a label.
     errors INTEGER NOT NULL, -- Labelled words that are wrong.
     unaligned INTEGER NOT NULL, -- Gold words without a label, because the system tokenised them otherwise.
+    column_set VARCHAR NOT NULL, -- Outputs with the same training data and encoding share their rows of word_columns.
+    predicts VARCHAR NOT NULL, -- Which predicted_ columns of the view words it fills, separated by spaces.
+    dev_score DOUBLE, -- For a parser trained on several encodings: its LAS on dev, converted back.
     PRIMARY KEY (corpus, system)
 );
 
@@ -33,6 +55,11 @@ CREATE TABLE sentences (
     corpus VARCHAR NOT NULL, -- The name of the corpus.
     sentence INTEGER NOT NULL, -- The number of the sentence in the corpus, from 1.
     sent_id VARCHAR, -- Its sent_id comment.
+    document VARCHAR, -- The document that it belongs to, where the input says.
+    segment VARCHAR, -- What pairs it with other systems' sentences, where each system has its own words.
+    source VARCHAR, -- The text that it translates.
+    written_by VARCHAR, -- The system whose words these are, where each has its own.
+    unit INTEGER, -- Sentences with the same unit are resampled together. NULL where each is drawn alone.
     PRIMARY KEY (corpus, sentence)
 );
 
@@ -66,26 +93,15 @@ CREATE TABLE features (
     feature VARCHAR NOT NULL -- Such as U:Case=Nom, EDIT=SUF or LEN=4-6.
 );
 
--- Each system's label on each word that has one. The key is (corpus, system, sentence, position).
-CREATE TABLE labels (
-    corpus VARCHAR NOT NULL, -- The name of the corpus.
-    system VARCHAR NOT NULL, -- The name of the system.
-    sentence INTEGER NOT NULL, -- The number of the sentence in the corpus, from 1.
-    position INTEGER NOT NULL, -- The word's ID in the sentence, from 1.
-    is_error BOOLEAN NOT NULL, -- Whether the system is wrong on this word.
-    predicted_head INTEGER, -- For udp, the gold position of the predicted head; 0 for the root; -1 if that head has no counterpart in the gold sentence.
-    predicted_relation VARCHAR -- For udp, the predicted relation without subtype.
-);
-
 -- The task scores of each system.
 CREATE TABLE system_scores (
     corpus VARCHAR NOT NULL, -- The name of the corpus.
     system VARCHAR NOT NULL, -- The name of the system.
     metric VARCHAR NOT NULL, -- Such as las, uas, clas or cnc.
-    value DOUBLE, -- From 0 to 100: 200 * correct / (gold + predicted). NULL if there is nothing to score.
-    correct INTEGER NOT NULL, -- Items that the system has right.
+    value DOUBLE, -- On its field's scale; for an F1 or an accuracy, 200 * correct / (gold + predicted). NULL if there is nothing to score.
+    correct INTEGER, -- For an F1 or an accuracy, the items that the system has right.
     gold INTEGER NOT NULL, -- Items in gold.
-    predicted INTEGER NOT NULL, -- Items in the output; for an accuracy, the same as gold.
+    predicted INTEGER, -- For an F1, the items in the output; for an accuracy, the same as gold.
     PRIMARY KEY (corpus, system, metric)
 );
 

@@ -17,7 +17,7 @@ CREATE TABLE system_ranks (
     corpus VARCHAR NOT NULL, -- The name of the corpus.
     metric VARCHAR NOT NULL, -- As in scores, or token_accuracy: the percentage of labelled words that are right.
     system VARCHAR NOT NULL, -- The name of the system.
-    score DOUBLE NOT NULL, -- From 0 to 100, against the original gold.
+    score DOUBLE NOT NULL, -- The score against the original gold.
     place INTEGER NOT NULL, -- The place by score, from 1.
     rank INTEGER NOT NULL, -- 1 plus the number of systems that are better at p_adjusted <= 0.05.
     worst_rank INTEGER NOT NULL, -- The number of systems, less those that are worse at p_adjusted <= 0.05.
@@ -53,39 +53,18 @@ CREATE TABLE seed_ranks (
     PRIMARY KEY (corpus, metric, system)
 );
 
--- The ranking by the unweighted mean over a task's corpora. A missing or refused submission scores 0.
-CREATE TABLE macro_ranking (
-    task VARCHAR NOT NULL, -- The task whose corpora are averaged.
-    metric VARCHAR NOT NULL, -- As in scores, or token_accuracy: the percentage of labelled words that are right.
-    system VARCHAR NOT NULL, -- The name of the system.
-    score DOUBLE NOT NULL, -- The mean over the corpora, against the original gold.
-    place INTEGER NOT NULL, -- The place by score, from 1.
-    rank INTEGER NOT NULL, -- 1 plus the number of systems that are better at p_adjusted <= 0.05.
-    worst_rank INTEGER NOT NULL, -- The number of systems, less those that are worse at p_adjusted <= 0.05.
-    corpora INTEGER NOT NULL, -- Corpora that have the metric.
-    missing INTEGER NOT NULL, -- Those of them in which the system has no score.
-    PRIMARY KEY (task, metric, system)
-);
-
--- Paired tests of the scores in macro_ranking, in both orders. Sentences are resampled within each corpus.
-CREATE TABLE macro_comparisons (
-    task VARCHAR NOT NULL, -- The task whose corpora are averaged.
-    metric VARCHAR NOT NULL, -- As in scores, or token_accuracy: the percentage of labelled words that are right.
-    system VARCHAR NOT NULL, -- The name of the system.
-    other VARCHAR NOT NULL, -- The system that it is compared with.
-    difference DOUBLE NOT NULL, -- The system's mean score less the other's, in points.
-    low DOUBLE, -- The lower end of its 95% interval. NULL if a corpus has fewer than 30 sentences.
-    high DOUBLE, -- The upper end.
-    p_value DOUBLE NOT NULL, -- Two-sided, by swapping the two outputs on random sentences.
-    p_adjusted DOUBLE NOT NULL, -- The same, adjusted for all pairs in the task and metric.
-    PRIMARY KEY (task, metric, system, other)
+-- The best system of each corpus, by the task's headline metric. A parser's seeds count as one system.
+CREATE TABLE best_systems (
+    corpus VARCHAR PRIMARY KEY, -- The name of the corpus.
+    system VARCHAR NOT NULL, -- The name of the system; of its first seed, if it has several.
+    metric VARCHAR NOT NULL -- The headline metric.
 );
 
 -- The slices on which a system and the corpus's best differ more than elsewhere, at a false discovery rate of 5%.
 CREATE TABLE slice_differences (
     corpus VARCHAR NOT NULL, -- The name of the corpus.
     system VARCHAR NOT NULL, -- The name of the system; of its first seed, if it has several.
-    other VARCHAR NOT NULL, -- The best system: by LAS for udp, else by token_accuracy.
+    other VARCHAR NOT NULL, -- The best system, as in best_systems.
     rank INTEGER NOT NULL, -- From 1, by how far the slice stands out for its size.
     slice VARCHAR NOT NULL, -- One feature, or up to three joined by &, such as U:Case=Gen & U:Number=Plur.
     terms INTEGER NOT NULL, -- The number of its features.

@@ -13,6 +13,7 @@ from lingblame.sources.locate import locate, mirror_folder
 from lingblame.sources.source import Source
 from lingblame.study.languages import language_code
 from lingblame.study.presets.pins import treebank_files
+from lingblame.tasks.registry import DEFAULT_TASK, task_named
 
 Entry = dict[str, Any]
 
@@ -83,11 +84,12 @@ class Preset:
         if not corpora:
             raise LingblameError("no corpus of the study is left")
         left = [
-            (language_code(corpus["language"]), corpus.get("task", "udp")) for _, _, corpus in self._corpora()
+            (language_code(corpus["language"]), corpus.get("task", DEFAULT_TASK))
+            for _, _, corpus in self._corpora()
         ]
         needed = {
             "languages": {code for code, _ in left},
-            "taggers": {code for code, task in left if task != "udp"},
+            "taggers": {code for code, task in left if not task_named(task).has_gold_tags},
         }
         for section, codes in needed.items():
             for key in list(self.document.get(section, {})):

@@ -6,9 +6,7 @@ CREATE OR REPLACE TEMPORARY MACRO encoding_order(name) AS
     (coalesce(list_position(['orig', 'cop', 'prep', 'coord'], name), 5), length(name), name)
 ; CREATE OR REPLACE TEMPORARY MACRO task_order(name) AS (list_position(['udp', 'sem', 'vmwe', 'mt'], name), name)
 ; CREATE OR REPLACE TEMPORARY VIEW headlines AS
-SELECT corpus, task,
-    CASE task WHEN 'udp' THEN 'las' WHEN 'sem' THEN 'labelled_f1' WHEN 'vmwe' THEN 'mwe_f1' ELSE 'token_accuracy' END AS metric
-FROM corpora
+SELECT corpus, task, headline AS metric FROM corpora
 ; CREATE OR REPLACE TEMPORARY VIEW standings AS
 -- Where a parser has several seeds, they count as one system.
 FROM (FROM seed_ranks UNION ALL BY NAME FROM system_ranks WHERE corpus NOT IN (SELECT corpus FROM seed_ranks))

@@ -1,0 +1,1 @@
+"""One module for each question. Each takes an evaluated corpus, and returns named tables."""

@@ -1,0 +1,22 @@
+"""The questions that are asked of every corpus."""
+
+from collections.abc import Callable
+
+from lingblame.analysis import breakdowns, comparison, hard_words, intervals
+from lingblame.analysis.diagnosis import Diagnosis
+from lingblame.analysis.encodings import effects
+from lingblame.analysis.slices import questions as slices
+from lingblame.tables import Tables, merge_tables
+
+ANALYSES: tuple[Callable[[Diagnosis], Tables], ...] = (
+    intervals.analyse,
+    comparison.analyse,
+    breakdowns.analyse,
+    hard_words.analyse,
+    slices.analyse,
+    effects.analyse,
+)
+
+
+def diagnose(diagnosis: Diagnosis) -> Tables:
+    return merge_tables(analyse(diagnosis) for analyse in ANALYSES if diagnosis.corpus.outputs)

@@ -1,0 +1,137 @@
+"""The gold side of a corpus: its words, their annotation and their features."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from lingblame.analysis.annotation import annotated
+from lingblame.analysis.corpus_settings import CorpusSettings
+from lingblame.analysis.evaluated import Output
+from lingblame.analysis.taggers import Tagger
+from lingblame.arrays import map_distinct
+from lingblame.features.columns import extract_columns
+from lingblame.features.family import Context, TokenFamily, WordColumn
+from lingblame.features.language import Language
+from lingblame.features.mfe import mfe
+from lingblame.features.registry import TOKEN_FAMILIES
+from lingblame.features.table import FeatureTable, extract_features, missing_features
+from lingblame.features.vocabulary import Vocabulary, count_ambiguity, count_forms, seen_analyses
+from lingblame.formats.corpus import Corpus, concatenate, universal_feats
+from lingblame.formats.inputs import Input, with_role
+from lingblame.formats.splits import Splits, read_splits
+from lingblame.seeds import derive_seed
+from lingblame.tasks.registry import task_named
+from lingblame.tasks.task import Annotate, Options, Task
+
+OUTPUT_ROLES = ("system", "submission")
+
+
+@dataclass(frozen=True, eq=False)
+class Gold:
+    task: Task
+    options: Options
+    scored: Corpus
+    """As the task judges against it."""
+    context: Context
+    """As the features see it."""
+    features: FeatureTable
+    annotate: Annotate | None
+    facts: Mapping[str, object]
+    """Columns of the table `corpora`."""
+    notes: list[str]
+    sources: list[dict[str, str | None]]
+    """Of the language and the tagger."""
+
+    def evaluate(self, output: Input) -> Output:
+        words = self.context.words
+        evaluation = self.task.evaluate(self.scored, output, self.options)
+        if self.task.explain:
+            evaluation = self.task.explain(evaluation, words, self.annotate)
+        families = [
+            TokenFamily(self.task.name, lambda _: evaluation.columns),
+            *(family for family in self._families if family.per_output),
+        ]
+        own = extract_columns(families, replace(self.context, predicted=evaluation.predicted), self._columns)
+        return Output(words, evaluation, self._columns, own)
+
+    @property
+    def _families(self) -> tuple[TokenFamily, ...]:
+        return (*self.task.families, *TOKEN_FAMILIES)
+
+    @cached_property
+    def _columns(self) -> dict[str, WordColumn]:
+        return extract_columns((family for family in self._families if not family.per_output), self.context)
+
+
+def read_gold(
+    settings: CorpusSettings, inputs: Sequence[Input], language: Language, tagger: Tagger | None
+) -> Gold:
+    task = task_named(settings.task)
+    options = task.options_from(settings.options)
+    splits = _read_parts(task, options, inputs, settings.split_by)
+    if task.check_gold:
+        task.check_gold(splits.test, options)
+    annotation = annotated(splits.test, task, settings, tagger, with_role(inputs, "tagged"))
+    words = annotation.words
+    with_tags = splits if task.has_gold_tags else Splits(None, None, words)
+    if settings.feats == "universal":
+        words = replace(words, feats=map_distinct(universal_feats, words.feats))
+    vocabulary = _vocabulary(language, splits, with_tags)
+    features = extract_features(words, vocabulary)
+    notes = [*language.notes, *missing_features(words, features), *annotation.notes]
+    if not language.frequency_source and len(splits.parts()) == 1:
+        notes.append(f"{words.name}: no reference treebank is given, so FREQ counts forms in this file alone")
+    if language.mfe is None:
+        sample, source = (with_tags.test, "gold") if with_tags.train is None else (with_tags.train, "train")
+        entropy = mfe(sample, derive_seed(settings.seed, "mfe"), settings.mfe_sample)
+        language = replace(language, mfe=entropy, mfe_source=source)
+    facts = {
+        "language": settings.language,
+        "language_name": settings.language_name,
+        "scheme": getattr(options, "scheme", None),
+        "annotation": annotation.source,
+        "frequency_source": vocabulary.frequency_source,
+        "lexical_source": vocabulary.lexical_source,
+        "mfe": language.mfe,
+        "mfe_sample": settings.mfe_sample,
+        "mfe_source": language.mfe_source,
+        "options": options.model_dump_json(),
+    }
+    context = Context(
+        words, splits.train, {file.role: file for file in with_role(inputs, "tokenizer", "columns")}
+    )
+    sources = language.sources + annotation.sources
+    return Gold(task, options, splits.test, context, features, annotation.annotate, facts, notes, sources)
+
+
+def _read_parts(task: Task, options: Options, inputs: Sequence[Input], split_by: str | None) -> Splits:
+    if task.has_trees:
+        return read_splits(with_role(inputs, "gold", "train", "dev", "treebank"), split_by)
+    gold = task.read_gold(with_role(inputs, "gold"), with_role(inputs, *OUTPUT_ROLES), options)
+    train = [task.read_train(file, options) for file in with_role(inputs, "train")]
+    return Splits(concatenate(train) if train else None, None, gold)
+
+
+def _vocabulary(language: Language, splits: Splits, with_tags: Splits) -> Vocabulary:
+    """What the language lacks comes from all parts of the corpus."""
+    counts, frequency_source = language.counts, language.frequency_source
+    ambiguity, lexical_source = language.ambiguity, language.lexical_source
+    if not frequency_source:
+        own, frequency_source = _whole(splits)
+        counts = count_forms(own)
+    if not lexical_source:
+        own, lexical_source = _whole(with_tags)
+        ambiguity = count_ambiguity(seen_analyses(own))
+    return Vocabulary(counts, ambiguity, frequency_source, lexical_source)
+
+
+def _whole(splits: Splits) -> tuple[Corpus, str]:
+    own = concatenate(list(splits.parts().values()))
+    parts = (
+        "gold file"
+        if own is splits.test
+        else "whole treebank"
+        if own.has_trees
+        else "gold and training files"
+    )
+    return own, f"the {parts} ({len(own):,} words)"

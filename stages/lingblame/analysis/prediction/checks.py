@@ -1,0 +1,51 @@
+"""All that the diagnosis adds to one system's classifier: intervals, null controls and held-out figures."""
+
+import zlib
+
+import pandas as pd
+
+from lingblame.analysis.prediction.gains import corrected_gains
+from lingblame.analysis.prediction.importance import (
+    held_out_importance,
+    importance_floor,
+    importance_intervals,
+)
+from lingblame.analysis.prediction.intervals import f1_intervals
+from lingblame.analysis.prediction.tokens import LabelledTokens
+from lingblame.analysis.settings import DiagnosisSettings
+from lingblame.learn.settings import ClassifierSettings
+from lingblame.learn.validation import Predictions
+from lingblame.seeds import derive_seed
+from lingblame.stats.resampling import Resamples
+
+
+def check_classifier(
+    tokens: LabelledTokens,
+    folds: Predictions | None,
+    fits: Predictions | None,
+    classifier: ClassifierSettings,
+    settings: DiagnosisSettings,
+    resamples: Resamples,
+    seed: int,
+) -> dict[str, pd.DataFrame]:
+    """No table where no classifier could be trained.
+
+    `folds` and `fits` are what `full_and_control` and `ablated_fits` gave under `seed`.
+    """
+    if folds is None or fits is None:
+        return {}
+    # Systems get different permutations, so that their noise averages out over a corpus. The errors stand
+    # for the system, since its name must change no figure.
+    null_seed = derive_seed(seed, "null", zlib.crc32(tokens.is_error.tobytes()))
+    checks = importance_intervals(tokens, fits, resamples)[["low", "high"]].add_prefix("importance_")
+    checks = checks.join(
+        importance_floor(tokens, classifier, settings.floor_permutation_count, seed, null_seed)
+    )
+    if settings.thorough:
+        held_out = held_out_importance(tokens, classifier, resamples, seed)
+        checks = checks.join(held_out.add_prefix("held_out_").rename(columns={"held_out_value": "held_out"}))
+    return {
+        "classifier_intervals": f1_intervals(tokens, folds, resamples),
+        "null_gains": corrected_gains(tokens, folds, classifier, settings.permutation_count, seed, null_seed),
+        "ablation_checks": checks.reset_index(names="removed"),
+    }

@@ -1,0 +1,86 @@
+"""The gain from morphology, measured against the same features dealt out to the wrong words."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from lingblame.analysis.prediction.permutation import permute_types
+from lingblame.analysis.prediction.tokens import LabelledTokens
+from lingblame.arrays import Bools, Floats
+from lingblame.features.families.tags import POS
+from lingblame.features.registry import CONTROL
+from lingblame.learn.ridge import ridge_scores
+from lingblame.learn.settings import ClassifierSettings
+from lingblame.learn.validation import Predictions, cross_validate
+from lingblame.seeds import derive_seed
+from lingblame.tables import frame_of
+
+# The categories that each null leaves in place.
+CONTROLS = {"len_freq": CONTROL, "pos_len_freq": (POS, *CONTROL)}
+# With fewer, no p-value could reach 0.05, and a large one would read as evidence of no effect.
+MIN_PERMUTATIONS_FOR_P = 19
+
+Learner = Callable[[LabelledTokens, Bools], dict[str, float]]
+"""Cross-validates on a subset of the features, and returns each measure of success."""
+
+
+@dataclass(frozen=True)
+class Gain:
+    learner: str
+    measure: str
+    control: str
+    full_score: float
+    control_score: float
+    null_score: float
+    null_sd: float
+    gain: float
+    permutations: int
+    p_value: float
+
+
+def corrected_gains(
+    tokens: LabelledTokens,
+    observed: Predictions,
+    settings: ClassifierSettings,
+    permutations: int,
+    seed: int,
+    null_seed: int,
+    controls: Sequence[str] = tuple(CONTROLS),
+) -> pd.DataFrame:
+    """A `Gain` for each learner, measure and control.
+
+    `observed` is what `full_and_control` gave under `seed`. The null fits use that seed too, so that they
+    differ from it in nothing but the permutation, which `null_seed` draws.
+    """
+
+    def classifier(data: LabelledTokens, subset: Bools) -> dict[str, float]:
+        return {"f1": cross_validate(data.dataset, [subset], settings, seed).f1(data.is_error)[0]}
+
+    def ridge(data: LabelledTokens, subset: Bools) -> dict[str, float]:
+        return ridge_scores(data.dataset, subset, observed.fold)
+
+    learners: dict[str, tuple[Learner, dict[str, float]]] = {
+        "classifier": (classifier, {"f1": observed.f1(tokens.is_error)[0]}),
+        "ridge": (ridge, ridge(tokens, tokens.everything)),
+    }
+    rows = []
+    for name, (learner, full) in learners.items():
+        for control in controls:
+            kept = CONTROLS[control]
+            alone = learner(tokens, tokens.features.in_categories(*kept))
+            seeds = (derive_seed(null_seed, "permutation", control, index) for index in range(permutations))
+            nulls = [learner(permute_types(tokens, kept, each), tokens.everything) for each in seeds]
+            for measure, score in full.items():
+                null = np.array([each[measure] for each in nulls])
+                rows.append(Gain(name, measure, control, score, alone[measure], *_against(score, null)))
+    return frame_of(Gain, rows)
+
+
+def _against(score: float, null: Floats) -> tuple[float, float, float, int, float]:
+    """The fields of `Gain` from `null_score` on. The p-value counts the observed score among the null's."""
+    count = len(null)
+    spread = float(null.std(ddof=1)) if count > 1 else np.nan
+    p_value = (1 + int(np.sum(null >= score))) / (1 + count) if count >= MIN_PERMUTATIONS_FOR_P else np.nan
+    return float(null.mean()), spread, float(np.mean(score - null)), count, p_value

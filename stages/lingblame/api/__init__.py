@@ -1,0 +1,1 @@
+"""The Python interface: `analyze`, and the `Results` that it returns."""

@@ -1,0 +1,159 @@
+"""The quick analysis: one corpus, through the same steps as a study's stages, in memory."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from lingblame.analysis.corpus_settings import CorpusSettings
+from lingblame.analysis.diagnose import diagnose
+from lingblame.analysis.diagnosis import Diagnosis
+from lingblame.analysis.evaluate import Tabulated, evaluate_corpus
+from lingblame.analysis.gold import read_gold
+from lingblame.analysis.prediction.classify import PREDICTIONS
+from lingblame.analysis.prediction.jobs import Classifiers
+from lingblame.analysis.settings import DiagnosisSettings, Hypothesis
+from lingblame.analysis.study.summarise import summarise
+from lingblame.analysis.study.view import StudyView
+from lingblame.analysis.taggers import open_tagger
+from lingblame.api.naming import corpus_name, name_systems
+from lingblame.api.results import Results
+from lingblame.errors import LingblameError
+from lingblame.features.language import build_language
+from lingblame.formats.given import File, Given, as_input, file_input, several
+from lingblame.formats.inputs import Input
+from lingblame.formats.lexicons import lexicon_kind
+from lingblame.formats.text import read_bytes
+from lingblame.publishing import publishing
+from lingblame.sources.tokenizers import tokenizer_input
+from lingblame.store.build import Builder, new_database
+from lingblame.store.database import DATABASE_FILE, write_log
+from lingblame.store.encode import encode
+from lingblame.store.provenance import provenance_tables
+from lingblame.store.selection import selector
+from lingblame.study.languages import UNKNOWN, language_code, language_name
+from lingblame.study.model import Settings
+from lingblame.study.params import validated
+from lingblame.tasks.registry import DEFAULT_TASK, task_named
+
+
+def analyze(
+    gold: "Given | Sequence[Given]",
+    systems: "Given | Sequence[Given] | Mapping[str, Given] | None" = None,
+    out: File | None = None,
+    *,
+    task: str = DEFAULT_TASK,
+    language: str | None = None,
+    train: "Given | Sequence[Given] | None" = None,
+    columns: "Given | None" = None,
+    tokenizer: File | None = None,
+    hypotheses: Mapping[str, str | Mapping[str, Any]] | None = None,
+    reference: "Given | Sequence[Given]" = (),
+    lexicon: File | None = None,
+    tagger: File | None = None,
+    tagged: "Given | Sequence[Given] | None" = None,
+    with_gold_tags: "Mapping[str, Given] | None" = None,
+    labels: str | None = None,
+    lenient: bool = False,
+    options: Mapping[str, Any] | None = None,
+    thorough: bool = False,
+    report: bool = True,
+) -> Results:
+    """Analyse system outputs against gold. Each is a path, an open text file, a frame or conllu's sentences.
+
+    A system is named after its file, unless `systems` maps names to outputs. With `out`, `results.duckdb`
+    is written into that folder, and `index.html` too unless `report` is false. Without it, nothing is
+    written. docs/reference.md describes the other arguments.
+    """
+    kind, golds = task_named(task), several(gold)
+    named = dict(systems) if isinstance(systems, Mapping) else name_systems(several(systems))
+    kind.check_counts(len(golds), len(named))
+    if not all(name and isinstance(name, str) for name in named):
+        raise LingblameError("a system's name must be text, and not empty")
+    if kind.has_gold_tags and (tagger or tagged is not None):
+        raise LingblameError(
+            f"the task {task} takes its features from the gold file, so a tagger would not be used"
+        )
+    code = language_code(language) if language else UNKNOWN
+    chosen = {
+        **(options or {}),
+        **({"labels": labels} if labels else {}),
+        **({"lenient": True} if lenient else {}),
+    }
+    settings = Settings(diagnosis=DiagnosisSettings(thorough=thorough))
+    tests = validated(dict[str, Hypothesis], hypotheses or {}, "hypotheses")
+    name, features = corpus_name(golds[0]), settings.features
+    own = CorpusSettings(
+        task, code, language_name(code), settings.seed, features.min_count, features.mfe_sample, chosen
+    )
+    about = {
+        "task": task,
+        "language": code,
+        **kind.options_from(chosen).model_dump(mode="json", exclude_none=True),
+    }
+    about["hypotheses"] = {key: test.model_dump(mode="json") for key, test in tests.items()}
+
+    def fill(database: Builder) -> None:
+        inputs = [
+            *_inputs(gold=golds, train=train, columns=columns, tagged=tagged),
+            *(as_input(output, "system", system) for system, output in named.items()),
+            *(
+                as_input(output, "with_gold_tags", system)
+                for system, output in (with_gold_tags or {}).items()
+            ),
+            *([tokenizer_input(tokenizer)] if tokenizer else []),
+        ]
+        known = build_language([*_inputs(reference=reference), *_lexicons(lexicon)], own.seed, own.mfe_sample)
+        with open_tagger(tagger, code) as tool:
+            tabulated = evaluate_corpus(name, read_gold(own, inputs, known, tool), inputs, own.min_count)
+        _analyse(database, tabulated, settings, tests)
+        database.add(
+            provenance_tables(
+                {**settings.model_dump(mode="json", exclude_none=True), "corpora": {name: about}}
+            )
+        )
+
+    if out is None:
+        builder = Builder()
+        fill(builder)
+        return Results(builder.finish())
+    with publishing(Path(out), [DATABASE_FILE, *(["index.html", "site/"] if report else [])]) as draft:
+        with new_database(draft / DATABASE_FILE) as builder:
+            fill(builder)
+        if report:
+            from lingblame.report.site import write_site
+
+            write_site(Results(draft), draft)
+        write_log(Path(out, DATABASE_FILE)).unlink(missing_ok=True)
+    return Results(out)
+
+
+def _analyse(
+    database: Builder, tabulated: Tabulated, settings: Settings, hypotheses: Mapping[str, Hypothesis]
+) -> None:
+    corpus, tables = tabulated.corpus, encode(tabulated)
+    database.add(tables, corpus=corpus.name)
+    select = selector(corpus, lambda builder: builder.add(tables, corpus=corpus.name))
+    database.add(
+        diagnose(Diagnosis(corpus, settings.diagnosis, settings.seed, hypotheses, select)), corpus=corpus.name
+    )
+    classifiers = Classifiers(
+        {corpus.name: list(corpus.outputs)}, lambda _: corpus, settings.classifier, settings.seed
+    )
+    trained = dict(dict(classifiers.train())[corpus.name])
+    predictions = trained.pop(PREDICTIONS, [])
+    database.add(trained, corpus=corpus.name)
+    database.add(
+        dict(classifiers.check(lambda _: predictions, settings.diagnosis))[corpus.name], corpus=corpus.name
+    )
+    database.add(summarise(StudyView(database.query, settings.diagnosis, settings.seed)))
+
+
+def _inputs(**by_role: Any) -> Iterator[Input]:
+    return (as_input(each, role) for role, given in by_role.items() for each in several(given))
+
+
+def _lexicons(file: File | None) -> list[Input]:
+    if not file:
+        return []
+    found = file_input(file, "lexicon")
+    return [file_input(file, lexicon_kind(read_bytes(found.path, found.name), found.name))]

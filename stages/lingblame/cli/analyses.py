@@ -1,0 +1,167 @@
+"""Commands that judge system outputs."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from typer import Argument, Option
+
+from lingblame.cli.terminal import Json, print_figures, warn
+from lingblame.errors import LingblameError
+from lingblame.tasks.registry import DEFAULT_TASK, TASKS
+
+Task = Annotated[str, Option(help=f"One of {', '.join(TASKS)}.")]
+Labels = Annotated[
+    Literal["base", "full"] | None,
+    Option(help="Judge relations without or with subtypes. By default base for UD, and full otherwise."),
+]
+Lenient = Annotated[bool, Option("--lenient", help="Count an output's broken sentences as wrong, and go on.")]
+Options = Annotated[
+    list[str] | None,
+    Option("--option", metavar="KEY=VALUE", help="An option of the task; repeat for several."),
+]
+
+
+def analyze(
+    gold: Annotated[list[Path], Option(help="The gold file; for translation, each reference.")],
+    system: Annotated[
+        list[str] | None, Option(metavar="[NAME=]PATH", help="An output; repeat for several.")
+    ] = None,
+    out: Annotated[Path | None, Option(help="The folder for results.duckdb and index.html.")] = None,
+    task: Task = DEFAULT_TASK,
+    language: Annotated[str | None, Option(help="Such as tr, tur or Turkish.")] = None,
+    train: Annotated[
+        list[Path] | None, Option(help="The systems' training data, to tell seen words from unseen.")
+    ] = None,
+    tokenizer: Annotated[
+        str | None, Option(metavar="NAME|FILE", help="A tokenizer.json, or a Hugging Face name.")
+    ] = None,
+    columns: Annotated[Path | None, Option(help="A CSV, TSV or Parquet table of your own columns.")] = None,
+    hypothesis: Annotated[
+        list[str] | None,
+        Option(metavar="NAME=WHERE", help="Test whether such words cost points; repeat for several."),
+    ] = None,
+    control: Annotated[
+        list[str] | None, Option(help="What to adjust the hypotheses for; repeat for several.")
+    ] = None,
+    reference: Annotated[
+        list[Path] | None,
+        Option(help="A treebank that gives frequencies and lexical features; repeat for several."),
+    ] = None,
+    lexicon: Annotated[Path | None, Option(help="A UDLexicons or UniMorph file.")] = None,
+    tagger: Annotated[
+        str | None, Option(help="udpipe, spacy:NAME, a UDPipe model, or a treebank to train one on.")
+    ] = None,
+    tagged: Annotated[
+        list[Path] | None, Option(help="The text as another tool has tagged it, in CoNLL-U.")
+    ] = None,
+    with_gold_tags: Annotated[
+        list[str] | None,
+        Option(metavar="NAME=PATH", help="What the system of this name makes from gold tags."),
+    ] = None,
+    labels: Labels = None,
+    lenient: Lenient = False,
+    option: Options = None,
+    thorough: Annotated[
+        bool, Option("--thorough", help="Add p-values for the corrected gains, and held-out importance.")
+    ] = False,
+    no_report: Annotated[bool, Option("--no-report", help="Write only the database.")] = False,
+) -> None:
+    """Find what is behind the errors of one or more systems, and write a database and a report."""
+    from lingblame.api.analyze import analyze
+    from lingblame.api.naming import name_systems
+    from lingblame.cli.summary import print_summary
+
+    if control and not hypothesis:
+        raise LingblameError("--control goes with --hypothesis")
+    # A file whose own name has an equals sign is a path, not NAME=PATH.
+    pairs = [each for each in system or () if "=" in each[1:] and not Path(each).exists()]
+    named = _by_name(pairs, "systems")
+    tests = _by_name(hypothesis, "hypotheses")
+    results = analyze(
+        gold,
+        {**name_systems([each for each in system or () if each not in pairs], list(named)), **named},
+        out,
+        task=task,
+        language=language,
+        train=train,
+        columns=columns,
+        tokenizer=tokenizer,
+        hypotheses={name: {"where": where, "control": control or ()} for name, where in tests.items()},
+        reference=reference or (),
+        lexicon=lexicon,
+        tagger=tagger,
+        tagged=tagged,
+        with_gold_tags=_by_name(with_gold_tags, "outputs with gold tags"),
+        options=_options(option, labels, lenient),
+        thorough=thorough,
+        report=not no_report,
+    )
+    print_summary(results)
+    if out:
+        print(
+            *([] if no_report else [f"Report:   {out / 'index.html'}"]),
+            f"Database: {out / 'results.duckdb'}",
+            sep="\n",
+        )
+
+
+def score(
+    gold: Annotated[Path, Argument(help="The gold file.")],
+    system: Annotated[Path | None, Argument(help="The output, unless gold holds the systems too.")] = None,
+    task: Task = DEFAULT_TASK,
+    as_json: Json = False,
+    more_gold: Annotated[
+        list[Path] | None, Option("--gold", help="A further reference, for translation.")
+    ] = None,
+    labels: Labels = None,
+    lenient: Lenient = False,
+    option: Options = None,
+) -> None:
+    """Print the task's scores, and how many tokens are labelled and wrong."""
+    from lingblame.api.naming import name_systems
+    from lingblame.formats.given import file_input
+    from lingblame.tasks.registry import task_named
+
+    kind = task_named(task)
+    options = kind.options_from(_options(option, labels, lenient))
+    golds = [file_input(path, "gold") for path in (gold, *(more_gold or ()))]
+    outputs = [
+        file_input(path, "system", name) for name, path in name_systems([system] if system else []).items()
+    ]
+    kind.check_counts(len(golds), len(outputs))
+    words = kind.read_gold(golds, outputs, options)
+    if kind.check_gold:
+        kind.check_gold(words, options)
+    found = {
+        str(each.system): kind.evaluate(words, each, options)
+        for each in outputs or kind.outputs_in(words, golds[0])
+    }
+    warn(dict.fromkeys(note.text for evaluation in found.values() for note in evaluation.notes))
+    figures = {name: kind.summary(evaluation) for name, evaluation in found.items()}
+    print_figures(next(iter(figures.values())) if len(figures) == 1 else figures, as_json=as_json, decimals=2)
+
+
+def _options(pairs: Sequence[str] | None, labels: str | None, lenient: bool) -> dict[str, Any]:
+    """A key that is repeated makes a list."""
+    values: dict[str, list[str]] = {}
+    for key, value in map(_split, pairs or ()):
+        values.setdefault(key.replace("-", "_"), []).append(value)
+    flags = {key: value for key, value in {"labels": labels, "lenient": lenient}.items() if value}
+    return {key: each[0] if len(each) == 1 else each for key, each in values.items()} | flags
+
+
+def _by_name(pairs: Sequence[str] | None, what: str) -> dict[str, str]:
+    named: dict[str, str] = {}
+    for name, value in map(_split, pairs or ()):
+        if name in named:
+            raise LingblameError(f"two {what} are named {name}")
+        named[name] = value
+    return named
+
+
+def _split(pair: str) -> tuple[str, str]:
+    name, sign, value = pair.partition("=")
+    if not (name and sign):
+        raise LingblameError(f"expected a name, an equals sign and a value, but found {pair!r}")
+    return name, value

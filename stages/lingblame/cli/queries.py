@@ -1,0 +1,33 @@
+"""Commands on a finished database."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from lingblame.errors import LingblameError
+
+
+def sql(
+    query: Annotated[str, Argument(help='Such as "FROM scores".')],
+    db: Annotated[Path, Option(help="The database, or the folder that analyze wrote.")] = Path(
+        "data/results.duckdb"
+    ),
+    style: Annotated[Literal["table", "csv", "json", "latex"], Option("--format")] = "table",
+) -> None:
+    """Run a query on the results. The database is opened for reading only."""
+    from lingblame.cli.terminal import format_table
+    from lingblame.report import export
+    from lingblame.store.database import Database
+
+    with Database(db).connect() as connection:
+        relation = connection.sql(query)
+        if relation is None:
+            return
+        columns, rows = relation.columns, relation.fetchall()
+    if style == "json" and len(set(columns)) < len(columns):
+        raise LingblameError(
+            "two columns of the result have one name, which JSON cannot hold; rename one with AS"
+        )
+    formats = {"table": format_table, "csv": export.to_csv, "json": export.to_json, "latex": export.to_latex}
+    print(formats[style](columns, rows), end="")

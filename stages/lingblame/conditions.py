@@ -1,0 +1,35 @@
+"""Conditions on the view `words`, as DuckDB expressions. Whatever a name or a value holds, it stays text."""
+
+from collections.abc import Iterable
+
+WRONG = "is_error"
+
+
+def quote_name(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def quote_text(text: str) -> str:
+    return "'" + text.replace("'", "''").replace("\0", "' || chr(0) || '") + "'"
+
+
+def equals(column: str, value: str | int | bool) -> str:
+    literal = quote_text(value) if isinstance(value, str) else str(value).lower()
+    return f"{quote_name(column)} = {literal}"
+
+
+def between(column: str, first: float, last: float | None) -> str:
+    """From `first` to `last`, both included; upwards without end if `last` is None."""
+    if last is None:
+        return f"{quote_name(column)} >= {first}"
+    return f"{quote_name(column)} BETWEEN {first} AND {last}"
+
+
+def has_feature(feature: str) -> str:
+    """A feature of the word type, such as `U:Case=Gen`."""
+    return f"list_contains(features, {quote_text(feature)})"
+
+
+def all_of(conditions: Iterable[str]) -> str:
+    parts = list(conditions)
+    return parts[0] if len(parts) == 1 else " AND ".join(f"({part})" for part in parts) or "true"

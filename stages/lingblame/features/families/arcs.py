@@ -1,0 +1,35 @@
+"""The shape of each gold arc."""
+
+import numpy as np
+
+from lingblame.arrays import strings
+from lingblame.features.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
+from lingblame.formats.arc_shapes import depth_and_projectivity
+
+_DIRECTIONS = strings(["root", "head-initial", "head-final"])
+_PROJECTIVITY = ("projective", "non-projective")
+
+
+def _extract(context: Context) -> dict[str, WordColumn]:
+    words = context.words
+    if not words.has_trees:
+        return {}
+    is_root = words.head == 0
+    depth, projective = depth_and_projectivity(words)
+    length = Cause("arc_length", "arc length", bins=(0, 2, 3, 6, 11))
+    crossing = Cause("projectivity", "non-projectivity", _PROJECTIVITY)
+    return {
+        "arc_length": WordColumn(
+            np.where(is_root, 0, np.abs(words.head - words.position)), ColumnUse("arc length", cause=length)
+        ),
+        "direction": WordColumn(
+            _DIRECTIONS[np.where(is_root, 0, 1 + (words.head > words.position))], ColumnUse("arc direction")
+        ),
+        "depth": WordColumn(depth, ColumnUse("depth in the tree")),
+        "projectivity": WordColumn(
+            strings(_PROJECTIVITY)[1 - projective], ColumnUse("projectivity", cause=crossing)
+        ),
+    }
+
+
+FAMILY = TokenFamily("arcs", _extract)

@@ -1,0 +1,14 @@
+"""The length of the word's sentence."""
+
+import numpy as np
+
+from lingblame.features.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
+
+_USE = ColumnUse("sentence length", cause=Cause("sentence_length", "sentence length", bins=(1, 16, 26, 41)))
+
+
+def _extract(context: Context) -> dict[str, WordColumn]:
+    return {"sentence_length": WordColumn(np.diff(context.words.starts)[context.words.sentence], _USE)}
+
+
+FAMILY = TokenFamily("sentence_length", _extract)

@@ -1,0 +1,37 @@
+"""The families of features that every corpus gets. A task may add its own."""
+
+from lingblame.features.families import (
+    ambiguity,
+    arcs,
+    edits,
+    frequency,
+    length,
+    sentence_length,
+    tags,
+    training,
+)
+from lingblame.features.family import TokenFamily, TypeFamily
+
+TYPE_FAMILIES: tuple[TypeFamily, ...] = (
+    tags.PART_OF_SPEECH,
+    tags.FEATS,
+    ambiguity.FAMILY,
+    edits.FAMILY,
+    length.FAMILY,
+    frequency.FAMILY,
+)
+TOKEN_FAMILIES: list[TokenFamily] = [
+    arcs.FAMILY,
+    sentence_length.FAMILY,
+    training.FAMILY,
+]
+
+CONTROL = tuple(each for family in TYPE_FAMILIES if family.role == "control" for each in family.categories)
+"""The categories that the paper's control classifier sees."""
+
+
+def family_of(feature: str) -> TypeFamily | None:
+    """The family of a feature or a category, such as `U:Case=Gen` or `EDIT`."""
+    category = feature.partition("=")[0]
+    names = (category, category.partition(":")[0] + ":")
+    return next((family for name in names for family in TYPE_FAMILIES if name in family.categories), None)

@@ -1,0 +1,53 @@
+"""Stage `classify`: for each system, F1 with all and with the control features, and importance."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+from lingblame.analysis.prediction.classify import PREDICTIONS
+from lingblame.analysis.prediction.jobs import Classifiers
+from lingblame.files import atomic_folder
+from lingblame.learn.settings import ClassifierSettings
+from lingblame.pipeline.runtime.plan_files import Plans, read_plan
+from lingblame.pipeline.runtime.workspace import Workspace
+from lingblame.store.decode import decode
+from lingblame.store.parquet import read_columns, write_tables
+
+if TYPE_CHECKING:
+    from lingblame.study.model import Study
+
+
+WORK = "work"
+"""The folder, among a corpus's tables, for what only the next stage reads."""
+
+
+@dataclass(frozen=True)
+class ClassifyPlan:
+    seed: int
+    settings: ClassifierSettings
+    corpora: list[str]
+
+    def classifiers(self, workspace: Workspace, group: str) -> Classifiers:
+        read = {
+            name: partial(read_columns, workspace.tables("tabulate", group) / name) for name in self.corpora
+        }
+        outputs = {name: list(read[name]("systems").get("system", ())) for name in self.corpora}
+        return Classifiers(
+            outputs, lambda name: decode(read[name], errors_only=True), self.settings, self.seed
+        )
+
+
+def plans(study: "Study") -> Plans[ClassifyPlan]:
+    return {
+        (group,): ClassifyPlan(study.seed, study.classifier, list(names))
+        for group, names in study.groups.items()
+    }
+
+
+def run(workspace: Workspace, group: str) -> None:
+    plan = read_plan(workspace, ClassifyPlan, "classify", group)
+    with atomic_folder(workspace.tables("classify", group)) as folder:
+        for corpus, found in plan.classifiers(workspace, group).train():
+            tables = dict(found)
+            write_tables(folder / corpus / WORK, {PREDICTIONS: tables.pop(PREDICTIONS, [])})
+            write_tables(folder / corpus, tables, corpus=corpus)

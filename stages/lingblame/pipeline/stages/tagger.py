@@ -1,0 +1,42 @@
+"""Stage `tagger`: fetch or train the tagger of a language."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from lingblame.analysis.taggers import save_model, save_trained
+from lingblame.files import atomic_folder
+from lingblame.pipeline.runtime.plan_files import Plans, read_plan
+from lingblame.pipeline.runtime.workspace import Workspace
+from lingblame.sources.fetch import Fetcher
+from lingblame.sources.source import Source
+
+if TYPE_CHECKING:
+    from lingblame.study.model import Study
+
+
+@dataclass(frozen=True)
+class TaggerPlan:
+    model: Source | None
+    train: tuple[Source, ...]
+    dev: tuple[Source, ...]
+    options: str | None
+
+
+def plans(study: "Study") -> Plans[TaggerPlan]:
+    return {
+        (key,): TaggerPlan(each.model, each.train, each.dev, each.options)
+        for key, each in study.taggers.items()
+    }
+
+
+def run(workspace: Workspace, key: str) -> None:
+    plan = read_plan(workspace, TaggerPlan, "tagger", key)
+    fetcher = Fetcher(workspace.checksums)
+    with atomic_folder(workspace.taggers / key) as folder:
+        if plan.model:
+            save_model(folder, fetcher.one(plan.model).as_input("tagger"))
+        else:
+            train, dev = (
+                [fetcher.one(each).as_input("tagger") for each in part] for part in (plan.train, plan.dev)
+            )
+            save_trained(folder, train, dev, plan.options)

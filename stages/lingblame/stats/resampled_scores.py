@@ -1,0 +1,68 @@
+"""The scores of several systems on shared resamples, from which every comparison is a subtraction."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from lingblame.arrays import Floats, Ints
+from lingblame.stats.metric import Counts, Metric
+from lingblame.stats.resampling import Resamples
+
+
+@dataclass(frozen=True)
+class ResampledScores:
+    """The last axis of each array runs over `systems`."""
+
+    metric: Metric
+    systems: tuple[str, ...]
+    score: Floats
+    resampled: Floats
+    """The scores in each bootstrap sample; NaN where there are too few sentences to resample."""
+    flipped: Floats
+    """The difference of two columns is that of the scores after swapping the outputs on random sentences."""
+
+    @classmethod
+    def of(cls, metric: Metric, counts: Mapping[str, Counts], resamples: Resamples) -> "ResampledScores":
+        stacked = np.stack(list(counts.values()), axis=1).astype(np.float64)
+        sums = stacked.sum(axis=0)
+        score = metric.score(sums)
+        # Each sentence's part of the score: exact where all systems have the same denominators, else to first
+        # order. The systems share the first term's weights, as a swap moves a sentence's denominator too.
+        size = stacked[..., metric.parts.index("gold")].sum(axis=1, keepdims=True)
+        gradients = np.array([metric.gradient(each) for each in sums])
+        parts = score * size / max(size.sum(), 1) + np.sum(stacked * gradients, axis=-1)
+        resampled = metric.score(resamples.totals(stacked.reshape(len(stacked), -1)).reshape(-1, *sums.shape))
+        if resamples.why_too_few():
+            resampled[:] = np.nan
+        return cls(metric, tuple(counts), score, resampled, resamples.flipped(parts))
+
+    @property
+    def best(self) -> str:
+        """The first of the systems that have the best score."""
+        return self.systems[int(np.argmax(self.metric.sign * self.score))]
+
+    def averaged(self, groups: Mapping[str, Sequence[str]]) -> "ResampledScores":
+        """Treat the mean of each group of systems as one system."""
+        members = [[self.systems.index(system) for system in group] for group in groups.values()]
+        score, resampled, flipped = (
+            np.stack([array[..., columns].mean(axis=-1) for columns in members], axis=-1)
+            for array in (self.score, self.resampled, self.flipped)
+        )
+        return ResampledScores(self.metric, tuple(groups), score, resampled, flipped)
+
+    def plus(self, other: "ResampledScores") -> "ResampledScores":
+        """Add a corpus that was resampled independently. A system that either lacks scores 0 there."""
+        systems = sorted({*self.systems, *other.systems})
+        shape = len(self.resampled), len(systems)
+        score, resampled, flipped = np.zeros(len(systems)), np.zeros(shape), np.zeros(shape)
+        for corpus in (self, other):
+            columns = [systems.index(system) for system in corpus.systems]
+            score[columns] += corpus.score
+            resampled[:, columns] += corpus.resampled
+            flipped[:, columns] += corpus.flipped
+        return ResampledScores(self.metric, tuple(systems), score, resampled, flipped)
+
+    def divided_by(self, corpora: Ints) -> "ResampledScores":
+        score, resampled, flipped = (each / corpora for each in (self.score, self.resampled, self.flipped))
+        return ResampledScores(self.metric, self.systems, score, resampled, flipped)

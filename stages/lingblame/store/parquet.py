@@ -1,0 +1,68 @@
+"""Tables between stages: Parquet files, whose bytes repeat from run to run."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import pandas as pd
+
+from lingblame.errors import LingblameError
+from lingblame.tables import Tables
+
+_this_thread = threading.local()
+
+
+def write_tables(folder: Path, tables: Tables, **constants: str) -> None:
+    """Write `folder/<name>.parquet` for each table that has rows, with `constants` as further columns."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, rows in tables.items():
+        if len(rows):
+            table = relation_of(_connection(), pd.DataFrame(rows), constants)
+            with writing(folder):
+                table.write_parquet(str(folder / f"{name}.parquet"), compression="zstd")
+
+
+def relation_of(
+    connection: duckdb.DuckDBPyConnection, frame: pd.DataFrame, constants: dict[str, str]
+) -> duckdb.DuckDBPyRelation:
+    labels = (duckdb.ConstantExpression(value).alias(column) for column, value in constants.items())
+    return connection.from_df(frame).select(*labels, duckdb.StarExpression())
+
+
+def read_columns(folder: Path, name: str, columns: Sequence[str] | None = None) -> dict[str, Any]:
+    """Columns of a table that `write_tables` wrote, with NULL masked; none if there was nothing to write."""
+    path = folder / f"{name}.parquet"
+    if not path.exists():
+        return {}
+    table = _connection().read_parquet(as_pattern(path), hive_partitioning=False)
+    return (table.select(*columns) if columns else table).fetchnumpy()
+
+
+def read_table(folder: Path, name: str) -> pd.DataFrame:
+    return pd.DataFrame(read_columns(folder, name))
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Report a full disk as the user's to mend."""
+    try:
+        yield
+    except (duckdb.IOException, duckdb.FatalException, duckdb.TransactionException) as fault:
+        raise LingblameError(f"{path}: cannot be written: {str(fault).splitlines()[0]}") from None
+
+
+def as_pattern(path: Path) -> str:
+    """DuckDB takes every path for a glob pattern."""
+    return "".join(f"[{character}]" if character in "[*?" else character for character in str(path))
+
+
+def _connection() -> duckdb.DuckDBPyConnection:
+    """A connection serves one thread only, and joblib reads a stage's next jobs on a thread of its own."""
+    if not hasattr(_this_thread, "connection"):
+        # DuckDB itself works on one thread, so that the layout of a file does not depend on the machine.
+        _this_thread.connection = duckdb.connect(config={"threads": 1})
+    connection: duckdb.DuckDBPyConnection = _this_thread.connection
+    return connection

@@ -1,0 +1,38 @@
+"""The settings and the software behind a database."""
+
+import json
+import platform
+from collections.abc import Iterator, Mapping
+from functools import cache
+from importlib import metadata
+from typing import Any
+
+from lingblame.tables import Tables
+
+# Those that can move a figure.
+_PACKAGES = (
+    *("lingblame", "duckdb", "edlib", "numba", "numpy", "pandas", "sacrebleu", "scikit-learn", "scipy"),
+    *("spacy", "tokenizers", "torch", "ufal.udpipe"),
+)
+
+
+def provenance_tables(parameters: Mapping[str, Any]) -> Tables:
+    """`parameters` are nested as in params.yaml."""
+    return {
+        "parameters": [{"key": key, "value": value} for key, value in _flatten(parameters, ())],
+        "versions": [{"package": name, "version": each} for name, each in _versions().items()],
+    }
+
+
+@cache
+def _versions() -> dict[str, str]:
+    installed = {name: each.version for name in _PACKAGES for each in metadata.distributions(name=name)}
+    return {"python": platform.python_version(), **installed}
+
+
+def _flatten(value: Any, keys: tuple[str, ...]) -> Iterator[tuple[str, str]]:
+    if isinstance(value, dict | list):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _flatten(item, (*keys, str(key)))
+    else:
+        yield ".".join(keys), value if isinstance(value, str) else json.dumps(value)

@@ -1,0 +1,101 @@
+"""An entry under `corpora` in params.yaml."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import ConfigDict, Field, StrictBool, model_validator
+
+from lingblame.analysis.settings import Hypothesis
+from lingblame.schemes.names import ALL_ENCODINGS, ORIGINAL
+from lingblame.study.sections import Count, Encoding, File, Language, Pattern, Section, Several, checked_by
+from lingblame.tasks.registry import DEFAULT_TASK, TASKS, task_named
+
+Name = Annotated[str, Field(min_length=1)]
+_TREEBANK_KEYS = {
+    "dev",
+    "treebank",
+    "split_by",
+    "max_train_sentences",
+    "scheme",
+    "punctuation",
+    "ignore",
+    "encodings",
+}
+
+
+class CorpusEntry(Section):
+    """Any further key is an option of the task."""
+
+    model_config = ConfigDict(extra="allow")
+
+    language: Language
+    task: Annotated[str, checked_by(lambda name: task_named(name).name)] = DEFAULT_TASK
+    gold: Several[File] = ()
+    train: Several[File] = ()
+    dev: Several[File] = ()
+    treebank: Several[File] = ()
+    split_by: str | None = None
+    max_train_sentences: Count | None = None
+    systems: dict[Name, File] = {}
+    submissions: Several[Pattern] = ()
+    with_gold_tags: dict[Name, File] = {}
+    tagged: Several[File] = ()
+    columns: File | None = None
+    tokenizer: Name | None = None
+    hypotheses: dict[Name, Hypothesis] = {}
+    scheme: Literal["ud", "ud1", "ud2", "other"] = "ud"
+    punctuation: str = "punct"
+    ignore: Several[str] = ()
+    encodings: Several[Encoding] = ()
+    keep_annotation: StrictBool = False
+    feats: Literal["all", "universal"] = "all"
+
+    @property
+    def is_trainable(self) -> bool:
+        return bool(self.train or self.treebank) and task_named(self.task).has_trees
+
+    @property
+    def all_encodings(self) -> list[str]:
+        return [encoding for encoding in ALL_ENCODINGS if encoding in (ORIGINAL, *self.encodings)]
+
+    def options(self, **defaults: Any) -> dict[str, Any]:
+        """The task's options. `defaults` are the whole study's, and count where the task has them."""
+        offered = defaults | {key: getattr(self, key) for key in ("scheme", "punctuation", "ignore")}
+        known = task_named(self.task).options.model_fields
+        return {key: value for key, value in offered.items() if key in known} | (self.model_extra or {})
+
+    @model_validator(mode="before")
+    @classmethod
+    def _check_options(cls, keys: Any) -> Any:
+        task = keys.get("task", DEFAULT_TASK) if isinstance(keys, dict) else None
+        if isinstance(task, str) and task in TASKS:
+            task_named(task).options.model_validate(
+                {key: keys[key] for key in keys if key not in cls.model_fields}
+            )
+        return keys
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        task, given = task_named(self.task), sorted(_TREEBANK_KEYS & self.model_fields_set)
+        faults = {
+            "give either gold or treebank": bool(self.gold) == bool(self.treebank),
+            "treebank stands for train, dev and gold together": self.treebank and (self.train or self.dev),
+            "split_by goes with treebank": self.split_by and not self.treebank,
+            f"{', '.join(given)}: only for the task udp": not task.has_trees and given,
+            "max_train_sentences goes with train or treebank": self.max_train_sentences
+            and not self.is_trainable,
+            "encodings need a UD scheme": self.scheme == "other" and set(self.encodings) - {ORIGINAL},
+            "UD's punctuation relation is punct; set scheme: other": (
+                self.scheme != "other" and self.punctuation != "punct"
+            ),
+            f"the task {task.name} takes one gold file": len(self.gold) > 1 and not task.several_gold_files,
+            f"the task {task.name} takes one entry under systems: the text that gold tags": (
+                task.one_output and (len(self.systems) != 1 or self.submissions)
+            ),
+            f"the task {task.name} takes its features from gold, so tagged would not be used": (
+                self.tagged and task.has_gold_tags
+            ),
+        }
+        for cause, holds in faults.items():
+            if holds:
+                raise ValueError(cause)
+        return self
