@@ -183,7 +183,9 @@ def false_rejections(treebank, runs):
     for run in range(runs):
         swap = generator("swaps", treebank, run).random(one.shape[1]) < 0.5
         counts = {"one": Counts(*np.where(swap, other, one)), "other": Counts(*np.where(swap, one, other))}
-        rejected += compare_pairs(ResampledScores.of(counts, Resamples(len(swap), 500, run))).p_value[0] <= 0.05
+        rejected += (
+            compare_pairs(ResampledScores.of(counts, Resamples(len(swap), 500, run))).p_value[0] <= 0.05
+        )
     return rejected / runs
 
 
