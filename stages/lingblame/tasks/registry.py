@@ -13,9 +13,19 @@ TASKS: dict[str, str] = {
     name: f"lingblame.tasks.{name}"
     for name in (
         "udp",
+        "upos",
+        "feats",
+        "lemma",
+        "ner",
         "sem",
         "vmwe",
+        "asr",
+        "translation",
         "mt",
+        "mqm",
+        "esa",
+        "inflection",
+        "table",
     )
 }
 """The module whose `TASK` each name stands for, in the order in which a report shows them."""

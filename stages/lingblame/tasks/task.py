@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 
 from lingblame.errors import LingblameError
 from lingblame.features.family import TokenFamily
@@ -24,6 +24,17 @@ class Options(BaseModel):
     """A task's own choices. Each is a key of a corpus in params.yaml, and an option of `analyze`."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
+
+    honours_lenient: ClassVar[bool] = False
+    lenient: bool = False
+    """Score what can be matched with gold and count the rest as wrong, instead of refusing the output."""
+
+    @field_validator("lenient")
+    @classmethod
+    def _refuse_unless_honoured(cls, lenient: bool) -> bool:
+        if lenient and not cls.honours_lenient:
+            raise ValueError("this task has no lenient reading")
+        return lenient
 
 
 @dataclass(frozen=True)
@@ -79,11 +90,16 @@ class Task:
         try:
             return self.options.model_validate(values)
         except ValidationError as failure:
-            fault, known = failure.errors()[0], ", ".join(self.options.model_fields) or "none"
+            fault = failure.errors()[0]
+            offered = (
+                key for key in self.options.model_fields if key != "lenient" or self.options.honours_lenient
+            )
+            known = ", ".join(offered) or "none"
             key = ".".join(map(str, fault["loc"]))
             if fault["type"] == "extra_forbidden":
                 raise LingblameError(f"the task {self.name} has no option {key}; it has {known}") from None
-            raise LingblameError(f"option {key}: {fault['msg']} (found {fault['input']!r:.60})") from None
+            cause = fault["msg"].removeprefix("Value error, ")
+            raise LingblameError(f"option {key}: {cause} (found {fault['input']!r:.60})") from None
 
     def check_counts(self, golds: int, outputs: int) -> None:
         faults = {
