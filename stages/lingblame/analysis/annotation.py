@@ -1,17 +1,20 @@
 """Where the tags, lemmas and FEATS behind the features come from. They never change what is scored."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from lingblame.analysis.corpus_settings import CorpusSettings
 from lingblame.analysis.taggers import Tagger
+from lingblame.arrays import strings
 from lingblame.errors import LingblameError
 from lingblame.features.tagging import has_ud_annotation
 from lingblame.formats.corpus import Corpus
 from lingblame.formats.inputs import Input
+from lingblame.formats.tagset import has_ud_tags
 from lingblame.tasks.task import Annotate, Task
 
 GOLD = "gold"
+UNTAGGED = "none"
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,16 @@ def annotated(
         return Annotated(gold)
     if settings.keep_annotation:
         raise LingblameError(f"{gold.name}: has no UD annotation to keep; remove keep_annotation")
-    raise LingblameError(
-        f"{gold.name}: has no UD annotation, so it needs a tagger: give a UDPipe model, or a UD treebank to "
-        f"train one on, with --tagger or under taggers.{settings.language} in params.yaml"
+    return _untagged(gold)
+
+
+def _untagged(gold: Corpus) -> Annotated:
+    """Another scheme's tags are dropped, so that none is taken for UD's. Lemmas need no scheme."""
+    unknown = strings(["_"] * len(gold))
+    words = replace(gold, upos=gold.upos if has_ud_tags(gold) else unknown, feats=unknown)
+    note = (
+        f"{gold.name}: has no UD annotation, so its morphology is not analysed. To add it, give --tagger "
+        "(udpipe, spacy:NAME or a model) or --tagged (CoNLL-U from any tool); in params.yaml, the keys "
+        "are taggers and tagged"
     )
+    return Annotated(words, UNTAGGED, notes=[note])
