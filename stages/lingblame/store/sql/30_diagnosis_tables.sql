@@ -1,8 +1,15 @@
--- 95% intervals for each system's error rate and scores, by resampling sentences.
+-- What is drawn when a corpus is resampled, for its intervals and paired tests.
+CREATE TABLE resampling (
+    corpus VARCHAR PRIMARY KEY, -- The name of the corpus.
+    unit VARCHAR NOT NULL, -- document where gold marks enough of them, segment where each system has its own words, else sentence.
+    units INTEGER NOT NULL -- How many of them the corpus has.
+);
+
+-- 95% intervals for each system's error rate and scores, by resampling documents or sentences.
 CREATE TABLE score_intervals (
     corpus VARCHAR NOT NULL, -- The name of the corpus.
     system VARCHAR NOT NULL, -- The name of the system.
-    statistic VARCHAR NOT NULL, -- error_rate, a metric of scores, or f1_full, f1_control or delta_f1.
+    statistic VARCHAR NOT NULL, -- error_rate, unforced_error_rate (without words that had no way to be right), a metric of scores, or f1_full, f1_control or delta_f1.
     value DOUBLE, -- Its value on the corpus.
     low DOUBLE, -- The lower end of its 95% interval.
     high DOUBLE, -- The upper end.
@@ -10,7 +17,7 @@ CREATE TABLE score_intervals (
     PRIMARY KEY (corpus, system, statistic)
 );
 
--- 95% intervals for the classifier's F1, by resampling sentences. They hold its predictions fixed.
+-- 95% intervals for the classifier's F1, by resampling documents or sentences. They hold its predictions fixed.
 CREATE TABLE classifier_intervals (
     corpus VARCHAR NOT NULL, -- The name of the corpus.
     system VARCHAR NOT NULL, -- The name of the system.
@@ -56,12 +63,13 @@ CREATE TABLE ablation_checks (
 );
 
 -- The slices on which a system fails more than elsewhere, at a false discovery rate of 5%.
+-- Words that had no way to be right, as after a wrong tokenisation, belong to none.
 CREATE TABLE system_slices (
     corpus VARCHAR NOT NULL, -- The name of the corpus.
     system VARCHAR NOT NULL, -- The name of the system.
-    rank INTEGER NOT NULL, -- From 1, by how far the slice stands out for its size.
-    slice VARCHAR NOT NULL, -- One feature, or up to three joined by &, such as U:Case=Gen & U:Number=Plur.
-    terms INTEGER NOT NULL, -- The number of its features.
+    rank INTEGER NOT NULL, -- From 1: the findings by cost, then the others by how far they stand out for their size.
+    slice VARCHAR NOT NULL, -- Up to three terms joined by &, such as U:Case=Nom & REL=obj.
+    terms INTEGER NOT NULL, -- The number of its terms.
     tokens INTEGER NOT NULL, -- Labelled words in the slice.
     errors INTEGER NOT NULL, -- Those of them that are wrong.
     error_rate DOUBLE NOT NULL, -- errors / tokens.
@@ -76,6 +84,14 @@ CREATE TABLE system_slices (
     words INTEGER NOT NULL, -- Distinct lower-cased forms in the slice.
     top_word VARCHAR NOT NULL, -- The form with the most errors above the system's rate.
     top_word_share DOUBLE NOT NULL, -- Its part of the slice's errors above that rate. It exceeds 1 if the other words lie below.
+    description VARCHAR, -- The slice in plain words, such as rare nouns with Case=Gen.
+    "where" VARCHAR, -- The condition on the view words that selects exactly its tokens.
+    expected_error_rate DOUBLE, -- The error rate that the budget's other causes would give these words.
+    cost DOUBLE, -- The errors beyond those expected, in the points of the budget.
+    cost_low DOUBLE, -- The lower end of its 95% interval, not corrected for the search.
+    cost_high DOUBLE, -- The upper end.
+    adjusted_q_value DOUBLE, -- As q_value, after adjusting for the other causes.
+    is_finding BOOLEAN, -- Whether the slice is still hard after that adjustment.
     PRIMARY KEY (corpus, system, rank)
 );
 
@@ -90,36 +106,41 @@ CREATE TABLE system_word_slices (
     word_tokens INTEGER NOT NULL, -- Those of them that are this form.
     word_error_rate DOUBLE NOT NULL, -- The error rate of these.
     error_rate_without_word DOUBLE, -- The error rate of the others; NULL if there are none.
+    "where" VARCHAR, -- The condition on the view words that selects the word_tokens.
     PRIMARY KEY (corpus, system, slice)
 );
 
--- Parsing errors by properties of the gold arc, in the system's own encoding, over labelled words.
+-- Errors by one property of the gold word or its arc, in the system's own encoding, over labelled words.
 CREATE TABLE system_breakdowns (
     corpus VARCHAR NOT NULL, -- The name of the corpus.
     system VARCHAR NOT NULL, -- The name of the system.
-    dimension VARCHAR NOT NULL, -- all, relation, upos, arc_length, direction, depth, projectivity, sentence_length or vocabulary.
+    dimension VARCHAR NOT NULL, -- all, label (relation, for parsers), upos, arc_length, direction, depth, projectivity, sentence_length, vocabulary, or a column of metadata.
     value VARCHAR NOT NULL, -- The group within the dimension, such as nsubj, 4-6, head-final or unseen.
     ordinal INTEGER NOT NULL, -- Sorts the groups of a dimension.
     tokens INTEGER NOT NULL, -- Labelled words in the group.
-    errors INTEGER NOT NULL, -- Those of them whose head or relation is wrong.
-    head_only_errors INTEGER NOT NULL, -- Words with the wrong head and the right relation.
-    label_only_errors INTEGER NOT NULL, -- Words with the right head and the wrong relation.
-    head_and_label_errors INTEGER NOT NULL, -- Words with both wrong.
+    errors INTEGER NOT NULL, -- Those of them that are wrong.
+    head_only_errors INTEGER, -- Words with the wrong head and the right relation. NULL in a task without heads.
+    label_only_errors INTEGER, -- Words with the right head and the wrong relation.
+    head_and_label_errors INTEGER, -- Words with both wrong.
     error_rate DOUBLE, -- errors / tokens, which is 1 less the labelled recall.
     low DOUBLE, -- The lower end of its 95% interval over sentences. NULL for a group within fewer than 5 sentences.
     high DOUBLE, -- The upper end.
-    predicted INTEGER, -- For relation, arc_length and direction: labelled words that the output puts into the group.
-    precision DOUBLE, -- The share of those whose head and relation are right.
+    predicted INTEGER, -- For label, relation, arc_length and direction: labelled words that the output puts into the group.
+    precision DOUBLE, -- The share of those that are right.
+    forced_errors INTEGER, -- The errors on words that had no way to be right, as after a wrong tokenisation.
+    "where" VARCHAR, -- The condition on the view words that selects exactly its tokens.
     PRIMARY KEY (corpus, system, dimension, value)
 );
 
--- The confusion matrix of relations without subtypes, in the system's own encoding, over labelled words.
+-- The confusion matrix of labels as they are judged, such as relations without subtypes, in the system's own encoding, over labelled words.
 CREATE TABLE system_confusions (
     corpus VARCHAR NOT NULL, -- The name of the corpus.
     system VARCHAR NOT NULL, -- The name of the system.
-    relation VARCHAR NOT NULL, -- The gold relation.
+    relation VARCHAR NOT NULL, -- The gold relation, or another task's gold label.
     predicted_relation VARCHAR NOT NULL, -- The system's.
     tokens INTEGER NOT NULL, -- Words with this pair.
-    right_heads INTEGER NOT NULL, -- Those of them whose head is right.
+    right_heads INTEGER, -- Those of them whose head is right. NULL in a task without heads.
+    errors INTEGER, -- Those of them that are wrong.
+    "where" VARCHAR, -- The condition on the view words that selects exactly its tokens.
     PRIMARY KEY (corpus, system, relation, predicted_relation)
 );

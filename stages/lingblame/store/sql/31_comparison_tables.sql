@@ -8,7 +8,7 @@ CREATE TABLE system_pairs (
     difference DOUBLE NOT NULL, -- The system's score less the other's, in points, both against the original gold.
     low DOUBLE, -- The lower end of its 95% paired bootstrap interval. NULL with fewer than 30 sentences.
     high DOUBLE, -- The upper end.
-    p_value DOUBLE NOT NULL, -- Two-sided, by swapping the two outputs on random sentences.
+    p_value DOUBLE NOT NULL, -- Two-sided, by swapping the two outputs on random documents or sentences.
     p_adjusted DOUBLE NOT NULL -- The same, adjusted for all pairs in the corpus and metric.
 );
 
@@ -66,15 +66,18 @@ CREATE TABLE slice_differences (
     system VARCHAR NOT NULL, -- The name of the system; of its first seed, if it has several.
     other VARCHAR NOT NULL, -- The best system, as in best_systems.
     rank INTEGER NOT NULL, -- From 1, by how far the slice stands out for its size.
-    slice VARCHAR NOT NULL, -- One feature, or up to three joined by &, such as U:Case=Gen & U:Number=Plur.
-    terms INTEGER NOT NULL, -- The number of its features.
-    tokens INTEGER NOT NULL, -- Words in the slice that all the compared outputs label.
+    slice VARCHAR NOT NULL, -- Up to three terms joined by &, such as U:Case=Nom & REL=obj.
+    terms INTEGER NOT NULL, -- The number of its terms.
+    tokens INTEGER NOT NULL, -- Words in the slice that all the compared outputs label, and could get right.
     error_rate DOUBLE NOT NULL, -- The system's error rate on them, as the mean over its seeds.
     baseline_error_rate DOUBLE NOT NULL, -- The same for the other.
     difference DOUBLE NOT NULL, -- error_rate - baseline_error_rate. Below 0, the system is better on the slice.
     difference_elsewhere DOUBLE NOT NULL, -- The same outside the slice.
     p_value DOUBLE NOT NULL, -- The largest of the one-sided tests against 0, the rest of the corpus and each simpler slice.
     q_value DOUBLE NOT NULL, -- The lowest false discovery rate at which the slice is found.
+    description VARCHAR, -- The slice in plain words, such as rare nouns with Case=Gen.
+    "where" VARCHAR, -- The condition on the view words that selects the slice, whichever outputs label its words.
+    cost DOUBLE, -- The points of the gap beyond what difference_elsewhere would give. Below 0, the system gains them.
     PRIMARY KEY (corpus, system, rank)
 );
 
@@ -83,15 +86,18 @@ CREATE TABLE encoding_differences (
     corpus VARCHAR NOT NULL, -- The name of the corpus.
     system VARCHAR NOT NULL, -- The first seed of the parser in this encoding, which stands for all.
     rank INTEGER NOT NULL, -- From 1, by how far the slice stands out for its size.
-    slice VARCHAR NOT NULL, -- Up to three features joined by &. The gold relation is one here, as in REL=case.
-    terms INTEGER NOT NULL, -- The number of its features.
-    tokens INTEGER NOT NULL, -- Words in the slice that all the compared outputs label.
+    slice VARCHAR NOT NULL, -- Up to three terms joined by &, such as U:POS=ADP & REL=case.
+    terms INTEGER NOT NULL, -- The number of its terms.
+    tokens INTEGER NOT NULL, -- Words in the slice that all the compared outputs label, and could get right.
     error_rate DOUBLE NOT NULL, -- The system's error rate on them, as the mean over its seeds.
     baseline_error_rate DOUBLE NOT NULL, -- The same for the parser trained on orig.
     difference DOUBLE NOT NULL, -- error_rate - baseline_error_rate. Below 0, the system is better on the slice.
     difference_elsewhere DOUBLE NOT NULL, -- The same outside the slice.
     p_value DOUBLE NOT NULL, -- The largest of the one-sided tests against 0, the rest of the corpus and each simpler slice.
     q_value DOUBLE NOT NULL, -- The lowest false discovery rate at which the slice is found.
+    description VARCHAR, -- The slice in plain words, such as rare nouns with Case=Gen.
+    "where" VARCHAR, -- The condition on the view words that selects the slice, whichever outputs label its words.
+    cost DOUBLE, -- The points of the gap beyond what difference_elsewhere would give. Below 0, the system gains them.
     PRIMARY KEY (corpus, system, rank)
 );
 

@@ -1,7 +1,9 @@
--- 95% intervals for error rates, scores and the classifier's F1, by resampling sentences.
+-- 95% intervals for error rates, scores and the classifier's F1, by resampling documents or sentences.
 CREATE VIEW intervals AS
-SELECT task, corpus, language, system, statistic, value, low, high, reason
-FROM (FROM score_intervals UNION ALL BY NAME FROM classifier_intervals) JOIN corpora USING (corpus);
+SELECT task, corpus, language, system, statistic, value, low, high, reason, unit, units
+FROM (FROM score_intervals UNION ALL BY NAME FROM classifier_intervals)
+JOIN corpora USING (corpus)
+LEFT JOIN resampling USING (corpus);
 
 -- The gain from morphology against its permutation null, for each learner, measure and control.
 CREATE VIEW corrected_gains AS
@@ -26,12 +28,12 @@ ORDER BY ALL;
 -- The row (classifier, f1, len_freq) is delta_f1 before correction, and corrected_gain after it.
 CREATE VIEW gain_correlations AS
 WITH points AS (
-    SELECT task, learner, measure, control, mfe, corrected, if(corrected, gain, uncorrected_gain) AS y
+    SELECT task, learner, measure, control, mfe, corrected, CASE WHEN corrected THEN gain ELSE uncorrected_gain END AS y
     FROM gain_by_language, (VALUES (false), (true)) AS kinds (corrected)
 ), fits AS (
     SELECT task, learner, measure, control, corrected, count(*) AS languages, avg(y) AS mean_gain,
         stddev_samp(y) / sqrt(count(*)) AS mean_gain_se,
-        if(count(*) >= 5 AND isfinite(corr(mfe, y)), least(greatest(corr(mfe, y), -1), 1), NULL) AS r
+        CASE WHEN count(*) >= 5 AND isfinite(corr(mfe, y)) THEN least(greatest(corr(mfe, y), -1), 1) END AS r
     FROM points
     GROUP BY task, learner, measure, control, corrected
 )
@@ -49,27 +51,32 @@ ORDER BY task, learner, measure, control, corrected;
 -- The slices on which a system fails more than elsewhere, at a false discovery rate of 5%.
 CREATE VIEW slices AS
 SELECT task, corpus, language, system, rank, slice, terms, tokens, errors, error_rate, low, high, lift,
-    error_share, excess, excess_p_value, p_value, q_value, system_slices.words, top_word, top_word_share
+    error_share, excess, excess_p_value, p_value, q_value, system_slices.words, top_word, top_word_share,
+    description, "where", expected_error_rate, cost, cost_low, cost_high, adjusted_q_value, is_finding
 FROM system_slices JOIN corpora USING (corpus)
 ORDER BY corpus, system, rank;
 
 -- Features that look hard because of one word.
 CREATE VIEW word_slices AS
 SELECT task, corpus, language, system, slice, word, tokens, error_rate,
-    word_tokens, word_error_rate, error_rate_without_word
+    word_tokens, word_error_rate, error_rate_without_word, "where"
 FROM system_word_slices JOIN corpora USING (corpus)
 ORDER BY corpus, system, slice;
 
--- Parsing errors by properties of the gold arc, with head errors apart from label errors.
+-- Errors by one property of the gold word or its arc. For parsers, head errors stand apart from label errors.
 CREATE VIEW breakdowns AS
 SELECT task, corpus, language, system, dimension, value, ordinal, tokens, errors,
-    head_only_errors, label_only_errors, head_and_label_errors, error_rate, low, high, predicted, precision
+    head_only_errors, label_only_errors, head_and_label_errors, error_rate, low, high, predicted, precision,
+    forced_errors, "where"
 FROM system_breakdowns JOIN corpora USING (corpus)
 ORDER BY corpus, system, dimension, ordinal;
 
--- The confusion matrix of relations.
+-- The confusion matrix of labels, such as relations.
 CREATE VIEW confusions AS
-SELECT task, corpus, language, system, relation, predicted_relation, tokens, right_heads
+SELECT task, corpus, language, system, relation, predicted_relation, tokens, right_heads,
+    relation AS label, -- The gold label: relation, under the name that it has in the view words.
+    predicted_relation AS predicted_label, -- The system's.
+    errors, "where"
 FROM system_confusions JOIN corpora USING (corpus);
 
 -- Paired tests of every two outputs, against the original gold.
@@ -97,14 +104,16 @@ ORDER BY corpus, metric, place, system;
 -- The slices on which a system and the corpus's best differ more than elsewhere.
 CREATE VIEW differing_slices AS
 SELECT task, corpus, language, system, other, rank, slice, terms, tokens, error_rate, baseline_error_rate,
-    difference, difference_elsewhere, p_value, q_value
+    difference, difference_elsewhere, p_value, q_value,
+    description, "where", cost
 FROM slice_differences JOIN corpora USING (corpus)
 ORDER BY corpus, system, rank;
 
 -- The slices that gain (difference below 0) or lose under each encoding, on output converted back to UD.
 CREATE VIEW encoding_slices AS
 SELECT task, corpus, language, system, parser, encoding, rank, slice, terms, encoding_differences.tokens,
-    error_rate, baseline_error_rate, difference, difference_elsewhere, p_value, q_value
+    error_rate, baseline_error_rate, difference, difference_elsewhere, p_value, q_value,
+    description, "where", cost
 FROM encoding_differences JOIN systems USING (corpus, system) JOIN corpora USING (corpus)
 ORDER BY corpus, system, rank;
 
