@@ -5,7 +5,7 @@ export PATH := $(abspath $(VENV))/bin:$(PATH)
 unexport PYTHONDONTWRITEBYTECODE
 INSTALL := $(VENV)/bin/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: repro test lint constraints
+.PHONY: repro test test-slow lint constraints
 
 # Run the study in params.yaml.
 repro: $(VENV)/.quickstart
@@ -19,6 +19,9 @@ repro: $(VENV)/.quickstart
 # Tests on real data run where LINGBLAME_MIRROR names a mirror, and are skipped otherwise.
 test: $(VENV)/.development
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(VENV)/bin/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+
+test-slow: $(VENV)/.development
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(VENV)/bin/pytest --numprocesses 2 -m slow
 
 lint: $(VENV)/.development
 	$(VENV)/bin/ruff format --check .

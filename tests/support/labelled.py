@@ -4,12 +4,13 @@ from functools import cache
 
 import numpy as np
 
+from lingblame.analysis.prediction.tokens import LabelledTokens
 from lingblame.features.table import extract_features
 from lingblame.features.vocabulary import Vocabulary, count_ambiguity, count_forms, seen_analyses
-from lingblame.analysis.prediction.tokens import LabelledTokens
+from lingblame.formats.treebanks import read_treebank
 from lingblame.tasks import udp
-from lingblame.tasks.evaluation import Rules
 from support.mirror import conll2018
+from support.samples import input_of
 
 
 def own_features(corpus):
@@ -22,13 +23,13 @@ def own_features(corpus):
 def real_gold(treebank):
     """The gold corpus of a CoNLL 2018 treebank, its features, and the submissions."""
     text, systems = conll2018(treebank)
-    gold = udp.read_gold(text)
+    gold = read_treebank(text)
     return gold, own_features(gold), systems
 
 
 def real_errors(treebank, system="HIT-SCIR-18"):
     gold, features, systems = real_gold(treebank)
-    result = udp.evaluate(gold, systems[system], Rules())
+    result = udp.evaluate(gold, input_of(systems[system]), udp.ParsingOptions())
     kept = result.labelled
     return LabelledTokens(features.pruned(kept, 10), result.wrong[kept], gold.sentence[kept])
 

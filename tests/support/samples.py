@@ -1,6 +1,7 @@
 """Small corpora, written for the tests."""
 
 from lingblame.formats.conllu import parse_conllu
+from lingblame.formats.inputs import Input
 from lingblame.formats.text import Text
 
 
@@ -17,3 +18,10 @@ def conllu_text(*sentences):
 
 def corpus_of(*sentences):
     return parse_conllu(Text.of(conllu_text(*sentences)))
+
+
+def input_of(content, role="system", system=None, name="<text>"):
+    """An `Input` from a string, a `Text`, a `Frame` or a path."""
+    if isinstance(content, str):
+        content = Text.of(content, name)
+    return Input(role, system, content.name, "", content)

@@ -8,7 +8,7 @@ import time
 from dataclasses import dataclass
 
 from lingblame.formats.text import write_text
-from lingblame.pipeline.resolve import resolve
+from lingblame.pipeline.stages.plan import all_plans
 from lingblame.study.params import read_study
 from support.mirror import conll2018
 
@@ -36,7 +36,7 @@ def cost_of(*command, cwd=None, workers=1):
 def stage_costs(folder, names, workers=1):
     """Run the named stages of a workspace as DVC does, and sum their costs over the groups."""
     costs = {}
-    for stage in [("plan",), *resolve(read_study(folder / "params.yaml"))]:
+    for stage in [("plan",), *all_plans(read_study(folder / "params.yaml"))]:
         if stage[0] in names:
             cost = cost_of("lingblame", "stage", *stage, cwd=folder, workers=workers)
             costs[stage[0]] = costs.get(stage[0], Cost()) + cost

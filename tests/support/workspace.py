@@ -6,12 +6,11 @@ import shutil
 import subprocess
 from pathlib import Path
 
+from lingblame import Results
 from lingblame.pipeline.initialise import initialise
-from lingblame.pipeline.plan import write_plans
-from lingblame.pipeline.resolve import resolve
 from lingblame.pipeline.runtime.registry import run_stage
 from lingblame.pipeline.runtime.workspace import Workspace
-from lingblame.store.results import Results
+from lingblame.pipeline.stages.plan import all_plans
 from lingblame.study.params import read_study
 
 ROOT = Path(__file__).parents[2]
@@ -52,10 +51,8 @@ def edit(path, old, new):
 def run_in_process(folder):
     """The stages up to the database without DVC, which is quicker. `folder` must be the current one."""
     workspace = Workspace(folder)
-    plans = resolve(read_study(workspace.params))
-    write_plans(workspace, plans, for_dvc=False)
-    for stage in plans:
-        if stage != ("report",):
+    for stage in [("plan",), *all_plans(read_study(workspace.params))]:
+        if stage[0] not in ("summarise", "report"):
             run_stage(workspace, *stage)
     return Results(workspace.database)
 

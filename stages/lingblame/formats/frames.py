@@ -21,6 +21,8 @@ class Frame:
 
     name: str
     table: pd.DataFrame
+    by_line: bool = False
+    """Whether it was read from a file, whose line numbers are its index."""
 
     def __post_init__(self) -> None:
         if len(self.table) > limits.FRAME_ROWS:
@@ -41,6 +43,7 @@ class Frame:
             row = int(faulty.argmax())
             (label,), (value,) = self.table.index[[row]].tolist(), self.table[column].iloc[[row]].tolist()
             place = f"row {row}" if label == row else f"row {row} (index {label!r})"
+            place = f"line {label}" if self.by_line else place
             raise LingblameError(f"{self.name}, column {column}, {place}: {value!r:.40} {cause}")
 
     def text(self, column: str, *, missing: str | None = None) -> Strings:
@@ -83,11 +86,11 @@ def corpus_of(frame: Frame, required: Sequence[str] = (), extra: Mapping[str, st
     corpus = Corpus(
         name=frame.name,
         starts=starts,
-        line=np.arange(len(unknown)),
+        line=frame.table.index.to_numpy(np.int64) if frame.by_line else np.arange(len(unknown)),
         head=np.full(len(unknown), NO_HEAD),
         extra={own: frame.text(column) for column, own in (extra or {}).items()},
         metadata={key: _metadata(frame.table[key].iloc[starts[:-1]]) for key in _METADATA if key in present},
-        unit="row",
+        unit="line" if frame.by_line else "row",
         **columns,
     )
     too_far = corpus.position > limits.SENTENCE_WORDS

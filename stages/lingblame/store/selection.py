@@ -1,32 +1,70 @@
-"""Which words of a corpus a DuckDB expression over the view `words` selects."""
+"""Run a user's expression over one corpus's `words`, in a copy that can reach no file and no network."""
 
+import threading
 from collections.abc import Callable
-from functools import cache
+from functools import cached_property, partial
 
+import duckdb
 import numpy as np
+import pandas as pd
 
 from lingblame.analysis.diagnosis import Select
 from lingblame.analysis.evaluated import EvaluatedCorpus
 from lingblame.arrays import Bools
+from lingblame.errors import LingblameError
 from lingblame.store.build import Builder
 from lingblame.tables import split_by
 
+MAX_CHARACTERS = 20_000
+MAX_SECONDS = 60
+BEHIND_WORDS = ("corpora", "systems", "sentences", "tokens", "features", "trees", "word_columns", "outcomes")
+
+_SEAL = """
+    SET python_enable_replacements = false; SET temp_directory = ''; SET enable_external_access = false;
+    SET lock_configuration = true"""
+
+
+class Sandbox:
+    def __init__(self, fill: Callable[[Builder], None]) -> None:
+        """`fill` adds a corpus's tables, at least those `BEHIND_WORDS`. It is called at the first use."""
+        self._fill = fill
+
+    def query(self, where: str, sql: str) -> pd.DataFrame:
+        """Run `sql` on `marked`: the view `words`, with a column `#chosen` that says whether `where` holds."""
+        if len(where) > MAX_CHARACTERS:
+            raise LingblameError(f"an expression is past the limit of {MAX_CHARACTERS:,} characters")
+        timer = threading.Timer(MAX_SECONDS, self._connection.interrupt)
+        timer.start()
+        try:
+            chosen = duckdb.SQLExpression(where).alias("#chosen")
+            marked = self._connection.view("words").select(duckdb.StarExpression(), chosen)
+            if (kind := str(marked.types[-1])) != "BOOLEAN":
+                raise LingblameError(f"{where!r}: gives {kind}, not true or false; compare it with a value")
+            return marked.query("marked", sql).df()
+        except duckdb.InterruptException:
+            raise LingblameError(f"{where!r}: ran past the limit of {MAX_SECONDS} seconds") from None
+        except duckdb.PermissionException:
+            raise LingblameError(f"{where!r}: an expression cannot read or write files") from None
+        except duckdb.Error as fault:
+            cause = " ".join(str(fault).partition("\n\nLINE")[0].split())
+            raise LingblameError(f"{where!r}: is no condition on the view words: {cause}") from None
+        finally:
+            timer.cancel()
+
+    @cached_property
+    def _connection(self) -> duckdb.DuckDBPyConnection:
+        builder = Builder()
+        self._fill(builder)
+        return builder.finish().execute(_SEAL)
+
 
 def selector(corpus: EvaluatedCorpus, fill: Callable[[Builder], None]) -> Select:
-    """`fill` adds the tables that `encode` made of the corpus. It is called only if words are selected."""
+    return partial(_select, corpus, Sandbox(fill))
 
-    @cache
-    def database() -> Builder:
-        builder = Builder()
-        fill(builder)
-        builder.finish().execute("SET enable_external_access = false; SET lock_configuration = true")
-        return builder
 
-    def select(where: str) -> dict[str, Bools]:
-        rows = database().query(f"SELECT system, sentence, position FROM words WHERE ({where})")
-        marks = {name: np.zeros(len(corpus.words), dtype=np.bool_) for name in corpus.outputs}
-        for name, own in split_by(rows, "system").items():
-            marks[name][corpus.words.starts[own["sentence"] - 1] + own["position"] - 1] = True
-        return marks
-
-    return select
+def _select(corpus: EvaluatedCorpus, sandbox: Sandbox, where: str) -> dict[str, Bools]:
+    rows = sandbox.query(where, 'SELECT system, sentence, position FROM marked WHERE "#chosen"')
+    marks = {name: np.zeros(len(corpus.words), dtype=np.bool_) for name in corpus.outputs}
+    for name, own in split_by(rows, "system").items():
+        marks[name][corpus.words.starts[own["sentence"] - 1] + own["position"] - 1] = True
+    return marks

@@ -40,7 +40,7 @@ def code_files(stage: str, plan: object) -> frozenset[Path]:
 def local_files(plan: object) -> dict[str, Path]:
     """The inputs on this machine, by name. A download is known by its address, mirrored or not."""
     files = {file.name: file.path for source in _sources(plan) if source.path for file in locate(source)}
-    names = getattr(plan, "possible_files", list)()
+    names: list[str] = getattr(plan, "possible_files", list)()
     # `Path.is_file` would raise on a setting that is too long for a name.
     return files | {name: Path(name) for name in names if os.path.isfile(name)}  # noqa: PTH113
 

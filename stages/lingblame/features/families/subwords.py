@@ -1,0 +1,111 @@
+"""How the user's tokenizer cuts each word, as it would after a space in running text."""
+
+import json
+from os.path import commonprefix
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from lingblame.arrays import strings
+from lingblame.errors import LingblameError
+from lingblame.features.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
+from lingblame.formats.inputs import Input
+from lingblame.formats.text import read_bytes
+
+MAX_TOKENIZER_BYTES = 256 * 1024**2
+_BEFORE = "a "
+_MIN_STEM = 2
+_NO_YES = ("no", "yes")
+_PIECES = ColumnUse("subword pieces", cause=Cause("subwords", "splitting into subwords", bins=(0, 2, 3, 4)))
+_MISSED = ColumnUse(
+    "cuts that miss the stem's end", cause=Cause("stem_cut", "subword cuts that miss the stem's end", _NO_YES)
+)
+_UNKNOWN = ColumnUse(
+    "unknown piece", cause=Cause("unknown_piece", "pieces that the tokenizer lacks", _NO_YES)
+)
+
+
+class Pieces(NamedTuple):
+    size: int
+    cuts: frozenset[int]
+    """The characters at which a piece starts, other than the first."""
+    has_unknown: bool
+
+
+def _extract(context: Context) -> dict[str, WordColumn]:
+    if "tokenizer" not in context.inputs:
+        return {}
+    words = context.words
+    form, forms = pd.factorize(words.form)
+    pieces = _cut(context.inputs["tokenizer"], forms.tolist())
+    columns = {"subwords": WordColumn(np.array([each.size for each in pieces])[form], _PIECES)}
+    if any(each.has_unknown for each in pieces):
+        columns["unknown_piece"] = WordColumn(
+            strings([_NO_YES[each.has_unknown] for each in pieces])[form], _UNKNOWN
+        )
+    if (words.lemma != "_").any():
+        places = strings(
+            [
+                _stem_cut(forms[index], lemma, pieces[index])
+                for index, lemma in zip(form, words.lemma, strict=True)
+            ]
+        )
+        columns["stem_cut"] = WordColumn(places, ColumnUse("subword cut"))
+        columns["misses_stem"] = WordColumn(strings(_NO_YES)[(places == "elsewhere") * 1], _MISSED)
+    return columns
+
+
+def _stem_cut(form: str, lemma: str, pieces: Pieces) -> str | None:
+    """The stem is what form and lemma start with. None for a word that has no ending, or is not cut."""
+    # Lemmas mark the parts of a compound with #, and a letter such as İ grows when it is lowered.
+    stem = len(
+        commonprefix([[letter.lower()[0] for letter in text] for text in (form, lemma.replace("#", ""))])
+    )
+    if not (pieces.cuts and _MIN_STEM <= stem < len(form)):
+        return None
+    return "at the stem" if stem in pieces.cuts else "elsewhere"
+
+
+def _cut(file: Input, forms: list[str]) -> list[Pieces]:
+    tokenizer, unknown = _load(file)
+    skipped = len(tokenizer.encode(_BEFORE.strip(), add_special_tokens=False).ids)
+    pieces = []
+    for form in forms:
+        encoded = tokenizer.encode(_BEFORE + form, add_special_tokens=False)
+        starts = {start - len(_BEFORE) for start, _ in encoded.offsets[skipped:]}
+        ids = encoded.ids[skipped:]
+        pieces.append(Pieces(len(ids), frozenset(start for start in starts if start > 0), unknown in ids))
+    return pieces
+
+
+def _load(file: Input) -> tuple[Any, int | None]:
+    """The tokenizer, and the id that it gives to what it does not know."""
+    try:
+        from tokenizers import Tokenizer
+    except ImportError:
+        raise LingblameError(
+            "a tokenizer needs the subwords extra: pip install 'lingblame[subwords]'"
+        ) from None
+    if file.path.stat().st_size > MAX_TOKENIZER_BYTES:
+        raise LingblameError(
+            f"{file.name}: is past the limit of {MAX_TOKENIZER_BYTES:,} bytes for a tokenizer"
+        )
+    content = read_bytes(file.path, file.name)
+    try:
+        text = content.decode("utf-8-sig")
+        tokenizer, model = Tokenizer.from_str(text), json.loads(text)["model"]
+        tokenizer.encode("\U0010fffd")
+    # The library raises nothing narrower.
+    except Exception as fault:
+        raise LingblameError(
+            f"{file.name}: is no tokenizer.json of the tokenizers library: {fault}"
+        ) from None
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    return tokenizer, tokenizer.token_to_id(model["unk_token"]) if model.get("unk_token") else model.get(
+        "unk_id"
+    )
+
+
+FAMILY = TokenFamily("subwords", _extract)

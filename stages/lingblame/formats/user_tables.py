@@ -1,0 +1,89 @@
+"""Read a table that the user made: CSV, TSV, Parquet, or a frame."""
+
+import csv
+import re
+
+import pandas as pd
+
+from lingblame import limits
+from lingblame.errors import LingblameError, error_at
+from lingblame.formats.frames import Frame
+from lingblame.formats.inputs import Input
+from lingblame.formats.text import Text
+
+MAX_COLUMNS = 200
+
+_QUOTED = re.compile(r'"(?:[^"]|"")*"')
+_DECIMAL_COMMA = re.compile(r"-?\d+(,\d+)?([eE][-+]?\d+)?|NA|")
+
+Rows = dict[int, list[str]]
+"""By line."""
+
+
+def read_user_table(file: Input) -> Frame:
+    """The cells of a CSV or TSV file stay text, so that a word such as `NaN` or `007` is kept."""
+    content = _read_parquet(file) if file.name.lower().endswith((".parquet", ".pq")) else file.read()
+    frame = _parse(content) if isinstance(content, Text) else content
+    if len(frame.table.columns) > MAX_COLUMNS:
+        raise LingblameError(f"{file.name}: is past the limit of {MAX_COLUMNS} columns")
+    return frame
+
+
+def _read_parquet(file: Input) -> Frame:
+    import duckdb
+
+    pattern = re.sub(r"([\[*?])", r"[\1]", str(file.path))
+    try:
+        with duckdb.connect() as connection:
+            table = (
+                connection.read_parquet(pattern, hive_partitioning=False).limit(limits.FRAME_ROWS + 1).df()
+            )
+    except duckdb.Error as fault:
+        cause = str(fault).splitlines()[0].replace(str(file.path), file.name)
+        raise LingblameError(f"{file.name}: cannot be read as Parquet: {cause}") from None
+    return Frame(file.name, table.drop(columns="__index_level_0__", errors="ignore"))
+
+
+def _parse(text: Text) -> Frame:
+    first = next((line for line in text.lines if line.strip()), "")
+    separator = "\t" if "\t" in first else ";" if first.count(";") > first.count(",") else ","
+    rows = _split_tabs(text) if separator == "\t" else _split_csv(text, separator)
+    rows = {line: cells for line, cells in rows.items() if any(map(str.strip, cells))}
+    if not rows:
+        raise LingblameError(f"{text.name}: is empty")
+    header = [name.strip() for name in rows.pop(min(rows))]
+    for line, cells in rows.items():
+        if len(cells) != len(header):
+            raise error_at(text.name, line, f"has {len(cells)} cells, but the header has {len(header)}")
+    table = pd.DataFrame(list(rows.values()), index=list(rows), columns=header, dtype=object)
+    # pandas and R write their row numbers into a first column without a name.
+    table = table.loc[
+        :, [bool(name) or (place > 0 and any(table.iloc[:, place])) for place, name in enumerate(header)]
+    ]
+    if "" in table.columns:
+        raise LingblameError(f"{text.name}: a column has no name in the header")
+    frame = Frame(text.name, table, by_line=True)
+    for name in table.columns.drop(["form", "lemma"], errors="ignore") if separator == ";" else ():
+        # Spreadsheets separate with semicolons where the comma is the decimal sign.
+        if all(map(_DECIMAL_COMMA.fullmatch, table[name])):
+            table[name] = [cell.replace(",", ".") for cell in table[name]]
+    return frame
+
+
+def _split_tabs(text: Text) -> Rows:
+    """Quotes are syntax only if every one in the file is, as a spreadsheet or pandas writes them."""
+    rows = {number: line.split("\t") for number, line in enumerate(text.lines, 1)}
+    if all(_QUOTED.fullmatch(cell) for cells in rows.values() for cell in cells if '"' in cell):
+        return {
+            line: [cell[1:-1].replace('""', '"') if '"' in cell else cell for cell in cells]
+            for line, cells in rows.items()
+        }
+    return rows
+
+
+def _split_csv(text: Text, separator: str) -> Rows:
+    reader = csv.reader((f"{line}\n" for line in text.lines), delimiter=separator, strict=True)
+    try:
+        return {reader.line_num: cells for cells in reader}
+    except csv.Error as fault:
+        raise error_at(text.name, reader.line_num, f"is no valid CSV: {fault}") from None
