@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from lingblame.analysis.annotation import annotated
+from lingblame.analysis.annotation import UNTAGGED, annotated
 from lingblame.analysis.corpus_settings import CorpusSettings
 from lingblame.analysis.evaluated import Output
 from lingblame.analysis.taggers import Tagger
@@ -78,10 +78,11 @@ def read_gold(
         words = replace(words, feats=map_distinct(universal_feats, words.feats))
     vocabulary = _vocabulary(language, splits, with_tags)
     features = extract_features(words, vocabulary)
-    notes = [*language.notes, *missing_features(words, features), *annotation.notes]
+    has_tags = annotation.source != UNTAGGED
+    notes = [*language.notes, *(missing_features(words, features) if has_tags else ()), *annotation.notes]
     if not language.frequency_source and len(splits.parts()) == 1:
         notes.append(f"{words.name}: no reference treebank is given, so FREQ counts forms in this file alone")
-    if language.mfe is None:
+    if language.mfe is None and has_tags:
         sample, source = (with_tags.test, "gold") if with_tags.train is None else (with_tags.train, "train")
         entropy = mfe(sample, derive_seed(settings.seed, "mfe"), settings.mfe_sample)
         language = replace(language, mfe=entropy, mfe_source=source)

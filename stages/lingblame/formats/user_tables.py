@@ -84,6 +84,6 @@ def _split_tabs(text: Text) -> Rows:
 def _split_csv(text: Text, separator: str) -> Rows:
     reader = csv.reader((f"{line}\n" for line in text.lines), delimiter=separator, strict=True)
     try:
-        return {reader.line_num: cells for cells in reader}
+        return {reader.line_num: cells for cells in reader}  # noqa: B035
     except csv.Error as fault:
         raise error_at(text.name, reader.line_num, f"is no valid CSV: {fault}") from None

@@ -30,7 +30,7 @@ class Sandbox:
         self._fill = fill
 
     def query(self, where: str, sql: str) -> pd.DataFrame:
-        """Run `sql` on `marked`: the view `words`, with a column `#chosen` that says whether `where` holds."""
+        """Run `sql` on `marked`: the view `words`, with a column `#chosen` for whether `where` holds."""
         if len(where) > MAX_CHARACTERS:
             raise LingblameError(f"an expression is past the limit of {MAX_CHARACTERS:,} characters")
         timer = threading.Timer(MAX_SECONDS, self._connection.interrupt)

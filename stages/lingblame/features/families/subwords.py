@@ -1,7 +1,7 @@
 """How the user's tokenizer cuts each word, as it would after a space in running text."""
 
 import json
-from os.path import commonprefix
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -58,10 +58,9 @@ def _extract(context: Context) -> dict[str, WordColumn]:
 
 def _stem_cut(form: str, lemma: str, pieces: Pieces) -> str | None:
     """The stem is what form and lemma start with. None for a word that has no ending, or is not cut."""
-    # Lemmas mark the parts of a compound with #, and a letter such as İ grows when it is lowered.
-    stem = len(
-        commonprefix([[letter.lower()[0] for letter in text] for text in (form, lemma.replace("#", ""))])
-    )
+    # Lemmas mark the parts of a compound with #.
+    letters = zip(form, lemma.replace("#", ""), strict=False)
+    stem = len(list(takewhile(lambda pair: pair[0].lower()[0] == pair[1].lower()[0], letters)))
     if not (pieces.cuts and _MIN_STEM <= stem < len(form)):
         return None
     return "at the stem" if stem in pieces.cuts else "elsewhere"

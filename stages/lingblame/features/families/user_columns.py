@@ -22,7 +22,7 @@ _MISSING = frozenset({"na", "n/a", "nan", "null", "none"})
 
 
 def word_column(name: str, cells: "pd.Series[Any]") -> WordColumn:
-    """From one cell for each word. Numbers are binned at their quartiles, with the lowest as the reference."""
+    """From one cell for each word. Numbers are binned at their quartiles, the lowest being the reference."""
     values = _typed(cells)
     known = values[pd.notna(values)]
     distinct = len(set(known.tolist()))

@@ -7,12 +7,12 @@ CREATE TABLE corpora (
     scheme VARCHAR, -- For udp, the annotation scheme as declared: ud, ud1, ud2 or other.
     sentences INTEGER NOT NULL, -- Sentences in the gold file.
     words INTEGER NOT NULL, -- Syntactic words in the gold file.
-    annotation VARCHAR NOT NULL, -- Where tags, lemmas and FEATS come from: gold, or a tagger.
+    annotation VARCHAR NOT NULL, -- Where tags, lemmas and FEATS come from: gold, a tagger, a tagged file, or none.
     frequency_source VARCHAR NOT NULL, -- Where the counts behind FREQ come from.
     lexical_source VARCHAR NOT NULL, -- Where the analyses behind AMBIG_POS, AMBIG_LEX and SYNCRETIC come from.
-    mfe DOUBLE NOT NULL, -- Morphological feature entropy in bits. It grows with mfe_sample.
+    mfe DOUBLE, -- Morphological feature entropy in bits. It grows with mfe_sample. NULL for text without tags.
     mfe_sample INTEGER NOT NULL, -- Words in each of the samples behind mfe.
-    mfe_source VARCHAR NOT NULL, -- The text that mfe was measured on.
+    mfe_source VARCHAR, -- The text that mfe was measured on.
     task_title VARCHAR NOT NULL, -- The task in words.
     headline VARCHAR NOT NULL, -- The metric that ranks the systems and names the best.
     wrong_means VARCHAR NOT NULL, -- When a word counts as wrong.
