@@ -83,6 +83,8 @@ class Evaluation:
     """Whatever else the view `words` should say of this output, such as an error's severity."""
     output_words: OutputWords | None = None
     notes: tuple[Note, ...] = ()
+    tallies: Mapping[str, int] = field(default_factory=dict)
+    """Further counts for `lingblame score` to print, such as the tags that were repaired."""
 
     @cached_property
     def losses(self) -> Losses:

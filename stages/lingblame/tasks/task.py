@@ -1,6 +1,6 @@
 """What defines a task. No module outside `tasks` knows one task from another but through this."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Literal
 
@@ -62,6 +62,8 @@ class Task:
     """The metrics that `dvc metrics diff` shows beside the headline."""
     label_title: str = "label"
     """What `Evaluation.label` is called, such as "relation"."""
+    open_labels: bool = False
+    """Whether labels are words, such as lemmas: too many for a breakdown or a confusion matrix."""
     loss_title: str = "wrong words per 100"
     """What the error budget divides, such as "100 minus LAS recall"."""
     example: Literal["tree", "labels", "text"] = "labels"
@@ -80,6 +82,8 @@ class Task:
 
     Systems are then paired by the metadata `segment`. Where no output is given, gold holds them all.
     """
+    systems_in: Callable[[Corpus], Iterable[str]] | None = None
+    """The systems that gold holds, for a task with `own_words` whose systems may share their words too."""
     explain: Callable[[Evaluation, Corpus, Annotate | None], Evaluation] | None = None
     """Refines an evaluation, given the gold words with their annotation and the tagger behind it."""
 
@@ -115,10 +119,16 @@ class Task:
 
     def outputs_in(self, gold: Corpus, file: Input) -> list[Input]:
         """Where the gold file holds the systems' words too, it stands for each of them."""
-        systems = dict.fromkeys(gold.metadata["system"]) if self.own_words else ()
-        return [replace(file, role="system", system=system) for system in systems]
+        named = (
+            self.systems_in(gold) if self.systems_in else gold.metadata["system"] if self.own_words else ()
+        )
+        return [replace(file, role="system", system=system) for system in dict.fromkeys(named)]
+
+    def for_words(self, gold: Corpus) -> "Task":
+        """The task as it applies to this gold: systems that share their words are paired word by word."""
+        return replace(self, own_words=False) if self.own_words and "system" not in gold.metadata else self
 
     def summary(self, evaluation: Evaluation) -> dict[str, float | None]:
         """What `lingblame score` prints."""
         scores = {name: self.metric(name).of(counts) for name, counts in evaluation.counts.items()}
-        return {**evaluation.sizes(), **scores}
+        return {**evaluation.sizes(), **evaluation.tallies, **scores}
