@@ -38,7 +38,7 @@ class TypeFamily:
 
 @dataclass(frozen=True)
 class Cause:
-    """Makes a column a cause of the error budget."""
+    """Makes a column a cause of the error budget. Columns whose causes share a name are one line."""
 
     name: str
     title: str
@@ -46,8 +46,18 @@ class Cause:
     levels: tuple[str, ...] = ()
     """For text, the values in order, with the reference first. Without any, the commonest value is it."""
     bins: tuple[float, ...] = ()
-    """For numbers, where each level starts."""
+    """For numbers, where each level starts. Without any, the levels are quartiles."""
     reference_bin: int = 0
+    reference: str = ""
+    """The reference level, to complete "words with ...". Without it, the column's title and value serve."""
+    exposed: str = ""
+    """Likewise for all the other levels together, as in "an arc of length 2 or more"."""
+    related: tuple[str, ...] = ()
+    """Other columns of `words` that say much the same. A hypothesis on them is not adjusted for the cause."""
+    is_mediator: bool = False
+    """Whether other causes act through it, so that their costs are also given without it."""
+    trees_only: bool = False
+    """Whether it is a cause only where the task is to predict the tree."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +70,7 @@ class ColumnUse:
     """Whether each value is a term of slices, as `column=value`."""
     cause: Cause | None = None
     role: Role = "other"
+    """The budget adjusts for a `control`, and gives it no cost."""
 
 
 @dataclass(frozen=True)
