@@ -36,6 +36,8 @@ class Output:
     dev_score: float | None = None
     """For a parser trained on several encodings: the headline score on dev, against original gold."""
     variants: Mapping[str, Evaluation] = field(default_factory=dict)
+    shared_dev_gain: float | None = None
+    """For an encoding with no way back: its UAS on dev on the arcs that it shares with orig, less orig's."""
 
     @property
     def columns(self) -> dict[str, WordColumn]:

@@ -45,7 +45,7 @@ ORDER BY corpus, parser, converted.encoding;
 
 -- Table 5 of Rehbein et al. (2017): dependency length in each encoding.
 CREATE VIEW dependency_lengths AS
-SELECT task, corpus, language, encoding, dependency_length, dlm_ratio, measured_on
+SELECT task, corpus, language, encoding, dependency_length, dlm_ratio, measured_on, same_head_percent, same_arc_percent
 FROM encoding_measures JOIN corpora USING (corpus)
 ORDER BY corpus, encoding;
 
@@ -61,11 +61,44 @@ FROM encoding_measures AS converted JOIN encoding_measures AS orig USING (corpus
 WHERE orig.encoding = 'orig'
 ORDER BY corpus, converted.encoding;
 
+-- Each parser in each encoding against the same parser in orig, with the claim that each comparison can support.
+CREATE VIEW encoding_comparisons AS
+SELECT task, corpus, language, parser, encoding, comparison, metric, seeds, encoding_tests.words, words_percent,
+    score, orig_score, difference, low, high, p_value, p_adjusted,
+    CASE comparison
+        WHEN 'way_back' THEN 'Which encoding to train on, to get trees in the original scheme.'
+        WHEN 'shared_arcs' THEN 'Which encoding helps on the arcs that both have; nothing about the other arcs.'
+        ELSE 'Which gold file is easier to reproduce; not which parser is better, since the two answer different questions.'
+    END AS supports -- What the comparison can show.
+FROM encoding_tests JOIN corpora USING (corpus)
+ORDER BY corpus, parser, encoding, comparison DESC, metric;
+
+-- Why an encoding wins or loses against its own gold: the points of LAS that it gains on each line of the error budget.
+CREATE VIEW encoding_budget AS
+SELECT task, corpus, language, parser, encoding, cause, points, low, high, p_adjusted
+FROM encoding_causes JOIN corpora USING (corpus)
+ORDER BY corpus, parser, encoding, cause IN ('overlap', 'floor'), abs(points) DESC, cause;
+
 -- The points of the regressions: each change in CNC beside the measures that might explain it.
 CREATE VIEW encoding_effects AS
 SELECT task, corpus, language, parser, encoding, cnc_change,
-    dlm_ratio, ade_change, ade_per_type_change, ade_lexicalised_change, head_entropy_change
+    dlm_ratio, ade_change, ade_per_type_change, ade_lexicalised_change, head_entropy_change, las_change,
+    way_back_change, -- The change in LAS after converting back; NULL if there is no way back.
+    unpredictable_change, -- The change in unpredictable_percent, which depends on no parser.
+    annotation_change -- The change in what annotation costs in the budget. It is a part of las_change, and so no independent predictor.
 FROM encoding_gain
 JOIN dependency_lengths USING (task, corpus, language, encoding)
 JOIN entropies USING (task, corpus, language, encoding)
+JOIN (
+    SELECT corpus, converted.encoding, converted.unpredictable_percent - orig.unpredictable_percent AS unpredictable_change
+    FROM encoding_measures AS converted JOIN encoding_measures AS orig USING (corpus)
+    WHERE orig.encoding = 'orig'
+) AS predictability USING (corpus, encoding)
+LEFT JOIN (
+    SELECT corpus, parser, encoding, difference AS way_back_change
+    FROM encoding_tests WHERE comparison = 'way_back' AND metric = 'las'
+) AS restored USING (corpus, parser, encoding)
+LEFT JOIN (
+    SELECT corpus, parser, encoding, -points AS annotation_change FROM encoding_causes WHERE cause = 'annotation'
+) AS lines USING (corpus, parser, encoding)
 ORDER BY corpus, parser, encoding;
