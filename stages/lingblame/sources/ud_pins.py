@@ -1,0 +1,36 @@
+"""Files of Universal Dependencies releases, pinned by commit and checksum."""
+
+import csv
+from fnmatch import fnmatchcase
+from functools import cache
+from importlib.resources import files
+
+ADDRESS = "https://raw.githubusercontent.com/UniversalDependencies/{repository}/{commit}/{file}"
+MIRROR_PATH = "ud/{release}/{repository}/{file}"
+
+Pin = dict[str, str]
+"""`release`, `repository`, `commit`, `file`, and a `checksum` of the `kind` sha256 or git_blob."""
+
+
+def matching_pins(name: str) -> list[Pin]:
+    """The files of `r2.2/tr_imst/test`, or of `r2.2/tr_*/train,dev`. A split may come in several files."""
+    release, _, rest = name.partition("/")
+    treebank, _, splits = rest.partition("/")
+    patterns = [f"{treebank}-ud-{split}*" for split in splits.split(",")]
+    return [
+        pin
+        for pin in _pins()
+        if pin["release"] == release and any(fnmatchcase(pin["file"], pattern) for pattern in patterns)
+    ]
+
+
+def name_of(pin: Pin) -> str:
+    """The name that matches this file alone."""
+    treebank, _, split = pin["file"].removesuffix(".conllu").partition("-ud-")
+    return f"{pin['release']}/{treebank}/{split}"
+
+
+@cache
+def _pins() -> list[Pin]:
+    table = files(__package__).joinpath("ud_pins.tsv").read_text(encoding="utf-8")
+    return list(csv.DictReader(table.splitlines(), delimiter="\t"))
