@@ -2,13 +2,19 @@
 
 from lingblame.features.families import (
     ambiguity,
+    annotation,
     arcs,
     edits,
     frequency,
+    heads,
     length,
+    metadata,
+    own_tags,
     sentence_length,
+    subwords,
     tags,
     training,
+    user_columns,
 )
 from lingblame.features.family import TokenFamily, TypeFamily
 
@@ -24,6 +30,13 @@ TOKEN_FAMILIES: list[TokenFamily] = [
     arcs.FAMILY,
     sentence_length.FAMILY,
     training.FAMILY,
+    heads.FAMILY,
+    annotation.FAMILY,
+    own_tags.FAMILY,
+    # The user names the columns of these. They come last, so that a clash of names is blamed on them.
+    subwords.FAMILY,
+    metadata.FAMILY,
+    user_columns.FAMILY,
 ]
 
 CONTROL = tuple(each for family in TYPE_FAMILIES if family.role == "control" for each in family.categories)

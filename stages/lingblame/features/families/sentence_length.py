@@ -4,7 +4,14 @@ import numpy as np
 
 from lingblame.features.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
 
-_USE = ColumnUse("sentence length", cause=Cause("sentence_length", "sentence length", bins=(1, 16, 26, 41)))
+_CAUSE = Cause(
+    "sentence_length",
+    "sentence length",
+    bins=(1, 16, 26, 41),
+    reference="a sentence of up to 15 words",
+    exposed="a sentence of 16 words or more",
+)
+_USE = ColumnUse("sentence length", cause=_CAUSE)
 
 
 def _extract(context: Context) -> dict[str, WordColumn]:

@@ -6,7 +6,15 @@ import numpy as np
 
 from lingblame.features.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
 
-_RARITY = Cause("rarity", "rarity in training", bins=(0, 1, 5), reference_bin=2)
+_RARITY = Cause(
+    "rarity",
+    "rarity in training",
+    bins=(0, 1, 5),
+    reference_bin=2,
+    reference="5 or more occurrences in training",
+    exposed="under 5 occurrences in training",
+    related=("seen",),
+)
 
 
 def _extract(context: Context) -> dict[str, WordColumn]:

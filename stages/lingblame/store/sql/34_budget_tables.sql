@@ -13,10 +13,12 @@ CREATE TABLE system_losses (
     corpus VARCHAR NOT NULL, -- The name of the corpus.
     system VARCHAR NOT NULL, -- The name of the system.
     "by" VARCHAR NOT NULL, -- kind (of error), upos, or the task's gold label, such as relation.
-    value VARCHAR NOT NULL, -- Such as wrong head, NOUN or nmod. Errors on no gold word, and pooled rare values, are in brackets.
+    value VARCHAR NOT NULL, -- Such as wrong head, NOUN or nmod. Pooled rare values are (other); by label or POS, errors on no gold word are (their kind).
     points DOUBLE NOT NULL, -- Its errors for each 100 items of the corpus.
     errors INTEGER NOT NULL, -- Its errors.
-    items INTEGER -- The items with this value; NULL for a kind of error.
+    items INTEGER, -- The items with this value; NULL for a kind of error.
+    title VARCHAR NOT NULL, -- What "by" is, in plain words.
+    "where" VARCHAR -- The condition on the view words that selects these items; NULL for pooled values and for errors on no gold word.
 );
 
 -- The rows of the view budget.
@@ -34,6 +36,7 @@ CREATE TABLE budget_lines (
     points_without_tags DOUBLE, -- The cost if the system's own tags are not adjusted for, which includes what passes through them.
     low_without_tags DOUBLE, -- The lower end of its 95% interval.
     high_without_tags DOUBLE, -- The upper end.
+    "where" VARCHAR, -- The condition on the view words that selects the words that the cause bears on.
     ordinal INTEGER NOT NULL, -- From 1: counted lines, estimated ones by cost, then overlap and floor.
     PRIMARY KEY (corpus, system, cause, kind)
 );
@@ -65,6 +68,7 @@ CREATE TABLE gap_lines (
     title VARCHAR NOT NULL, -- The cause in plain words.
     p_value DOUBLE, -- Two-sided, adjusted by Holm's method for the pair's counted and estimated lines.
     total DOUBLE NOT NULL, -- The whole gap, to which the pair's lines add up.
+    "where" VARCHAR, -- The condition on the view words that selects the words that the cause bears on.
     ordinal INTEGER NOT NULL, -- From 1: counted lines, estimated ones by size, then overlap and floor.
     PRIMARY KEY (corpus, system, other, cause)
 );

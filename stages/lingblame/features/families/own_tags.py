@@ -1,0 +1,53 @@
+"""Whether a parser's own tags of the word, and of its gold head, are right."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from lingblame.arrays import Bools, Strings, map_distinct, strings
+from lingblame.features.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
+from lingblame.formats.corpus import universal_feats
+
+TAGS = "tags"
+
+_LEVELS = ("right", "wrong FEATS", "wrong UPOS")
+_CAUSE = Cause(
+    TAGS,
+    "wrong tagging",
+    _LEVELS,
+    reference="right tags on them and their head",
+    exposed="a wrong UPOS or FEATS on them or their head",
+    related=("predicted_upos", "predicted_feats"),
+    is_mediator=True,
+    trees_only=True,
+)
+
+
+def _extract(context: Context) -> dict[str, WordColumn]:
+    """Only for an output with heads. In any other, the tags may be the very thing that is judged."""
+    words, predicted = context.words, context.predicted
+    if not ({"head", "upos", "feats"} <= predicted.keys() and words.has_trees):
+        return {}
+    known = ~pd.isna(predicted["upos"])
+    upos, feats = (np.where(pd.isna(predicted[key]), "_", predicted[key]) for key in ("upos", "feats"))
+    layers = [(words.upos, upos), tuple(map_distinct(universal_feats, each) for each in (words.feats, feats))]
+    wrong_upos, wrong_feats = (_differences(*layer) for layer in layers)
+    if wrong_upos is None:
+        return {}
+    level = np.where(wrong_upos, 2, 0 if wrong_feats is None else wrong_feats)
+    own = np.where(known, strings(_LEVELS)[level], strings([None]))
+    of_head = np.append(own, strings(_LEVELS[:1]))[words.parent]
+    use = ColumnUse("system's tags", cause=_CAUSE)
+    return {
+        "tags": WordColumn(own, use),
+        "head_tags": WordColumn(of_head, replace(use, title="system's tags of the head")),
+    }
+
+
+def _differences(gold: Strings, predicted: Strings) -> Bools | None:
+    """None if either side leaves the column empty, which is no wrong tagging."""
+    return np.asarray(gold != predicted) if (gold != "_").any() and (predicted != "_").any() else None
+
+
+FAMILY = TokenFamily("own_tags", _extract, per_output=True)
