@@ -1,11 +1,8 @@
 import gzip
 import hashlib
-import io
 import json
-import tarfile
 import threading
 import time
-import zipfile
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -16,28 +13,11 @@ from lingblame.formats.text import read_bytes
 from lingblame.sources import archives
 from lingblame.sources.fetch import Fetcher
 from lingblame.sources.source import Source
+from support.file_server import tar, zipped
 from support.workspace import run
 
 DATA = b"some text\n" * 1000
 SHA256 = hashlib.sha256(DATA).hexdigest()
-
-
-def tar(members):
-    output = io.BytesIO()
-    with tarfile.open(fileobj=output, mode="w:gz") as archive:
-        for name, data in members.items():
-            header = tarfile.TarInfo(name)
-            header.size = len(data)
-            archive.addfile(header, io.BytesIO(data))
-    return output.getvalue()
-
-
-def zipped(members):
-    output = io.BytesIO()
-    with zipfile.ZipFile(output, "w") as archive:
-        for name, data in members.items():
-            archive.writestr(name, data)
-    return output.getvalue()
 
 
 @pytest.fixture
@@ -100,8 +80,9 @@ def test_a_download_survives_a_redirect_or_a_passing_fault(fetch, server, first)
         (500, "download failed: 500"),
         ("cut", "download failed"),
         (b"\n<!DOCTYPE html><p>Sign in", "sent a web page"),
+        (b" \n", "sent an empty file"),
         (b"no archive", "no readable zip or tar archive"),
-        (tar({"a": DATA})[:-30], "no readable zip or tar archive"),
+        (tar({"a": DATA})[:150], "no readable zip or tar archive"),
     ],
     ids=lambda value: str(value)[:12],
 )

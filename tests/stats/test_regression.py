@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from lingblame.stats.regression import parser_correlations, rank_correlation, regress
+from lingblame.analysis.study.correlations import parser_correlations
+from lingblame.stats.regression import rank_correlation, regress
 from support.mirror import expected
 
 

@@ -1,7 +1,6 @@
 """Downloads, kept in a cache that all workspaces share."""
 
 import os
-import re
 import sys
 from pathlib import Path
 
@@ -9,9 +8,10 @@ import platformdirs
 
 from lingblame.errors import LingblameError
 from lingblame.hashes import hash_bytes
+from lingblame.sources.kinds import HEAD_BYTES, why_unexpected
+from lingblame.sources.moved import current_address
 
 _RETRIES = 3
-_WEB_PAGE = re.compile(rb"\s*<(!doctype html|html)", re.IGNORECASE)
 
 
 def cache_folder() -> Path:
@@ -19,22 +19,26 @@ def cache_folder() -> Path:
 
 
 def download(url: str) -> Path:
-    """Fetch a URL unless the cache has it. pooch writes to a temporary file, so no half file is left."""
+    """Fetch a URL unless the cache has it. pooch writes to a temporary file, so a refused one is not left."""
     path = cache_folder() / "downloads" / hash_bytes(url.encode())
     if path.exists():
         return path
     import pooch
 
+    address = current_address(url)
+    name = url if address == url else f"{url} (moved to {address})"
+
+    def fetch_and_check(address: str, draft: str, store: pooch.Pooch) -> None:
+        pooch.HTTPDownloader(progressbar=sys.stderr.isatty())(address, draft, store)
+        with Path(draft).open("rb") as file:
+            if instead := why_unexpected(address, file.read(HEAD_BYTES)):
+                raise LingblameError(f"{name}: the server sent {instead}")
+
     pooch.get_logger().setLevel("WARNING")
-    print(f"Downloading {url}", file=sys.stderr)
-    store = pooch.Pooch(path.parent, "", {path.name: None}, {path.name: url}, retry_if_failed=_RETRIES)
+    print(f"Downloading {address}", file=sys.stderr)
+    store = pooch.Pooch(path.parent, "", {path.name: None}, {path.name: address}, retry_if_failed=_RETRIES)
     try:
-        store.fetch(path.name, progressbar=sys.stderr.isatty())
+        store.fetch(path.name, downloader=fetch_and_check)
     except OSError as fault:
-        raise LingblameError(f"{url}: the download failed: {fault}") from None
-    with path.open("rb") as file:
-        start = file.read(1024)
-    if _WEB_PAGE.match(start):
-        path.unlink()
-        raise LingblameError(f"{url}: the server sent a web page, not the file")
+        raise LingblameError(f"{name}: the download failed: {fault}") from None
     return path

@@ -16,7 +16,7 @@ def matching_pins(name: str) -> list[Pin]:
     """The files of `r2.2/tr_imst/test`, or of `r2.2/tr_*/train,dev`. A split may come in several files."""
     release, _, rest = name.partition("/")
     treebank, _, splits = rest.partition("/")
-    patterns = [f"{treebank}-ud-{split}*" for split in splits.split(",")]
+    patterns = [f"{treebank}-ud-{split}*" for split in splits.split(",") if split]
     return [
         pin
         for pin in _pins()

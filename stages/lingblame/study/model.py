@@ -13,6 +13,7 @@ from lingblame.parsers.settings import ParserSettings
 from lingblame.schemes.names import ORIGINAL
 from lingblame.study.corpus import CorpusEntry
 from lingblame.study.languages import language_code
+from lingblame.study.named_sources import without_named_sources
 from lingblame.study.sections import Count, Encoding, File, Key, Language, Section, Several
 from lingblame.study.taggers import TaggerEntry
 from lingblame.tasks.registry import task_named
@@ -101,6 +102,11 @@ class Study(Settings):
             if parser.encodings is None or encoding in (ORIGINAL, *parser.encodings)
             for seed in range(1, parser.seeds + 1)
         ]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _write_out_sources(cls, document: Any) -> Any:
+        return without_named_sources(document)
 
     @field_validator("languages", "features", "labels", "classifier", "diagnosis", mode="before")
     @classmethod

@@ -1,13 +1,12 @@
 """Bollmann and Søgaard (2021): the outputs of four shared tasks, at their original addresses."""
 
+from lingblame.sources import ud_pins, udpipe_models
+from lingblame.sources.moved import LINDAT
 from lingblame.study.languages import language_code
-from lingblame.study.presets.pins import treebank_files
-from lingblame.study.presets.preset import Entry, Preset, is_mirrored
+from lingblame.study.named_sources import UD_PINS
+from lingblame.study.presets.preset import Entry, Preset
 
-_LINDAT = "https://lindat.mff.cuni.cz/repository/xmlui/bitstream/handle/11234"
-_PARSEME = (
-    "https://gitlab.com/parseme/sharedtask-data/-/archive/master/sharedtask-data-master.tar.gz?path=1.1"
-)
+_PARSEME_COMMIT = "9b47f9465936803bc2a6df857086b6c3d14e909e"
 _CONLL2009 = "http://ufal.mff.cuni.cz/conll2009-st"
 _WMT19 = "https://deep-spin.github.io/docs/data/wmt2019_qe"
 
@@ -45,23 +44,6 @@ _MT = {
     "de": "43965d6413be1d2806125fbb377236513594449e12554e434d6875da14fd9833",
     "ru": "0479fb84650337b0a54486e9ed23fbc3ec46040e776b1a9b2388ef14354fd7c4",
 }
-_MODELS = {
-    "ca": "catalan-ancora",
-    "cs": "czech-pdt",
-    "de": "german-gsd",
-    "el": "greek-gdt",
-    "en": "english-ewt",
-    "es": "spanish-ancora",
-    "eu": "basque-bdt",
-    "fa": "persian-seraji",
-    "he": "hebrew-htb",
-    "hu": "hungarian-szeged",
-    "ja": "japanese-gsd",
-    "pl": "polish-pdb",
-    "pt": "portuguese-gsd",
-    "ru": "russian-syntagrus",
-    "zh": "chinese-gsd",
-}
 _UDLEXICONS = {
     "el": "Greek-Apertium",
     "en": "English-Apertium",
@@ -75,7 +57,6 @@ _UNIMORPH = ("br", "da", "fa", "fo", "ga", "he", "hi", "kk", "sme", "ug", "uk")
 def preset() -> Preset:
     treebanks = [name for names in _UDP.values() for name in names.split()]
     codes = sorted({name.partition("_")[0] for name in treebanks})
-    languages = {code: _language(code, treebanks) for code in codes}
     groups = {
         **{group: {name: _udp(name) for name in names.split()} for group, names in _UDP.items()},
         "sem": {f"sem_{code}": _sem(code, name) for code, name in _SEM.items()},
@@ -92,35 +73,74 @@ def preset() -> Preset:
         "seed": 1,
         "labels": {"mark_missed_mwes": True},
         "classifier": {"engine": "numba", "trees": 100, "folds": 5},
+        "sources": _sources(),
         "corpora": {group: {"members": members} for group, members in groups.items()},
-        "languages": languages,
+        "languages": {code: _language(code, treebanks) for code in codes},
         "taggers": {
-            code: {"model": {"url": f"{_LINDAT}/1-2998/{model}-ud-2.4-190531.udpipe"}}
-            for code, model in _MODELS.items()
+            code: {"model": f"udpipe:{udpipe_models.MODELS[language_code(code)]}"}
+            for code in sorted({*_SEM, *_VMWE, *_MT})
         },
     }
-    found = " ".join(code for code, entry in languages.items() if "udlexicons" in entry) or "no language"
     return Preset(
         "Bollmann and Søgaard (2021): CoNLL 2018, CoNLL-2009, PARSEME 1.1 and WMT19.\n"
-        "It needs lingblame's `udpipe` extra. The data keep their own licences.",
+        "It needs lingblame's `udpipe` extra. The data keep their own licences.\n"
+        "Addresses stand under `sources`: udpipe:greek-gdt is the source udpipe, with greek-gdt for {name}.",
         document,
-        [f"UDLexicons has no pinned address and comes only from a mirror, here for {found}"],
     )
 
 
-def _conll2018(treebank: str, folder: str) -> Entry:
+def _sources() -> Entry:
+    conll2018 = {"url": f"{LINDAT}/1-2885/conll2018-test-runs.tgz", "mirror": "conll2018/{name}.tar.xz"}
+    parseme = f"sharedtask-data-{_PARSEME_COMMIT}"
     return {
-        "url": f"{_LINDAT}/1-2885/conll2018-test-runs.tgz",
-        "member": f"official-submissions/{folder}/{treebank}.conllu",
-        "mirror": f"conll2018/{treebank}.tar.xz",
+        "conll2018_gold": conll2018 | {"member": "official-submissions/00-gold-standard/{name}.conllu"},
+        "conll2018": {
+            **conll2018,
+            "member": "official-submissions/{system}/{name}.conllu",
+            "exclude": ["00-gold-standard", "01-blind-input"],
+        },
+        "conll2009_gold": {
+            "url": f"{_CONLL2009}/eval-gold/CoNLL2009-ST-Gold-Both_tasks.zip",
+            "member": "CoNLL2009-ST-evaluation-{name}.14-.PRED_APREDs.txt",
+        },
+        "conll2009": {
+            "url": f"{_CONLL2009}/eval-data.zip",
+            "member": "eval-data/{system}/CoNLL2009-ST-evaluation-{name}-*.txt",
+        },
+        "parseme": {
+            "url": f"https://gitlab.com/parseme/sharedtask-data/-/archive/{_PARSEME_COMMIT}/"
+            f"{parseme}.tar.gz?path=1.1",
+            "mirror": "parseme/1.1/{name}",
+            "member": f"{parseme}-1.1/1.1/{{name}}",
+        },
+        **{
+            f"wmt19_{target}": {
+                "url": f"{_WMT19}/task1_en-{target}_traindev.tar.gz",
+                "sha256": sha256,
+                "mirror": f"wmt19/task1_en-{target}_traindev.tar.gz",
+                "member": "{name}",
+            }
+            for target, sha256 in _MT.items()
+        },
+        "ud": {"url": ud_pins.ADDRESS, "mirror": ud_pins.MIRROR_PATH, UD_PINS: True},
+        "udlexicons": {
+            "url": "https://pauillac.inria.fr/~sagot/UDLexicons.0.2.zip",
+            "mirror": "lexicons/udlexicons/UDLex_{name}.conllul",
+            "member": "UDLexicons.0.2/UDLex_{name}.conllul",
+        },
+        "unimorph": {
+            "url": "https://raw.githubusercontent.com/unimorph/{name}/master/{name}",
+            "mirror": "lexicons/unimorph/{name}",
+        },
+        "udpipe": {"url": udpipe_models.ADDRESS},
     }
 
 
 def _udp(treebank: str) -> Entry:
     return {
         "language": treebank.partition("_")[0],
-        "gold": _conll2018(treebank, "00-gold-standard"),
-        "submissions": _conll2018(treebank, "{system}") | {"exclude": ["00-gold-standard", "01-blind-input"]},
+        "gold": f"conll2018_gold:{treebank}",
+        "submissions": f"conll2018:{treebank}",
         # The authors' published counts for this task hold no language-specific feature.
         "feats": "universal",
     }
@@ -130,58 +150,45 @@ def _sem(code: str, name: str) -> Entry:
     return {
         "task": "sem",
         "language": code,
-        "gold": {
-            "url": f"{_CONLL2009}/eval-gold/CoNLL2009-ST-Gold-Both_tasks.zip",
-            "member": f"CoNLL2009-ST-evaluation-{name}.14-.PRED_APREDs.txt",
-        },
-        "submissions": {
-            "url": f"{_CONLL2009}/eval-data.zip",
-            "member": f"eval-data/{{system}}/CoNLL2009-ST-evaluation-{name}-*.txt",
-        },
+        "gold": f"conll2009_gold:{name}",
+        "submissions": f"conll2009:{name}",
     }
 
 
 def _vmwe(code: str) -> Entry:
-    def file(path: str) -> Entry:
-        return {
-            "url": _PARSEME,
-            "member": f"sharedtask-data-master-1.1/1.1/{path}",
-            "mirror": f"parseme/1.1/{path}",
-        }
-
     return {
         "task": "vmwe",
         "language": code,
-        "gold": file(f"{code.upper()}/test.cupt"),
-        "submissions": file(f"system-results/{{system}}/{code.upper()}/test.system.cupt"),
+        "gold": f"parseme:{code.upper()}/test.cupt",
+        "submissions": f"parseme:system-results/{{system}}/{code.upper()}/test.system.cupt",
     }
 
 
 def _mt(target: str, split: str, side: str) -> Entry:
-    archive = f"task1_en-{target}_traindev.tar.gz"
-    source = {"url": f"{_WMT19}/{archive}", "sha256": _MT[target], "mirror": f"wmt19/{archive}"}
     language, tags, text = ("en", "source_tags", "src") if side == "src" else (target, "tags", "mt")
     return {
         "task": "mt",
         "language": language,
-        "gold": source | {"member": f"{split}/{split}.{tags}"},
-        "systems": {"wmt19": source | {"member": f"{split}/{split}.{text}"}},
+        "gold": f"wmt19_{target}:{split}/{split}.{tags}",
+        "systems": {"wmt19": f"wmt19_{target}:{split}/{split}.{text}"},
     }
 
 
 def _language(code: str, treebanks: list[str]) -> Entry:
     """The references are the pinned train and dev files of UD 2.2, and all test sets of the language."""
-    tests = [_conll2018(name, "00-gold-standard") for name in treebanks if name.startswith(f"{code}_")]
-    references = treebank_files("r2.2", f"{code}_*", "train", "dev") + tests
-    newer = treebank_files("r2.5", f"{code}_*", "train") or treebank_files("r2.5", f"{code}_*", "test")
+    tests = [f"conll2018_gold:{name}" for name in treebanks if name.startswith(f"{code}_")]
+    references = _pinned("r2.2", code, "train,dev") + tests
+    newer = _pinned("r2.5", code, "train") or _pinned("r2.5", code, "test")
     # UD 2.5 is pinned for one treebank of each language, which cannot stand for others.
     # French-Spoken, for one, has no FEATS.
     entry = {"reference": references, "mfe": newer if len(tests) == 1 else references.copy()}
     if code in _UDLEXICONS:
-        lexicon = {"mirror": f"lexicons/udlexicons/UDLex_{_UDLEXICONS[code]}.conllul"}
-        entry |= {"udlexicons": [lexicon]} if is_mirrored(lexicon) else {}
+        entry["udlexicons"] = [f"udlexicons:{_UDLEXICONS[code]}"]
     if code in _UNIMORPH:
-        iso = language_code(code)
-        address = f"https://raw.githubusercontent.com/unimorph/{iso}/master/{iso}"
-        entry["unimorph"] = [{"url": address, "mirror": f"lexicons/unimorph/{iso}"}]
+        entry["unimorph"] = [f"unimorph:{language_code(code)}"]
     return entry
+
+
+def _pinned(release: str, code: str, splits: str) -> list[str]:
+    name = f"{release}/{code}_*/{splits}"
+    return [f"ud:{name}"] if ud_pins.matching_pins(name) else []

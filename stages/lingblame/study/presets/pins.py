@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from lingblame.sources.moved import current_address
 from lingblame.sources.ud_pins import ADDRESS, MIRROR_PATH, matching_pins
 
 _ROLES = {"train": "train", "dev": "dev", "gold": "test"}
@@ -10,8 +11,12 @@ _ROLES = {"train": "train", "dev": "dev", "gold": "test"}
 def treebank_files(release: str, treebank: str, *splits: str) -> list[dict[str, str]]:
     """The sources of a treebank such as `tr_imst`, or of all that match `tr_*`; by default every split."""
     return [
-        {"url": ADDRESS.format(**pin), pin["kind"]: pin["checksum"], "mirror": MIRROR_PATH.format(**pin)}
-        for pin in matching_pins(f"{release}/{treebank}/{','.join(splits)}")
+        {
+            "url": current_address(ADDRESS.format(**pin)),
+            pin["kind"]: pin["checksum"],
+            "mirror": MIRROR_PATH.format(**pin),
+        }
+        for pin in matching_pins(f"{release}/{treebank}/{','.join(splits) or '*'}")
     ]
 
 

@@ -1,18 +1,17 @@
 """A study before it is written as params.yaml, and the ways to narrow it."""
 
 import difflib
-import io
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ruamel.yaml import YAML
-
 from lingblame.errors import LingblameError
 from lingblame.sources.locate import locate, mirror_folder
 from lingblame.sources.source import Source
+from lingblame.sources.ud_pins import matching_pins, name_of
 from lingblame.study.languages import language_code
-from lingblame.study.presets.pins import treebank_files
+from lingblame.study.named_sources import SECTION, UD_PINS, files_of
+from lingblame.study.presets.layout import as_yaml
 from lingblame.tasks.registry import DEFAULT_TASK, task_named
 
 Entry = dict[str, Any]
@@ -41,12 +40,14 @@ class Preset:
         if not mirror_folder():
             raise LingblameError("--mirror-only needs LINGBLAME_MIRROR to name the mirror's folder")
         absent = [
-            name for _, name, corpus in self._corpora() if not _all_mirrored(corpus, "gold", "submissions")
+            name
+            for _, name, corpus in self._corpora()
+            if not self._all_mirrored(corpus, "gold", "submissions")
         ]
         self._note("the mirror lacks these corpora", absent)
         self._remove(absent)
         untrainable = [
-            name for _, name, corpus in self._corpora() if not _all_mirrored(corpus, "train", "dev")
+            name for _, name, corpus in self._corpora() if not self._all_mirrored(corpus, "train", "dev")
         ]
         self._note("the mirror lacks training data, so no parser is trained on", untrainable)
         for _, name, corpus in self._corpora():
@@ -58,14 +59,8 @@ class Preset:
         self._train_taggers()
 
     def to_yaml(self) -> str:
-        yaml = YAML()
-        yaml.width = 4096
-        yaml.indent(mapping=2, sequence=4, offset=2)
-        yaml.representer.ignore_aliases = lambda *_: True
-        output = io.StringIO()
-        yaml.dump(self.document, output)
         header = [*self.description.splitlines(), *(f"Note: {note}." for note in self.notes)]
-        return "".join(f"# {line}\n" for line in header) + output.getvalue()
+        return "".join(f"# {line}\n" for line in header) + as_yaml(self.document)
 
     def _corpora(self) -> Iterator[tuple[str, str, Entry]]:
         for group, entry in self.document["corpora"].items():
@@ -99,18 +94,17 @@ class Preset:
     def _keep_mirrored_files(self, role: str) -> None:
         reduced = []
         for code, language in self.document.get("languages", {}).items():
-            files = language.get(role, [])
-            if len(kept := list(filter(is_mirrored, files))) < len(files):
-                language[role] = kept
+            if not self._all_mirrored(language, role):
+                language[role] = self._mirrored_among(language[role])
                 reduced.append(code)
         self._note(f"the mirror lacks {role} files of", reduced)
 
     def _train_taggers(self) -> None:
         taggers = self.document.get("taggers", {})
-        absent = [code for code, tagger in taggers.items() if not _all_mirrored(tagger, "model")]
+        absent = [code for code, tagger in taggers.items() if not self._all_mirrored(tagger, "model")]
         self._note("the mirror lacks the UDPipe models, so they are trained on its UD 2.2 files, for", absent)
         for code in absent:
-            taggers[code] = {"train": list(filter(is_mirrored, treebank_files("r2.2", f"{code}_*")))}
+            taggers[code] = {"train": self._mirrored_among([f"ud:r2.2/{code}_*/train,dev,test"])}
             if not taggers[code]["train"]:
                 raise LingblameError(
                     f"the mirror has neither a UDPipe model nor a UD 2.2 treebank for {code}"
@@ -120,14 +114,24 @@ class Preset:
         if names:
             self.notes.append(f"{text}: {' '.join(names)}")
 
+    def _mirrored_among(self, files: list[Any]) -> list[Any]:
+        return [single for file in files for single in self._one_by_one(file) if self._is_mirrored(single)]
 
-def is_mirrored(entry: Entry) -> bool:
-    source = Source.model_validate(entry)
-    return source.path is not None or bool(locate(source))
+    def _one_by_one(self, file: Any) -> list[Any]:
+        """A name for several pinned files gives way to the name of each."""
+        source, _, name = str(file).partition(":")
+        if self.document.get(SECTION, {}).get(source, {}).get(UD_PINS):
+            return [f"{source}:{name_of(pin)}" for pin in matching_pins(name)]
+        return [file]
 
+    def _all_mirrored(self, entry: Entry, *roles: str) -> bool:
+        values = [entry[role] for role in roles if role in entry]
+        return all(
+            self._is_mirrored(file)
+            for value in values
+            for file in (value if isinstance(value, list) else [value])
+        )
 
-def _all_mirrored(entry: Entry, *roles: str) -> bool:
-    values = [entry[role] for role in roles if role in entry]
-    return all(
-        is_mirrored(file) for value in values for file in (value if isinstance(value, list) else [value])
-    )
+    def _is_mirrored(self, file: Any) -> bool:
+        sources = map(Source.model_validate, files_of(file, self.document.get(SECTION, {})))
+        return all(source.path is not None or locate(source) for source in sources)
