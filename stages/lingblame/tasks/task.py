@@ -74,6 +74,8 @@ class Task:
     """Whether gold is a treebank, which can be split, re-encoded and given to parsers."""
     has_gold_tags: bool = False
     """Whether gold's own lemmas, tags and FEATS always give the features, so that no tagger is used."""
+    trusts_own_tags: bool = False
+    """Whether the tags that gold has serve in any scheme, and even in part, unless a tagger is given."""
     all_feats_are_morphology: bool = False
     """Whether FEATS outside UD's universal ones are inflection too, and none is an annotators' flag."""
     several_gold_files: bool = False
