@@ -15,6 +15,7 @@ SLOW_FILES = {
     "test_installation",
     "test_manual",
     "test_udp_published",
+    "test_cluster",
 }
 
 

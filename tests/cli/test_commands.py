@@ -101,7 +101,7 @@ def test_score():
         86,
         pytest.approx(100 * 1015 / 1101),
     )
-    assert "absent.conllu: cannot be read: No such file" in refusal("score", GOLD, "absent.conllu")
+    assert "absent.conllu: no such file" in refusal("score", GOLD, "absent.conllu")
 
 
 def test_convert_forth_and_back(tmp_path):

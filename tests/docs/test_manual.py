@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from typer.main import get_command
 
 from lingblame.cli.main import app
-from lingblame.pipeline.resolve import resolve
+from lingblame.pipeline.stages.plan import all_plans
 from lingblame.study import model
 from lingblame.study.params import read_study
 from support.workspace import EXAMPLES, ROOT, run
@@ -69,7 +69,7 @@ def test_the_walk_through_of_versions(tmp_path):
 @pytest.mark.parametrize("study", [*blocks("docs/parameters.md", "yaml"), *blocks("docs/sources.md", "yaml")])
 def test_each_study_is_valid_and_names_files_that_exist(study, tmp_path):
     (tmp_path / "params.yaml").write_text(study)
-    assert ("database",) in resolve(read_study(tmp_path / "params.yaml"))
+    assert ("database",) in all_plans(read_study(tmp_path / "params.yaml"))
     for path in re.findall(r"examples/[\w/.{}-]*\w", study):
         assert list(ROOT.glob(path.replace("{system}", "*"))), path
 

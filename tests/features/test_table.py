@@ -10,11 +10,11 @@ from lingblame.features.families.edits import edit_features
 from lingblame.features.table import extract_features, missing_features
 from lingblame.features.vocabulary import Vocabulary, count_ambiguity, count_forms
 from lingblame.formats.corpus import universal_feats
+from lingblame.formats.treebanks import read_treebank
 from lingblame.tasks import udp
-from lingblame.tasks.evaluation import Rules
 from support.labelled import own_features
 from support.mirror import conll2018, expected
-from support.samples import corpus_of
+from support.samples import corpus_of, input_of
 
 # The authors' EDIT counts differ where lemmas are missing, and where forms hold spaces, which they
 # remove from the form but not from the lemma.
@@ -31,9 +31,11 @@ def test_feature_counts_equal_the_published_ones():
     assert table.feature.str.startswith("U:").sum() == 2628
     for (treebank, system), rows in table.groupby(["treebank", "system"]):
         text, systems = conll2018(treebank)
-        gold = udp.read_gold(text)
+        gold = read_treebank(text)
         universal = replace(gold, feats=map_distinct(universal_feats, gold.feats))
-        features = own_features(universal).pruned(udp.evaluate(gold, systems[system], Rules()).labelled, 10)
+        features = own_features(universal).pruned(
+            udp.evaluate(gold, input_of(systems[system]), udp.ParsingOptions()).labelled, 10
+        )
         families = ("U:", "LEN") if treebank in OTHER_EDITS else ("U:", "LEN", "EDIT")
         ours, theirs = (
             {name: count for name, count in zip(names, counts, strict=True) if name.startswith(families)}

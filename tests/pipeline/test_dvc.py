@@ -1,14 +1,15 @@
-"""The real `dvc repro` on small corpora. The tests of this file share a workspace and build on each other."""
+"""The real `dvc repro` on small corpora. Each test gets its own copy of a finished workspace."""
 
 import json
 import os
+import shutil
 import sys
 
 import duckdb
 import pytest
 
 from lingblame import open_results
-from support.workspace import all_tables, commit, edit, make_workspace, repro, run
+from support.workspace import ROOT, all_tables, commit, edit, make_workspace, repro, run
 
 GIVEN = """\
   given:
@@ -28,6 +29,7 @@ corpora:
     encodings: [prep]
     systems:
       a: examples/udp/system-a.conllu
+      b: b.conllu
 parsers:
   transition: {{epochs: 1, beam: 2}}
 classifier:
@@ -36,11 +38,19 @@ classifier:
 
 
 @pytest.fixture(scope="module")
-def workspace(tmp_path_factory):
+def finished(tmp_path_factory):
     folder = make_workspace(tmp_path_factory.mktemp("a study é"), PARAMS)
-    assert "parse@trained-transition" in repro(folder)
+    shutil.copy(folder / "examples/udp/system-a.conllu", folder / "b.conllu")
+    printed = run("dvc", "repro", cwd=folder)
+    assert "parse@trained-transition" in printed.stdout
+    assert "is empty" not in printed.stdout + printed.stderr
     commit(folder)
     return folder
+
+
+@pytest.fixture
+def workspace(finished, tmp_path):
+    return shutil.copytree(finished, tmp_path / "a copy é")
 
 
 def results(workspace):
@@ -52,13 +62,14 @@ def test_the_study_leaves_its_outputs_and_no_machine_path(workspace):
     assert rates.fillna("").values.tolist() == [
         ["given", "a", "", "orig"],
         ["trained", "a", "", "orig"],
+        ["trained", "b", "", "orig"],
         ["trained", "transition", "transition", "orig"],
         ["trained", "transition_prep", "transition", "prep"],
     ]
     assert (workspace / "reports/index.html").is_file()
     assert json.loads((workspace / "reports/metrics.json").read_text())["given"]["a"]["las"] == 92.19
     for path in [workspace / "dvc.lock", *workspace.glob("data/plan/**/*.json")]:
-        assert str(workspace.parent) not in path.read_text()
+        assert str(workspace.parents[1]) not in path.read_text()
         assert sys.prefix not in path.read_text()
 
 
@@ -72,9 +83,11 @@ def test_dvc_shows_the_plots(workspace):
     assert all(text in page for text in ("udp U:Case", "F1 against error rate", "udp qaa"))
 
 
-def test_a_run_from_scratch_with_two_workers_gives_the_same_tables(workspace, tmp_path):
+def test_the_first_releases_dvc_yaml_with_two_workers_gives_the_same_tables(workspace, tmp_path):
     as_windows_saves_it = "\ufeff" + PARAMS.replace("\n", "\r\n")
-    other = make_workspace(tmp_path, as_windows_saves_it)
+    other = make_workspace(tmp_path / "other", as_windows_saves_it)
+    shutil.copy(ROOT / "tests/fixtures/format-1/dvc.yaml.txt", other / "dvc.yaml")
+    shutil.copy(workspace / "b.conllu", other)
     repro(other, os.environ | {"LINGBLAME_WORKERS": "2"})
     assert (other / "reports/metrics.json").read_text() == (workspace / "reports/metrics.json").read_text()
     assert all_tables(other / "data/results.duckdb") == all_tables(workspace / "data/results.duckdb")
@@ -85,31 +98,15 @@ def test_a_run_from_scratch_with_two_workers_gives_the_same_tables(workspace, tm
 def test_changing_the_forest_retrains_no_parser(workspace):
     edit(workspace / "params.yaml", "trees: 20", "trees: 30")
     stages = {stage.partition("@")[0] for stage in repro(workspace)}
-    assert stages == {"plan", "classify", "diagnose", "database", "report"}
+    assert stages == {"plan", "classify", "diagnose", "summarise", "database", "report"}
 
 
-def test_a_new_system_reruns_only_its_group_and_no_parser(workspace):
-    (workspace / "b.conllu").write_bytes((workspace / "examples/udp/system-a.conllu").read_bytes())
-    edit(workspace / "params.yaml", "parsers:", "      b: b.conllu\nparsers:")
-    assert set(repro(workspace)) == {
-        *(
-            "plan",
-            "pull@trained",
-            "tabulate@trained",
-            "classify@trained",
-            "diagnose@trained",
-            "database",
-            "report",
-        )
-    }
-    commit(workspace)
-
-
-def test_an_edited_file_shows_in_metrics_diff_while_a_notebook_reads_the_database(workspace):
+def test_an_edited_output_reruns_its_group_alone_and_shows_in_metrics_diff_while_a_notebook_reads(workspace):
     query = "SELECT errors FROM error_rates WHERE system = 'b'"
     with duckdb.connect(workspace / "data/results.duckdb", read_only=True) as notebook:
         (workspace / "b.conllu").write_bytes((workspace / "examples/udp/gold.conllu").read_bytes())
-        assert "tabulate@trained" in repro(workspace)
+        own = {f"{stage}@trained" for stage in ("pull", "tabulate", "classify", "diagnose")}
+        assert set(repro(workspace)) == own | {"plan", "summarise", "database", "report"}
         assert notebook.sql(query).fetchall() == [(86,)]
         assert results(workspace).sql(query)["errors"].tolist() == [0]
     rows = [line.split() for line in run("dvc", "metrics", "diff", cwd=workspace).stdout.splitlines()]
@@ -130,7 +127,6 @@ def test_a_fault_stops_with_one_message_and_spares_the_database(workspace, file,
     database = (workspace / "data/results.duckdb").read_bytes()
     edit(workspace / file, old, new)
     failure = run("dvc", "repro", cwd=workspace, check=False)
-    edit(workspace / file, new, old)
     assert failure.returncode
     assert failure.stderr.count("lingblame: error: ") == 1
     assert f"lingblame: error: {message}" in failure.stderr
@@ -141,9 +137,10 @@ def test_a_fault_stops_with_one_message_and_spares_the_database(workspace, file,
         assert not (workspace / "data/tables/tabulate/trained").exists()
 
 
-def test_a_removed_corpus_leaves_the_database(workspace):
+def test_a_removed_corpus_leaves_the_database_and_a_new_system_retrains_no_parser(workspace):
     edit(workspace / "params.yaml", GIVEN, "")
-    repro(workspace)
+    edit(workspace / "params.yaml", "parsers:", "      c: b.conllu\nparsers:")
+    assert not [stage for stage in repro(workspace) if stage.startswith(("convert", "parse"))]
     tables = all_tables(workspace / "data/results.duckdb")
     assert [name for name, rows in tables.items() if ",given," in rows or "corpora.given" in rows] == []
-    assert ",trained," in tables["labels"]
+    assert ",trained,c," in tables["outcomes"]

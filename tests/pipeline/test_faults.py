@@ -77,6 +77,7 @@ def assert_finished_alike(folder, finished):
     assert not list(folder.glob("data/**/.draft-*"))
 
 
+@pytest.mark.slow
 def test_killing_each_stage_at_a_random_moment(undisturbed, tmp_path):
     finished, seconds = undisturbed
     assert set(seconds) == set(STAGES)
@@ -127,6 +128,7 @@ def small_disk(tmp_path):
     subprocess.run(["umount", "--lazy", folder], check=True)
 
 
+@pytest.mark.slow
 def test_a_disk_that_fills_at_several_points(undisturbed, small_disk):
     (folder, leave), finished = small_disk, undisturbed[0]
     older, newer = with_an_older_database(folder, finished), all_tables(finished / DATABASE)
@@ -148,7 +150,7 @@ def test_a_notebook_that_writes_neither_blocks_a_rebuild_nor_gets_into_it(undist
         (folder / "reports/index.html").write_text("stale")
         shutil.rmtree(folder / ".dvc/cache")
         assert "report" in repro(folder)
-        notebook.execute("DELETE FROM labels; CREATE TABLE mine AS SELECT 7")
+        notebook.execute("DELETE FROM outcomes; CREATE TABLE mine AS SELECT 7")
         with pytest.raises(LingblameError, match="a program has it open for writing"):
             open_results(folder / DATABASE)
         edit(folder / "params.yaml", "trees: 20", "trees: 21")
@@ -156,4 +158,4 @@ def test_a_notebook_that_writes_neither_blocks_a_rebuild_nor_gets_into_it(undist
         query = "SELECT count(*) > 0 AS kept FROM labels"
         assert "true" in run("lingblame", "sql", query, "--format", "json", cwd=folder).stdout
         assert notebook.sql("FROM mine").fetchall() == [(7,)]
-    assert all_tables(folder / DATABASE)["labels"] == all_tables(undisturbed[0] / DATABASE)["labels"]
+    assert all_tables(folder / DATABASE)["outcomes"] == all_tables(undisturbed[0] / DATABASE)["outcomes"]

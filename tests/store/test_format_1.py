@@ -5,9 +5,10 @@ import lzma
 import duckdb
 import pytest
 
-from lingblame import open_results
-from lingblame.pipeline.resolve import resolve
+from lingblame import LingblameError, open_results
+from lingblame.pipeline.stages import database
 from lingblame.store.build import new_database
+from lingblame.store.provenance import provenance_tables
 from lingblame.study.params import read_study
 from support.workspace import ROOT
 
@@ -31,6 +32,11 @@ def test_every_table_and_view_opens_whole(stored):
     assert results.sql(query).errors.item() == 86
 
 
+def test_a_view_that_it_lacks_is_explained(stored):
+    with pytest.raises(LingblameError, match="an earlier lingblame made this database"):
+        open_results(stored).examples("upos = 'NOUN'")
+
+
 def test_todays_schema_has_every_column_of_format_1(stored, tmp_path):
     with new_database(tmp_path / "results.duckdb"):
         pass
@@ -40,7 +46,8 @@ def test_todays_schema_has_every_column_of_format_1(stored, tmp_path):
 
 
 def test_the_parameters_mean_what_they_meant(stored):
-    today = resolve(read_study(FIXTURES / "params.yaml"))["database",].parameters
+    today = database.plans(read_study(FIXTURES / "params.yaml"))[()].parameters
+    today = {row["key"]: row["value"] for row in provenance_tables(today)["parameters"]}
     then = dict(open_results(stored).parameters.to_numpy())
     assert then["classifier.fold_by"] == "sentence"
     assert then.items() <= today.items()

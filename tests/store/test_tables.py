@@ -1,9 +1,17 @@
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pandas as pd
+import pytest
 
-from lingblame.workers import fan_out
+from lingblame import Results
+from lingblame.store.build import Builder
+from lingblame.store.decode import decode
+from lingblame.store.encode import encode
 from lingblame.store.parquet import read_table, write_tables
+from lingblame.workers import fan_out
+from support.evaluated import tabulated
+from support.samples import conllu_text
 
 ROWS = pd.DataFrame({"word": range(20_000)})
 
@@ -24,3 +32,31 @@ def test_a_stage_writes_results_while_its_next_jobs_are_read(tmp_path, monkeypat
     for number, first in enumerate(fan_out(min, jobs, 40, "Searching")):
         write_tables(tmp_path / "results", {"words": ROWS})
         assert first == number
+
+
+def test_a_table_with_a_misspelt_name_is_not_dropped_in_silence(tmp_path):
+    write_tables(tmp_path, {"failurse": [{"corpus": "c", "system": "s", "reason": "r"}]})
+    with pytest.raises(ValueError, match="a table 'failurse'"):
+        Builder().load([tmp_path])
+    with pytest.raises(ValueError, match="a table 'failurse'"):
+        Builder().add({"failurse": []})
+
+
+def test_corpora_may_use_one_name_for_columns_of_different_types(tmp_path):
+    gold = conllu_text("a/X/0/root", "b/X/0/root")
+    tables = {
+        "one": "sentence,Mine,only\n1,true,7\n2,false,8",
+        "two": "sentence,mine\n1,x",
+        "three": "sentence,MINE\n2,3",
+    }
+    corpora = {name: tabulated(gold, {"s": gold}, columns=table) for name, table in tables.items()}
+    for name, corpus in corpora.items():
+        write_tables(tmp_path / name, encode(corpus), corpus=name)
+    builder = Builder()
+    builder.load(tmp_path / name for name in corpora)
+    results = Results(builder.finish())
+    for name, corpus in corpora.items():
+        restored = decode(partial(results.read_columns, name)).outputs["s"].columns
+        for key, column in corpus.corpus.outputs["s"].columns.items():
+            assert pd.Series(restored[key].values).equals(pd.Series(column.values)), (name, key)
+    assert results.examples('mine AND "only" > 7', corpus="one").empty

@@ -1,7 +1,7 @@
 import pytest
 
 from lingblame.errors import LingblameError
-from lingblame.pipeline.resolve import resolve
+from lingblame.pipeline.stages.plan import all_plans
 from lingblame.study.languages import language_code
 from lingblame.study.params import read_study
 
@@ -95,7 +95,7 @@ def test_names_of_one_language(texts, code):
 )
 def test_wrong_parameters_are_refused_by_key_and_line(read, old, new, message):
     with pytest.raises(LingblameError, match=f"^params.yaml.*{message}"):
-        resolve(read(CLEAN.replace(old, new)))
+        all_plans(read(CLEAN.replace(old, new)))
 
 
 def test_the_grid_of_encodings_and_seeds(read):
@@ -104,6 +104,6 @@ def test_the_grid_of_encodings_and_seeds(read):
             "    systems", "    encodings: ['coord,prep,cop', cop]\n    systems"
         )
     )
-    assert [run.system for run in resolve(study)["parse", "mine", "transition"].runs] == [
+    assert [run.system for run in all_plans(study)["parse", "mine", "transition"].runs] == [
         *("transition", "transition_seed2", "transition_cop-prep-coord", "transition_cop-prep-coord_seed2")
     ]

@@ -59,9 +59,10 @@ def run_in_process(folder):
 
 def all_tables(database):
     """Every stored row, in a fixed order."""
-    results = Results(database)
-    names = results.sql("SELECT table_name FROM duckdb_tables() ORDER BY ALL")["table_name"]
-    return {name: results.sql(f'FROM "{name}" ORDER BY ALL').to_csv() for name in names}
+    results = database if isinstance(database, Results) else Results(database)
+    with results.connect() as connection:
+        names = connection.sql("SELECT table_name FROM duckdb_tables() ORDER BY ALL").fetchall()
+        return {name: connection.sql(f'FROM "{name}" ORDER BY ALL').df().to_csv() for (name,) in names}
 
 
 def start_repro(folder, env=None):

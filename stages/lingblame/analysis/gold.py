@@ -48,7 +48,7 @@ class Gold:
         if self.task.explain:
             evaluation = self.task.explain(evaluation, words, self.annotate)
         families = [
-            TokenFamily(self.task.name, lambda _: evaluation.columns),
+            TokenFamily(self.task.name, lambda _: evaluation.columns, prefix_on_clash="own_"),
             *(family for family in self._families if family.per_output),
         ]
         own = extract_columns(families, replace(self.context, predicted=evaluation.predicted), self._columns)
@@ -69,6 +69,7 @@ def read_gold(
     task = task_named(settings.task)
     options = task.options_from(settings.options)
     splits = _read_parts(task, options, inputs, settings.split_by)
+    task = task.for_words(splits.test)
     if task.check_gold:
         task.check_gold(splits.test, options)
     annotation = annotated(splits.test, task, settings, tagger, with_role(inputs, "tagged"))

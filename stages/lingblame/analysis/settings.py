@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 QUICK_PERMUTATIONS = 3
 THOROUGH_PERMUTATIONS = 99
@@ -37,6 +37,11 @@ class Hypothesis(BaseModel):
     where: str = Field(min_length=1)
     """A DuckDB expression over the view `words`."""
     control: tuple[str, ...] = ()
+
+    @field_validator("control", mode="before")
+    @classmethod
+    def _one_or_several(cls, value: Any) -> Any:
+        return [value] if isinstance(value, str) else value
 
     @model_validator(mode="before")
     @classmethod

@@ -116,13 +116,17 @@ def analyze(
         builder = Builder()
         fill(builder)
         return Results(builder.finish())
-    with publishing(Path(out), [DATABASE_FILE, *(["index.html", "site/"] if report else [])]) as draft:
+    with publishing(
+        Path(out), [DATABASE_FILE, *(["index.html", "metrics.json", "site/"] if report else [])]
+    ) as draft:
         with new_database(draft / DATABASE_FILE) as builder:
             fill(builder)
         if report:
+            from lingblame.report.metrics import write_metrics
             from lingblame.report.site import write_site
 
             write_site(Results(draft), draft)
+            write_metrics(Results(draft), draft / "metrics.json")
         write_log(Path(out, DATABASE_FILE)).unlink(missing_ok=True)
     return Results(out)
 

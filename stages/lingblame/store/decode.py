@@ -13,7 +13,7 @@ from lingblame.features.family import Column, WordColumn
 from lingblame.features.table import FeatureTable
 from lingblame.formats.corpus import NO_HEAD, Corpus
 from lingblame.schemes.names import ORIGINAL
-from lingblame.store.encode import COLUMN_USE, SENTENCE_KEYS
+from lingblame.store.encode import COLUMN_USE, OUTPUT_KEYS, SENTENCE_KEYS
 from lingblame.tasks.evaluation import Evaluation, Losses
 from lingblame.tasks.registry import task_named
 from lingblame.tasks.task import TOKEN_ACCURACY
@@ -40,7 +40,13 @@ def decode(read: Read, *, errors_only: bool = False) -> EvaluatedCorpus:
     outputs = dict(decoder(read, {ORIGINAL: words, **trees}))
     features = _features(read("features", ["word_type", "feature"]), _filled(tokens["word_type"], "i"))
     return EvaluatedCorpus(
-        facts["corpus"], task_named(facts["task"]), words, features, outputs, facts["min_count"], trees
+        facts["corpus"],
+        task_named(facts["task"]).for_words(words),
+        words,
+        features,
+        outputs,
+        facts["min_count"],
+        trees,
     )
 
 
@@ -96,7 +102,7 @@ def _outputs(read: Read, golds: Mapping[str, Corpus]) -> Iterator[tuple[str, Out
                 words, word_columns[column_set,], [each for each in columns if each["is_shared"]]
             )
         own = _columns(words, outcomes[name, ""], [each for each in columns if not each["is_shared"]])
-        identity = {key: row[key] for key in ("parser", "encoding", "seed", "dev_score")}
+        identity = {key: row[key] for key in OUTPUT_KEYS}
         yield name, Output(words, variants.pop(""), shared[column_set], own, **identity, variants=variants)
 
 

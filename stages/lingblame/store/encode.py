@@ -20,6 +20,7 @@ from lingblame.tasks.evaluation import Evaluation, OutputWords
 from lingblame.tasks.task import TOKEN_ACCURACY
 
 SENTENCE_KEYS = ("sent_id", "document", "segment", "source")
+OUTPUT_KEYS = ("parser", "encoding", "seed", "dev_score", "shared_dev_gain")
 COLUMN_USE = TypeAdapter(ColumnUse)
 
 
@@ -93,9 +94,7 @@ def _output_tables(corpus: EvaluatedCorpus, name: str) -> Tables:
     if corpus.task.own_words:
         outcomes = outcomes[(words.metadata["system"] == name)[words.sentence]]
     variants = {"": evaluation, **output.variants}
-    identity = {
-        key: getattr(output, key) for key in ("parser", "encoding", "seed", "column_set", "dev_score")
-    }
+    identity = {key: getattr(output, key) for key in (*OUTPUT_KEYS, "column_set")}
     return {
         "systems": [{**identity, **evaluation.sizes(), "predicts": " ".join(evaluation.predicted)}],
         "outcomes": outcomes,
@@ -178,8 +177,8 @@ def _output_words(gold: Corpus, output: OutputWords) -> Rows:
         "form": words.form,
         "position": np.where(output.gold_word >= 0, gold.position[output.gold_word], np.nan),
     }
-    if words.has_trees:
-        columns["head"] = np.where(is_inside, ordinal[parent], np.where(parent < 0, 0, -1))
+    if (words.head >= 0).any():
+        columns["head"] = np.where(is_inside, ordinal[parent], np.where(words.head == 0, 0, -1))
         columns["head_form"] = np.where(parent >= 0, words.form[parent], strings([None]))
         columns["relation"] = words.relation
     return _frame({name: values[differs[sentence]] for name, values in columns.items()})

@@ -1,7 +1,7 @@
 """Run a user's expression over one corpus's `words`, in a copy that can reach no file and no network."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 
 import duckdb
@@ -13,6 +13,7 @@ from lingblame.analysis.evaluated import EvaluatedCorpus
 from lingblame.arrays import Bools
 from lingblame.errors import LingblameError
 from lingblame.store.build import Builder
+from lingblame.store.database import Database
 from lingblame.tables import split_by
 
 MAX_CHARACTERS = 20_000
@@ -56,6 +57,15 @@ class Sandbox:
         builder = Builder()
         self._fill(builder)
         return builder.finish().execute(_SEAL)
+
+
+def copying(
+    database: Database, corpus: str, tables: Sequence[str] = BEHIND_WORDS
+) -> Callable[[Builder], None]:
+    """Fills a new database with one corpus's rows of a finished one."""
+    return lambda builder: builder.add(
+        {table: database.sql(f"FROM {table} WHERE corpus = ?", [corpus]) for table in tables}
+    )
 
 
 def selector(corpus: EvaluatedCorpus, fill: Callable[[Builder], None]) -> Select:

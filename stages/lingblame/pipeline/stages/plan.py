@@ -37,8 +37,8 @@ def run(workspace: Workspace) -> None:
             path = plan_path(folder, *stage)
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(json.dumps(content, indent=1).encode())
-    # `index` depends on this folder, also in a study that has no tagger.
-    workspace.taggers.mkdir(exist_ok=True)
+    # `index` depends on this folder, and DVC warns of an empty one.
+    write_text(workspace.taggers / "README.txt", "`dvc repro` keeps the study's taggers here.\n")
     for parent in (workspace.data, workspace.reports):
         names = "\n".join(f"    {path.name}" for path in workspace.rebuilt if path.parent == parent)
         write_text(parent / "REBUILT.txt", _NOTICE.format(names=names))

@@ -47,6 +47,7 @@ CREATE TABLE systems (
     column_set VARCHAR NOT NULL, -- Outputs with the same training data and encoding share their rows of word_columns.
     predicts VARCHAR NOT NULL, -- Which predicted_ columns of the view words it fills, separated by spaces.
     dev_score DOUBLE, -- For a parser trained on several encodings: its LAS on dev, converted back.
+    shared_dev_gain DOUBLE, -- For an encoding with no way back: its UAS on dev on the arcs that it shares with orig, less that of the same parser in orig.
     PRIMARY KEY (corpus, system)
 );
 

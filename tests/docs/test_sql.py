@@ -4,8 +4,8 @@ import re
 import shutil
 
 import pytest
-
 from report.schema_reference import PAGE, reference
+
 from support.workspace import EXAMPLES, ROOT
 
 MANUAL = (ROOT / "docs/sql.md").read_text(encoding="utf-8")

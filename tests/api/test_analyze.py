@@ -1,11 +1,15 @@
+import io
+import re
+
 import duckdb
 import pytest
 
 import lingblame
 from lingblame import LingblameError
-from lingblame.api import name_systems
+from lingblame.api.naming import name_systems
+from lingblame.publishing import publishing
 from support.samples import conllu_text
-from support.workspace import EXAMPLES, make_workspace, run_in_process
+from support.workspace import EXAMPLES, all_tables, make_workspace, run_in_process
 
 GOLD, SYSTEM = EXAMPLES / "udp/gold.conllu", EXAMPLES / "udp/system-a.conllu"
 HOSTILE = "</script><b>'\"=1+1%_$(x)"
@@ -76,10 +80,37 @@ def test_a_perfect_system_has_scores_and_a_reason(results):
     assert set(results.sql("SELECT value FROM scores WHERE system = 'perfect'").value) == {100}
 
 
-def test_the_stages_give_the_same_figures(results, tmp_path, monkeypatch):
-    monkeypatch.chdir(make_workspace(tmp_path, PARAMS))
-    query = "SELECT f1_full, f1_control FROM morphology_gain WHERE system = 'a'"
-    assert run_in_process(tmp_path).sql(query).equals(results.sql(query))
+def test_the_stages_give_the_same_tables(tmp_path, monkeypatch):
+    params = """\
+corpora:
+  gold:
+    language: tr
+    gold: examples/udp/gold.conllu
+    train: examples/treebank.conllu
+    columns: mine.csv
+    hypotheses: {late: late AND upos = 'NOUN'}
+    systems: {a: examples/udp/system-a.conllu, b: examples/udp/system-b.conllu}
+"""
+    monkeypatch.chdir(make_workspace(tmp_path, params))
+    rows = "".join(f"{n},{n > 50},{n / 7 if n % 9 else ''},{'xyz'[n % 3]}\n" for n in range(1, 101))
+    (tmp_path / "mine.csv").write_text(f"sentence,late,speed,speaker\n{rows}")
+    staged = all_tables(run_in_process(tmp_path))
+    results = lingblame.analyze(
+        "examples/udp/gold.conllu",
+        {name: f"examples/udp/system-{name}.conllu" for name in "ab"},
+        language="tr",
+        train="examples/treebank.conllu",
+        columns="mine.csv",
+        hypotheses={"late": "late AND upos = 'NOUN'"},
+    )
+    direct = all_tables(results)
+    assert len(results.hypotheses) == 2
+    # A study also records its files among the parameters, and measures its treebank.
+    assert {name for name in staged if staged[name] != direct[name]} == {
+        "parameters",
+        "splits",
+        "encoding_measures",
+    }
 
 
 def test_the_stability_engine_selects_the_planted_features(tmp_path, monkeypatch):
@@ -114,12 +145,44 @@ def test_three_sentences_without_morphology_and_a_system_that_aligns_nowhere(tmp
     assert all(text in notes for text in ("no FEATS", "no lemmas", "no UPOS", "no reference treebank"))
 
 
-def test_text_without_annotation_or_tagger_is_refused_and_leaves_nothing(tmp_path):
-    with pytest.raises(LingblameError, match=r"has no UD annotation, so it needs a tagger.*--tagger"):
-        lingblame.analyze(
-            EXAMPLES / "mt/gold.tags", EXAMPLES / "mt/system-a.txt", tmp_path / "out", task="mt"
-        )
+def test_a_refused_analysis_leaves_nothing(tmp_path):
+    with pytest.raises(LingblameError, match="gold.tags"):
+        lingblame.analyze(EXAMPLES / "mt/gold.tags", SYSTEM, tmp_path / "out")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("name", ["site", "index.html", "metrics.json", "results.duckdb"])
+def test_a_clash_with_the_users_files_is_found_before_any_input_is_read(tmp_path, name):
+    (tmp_path / name).write_text("mine")
+    with pytest.raises(LingblameError, match=f"{name}: .*move it away"):
+        lingblame.analyze("absent.conllu", SYSTEM, tmp_path)
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {name: "mine"}
+
+
+def test_a_second_run_into_the_same_folder_is_refused_while_the_first_lasts(tmp_path):
+    with publishing(tmp_path / "out", []), pytest.raises(LingblameError, match="another analysis is writing"):
+        lingblame.analyze(GOLD, SYSTEM, tmp_path / "." / "out")
+    lingblame.analyze(GOLD, SYSTEM, tmp_path / "out", report=False)
+    assert [path.name for path in (tmp_path / "out").glob("[!.]*")] == ["results.duckdb"]
+
+
+def test_the_best_system_is_one_and_the_same_everywhere():
+    """By words, the system that finds no MWE at all is ahead of one that finds all and invents long ones."""
+    gold = (EXAMPLES / "vmwe/gold.cupt").read_text()
+    silent = re.sub(r"\t[^\t\n]+$", r"\t*", gold, flags=re.MULTILINE)
+    blocks = gold.split("\n\n")
+    for index, block in enumerate(blocks):
+        if index % 2 and not re.search(r"\t1:\w[^\t]*$", block, re.MULTILINE):
+            blocks[index] = re.sub(r"\t\*$", r"\t1", block, flags=re.MULTILINE).replace(
+                "\t1\n", "\t1:VID\n", 1
+            )
+    systems = {"eager": io.StringIO("\n\n".join(blocks)), "silent": io.StringIO(silent)}
+    results = lingblame.analyze(io.StringIO(gold), systems, task="vmwe")
+    first = results.sql("SELECT metric, system FROM ranking WHERE place = 1").set_index("metric").system
+    assert (first["mwe_f1"], first["token_accuracy"]) == ("eager", "silent")
+    assert results.best_systems.system.item() == "eager"
+    assert set(results.differing_slices.other) == {"eager"}
+    assert set(results.words.predicted_label) > {"*"}
 
 
 def test_only_its_own_files_are_overwritten(tmp_path):
@@ -141,5 +204,7 @@ def test_systems_are_named_after_their_files():
         "run1/out",
         "run2/out",
     ]
-    with pytest.raises(LingblameError, match="two systems would be named x/a"):
+    parseme = [f"system-results/{team}/TR/test.system.cupt" for team in ("ours.closed", "theirs.open")]
+    assert list(name_systems(parseme)) == ["ours.closed/TR/test.system", "theirs.open/TR/test.system"]
+    with pytest.raises(LingblameError, match="two systems would be named a; name them"):
         name_systems(["x/a.conllu", "x/a.txt"])

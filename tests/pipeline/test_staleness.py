@@ -1,0 +1,102 @@
+"""What makes a stage stale: the code that it can reach, its settings and its local files."""
+
+import json
+
+import pytest
+
+from lingblame import LingblameError
+from lingblame.pipeline.runtime.fingerprints import code_files
+from lingblame.pipeline.runtime.registry import run_stage
+from lingblame.pipeline.runtime.workspace import Workspace
+from lingblame.pipeline.stages.plan import all_plans
+from lingblame.study.params import study_from
+
+CORPUS = {"language": "qaa", "gold": "g", "train": "t"}
+STUDY = {
+    "corpora": {"c": CORPUS},
+    "parsers": {"transition": {}, "graph": {}, "udpipe": {}},
+    "taggers": {"qaa": {"train": "t"}},
+}
+TRAINING = {"transition", "graph", "udpipe", "tagger"}
+
+
+def stages_that_use(file):
+    return {
+        keys[-1] if stage == "parse" else stage
+        for (stage, *keys), plan in all_plans(study_from(STUDY, "")).items()
+        if any(path.as_posix().endswith(f"lingblame/{file}") for path in code_files(stage, plan))
+    }
+
+
+@pytest.mark.parametrize(
+    ("file", "stale"),
+    [
+        ("report/site.py", {"report"}),
+        ("parsers/graph/__init__.py", {"graph"}),
+        ("parsers/udpipe_trainer.py", {"udpipe"}),
+        ("analysis/hard_words.py", {"diagnose"}),
+        ("learn/kernel.py", {"classify", "diagnose"}),
+        ("analysis/study/macro.py", {"summarise", "database"}),
+    ],
+)
+def test_a_change_of_code_makes_only_the_stages_stale_that_use_it(file, stale):
+    assert stages_that_use(file) == stale
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        *("analysis/settings.py", "learn/settings.py", "pipeline/stages/diagnose.py", "tasks/vmwe.py"),
+        *("store/sql/50_errors_views.sql", "stats/resampling.py", "features/families/subwords.py"),
+    ],
+)
+def test_no_change_to_the_analysis_retrains_a_parser_or_a_tagger(file):
+    stale = stages_that_use(file)
+    assert stale
+    assert not stale & TRAINING
+
+
+def planned(folder, corpus):
+    (folder / "params.yaml").write_text(json.dumps({"corpora": {"c": {"language": "qaa", **corpus}}}))
+    run_stage(Workspace(folder), "plan")
+    return {path: path.read_bytes() for path in folder.glob("data/plan/**/*.json")}
+
+
+def test_the_mirror_makes_nothing_stale_and_an_edited_file_does(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mirror").mkdir()
+    for name in ("mirror/gold.conllu", "a.conllu"):
+        (tmp_path / name).write_text("one")
+    corpus = {"gold": "http://127.0.0.1:9/gold.conllu", "systems": {"a": "a.conllu"}}
+    monkeypatch.delenv("LINGBLAME_MIRROR", raising=False)
+    before = planned(tmp_path, corpus)
+    monkeypatch.setenv("LINGBLAME_MIRROR", str(tmp_path / "mirror"))
+    assert planned(tmp_path, corpus) == before
+    (tmp_path / "b.conllu").write_text("two")
+    (tmp_path / "b.conllu").replace(tmp_path / "a.conllu")
+    after = planned(tmp_path, corpus)
+    assert [path.parent.name for path in after if after[path] != before[path]] == ["pull"]
+
+
+@pytest.mark.parametrize(
+    "place",
+    ["data/corpora/c/systems/a.conllu", "data/tables/a.conllu", "reports/site/a.conllu", "data/plan/a"],
+)
+def test_an_input_in_a_folder_that_is_rebuilt_is_refused_and_kept(tmp_path, monkeypatch, place):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / place).parent.mkdir(parents=True)
+    for name in (place, "gold"):
+        (tmp_path / name).write_text("mine")
+    (tmp_path / "link").symlink_to(place)
+    for path in (place, "link"):
+        with pytest.raises(LingblameError, match="which `dvc repro` deletes and rebuilds; move the file"):
+            planned(tmp_path, {"gold": "gold", "systems": {"a": path}})
+    assert (tmp_path / place).read_text() == "mine"
+
+
+def test_an_input_beside_those_folders_is_welcome_and_they_say_what_they_are(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/gold").write_text("mine")
+    assert planned(tmp_path, {"gold": "data/gold", "systems": {"a": "data/gold"}})
+    assert "corpora" in (tmp_path / "data/REBUILT.txt").read_text()
