@@ -146,7 +146,7 @@ def test_three_sentences_without_morphology_and_a_system_that_aligns_nowhere(tmp
 
 
 def test_a_refused_analysis_leaves_nothing(tmp_path):
-    with pytest.raises(LingblameError, match="gold.tags"):
+    with pytest.raises(LingblameError, match=r"gold\.tags"):
         lingblame.analyze(EXAMPLES / "mt/gold.tags", SYSTEM, tmp_path / "out")
     assert not list(tmp_path.iterdir())
 
@@ -154,7 +154,7 @@ def test_a_refused_analysis_leaves_nothing(tmp_path):
 @pytest.mark.parametrize("name", ["site", "index.html", "metrics.json", "results.duckdb"])
 def test_a_clash_with_the_users_files_is_found_before_any_input_is_read(tmp_path, name):
     (tmp_path / name).write_text("mine")
-    with pytest.raises(LingblameError, match=f"{name}: .*move it away"):
+    with pytest.raises(LingblameError, match=rf"{name}: .*move it away"):
         lingblame.analyze("absent.conllu", SYSTEM, tmp_path)
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {name: "mine"}
 

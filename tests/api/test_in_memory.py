@@ -43,7 +43,7 @@ def only_words(text):
 def test_a_real_pair_as_frames_gives_the_tables_of_its_files_and_writes_nothing(tmp_path, monkeypatch):
     gold, teams = conll2018("hu_szeged")
     texts = {name: only_words(text) for name, text in {"gold": gold, **teams}.items()}
-    names = [name for name in teams if name.startswith(("TurkuNLP", "BASELINE"))]
+    names = [name for name in teams if name.startswith(("TurkuNLP", "conll18-baseline"))]
     assert len(names) == 2
     for name in ("gold", *names):
         write_text(tmp_path / "files" / f"{name}.conllu", texts[name])

@@ -14,8 +14,8 @@ INTRODUCTION = f"""\
 # Database schema
 
 The views and tables of `results.duckdb`, format {VERSION}. Ten views answer most questions, and
-[SQL and notebooks](sql.md) has recipes for them. The rest is for reference. The database holds these comments too,
-in `duckdb_columns()`.
+[SQL and notebooks](sql.md) has recipes for them. The rest is for reference.
+The database holds these comments too, in `duckdb_columns()`.
 """
 COLUMNS = (
     "SELECT column_name, data_type, comment FROM duckdb_columns() WHERE table_name = ? ORDER BY column_index"

@@ -1,7 +1,7 @@
+import json
 from dataclasses import replace
 
 import pytest
-from tokenizers import Tokenizer, models, pre_tokenizers
 
 from lingblame import LingblameError
 from lingblame.arrays import strings
@@ -21,11 +21,16 @@ def columns_of(tokenizer, forms=FORMS, lemma="talo"):
 
 def test_pieces_and_where_they_are_cut(tmp_path):
     pieces = ["[UNK]", "a", "talo", "taloi", "##ssa", "##kin"]
-    tokenizer = Tokenizer(models.WordPiece({piece: n for n, piece in enumerate(pieces)}, unk_token="[UNK]"))
-    tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
-    tokenizer.enable_truncation(2)
-    tokenizer.enable_padding(length=9)
-    tokenizer.save(str(tmp_path / "tokenizer.json"))
+    model = {"unk_token": "[UNK]", "continuing_subword_prefix": "##", "max_input_chars_per_word": 100}
+    description = {
+        "version": "1.0",
+        "added_tokens": [],
+        "truncation": {"max_length": 2, "strategy": "LongestFirst", "stride": 0},
+        "pre_tokenizer": {"type": "Whitespace"},
+        "decoder": {"type": "WordPiece", "prefix": "##", "cleanup": True},
+        "model": {"type": "WordPiece", **model, "vocab": {piece: n for n, piece in enumerate(pieces)}},
+    }
+    (tmp_path / "tokenizer.json").write_text(json.dumps(description))
     assert columns_of(tmp_path / "tokenizer.json") == columns_of(str(tmp_path))
     assert columns_of(tmp_path) == {
         "subwords": [1, 2, 2, 3, 1],
@@ -37,12 +42,13 @@ def test_pieces_and_where_they_are_cut(tmp_path):
 
 def test_a_published_tokenizer_cuts_words_as_it_does_in_running_text():
     try:
-        tokenizer = Tokenizer.from_file(str(tokenizer_input("openai/whisper-tiny").path))
+        tokenizer_input("openai/whisper-tiny")
     except LingblameError as fault:
         pytest.skip(f"needs Hugging Face: {fault}")
-    forms = ["hyvää", "huomenta", "kaikille", "the", "Helsingissä"]
-    in_text = tokenizer.encode(" " + " ".join(forms), add_special_tokens=False).word_ids
-    assert columns_of("openai/whisper-tiny", forms)["subwords"] == [in_text.count(n) for n in range(5)]
+    # Whisper writes " Helsingissä" as " Hels", "ing", "issä".
+    for lemma, place in {"Helsing": "at the stem", "Helsinki": "elsewhere"}.items():
+        columns = columns_of("openai/whisper-tiny", ["the", "Helsingissä"], lemma)
+        assert (columns["subwords"], columns["stem_cut"]) == ([1, 3], [None, place])
 
 
 @pytest.mark.parametrize("content", [b"", b"{}", b"\xff\xfe", b'{"model": {"type": "BPE"}}'])

@@ -80,7 +80,7 @@ def test_names_of_one_language(texts, code):
         ("train: train.conllu", "submissions: out.conllu", r"needs \{system\}"),
         ("train: train.conllu", "encodings: [cop, perp]", "'perp' is no encoding"),
         ("train: train.conllu", "scheme: other\n    encodings: cop", "encodings need a UD scheme"),
-        ("language: no", "language: no\n    task: vmwe", "train: only for the task udp"),
+        ("language: no", "language: no\n    task: vmwe\n    dev: d", "dev: only for the task udp"),
         ("beam: 4", "corpora: [yours]", "yours is no corpus"),
         ("beam: 4", "encodings: [cop]", "no corpus lists cop"),
         ("    train: train.conllu\n    systems:\n      a: out.conllu\n", "", "nothing to analyse"),

@@ -45,10 +45,10 @@ class Classifiers:
             found = {(row["system"], row["kind"]): unpack_predictions(row) for row in rows}
             resamples = resamples_of(corpus, settings, self.seed)
             for name, output in corpus.outputs.items():
-                tokens = merge_spellings(
-                    labelled_tokens(corpus, name), corpus.words.form[output.evaluation.labelled]
-                )
                 folds, fits = found.get((name, "folds")), found.get((name, "fits"))
+                tokens = labelled_tokens(corpus, name)
+                if folds:
+                    tokens = merge_spellings(tokens, corpus.words.form[output.evaluation.labelled])
                 yield tokens, folds, fits, self.settings, settings, resamples, self._own_seed
 
         return self._run(check_classifier, jobs, "Permuting")

@@ -16,6 +16,7 @@ from lingblame.formats.text import read_bytes
 MAX_TOKENIZER_BYTES = 256 * 1024**2
 _BEFORE = "a "
 _MIN_STEM = 2
+_MAX_PIECES = 40
 _NO_YES = ("no", "yes")
 _PIECES = ColumnUse("subword pieces", cause=Cause("subwords", "splitting into subwords", bins=(0, 2, 3, 4)))
 _MISSED = ColumnUse(
@@ -29,7 +30,7 @@ _UNKNOWN = ColumnUse(
 class Pieces(NamedTuple):
     size: int
     cuts: frozenset[int]
-    """The characters at which a piece starts, other than the first."""
+    """The characters at which a piece starts, other than the first; none if decoding changes the length."""
     has_unknown: bool
 
 
@@ -71,10 +72,12 @@ def _cut(file: Input, forms: list[str]) -> list[Pieces]:
     skipped = len(tokenizer.encode(_BEFORE.strip(), add_special_tokens=False).ids)
     pieces = []
     for form in forms:
-        encoded = tokenizer.encode(_BEFORE + form, add_special_tokens=False)
-        starts = {start - len(_BEFORE) for start, _ in encoded.offsets[skipped:]}
-        ids = encoded.ids[skipped:]
-        pieces.append(Pieces(len(ids), frozenset(start for start in starts if start > 0), unknown in ids))
+        ids = list(tokenizer.encode(_BEFORE + form, add_special_tokens=False).ids)
+        is_plain = len(ids) <= _MAX_PIECES and len(tokenizer.decode(ids)) == len(_BEFORE + form)
+        starts = [tokenizer.decode(ids[:end]) for end in range(skipped + 1, len(ids))] if is_plain else []
+        # A cut within the bytes of one character decodes to U+FFFD.
+        cuts = frozenset(len(start) - len(_BEFORE) for start in starts if not start.endswith("\ufffd"))
+        pieces.append(Pieces(len(ids) - skipped, cuts - {0, -1}, unknown in ids[skipped:]))
     return pieces
 
 
@@ -92,16 +95,17 @@ def _load(file: Input) -> tuple[Any, int | None]:
         )
     content = read_bytes(file.path, file.name)
     try:
-        text = content.decode("utf-8-sig")
-        tokenizer, model = Tokenizer.from_str(text), json.loads(text)["model"]
+        description = json.loads(content)
+        tokenizer = Tokenizer.from_str(json.dumps(description | {"padding": None, "truncation": None}))
+        # From version 1 of the library, only a compiled tokenizer encodes.
+        tokenizer = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
         tokenizer.encode("\U0010fffd")
     # The library raises nothing narrower.
     except Exception as fault:
         raise LingblameError(
             f"{file.name}: is no tokenizer.json of the tokenizers library: {fault}"
         ) from None
-    tokenizer.no_truncation()
-    tokenizer.no_padding()
+    model = description["model"]
     return tokenizer, tokenizer.token_to_id(model["unk_token"]) if model.get("unk_token") else model.get(
         "unk_id"
     )
