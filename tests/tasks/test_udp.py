@@ -7,18 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from udtools import udeval
 
-from lingblame.errors import LingblameError
 from lingblame.formats.corpus import SPACES
-from lingblame.formats.text import Text
-from lingblame.tasks import udp
-from lingblame.tasks.evaluation import Rules
+from support.parsing import OFFICIAL, judge, notes, scores
 from support.samples import conllu_text
 
 GOLD = "The/DET/2/det dog/NOUN/3/nsubj bit/VERB/0/root him/PRON/3/dobj hard/ADV/3/advmod ./PUNCT/3/punct"
-
-
-def judge(gold, system, **rules):
-    return udp.evaluate(udp.read_gold(Text.of(gold, "gold")), Text.of(system, "system"), Rules(**rules))
 
 
 def test_scores_over_relation_sets():
@@ -27,18 +20,18 @@ def test_scores_over_relation_sets():
     assert result.wrong.tolist() == [False, False, False, True, False, True]
     expected = {"las": 400 / 6, "uas": 500 / 6, "las_no_punct": 80, "uas_no_punct": 100, "cnc": 75}
     expected |= {"core": 50, "non_core": 100, "function": 100, "tokens": 6, "errors": 2}
-    assert {key: result.summary()[key] for key in expected} == pytest.approx(expected)
-    assert "UD 1 relations (dobj)" in result.notes[0]
+    assert {key: scores(result)[key] for key in expected} == pytest.approx(expected)
+    assert "UD 1 relations (dobj)" in notes(result)
 
 
 def test_another_scheme_names_its_punctuation_and_what_to_ignore():
     gold = conllu_text("a/X/2/ig b/X/0/root c/X/2/nn ./X/2/p")
     system = conllu_text("a/X/3/nn b/X/0/root c/X/2/ig ./X/2/p")
-    result = judge(gold, system, ud=False, punctuation="p", ignore=frozenset({"ig"}))
+    result = judge(gold, system, scheme="other", punctuation="p", ignore=["ig"])
     assert result.labelled.tolist() == [False, True, True, True]
-    assert (result.summary()["las"], result.summary()["las_no_punct"]) == (pytest.approx(200 / 3), 50)
+    assert (scores(result)["las"], scores(result)["las_no_punct"]) == (pytest.approx(200 / 3), 50)
     assert "cnc" not in result.counts
-    assert "not UD's (ig, nn, p)" in judge(gold, gold).notes[0]
+    assert "not UD's (ig, nn, p)" in notes(judge(gold, gold))
 
 
 def test_unaligned_words_get_no_label_but_are_counted():
@@ -47,8 +40,8 @@ def test_unaligned_words_get_no_label_but_are_counted():
         conllu_text("a/X/3/dep b/X/3/dep c/X/0/root d/X/1/dep"),
     )
     assert (result.labelled.tolist(), result.wrong.tolist()) == ([False, True, True], [False, False, True])
-    assert result.unaligned == 1
-    assert result.arcs.head.tolist() == [-1, 0, -1]
+    assert scores(result)["unaligned"] == 1
+    assert result.predicted["head"].tolist() == [-1, 0, -1]
 
 
 def test_a_head_in_another_gold_sentence_is_wrong_at_the_same_position():
@@ -64,24 +57,8 @@ def test_a_system_needs_no_lemmas_or_feats_and_no_proper_tree():
     result = judge(gold, system)
     assert result.wrong.tolist() == [False, True, True, False, True]
     (note,) = result.notes
-    assert "3 of 3 sentences" in note
-    assert "(several roots, a cycle, head 0 not labelled root), first at line 1" in note
-
-
-@pytest.mark.parametrize(
-    ("system", "message"),
-    [
-        (GOLD.replace("him", "her"), "gold, line 4 has 'himhard.', but system, line 4 has 'herhard.'"),
-        (
-            "The/DET/2/det dog/NOUN/0/root",
-            "gold, line 3 has 'bithimhard.', but system, line 2 is its last word",
-        ),
-        (GOLD + " !/X/1/dep", "gold, line 6 is its last word, but system, line 7 has '!'"),
-    ],
-)
-def test_different_texts_are_refused_with_both_lines(system, message):
-    with pytest.raises(LingblameError, match=message):
-        judge(conllu_text(GOLD), conllu_text(system))
+    assert "3 of 3 sentences" in note.text
+    assert "(several roots, a cycle, head 0 not labelled root), first at line 1" in note.text
 
 
 def test_spaces_are_unicodes_space_separators():
@@ -110,8 +87,8 @@ def analysis(draw, text):
                 head = draw(st.integers(1, position)) if position else 0
                 relation = draw(st.sampled_from(["det", "obj", "obj:x"])) if position else "root"
                 feats, lemma = draw(st.sampled_from(["_", "Case=Nom", "Own=1"])), draw(st.sampled_from("_ab"))
-                position += 1
-                lines.append(f"{position}\t{word}\t{lemma}\tX\t_\t{feats}\t{head}\t{relation}\t_\t_")
+                position, tag = position + 1, draw(st.sampled_from(["X", "SYM"]))
+                lines.append(f"{position}\t{word}\t{lemma}\t{tag}\t_\t{feats}\t{head}\t{relation}\t_\t_")
         lines.append("")
     return "\n".join(lines) + "\n"
 
@@ -121,7 +98,11 @@ def analysis(draw, text):
 def test_random_tokenisations_score_as_officially(gold, system):
     official = udeval.evaluate(*(udeval.load_conllu(io.StringIO(side), "", {}) for side in (gold, system)))
     ours = judge(gold, system).counts
-    for metric in ("Words", "UAS", "LAS", "CLAS", "MLAS", "BLEX"):
-        counts, score = ours[metric.lower()], official[metric]
-        assert counts.correct.sum() == score.correct, metric
-        assert (counts.gold.sum(), counts.system.sum()) == (score.gold_total, score.system_total), metric
+    for name, metric in OFFICIAL.items():
+        if name in ours:
+            score = official[metric]
+            assert ours[name].sum(axis=0).tolist() == [score.correct, score.gold_total, score.system_total], (
+                name
+            )
+        else:
+            assert name in ("feats", "lemma"), "only a column that gold leaves empty has no score"

@@ -19,7 +19,7 @@ from lingblame.formats.corpus import NO_HEAD, Block, Corpus, Multiword, sentence
 from lingblame.formats.text import Text, read_text, write_text
 
 COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
-_ANNOTATION = {"LEMMA": "lemma", "UPOS": "upos", "XPOS": "xpos", "FEATS": "feats", "DEPREL": "relation"}
+ANNOTATION = {"LEMMA": "lemma", "UPOS": "upos", "XPOS": "xpos", "FEATS": "feats", "DEPREL": "relation"}
 _FREE_TEXT = ("FORM", "LEMMA", "MISC")
 _HEADER = re.compile(r"#\s*global\.columns\s*=(.*)")
 _COMMENT = re.compile(r"#([^=]+)=(.*)")
@@ -40,7 +40,7 @@ def write_conllu(path: Path, corpus: Corpus) -> None:
 
 def parse_conllu(text: Text, default_columns: tuple[str, ...] = COLUMNS) -> Corpus:
     """Read the words of a file. Heads may be missing and need not form trees: see `formats.trees`."""
-    columns = _declared_columns(text) or default_columns
+    columns = declared_columns(text) or default_columns
     layout = _scan(text, columns)
     if not layout.rows:
         raise error_at(text.name, 1, "the file holds no sentence")
@@ -54,7 +54,7 @@ def parse_conllu(text: Text, default_columns: tuple[str, ...] = COLUMNS) -> Corp
     unknown = strings(["_"] * len(line))
     annotation: dict[str, Any] = {
         attribute: np.where(table[name] == "", "_", table[name]) if name in table else unknown
-        for name, attribute in _ANNOTATION.items()
+        for name, attribute in ANNOTATION.items()
     }
     return Corpus(
         name=text.name,
@@ -74,7 +74,7 @@ def format_conllu(corpus: Corpus) -> str:
     if len({block.columns for block in corpus.blocks}) > 1:
         raise LingblameError(f"{corpus.name}: files with different columns cannot be written as one")
     columns = corpus.blocks[0].columns
-    values = {name: getattr(corpus, attribute).tolist() for name, attribute in _ANNOTATION.items()}
+    values = {name: getattr(corpus, attribute).tolist() for name, attribute in ANNOTATION.items()}
     values["HEAD"] = ["_" if head == NO_HEAD else str(head) for head in corpus.head.tolist()]
     for name, column in values.items():
         if name not in columns and any(value != "_" for value in column):
@@ -116,7 +116,19 @@ def sentence_metadata(corpus: Corpus) -> dict[str, Strings]:
     return dict(values)
 
 
-def _declared_columns(text: Text) -> tuple[str, ...] | None:
+def sentence_ids(corpus: Corpus) -> Strings:
+    """None for a sentence that has none."""
+    known = corpus.metadata if "sent_id" in corpus.metadata else sentence_metadata(corpus)
+    return known.get("sent_id", np.full(corpus.sentence_count, None))
+
+
+def sentence_title(corpus: Corpus, sentence: int) -> str:
+    """How a message names a sentence."""
+    identifier = sentence_ids(corpus)[sentence]
+    return f"sentence {sentence + 1}" + (f" (sent_id {identifier:.80})" if identifier else "")
+
+
+def declared_columns(text: Text) -> tuple[str, ...] | None:
     for number, line in enumerate(text.lines, 1):
         if match := _HEADER.fullmatch(line):
             columns = tuple(match[1].split())

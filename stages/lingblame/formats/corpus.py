@@ -1,16 +1,19 @@
 """The columnar corpus type that every reader returns."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
+from typing import Any, TypeVar
 
 import numpy as np
 
 from lingblame import limits
 from lingblame.arrays import Ints, Strings, map_distinct, strings
 from lingblame.errors import LingblameError, error_at
+
+T = TypeVar("T")
 
 NO_HEAD = -1
 STRING_COLUMNS = ("form", "lemma", "upos", "xpos", "feats", "relation")
@@ -59,6 +62,8 @@ class Corpus:
     """
     unit: str = "line"
     """What `line` counts: the lines of a file, or the rows of a frame."""
+    notes: tuple[str, ...] = ()
+    """What the reader repaired or passed over."""
 
     @classmethod
     def of_words(cls, name: str, sentences: Sequence[Sequence[str]], line: Ints) -> "Corpus":
@@ -112,6 +117,17 @@ class Corpus:
     def base_relation(self) -> Strings:
         """Relations without their subtypes."""
         return map_distinct(lambda relation: relation.partition(":")[0], self.relation)
+
+    def derived(self, work: Callable[["Corpus"], T]) -> T:
+        """The result of a function of this corpus, worked out once for all the outputs that it judges."""
+        if work not in self._derived:
+            self._derived[work] = work(self)
+        result: T = self._derived[work]
+        return result
+
+    @cached_property
+    def _derived(self) -> dict[Any, Any]:
+        return {}
 
     def select(self, sentences: Sequence[int] | Ints) -> "Corpus":
         """Keep the given sentences (counted from 0), in the given order."""
@@ -182,6 +198,7 @@ def concatenate(corpora: Sequence[Corpus]) -> Corpus:
             for key in dict.fromkeys(key for corpus in corpora for key in corpus.metadata)
         },
         unit=corpora[0].unit,
+        notes=tuple(note for corpus in corpora for note in corpus.notes),
         blocks=[block for corpus in corpora for block in corpus.blocks],
         **{
             name: np.concatenate([getattr(corpus, name) for corpus in corpora])

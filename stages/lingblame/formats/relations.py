@@ -1,5 +1,8 @@
 """Sets of UD relations, without subtypes."""
 
+from lingblame.arrays import is_among
+from lingblame.formats.corpus import Corpus
+
 PUNCTUATION = "punct"
 
 # No label is a function relation in one version of UD and a content relation in the other, so one set
@@ -21,3 +24,19 @@ UD1_ONLY = frozenset(
 )
 UD2_ONLY = frozenset({"clf", "fixed", "flat", "obj", "obl", "orphan"})
 UD = CONLL_CONTENT | FUNCTION | UD1_ONLY | {PUNCTUATION}
+
+# Released treebanks hold a few slips, which must not disqualify the rest.
+_UD_SHARE = 0.99
+
+
+def has_ud_relations(corpus: Corpus) -> bool:
+    """Whether at least 99% of the words have a relation of UD 1 or UD 2."""
+    return bool(is_among(corpus.base_relation, UD).mean() >= _UD_SHARE)
+
+
+def inventory(corpus: Corpus) -> frozenset[str]:
+    """The relations of the version of UD that a corpus follows; none if it follows another scheme."""
+    if not corpus.derived(has_ud_relations):
+        return frozenset()
+    old, new = (is_among(corpus.base_relation, each).sum() for each in (UD1_ONLY, UD2_ONLY))
+    return UD - (UD2_ONLY if old > new else UD1_ONLY)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from lingblame.arrays import Bools
-from lingblame.formats.conllu import sentence_metadata
+from lingblame.formats.conllu import sentence_title
 from lingblame.formats.corpus import NO_HEAD, Corpus
 
 
@@ -11,7 +11,11 @@ def require_heads(corpus: Corpus) -> None:
     """Refuse a word whose head is missing or outside its sentence."""
     head = "HEAD" if corpus.unit == "line" else "the column head"
     _refuse(corpus, corpus.head == NO_HEAD, f"{head} is missing ('_')")
-    _refuse(corpus, corpus.head > np.diff(corpus.starts)[corpus.sentence], f"{head} is past the last word")
+    _refuse(corpus, past_last_word(corpus), f"{head} is past the last word")
+
+
+def past_last_word(corpus: Corpus) -> Bools:
+    return np.asarray(corpus.head > np.diff(corpus.starts)[corpus.sentence])
 
 
 def require_trees(corpus: Corpus) -> None:
@@ -55,8 +59,4 @@ def tree_warning(corpus: Corpus, *, root_label: str | None) -> str | None:
 def _refuse(corpus: Corpus, faulty: Bools, cause: str) -> None:
     if faulty.any():
         word = int(faulty.argmax())
-        sentence = int(corpus.sentence[word])
-        identifiers = {**sentence_metadata(corpus), **corpus.metadata}.get("sent_id")
-        identifier = None if identifiers is None else identifiers[sentence]
-        place = f"sentence {sentence + 1}" + (f" (sent_id {identifier})" if identifier else "")
-        raise corpus.error(word, f"{cause} in {place}")
+        raise corpus.error(word, f"{cause} in {sentence_title(corpus, corpus.sentence[word])}")

@@ -1,13 +1,12 @@
 """Align the words of two tokenisations of one text, by the rules of CoNLL 2018 (Zeman et al. 2018)."""
 
-import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from lingblame import limits
-from lingblame.arrays import Ints
-from lingblame.errors import LingblameError
+from lingblame.arrays import Bools, Ints
 from lingblame.formats.corpus import SPACES, Corpus
 
 
@@ -20,62 +19,108 @@ class Alignment:
 
 
 @dataclass(frozen=True)
-class _Spans:
-    """For each word, the characters of the text that its token covers."""
+class Spans:
+    """For each word, the characters of the text that its token covers. The text has no spaces."""
 
-    corpus: Corpus
     text: str
-    start: list[int]
-    end: list[int]
-    is_part: list[bool]
+    surface: list[str]
+    """A token's characters stand at its first word."""
+    start: Ints
+    end: Ints
+    is_part: Bools
+    """Whether the word belongs to a multiword token."""
     forms: list[str]
 
 
-def align(gold: Corpus, system: Corpus) -> Alignment:
-    ours, theirs = _spans(gold), _spans(system)
+def align(gold: Corpus, system: Corpus) -> Alignment | None:
+    """None if the texts differ.
+
+    A plain token that both sides have is aligned whatever surrounds it. Between two of those, only
+    multiword tokens can give further pairs.
+    """
+    ours, theirs = gold.derived(spans_of), spans_of(system)
     if ours.text != theirs.text:
-        raise _text_difference(ours, theirs)
-    system_word = [-1] * len(gold)
-    g = s = 0
-    gold_size, system_size = len(gold), len(system)
-    while g < gold_size and s < system_size:
-        if ours.is_part[g] or theirs.is_part[s]:
-            gold_words, system_words = _multiword_region(ours, theirs, g, s)
-            for left, right in _common_forms(ours, theirs, gold_words, system_words):
-                system_word[left] = right
-            g, s = gold_words.stop, system_words.stop
-        elif ours.start[g] > theirs.start[s]:
-            s += 1
-        else:
-            if ours.start[g] == theirs.start[s] and ours.end[g] == theirs.end[s]:
-                system_word[g] = s
-                s += 1
-            g += 1
-    sentence_offsets = np.array(ours.start)[gold.starts[:-1]]
-    return Alignment(np.array(system_word), np.searchsorted(sentence_offsets, theirs.start, "right") - 1)
+        return None
+    twin = np.minimum(np.searchsorted(theirs.start, ours.start), len(system) - 1)
+    is_plain = ~ours.is_part & ~theirs.is_part[twin]
+    shared = np.flatnonzero(is_plain & (theirs.start[twin] == ours.start) & (theirs.end[twin] == ours.end))
+    system_word = np.full(len(gold), -1)
+    system_word[shared] = twin[shared]
+    gold_bounds, system_bounds = np.r_[-1, shared, len(gold)], np.r_[-1, twin[shared], len(system)]
+    with_parts = np.union1d(
+        np.searchsorted(shared, np.flatnonzero(ours.is_part)),
+        np.searchsorted(twin[shared], np.flatnonzero(theirs.is_part)),
+    )
+    bounds = np.column_stack(
+        [side[with_parts + step] + 1 - step for side in (gold_bounds, system_bounds) for step in (0, 1)]
+    )
+    if len(bounds):
+        left, right = gold.derived(_gold_lists), _Lists(system, theirs)
+        pairs = [pair for stretch in bounds.tolist() for pair in _align_stretch(left, right, *stretch)]
+        system_word[[g for g, _ in pairs]] = [s for _, s in pairs]
+    sentence_offsets = ours.start[gold.starts[:-1]]
+    return Alignment(system_word, np.searchsorted(sentence_offsets, theirs.start, "right") - 1)
 
 
-def _spans(corpus: Corpus) -> _Spans:
+def spans_of(corpus: Corpus) -> Spans:
+    forms = corpus.form.tolist()
     # Forms hold no tab, so one substitution serves the whole column.
-    forms = SPACES.sub("", "\t".join(corpus.form.tolist())).split("\t")
+    if SPACES.search(joined := "\t".join(forms)):
+        forms = SPACES.sub("", joined).split("\t")
     surface = forms.copy()
     is_part = [False] * len(corpus)
-    token_of = np.arange(len(corpus))
     for token in corpus.multiwords:
         size = token.end - token.start
         surface[token.start : token.end] = [SPACES.sub("", token.form)] + [""] * (size - 1)
         forms[token.start : token.end] = corpus.form[token.start : token.end]
         is_part[token.start : token.end] = [True] * size
-        token_of[token.start : token.end] = token.start
+    parts = np.array(is_part)
+    is_first = ~parts
+    is_first[[token.start for token in corpus.multiwords]] = True
     lengths = np.fromiter(map(len, surface), dtype=np.int64, count=len(surface))
-    end = np.cumsum(lengths)[token_of]
-    start = end - lengths[token_of]
+    end = np.cumsum(lengths)
+    start = (end - lengths)[is_first][np.cumsum(is_first) - 1]
     if (start == end).any():
         raise corpus.error((start == end).argmax(), "FORM holds only spaces")
-    return _Spans(corpus, "".join(surface), start.tolist(), end.tolist(), is_part, forms)
+    return Spans("".join(surface), surface, start, end, parts, forms)
 
 
-def _multiword_region(gold: _Spans, system: _Spans, g: int, s: int) -> tuple[range, range]:
+class _Lists:
+    """`Spans` as lists, which are quicker to step through."""
+
+    def __init__(self, corpus: Corpus, spans: Spans) -> None:
+        self.corpus, self.forms = corpus, spans.forms
+        self.start: list[int] = spans.start.tolist()
+        self.end: list[int] = spans.end.tolist()
+        self.is_part: list[bool] = spans.is_part.tolist()
+
+
+def _gold_lists(gold: Corpus) -> _Lists:
+    return _Lists(gold, gold.derived(spans_of))
+
+
+def _align_stretch(
+    gold: _Lists, system: _Lists, g: int, gold_end: int, s: int, system_end: int
+) -> Iterable[tuple[int, int]]:
+    if (
+        gold.forms[g:gold_end] == system.forms[s:system_end]
+        and gold.end[g:gold_end] == system.end[s:system_end]
+    ):
+        return zip(range(g, gold_end), range(s, system_end), strict=True)
+    pairs = []
+    while g < gold_end and s < system_end:
+        if gold.is_part[g] or system.is_part[s]:
+            gold_words, system_words = _multiword_region(gold, system, g, s)
+            pairs += _common_forms(gold, system, gold_words, system_words)
+            g, s = gold_words.stop, system_words.stop
+        elif gold.start[g] > system.start[s]:
+            s += 1
+        else:
+            g += 1
+    return pairs
+
+
+def _multiword_region(gold: _Lists, system: _Lists, g: int, s: int) -> tuple[range, range]:
     """The words on either side of the shortest stretch of text that cuts no multiword token."""
     if gold.is_part[g]:
         limit = gold.end[g]
@@ -84,7 +129,7 @@ def _multiword_region(gold: _Spans, system: _Spans, g: int, s: int) -> tuple[ran
         limit = system.end[s]
         g += gold.start[g] < system.start[s]
 
-    def is_inside(side: _Spans, word: int) -> bool:
+    def is_inside(side: _Lists, word: int) -> bool:
         if word == len(side.start):
             return False
         return side.start[word] < limit if side.is_part[word] else side.end[word] <= limit
@@ -103,7 +148,7 @@ def _multiword_region(gold: _Spans, system: _Spans, g: int, s: int) -> tuple[ran
     return range(first_gold, g), range(first_system, s)
 
 
-def _common_forms(gold: _Spans, system: _Spans, ours: range, theirs: range) -> list[tuple[int, int]]:
+def _common_forms(gold: _Lists, system: _Lists, ours: range, theirs: range) -> list[tuple[int, int]]:
     """A longest common subsequence of the lower-cased forms. A tie skips the gold word."""
     left = [gold.forms[word].lower() for word in ours]
     right = [system.forms[word].lower() for word in theirs]
@@ -126,16 +171,3 @@ def _common_forms(gold: _Spans, system: _Spans, ours: range, theirs: range) -> l
         else:
             j += 1
     return pairs
-
-
-def _text_difference(gold: _Spans, system: _Spans) -> LingblameError:
-    offset = len(os.path.commonprefix([gold.text, system.text]))  # noqa: RUF071 (these are no paths)
-
-    def describe(side: _Spans) -> str:
-        word = min(int(np.searchsorted(side.end, offset, "right")), len(side.end) - 1)
-        place = side.corpus.place(word)
-        if offset == len(side.text):
-            return f"{place} is its last word"
-        return f"{place} has {side.text[side.start[word] : offset + 20]!r}"
-
-    return LingblameError(f"the texts of gold and system differ: {describe(gold)}, but {describe(system)}")

@@ -1,21 +1,27 @@
 """Dependency parsing: token labels, the CoNLL 2018 scores, and those of Rehbein et al. (2017)."""
 
 from collections.abc import Sequence
-from typing import Literal
+from dataclasses import replace
+from typing import ClassVar, Literal
 
 import numpy as np
 
-from lingblame.arrays import Bools, Ints, is_among, map_distinct, strings
+from lingblame.arrays import Bools, Ints, Strings, is_among, strings
 from lingblame.errors import LingblameError
 from lingblame.formats import relations
-from lingblame.formats.corpus import Corpus, concatenate, universal_feats
+from lingblame.formats.conllu import sentence_title
+from lingblame.formats.corpus import NO_HEAD, Corpus, concatenate
 from lingblame.formats.inputs import Input
-from lingblame.formats.treebanks import TREE_COLUMNS, read_treebank, read_words
-from lingblame.formats.trees import require_heads, tree_warning
+from lingblame.formats.treebanks import TREE_COLUMNS, read_treebank
+from lingblame.formats.trees import past_last_word
 from lingblame.stats.metric import Counts, f1_metric
-from lingblame.tasks.alignment import align
-from lingblame.tasks.evaluation import UNALIGNED, Evaluation, Losses, Note, OutputWords, per_sentence
+from lingblame.tasks.evaluation import Evaluation, Losses, Note, per_sentence
+from lingblame.tasks.matching import FAULTS, SEGMENTATION, Matched, match_words, read_system
+from lingblame.tasks.spelling import spelling_notes
+from lingblame.tasks.tag_conventions import annotated_columns, tag_notes
+from lingblame.tasks.tag_scores import TAG_METRICS, same_tags
 from lingblame.tasks.task import Options, Task
+from lingblame.tasks.udp_notes import scheme_notes, tree_notes
 
 _TITLES = {
     "las": "LAS",
@@ -31,19 +37,27 @@ _TITLES = {
     "uas_no_punct": "UAS without punctuation",
     "words": "word segmentation F1",
 }
-_KINDS = strings(["", "wrong head", "wrong relation", "wrong head and relation", UNALIGNED])
+_KINDS = strings(["", "wrong head", "wrong relation", "wrong head and relation"])
+_LAS = f1_metric("las", "LAS")
 
 
 class ParsingOptions(Options):
+    honours_lenient: ClassVar[bool] = True
     scheme: Literal["ud", "ud1", "ud2", "other"] = "ud"
     punctuation: str = relations.PUNCTUATION
     ignore: tuple[str, ...] = ()
     """Words with one of these gold relations get no label and enter no score."""
+    labels: Literal["base", "full"] | None = None
+    """Whether relations are judged without or with their subtypes. By default, without only for UD."""
 
     @property
     def is_ud(self) -> bool:
         """Whether the scores that are defined on UD's relation sets apply."""
         return self.scheme != "other"
+
+    def labels_for(self, gold: Corpus) -> Literal["base", "full"]:
+        is_ud = self.scheme in ("ud1", "ud2") or (self.is_ud and gold.derived(relations.has_ud_relations))
+        return self.labels or ("base" if is_ud else "full")
 
 
 def read_gold(files: Sequence[Input], outputs: Sequence[Input], options: ParsingOptions) -> Corpus:
@@ -55,39 +69,43 @@ def read_train(file: Input, options: ParsingOptions) -> Corpus:
 
 
 def evaluate(gold: Corpus, output: Input, options: ParsingOptions) -> Evaluation:
-    return compare(gold, read_words(output.read(), TREE_COLUMNS), options)
+    return compare(gold, read_system(output, TREE_COLUMNS, lenient=options.lenient), options)
 
 
 def compare(gold: Corpus, system: Corpus, options: ParsingOptions) -> Evaluation:
-    """An aligned word is wrong if its head, or its relation without subtype, differs from gold."""
-    require_heads(system)
-    pair = _Pair(gold, system, options)
-    everything = np.ones(len(gold), dtype=np.bool_), np.ones(len(system), dtype=np.bool_)
+    """An aligned word is wrong if its head or its relation differs from gold."""
+    _require_parses(system, options)
+    system = replace(system, head=np.where(past_last_word(system), NO_HEAD, system.head))
+    matched = match_words(gold, system, lenient=options.lenient)
+    pair = _Pair(matched, options)
+    tags = same_tags(gold, matched.system, matched.system_word)
     is_word = gold.base_relation != options.punctuation.partition(":")[0]
     counts = {
-        "words": pair.f1(pair.aligned, *everything),
-        "uas": pair.f1(pair.attached, *everything),
-        "las": pair.f1(pair.correct, *everything),
+        "words": pair.f1(matched.aligned),
+        "uas": pair.f1(pair.attached),
+        "las": pair.f1(pair.correct),
         "uas_no_punct": pair.accuracy(pair.attached, is_word),
         "las_no_punct": pair.accuracy(pair.correct, is_word),
     }
     if options.is_ud:
-        counts |= _conll_content_counts(pair) | _relation_set_counts(pair, is_word)
-    labelled = pair.aligned & pair.gold_kept
-    notes = []
-    if faults := tree_warning(system, root_label="root" if options.is_ud else None):
-        notes.append(Note(faults))
-    if options.is_ud and (scheme := _scheme_warning(gold)):
-        notes.append(Note(scheme, about_gold=True))
+        counts |= _conll_content_counts(pair, tags) | _relation_set_counts(pair, is_word)
+    counts |= {name: pair.f1(tags[name]) for name in gold.derived(annotated_columns)}
+    labelled = matched.labelled & pair.gold_kept
     return Evaluation(
         labelled=labelled,
         wrong=labelled & ~pair.correct,
         counts=counts,
-        label=gold.base_relation,
+        label=pair.label,
         predicted=pair.predicted,
         detailed_losses=pair.losses(),
-        output_words=pair.output_words,
-        notes=tuple(notes),
+        output_words=matched.output_words,
+        notes=(
+            *matched.notes,
+            *tree_notes(matched.system, is_ud=options.is_ud),
+            *pair.spelling_notes(),
+            *tag_notes(matched),
+            *scheme_notes(gold, options.labels, options.labels_for(gold), is_ud=options.is_ud),
+        ),
     )
 
 
@@ -103,111 +121,123 @@ def require_relations(gold: Corpus, options: ParsingOptions) -> None:
             )
 
 
+def _require_parses(system: Corpus, options: ParsingOptions) -> None:
+    has_head = system.head != NO_HEAD
+    if not has_head.any():
+        raise system.error(
+            0, "HEAD is missing ('_') throughout; for a tagger, use --task upos, feats or lemma"
+        )
+    if not any(map("_".__ne__, system.relation)) and not options.lenient:
+        cause = "DEPREL is _ throughout, as if the parser never ran. With --lenient, the heads are scored"
+        raise system.error(0, cause)
+    if not has_head.all() and not options.lenient:
+        word = has_head.argmin()
+        cause = f"HEAD is missing ('_') in {sentence_title(system, system.sentence[word])}"
+        raise system.error(word, f"{cause}. With --lenient, it counts as a wrong head")
+
+
 class _Pair:
-    """Gold and system words, lined up."""
+    """The trees of gold and system, lined up."""
 
-    def __init__(self, gold: Corpus, system: Corpus, options: ParsingOptions) -> None:
-        alignment = align(gold, system)
-        self.gold, self.system = gold, system
-        self.match = alignment.system_word
-        self.aligned = self.match >= 0
+    def __init__(self, matched: Matched, options: ParsingOptions) -> None:
+        self.matched, gold, system, match = matched, matched.gold, matched.system, matched.system_word
         # The spare last entry lets "no parent" (-1) look up "no gold word".
-        gold_word = np.full(len(system) + 1, -1)
-        gold_word[self.match[self.aligned]] = np.flatnonzero(self.aligned)
-        parent = gold_word[system.parent[self.match]]
+        parent = np.append(matched.output_words.gold_word, -1)[system.parent[match]]
         head = np.where((parent >= 0) & (gold.sentence[parent] == gold.sentence), gold.position[parent], -1)
-        head[system.head[self.match] == 0] = 0
-        columns = {name: getattr(system, name) for name in ("relation", "lemma", "upos", "feats")}
-        self.predicted = {
-            name: np.append(column, strings([None]))[self.match]
-            for name, column in {"label": system.base_relation, **columns}.items()
-        } | {"head": np.where(self.aligned, head, -1)}
-        self.attached: Bools = self.predicted["head"] == gold.head
-        self.same_label: Bools = self.predicted["label"] == gold.base_relation
+        head[system.head[match] == 0] = 0
+        judged = "relation" if options.labels_for(gold) == "full" else "base_relation"
+        self.label: Strings = getattr(gold, judged)
+        columns = {"label": judged, **{name: name for name in ("relation", "lemma", "upos", "feats")}}
+        self.predicted = {name: matched.predicted(getattr(system, own)) for name, own in columns.items()}
+        self.predicted["head"] = np.where(matched.aligned, head, -1)
+        self.attached: Bools = matched.sound & (self.predicted["head"] == gold.head)
+        self.same_label: Bools = self.predicted["label"] == self.label
         self.correct: Bools = self.attached & self.same_label
-        self.gold_kept = _kept(gold, options)
-        self.system_kept = _kept(system, options)
-        self.system_kept[self.match[self.aligned]] = self.gold_kept[self.aligned]
-        self.output_words = OutputWords(system, gold_word[:-1], alignment.gold_sentence)
+        self.gold_kept, self.system_kept = _kept(gold, options), _kept(system, options)
+        self.system_kept[match[matched.aligned]] = self.gold_kept[matched.aligned]
 
-    def f1(self, right: Bools, in_gold: Bools, in_system: Bools) -> Counts:
-        system = self.output_words.gold_sentence[in_system & self.system_kept]
-        kept = in_gold & self.gold_kept
-        sizes = np.bincount(system, minlength=self.gold.sentence_count)
-        return np.column_stack([per_sentence(self.gold, right & kept, kept), sizes])
+    def f1(self, right: Bools, in_gold: Bools | bool = True, in_system: Bools | bool = True) -> Counts:
+        return self.matched.f1(right, in_gold & self.gold_kept, in_system & self.system_kept)
 
     def accuracy(self, right: Bools, in_gold: Bools) -> Counts:
         kept = in_gold & self.gold_kept
-        return per_sentence(self.gold, right & kept, kept, kept)
+        return per_sentence(self.matched.gold, right & kept, kept, kept)
 
     def losses(self) -> Losses:
-        """A word cannot be right if it or its gold head is unaligned, or the system parts the two."""
-        parent, sentence = self.gold.parent, self.system.sentence[self.match]
-        is_cut_off = (parent >= 0) & (~self.aligned[parent] | (sentence != sentence[parent]))
-        kind = np.where(self.aligned, ~self.attached + 2 * ~self.same_label, 4) * self.gold_kept
-        is_forced = self.gold_kept & (~self.aligned | is_cut_off)
-        return Losses(self.gold_kept, _KINDS[kind], strings(["", "segmentation"])[is_forced * 1])
+        """A word cannot be right if it or its gold head has no counterpart, or the system parts the two."""
+        matched, parent = self.matched, self.matched.gold.parent
+        sentence, is_lost = matched.system.sentence[matched.system_word], ~matched.aligned[parent]
+        is_cut_off = (parent >= 0) & (is_lost | (sentence != sentence[parent]))
+        is_headless = matched.system.head[matched.system_word] == NO_HEAD
+        by_fault = matched.aligned & (is_headless | ((parent >= 0) & is_lost & matched.faulty[parent]))
+        cause = np.select([matched.faulty | by_fault, ~matched.aligned | is_cut_off], [2, 1]) * self.gold_kept
+        kind = matched.losses(_KINDS[~self.attached + 2 * ~self.same_label]).kind
+        kind[~self.gold_kept] = ""
+        return Losses(self.gold_kept, kind, strings(["", SEGMENTATION, FAULTS])[cause])
+
+    def spelling_notes(self) -> list[Note]:
+        def las(predicted: Strings) -> float | None:
+            return _LAS.of(self.f1(self.attached & (predicted == self.label)))
+
+        name, known = self.matched.system.name, self.matched.gold.derived(relations.inventory)
+        predicted = np.where(self.gold_kept, self.predicted["label"], strings([None]))
+        if self.label is self.matched.gold.relation and known:
+            known |= {
+                label for label in set(self.matched.system.relation) if label.partition(":")[0] in known
+            }
+        return spelling_notes(name, "relations", self.label, predicted, "LAS", las, known=known)
 
 
 def _kept(corpus: Corpus, options: ParsingOptions) -> Bools:
+    if not options.ignore:
+        return np.ones(len(corpus), dtype=np.bool_)
     ignored = frozenset(options.ignore)
     return ~(is_among(corpus.base_relation, ignored) | is_among(corpus.relation, ignored))
 
 
-def _conll_content_counts(pair: _Pair) -> dict[str, Counts]:
+def _conll_content_counts(pair: _Pair, tags: dict[str, Bools]) -> dict[str, Counts]:
     """CLAS, MLAS and BLEX (Zeman et al. 2018)."""
-    gold, system, match = pair.gold, pair.system, pair.match
-    content = [is_among(side.base_relation, relations.CONLL_CONTENT) for side in (gold, system)]
-    gold_function, system_function = (
-        is_among(side.base_relation, relations.CONLL_FUNCTION) for side in (gold, system)
+    gold, system, match = pair.matched.gold, pair.matched.system, pair.matched.system_word
+    (gold_content, gold_function), (system_content, system_function) = (
+        gold.derived(_classes),
+        _classes(system),
     )
-    gold_feats, system_feats = (map_distinct(universal_feats, side.feats) for side in (gold, system))
-    tagged = pair.correct & (gold.upos == system.upos[match]) & (gold_feats == system_feats[match])
+    tagged = pair.correct & tags["upos"] & tags["feats"]
     function_words = _count_children(gold, gold_function)
     same_function_words = (function_words == _count_children(gold, gold_function & tagged)) & (
         function_words == _count_children(system, system_function)[match]
     )
-    same_lemma = (gold.lemma == "_") | (gold.lemma == system.lemma[match])
-    return {
-        "clas": pair.f1(pair.correct, *content),
-        "mlas": pair.f1(tagged & same_function_words, *content),
-        "blex": pair.f1(pair.correct & same_lemma, *content),
-    }
+    right = {"clas": pair.correct, "mlas": tagged & same_function_words, "blex": pair.correct & tags["lemma"]}
+    return {metric: pair.f1(words, gold_content, system_content) for metric, words in right.items()}
+
+
+def _classes(corpus: Corpus) -> list[Bools]:
+    return [
+        is_among(corpus.base_relation, each) for each in (relations.CONLL_CONTENT, relations.CONLL_FUNCTION)
+    ]
 
 
 def _relation_set_counts(pair: _Pair, is_word: Bools) -> dict[str, Counts]:
     """LAS over sets of gold relations. CNC is defined by exclusion, so it counts UD 1's labels too."""
-    function = is_among(pair.gold.base_relation, relations.FUNCTION)
-    core = is_among(pair.gold.base_relation, relations.CORE)
+    function, core = pair.matched.gold.derived(_function_and_core)
     content = is_word & ~function
     sets = {"cnc": content, "core": core, "non_core": content & ~core, "function": function}
     return {metric: pair.accuracy(pair.correct, words) for metric, words in sets.items()}
+
+
+def _function_and_core(corpus: Corpus) -> list[Bools]:
+    return [is_among(corpus.base_relation, each) for each in (relations.FUNCTION, relations.CORE)]
 
 
 def _count_children(corpus: Corpus, children: Bools) -> Ints:
     return np.bincount(corpus.parent[children & (corpus.head > 0)], minlength=len(corpus))
 
 
-def _scheme_warning(gold: Corpus) -> str | None:
-    labels = set(gold.base_relation.tolist())
-    if foreign := sorted(labels - relations.UD):
-        return (
-            f"{gold.name}: has relations that are not UD's ({', '.join(foreign[:5])}); "
-            "CLAS, MLAS, BLEX, CNC and the scores without punctuation assume UD's relations"
-        )
-    if old := sorted(labels & relations.UD1_ONLY):
-        return (
-            f"{gold.name}: has UD 1 relations ({', '.join(old[:5])}), which the official CLAS, MLAS and BLEX "
-            "leave out; CNC counts them"
-        )
-    return None
-
-
 TASK = Task(
     name="udp",
     title="parsing",
-    wrong_means="its head, or its relation without subtype, differs from gold",
-    metrics=tuple(f1_metric(name, title) for name, title in _TITLES.items()),
+    wrong_means="its head or its relation differs from gold (with base labels, subtypes do not count)",
+    metrics=(*(f1_metric(name, title) for name, title in _TITLES.items()), *TAG_METRICS),
     headline="las",
     tracked=("uas", "cnc"),
     options=ParsingOptions,

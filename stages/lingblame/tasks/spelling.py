@@ -1,0 +1,105 @@
+"""Notice labels that an output spells otherwise than gold throughout, such as `ROOT` for `root`.
+
+The official score counts them as errors, and stays as it is. A note says what they cost.
+"""
+
+from collections import Counter
+from collections.abc import Callable
+
+from lingblame.arrays import Strings, strings
+from lingblame.tasks.evaluation import Note
+from lingblame.wording import count, counted
+
+# Where no inventory says which labels exist, a label that a small gold file lacks may be a plain error.
+_LEAST_WORDS = 5
+_LEAST_AGREEMENT = 0.5
+_LEAST_FOREIGN_SHARE = 0.01
+_SHOWN = 6
+
+
+def spelling_notes(
+    name: str,
+    what: str,
+    gold: Strings,
+    predicted: Strings,
+    title: str,
+    score: Callable[[Strings], float | None],
+    *,
+    known: frozenset[str] = frozenset(),
+    separator: str | None = None,
+) -> list[Note]:
+    """At most one note, on the output `name`, whose labels are called `what`, such as "relations".
+
+    `predicted` is None for words to leave out. `score` gives the metric `title` for such a column.
+    `known` is the inventory of gold's scheme. With a `separator`, each part of a label is judged alone.
+    """
+
+    def parts(label: str) -> list[str]:
+        return [] if label == "_" else label.split(separator) if separator else [label]
+
+    ours = {part for label in set(gold.tolist()) - {None} for part in parts(label)}
+    theirs = {part for label in set(predicted.tolist()) - {None} for part in parts(label)}
+    if not theirs - ours - known:
+        return []
+    pairs = Counter(zip(gold.tolist(), predicted.tolist(), strict=True))
+    words = [(parts(g), parts(p), size) for (g, p), size in pairs.items() if None not in (g, p)]
+    respelt = _counterparts(words, theirs - ours - known, ours - theirs, has_inventory=bool(known))
+    changed = {
+        label: (separator or "").join(respelt.get(part, part) for part in parts(label))
+        for _, label in pairs
+        if label is not None and not respelt.keys().isdisjoint(parts(label))
+    }
+    if not changed:
+        return []
+    before, after = score(predicted), score(strings([changed.get(label, label) for label in predicted]))
+    if before is None or after is None or (after == before and not known):
+        return []
+    shown = [f"{own[:40]} for {other[:40]}" for own, other in list(respelt.items())[:_SHOWN]]
+    more = f", and {count(len(respelt) - _SHOWN)} more" if len(respelt) > _SHOWN else ""
+    size = sum(size for (_, label), size in pairs.items() if label in changed)
+    text = (
+        f"{name}: has {what} that gold never uses, on {counted(size, 'word')}: {', '.join(shown)}{more}. "
+        f"These names cost {abs(after - before):.2f} points: {title} is {before:.2f}, and would be "
+        f"{after:.2f} with gold's. Other conventions may differ too"
+    )
+    return [Note(text, undermines=True)]
+
+
+def _counterparts(
+    words: list[tuple[list[str], list[str], int]], foreign: set[str], unused: set[str], *, has_inventory: bool
+) -> dict[str, str]:
+    """For the `foreign` labels that are a matter of spelling, commonest first, the gold label they stand for.
+
+    `words` has gold's parts, the output's, and how many words have both. The output never has an `unused`.
+    """
+    in_gold, in_output = Counter[str](), Counter[str]()
+    beside: dict[str, Counter[str]] = {label: Counter() for label in foreign}
+    for ours, theirs, size in words:
+        in_gold.update(dict.fromkeys(ours, size))
+        for label in foreign.intersection(theirs):
+            in_output[label] += size
+            beside[label].update({other: size for other in ours if other not in theirs})
+    by_case = {label.casefold(): label for label in sorted(in_gold)}
+    likeliest, sure = {}, set()
+    for label, size in sorted(in_output.items(), key=lambda item: (-item[1], item[0])):
+        # Dice's coefficient, since among the parts of a bundle the commonest need not be the counterpart.
+        dice = {other: 2 * both / (size + in_gold[other]) for other, both in sorted(beside[label].items())}
+        if label.casefold() in by_case:
+            likeliest[label] = other = by_case[label.casefold()]
+            sure |= {label} if other in unused else set()
+        elif dice:
+            likeliest[label] = other = max(dice, key=(beside[label] if has_inventory else dice).__getitem__)
+            if (
+                other in unused
+                and dice[other] >= _LEAST_AGREEMENT
+                and (has_inventory or size >= _LEAST_WORDS)
+            ):
+                sure.add(label)
+    is_common = in_output.total() >= max(_LEAST_WORDS, _LEAST_FOREIGN_SHARE * sum(each[2] for each in words))
+    if has_inventory and (sure or is_common):
+        return likeliest
+    return {
+        label: other
+        for label, other in likeliest.items()
+        if label in sure or (is_common and label.casefold() == other.casefold())
+    }
