@@ -1,4 +1,4 @@
-"""What a parser that is not ours gets to see, and what is accepted from it."""
+"""What a user's parser or converter gets to see, and what is accepted from it."""
 
 from dataclasses import replace
 
@@ -9,9 +9,6 @@ from lingblame.formats.conllu import parse_conllu
 from lingblame.formats.corpus import Corpus
 from lingblame.formats.text import Text
 from lingblame.formats.trees import require_heads
-
-_LOG_LINES = 15
-_LOG_CHARACTERS = 2000
 
 
 def bare_conllu(corpus: Corpus, *, with_trees: bool) -> str:
@@ -43,13 +40,3 @@ def with_trees_of(corpus: Corpus, output: Text) -> Corpus:
         raise LingblameError(f"{output.name}: has {len(parsed)} words, and {corpus.name} has {len(corpus)}")
     require_heads(parsed)
     return replace(corpus, head=parsed.head, relation=parsed.relation)
-
-
-def with_log(cause: str, log: str) -> LingblameError:
-    """An error that ends with what an outside program last wrote to standard error."""
-    end = "\n".join(log.strip().splitlines()[-_LOG_LINES:])[-_LOG_CHARACTERS:]
-    return LingblameError(f"{cause}; its standard error " + (f"ends:\n{end}" if end else "is empty"))
-
-
-def describe_exit(status: int) -> str:
-    return f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+WITH_GOLD_TAGS = "test-gold-tags"
+"""What a run with predicted tags parses beside `dev` and `test`."""
+
 
 @dataclass(frozen=True)
 class Run:
@@ -11,3 +14,4 @@ class Run:
     parser: str
     encoding: str
     seed: int
+    predicted_tags: bool = False

@@ -1,10 +1,10 @@
 """The settings of each parser, as `params.yaml` gives them. Importing this loads no parser."""
 
-import shlex
-from string import Formatter
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
+
+from lingblame.commands import checked_template
 
 
 class _Settings(BaseModel):
@@ -72,15 +72,7 @@ class CommandSettings(_Settings):
     @field_validator("command")
     @classmethod
     def _known_placeholders(cls, command: str) -> str:
-        fields = [field for part in shlex.split(command) for field in Formatter().parse(part)]
-        for _, name, layout, conversion in fields:
-            if name is not None and (name not in _PLACEHOLDERS or layout or conversion):
-                known = " ".join(f"{{{placeholder}}}" for placeholder in _PLACEHOLDERS)
-                written = name + (f"!{conversion}" if conversion else "") + (f":{layout}" if layout else "")
-                raise ValueError(f"{{{written}}} is none of the placeholders {known}; double a literal brace")
-        if not {"input", "output"} <= {name for _, name, _, _ in fields}:
-            raise ValueError("the command must read {input} and write {output}")
-        return command
+        return checked_template(command, _PLACEHOLDERS)
 
 
 ParserSettings = Annotated[

@@ -3,10 +3,10 @@
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from lingblame.arrays import Ints
+from lingblame.compiling import njit
 
 Scores = NDArray[np.float64]
 
@@ -32,7 +32,7 @@ def best_tree(scores: NDArray[np.floating[Any]]) -> Ints:
     return heads[1:]
 
 
-@njit(cache=True)
+@njit()
 def spanning_heads(incoming: Scores) -> Ints:
     """`best_tree` without checks. Overwrites the finite `incoming[dependent, head]`; the result starts at 0.
 
@@ -84,7 +84,7 @@ def spanning_heads(incoming: Scores) -> Ints:
     return heads
 
 
-@njit(cache=True)
+@njit()
 def _merge_rows(incoming: Scores, target: Ints, source: int, kept: int) -> None:
     """Keep, for each head, the better of two groups' arcs, and the word at which it ends."""
     for head in range(len(incoming)):
@@ -93,7 +93,7 @@ def _merge_rows(incoming: Scores, target: Ints, source: int, kept: int) -> None:
             target[kept, head] = target[source, head]
 
 
-@njit(cache=True)
+@njit()
 def _expand(size: int, top: int, merged_into: Ints, chosen_head: Ints, chosen_word: Ints) -> Ints:
     """From the outermost group inwards: a group's arc overrides those of the inner groups that it enters."""
     heads = np.zeros(size, np.int64)

@@ -11,11 +11,12 @@ from pathlib import Path
 import numpy as np
 from ufal.udpipe import Model, Pipeline, ProcessingError
 
+from lingblame.commands import describe_exit, with_log
 from lingblame.errors import LingblameError
 from lingblame.formats.corpus import Corpus
 from lingblame.formats.text import Text, write_text
 from lingblame.formats.trees import require_trees
-from lingblame.parsers.outside import bare_conllu, describe_exit, with_log, with_trees_of
+from lingblame.parsers.outside import bare_conllu, with_trees_of
 from lingblame.parsers.protocol import Progress
 from lingblame.parsers.settings import UdpipeSettings
 

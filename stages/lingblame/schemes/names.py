@@ -18,18 +18,25 @@ ALL_ENCODINGS = (
 _ALIASES = {"c-p-c": "cop-prep-coord"}
 
 
-def parse_encoding(text: str) -> str:
+def built_in_name(text: str) -> str | None:
     """The canonical name of `orig`, `c-p-c`, or conversions joined by commas or hyphens in any order."""
     name = text.strip().lower()
     if name == ORIGINAL:
         return name
     parts = re.split(r"\s*[,-]\s*", _ALIASES.get(name, name))
     if not set(parts) <= set(CONVERSIONS) or len(set(parts)) < len(parts):
-        raise LingblameError(
-            f"{text!r} is no encoding: give {ORIGINAL}, c-p-c, or any of {', '.join(CONVERSIONS)}, "
-            "each at most once, joined by commas or hyphens"
-        )
+        return None
     return "-".join(sorted(parts, key=CONVERSIONS.index))
+
+
+def parse_encoding(text: str) -> str:
+    if name := built_in_name(text):
+        return name
+    raise LingblameError(
+        f"{text!r} is no encoding that is built in: give {ORIGINAL}, c-p-c, or any of "
+        f"{', '.join(CONVERSIONS)}, each at most once, joined by commas or hyphens. "
+        "A study takes any other scheme under own_encodings, as `lingblame init DIR --study sud` shows"
+    )
 
 
 def conversions_of(encoding: str) -> frozenset[str]:

@@ -28,10 +28,15 @@ class RoundTrip:
 
 def round_trip(corpus: Corpus, encoding: str, version: int) -> RoundTrip:
     converted = convert(corpus, encoding, version)
-    restored = convert_back(converted, encoding, version)
+    return judge_trip(corpus, converted, convert_back(converted, encoding, version))
+
+
+def judge_trip(
+    corpus: Corpus, converted: Corpus, restored: Corpus, punctuation: str = PUNCTUATION
+) -> RoundTrip:
     attached = restored.head == corpus.head
     correct = attached & (restored.relation == corpus.relation)
-    is_word = corpus.base_relation != PUNCTUATION
+    is_word = corpus.base_relation != punctuation.partition(":")[0]
     return RoundTrip(
         las=_percent(correct),
         uas=_percent(attached),

@@ -14,10 +14,14 @@ _CLEAR_MAJORITY = 0.8
 _FOREIGN_SHARE = 0.01
 
 
+def is_ud(corpus: Corpus) -> bool:
+    """Whether at most one word in a hundred has a relation that UD lacks."""
+    return not np.mean(~is_among(corpus.base_relation, relations.UD)) > _FOREIGN_SHARE
+
+
 def require_ud(corpus: Corpus) -> None:
-    """Refuse a corpus in which more than one word in a hundred has a relation that UD lacks."""
-    foreign = ~is_among(corpus.base_relation, relations.UD)
-    if foreign.mean() > _FOREIGN_SHARE:
+    if not is_ud(corpus):
+        foreign = ~is_among(corpus.base_relation, relations.UD)
         commonest = [label for label, _ in Counter(corpus.base_relation[foreign].tolist()).most_common(5)]
         raise error_at(
             corpus.name,

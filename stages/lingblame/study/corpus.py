@@ -4,9 +4,21 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import ConfigDict, Field, StrictBool, model_validator
 
+from lingblame.analysis.encodings.own import OwnEncoding
 from lingblame.analysis.settings import Hypothesis
 from lingblame.schemes.names import ALL_ENCODINGS, ORIGINAL
-from lingblame.study.sections import Count, Encoding, File, Language, Pattern, Section, Several, checked_by
+from lingblame.study.encodings import EncodingEntry
+from lingblame.study.sections import (
+    Count,
+    Encoding,
+    File,
+    Language,
+    OwnEncodingName,
+    Pattern,
+    Section,
+    Several,
+    checked_by,
+)
 from lingblame.tasks.registry import DEFAULT_TASK, TASKS, task_named
 
 Name = Annotated[str, Field(min_length=1)]
@@ -19,6 +31,7 @@ _TREEBANK_KEYS = {
     "punctuation",
     "ignore",
     "encodings",
+    "own_encodings",
 }
 
 
@@ -46,6 +59,7 @@ class CorpusEntry(Section):
     punctuation: str = "punct"
     ignore: Several[str] = ()
     encodings: Several[Encoding] = ()
+    own_encodings: dict[OwnEncodingName, EncodingEntry] = {}
     keep_annotation: StrictBool = False
     feats: Literal["all", "universal"] = "all"
 
@@ -55,7 +69,12 @@ class CorpusEntry(Section):
 
     @property
     def all_encodings(self) -> list[str]:
-        return [encoding for encoding in ALL_ENCODINGS if encoding in (ORIGINAL, *self.encodings)]
+        built_in = [encoding for encoding in ALL_ENCODINGS if encoding in (ORIGINAL, *self.encodings)]
+        return [*built_in, *self.own_encodings]
+
+    @property
+    def own_settings(self) -> dict[str, OwnEncoding]:
+        return {name: entry.settings for name, entry in self.own_encodings.items()}
 
     def options(self, **defaults: Any) -> dict[str, Any]:
         """The task's options. `defaults` are the whole study's, and count where the task has them."""

@@ -14,7 +14,7 @@ from lingblame.schemes.names import ORIGINAL
 from lingblame.study.corpus import CorpusEntry
 from lingblame.study.languages import language_code
 from lingblame.study.named_sources import without_named_sources
-from lingblame.study.sections import Count, Encoding, File, Key, Language, Section, Several
+from lingblame.study.sections import AnyEncoding, Count, File, Key, Language, Section, Several
 from lingblame.study.taggers import TaggerEntry
 from lingblame.tasks.registry import task_named
 
@@ -42,7 +42,8 @@ class ParserEntry(Section):
     settings: ParserSettings
     seeds: Annotated[Count, Field(le=100)] = 1
     corpora: Several[Key] | None = None
-    encodings: Several[Encoding] | None = None
+    encodings: Several[AnyEncoding] | None = None
+    tags: Literal["gold", "predicted"] = "gold"
 
 
 class LanguageEntry(Section):
@@ -95,7 +96,7 @@ class Study(Settings):
 
     def runs(self, name: str, corpus: CorpusEntry) -> list[Run]:
         return [
-            Run(name, _run_name(key, encoding, seed), key, encoding, seed)
+            Run(name, _run_name(key, encoding, seed), key, encoding, seed, parser.tags == "predicted")
             for key, parser in self.parsers.items()
             if self.trains(key, name, corpus)
             for encoding in corpus.all_encodings
@@ -120,7 +121,7 @@ class Study(Settings):
         def nest(name: str, keys: Any) -> Any:
             if not isinstance(keys, dict):
                 return keys
-            own = {key: keys[key] for key in ("seeds", "corpora", "encodings") if key in keys}
+            own = {key: keys[key] for key in ("seeds", "corpora", "encodings", "tags") if key in keys}
             return {**own, "settings": {"kind": name} | {key: keys[key] for key in keys if key not in own}}
 
         if not isinstance(parsers, dict):
@@ -146,17 +147,19 @@ class Study(Settings):
         # DVC names a parsing stage by joining both keys with a hyphen.
         _require_distinct("stage", [f"parse@{group}-{key}" for group in self.corpora for key in self.parsers])
         trainable = [name for name, corpus in self.all_corpora() if corpus.is_trainable]
-        encodings = {ORIGINAL}.union(*(corpus.encodings for _, corpus in self.all_corpora()))
+        encodings = {encoding for _, corpus in self.all_corpora() for encoding in corpus.all_encodings}
         for key, parser in self.parsers.items():
             if unknown := [name for name in parser.corpora or () if name not in trainable]:
                 raise ValueError(f"parsers.{key}.corpora: {unknown[0]} is no corpus with train or treebank")
             if unknown := [name for name in parser.encodings or () if name not in encodings]:
                 raise ValueError(f"parsers.{key}.encodings: no corpus lists {unknown[0]} under its encodings")
         for name, corpus in self.all_corpora():
+            _require_distinct("encoding", corpus.all_encodings)
             systems = [*corpus.systems, *(run.system for run in self.runs(name, corpus))]
             if twice := [system for system in systems if systems.count(system) > 1]:
                 raise ValueError(f"the corpus {name} would have two systems named {twice[0]}")
-            if not (systems or corpus.submissions or corpus.encodings or task_named(corpus.task).own_words):
+            is_encoded = corpus.encodings or corpus.own_encodings
+            if not (systems or corpus.submissions or is_encoded or task_named(corpus.task).own_words):
                 raise ValueError(
                     f"the corpus {name} has nothing to analyse: give it systems, submissions or encodings, "
                     "or training data and a parser"

@@ -7,7 +7,7 @@ from typing import Annotated, TypeVar
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StrictInt
 
 from lingblame.errors import LingblameError
-from lingblame.schemes.names import parse_encoding
+from lingblame.schemes.names import built_in_name, parse_encoding
 from lingblame.sources.source import SYSTEM, Source
 from lingblame.study.languages import language_code
 
@@ -30,6 +30,12 @@ def _key(text: str) -> str:
     return text
 
 
+def _own_encoding(text: str) -> str:
+    if built_in_name(text):
+        raise LingblameError(f"{text} is the name of a built-in encoding; choose another")
+    return _key(text)
+
+
 def _single(source: Source) -> Source:
     if source.is_pattern or source.exclude:
         raise ValueError(f"{SYSTEM} and exclude belong under submissions")
@@ -45,6 +51,8 @@ def _pattern(source: Source) -> Source:
 Key = Annotated[str, checked_by(_key)]
 Language = Annotated[str, checked_by(language_code)]
 Encoding = Annotated[str, checked_by(parse_encoding)]
+OwnEncodingName = Annotated[str, checked_by(_own_encoding)]
+AnyEncoding = Annotated[str, checked_by(lambda name: built_in_name(name) or name)]
 File = Annotated[Source, AfterValidator(_single)]
 Pattern = Annotated[Source, AfterValidator(_pattern)]
 Several = Annotated[tuple[T, ...], BeforeValidator(lambda x: x if isinstance(x, list | tuple) else [x])]

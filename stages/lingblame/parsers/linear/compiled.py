@@ -6,10 +6,11 @@ from typing import Any, ParamSpec, TypeVar, cast
 
 import numpy as np
 from llvmlite import ir
-from numba import njit, types
+from numba import types
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
+from lingblame.compiling import njit
 from lingblame.hashes import hash_files
 
 Singles = NDArray[np.float32]
@@ -39,8 +40,7 @@ def kernel(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Res
     """Compile a function that allocates nothing, so that passing arrays costs no reference counting."""
     # numba's cache overlooks changes to callees in other files, but it is keyed on this name.
     function.__qualname__ += f"_{_DIGEST}"
-    compiled = njit(cache=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False)(function)
-    return cast(Callable[_Arguments, _Result], compiled)
+    return njit(error_model="numpy", no_cfunc_wrapper=True, _nrt=False)(function)
 
 
 @intrinsic

@@ -104,16 +104,16 @@ def locate(templates: Ints, atoms: Ints, words: Ints, weights: Weights, features
         for column in range(_ARITY):
             key += atoms[np.uint64(templates[row, column])] * _MIX[column]
         if templates[row, _EACH] < 0:
-            count = _add_feature(key, weights, features, count)
+            count = add_feature(key, weights, features, count)
         else:
             word = atoms[templates[row, _EACH]]
             for pair in range(words[word, FEAT_COUNT]):
-                count = _add_feature(key + words[word, FIRST_FEAT + pair], weights, features, count)
+                count = add_feature(key + words[word, FIRST_FEAT + pair], weights, features, count)
     return count
 
 
 @kernel
-def _add_feature(key: int, weights: Weights, features: Indices, count: int) -> int:
+def add_feature(key: int, weights: Weights, features: Indices, count: int) -> int:
     start = (((key ^ (key >> 29)) * _FINISH) >> 34) & weights.mask
     prefetch(weights.values, start)
     features[np.uint64(count)] = start

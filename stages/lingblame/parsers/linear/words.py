@@ -47,7 +47,7 @@ def _word_table(corpus: Corpus) -> Ints:
         "fine": tag + map_distinct(_syntactic_feats, feats),
         "feats": tag + feats,
         "suffix": map_distinct(_suffix, form),
-        "shape": map_distinct(_shape, corpus.form),
+        "shape": map_distinct(word_shape, corpus.form),
     }
     columns = {name: _code(stable_hash, values) for name, values in attributes.items()}
     columns["ahead"] = _ahead(corpus, verb, mark)
@@ -69,7 +69,7 @@ def _suffix(form: str) -> str:
     return form[-min(3, (len(form) + 1) // 2) :]
 
 
-def _shape(form: str) -> str:
+def word_shape(form: str) -> str:
     return f"{form[:1].isupper()} {form.isupper()} {form.isalpha()} {form[:1].isdigit()} {min(len(form), 3)}"
 
 

@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lingblame.analysis.encodings.conversion import Conversions, convert_treebank
+from lingblame.commands import possible_files
 from lingblame.files import atomic_folder
 from lingblame.formats.conllu import write_conllu
 from lingblame.formats.corpus import Corpus
-from lingblame.formats.splits import read_splits
+from lingblame.formats.text import write_text
 from lingblame.pipeline.runtime.inputs import read_inputs
 from lingblame.pipeline.runtime.plan_files import Plans, read_plan
 from lingblame.pipeline.runtime.workspace import Workspace, part_file
@@ -25,6 +26,10 @@ class ConvertPlan:
     seed: int
     corpora: dict[str, Conversions]
 
+    def possible_files(self) -> list[str]:
+        own = [each for corpus in self.corpora.values() for each in corpus.own.values()]
+        return possible_files(*(command for each in own for command in (each.convert, each.back)))
+
 
 def plans(study: "Study") -> Plans[ConvertPlan]:
     return {
@@ -32,10 +37,15 @@ def plans(study: "Study") -> Plans[ConvertPlan]:
             study.seed,
             {
                 name: Conversions(
-                    each.scheme, each.punctuation, each.split_by, each.max_train_sentences, each.all_encodings
+                    each.scheme,
+                    each.punctuation,
+                    each.split_by,
+                    each.max_train_sentences,
+                    each.all_encodings,
+                    each.own_settings,
                 )
                 for name, each in members.items()
-                if each.is_trainable or each.encodings
+                if each.is_trainable or each.encodings or each.own_encodings
             },
         )
         for group, members in study.groups.items()
@@ -48,6 +58,9 @@ def run(workspace: Workspace, group: str) -> None:
         atomic_folder(workspace.encodings(group)) as encodings,
         atomic_folder(workspace.tables("convert", group)) as tables,
     ):
+        # DVC warns of an empty folder.
+        for folder in (encodings, tables):
+            write_text(folder / "corpora.txt", "".join(f"{name}\n" for name in plan.corpora))
         jobs = [
             (name, corpus, workspace.treebank(group) / name, encodings, tables, derive_seed(plan.seed, "ade"))
             for name, corpus in plan.corpora.items()
@@ -59,5 +72,4 @@ def _convert(name: str, plan: Conversions, treebank: Path, encodings: Path, tabl
     def keep(encoding: str, part: str, corpus: Corpus) -> None:
         write_conllu(part_file(encodings, name, encoding, part), corpus)
 
-    given = read_splits(read_inputs(treebank), plan.split_by)
-    write_tables(tables / name, convert_treebank(given, plan, seed, keep), corpus=name)
+    write_tables(tables / name, convert_treebank(read_inputs(treebank), plan, seed, keep), corpus=name)

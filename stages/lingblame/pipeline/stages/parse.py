@@ -1,18 +1,19 @@
 """Stage `parse`: train one parser on each encoding and seed of a group, and parse dev and test."""
 
-import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from lingblame.commands import possible_files
 from lingblame.files import atomic_folder
 from lingblame.formats.conllu import format_conllu, parse_conllu
-from lingblame.formats.corpus import concatenate
 from lingblame.formats.text import Text, read_text, write_text
-from lingblame.parsers.registry import MODULES, train_parser
+from lingblame.parsers.registry import MODULES
 from lingblame.parsers.runs import Run
 from lingblame.parsers.settings import CommandSettings, ParserSettings
+from lingblame.parsers.training import PARTS, TAGGER, Tags, parse_parts, predict_tags
 from lingblame.pipeline.runtime.plan_files import Plans, read_plan
 from lingblame.pipeline.runtime.workspace import Workspace, part_file
 from lingblame.seeds import derive_seed
@@ -29,13 +30,10 @@ class ParsePlan:
     runs: list[Run]
 
     def modules(self) -> list[str]:
-        return [MODULES[self.settings.kind]]
+        return [MODULES[self.settings.kind], *(TAGGER for each in self.runs[:1] if each.predicted_tags)]
 
     def possible_files(self) -> list[str]:
-        """The script, model or configuration that a user's command names."""
-        if not isinstance(self.settings, CommandSettings):
-            return []
-        return [argument.rpartition("=")[2] for argument in shlex.split(self.settings.command)]
+        return possible_files(self.settings.command) if isinstance(self.settings, CommandSettings) else []
 
 
 def plans(study: "Study") -> Plans[ParsePlan]:
@@ -58,6 +56,8 @@ def plans(study: "Study") -> Plans[ParsePlan]:
 def run(workspace: Workspace, group: str, parser: str) -> None:
     plan = read_plan(workspace, ParsePlan, "parse", group, parser)
     with atomic_folder(workspace.parses(group, parser)) as folder:
+        # DVC warns of an empty folder.
+        write_text(folder / "systems.txt", "".join(f"{each.corpus}/{each.system}\n" for each in plan.runs))
         # A user's command may name any file of this machine.
         portable, jobs = plan.settings.kind != "command", _jobs(plan, workspace.encodings(group))
         outputs = fan_out(_train_and_parse, jobs, len(plan.runs), f"Training {parser}", portable=portable)
@@ -66,21 +66,22 @@ def run(workspace: Workspace, group: str, parser: str) -> None:
                 write_text(part_file(folder, each.corpus, each.system, part), content)
 
 
-def _jobs(plan: ParsePlan, encodings: Path) -> Iterator[tuple[ParserSettings, Text, Text, Text, int]]:
-    for each in plan.runs:
-        paths = (part_file(encodings, each.corpus, each.encoding, part) for part in ("train", "dev", "test"))
-        train, dev, test = map(read_text, paths)
-        # All encodings share a seed, so that they differ by the encoding and not by the order of training.
-        yield plan.settings, train, dev, test, derive_seed(plan.seed, "parse", each.seed)
+def _jobs(
+    plan: ParsePlan, encodings: Path
+) -> Iterator[tuple[ParserSettings, Mapping[str, Text], Tags | None, int]]:
+    for corpus, runs in groupby(plan.runs, lambda each: each.corpus):
+        tags = None
+        for each in runs:
+            texts = {part: read_text(part_file(encodings, corpus, each.encoding, part)) for part in PARTS}
+            if each.predicted_tags and tags is None:
+                parts = {part: parse_conllu(text) for part, text in texts.items()}
+                tags = predict_tags(parts, derive_seed(plan.seed, "tags"))
+            # All encodings share a seed, so that they do not differ by the order of training.
+            yield plan.settings, texts, tags, derive_seed(plan.seed, "parse", each.seed)
 
 
 def _train_and_parse(
-    settings: ParserSettings, train: Text, dev: Text, test: Text, seed: int
+    settings: ParserSettings, texts: Mapping[str, Text], tags: Tags | None, seed: int
 ) -> dict[str, str]:
-    development, held_out = parse_conllu(dev), parse_conllu(test)
-    parser = train_parser(settings, parse_conllu(train), development, seed)
-    # One call for both, since a command trains anew whenever it parses.
-    parsed = parser.parse(concatenate([development, held_out]))
-    edge = development.sentence_count
-    parts = {"dev": range(edge), "test": range(edge, parsed.sentence_count)}
-    return {part: format_conllu(parsed.select(sentences)) for part, sentences in parts.items()}
+    parts = {part: parse_conllu(text) for part, text in texts.items()}
+    return {part: format_conllu(parsed) for part, parsed in parse_parts(settings, parts, tags, seed).items()}

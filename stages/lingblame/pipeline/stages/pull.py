@@ -6,6 +6,7 @@ Treebanks and system outputs are separate outputs, so that a new system retrains
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from lingblame.analysis.encodings.own import ROLE
 from lingblame.errors import LingblameError
 from lingblame.files import atomic_folder
 from lingblame.formats.inputs import Input
@@ -30,6 +31,8 @@ class PullCorpus:
     others: dict[str, tuple[Source, ...]]
     """By role: what the features need, and no parser."""
     tokenizer: str | None
+    encodings: dict[str, tuple[Source, ...]]
+    """The parallel files of the user's own encodings."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,7 @@ def plans(study: "Study") -> Plans[PullPlan]:
                     corpus.with_gold_tags,
                     {"tagged": corpus.tagged, "columns": (corpus.columns,) if corpus.columns else ()},
                     corpus.tokenizer,
+                    {encoding: entry.files for encoding, entry in corpus.own_encodings.items()},
                 )
                 for name, corpus in members.items()
             }
@@ -69,12 +73,21 @@ def run(workspace: Workspace, group: str) -> None:
     ):
         for done, (name, corpus) in enumerate(plan.corpora.items()):
             advance(done, len(plan.corpora))
-            write_inputs(treebanks / name, _by_role(corpus.treebank, fetcher))
+            write_inputs(treebanks / name, _by_role(corpus.treebank, fetcher) + _parallel(corpus, fetcher))
             write_inputs(systems / name, _outputs(corpus, fetcher) + _others(corpus, fetcher))
 
 
 def _by_role(roles: dict[str, tuple[Source, ...]], fetcher: Fetcher) -> list[Input]:
     return [fetcher.one(source).as_input(role) for role, sources in roles.items() for source in sources]
+
+
+def _parallel(corpus: PullCorpus, fetcher: Fetcher) -> list[Input]:
+    return [
+        file.as_input(ROLE, encoding)
+        for encoding, sources in corpus.encodings.items()
+        for source in sources
+        for file in fetcher.all(source)
+    ]
 
 
 def _outputs(corpus: PullCorpus, fetcher: Fetcher) -> list[Input]:

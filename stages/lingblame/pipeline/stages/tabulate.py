@@ -5,10 +5,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lingblame.analysis.corpus_settings import CorpusSettings
-from lingblame.analysis.encodings.runs import evaluate_runs
+from lingblame.analysis.encodings.own import OwnEncoding
+from lingblame.analysis.encodings.runs import Trained
 from lingblame.analysis.evaluate import evaluate_corpus
 from lingblame.analysis.gold import read_gold
 from lingblame.analysis.taggers import load_tagger
+from lingblame.commands import possible_files
 from lingblame.files import atomic_folder
 from lingblame.formats.conllu import read_conllu
 from lingblame.formats.corpus import Corpus
@@ -31,12 +33,18 @@ if TYPE_CHECKING:
 class TabulateCorpus:
     settings: CorpusSettings
     encodings: list[str]
+    own: dict[str, OwnEncoding]
     runs: list[Run]
 
 
 @dataclass(frozen=True)
 class TabulatePlan:
     corpora: dict[str, TabulateCorpus]
+
+    def possible_files(self) -> list[str]:
+        return possible_files(
+            *(each.back for corpus in self.corpora.values() for each in corpus.own.values())
+        )
 
 
 def plans(study: "Study") -> Plans[TabulatePlan]:
@@ -55,6 +63,7 @@ def plans(study: "Study") -> Plans[TabulatePlan]:
                 feats=corpus.feats,
             ),
             corpus.all_encodings,
+            corpus.own_settings,
             study.runs(name, corpus),
         )
         for name, corpus in study.all_corpora()
@@ -84,7 +93,8 @@ def _tabulate(workspace: Workspace, group: str, name: str, plan: TabulateCorpus,
     inputs = read_inputs(workspace.treebank(group) / name) + read_inputs(workspace.systems(group) / name)
     language = workspace.vocabularies / group / plan.settings.language
     gold = read_gold(plan.settings, inputs, read_language(language), load_tagger(language / TAGGER_FOLDER))
-    runs = evaluate_runs(gold, plan.encodings, plan.runs, encoded, parsed) if gold.task.has_trees else None
+    trained = Trained(gold, plan.runs, plan.own, encoded, parsed)
+    runs = trained.evaluate(plan.encodings) if gold.task.has_trees else None
     write_tables(
         folder, encode(evaluate_corpus(name, gold, inputs, plan.settings.min_count, runs)), corpus=name
     )
