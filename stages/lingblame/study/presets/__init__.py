@@ -10,6 +10,7 @@ _MODULES = {
     "bollmann2021": ("bollmann", "preset"),
     "rehbein2017": ("rehbein", "preset"),
     "rehbein2017-extended": ("rehbein", "extended_preset"),
+    "sud": ("sud", "preset"),
     "ud": ("ud", "preset"),
 }
 
