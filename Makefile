@@ -1,11 +1,14 @@
 PYTHON ?= python3
 VENV := .venv
+OLDEST := .venv-oldest
+OLDEST_TESTS := tests/api tests/cli tests/store tests/features tests/test_extension.py tests/pipeline/test_dvc.py \
+	tests/pipeline/test_tasks.py
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 # Each stage is a new process, so cached bytecode saves time. The tests' install leaves compiling to first use.
 unexport PYTHONDONTWRITEBYTECODE
 INSTALL := $(VENV)/bin/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: repro test test-slow lint constraints
+.PHONY: repro test test-slow test-oldest lint constraints
 
 # Run the study in params.yaml.
 repro: $(VENV)/.quickstart
@@ -22,6 +25,14 @@ test: $(VENV)/.development
 
 test-slow: $(VENV)/.development
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(VENV)/bin/pytest --numprocesses 2 -m slow
+
+# The main jobs, on the lowest version of each dependency that pyproject.toml allows.
+test-oldest:
+	$(PYTHON) -m venv --clear $(OLDEST)
+	$(OLDEST)/bin/python -m pip install --quiet uv
+	$(OLDEST)/bin/uv pip install --quiet --python $(OLDEST) --resolution lowest-direct --editable '.[subwords,udpipe]'
+	$(OLDEST)/bin/python -m pip install --quiet pytest hypothesis
+	$(OLDEST)/bin/pytest $(OLDEST_TESTS)
 
 lint: $(VENV)/.development
 	$(VENV)/bin/ruff format --check .

@@ -63,3 +63,20 @@ def test_a_wheel_and_a_git_url_give_a_working_product(checkout, tmp_path):
         "Running stage 'plan':",
         "Running stage 'report':",
     ]
+
+
+def test_an_installation_with_nowhere_to_cache_compiles_anew_and_says_so(tmp_path):
+    """Even root cannot make a folder where a file stands."""
+    (tmp_path / "lingblame").mkdir()
+    shutil.copy(ROOT / "stages/lingblame/compiling.py", tmp_path / "lingblame")
+    (tmp_path / "lingblame/__init__.py").write_text(
+        "from lingblame.compiling import njit\n@njit()\ndef one(): return 1"
+    )
+    (tmp_path / "lingblame/__pycache__").touch()
+    (tmp_path / "home").touch()
+    environment = {"PYTHONPATH": str(tmp_path), "HOME": str(tmp_path / "home")}
+    printed = run(sys.executable, "-c", "import lingblame; print(lingblame.one())", env=environment)
+    assert (printed.stdout, printed.stderr.count("compiling")) == ("1\n", 1)
+    assert [path.name for path in ROOT.glob("stages/**/*.py") if "cache=True" in path.read_text()] == [
+        "compiling.py"
+    ]
