@@ -53,6 +53,7 @@ class CorpusEntry(Section):
     with_gold_tags: dict[Name, File] = {}
     tagged: Several[File] = ()
     columns: File | None = None
+    source: File | None = None
     tokenizer: Name | None = None
     hypotheses: dict[Name, Hypothesis] = {}
     scheme: Literal["ud", "ud1", "ud2", "other"] = "ud"

@@ -52,7 +52,8 @@ def plans(study: "Study") -> Plans[PullPlan]:
                     corpus.systems,
                     corpus.submissions,
                     corpus.with_gold_tags,
-                    {"tagged": corpus.tagged, "columns": (corpus.columns,) if corpus.columns else ()},
+                    {"tagged": corpus.tagged}
+                    | {role: (file,) for role in ("columns", "source") if (file := getattr(corpus, role))},
                     corpus.tokenizer,
                     {encoding: entry.files for encoding, entry in corpus.own_encodings.items()},
                 )
