@@ -5,9 +5,9 @@ from itertools import product
 import pytest
 
 from lingblame.errors import LingblameError
-from lingblame.features.mfe import mfe
+from lingblame.features.mfe import annotated_mfe, mfe
 from lingblame.formats.conllu import read_conllu
-from support.mirror import expected, mirror_path
+from support.mirror import expected, mirror_path, ud
 from support.samples import corpus_of
 
 LANGUAGES = {
@@ -65,3 +65,16 @@ def test_calibration_against_table_5(language):
         path for split in ("train", "test") for path in folder.glob(f"*/{language}_*-ud-{split}.conllu*")
     )
     assert mfe(read_conllu(path), 0) == pytest.approx(published[LANGUAGES[language]], abs=0.12)
+
+
+def test_files_without_inflection_do_not_count_as_simple():
+    annotated = corpus_of(words("Case=Nom", "Case=Gen", "_"))
+    bare = corpus_of(words("_", "_", "Polarity=Neg", "NumType=Card"))
+    assert annotated_mfe([bare, annotated], 0, 3) == mfe(annotated, 0, 3) > mfe(corpus_of(words("_")), 0, 3)
+    assert mfe(bare, 0) > 0
+    assert annotated_mfe([bare], 0, 20) is None
+
+
+@pytest.mark.parametrize(("treebank", "is_known"), [("pcm_nsc", False), ("vi_vtb", False), ("th_pud", True)])
+def test_real_treebanks_without_feats_have_no_annotated_mfe(treebank, is_known):
+    assert (annotated_mfe([ud("r2.5", treebank, "test")], 0, 20) is not None) == is_known

@@ -176,8 +176,10 @@ def test_bollmann2021_runs_to_its_database_in_all_four_tasks(hosts, tmp_path):
     ("name", "corpus"), [("rehbein2017", "cs"), ("rehbein2017-extended", "ga_idt"), ("ud", "lt_hse")]
 )
 def test_the_presets_on_ud_run_to_their_database(hosts, name, corpus):
-    """The neural parser is an extra, and downloads nothing."""
+    """The neural parser is an extra, and downloads nothing. The example treebank is in UD 2."""
     workspace = hosts.init(name, [corpus])
+    if name == "rehbein2017":
+        edit(workspace.params, "scheme: ud1", "scheme: ud2")
     if name != "ud":
         edit(workspace.params, "  head-selection: {}\n", "")
     assert set(run_in_process(workspace.root).encoding_gain.parser) == {"transition", "graph"}

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
-from lingblame.features.mfe import mfe
+from lingblame.features.mfe import annotated_mfe, mfe
 from lingblame.features.vocabulary import Ambiguity, count_ambiguity, count_forms, seen_analyses
-from lingblame.formats.corpus import concatenate
+from lingblame.formats.corpus import Corpus, concatenate
 from lingblame.formats.inputs import Input
 from lingblame.formats.lexicons import Kind, parse_lexicon
 from lingblame.formats.text import read_bytes
@@ -28,6 +28,7 @@ class Language:
     lexical_source: str | None = None
     mfe: float | None = None
     mfe_source: str | None = None
+    annotated_mfe: float | None = None
     sources: list[dict[str, str | None]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
@@ -38,10 +39,21 @@ def build_language(files: Sequence[Input], seed: int, mfe_sample: int) -> Langua
     if references := [file for file in files if file.role == "reference"]:
         language = _with_references(language, references)
     if samples := [read_words(file.read()) for file in files if file.role == "mfe"]:
-        sample = concatenate(samples)
-        entropy = mfe(sample, derive_seed(seed, "mfe"), mfe_sample)
-        language = replace(language, mfe=entropy, mfe_source=sample.name)
+        language = with_mfe(language, samples, seed, mfe_sample)
     return language
+
+
+def with_mfe(
+    language: Language, files: Sequence[Corpus], seed: int, mfe_sample: int, source: str | None = None
+) -> Language:
+    """`source` says what the files are, where their names would not."""
+    sample, own_seed = concatenate(files), derive_seed(seed, "mfe")
+    return replace(
+        language,
+        mfe=mfe(sample, own_seed, mfe_sample),
+        mfe_source=source or sample.name,
+        annotated_mfe=annotated_mfe(files, own_seed, mfe_sample),
+    )
 
 
 def _with_lexicons(language: Language, files: Sequence[Input]) -> Language:

@@ -1,13 +1,22 @@
 """Morphological feature entropy (Çöltekin and Rama 2018), as Bollmann and Søgaard (2021) use it."""
 
-import numpy as np
-from scipy.sparse import csr_array
+from collections import Counter
+from collections.abc import Sequence
 
-from lingblame.arrays import is_among
+import numpy as np
+
+from lingblame.arrays import Bools, Strings, is_among
 from lingblame.errors import LingblameError
-from lingblame.formats.corpus import Corpus, split_feats
+from lingblame.formats.corpus import Corpus, concatenate, split_feats
 
 _LEFT_OUT = frozenset({"NUM", "PUNCT"})
+# UD's inflectional features. Polarity is left out: treebanks without morphology still mark "not" with it.
+_INFLECTIONAL = frozenset(
+    {"Gender", "Animacy", "NounClass", "Number", "Case", "Definite", "Degree"}
+    | {"VerbForm", "Mood", "Tense", "Aspect", "Voice", "Evident", "Person", "Polite", "Clusivity"}
+)
+# Among CoNLL 2018's test sets, the share is 0 or, as in Thai and Chinese, at least 4%.
+_LEAST_INFLECTED_SHARE = 0.01
 
 
 def mfe(corpus: Corpus, seed: int, sample_size: int = 20, draws: int = 1000) -> float:
@@ -26,17 +35,33 @@ def mfe(corpus: Corpus, seed: int, sample_size: int = 20, draws: int = 1000) -> 
     drawn = feats[np.random.default_rng(seed).integers(len(feats), size=draws * sample_size)]
     bundles, bundle = np.unique(drawn, return_inverse=True)
     has_pair = _incidence([split_feats(feats) for feats in bundles])
-    sample = np.repeat(np.arange(draws), sample_size)
-    bundle_counts = csr_array((np.ones(len(bundle)), (sample, bundle)), shape=(draws, len(bundles)))
-    words_with_features = bundle_counts @ (has_pair.sum(axis=1) > 0)
-    counts = (bundle_counts @ has_pair).tocoo()
-    share = counts.data / words_with_features[counts.row]
+    counts, words_with_features = np.zeros((draws, has_pair.shape[1])), np.zeros(draws)
+    for word in bundle.reshape(draws, sample_size).T:
+        counts += has_pair[word]
+        words_with_features += has_pair.any(axis=1)[word]
+    share = (counts / np.maximum(words_with_features, 1)[:, np.newaxis])[counts > 0]
     return float(np.sum(share * np.log2(1 / share)) / draws)
 
 
-def _incidence(bundles: list[list[str]]) -> csr_array:
-    """[bundles, distinct pairs]: 1 where a bundle holds a pair."""
+def annotated_mfe(files: Sequence[Corpus], seed: int, sample_size: int) -> float | None:
+    """MFE of the files that annotate inflection, if any does. Others give about 0 in any language."""
+    annotated = [corpus for corpus in files if _annotates_inflection(corpus.feats)]
+    return mfe(concatenate(annotated), seed, sample_size) if annotated else None
+
+
+def _annotates_inflection(feats: Strings) -> bool:
+    inflected = sum(
+        count
+        for bundle, count in Counter(feats.tolist()).items()
+        if any(pair.partition("=")[0] in _INFLECTIONAL for pair in split_feats(bundle))
+    )
+    return inflected >= max(_LEAST_INFLECTED_SHARE * len(feats), 1)
+
+
+def _incidence(bundles: list[list[str]]) -> Bools:
+    """[bundles, distinct pairs]: whether a bundle holds a pair."""
     column: dict[str, int] = {}
-    indices = [column.setdefault(pair, len(column)) for pairs in bundles for pair in pairs]
-    starts = np.cumsum([0, *map(len, bundles)])
-    return csr_array((np.ones(len(indices)), indices, starts), shape=(len(bundles), max(len(column), 1)))
+    columns = [column.setdefault(pair, len(column)) for pairs in bundles for pair in pairs]
+    has_pair = np.zeros((len(bundles), len(column)), dtype=np.bool_)
+    has_pair[np.repeat(np.arange(len(bundles)), list(map(len, bundles))), columns] = True
+    return has_pair

@@ -1,7 +1,7 @@
 -- How often each system is wrong.
 CREATE VIEW error_rates AS
 SELECT task, corpus, language, system, tokens, errors,
-    errors / nullif(tokens, 0) AS error_rate, -- The share of labelled words that are wrong.
+    errors / nullif(tokens, 0) AS error_rate, -- The share of labelled words that are wrong. Mis-tokenised words count in neither part, but their dependents count as errors; intervals has unforced_error_rate without those.
     unaligned, parser, encoding, seed
 FROM systems JOIN corpora USING (corpus);
 
@@ -67,7 +67,9 @@ CREATE VIEW importance_by_task AS
 SELECT task, category,
     avg(importance) AS importance, -- The mean over the outputs that have the category.
     count(*) AS outputs, -- How many outputs that is.
-    count(DISTINCT language) AS languages -- In how many languages.
+    count(DISTINCT language) AS languages, -- In how many languages.
+    avg(floor) AS floor, -- The mean importance of the same features when they say nothing about the errors.
+    avg(importance - floor) AS above_floor -- importance - floor.
 FROM importance
 WHERE encoding = 'orig' AND importance IS NOT NULL
 GROUP BY task, category
