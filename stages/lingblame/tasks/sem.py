@@ -1,21 +1,23 @@
 """Semantic role labelling: token labels and the semantic scores of CoNLL-2009 (Hajič et al. 2009)."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from lingblame.arrays import Ints, Strings, strings
 from lingblame.errors import LingblameError, error_at
+from lingblame.features.family import ColumnUse, WordColumn
 from lingblame.formats.conll2009 import PRED, ROLES, has_words, parse_conll2009, split_roles
 from lingblame.formats.corpus import Corpus
 from lingblame.formats.inputs import Input
 from lingblame.formats.text import Text
 from lingblame.stats.metric import Counts, f1_metric
 from lingblame.tasks.evaluation import Evaluation, Note
-from lingblame.tasks.task import Options, Task
-from lingblame.tasks.words import require_same_words
+from lingblame.tasks.matching import Matched
+from lingblame.tasks.task import LenientOptions, Options, Task
+from lingblame.tasks.words import match_given_words
 
 # The index of a word, the position of its predicate (0 for the virtual root of a predicate), and a label.
 _Dependency = tuple[int, int, str]
@@ -45,26 +47,84 @@ def read_train(file: Input, options: Options) -> Corpus:
 
 def evaluate(gold: Corpus, system: Input, options: Options) -> Evaluation:
     """A word is wrong unless its PRED, and its roles for every predicate, equal gold."""
-    output = _parse_output(system.text())
-    require_same_words(gold, output)
-    ours, theirs = _dependencies(gold), _dependencies(output)
+    matched = match_given_words(gold, _parse_output(system.text()), lenient=options.lenient)
+    output = matched.system
+    pred, roles = matched.predicted(output.extra[PRED]), matched.predicted(_roles_in_gold(matched))
+    differs = matched.sound & ((gold.extra[PRED] != pred) | (gold.extra[ROLES] != roles))
+    kind = strings([""] * len(gold))
+    kind[differs] = list(
+        map(_kind, *(each[differs] for each in (gold.extra[PRED], pred, gold.extra[ROLES], roles)))
+    )
+    ours, theirs = _dependencies(gold.extra[PRED], gold.extra[ROLES]), _output_dependencies(matched)
     return Evaluation(
-        labelled=np.ones(len(gold), dtype=np.bool_),
-        wrong=(gold.extra[PRED] != output.extra[PRED]) | (gold.extra[ROLES] != output.extra[ROLES]),
+        labelled=matched.labelled,
+        wrong=differs | matched.faulty,
         counts={
-            "labelled_f1": _f1(gold, Counter(ours), Counter(theirs)),
-            "unlabelled_f1": _f1(gold, _without_labels(ours), _without_labels(theirs)),
+            "labelled_f1": _f1(matched, Counter(ours), Counter(theirs)),
+            "unlabelled_f1": _f1(matched, _without_labels(ours), _without_labels(theirs)),
         },
-        label=_labels(gold),
-        predicted={"label": _labels(output)},
-        notes=tuple(map(Note, _predicate_notes(gold, output))),
+        label=_by_word(_label, gold.extra[PRED], gold.extra[ROLES]),
+        predicted={"label": _by_word(_label, pred, roles)},
+        detailed_losses=matched.losses(kind),
+        columns={
+            "frame": WordColumn(
+                _by_word(_frame, gold.extra[PRED], gold.extra[ROLES]), ColumnUse("gold sense and roles")
+            ),
+            "predicted_frame": WordColumn(
+                _by_word(_frame, pred, roles), ColumnUse("predicted sense and roles")
+            ),
+        },
+        notes=(*matched.notes, *map(Note, _predicate_notes(matched, pred))),
     )
 
 
-def _labels(corpus: Corpus) -> Strings:
-    """A word's sense as a predicate and its roles, as in `run.01 2:A0`; `_` if it has neither."""
-    pairs = zip(corpus.extra[PRED].tolist(), corpus.extra[ROLES].tolist(), strict=True)
-    return strings([roles if pred == "_" and roles else f"{pred} {roles}".strip() for pred, roles in pairs])
+def _roles_in_gold(matched: Matched) -> Strings:
+    """For each word of the output, its roles by the gold positions of their predicates; -1 for none there."""
+    gold, output, gold_word = matched.gold, matched.system, matched.output_words.gold_word
+    if np.array_equal(gold_word, np.arange(len(gold))) and np.array_equal(gold.starts, output.starts):
+        return output.extra[ROLES]
+
+    def moved(word: int, position: int) -> int:
+        predicate = gold_word[output.starts[output.sentence[word]] + position - 1]
+        is_there = predicate >= 0 and gold.sentence[predicate] == matched.gold_sentence[word]
+        return int(gold.position[predicate]) if is_there else -1
+
+    return strings(
+        [
+            " ".join(f"{moved(word, position)}:{role}" for position, role in split_roles(roles))
+            for word, roles in enumerate(output.extra[ROLES].tolist())
+        ]
+    )
+
+
+def _by_word(describe: Callable[[str, str], str], preds: Strings, roles: Strings) -> Strings:
+    pairs = list(zip(preds.tolist(), roles.tolist(), strict=True))
+    described = {pair: describe(*pair) for pair in set(pairs) if pair[0] is not None}
+    return strings([described.get(pair) for pair in pairs])
+
+
+def _label(pred: str, roles: str) -> str:
+    """Few enough for a confusion matrix: `A0`, `PRED.1 A1`, or `_`. A sense that names a word is left out."""
+    sense = _sense(pred)
+    own = [] if pred == "_" else [f"PRED.{sense}" if sense != pred and len(sense) <= 2 else "PRED"]
+    return " ".join([*own, *sorted({role for _, role in split_roles(roles)})]) or "_"
+
+
+def _frame(pred: str, roles: str) -> str:
+    """A word's sense as a predicate, and each role after its predicate's position: `run.01 2:A0`."""
+    return roles if pred == "_" and roles else f"{pred} {roles}".strip()
+
+
+def _kind(gold_pred: str, pred: str, gold_roles: str, roles: str) -> str:
+    if gold_pred != pred:
+        return (
+            "missed predicate" if pred == "_" else "invented predicate" if gold_pred == "_" else "wrong sense"
+        )
+    ours, theirs = set(split_roles(gold_roles)), set(split_roles(roles))
+    lacking, added = ({predicate for predicate, _ in side} for side in (ours - theirs, theirs - ours))
+    if lacking and added:
+        return "wrong role" if lacking & added else "role of the wrong predicate"
+    return "missed role" if lacking else "invented role"
 
 
 def _parse_output(system: Text) -> Corpus:
@@ -88,13 +148,19 @@ def _with_words(gold: Corpus, output: Corpus) -> Corpus:
     return replace(gold, name=f"{gold.name} (with the words of {output.name})", form=output.form)
 
 
-def _dependencies(corpus: Corpus) -> list[_Dependency]:
-    senses = [(word, 0, _sense(pred)) for word, pred in enumerate(corpus.extra[PRED]) if pred != "_"]
+def _dependencies(preds: Strings, roles: Strings) -> list[_Dependency]:
+    senses = [(word, 0, _sense(pred)) for word, pred in enumerate(preds) if pred != "_"]
     return senses + [
-        (word, predicate, role)
-        for word, roles in enumerate(corpus.extra[ROLES])
-        for predicate, role in split_roles(roles)
+        (word, predicate, role) for word, own in enumerate(roles) for predicate, role in split_roles(own)
     ]
+
+
+def _output_dependencies(matched: Matched) -> list[_Dependency]:
+    """By gold word. The output's words that cannot be right are numbered after gold's."""
+    index = len(matched.gold) + np.arange(len(matched.system))
+    index[matched.system_word[matched.sound]] = np.flatnonzero(matched.sound)
+    own = _dependencies(matched.system.extra[PRED], _roles_in_gold(matched))
+    return [(int(index[word]), predicate, label) for word, predicate, label in own]
 
 
 def _sense(pred: str) -> str:
@@ -108,16 +174,19 @@ def _without_labels(dependencies: list[_Dependency]) -> Counter[_Dependency]:
     return Counter((word, predicate, "") for word, predicate, _ in dependencies)
 
 
-def _f1(corpus: Corpus, gold: Counter[_Dependency], system: Counter[_Dependency]) -> Counts:
+def _f1(matched: Matched, gold: Counter[_Dependency], system: Counter[_Dependency]) -> Counts:
+    sentence = np.append(matched.gold.sentence, matched.gold_sentence)
+
     def per_sentence(dependencies: Counter[_Dependency]) -> Ints:
         words = [word for word, _, _ in dependencies.elements()]
-        return np.bincount(corpus.sentence[words], minlength=corpus.sentence_count)
+        return np.bincount(sentence[words], minlength=matched.gold.sentence_count)
 
     return np.column_stack([per_sentence(gold & system), per_sentence(gold), per_sentence(system)])
 
 
-def _predicate_notes(gold: Corpus, output: Corpus) -> tuple[str, ...]:
-    differing = np.flatnonzero((gold.extra[PRED] == "_") != (output.extra[PRED] == "_"))
+def _predicate_notes(matched: Matched, pred: Strings) -> tuple[str, ...]:
+    output = matched.system
+    differing = matched.system_word[matched.aligned & ((matched.gold.extra[PRED] == "_") != (pred == "_"))]
     if not len(differing):
         return ()
     return (
@@ -132,6 +201,7 @@ TASK = Task(
     wrong_means="its sense as a predicate, or its role for any predicate, differs from gold",
     metrics=(f1_metric("labelled_f1", "labelled F1"), f1_metric("unlabelled_f1", "unlabelled F1")),
     headline="labelled_f1",
+    options=LenientOptions,
     read_gold=read_gold,
     read_train=read_train,
     evaluate=evaluate,

@@ -37,6 +37,12 @@ class Options(BaseModel):
         return lenient
 
 
+class LenientOptions(Options):
+    """For a task that honours `lenient`."""
+
+    honours_lenient: ClassVar[bool] = True
+
+
 @dataclass(frozen=True)
 class Task:
     name: str

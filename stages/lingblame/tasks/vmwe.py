@@ -1,6 +1,6 @@
 """Verbal multiword expressions: token labels and the scores of PARSEME 1.1 (Ramisch et al. 2018)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -14,13 +14,14 @@ from lingblame.formats.tagset import has_ud_tags
 from lingblame.formats.treebanks import with_metadata
 from lingblame.stats.metric import f1_metric
 from lingblame.tasks.evaluation import Evaluation, Note
-from lingblame.tasks.task import Options, Task
-from lingblame.tasks.words import require_same_words
+from lingblame.tasks.matching import Matched
+from lingblame.tasks.task import LenientOptions, Task
+from lingblame.tasks.words import match_given_words
 
 _WordSets = set[frozenset[int]]
 
 
-class MweOptions(Options):
+class MweOptions(LenientOptions):
     mark_missed_mwes: bool = True
     """Whether the words of a gold MWE that the system wholly missed are wrong."""
 
@@ -48,26 +49,34 @@ def evaluate(gold: Corpus, system: Input, options: MweOptions) -> Evaluation:
     """Label words by the rule of Bollmann and Søgaard (2021, section 4.2)."""
     output = parse_cupt(system.text())
     is_word = _gold_words(gold, output)
-    require_same_words(gold, _keep_words(output, is_word))
-    expected, predicted = mwes_by_sentence(gold), _on_gold_words(mwes_by_sentence(output), is_word)
-    wrong = np.zeros(len(gold), dtype=np.bool_)
+    matched = match_given_words(gold, _keep_words(output, is_word), lenient=options.lenient)
+    expected, predicted = gold.derived(mwes_by_sentence), _on_gold_words(output, is_word, matched)
+    kind = strings([""] * len(gold))
     for ours, theirs in zip(expected, predicted, strict=True):
-        wrong[list(_wrong_words(ours, theirs, mark_missed=options.mark_missed_mwes))] = True
+        for word, how in _wrong_words(ours, theirs, mark_missed=options.mark_missed_mwes):
+            if word >= 0:
+                kind[word] = kind[word] or how
+    losses = matched.losses(kind)
     # The official scores ignore categories, and count MWEs with the same words once.
     pairs = [
         ({mwe.words for mwe in ours}, {mwe.words for mwe in theirs})
         for ours, theirs in zip(expected, predicted, strict=True)
     ]
     return Evaluation(
-        labelled=np.ones(len(gold), dtype=np.bool_),
-        wrong=wrong,
+        labelled=matched.labelled,
+        wrong=matched.labelled & losses.lost,
         counts={
             "mwe_f1": np.array([_mwe_counts(*pair) for pair in pairs]),
             "token_f1": np.array([_token_counts(*pair) for pair in pairs]),
         },
         label=_categories(expected, len(gold)),
-        predicted={"label": _categories(predicted, len(gold))},
-        notes=_notes(gold, output, is_word),
+        predicted={"label": np.where(matched.aligned, _categories(predicted, len(gold)), strings([None]))},
+        detailed_losses=losses,
+        notes=(
+            *(Note(text, about_gold=True) for text in gold.notes),
+            *matched.notes,
+            *_notes(gold, output, is_word),
+        ),
     )
 
 
@@ -76,7 +85,8 @@ def _categories(sentences: list[list[Mwe]], words: int) -> Strings:
     found: list[list[str]] = [[] for _ in range(words)]
     for mwe in (mwe for mwes in sentences for mwe in mwes):
         for word in mwe.words:
-            found[word].append(mwe.category)
+            if word >= 0:
+                found[word].append(mwe.category)
     return strings([";".join(sorted(categories)) or NO_MWE for categories in found])
 
 
@@ -92,30 +102,47 @@ def _gold_words(gold: Corpus, output: Corpus) -> Bools:
 
 
 def _keep_words(output: Corpus, kept: Bools) -> Corpus:
+    if kept.all():
+        return output
     forms = [output.form[words][kept[words]].tolist() for words in output.sentences()]
     return Corpus.of_words(output.name, forms, output.line[kept])
 
 
-def _on_gold_words(sentences: list[list[Mwe]], is_word: Bools) -> list[list[Mwe]]:
-    index = np.cumsum(is_word) - 1
+def _on_gold_words(output: Corpus, is_word: Bools, matched: Matched) -> list[list[Mwe]]:
+    """The output's MWEs by gold sentence. A word that gold lacks gets a negative index of its own."""
+    # Matching may put the sentences in another order, but each word keeps its line.
+    own = dict(zip(matched.system.line.tolist(), range(len(matched.system)), strict=True))
+    index = -1 - np.arange(len(matched.system))
+    index[matched.system_word[matched.sound]] = np.flatnonzero(matched.sound)
+    sentences: list[list[Mwe]] = [[] for _ in range(matched.gold.sentence_count)]
+    for mwe in (mwe for mwes in mwes_by_sentence(output) for mwe in mwes):
+        if words := [own[output.line[word]] for word in mwe.words if is_word[word]]:
+            moved = Mwe(mwe.category, frozenset(index[words].tolist()))
+            sentences[matched.gold_sentence[min(words)]].append(moved)
+    return sentences
 
-    def moved(mwe: Mwe) -> Mwe:
-        return Mwe(mwe.category, frozenset(int(index[word]) for word in mwe.words if is_word[word]))
 
-    return [[mwe for mwe in map(moved, mwes) if mwe.words] for mwes in sentences]
+def _wrong_words(gold: list[Mwe], system: list[Mwe], *, mark_missed: bool) -> Iterator[tuple[int, str]]:
+    """Match each gold MWE in turn to the unused predicted MWE of its category with the largest overlap.
 
-
-def _wrong_words(gold: list[Mwe], system: list[Mwe], *, mark_missed: bool) -> set[int]:
-    """Match each gold MWE in turn to the unused predicted MWE of its category with the largest overlap."""
-    wrong: set[int] = set()
-    unused = system.copy()
+    Each wrong word comes with its kind of error, once for each MWE that makes it wrong.
+    """
+    unused, missed = system.copy(), []
     for mwe in gold:
         overlaps = [len(mwe.words & other.words) * (mwe.category == other.category) for other in unused]
         if any(overlaps):
-            wrong |= mwe.words ^ unused.pop(overlaps.index(max(overlaps))).words
-        elif mark_missed:
-            wrong |= mwe.words
-    return wrong.union(*(mwe.words for mwe in unused))
+            other = unused.pop(overlaps.index(max(overlaps)))
+            yield from ((word, "word left out") for word in mwe.words - other.words)
+            yield from ((word, "word added") for word in other.words - mwe.words)
+        else:
+            missed.append(mwe)
+    for mwes, others, kind in (
+        (missed if mark_missed else [], unused, "missed"),
+        (unused, missed, "invented"),
+    ):
+        for mwe in mwes:
+            is_confused = any(mwe.words & other.words for other in others)
+            yield from ((word, "wrong category" if is_confused else kind) for word in mwe.words)
 
 
 def _mwe_counts(gold: _WordSets, system: _WordSets) -> tuple[int, int, int]:

@@ -1,9 +1,30 @@
-"""The check that an output has the words of gold, for tasks whose tokens are given."""
+"""Match an output with gold, for tasks whose tokens are given."""
 
 import numpy as np
 
+from lingblame.arrays import strings
 from lingblame.errors import LingblameError
 from lingblame.formats.corpus import Corpus
+from lingblame.tasks.evaluation import Note
+from lingblame.tasks.matching import Matched, match_words
+
+
+def match_given_words(gold: Corpus, system: Corpus, *, lenient: bool) -> Matched:
+    try:
+        require_same_words(gold, system)
+    except LingblameError as fault:
+        if lenient:
+            return match_words(gold, system, lenient=True)
+        raise LingblameError(f"{fault}. With --lenient, what can be matched is scored") from None
+    return match_in_order(gold, system)
+
+
+def match_in_order(gold: Corpus, system: Corpus) -> Matched:
+    """For an output that has gold's words, one for one."""
+    size, notes = len(gold), tuple(map(Note, system.notes))
+    return Matched(
+        gold, system, np.arange(size), gold.sentence, strings([""] * size), np.zeros(size, np.bool_), notes
+    )
 
 
 def require_same_words(gold: Corpus, system: Corpus) -> None:
@@ -20,4 +41,6 @@ def _describe(corpus: Corpus, word: int) -> str:
     if word == len(corpus):
         return f"{corpus.place(-1)} is its last word"
     place = f"word {corpus.position[word]} of sentence {corpus.sentence[word] + 1}"
+    if "sent_id" in corpus.metadata and (name := corpus.metadata["sent_id"][corpus.sentence[word]]):
+        place += f" (sent_id {name[:40]})"
     return f"{corpus.place(word)} has {corpus.form[word][:40]!r} as {place}"

@@ -1,0 +1,49 @@
+"""Lemmatisation, with the score Lemmas of CoNLL 2018."""
+
+from dataclasses import replace
+from os.path import commonprefix
+
+from lingblame.arrays import is_among, strings
+from lingblame.features.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
+from lingblame.tasks.word_tags import tagging_task
+
+_UNSEEN = Cause(
+    "unseen_lemma",
+    "an unseen lemma",
+    levels=("seen", "unseen"),
+    reference="a lemma seen in training",
+    exposed="a lemma unseen in training",
+)
+
+
+def _kind(form: str, gold: str, predicted: str) -> str:
+    ours, theirs = gold.casefold(), predicted.casefold()
+    shared = len(commonprefix([ours, theirs]))  # noqa: RUF071 (these are no paths)
+    kinds = {
+        "no lemma": predicted == "_",
+        "capitals": ours == theirs,
+        "form copied": theirs == form.casefold(),
+        "too little removed": shared == len(ours),
+        "too much removed": shared == len(theirs),
+        "wrong ending": 2 * shared >= len(ours),
+    }
+    return next((kind for kind, holds in kinds.items() if holds), "another word")
+
+
+def lemmas_in_training(context: Context) -> dict[str, WordColumn]:
+    if context.train is None or (context.train.lemma == "_").all():
+        return {}
+    unseen = ~is_among(context.words.lemma, frozenset(context.train.lemma.tolist()))
+    use = ColumnUse("lemma in training", sliced=True, cause=_UNSEEN)
+    return {"lemma_in_train": WordColumn(strings(_UNSEEN.levels)[unseen * 1], use)}
+
+
+_PLAIN = tagging_task(
+    "lemma",
+    title="lemmatisation",
+    label_title="lemma",
+    wrong_means="its lemma differs from gold",
+    kind=_kind,
+    given=("upos", "feats"),
+)
+TASK = replace(_PLAIN, families=(*_PLAIN.families, TokenFamily("lemmas in training", lemmas_in_training)))

@@ -1,0 +1,211 @@
+"""Named entity recognition: exact matches of span and type, as conlleval and seqeval count them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+import numpy as np
+from pydantic import BeforeValidator
+
+from lingblame import limits
+from lingblame.arrays import Bools, Ints, Strings, strings
+from lingblame.errors import LingblameError
+from lingblame.features.families.entities import FAMILY
+from lingblame.formats.corpus import Corpus, sentence_too_long
+from lingblame.formats.entities import Entities, entities_of
+from lingblame.formats.inputs import Input
+from lingblame.formats.token_lines import read_tagged_tokens
+from lingblame.stats.metric import Counts, f1_metric, ratio_metric
+from lingblame.tasks.evaluation import Evaluation, Losses, Note
+from lingblame.tasks.matching import Matched, match_words
+from lingblame.tasks.spelling import spelling_notes
+from lingblame.tasks.task import Annotate, LenientOptions, Task
+from lingblame.tasks.words import match_in_order
+
+SPURIOUS = "spurious"
+
+_F1 = f1_metric("f1", "F1")
+_KINDS = strings(["", "wrong type", "wrong boundary", "missed", SPURIOUS])
+_Column = Annotated[
+    int | str | None, BeforeValidator(lambda cell: int(cell) if str(cell).isdecimal() else cell)
+]
+
+
+class EntityOptions(LenientOptions):
+    tag_column: _Column = None
+    """The name of the column that holds the tags, or its number from 1. By default it is recognised."""
+    output_column: _Column = None
+    """Likewise for the outputs, where it is another than gold's."""
+
+
+def read_gold(files: Sequence[Input], outputs: Sequence[Input], options: EntityOptions) -> Corpus:
+    gold = read_train(files[0], options)
+    if (is_late := gold.position > limits.SENTENCE_WORDS).any():
+        raise sentence_too_long(gold.name, gold.line[is_late.argmax()])
+    if not len(gold.derived(entities_of)):
+        raise LingblameError(
+            f"{gold.name}: has no entity, as in a blind test file, so there is nothing to find"
+        )
+    return gold
+
+
+def read_train(file: Input, options: EntityOptions) -> Corpus:
+    return read_tagged_tokens(file, options.tag_column)
+
+
+def evaluate(gold: Corpus, output: Input, options: EntityOptions) -> Evaluation:
+    """A word is wrong if it is in a gold entity that was not found, or in a predicted one that gold lacks."""
+    column = options.tag_column if options.output_column is None else options.output_column
+    system = read_tagged_tokens(output, column, is_output=True, lenient=options.lenient)
+    matched = _match(gold, system, lenient=options.lenient)
+    pair = _Pair(matched, gold.derived(entities_of), entities_of(matched.system))
+    losses, counts = pair.losses(), pair.counts(pair.theirs.type)
+    return Evaluation(
+        labelled=np.ones(len(gold), dtype=np.bool_),
+        wrong=losses.kind != "",
+        counts=dict.fromkeys(("f1", "precision", "recall"), counts),
+        label=pair.ours.tags,
+        predicted={"label": matched.predicted(pair.theirs.tags)},
+        detailed_losses=losses,
+        output_words=matched.output_words,
+        notes=tuple(dict.fromkeys(pair.notes())),
+        tallies={
+            "repairs": 0 if pair.theirs.is_iob1 and pair.ours.is_iob1 else int(pair.theirs.repaired.sum())
+        },
+    )
+
+
+def explain(evaluation: Evaluation, words: Corpus, annotate: Annotate | None) -> Evaluation:
+    """Let each entity's last inflected word stand for it, as `yliopistossa` for `Helsingin yliopistossa`."""
+    entities = entities_of(words)
+    standing = entities.first.copy()
+    for word in np.flatnonzero((entities.of_word >= 0) & (words.lemma != "_")).tolist():
+        if words.form[word].casefold() != words.lemma[word].casefold():
+            standing[entities.of_word[word]] = word
+    return replace(evaluation, detailed_losses=replace(evaluation.losses, items=_marks(standing, len(words))))
+
+
+def _match(gold: Corpus, system: Corpus, *, lenient: bool) -> Matched:
+    """Outputs often leave out the sentence breaks, so tokens that agree in their order suffice."""
+    if np.array_equal(gold.form, system.form):
+        return match_in_order(gold, system)
+    return match_words(gold, system, lenient=lenient)
+
+
+def _marks(words: Ints, size: int) -> Bools:
+    return np.bincount(words, minlength=size) > 0
+
+
+@dataclass(frozen=True)
+class _Pair:
+    matched: Matched
+    ours: Entities
+    theirs: Entities
+
+    def twins(self) -> Ints:
+        """For each gold entity, the predicted one with exactly its words, or -1."""
+        match, ours, theirs = self.matched.system_word, self.ours, self.theirs
+        other = theirs.of_word[match[ours.first]]
+        first, last = (np.append(ends, -1)[other] for ends in (theirs.first, theirs.last))
+        same = (
+            (first == match[ours.first])
+            & (last == match[ours.last])
+            & (last - first == ours.last - ours.first)
+        )
+        return np.where(same & ~self._any(~self.matched.sound), other, -1)
+
+    def counts(self, predicted_types: Strings) -> Counts:
+        gold, twins = self.matched.gold, self.twins()
+        found = np.append(predicted_types, strings([None]))[twins] == self.ours.type
+        ours, theirs = gold.sentence[self.ours.first], self.matched.gold_sentence[self.theirs.first]
+        return np.column_stack(
+            [np.bincount(each, minlength=gold.sentence_count) for each in (ours[found], ours, theirs)]
+        )
+
+    def losses(self) -> Losses:
+        """Each gold entity is an item. A predicted one that touches none is a further error."""
+        matched, ours, theirs, twins = self.matched, self.ours, self.theirs, self.twins()
+        predicted = np.where(matched.aligned, theirs.of_word[matched.system_word], -1)
+        same_type = np.append(theirs.type, strings([None]))[twins] == ours.type
+        of_entity = _KINDS[np.select([same_type, twins >= 0, self._any(predicted >= 0)], [0, 1, 2], 3)]
+        forced_by = strings([""] * len(ours))
+        unmatched = matched.losses(strings([""] * len(matched.gold)))
+        for word in np.flatnonzero(~matched.sound & (ours.of_word >= 0)).tolist():
+            entity = ours.of_word[word]
+            of_entity[entity], forced_by[entity] = unmatched.kind[word], unmatched.forced_by[word]
+        touches = _marks(predicted[(predicted >= 0) & (ours.of_word >= 0)], len(theirs))
+        outside = _KINDS[np.append(np.where(touches, 2, 4), 0)[predicted]]
+        outside[matched.faulty] = matched.fault[matched.faulty]
+        spurious = matched.gold_sentence[theirs.first[~touches]]
+        return Losses(
+            items=_marks(ours.first, len(matched.gold)),
+            kind=np.where(ours.of_word >= 0, of_entity[ours.of_word], outside),
+            forced_by=np.where(
+                ours.of_word >= 0, forced_by[ours.of_word], np.where(matched.faulty, unmatched.forced_by, "")
+            ),
+            extra={SPURIOUS: np.bincount(spurious, minlength=matched.gold.sentence_count)},
+        )
+
+    def notes(self) -> Iterator[Note]:
+        matched, gold, system = self.matched, self.matched.gold, self.matched.system
+        yield from matched.notes
+        for corpus, entities in ((gold, self.ours), (system, self.theirs)):
+            texts = [
+                *corpus.notes,
+                *_repairs(corpus, entities, is_iob1=entities.is_iob1 and self.ours.is_iob1),
+            ]
+            yield from (Note(text, about_gold=corpus is gold) for text in texts)
+        if lost := int(self._any(~matched.labelled).sum()):
+            text = f"{system.name}: tokenises gold entities otherwise, and they count as wrong ({lost:,})"
+            yield Note(text, undermines=True)
+        if not len(self.theirs):
+            yield Note(f"{system.name}: has no entity at all", undermines=True)
+        yield from self._spelling_notes()
+
+    def _spelling_notes(self) -> list[Note]:
+        twins = self.twins()
+
+        def f1(types: Strings) -> float | None:
+            respelt = self.theirs.type.copy()
+            respelt[twins[twins >= 0]] = types[twins >= 0]
+            return _F1.of(self.counts(respelt))
+
+        predicted = np.append(self.theirs.type, strings([None]))[twins]
+        return spelling_notes(self.matched.system.name, "entity types", self.ours.type, predicted, "F1", f1)
+
+    def _any(self, words: Bools) -> Bools:
+        """For each gold entity, whether it has one of the marked words."""
+        return _marks(self.ours.of_word[words & (self.ours.of_word >= 0)], len(self.ours))
+
+
+def _repairs(corpus: Corpus, entities: Entities, *, is_iob1: bool) -> Iterator[str]:
+    if len(words := np.flatnonzero(entities.repaired)):
+        what = (
+            "entities that start with I- are read as in the scheme IOB1"
+            if is_iob1
+            else "invalid tags are repaired as conlleval does"
+        )
+        yield f"{corpus.name}: {what} ({len(words):,}, first at {corpus.unit} {corpus.line[words[0]]})"
+
+
+TASK = Task(
+    name="ner",
+    title="named entities",
+    wrong_means="it is in a gold entity that the system did not find exactly, or in one that gold lacks",
+    metrics=(
+        _F1,
+        ratio_metric("precision", "precision", {"correct": 100}, {"gold": 0, "predicted": 1}),
+        ratio_metric("recall", "recall", {"correct": 100}, {"gold": 1, "predicted": 0}),
+    ),
+    headline="f1",
+    tracked=("precision", "recall"),
+    options=EntityOptions,
+    read_gold=read_gold,
+    read_train=read_train,
+    evaluate=evaluate,
+    explain=explain,
+    label_title="tag",
+    loss_title="lost and spurious entities per 100 gold entities",
+    families=(FAMILY,),
+    trusts_own_tags=True,
+)

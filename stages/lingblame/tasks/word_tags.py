@@ -1,0 +1,166 @@
+"""What the tasks upos, feats and lemma share: one column of CoNLL-U is judged, and no tree is needed."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from lingblame.arrays import Strings, map_distinct, strings
+from lingblame.errors import LingblameError
+from lingblame.features.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
+from lingblame.formats.corpus import NO_HEAD, Corpus, concatenate, universal_feats
+from lingblame.formats.frames import Frame
+from lingblame.formats.inputs import Input
+from lingblame.formats.treebanks import read_words, with_metadata
+from lingblame.stats.metric import f1_metric
+from lingblame.tasks.evaluation import Evaluation, Note
+from lingblame.tasks.matching import read_output
+from lingblame.tasks.tag_conventions import annotated_columns, tag_notes
+from lingblame.tasks.tag_scores import TAG_METRICS, same_tags
+from lingblame.tasks.task import LenientOptions, Options, Task
+
+Kind = Callable[[str, str, str], str]
+"""From a word's form, its gold label and a wrong label to the kind of error."""
+
+
+def tagging_task(
+    column: str, *, title: str, label_title: str, wrong_means: str, kind: Kind, given: Sequence[str] = ()
+) -> Task:
+    """`given` are the system's other columns that this one builds on, whose errors are then a cause."""
+    score = next(metric.title for metric in TAG_METRICS if metric.name == column)
+    families = [TokenFamily("labels in training", partial(_labels_in_training, column, label_title))]
+    families += [TokenFamily("own tags", partial(_own_tags, given), per_output=True)] if given else []
+    return Task(
+        name=column,
+        title=title,
+        wrong_means=wrong_means,
+        metrics=(*TAG_METRICS, f1_metric("words", "word segmentation F1")),
+        headline=column,
+        options=LenientOptions,
+        read_gold=partial(_read_gold, column),
+        read_train=_read_train,
+        evaluate=partial(_evaluate, column, kind),
+        label_title=label_title,
+        open_labels=column != "upos",
+        loss_title=f"100 minus {score} recall",
+        families=tuple(families),
+        has_gold_tags=True,
+        several_gold_files=True,
+    )
+
+
+def _read_train(file: Input, options: Options) -> Corpus:
+    """Any trees are left out, since nothing here checks or judges them."""
+    corpus = read_words(file.read())
+    return replace(corpus, head=np.full(len(corpus), NO_HEAD))
+
+
+def _read_gold(column: str, files: Sequence[Input], outputs: Sequence[Input], options: Options) -> Corpus:
+    parts = [with_metadata(_read_train(_with_column(file, column), options)) for file in files]
+    for part in parts:
+        if column not in annotated_columns(part):
+            raise LingblameError(
+                f"{part.name}: {column.upper()} is _ throughout, so there is nothing to score"
+            )
+    return concatenate(parts)
+
+
+def _with_column(file: Input, column: str) -> Input:
+    """A frame must have the column, but may leave cells empty, as conllu does for a word without FEATS."""
+    if isinstance(file.content, Frame):
+        file.content.require("sentence", "form", column)
+    return file
+
+
+def _evaluate(column: str, kind: Kind, gold: Corpus, output: Input, options: Options) -> Evaluation:
+    matched = read_output(gold, _with_column(output, column), lenient=options.lenient)
+    system, same = matched.system, same_tags(gold, matched.system, matched.system_word)
+    wrong = matched.labelled & ~(same[column] & matched.sound)
+    label, predicted = _labels(gold, column), matched.predicted(_labels(system, column))
+    kinds, judged = strings([""] * len(gold)), wrong & matched.sound
+    kinds[judged] = list(map(kind, gold.form[judged], label[judged], predicted[judged]))
+    own = {*annotated_columns(system), column}
+    return Evaluation(
+        labelled=matched.labelled,
+        wrong=wrong,
+        counts={name: matched.f1(same[name]) for name in gold.derived(annotated_columns) if name in own}
+        | {"words": matched.f1(matched.aligned)},
+        label=label,
+        predicted={"label": predicted}
+        | {
+            name: matched.predicted(getattr(system, name))
+            for name in ("lemma", "upos", "feats")
+            if name in own
+        },
+        detailed_losses=matched.losses(kinds),
+        output_words=matched.output_words,
+        notes=(*matched.notes, *tag_notes(matched, [column]), *_notes(gold, system, column)),
+    )
+
+
+def _labels(corpus: Corpus, column: str) -> Strings:
+    """As they are compared."""
+    values: Strings = getattr(corpus, column)
+    return map_distinct(universal_feats, values) if column == "feats" else values
+
+
+def _notes(gold: Corpus, system: Corpus, column: str) -> list[Note]:
+    notes = [Note(text, about_gold=True) for text in gold.notes]
+    if column not in annotated_columns(system):
+        text = f"{system.name}: {column.upper()} is _ throughout, as if the system never predicted it"
+        notes.append(Note(text, undermines=True))
+    if column == "lemma" and (free := int(np.sum((gold.lemma == "_") & (gold.form != "_")))):
+        text = f"{gold.name}: {free:,} words have no lemma; as in CoNLL 2018, any lemma is right for them"
+        notes.append(Note(text, undermines=20 * free > len(gold), about_gold=True))
+    if column == "feats" and (gold.derived(_has_no_universal_feats)):
+        text = f"{gold.name}: has none of UD's universal features, and the score compares no others"
+        notes.append(Note(text, undermines=True, about_gold=True))
+    return notes
+
+
+def _has_no_universal_feats(gold: Corpus) -> bool:
+    return {universal_feats(feats) for feats in set(gold.feats.tolist())} == {"_"}
+
+
+def _labels_in_training(column: str, title: str, context: Context) -> dict[str, WordColumn]:
+    """Unseen forms are the cause `rarity`, so here they join the reference."""
+    words, train = context.words, context.train
+    if train is None or column not in annotated_columns(train):
+        return {}
+    seen = defaultdict(set)
+    for form, label in zip(train.form.tolist(), _labels(train, column).tolist(), strict=True):
+        seen[form].add(label)
+    pairs = zip(words.form.tolist(), _labels(words, column).tolist(), strict=True)
+    level = [0 if seen[form] <= {label} else 1 if label in seen[form] else 2 for form, label in pairs]
+    cause = Cause(
+        "other_labels",
+        f"another {title} in training",
+        levels=("never", "sometimes", "always"),
+        reference=f"a form that has no other {title} in training",
+        exposed=f"a form that has another {title} in training",
+    )
+    use = ColumnUse(f"other {title} in training", cause=cause)
+    return {"other_label_in_train": WordColumn(strings(cause.levels)[level], use)}
+
+
+def _own_tags(given: Sequence[str], context: Context) -> dict[str, WordColumn]:
+    words, level = context.words, np.zeros(len(context.words), np.int64)
+    known = [name for name in given if name in context.predicted and name in annotated_columns(words)]
+    for name in reversed(known):
+        predicted = context.predicted[name]
+        if name == "feats":
+            predicted = map_distinct(lambda feats: universal_feats(feats or "_"), predicted)
+        level[predicted != _labels(words, name)] = 1 + (name == "feats")
+    cause = Cause(
+        "tags",
+        "wrong tagging",
+        levels=("right", "wrong UPOS", "wrong FEATS"),
+        reference="tags that the system got right",
+        exposed="tags that the system got wrong",
+        related=("predicted_upos", "predicted_feats"),
+        is_mediator=True,
+    )
+    use = ColumnUse("system's tags", cause=cause)
+    return {"tags": WordColumn(strings(cause.levels)[level], use)} if known else {}
