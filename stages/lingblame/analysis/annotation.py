@@ -2,19 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from lingblame.analysis.corpus_settings import CorpusSettings
 from lingblame.analysis.taggers import Tagger
 from lingblame.arrays import strings
 from lingblame.errors import LingblameError
+from lingblame.features.tagged_text import TaggedText
 from lingblame.features.tagging import has_ud_annotation
 from lingblame.formats.corpus import Corpus
 from lingblame.formats.inputs import Input
 from lingblame.formats.tagset import has_ud_tags
+from lingblame.formats.treebanks import read_words
 from lingblame.tasks.task import Annotate, Task
 
 GOLD = "gold"
 UNTAGGED = "none"
+_UNTAGGED_SHARE = 0.05
 
 
 @dataclass(frozen=True)
@@ -32,6 +39,8 @@ def annotated(
 ) -> Annotated:
     if task.has_gold_tags:
         return Annotated(gold)
+    if tagged:
+        return _from_tagged(gold, tagged, tagger)
     if tagger and not settings.keep_annotation:
         note = f"{gold.name}: tags, lemmas and FEATS are predicted by {tagger.description}"
         return Annotated(tagger.annotate(gold), tagger.description, tagger.annotate, [note], tagger.sources)
@@ -40,6 +49,44 @@ def annotated(
     if settings.keep_annotation:
         raise LingblameError(f"{gold.name}: has no UD annotation to keep; remove keep_annotation")
     return _untagged(gold)
+
+
+def _from_tagged(gold: Corpus, files: Sequence[Input], tagger: Tagger | None) -> Annotated:
+    """A tagger, if there is one too, serves for the sentences that the files lack."""
+    corpora = [read_words(file.read()) for file in files]
+    for corpus in corpora:
+        if not has_ud_tags(corpus):
+            raise LingblameError(
+                f"{corpus.name}: tagged text needs UD's tags in UPOS, and FEATS in UD's form"
+            )
+    text, names = TaggedText(corpora), ", ".join(Path(file.name).name for file in files)
+
+    def annotate(corpus: Corpus) -> Corpus:
+        words = text.annotate(corpus)
+        return _completed(words, tagger) if tagger else words
+
+    words = annotate(gold)
+    notes = [f"{gold.name}: tags, lemmas and FEATS are taken from {names}"]
+    if tagger:
+        notes[0] += f", and for any other sentence from {tagger.description}"
+    if len(untagged := np.flatnonzero(words.upos == "_")):
+        lacking = len(np.unique(words.sentence[untagged]))
+        cause = f"{lacking:,} of {gold.sentence_count:,} sentences are not in {names}, or lack tags there"
+        if len(untagged) > _UNTAGGED_SHARE * len(gold):
+            raise gold.error(untagged[0], f"{cause}; this is the first. Tag the text just as it is given")
+        notes.append(f"{gold.place(untagged[0])}: {cause}, so their words have no morphology")
+    return Annotated(words, f"the tagged text {names}", annotate, notes, tagger.sources if tagger else [])
+
+
+def _completed(words: Corpus, tagger: Tagger) -> Corpus:
+    sentences = np.unique(words.sentence[words.upos == "_"])
+    tagged, chosen = tagger.annotate(words.select(sentences)), np.isin(words.sentence, sentences)
+    columns: dict[str, Any] = {
+        name: getattr(words, name).copy() for name in ("lemma", "upos", "xpos", "feats")
+    }
+    for name, column in columns.items():
+        column[chosen] = getattr(tagged, name)
+    return replace(words, **columns)
 
 
 def _untagged(gold: Corpus) -> Annotated:

@@ -5,20 +5,29 @@ import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
 
-from lingblame.features.tagging import DEFAULT_OPTIONS, tag, train_tagger
+from lingblame.errors import LingblameError
+from lingblame.features.spacy_tagging import load_pipeline, tag_with_spacy
+from lingblame.features.tagging import DEFAULT_OPTIONS, require_udpipe, tag, train_tagger
 from lingblame.formats.corpus import Corpus, concatenate
 from lingblame.formats.given import file_input
 from lingblame.formats.inputs import Input
+from lingblame.formats.running_text import bare
 from lingblame.formats.text import read_bytes
 from lingblame.formats.treebanks import read_words
 from lingblame.progress import progress_bar
+from lingblame.sources.download import cache_folder
+from lingblame.sources.fetch import Fetcher
+from lingblame.sources.source import Source
+from lingblame.sources.udpipe_models import MODELS, udpipe_model
 from lingblame.tasks.task import Annotate
 
+UDPIPE, SPACY = "udpipe", "spacy:"
+_UNKNOWN_LANGUAGE = "und"
 _MODEL, _ABOUT = "model.udpipe", "about.json"
 # A UDPipe 1 model starts with the length of its kind's name, and that name.
 _MODEL_START = b"\x12morphodita_parsito"
@@ -44,12 +53,39 @@ def save_trained(folder: Path, train: Sequence[Input], dev: Sequence[Input], opt
     _describe(folder, f"UDPipe trained on {len(corpus):,} words of {corpus.name}", [*train, *dev])
 
 
+def save_spacy(folder: Path, name: str) -> None:
+    """The pipeline stays where it is installed. Its version is kept, so that another is noticed."""
+    _describe(folder, _spacy_title(name), [], spacy=name)
+
+
+def published_model(language: str) -> Source:
+    """UDPipe's model for an ISO 639-3 code."""
+    if language == _UNKNOWN_LANGUAGE:
+        raise LingblameError(f"the tagger {UDPIPE} needs the text's language; give --language")
+    if not (source := udpipe_model(language)):
+        raise LingblameError(
+            f"no UDPipe model is listed for the language {language}; give a model, or a treebank to train "
+            f"one on. Those listed are {', '.join(MODELS)}"
+        )
+    return source
+
+
 def load_tagger(folder: Path) -> Tagger | None:
     if not folder.exists():
         return None
     about = json.loads((folder / _ABOUT).read_bytes())
-    annotate = partial(tag, model=folder / _MODEL, name=about["description"])
-    return Tagger(about["description"], annotate, about["sources"])
+    title, pipeline = about["description"], about.get("spacy")
+    if pipeline and (installed := _spacy_title(pipeline)) != title:
+        raise LingblameError(
+            f"the study was tagged by {title}, but {installed} is installed; to change over, run "
+            "dvc repro --force tagger"
+        )
+    annotate = (
+        partial(tag_with_spacy, name=pipeline)
+        if pipeline
+        else partial(tag, model=folder / _MODEL, name=title)
+    )
+    return Tagger(title, partial(_on_bare_forms, annotate), about["sources"])
 
 
 @contextmanager
@@ -58,17 +94,35 @@ def open_tagger(choice: str | PathLike[str] | None, language: str) -> Iterator[T
     if choice is None:
         yield None
         return
-    file = file_input(choice, "tagger")
     with tempfile.TemporaryDirectory(prefix="lingblame-") as scratch:
-        if read_bytes(file.path, file.name).startswith(_MODEL_START):
-            save_model(Path(scratch), file)
-        else:
-            save_trained(Path(scratch), [file], [], None)
+        _save(Path(scratch), choice, language)
         yield load_tagger(Path(scratch))
 
 
-def _describe(folder: Path, description: str, files: Sequence[Input]) -> None:
-    about = {"description": description, "sources": [file.provenance() for file in files]}
+def _save(folder: Path, choice: str | PathLike[str], language: str) -> None:
+    if isinstance(choice, str) and choice.startswith(SPACY):
+        save_spacy(folder, choice.removeprefix(SPACY))
+    elif choice == UDPIPE:
+        source = published_model(language)
+        require_udpipe()
+        save_model(folder, Fetcher(cache_folder() / "checksums.json").one(source).as_input("tagger"))
+    elif read_bytes((file := file_input(choice, "tagger")).path, file.name).startswith(_MODEL_START):
+        save_model(folder, file)
+    else:
+        save_trained(folder, [file], [], None)
+
+
+def _on_bare_forms(annotate: Annotate, corpus: Corpus) -> Corpus:
+    return replace(annotate(bare(corpus)), form=corpus.form)
+
+
+def _spacy_title(name: str) -> str:
+    about = load_pipeline(name).meta
+    return f"spaCy's {about['lang']}_{about['name']} {about['version']}"
+
+
+def _describe(folder: Path, description: str, files: Sequence[Input], **more: str) -> None:
+    about = {"description": description, "sources": [file.provenance() for file in files], **more}
     (folder / _ABOUT).write_bytes(json.dumps(about, indent=1).encode())
 
 

@@ -65,7 +65,7 @@ def _has_patchy_feats(corpus: Corpus) -> bool:
 
 def train_tagger(train: Corpus, dev: Corpus | None, options: str = DEFAULT_OPTIONS) -> bytes:
     """Train a UDPipe model that predicts UPOS, FEATS and lemmas. `dev` chooses the best iteration."""
-    udpipe = _import_udpipe()
+    udpipe = require_udpipe()
     _check_options(options)
     for corpus in (train, dev):
         if corpus is not None and (corpus.upos == "_").all():
@@ -84,7 +84,7 @@ def train_tagger(train: Corpus, dev: Corpus | None, options: str = DEFAULT_OPTIO
 
 def tag(corpus: Corpus, model: Path, name: str) -> Corpus:
     """Replace lemmas, UPOS, XPOS and FEATS by the model's, which messages call `name`. Tokens stay."""
-    udpipe = _import_udpipe()
+    udpipe = require_udpipe()
     if not model.is_file():
         raise LingblameError(f"{name}: no such file")
     tagger = udpipe.Model.load(str(model))
@@ -100,13 +100,11 @@ def tag(corpus: Corpus, model: Path, name: str) -> Corpus:
             raise LingblameError(f"{name}: cannot tag {corpus.name}: {error.message}")
         # Word 0 is UDPipe's artificial root.
         rows += [(word.lemma, word.upostag, word.xpostag, word.feats) for word in sentence.words][1:]
-    lemma, upos, xpos, feats = (
-        strings([value or "_" for value in column]) for column in zip(*rows, strict=True)
-    )
+    lemma, upos, xpos, feats = (strings([row[column] or "_" for row in rows]) for column in range(4))
     return replace(corpus, lemma=lemma, upos=upos, xpos=xpos, feats=feats)
 
 
-def _import_udpipe() -> Any:
+def require_udpipe() -> Any:
     try:
         from ufal import udpipe
     except ImportError:

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from lingblame.analysis.taggers import save_model, save_trained
+from lingblame.analysis.taggers import published_model, save_model, save_spacy, save_trained
 from lingblame.files import atomic_folder
 from lingblame.pipeline.runtime.plan_files import Plans, read_plan
 from lingblame.pipeline.runtime.workspace import Workspace
 from lingblame.sources.fetch import Fetcher
 from lingblame.sources.source import Source
+from lingblame.study.languages import language_code
 
 if TYPE_CHECKING:
     from lingblame.study.model import Study
@@ -20,11 +21,18 @@ class TaggerPlan:
     train: tuple[Source, ...]
     dev: tuple[Source, ...]
     options: str | None
+    spacy: str | None
 
 
 def plans(study: "Study") -> Plans[TaggerPlan]:
     return {
-        (key,): TaggerPlan(each.model, each.train, each.dev, each.options)
+        (key,): TaggerPlan(
+            published_model(language_code(key)) if each.udpipe else each.model,
+            each.train,
+            each.dev,
+            each.options,
+            each.spacy,
+        )
         for key, each in study.taggers.items()
     }
 
@@ -33,7 +41,9 @@ def run(workspace: Workspace, key: str) -> None:
     plan = read_plan(workspace, TaggerPlan, "tagger", key)
     fetcher = Fetcher(workspace.checksums)
     with atomic_folder(workspace.taggers / key) as folder:
-        if plan.model:
+        if plan.spacy:
+            save_spacy(folder, plan.spacy)
+        elif plan.model:
             save_model(folder, fetcher.one(plan.model).as_input("tagger"))
         else:
             train, dev = (

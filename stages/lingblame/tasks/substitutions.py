@@ -1,0 +1,109 @@
+"""What kind each substitution in a transcript is."""
+
+from dataclasses import replace
+from os.path import commonprefix
+
+import numpy as np
+
+from lingblame.arrays import Bools, Ints, Strings, map_distinct, strings
+from lingblame.formats.corpus import Corpus
+from lingblame.formats.parallel import best_places
+from lingblame.formats.running_text import letters, with_bare_forms
+from lingblame.tasks.evaluation import Evaluation, OutputWords
+from lingblame.tasks.task import Annotate
+from lingblame.tasks.wrong_forms import (
+    WRONG_FORM,
+    WRONG_WORD,
+    at,
+    counterparts,
+    lemma_keys,
+    tagged_output,
+    with_analyses,
+)
+
+SUBSTITUTION, DELETION, INSERTION = "substitution", "deletion", "insertion"
+_SURFACE, _BOUNDARY = "case or punctuation", "word boundary"
+_MAX_COMPARISONS = 2_500
+
+
+def explain(evaluation: Evaluation, gold: Corpus, annotate: Annotate | None) -> Evaluation:
+    assert evaluation.output_words is not None
+    output = replace(evaluation.output_words, words=with_bare_forms(evaluation.output_words.words))
+    spelt, written = map_distinct(letters, gold.form), map_distinct(letters, output.words.form)
+    output, recut = _repaired(gold, output, evaluation.wrong, spelt, written)
+    own = counterparts(gold, output)
+    replaced = evaluation.wrong & (own >= 0)
+    same_letters = replaced & (spelt == at(written, own))
+    recut &= replaced & ~same_letters
+    other = replaced & ~same_letters & ~recut
+    output = tagged_output(
+        output, np.bincount(gold.sentence[other], minlength=gold.sentence_count) > 0, annotate
+    )
+    lemma, own_lemma = lemma_keys(gold), at(lemma_keys(output.words), own)
+    known = other & (gold.lemma != "_") & (at(output.words.lemma, own) != "_")
+    wrong_form = known & (lemma == own_lemma)
+    kinds = {_SURFACE: same_letters, _BOUNDARY: recut, WRONG_FORM: wrong_form, WRONG_WORD: known}
+    names = ["", *(f"{SUBSTITUTION}: {kind}" for kind in kinds), SUBSTITUTION, DELETION]
+    kind = strings(names)[np.select([*kinds.values(), replaced, evaluation.wrong], range(1, len(names)))]
+    refined = replace(evaluation, output_words=output, detailed_losses=replace(evaluation.losses, kind=kind))
+    return with_analyses(refined, gold, ~evaluation.wrong | same_letters, wrong_form, other & ~known)
+
+
+def _repaired(
+    gold: Corpus, output: OutputWords, wrong: Bools, spelt: Strings, written: Strings
+) -> tuple[OutputWords, Bools]:
+    """Between two right words, pair those that are most alike, which leaves the count of each edit as it is.
+
+    Also marks the gold words of a stretch whose letters are right, and whose spaces are not.
+    """
+    gold_word, recut = output.gold_word.copy(), np.zeros(len(gold), dtype=np.bool_)
+    is_right = np.append(~wrong, False)[gold_word]
+    sides = _stretches(gold, ~wrong), _stretches(output.words, is_right)
+    for a, b, c, d in np.hstack(sides)[(np.diff(sides[0]) * np.diff(sides[1]) > 1)[:, 0]].tolist():
+        ours, theirs = spelt[a:b].tolist(), written[c:d].tolist()
+        recut[a:b] = _cut_otherwise(ours, theirs)
+        if len(ours) > len(theirs) and len(ours) * len(theirs) <= _MAX_COMPARISONS:
+            gold_word[c:d] = a + _likest(theirs, ours)
+        elif len(ours) < len(theirs) and len(ours) * len(theirs) <= _MAX_COMPARISONS:
+            gold_word[c:d] = -1
+            gold_word[c + _likest(ours, theirs)] = np.arange(a, b)
+    return replace(output, gold_word=gold_word), recut
+
+
+def _stretches(words: Corpus, is_right: Bools) -> Ints:
+    """The start and end of what lies before each right word and each sentence's end, even if nothing."""
+    right = np.flatnonzero(is_right)
+    starts, ends = np.concatenate([right + 1, words.starts[:-1]]), np.concatenate([right, words.starts[1:]])
+    return np.column_stack([np.sort(starts), np.sort(ends)])
+
+
+def _cut_otherwise(ours: list[str], theirs: list[str]) -> list[bool]:
+    """Marks a word that the output splits in two, or joins to its neighbour."""
+    halves = {one + other for one, other in zip(theirs, theirs[1:], strict=False) if one and other}
+    whole, is_same = set(theirs), "".join(ours) == "".join(theirs)
+    joined = [
+        bool(one and other) and one + other in whole for one, other in zip(ours, ours[1:], strict=False)
+    ]
+    return [
+        is_same or word in halves or any(joined[max(index - 1, 0) : index + 1])
+        for index, word in enumerate(ours)
+    ]
+
+
+def _likest(fewer: list[str], more: list[str]) -> Ints:
+    """For each of the fewer words its place among the others, in order, so that they are most alike."""
+    slack = len(more) - len(fewer)
+    return np.array(
+        best_places(
+            [
+                [_likeness(word, other) for other in more[index : index + slack + 1]]
+                for index, word in enumerate(fewer)
+            ]
+        )
+    )
+
+
+def _likeness(one: str, other: str) -> float:
+    """The share of two words that their common beginning or end makes up."""
+    common = max(len(commonprefix([one, other])), len(commonprefix([one[::-1], other[::-1]])))
+    return common / max(len(one), len(other), 1)

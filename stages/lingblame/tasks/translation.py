@@ -1,0 +1,179 @@
+"""Machine translation against references: a reference word is wrong if the output lacks it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import pandas as pd
+import regex
+
+from lingblame.arrays import Bools, Ints, Strings, map_distinct, strings
+from lingblame.formats.corpus import Corpus
+from lingblame.formats.inputs import Input
+from lingblame.formats.parallel import pair
+from lingblame.formats.running_text import TOKEN, is_unspaced, letters, sample_of
+from lingblame.tasks.edit_paths import align
+from lingblame.tasks.evaluation import Evaluation, Losses, Note, OutputWords
+from lingblame.tasks.mt_scores import BLEU, CHRF, Scorer
+from lingblame.tasks.references import (
+    MISSING,
+    Reference,
+    TextOptions,
+    read_hypotheses,
+    read_reference,
+    read_text_of,
+    words_of,
+)
+from lingblame.tasks.task import Annotate, Task
+from lingblame.tasks.wrong_forms import (
+    WRONG_FORM,
+    WRONG_WORD,
+    at,
+    counterparts,
+    lemma_keys,
+    tagged_output,
+    with_analyses,
+)
+
+_ABSENT = "missing"
+_PROXY = (
+    "a reference word counts as wrong if the output lacks it. This is a proxy: a good translation may choose "
+    "other words, so compare the rates of words and of systems, and take none for a rate of true errors"
+)
+_scorers: WeakKeyDictionary[Corpus, Scorer] = WeakKeyDictionary()
+
+
+class TranslationOptions(TextOptions):
+    bleu_tokenizer: Literal["auto", "13a", "intl", "zh", "char", "none", "ja-mecab", "ko-mecab"] = "auto"
+
+
+def read_gold(files: Sequence[Input], outputs: Sequence[Input], options: TranslationOptions) -> Corpus:
+    """The first reference gives the words. All give the scores."""
+    first = read_reference(files[0], outputs, options, may_have_ids=False)
+    plain = options.model_copy(update={"keep_columns": ()})
+    others = [pair(first, read_text_of(file, plain, may_have_ids=False)) for file in files[1:]]
+    texts = [first.texts, *([text or "" for text in each.texts] for each in others)]
+    notes = [_PROXY, *(note for each in others for note in (*each.notes, *each.warnings))]
+    if others:
+        notes.append(f"the words that are judged are those of the first reference, {first.name}")
+    return Reference.of(words_of(first, first.texts, TOKEN.findall), first, texts, files[0], notes)
+
+
+def read_train(file: Input, options: TranslationOptions) -> Corpus:
+    segments = read_text_of(file, options, may_have_ids=False)
+    return words_of(segments, segments.texts, TOKEN.findall)
+
+
+def evaluate(gold: Corpus, file: Input, options: TranslationOptions) -> Evaluation:
+    assert isinstance(gold, Reference)
+    given = read_hypotheses(gold, file, options, may_have_ids=False)
+    words = words_of(given.segments, given.segments.texts, TOKEN.findall)
+    if gold not in _scorers:
+        _scorers[gold] = Scorer(gold.texts, _bleu_tokenizer(gold.texts[0], options))
+    output = OutputWords(words, _same_words(gold, words), words.sentence)
+    own = counterparts(gold, output)
+    labelled = map_distinct(letters, gold.form) != ""
+    wrong = labelled & (own < 0)
+    forced_by = strings(["", MISSING])[(wrong & given.missing[gold.sentence]) * 1]
+    signature = Note(f"sacrebleu's signatures: {_scorers[gold].signature}", about_gold=True)
+    return Evaluation(
+        labelled=labelled,
+        wrong=wrong,
+        counts=_scorers[gold].counts(given.segments.texts),
+        label=gold.form,
+        predicted={"label": at(words.form, own)},
+        detailed_losses=Losses(labelled, strings(["", _ABSENT])[wrong * 1], forced_by),
+        output_words=output,
+        notes=(*gold.notes, signature, *given.notes),
+    )
+
+
+def explain(evaluation: Evaluation, gold: Corpus, annotate: Annotate | None) -> Evaluation:
+    """A missing word is in a wrong form if a word of the output that matches no other has its lemma."""
+    assert evaluation.output_words is not None
+    wrong = evaluation.wrong
+    needed = np.bincount(gold.sentence[wrong], minlength=gold.sentence_count) > 0
+    output = tagged_output(evaluation.output_words, needed, annotate)
+    words, lemma, own_lemma = output.words, lemma_keys(gold), lemma_keys(output.words)
+    is_spare = (output.gold_word < 0) & (map_distinct(letters, words.form) != "")
+    found = _pair_equal(gold, words, _numbers(lemma, own_lemma), wrong & (lemma != ""), is_spare)
+    wrong_form = np.isin(np.arange(len(gold)), found)
+    is_untagged = (
+        np.bincount(words.sentence[is_spare & (words.upos == "_")], minlength=gold.sentence_count) > 0
+    )
+    undecided = wrong & ~wrong_form & ((lemma == "") | is_untagged[gold.sentence])
+    names = strings(["", _ABSENT, WRONG_FORM, f"{WRONG_WORD} or none"])
+    refined = replace(
+        evaluation,
+        output_words=replace(output, gold_word=np.maximum(output.gold_word, found)),
+        detailed_losses=replace(
+            evaluation.losses, kind=names[np.select([undecided, wrong_form, wrong], [1, 2, 3])]
+        ),
+    )
+    return with_analyses(refined, gold, evaluation.labelled & ~wrong, wrong_form, undecided)
+
+
+def _bleu_tokenizer(reference: list[str], options: TranslationOptions) -> str:
+    if options.bleu_tokenizer != "auto":
+        return options.bleu_tokenizer
+    if not is_unspaced(reference):
+        return "13a"
+    return (
+        "char"
+        if regex.search(r"\p{Hiragana}", sample := sample_of(reference))
+        or not regex.search(r"\p{Han}", sample)
+        else "zh"
+    )
+
+
+def _same_words(gold: Corpus, words: Corpus) -> Ints:
+    """For each output word, a gold word of its segment that is spelt alike but for case, or -1.
+
+    Where a word repeats, the occurrences that align in order pair first.
+    """
+    ours, theirs = _numbers(
+        *(map_distinct(lambda form: letters(form) or form, each.form) for each in (gold, words))
+    )
+    aligned = align(ours, gold.starts, theirs, words.starts)
+    aligned[ours[aligned] != theirs] = -1
+    is_free = ~np.isin(np.arange(len(gold)), aligned)
+    return np.maximum(aligned, _pair_equal(gold, words, (ours, theirs), is_free, aligned < 0))
+
+
+def _numbers(ours: Strings, theirs: Strings) -> tuple[Ints, Ints]:
+    number = pd.factorize(np.concatenate([ours, theirs]))[0]
+    return number[: len(ours)], number[len(ours) :]
+
+
+def _pair_equal(gold: Corpus, words: Corpus, keys: tuple[Ints, Ints], free: Bools, spare: Bools) -> Ints:
+    """For each `spare` output word, the first `free` gold word left in its segment with its key, or -1."""
+    waiting: dict[tuple[int, int], list[int]] = {}
+    for word in np.flatnonzero(free)[::-1].tolist():
+        waiting.setdefault((gold.sentence[word], keys[0][word]), []).append(word)
+    found = np.full(len(words), -1)
+    for word in np.flatnonzero(spare).tolist():
+        if candidates := waiting.get((words.sentence[word], keys[1][word])):
+            found[word] = candidates.pop()
+    return found
+
+
+TASK = Task(
+    name="translation",
+    title="translation",
+    wrong_means="the output lacks it, which is only a proxy for an error",
+    metrics=(CHRF, BLEU),
+    headline=CHRF.name,
+    tracked=(BLEU.name,),
+    read_gold=read_gold,
+    read_train=read_train,
+    evaluate=evaluate,
+    explain=explain,
+    options=TranslationOptions,
+    label_title="word",
+    open_labels=True,
+    loss_title="reference words that the output lacks, per 100",
+    example="text",
+    several_gold_files=True,
+)
