@@ -44,7 +44,8 @@ def annotated(
     if tagger and not settings.keep_annotation:
         note = f"{gold.name}: tags, lemmas and FEATS are predicted by {tagger.description}"
         return Annotated(tagger.annotate(gold), tagger.description, tagger.annotate, [note], tagger.sources)
-    if has_ud_annotation(gold):
+    has_tags = any((column != "_").any() for column in (gold.upos, gold.feats))
+    if (task.trusts_own_tags and has_tags) or has_ud_annotation(gold):
         return Annotated(gold)
     if settings.keep_annotation:
         raise LingblameError(f"{gold.name}: has no UD annotation to keep; remove keep_annotation")

@@ -8,6 +8,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -67,7 +68,7 @@ class _Spelling:
     def locate(self, other: "_Spelling") -> Ints:
         """For each sentence of `other`, where it starts in this text, or -1."""
         edges, expected, starts = other.bounds[other.words.starts].tolist(), 0, []
-        for start, end in zip(edges, edges[1:], strict=False):
+        for start, end in pairwise(edges):
             starts.append(found := self.find(other.text[start:end], expected) if end > start else -1)
             expected = found + end - start if found >= 0 else expected
         return np.array(starts, dtype=np.int64)

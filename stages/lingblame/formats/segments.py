@@ -66,7 +66,7 @@ class Segments:
 
 
 def read_segments(file: Input, wanted: Wanted) -> Segments:
-    content = read_user_table(file) if re.search(r"\.(parquet|pq)$", file.name.lower()) else file.read()
+    content = read_user_table(file) if is_parquet(file) else file.read()
     if isinstance(content, Text):
         filled = [line for line in content.lines[: 10 * _SAMPLE_LINES] if line.strip()][:_SAMPLE_LINES]
         layout = _layout(content, filled, wanted) if wanted.layout == "auto" else wanted.layout
@@ -75,6 +75,10 @@ def read_segments(file: Input, wanted: Wanted) -> Segments:
         is_json = bool(filled) and filled[0].startswith('{"')
         content = _json_lines(content) if is_json else read_user_table(replace(file, content=content))
     return _of_words(content) if "form" in content.table and not wanted.column else _of_table(content, wanted)
+
+
+def is_parquet(file: Input) -> bool:
+    return file.name.lower().endswith((".parquet", ".pq"))
 
 
 def of_lines(text: Text) -> Segments:

@@ -68,7 +68,9 @@ def read_gold(files: Sequence[Input], outputs: Sequence[Input], options: AsrOpti
             f"{segments.name}: characters are judged in place of words, also in WER; "
             "their morphology needs --tagged, as a tagger would see single characters"
         )
-    return Reference.of(with_bare_forms(words_of(segments, texts, split)), segments, [texts], files[0], notes)
+    return Reference.of(
+        with_bare_forms(words_of(segments, texts, split)), segments, [texts], files[0], options, notes
+    )
 
 
 def read_train(file: Input, options: AsrOptions) -> Corpus:
@@ -105,7 +107,7 @@ def evaluate(gold: Corpus, file: Input, options: AsrOptions) -> Evaluation:
         predicted={"label": form},
         detailed_losses=Losses(everything, kind, forced_by, {INSERTION: inserted}),
         output_words=output,
-        notes=(*gold.notes, *given.notes, *notes),
+        notes=(*given.notes, *notes),
         tallies={
             "substitutions": int(np.sum(wrong & (own >= 0))),
             "deletions": int(np.sum(own < 0)),

@@ -52,7 +52,7 @@ BLEU = Metric(
 
 
 class Scorer:
-    """Counts the parts of both metrics. References that fit in one batch are prepared once for all outputs."""
+    """Counts the parts of both metrics. The first batch of references is prepared once for all outputs."""
 
     def __init__(self, references: Sequence[list[str]], tokenizer: str) -> None:
         self._references, self._tokenizer = references, tokenizer

@@ -43,23 +43,29 @@ class Reference(Corpus):
     texts: tuple[list[str], ...]
     """As they are scored: this reference, and any further ones."""
     file_hash: str
-    notes: tuple[Note, ...]
+    options: TextOptions
 
     @classmethod
     def of(
-        cls, words: Corpus, segments: Segments, texts: Sequence[list[str]], file: Input, notes: Sequence[str]
+        cls,
+        words: Corpus,
+        segments: Segments,
+        texts: Sequence[list[str]],
+        file: Input,
+        options: TextOptions,
+        notes: Sequence[str],
     ) -> Self:
         if not len(words):
             raise LingblameError(f"{segments.name}: holds no word")
         ids = {"sent_id": strings(segments.ids)} if segments.ids and segments.words is None else {}
-        words = replace(words, metadata={**ids, **segments.metadata})
         said = (*(f"{segments.name}: {note}" for note in segments.notes), *notes)
+        words = replace(words, metadata={**ids, **segments.metadata}, notes=said)
         return cls(
             **{each.name: getattr(words, each.name) for each in fields(Corpus)},
             segments=segments,
             texts=tuple(texts),
             file_hash=file.sha256,
-            notes=tuple(Note(text, about_gold=True) for text in said),
+            options=options,
         )
 
 
@@ -105,6 +111,7 @@ def read_hypotheses(gold: Reference, file: Input, options: TextOptions, *, may_h
     given = _read_output(gold.segments, gold.file_hash, file, options, may_have_ids)
     paired = pair(gold.segments, given, lenient=options.lenient)
     notes = (
+        *(Note(text, about_gold=True) for text in gold.notes),
         *(Note(f"{given.name}: {note}") for note in given.notes if note not in gold.segments.notes),
         *map(Note, paired.notes),
         *(Note(text, undermines=True) for text in paired.warnings),

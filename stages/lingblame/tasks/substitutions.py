@@ -1,7 +1,8 @@
 """What kind each substitution in a transcript is."""
 
 from dataclasses import replace
-from os.path import commonprefix
+from itertools import pairwise, takewhile
+from operator import eq
 
 import numpy as np
 
@@ -79,11 +80,9 @@ def _stretches(words: Corpus, is_right: Bools) -> Ints:
 
 def _cut_otherwise(ours: list[str], theirs: list[str]) -> list[bool]:
     """Marks a word that the output splits in two, or joins to its neighbour."""
-    halves = {one + other for one, other in zip(theirs, theirs[1:], strict=False) if one and other}
+    halves = {one + other for one, other in pairwise(theirs) if one and other}
     whole, is_same = set(theirs), "".join(ours) == "".join(theirs)
-    joined = [
-        bool(one and other) and one + other in whole for one, other in zip(ours, ours[1:], strict=False)
-    ]
+    joined = [bool(one and other) and one + other in whole for one, other in pairwise(ours)]
     return [
         is_same or word in halves or any(joined[max(index - 1, 0) : index + 1])
         for index, word in enumerate(ours)
@@ -105,5 +104,5 @@ def _likest(fewer: list[str], more: list[str]) -> Ints:
 
 def _likeness(one: str, other: str) -> float:
     """The share of two words that their common beginning or end makes up."""
-    common = max(len(commonprefix([one, other])), len(commonprefix([one[::-1], other[::-1]])))
+    common = max(sum(takewhile(bool, map(eq, one[::step], other[::step]))) for step in (1, -1))
     return common / max(len(one), len(other), 1)

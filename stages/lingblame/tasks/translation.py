@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -42,7 +41,6 @@ _PROXY = (
     "a reference word counts as wrong if the output lacks it. This is a proxy: a good translation may choose "
     "other words, so compare the rates of words and of systems, and take none for a rate of true errors"
 )
-_scorers: WeakKeyDictionary[Corpus, Scorer] = WeakKeyDictionary()
 
 
 class TranslationOptions(TextOptions):
@@ -58,7 +56,7 @@ def read_gold(files: Sequence[Input], outputs: Sequence[Input], options: Transla
     notes = [_PROXY, *(note for each in others for note in (*each.notes, *each.warnings))]
     if others:
         notes.append(f"the words that are judged are those of the first reference, {first.name}")
-    return Reference.of(words_of(first, first.texts, TOKEN.findall), first, texts, files[0], notes)
+    return Reference.of(words_of(first, first.texts, TOKEN.findall), first, texts, files[0], options, notes)
 
 
 def read_train(file: Input, options: TranslationOptions) -> Corpus:
@@ -70,23 +68,22 @@ def evaluate(gold: Corpus, file: Input, options: TranslationOptions) -> Evaluati
     assert isinstance(gold, Reference)
     given = read_hypotheses(gold, file, options, may_have_ids=False)
     words = words_of(given.segments, given.segments.texts, TOKEN.findall)
-    if gold not in _scorers:
-        _scorers[gold] = Scorer(gold.texts, _bleu_tokenizer(gold.texts[0], options))
+    scorer = gold.derived(_scorer)
     output = OutputWords(words, _same_words(gold, words), words.sentence)
     own = counterparts(gold, output)
     labelled = map_distinct(letters, gold.form) != ""
     wrong = labelled & (own < 0)
     forced_by = strings(["", MISSING])[(wrong & given.missing[gold.sentence]) * 1]
-    signature = Note(f"sacrebleu's signatures: {_scorers[gold].signature}", about_gold=True)
+    signature = Note(f"sacrebleu's signatures: {scorer.signature}", about_gold=True)
     return Evaluation(
         labelled=labelled,
         wrong=wrong,
-        counts=_scorers[gold].counts(given.segments.texts),
+        counts=scorer.counts(given.segments.texts),
         label=gold.form,
         predicted={"label": at(words.form, own)},
         detailed_losses=Losses(labelled, strings(["", _ABSENT])[wrong * 1], forced_by),
         output_words=output,
-        notes=(*gold.notes, signature, *given.notes),
+        notes=(*given.notes, signature),
     )
 
 
@@ -115,17 +112,18 @@ def explain(evaluation: Evaluation, gold: Corpus, annotate: Annotate | None) -> 
     return with_analyses(refined, gold, evaluation.labelled & ~wrong, wrong_form, undecided)
 
 
-def _bleu_tokenizer(reference: list[str], options: TranslationOptions) -> str:
-    if options.bleu_tokenizer != "auto":
-        return options.bleu_tokenizer
+def _scorer(gold: Corpus) -> Scorer:
+    assert isinstance(gold, Reference)
+    assert isinstance(gold.options, TranslationOptions)
+    chosen = gold.options.bleu_tokenizer
+    return Scorer(gold.texts, _usual_tokenizer(gold.texts[0]) if chosen == "auto" else chosen)
+
+
+def _usual_tokenizer(reference: list[str]) -> str:
     if not is_unspaced(reference):
         return "13a"
-    return (
-        "char"
-        if regex.search(r"\p{Hiragana}", sample := sample_of(reference))
-        or not regex.search(r"\p{Han}", sample)
-        else "zh"
-    )
+    sample = sample_of(reference)
+    return "zh" if regex.search(r"\p{Han}", sample) and not regex.search(r"\p{Hiragana}", sample) else "char"
 
 
 def _same_words(gold: Corpus, words: Corpus) -> Ints:

@@ -59,8 +59,8 @@ def with_analyses(
         analyses = at(getattr(words, name), np.where(known, own, -1))
         predicted[name] = np.where(same, getattr(gold, name), analyses)
     note = (
-        f"{words.name}: for {int(undecided.sum()):,} wrong words a lemma is unknown, so wrong forms are not told "
-        "from wrong words; give --tagger, or this output as --tagged too"
+        f"{words.name}: for {int(undecided.sum()):,} wrong words a lemma is unknown, so wrong forms are "
+        "not told from wrong words; give --tagger, or this output as --tagged too"
     )
     notes = (Note(note),) if 20 * undecided.sum() > evaluation.wrong.sum() else ()
     return replace(evaluation, predicted=predicted, notes=(*evaluation.notes, *notes))

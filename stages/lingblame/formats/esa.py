@@ -1,0 +1,218 @@
+"""Read WMT's CSV of error span annotation (Kocmi et al. 2024), which points into the systems' texts."""
+
+import csv
+import json
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Any
+
+from lingblame.errors import LingblameError, error_at
+from lingblame.formats.error_spans import Judged, Judgements, Span
+from lingblame.formats.frames import Frame
+from lingblame.formats.inputs import Input
+from lingblame.formats.segments import Segments, cells, of_lines
+from lingblame.formats.text import Text
+
+_FIELDS = (
+    "annotator, system, line, TGT or BAD, source language, target language, score, document, flag, spans, "
+    "start time, end time"
+)
+_FILLERS = re.compile(r"#(dup|incomplete|bad)")
+_WEIGHTS = {"minor": 1, "major": 2, "critical": 3}
+_MISFIT_SPANS, _MISFIT_SHARE = 3, 0.05
+
+
+@dataclass(frozen=True)
+class _Rating:
+    place: str
+    annotator: str
+    system: str
+    line: int
+    pair: str
+    score: float
+    document: str
+    spans: list[dict[str, Any]]
+    end_time: float
+
+
+def parse_esa(
+    files: Sequence[Input], outputs: Sequence[Input], pair: str | None, line_offset: int
+) -> Judgements:
+    """As WMT24's organisers do, keep each annotator's latest rating of a real translation."""
+    name = " + ".join(file.name for file in files)
+    rows = [row for file in files for row in _rows(file.read())]
+    ratings = [rating for place, row in rows if (rating := _rating(place, row))]
+    kept = _of_pair(name, ratings, pair)
+    latest = {
+        (each.annotator, each.system, each.line): each
+        for each in sorted(kept, key=lambda each: each.end_time)
+    }
+    by_system: dict[str, dict[int, list[_Rating]]] = {}
+    for each in sorted(latest.values(), key=lambda each: (each.system, each.line)):
+        by_system.setdefault(each.system, {}).setdefault(each.line, []).append(each)
+    segments, notes, rated = [], [], set()
+    for output in outputs:
+        rated.add(system := _rated_as(output, list(by_system), name))
+        judged, misfits = _judged(output, by_system[system], line_offset)
+        segments += judged
+        notes += [f"{output.name}: {misfits} spans pass the end of their line, and are cut there"] * (
+            misfits > 0
+        )
+    counts = {
+        "rows are tutorials, fillers or checks on the annotator, and are left out": len(rows) - len(ratings),
+        "rows are left out, as the annotator rated the segment again": len(kept) - len(latest),
+        "segments have several annotators: their scores are averaged, and any of them marks a word": sum(
+            len(each) > 1 for system in rated for each in by_system[system].values()
+        ),
+        "rated systems are left out, as their texts are not given": len(by_system) - len(rated),
+    }
+    notes += [f"{name}: {count:,} {what}" for what, count in counts.items() if count]
+    return Judgements.of(name, segments, notes)
+
+
+def _rows(content: Text | Frame) -> Iterator[tuple[str, list[str]]]:
+    if isinstance(content, Frame):
+        columns = [
+            [
+                json.dumps(cell) if isinstance(cell, list) else text
+                for cell, text in zip(content.table[name], cells(content, name), strict=True)
+            ]
+            for name in content.table.columns
+        ]
+        yield from (
+            (f"{content.name}, row {index}", list(row))
+            for index, row in enumerate(zip(*columns, strict=True))
+        )
+        return
+    first = next((line for line in content.lines if line.strip()), "")
+    separator = max(",;\t", key=first.partition("[")[0].count)
+    reader = csv.reader((f"{line}\n" for line in content.lines), delimiter=separator, strict=True)
+    try:
+        rows = [(reader.line_num, row) for row in reader if any(map(str.strip, row))]
+    except csv.Error as fault:
+        raise error_at(content.name, reader.line_num, f"is no valid CSV: {fault}") from None
+    has_header = (
+        rows
+        and len(rows[0][1]) == _FIELDS.count(",") + 1
+        and rows[0][1][3].strip().upper() not in ("TGT", "BAD")
+    )
+    yield from ((f"{content.name}, line {line}", row) for line, row in rows[bool(has_header) :])
+
+
+def _rating(place: str, row: list[str]) -> _Rating | None:
+    """None for a row that is no rating of a real translation."""
+    if len(row) != _FIELDS.count(",") + 1:
+        raise LingblameError(f"{place}: has {len(row)} fields; a row of WMT's ESA file has {_FIELDS}")
+    annotator, system, line, kind, source, target, score, document, _, spans, _, end = map(str.strip, row)
+    if kind.upper() not in ("TGT", "BAD"):
+        raise LingblameError(f"{place}: the fourth field is {kind!r:.40}, and not TGT or BAD")
+    if kind.upper() == "BAD" or "tutorial" in system or document == "canary" or _FILLERS.search(document):
+        return None
+    if not re.fullmatch(r"[0-9]{1,9}", line):
+        raise LingblameError(f"{place}: the line {line!r:.40} is no whole number")
+    if not 0 <= (value := _number(place, "score", score)) <= 100:
+        raise LingblameError(f"{place}: the score {score} is not between 0 and 100")
+    marked, ended = _spans(place, spans), _number(place, "end time", end)
+    return _Rating(place, annotator, system, int(line), f"{source}-{target}", value, document, marked, ended)
+
+
+def _number(place: str, what: str, text: str) -> float:
+    try:
+        value = float(text.replace(",", "."))
+    except ValueError:
+        value = math.nan
+    if not math.isfinite(value):
+        raise LingblameError(f"{place}: the {what} {text!r:.40} is no number")
+    return value
+
+
+def _spans(place: str, text: str) -> list[dict[str, Any]]:
+    try:
+        spans = json.loads(text or "[]")
+    except (ValueError, RecursionError):
+        spans = None
+    if not (isinstance(spans, list) and all(map(_is_span, spans))):
+        raise LingblameError(
+            f"{place}: the spans {text!r:.60} are no JSON list of start_i, end_i and severity"
+        )
+    return spans
+
+
+def _is_span(span: Any) -> bool:
+    if not (isinstance(span, dict) and isinstance(span.get("severity"), str) and span["severity"]):
+        return False
+    start, end = span.get("start_i"), span.get("end_i")
+    return start == "missing" or (isinstance(start, int) and isinstance(end, int) and 0 <= start <= end)
+
+
+def _of_pair(name: str, ratings: list[_Rating], pair: str | None) -> list[_Rating]:
+    pairs = sorted({each.pair for each in ratings})
+    if not pairs:
+        raise LingblameError(f"{name}: holds no rating of a translation")
+    if pair not in pairs and (pair or len(pairs) > 1):
+        raise LingblameError(
+            f"{name}: choose a language pair with the option pair; it holds {', '.join(pairs[:30])}"
+        )
+    return [each for each in ratings if each.pair == (pair or pairs[0])]
+
+
+def _rated_as(output: Input, systems: list[str], name: str) -> str:
+    """The system's own name, or else its file's, such as `GPT-4.txt` or `en-cs.refA.txt`."""
+    file = "." + re.split(r"[/\\ ]", output.name)[-1]
+    in_file = [each for each in systems if f".{each}.txt" in file]
+    if output.system not in systems and not in_file:
+        raise LingblameError(
+            f"{name}: rates no system named {output.system}; "
+            f"name {output.name} as one of {', '.join(systems[:50])}"
+        )
+    return str(output.system) if output.system in systems else max(in_file, key=len)
+
+
+def _texts(output: Input) -> Segments:
+    content = output.read()
+    if isinstance(content, Text):
+        return of_lines(content)
+    content.require("text")
+    return Segments(content.name, cells(content, "text").tolist(), range(len(content.table)))
+
+
+def _judged(output: Input, ratings: dict[int, list[_Rating]], offset: int) -> tuple[list[Judged], int]:
+    """Also counts the spans that pass the end of their line. Many of them betray the wrong text."""
+    texts, segments, misfits = _texts(output).texts, [], 0
+    advice = "Give the file as published, with any canary line, or set the option line_offset"
+    for line, own in ratings.items():
+        if not 0 <= line + offset < len(texts):
+            raise LingblameError(
+                f"{own[0].place}: rates line {line + offset}, counted from 0, but {output.name} has "
+                f"{len(texts):,} lines. {advice}"
+            )
+        text, score = texts[line + offset], fmean(each.score for each in own)
+        segment = Judged(
+            str(output.system), str(line), text, line + offset + 1, own[0].document or None, score=score
+        )
+        # The annotation tool runs in a browser, where an emoji is two units long. `end_i` is included.
+        units = text.encode("utf-16-le", "surrogatepass")
+        for span in (span for each in own for span in each.spans):
+            if span["start_i"] == "missing":
+                segment.omissions.append("")
+                continue
+            misfits += 2 * span["end_i"] >= len(units)
+            start = len(units[: 2 * span["start_i"]].decode("utf-16-le", "ignore"))
+            end = len(units[: 2 * span["end_i"] + 2].decode("utf-16-le", "surrogatepass"))
+            severity = span["severity"].lower()
+            segment.spans.append(
+                Span(
+                    start, end, severity, str(span.get("error_type") or "") or None, _WEIGHTS.get(severity, 0)
+                )
+            )
+        segments.append(segment)
+    spans = sum(len(each.spans) for each in segments)
+    if misfits >= max(_MISFIT_SPANS, _MISFIT_SHARE * spans):
+        raise LingblameError(
+            f"{output.name}: {misfits:,} of {spans:,} spans pass the end of their line, so this is not the "
+            f"text that was rated. {advice}"
+        )
+    return segments, misfits

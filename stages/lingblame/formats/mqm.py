@@ -1,0 +1,157 @@
+"""Read MQM ratings as Google publishes them (Freitag et al. 2021): a row for each error, of all systems."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from lingblame.errors import LingblameError
+from lingblame.formats.error_spans import Judged, Judgements, Span
+from lingblame.formats.frames import Frame
+from lingblame.formats.inputs import Input
+from lingblame.formats.segments import CANARY, cells, is_parquet
+from lingblame.formats.text import Text
+from lingblame.formats.user_tables import read_user_table
+
+_COLUMNS = {
+    "system": ("system",),
+    "segment": ("globalsegid", "seg_id", "segment"),
+    "target": ("target",),
+    "category": ("category",),
+    "severity": ("severity",),
+    "document": ("doc", "document"),
+    "rater": ("rater",),
+    "source": ("source",),
+}
+_OPTIONAL = ("document", "rater", "source")
+_PENALTIES = {"no-error": 0, "neutral": 0, "hotw-test": 0, "minor": 1, "major": 5}
+_NON_TRANSLATION, _MINOR_PUNCTUATION = 25, 0.1
+_NOT_THE_SYSTEMS = re.compile(r"source[ _-](error|issue)|.*reinterpretation")
+_MARK = re.compile(r"</?v>")
+_SPAN = re.compile(r"<v>(.*?)(?:</v>|$)", re.DOTALL)
+
+
+class _Row(NamedTuple):
+    system: str
+    segment: str
+    target: str
+    category: str
+    severity: str
+    document: str
+    rater: str
+    source: str
+
+
+def parse_mqm(file: Input, critical: float) -> Judgements:
+    """A segment's score is the mean over its raters of their summed penalties."""
+    frame = _table(file)
+    segments: dict[tuple[str, str, str], Judged] = {}
+    raters: dict[tuple[str, str, str], set[str]] = {}
+    tally, unit = Counter[str](), "line" if frame.by_line else "row"
+    for line, row in _rows(frame):
+        text, key = _MARK.sub("", row.target), (row.system, row.document, row.segment)
+        if key not in segments:
+            source = _MARK.sub("", row.source) or None
+            segments[key] = Judged(row.system, row.segment, text, line, row.document or None, source)
+        segment = segments[key]
+        raters.setdefault(key, set()).add(row.rater)
+        if (penalty := _penalty(row, critical)) is None:
+            known = ", ".join([*_PENALTIES, "critical"])
+            raise LingblameError(
+                f"{frame.name}, {unit} {line}: the severity {row.severity!r:.40} is none of {known}"
+            )
+        segment.score += penalty
+        if penalty:
+            _add_error(segment, row, text, penalty, tally)
+        elif row.severity.lower() != "no-error":
+            tally["rows are neutral, checks on the rater, or about the source, and mark no word"] += 1
+    for key, segment in segments.items():
+        segment.score /= len(raters[key])
+        tally["segments have several raters: their penalties are averaged, and any of them marks a word"] += (
+            len(raters[key]) > 1
+        )
+    _name_by_document(list(segments.values()))
+    notes = [f"{frame.name}: {count:,} {what}" for what, count in tally.items() if count]
+    return Judgements.of(frame.name, sorted(segments.values(), key=lambda each: each.system), notes, unit)
+
+
+def _table(file: Input) -> Frame:
+    """Rows may end before the comment, and since 2023 the header ends with a remark that no row has."""
+    content = None if is_parquet(file) else file.read()
+    if isinstance(content, Text):
+        header = next((line for line in content.lines if line.strip()), "")
+        tabs, needed = header.count("\t"), header.lower().partition("severity")[0].count("\t")
+        lines = [
+            line + "\t" * (tabs - found) if (found := line.count("\t")) >= needed else line
+            for line in content.lines
+        ]
+        file = replace(file, content=Text(content.name, lines))
+    return read_user_table(file)
+
+
+def _rows(frame: Frame) -> Iterator[tuple[int, _Row]]:
+    present, columns = {str(name).lower(): name for name in frame.table.columns}, {}
+    for key, spellings in _COLUMNS.items():
+        name = next((present[each] for each in spellings if each in present), None)
+        if name is None and key not in _OPTIONAL:
+            frame.require("seg_id" if key == "segment" else key)
+        values = [""] * len(frame.table) if name is None else cells(frame, name).tolist()
+        columns[key] = values if key in ("target", "source") else [value.strip() for value in values]
+        if key in ("system", "segment"):
+            frame.refuse(str(name), np.array([not value for value in columns[key]]), "is empty")
+    lines = frame.table.index.tolist() if frame.by_line else range(len(frame.table))
+    rows = zip(lines, map(_Row._make, zip(*columns.values(), strict=True)), strict=True)
+    return ((line, row) for line, row in rows if not row.source.startswith(CANARY))
+
+
+def _penalty(row: _Row, critical: float) -> float | None:
+    category, severity = row.category.lower(), row.severity.lower()
+    if not severity and category in ("", "no-error"):
+        return 0
+    penalty = critical if severity == "critical" else _PENALTIES.get(severity)
+    if not penalty:
+        return penalty
+    if _NOT_THE_SYSTEMS.match(category):
+        return 0
+    if category.startswith("non-translation"):
+        return _NON_TRANSLATION
+    return _MINOR_PUNCTUATION if (category, severity) == ("fluency/punctuation", "minor") else penalty
+
+
+def _add_error(segment: Judged, row: _Row, text: str, penalty: float, tally: Counter[str]) -> None:
+    if "omission" in row.category.lower():
+        segment.omissions.append(" … ".join(_SPAN.findall(row.source)))
+        return
+    tally["spans lack their </v>, and run to the end of the segment"] += row.target.count(
+        "<v>"
+    ) > row.target.count("</v>")
+    places = []
+    for found in _SPAN.finditer(row.target):
+        start, words = len(_MARK.sub("", row.target[: found.start()])), _MARK.sub("", found[1])
+        if text != segment.text:
+            tally[
+                "spans are in a text that differs from the segment's first row, and are placed by their words"
+            ] += 1
+            start = _nearest(words, segment.text, start)
+        places.append((start, start + len(words)))
+    whole = len(segment.text) if row.category.lower().startswith("non-translation") else 0
+    segment.spans += [
+        Span(*place, row.severity.lower(), row.category or None, penalty) for place in places or [(0, whole)]
+    ]
+
+
+def _nearest(words: str, text: str, place: int) -> int:
+    """Where the words start in the text; its end if they are not in it."""
+    spaces = len(words) - len(words.lstrip())
+    starts = [found.start() - spaces for found in re.finditer(re.escape(words.strip()), text)]
+    return min(starts, key=lambda start: abs(start - place), default=len(text))
+
+
+def _name_by_document(segments: list[Judged]) -> None:
+    """Some files count the segments of each document from 1."""
+    if len({(each.document, each.segment) for each in segments}) > len({each.segment for each in segments}):
+        for each in segments:
+            each.segment = f"{each.document}:{each.segment}"

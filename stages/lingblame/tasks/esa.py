@@ -1,0 +1,45 @@
+"""Error span annotation: annotators mark a translation's errors as minor or major, and then score it."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from lingblame.errors import LingblameError
+from lingblame.formats.corpus import Corpus
+from lingblame.formats.esa import parse_esa
+from lingblame.formats.inputs import Input
+from lingblame.stats.metric import ratio_metric
+from lingblame.tasks.marked_errors import LOSS_TITLE, MARKS, evaluate_marked, read_train
+from lingblame.tasks.task import Options, Task
+
+ESA = ratio_metric("esa", "ESA score", {"score": 1}, {"gold": 1})
+
+
+class EsaOptions(Options):
+    pair: str | None = None
+    """Such as `eng-ces`, where the ratings hold several."""
+    line_offset: int = 0
+    """Added to each rating's line."""
+
+
+def read_gold(files: Sequence[Input], outputs: Sequence[Input], options: EsaOptions) -> Corpus:
+    if not outputs:
+        raise LingblameError(f"{files[0].name}: holds only ratings; give each rated text as a system")
+    return parse_esa(files, outputs, options.pair, options.line_offset)
+
+
+TASK = Task(
+    name="esa",
+    title="translation rated with error spans",
+    wrong_means="it lies in a span that an annotator marked as an error",
+    metrics=(ESA,),
+    headline=ESA.name,
+    read_gold=read_gold,
+    read_train=read_train,
+    evaluate=partial(evaluate_marked, ESA),
+    options=EsaOptions,
+    loss_title=LOSS_TITLE,
+    example="text",
+    families=(MARKS,),
+    several_gold_files=True,
+    own_words=True,
+)
