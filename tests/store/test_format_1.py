@@ -25,9 +25,12 @@ def stored(tmp_path_factory):
 
 def test_every_table_and_view_opens_whole(stored):
     results = open_results(stored)
+    sizes = {name: len(results[name]) for name in results.names}
     with duckdb.connect(stored, read_only=True) as plain:
-        for (name,) in plain.sql("SHOW TABLES").fetchall():
-            assert len(results[name]) == len(plain.table(name).fetchall()), name
+        assert [(name,) for name in sizes] == plain.sql("SHOW TABLES").fetchall()
+        stored_sizes = plain.sql("SELECT table_name, estimated_size FROM duckdb_tables()").fetchall()
+    assert set(stored_sizes) < sizes.items()
+    assert sizes["gain_correlations"] > 0
     query = "SELECT errors FROM error_rates WHERE corpus = 'trained' AND system = 'a'"
     assert results.sql(query).errors.item() == 86
 

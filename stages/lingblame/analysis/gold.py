@@ -11,15 +11,13 @@ from lingblame.analysis.taggers import Tagger
 from lingblame.arrays import map_distinct
 from lingblame.features.columns import extract_columns
 from lingblame.features.family import Context, TokenFamily, WordColumn
-from lingblame.features.language import Language
-from lingblame.features.mfe import mfe
+from lingblame.features.language import Language, with_mfe
 from lingblame.features.registry import TOKEN_FAMILIES
 from lingblame.features.table import FeatureTable, extract_features, missing_features
 from lingblame.features.vocabulary import Vocabulary, count_ambiguity, count_forms, seen_analyses
 from lingblame.formats.corpus import Corpus, concatenate, universal_feats
 from lingblame.formats.inputs import Input, with_role
 from lingblame.formats.splits import Splits, read_splits
-from lingblame.seeds import derive_seed
 from lingblame.tasks.registry import task_named
 from lingblame.tasks.task import Annotate, Options, Task
 
@@ -85,8 +83,7 @@ def read_gold(
         notes.append(f"{words.name}: no reference treebank is given, so FREQ counts forms in this file alone")
     if language.mfe is None and has_tags:
         sample, source = (with_tags.test, "gold") if with_tags.train is None else (with_tags.train, "train")
-        entropy = mfe(sample, derive_seed(settings.seed, "mfe"), settings.mfe_sample)
-        language = replace(language, mfe=entropy, mfe_source=source)
+        language = with_mfe(language, [sample], settings.seed, settings.mfe_sample, source)
     facts = {
         "language": settings.language,
         "language_name": settings.language_name,
@@ -97,6 +94,7 @@ def read_gold(
         "mfe": language.mfe,
         "mfe_sample": settings.mfe_sample,
         "mfe_source": language.mfe_source,
+        "annotated_mfe": language.annotated_mfe,
         "options": options.model_dump_json(),
     }
     context = Context(

@@ -15,7 +15,7 @@ from lingblame.formats.text import Text
 from lingblame.hashes import hash_bytes, hash_file
 
 if TYPE_CHECKING:
-    from conllu import TokenList
+    from conllu.models import TokenList
 
 File: TypeAlias = str | PathLike[str]
 Given: TypeAlias = "File | IO[str] | pd.DataFrame | Iterable[TokenList]"
@@ -95,6 +95,6 @@ def _serialised(sentences: Any, label: str) -> Iterator[str]:
 def _is_sentence(item: object) -> bool:
     if not isinstance(item, list):
         return False
-    from conllu import TokenList
+    from conllu.models import TokenList
 
     return isinstance(item, TokenList)

@@ -110,4 +110,8 @@ def _open(path: Path) -> Iterator[duckdb.DuckDBPyConnection]:
             raise LingblameError(
                 f"{path}: has format {version}, and this lingblame reads up to {VERSION}; upgrade it"
             )
+        # The first release's databases have a view that calls if(), which DuckDB 1 cannot find there.
+        connection.execute(
+            'CREATE TEMPORARY MACRO "if"(test, yes, no) AS CASE WHEN test THEN yes ELSE no END'
+        )
         yield connection

@@ -20,7 +20,8 @@ CREATE TABLE corpora (
     loss_title VARCHAR NOT NULL, -- What the error budget divides.
     example VARCHAR NOT NULL, -- How an example is shown: tree, labels or text.
     options VARCHAR NOT NULL, -- The task's options, as JSON.
-    min_count INTEGER NOT NULL -- The labelled words that a feature needs to survive pruning.
+    min_count INTEGER NOT NULL, -- The labelled words that a feature needs to survive pruning.
+    annotated_mfe DOUBLE -- MFE of those files behind mfe that annotate inflection. NULL if none does, where mfe is about 0 whatever the language.
 );
 
 -- The metrics of each corpus's task.
