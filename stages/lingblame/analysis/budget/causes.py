@@ -1,0 +1,126 @@
+"""Which causes and controls an output's budget has."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import cache, partial
+
+import numpy as np
+import pandas as pd
+
+from lingblame.analysis.budget.factors import Factor, Level, column_factor
+from lingblame.analysis.budget.morphology import differences_factor
+from lingblame.analysis.diagnosis import Diagnosis
+from lingblame.analysis.evaluated import EvaluatedCorpus
+from lingblame.arrays import Bools, strings
+from lingblame.conditions import has_feature
+from lingblame.features.families import tags
+from lingblame.features.family import Cause, TypeFamily, WordColumn
+from lingblame.features.registry import TYPE_FAMILIES, family_of
+from lingblame.formats.corpus import universal_feats
+
+POS, MORPHOLOGY, FLAGS, OVERLAP, FLOOR = "upos", "morphology", "flags", "overlap", "floor"
+
+_MORPHOLOGY = Cause(MORPHOLOGY, "morphology", reference="the commonest analysis of their POS")
+_FLAGS = Cause(FLAGS, "treebank-specific FEATS", reference="the commonest such FEATS of their POS")
+# A type family that is a line of its own, and the cause that says the same better where it is known.
+_OWN_LINES = {
+    "frequency": (Cause("frequency", "low frequency"), "rarity"),
+    "length": (Cause("word_length", "word length"), "subwords"),
+    "ambiguity": (Cause("ambiguity", "ambiguity of the form"), "annotation"),
+}
+# In parsing these say little that FEATS do not, and would take a share of the cost of morphology.
+_NOT_FOR_TREES = frozenset({"length", "ambiguity", "edits"})
+
+
+def factors_of(diagnosis: Diagnosis, output: str) -> tuple[Factor, ...]:
+    """The outputs of a corpus share their references, so that their budgets can be subtracted."""
+    return diagnosis.shared(_Factors).of(output)
+
+
+def category_factor(corpus: EvaluatedCorpus, category: str, cause: Cause, counted: Bools) -> Factor:
+    """Of a category of which a word has one feature at most. The first in the wording is the reference."""
+    table, family = corpus.features, family_of(category)
+    wording = family.wording if family else {}
+    columns = np.flatnonzero(table.in_categories(category))
+    names = strings([*(table.names[each] for each in columns), None])
+    present = np.column_stack([table.matrix[:, columns], np.ones(len(table.matrix), dtype=np.bool_)])
+    values = names[present.argmax(axis=1)][table.word_type]
+    factor = column_factor("features", category, values, replace(cause, levels=tuple(wording)), counted)
+    levels = []
+    for index, level in enumerate(factor.levels):
+        found = sorted(filter(None, set(values[factor.level == index].tolist())))
+        text = "words with " + " or ".join(wording.get(name, name) for name in found)
+        unknown = "NOT (" + (" OR ".join(map(has_feature, names[:-1])) or "false") + ")"
+        where = " OR ".join(map(has_feature, found)) or unknown
+        levels.append(Level(text if found else level.text, where, level.role))
+    cause = replace(cause, reference=levels[0].text.removeprefix("words with "))
+    return replace(factor, cause=cause, levels=tuple(levels))
+
+
+def counted_words(diagnosis: Diagnosis) -> Bools:
+    """The words that are an item of any output."""
+    outputs = diagnosis.corpus.outputs.values()
+    return np.asarray(np.logical_or.reduce([each.evaluation.losses.items for each in outputs]))
+
+
+class _Factors:
+    def __init__(self, diagnosis: Diagnosis) -> None:
+        self._corpus, self._counted = diagnosis.corpus, diagnosis.shared(counted_words)
+        self._by_set: dict[str, list[Factor]] = {}
+        self._of_types = list(self._type_factors())
+        self._commonest = cache(partial(_commonest, self._corpus))
+
+    def of(self, name: str) -> tuple[Factor, ...]:
+        output = self._corpus.outputs[name]
+        if output.column_set not in self._by_set:
+            self._by_set[output.column_set] = list(self._column_factors(output.shared_columns, False))
+        columns = [*self._by_set[output.column_set], *self._column_factors(output.own_columns, True)]
+        given = {factor.cause.name for factor in columns}
+        replaced = {cause.name for cause, better in _OWN_LINES.values() if {cause.name, better} & given}
+        losses = output.evaluation.losses
+        titles = dict.fromkeys([OVERLAP, FLOOR, *pd.unique(losses.forced_by), *losses.extra], "")
+        factors = []
+        for factor in [*(each for each in self._of_types if each.cause.name not in replaced), *columns]:
+            # A column of the user's may be named like a line that it has nothing to do with.
+            while titles.setdefault(factor.cause.name, factor.cause.title) != factor.cause.title:
+                factor = replace(factor, cause=replace(factor.cause, name=f"{factor.cause.name}_column"))
+            factors.append(factor)
+        return tuple(factors)
+
+    def _column_factors(self, columns: Mapping[str, WordColumn], are_own: bool) -> Iterator[Factor]:
+        for name, column in columns.items():
+            use, is_control = column.use, column.use.role == "control" and not column.use.cause
+            cause = Cause(name, use.title) if is_control else use.cause
+            if cause and (self._corpus.task.has_trees or not cause.trees_only):
+                if are_own and not cause.levels and column.values.dtype.kind in "bO":
+                    cause = replace(cause, levels=self._commonest(name))
+                yield column_factor(name, use.title, column.values, cause, self._counted, is_control=is_control)
+
+    def _type_factors(self) -> Iterator[Factor]:
+        corpus, counted = self._corpus, self._counted
+        words, table = corpus.words, corpus.features
+        if (words.upos != "_").any():
+            yield column_factor(POS, "POS", words.upos, Cause(POS, "POS"), counted, is_control=True)
+        families = [each for each in TYPE_FAMILIES if not (corpus.task.has_trees and each.name in _NOT_FOR_TREES)]
+        inflection = [each for each in families if each.role == "morphology" and each.name not in _OWN_LINES]
+        features = [name for name in table.names if family_of(name) in inflection]
+        flags = [name for name in features if self._is_flag(name, family_of(name))]
+        for cause, names in ((_MORPHOLOGY, [each for each in features if each not in flags]), (_FLAGS, flags)):
+            if names:
+                yield differences_factor(words, table, names, cause, counted)
+        for family in families:
+            if family.name in _OWN_LINES and table.in_categories(family.categories[0]).any():
+                yield category_factor(corpus, family.categories[0], _OWN_LINES[family.name][0], counted)
+
+    def _is_flag(self, feature: str, family: TypeFamily | None) -> bool:
+        is_universal = universal_feats(feature.removeprefix("U:")) != "_"
+        return family is tags.FEATS and not is_universal and not self._corpus.task.all_feats_are_morphology
+
+
+def _commonest(corpus: EvaluatedCorpus, column: str) -> tuple[str, ...]:
+    values = [
+        output.own_columns[column].values[output.evaluation.losses.items]
+        for output in corpus.outputs.values()
+        if column in output.own_columns
+    ]
+    return tuple(pd.Series(np.concatenate(values), dtype=object).mode().tolist()[:1])

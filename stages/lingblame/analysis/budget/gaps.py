@@ -1,0 +1,74 @@
+"""Why one system loses more points than another: their budgets, subtracted line by line."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import permutations
+from typing import Any
+
+from lingblame.analysis.budget.estimates import Estimate, mean_over_seeds
+from lingblame.analysis.budget.lines import Budget, budget_of
+from lingblame.analysis.budget.model import adjusted
+from lingblame.analysis.diagnosis import Diagnosis
+from lingblame.errors import LingblameError
+from lingblame.schemes.names import ORIGINAL
+
+ALL_PAIRS_UP_TO = 6
+
+
+def default_pairs(diagnosis: Diagnosis) -> list[tuple[str, str]]:
+    """Among the systems that are judged against the original gold."""
+    corpus, best = diagnosis.corpus, diagnosis.best
+    systems = [name for name in corpus.systems if corpus.outputs[name].encoding == ORIGINAL]
+    if len(systems) <= ALL_PAIRS_UP_TO:
+        return list(permutations(systems, 2))
+    if best not in systems:
+        best = min(systems, key=lambda name: sum(budget_of(diagnosis, each).total.points for each in corpus.systems[name]) / len(corpus.systems[name]))
+    return [(name, str(best)) for name in systems if name != best]
+
+
+def gap_between(diagnosis: Diagnosis, system: str, other: str) -> Budget:
+    """The name of a first seed stands for the mean over all of them.
+
+    A cause that is known for one side only is left out of both, since its absence is no cost of zero.
+    """
+    sides = [_seeds(diagnosis, name) for name in (system, other)]
+    models = [adjusted(diagnosis, output) for seeds in sides for output in seeds]
+    references = [{name: cause.reference for name, cause in model.causes.items()} for model in models]
+    shared = set.intersection(*(set(each.items()) for each in references))
+    without = {name for each in references for name, reference in each.items() if (name, reference) not in shared}
+    if not all(model.is_fitted for model in models):
+        without = {name for each in references for name in each}
+    ours, theirs = ([budget_of(diagnosis, output, without) for output in seeds] for seeds in sides)
+    lines = {cause: line for budget in (*theirs, *ours) for cause, line in budget.lines.items()}
+    return Budget(
+        {cause: replace(line, estimate=_mean(ours, cause) - _mean(theirs, cause)) for cause, line in lines.items()},
+        mean_over_seeds([each.total for each in ours]) - mean_over_seeds([each.total for each in theirs]),
+    )
+
+
+def gap_rows(diagnosis: Diagnosis, system: str, other: str) -> list[dict[str, Any]]:
+    """Rows of the table `gap_lines`."""
+    gap = gap_between(diagnosis, system, other)
+    p_values = gap.p_values("counted", "estimated")
+    return [
+        {
+            **{"system": system, "other": other, "cause": cause, "points": line.estimate.points},
+            **{"low": line.estimate.low, "high": line.estimate.high, "kind": line.kind, "title": line.title},
+            **{"p_value": p_values.get(cause), "total": gap.total.points, "where": line.where, "ordinal": place},
+        }
+        for place, (cause, line) in enumerate(gap.ordered(), 1)
+    ]
+
+
+def _seeds(diagnosis: Diagnosis, name: str) -> list[str]:
+    corpus = diagnosis.corpus
+    if name not in corpus.outputs:
+        raise LingblameError(f"{corpus.name} has no system {name}; it has {', '.join(corpus.outputs)}")
+    return corpus.systems.get(name, [name])
+
+
+def _mean(budgets: Sequence[Budget], cause: str) -> Estimate:
+    """A counted line that an output lacks is zero."""
+    return mean_over_seeds(
+        [each.lines[cause].estimate if cause in each.lines else each.total - each.total for each in budgets]
+    )
