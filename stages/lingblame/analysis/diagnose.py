@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from lingblame.analysis import breakdowns, comparison, hard_words, intervals
+from lingblame.analysis import breakdowns, comparison, hard_words, hypotheses, intervals
+from lingblame.analysis.budget import tables as budget
 from lingblame.analysis.diagnosis import Diagnosis
 from lingblame.analysis.encodings import effects
 from lingblame.analysis.slices import questions as slices
@@ -11,6 +12,8 @@ from lingblame.tables import Tables, merge_tables
 ANALYSES: tuple[Callable[[Diagnosis], Tables], ...] = (
     intervals.analyse,
     comparison.analyse,
+    budget.analyse,
+    hypotheses.analyse,
     breakdowns.analyse,
     hard_words.analyse,
     slices.analyse,

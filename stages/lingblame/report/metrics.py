@@ -8,6 +8,12 @@ import pandas as pd
 
 from lingblame.store.database import Database
 
+_CAUSES = """
+    SELECT corpus, system, CASE WHEN kind = 'measured' THEN kind ELSE 'budget' END, cause, round(points, 2)
+    FROM budget
+    UNION ALL
+    SELECT corpus, system, 'hypotheses', name, round(points, 2) FROM hypotheses WHERE points IS NOT NULL
+    ORDER BY ALL"""
 _PLOTS = {
     "importance": """
         WITH means AS (
@@ -44,6 +50,8 @@ def write_metrics(results: Database, path: Path) -> None:
     for corpus, system, metric, value in rows.itertuples(index=False):
         if pd.notna(value):
             metrics.setdefault(corpus, {}).setdefault(system, {})[metric] = value + 0.0
+    for corpus, system, group, name, value in results.sql(_CAUSES).itertuples(index=False):
+        metrics.setdefault(corpus, {}).setdefault(system, {}).setdefault(group, {})[name] = value + 0.0
     path.write_bytes((json.dumps(metrics, indent=2, ensure_ascii=False) + "\n").encode())
 
 

@@ -7,7 +7,7 @@ from functools import cache, partial
 import numpy as np
 import pandas as pd
 
-from lingblame.analysis.budget.factors import Factor, Level, column_factor
+from lingblame.analysis.budget.factors import Factor, Level, any_costed, column_factor
 from lingblame.analysis.budget.morphology import differences_factor
 from lingblame.analysis.diagnosis import Diagnosis
 from lingblame.analysis.evaluated import EvaluatedCorpus
@@ -54,7 +54,7 @@ def category_factor(corpus: EvaluatedCorpus, category: str, cause: Cause, counte
         where = " OR ".join(map(has_feature, found)) or unknown
         levels.append(Level(text if found else level.text, where, level.role))
     cause = replace(cause, reference=levels[0].text.removeprefix("words with "))
-    return replace(factor, cause=cause, levels=tuple(levels))
+    return replace(factor, cause=cause, levels=tuple(levels), exposed=any_costed(levels))
 
 
 def counted_words(diagnosis: Diagnosis) -> Bools:
@@ -94,18 +94,25 @@ class _Factors:
             if cause and (self._corpus.task.has_trees or not cause.trees_only):
                 if are_own and not cause.levels and column.values.dtype.kind in "bO":
                     cause = replace(cause, levels=self._commonest(name))
-                yield column_factor(name, use.title, column.values, cause, self._counted, is_control=is_control)
+                yield column_factor(
+                    name, use.title, column.values, cause, self._counted, is_control=is_control
+                )
 
     def _type_factors(self) -> Iterator[Factor]:
         corpus, counted = self._corpus, self._counted
         words, table = corpus.words, corpus.features
         if (words.upos != "_").any():
             yield column_factor(POS, "POS", words.upos, Cause(POS, "POS"), counted, is_control=True)
-        families = [each for each in TYPE_FAMILIES if not (corpus.task.has_trees and each.name in _NOT_FOR_TREES)]
+        families = [
+            each for each in TYPE_FAMILIES if not (corpus.task.has_trees and each.name in _NOT_FOR_TREES)
+        ]
         inflection = [each for each in families if each.role == "morphology" and each.name not in _OWN_LINES]
         features = [name for name in table.names if family_of(name) in inflection]
         flags = [name for name in features if self._is_flag(name, family_of(name))]
-        for cause, names in ((_MORPHOLOGY, [each for each in features if each not in flags]), (_FLAGS, flags)):
+        for cause, names in (
+            (_MORPHOLOGY, [each for each in features if each not in flags]),
+            (_FLAGS, flags),
+        ):
             if names:
                 yield differences_factor(words, table, names, cause, counted)
         for family in families:
@@ -113,7 +120,8 @@ class _Factors:
                 yield category_factor(corpus, family.categories[0], _OWN_LINES[family.name][0], counted)
 
     def _is_flag(self, feature: str, family: TypeFamily | None) -> bool:
-        is_universal = universal_feats(feature.removeprefix("U:")) != "_"
+        """A layer of a universal feature, such as the possessor's number, is morphology too."""
+        is_universal = universal_feats(feature.removeprefix("U:").partition("[")[0]) != "_"
         return family is tags.FEATS and not is_universal and not self._corpus.task.all_feats_are_morphology
 
 

@@ -10,11 +10,13 @@ from scipy.sparse import csr_array
 from scipy.special import stdtr, stdtrit
 
 from lingblame.analysis.diagnosis import Diagnosis
+from lingblame.analysis.units import documents, unit_name
 from lingblame.arrays import Floats, Ints
 
 BLOCKS = 30
-MIN_UNITS = 10
-"""With fewer sentences there is no interval, and with fewer documents, blocks stand in for them."""
+"""So many runs of sentences stand in for documents where gold marks too few."""
+MIN_SENTENCES = 10
+"""With fewer sentences there is no interval."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,8 +54,13 @@ class Estimate:
 
 def mean_over_seeds(estimates: Sequence[Estimate]) -> Estimate:
     """Seeds add to the variance as far as they differ by more than their sentences explain."""
-    points, spreads = np.array([each.points for each in estimates]), np.array([each.spread for each in estimates])
-    mean = Estimate(float(points.mean()), spreads.mean(axis=0), float(np.min([each.degrees for each in estimates])))
+    points, spreads = (
+        np.array([each.points for each in estimates]),
+        np.array([each.spread for each in estimates]),
+    )
+    mean = Estimate(
+        float(points.mean()), spreads.mean(axis=0), float(np.min([each.degrees for each in estimates]))
+    )
     if len(estimates) == 1:
         return mean
     excess = points.var(ddof=1) - spreads.var(axis=0, ddof=1).sum()
@@ -61,7 +68,7 @@ def mean_over_seeds(estimates: Sequence[Estimate]) -> Estimate:
 
 
 class Clusters:
-    """The sentences and documents of a corpus. Where systems have their own words, a segment is a sentence."""
+    """The sentences and documents of a corpus. Where systems have their own words, segments serve."""
 
     def __init__(self, diagnosis: Diagnosis) -> None:
         words, task = diagnosis.corpus.words, diagnosis.corpus.task
@@ -71,12 +78,8 @@ class Clusters:
         self._of_word = self._of_sentence[words.sentence]
         self.count = int(self._of_sentence.max()) + 1
         self._document = np.arange(self.count) * min(BLOCKS, self.count) // self.count
-        if "document" in words.metadata:
-            document = pd.factorize(words.metadata["document"], use_na_sentinel=False)[0]
-            sizes = np.bincount(document[words.sentence])
-            # Kish's effective number, since one long document among many short ones is nearly all of the text.
-            if sizes.sum() ** 2 / (sizes @ sizes) >= MIN_UNITS:
-                self._document[self._of_sentence] = document
+        if unit_name(diagnosis.corpus) == "document":
+            self._document[self._of_sentence] = documents(words)
 
     def sentences_with(self, words: Ints) -> int:
         return len(np.unique(self._of_word[words]))
@@ -93,21 +96,23 @@ class Clusters:
         total = max(items.sum(), 1)
         influence = (100 * (errors - errors.sum() / total * items) / total)[:, np.newaxis]
         words = np.flatnonzero(items[self._of_word])
-        (estimate,) = self._estimates(100 * errors.sum(keepdims=True) / total, influence, words, *np.zeros((2, 1)))
+        (estimate,) = self._estimates(
+            100 * errors.sum(keepdims=True) / total, influence, words, *np.zeros((2, 1))
+        )
         return estimate
 
     def _estimates(
         self, points: Floats, by_sentence: Floats, words: Ints, added: Floats, least: Floats
     ) -> list[Estimate]:
         used = np.flatnonzero(np.bincount(self._of_word[words], minlength=self.count))
-        sentences, documents = len(used), len(np.unique(self._document[used]))
+        sentences, groups = len(used), len(np.unique(self._document[used]))
         by_document = _sums(self._document, int(self._document.max()) + 1, by_sentence)
         squares = (by_sentence**2).sum(axis=0)
         narrow = squares * sentences / max(sentences - 1, 1)
-        wide = (by_document**2).sum(axis=0) * documents / max(documents - 1, 1)
+        wide = (by_document**2).sum(axis=0) * groups / max(groups - 1, 1)
         variance = np.maximum(added + np.maximum(narrow, wide), least)
-        degrees = np.where((wide > narrow) & (added + wide > least), max(documents, 2), sentences) - 1.0
-        degrees *= 1 if sentences >= MIN_UNITS else np.nan
+        degrees = np.where((wide > narrow) & (added + wide > least), max(groups, 2), sentences) - 1.0
+        degrees *= 1 if sentences >= MIN_SENTENCES else np.nan
         spread = by_sentence * np.sqrt(variance / np.where(squares > 0, squares, 1))
         return [Estimate(*each) for each in zip(points.tolist(), spread.T, degrees.tolist(), strict=True)]
 

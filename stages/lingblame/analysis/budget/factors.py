@@ -1,7 +1,7 @@
 """A column of the words as a factor of the regression: its levels, and which is the reference."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -35,12 +35,13 @@ class Factor:
     word: Ints
     level: Ints
     """Gold word `word[i]` has the level `level[i]`. A word may have several."""
+    exposed: str
+    """The condition for the words that have a costed level; empty if there is no such level."""
     is_control: bool = False
 
-    @cached_property
-    def exposed(self) -> str:
-        """The condition for the words that have a costed level; empty if there is no such level."""
-        return " OR ".join(f"({level.where})" for level in self.levels if level.role == "costed")
+
+def any_costed(levels: Iterable[Level]) -> str:
+    return " OR ".join(f"({level.where})" for level in levels if level.role == "costed")
 
 
 def column_factor(
@@ -52,7 +53,9 @@ def column_factor(
     unknown = Level(f"words without {title}", f"{quote_name(column)} IS NULL", "unknown")
     level = np.where(level < 0, len(levels), level)
     columns = frozenset({column, *cause.related})
-    return Factor(cause, columns, (*levels, unknown), np.arange(len(values)), level, is_control)
+    return Factor(
+        cause, columns, (*levels, unknown), np.arange(len(values)), level, any_costed(levels), is_control
+    )
 
 
 def _bins(

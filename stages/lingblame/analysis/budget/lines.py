@@ -18,7 +18,7 @@ from lingblame.formats.corpus import Corpus
 from lingblame.stats.multiplicity import holm
 from lingblame.tasks.evaluation import Losses
 
-Kind = Literal["counted", "estimated", "overlap", "floor"]
+Kind = Literal["counted", "estimated", "measured", "overlap", "floor"]
 KINDS: tuple[Kind, ...] = ("counted", "estimated", "overlap", "floor")
 MODELLED = "in_budget AND forced_by IS NULL"
 
@@ -38,6 +38,11 @@ class Line:
     reference: str | None = None
     where: str | None = None
 
+    def columns(self) -> dict[str, object]:
+        """What the tables of budgets and of gaps have in common."""
+        figures = {name: getattr(self.estimate, name) for name in ("points", "low", "high")}
+        return {"kind": self.kind, "title": self.title, **figures, "where": self.where}
+
 
 @dataclass(frozen=True)
 class Budget:
@@ -45,9 +50,14 @@ class Budget:
     """By cause. Their points add up to the total."""
     total: Estimate
 
+    def cost(self, cause: str) -> Estimate:
+        """Zero for a line that it lacks."""
+        return self.lines[cause].estimate if cause in self.lines else self.total - self.total
+
     def ordered(self) -> list[tuple[str, Line]]:
         return sorted(
-            self.lines.items(), key=lambda each: (KINDS.index(each[1].kind), -abs(each[1].estimate.points), each[0])
+            self.lines.items(),
+            key=lambda each: (KINDS.index(each[1].kind), -abs(each[1].estimate.points), each[0]),
         )
 
     def p_values(self, *kinds: Kind) -> dict[str, float]:
@@ -83,7 +93,7 @@ def budget_of(diagnosis: Diagnosis, output: str, without: Collection[str] = ()) 
 
 
 def measured_cost(diagnosis: Diagnosis, output: str) -> Estimate | None:
-    """The errors that go when the system runs on gold tags, on the words that neither run was forced to lose."""
+    """The errors that go when the system runs on gold tags, where neither run's error is forced."""
     own, words = diagnosis.corpus.outputs[output], diagnosis.corpus.words
     if GOLD_TAGS not in own.variants:
         return None
@@ -95,7 +105,9 @@ def measured_cost(diagnosis: Diagnosis, output: str) -> Estimate | None:
 
 def _counted(words: Corpus, losses: Losses, has_trees: bool) -> dict[str, Floats]:
     causes = {*pd.unique(losses.forced_by[losses.lost]), _SEGMENTATION if has_trees else ""} - {""}
-    forced = {cause: _by_sentence(words, losses.lost & (losses.forced_by == cause)) for cause in sorted(causes)}
+    forced = {
+        cause: _by_sentence(words, losses.lost & (losses.forced_by == cause)) for cause in sorted(causes)
+    }
     for kind, errors in losses.extra.items():
         if errors.any():
             forced[kind] = forced.get(kind, 0.0) + errors.astype(np.float64)
@@ -121,7 +133,10 @@ def _modelled(model: Model, rest: Estimate) -> dict[str, Line]:
         name: Line("estimated", cause.title, cost, cause.reference or None, _exposed(model, name))
         for (name, cause), cost in zip(causes.items(), costs, strict=True)
     }
-    return lines | {OVERLAP: Line("overlap", _TITLES[OVERLAP], overlap), FLOOR: Line("floor", _TITLES[FLOOR], floor)}
+    return lines | {
+        OVERLAP: Line("overlap", _TITLES[OVERLAP], overlap),
+        FLOOR: Line("floor", _TITLES[FLOOR], floor),
+    }
 
 
 def _exposed(model: Model, cause: str) -> str | None:

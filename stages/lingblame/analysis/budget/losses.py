@@ -30,14 +30,29 @@ def loss_rows(corpus: EvaluatedCorpus, output: str) -> list[dict[str, Any]]:
             value = distinct[index]
             where = f"{quote_name(column)} IS NULL" if pd.isna(value) else equals(column, value)
             size = None if by == "kind" else int(items[index])
-            found.append(("(none)" if pd.isna(value) else value, int(errors[index]), size, all_of([where, "in_budget"])))
+            found.append(
+                (
+                    "(none)" if pd.isna(value) else value,
+                    int(errors[index]),
+                    size,
+                    all_of([where, "in_budget"]),
+                )
+            )
         if rest := order[MAX_VALUES:]:
             found.append(("(other)", int(errors[rest].sum()), int(items[rest].sum()), None))
         for kind, counts in losses.extra.items():
             if counts.any():
                 found.append((kind if by == "kind" else f"({kind})", int(counts.sum()), None, None))
         rows += [
-            {"by": by, "value": value, "points": scale * count, "errors": count, "items": size, "title": title, "where": where}
+            {
+                "by": by,
+                "value": value,
+                "points": scale * count,
+                "errors": count,
+                "items": size,
+                "title": title,
+                "where": where,
+            }
             for value, count, size, where in found
         ]
     return rows

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from scipy.special import expit
 
 from lingblame.analysis.budget.causes import factors_of
-from lingblame.analysis.budget.estimates import MIN_UNITS, Clusters, Estimate
+from lingblame.analysis.budget.estimates import MIN_SENTENCES, Clusters, Estimate
 from lingblame.analysis.budget.factors import Factor, Level
 from lingblame.analysis.budget.regression import Fit, Hessian, Problem, fit
 from lingblame.analysis.diagnosis import Diagnosis
@@ -23,6 +23,15 @@ FORMS = "form"
 
 _MARKED = Cause("#marked", "the marked words")
 _NO_VARIANCE = 1e-8
+
+
+@dataclass(frozen=True)
+class LevelCost:
+    cause: str
+    level: Level
+    words: Ints
+    """Counted among the model's words."""
+    points: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,9 +55,13 @@ class Model:
         counts = {
             "errors": (int(self.wrong.sum()), MIN_ERRORS),
             "right answers": (int((~self.wrong).sum()), MIN_ERRORS),
-            "sentences": (self.clusters.sentences_with(self.words), MIN_UNITS),
+            "sentences": (self.clusters.sentences_with(self.words), MIN_SENTENCES),
         }
-        reasons = (f"too few {name}: {has}, where {needs} are needed" for name, (has, needs) in counts.items() if has < needs)
+        reasons = (
+            f"too few {name}: {has}, where {needs} are needed"
+            for name, (has, needs) in counts.items()
+            if has < needs
+        )
         return next(reasons, None)
 
     @property
@@ -69,12 +82,18 @@ class Model:
     @property
     def expected_by_causes(self) -> Floats:
         """The same for a form of which nothing is known."""
-        return np.asarray(expit(self._problem.design @ self._fit.coefficients)) if self.is_fitted else self.expected
+        return (
+            np.asarray(expit(self._problem.design @ self._fit.coefficients))
+            if self.is_fitted
+            else self.expected
+        )
 
     def changed(self, without: Collection[str] = (), added: Sequence[Factor] = ()) -> "Model":
         factors = (*(each for each in self.factors if each.cause.name not in without), *added)
         has_intercepts = self.has_intercepts and FORMS not in without
-        return Model(factors, self.words, self.wrong, self.scale, self.forms, self.clusters, self, has_intercepts)
+        return Model(
+            factors, self.words, self.wrong, self.scale, self.forms, self.clusters, self, has_intercepts
+        )
 
     def costs(self, resets: Sequence[Collection[str]], weights: Floats) -> list[Estimate]:
         """Weighted sums of the points that are lost when each set of causes is at its reference.
@@ -95,18 +114,32 @@ class Model:
     def cost_of(self, marks: Bools) -> Estimate:
         """What the marked gold words cost beyond this model's factors."""
         word = np.flatnonzero(marks)
-        marked = Factor(_MARKED, frozenset(), (Level("", ""),), word, np.zeros_like(word))
+        marked = Factor(_MARKED, frozenset(), (Level("", ""),), word, np.zeros_like(word), "")
         (cost,) = self.changed(added=[marked]).costs([(), (_MARKED.name,)], np.array([[1.0], [-1.0]]))
         return cost
 
-    def level_costs(self) -> Floats:
-        """The points of each level alone, in the order of the factors and their levels."""
-        design, coefficients = self._problem.design.tocoo(), self._fit.coefficients
-        reset = expit(self._fit.log_odds(self._problem)[design.row] - coefficients[design.col])
-        costs = np.bincount(design.col, self.expected[design.row] - reset, design.shape[1])
-        points = np.zeros(self._level_count)
-        points[self._terms] = self.scale * costs[1:]
-        return points
+    @cached_property
+    def levels(self) -> list[LevelCost]:
+        """The levels of the causes that any of `words` has, each with the cost of resetting it alone."""
+        log_odds, coefficients = self._fit.log_odds(self._problem), iter(self._fit.coefficients[1:].tolist())
+        found = []
+        for factor in self.factors:
+            effects = np.array(
+                [0 if each.role == "reference" else next(coefficients) for each in factor.levels]
+            )
+            if factor.is_control:
+                continue
+            row, level = self.marks(factor)
+            gains = self.expected[row] - expit(log_odds[row] - effects[level])
+            points = self.scale * np.bincount(level, gains, len(effects))
+            ends = np.cumsum(np.bincount(level, minlength=len(effects)))
+            words = np.split(row[np.argsort(level, kind="stable")], ends)
+            found += [
+                LevelCost(factor.cause.name, each, own, cost)
+                for each, own, cost in zip(factor.levels, words, points.tolist(), strict=False)
+                if len(own) and each.role != "unknown"
+            ]
+        return found
 
     def marks(self, factor: Factor) -> tuple[Ints, Ints]:
         """A factor's pairs of word and level, with the words counted among `words`."""
@@ -126,7 +159,9 @@ class Model:
     @cached_property
     def _terms(self) -> Ints:
         """The levels that have a coefficient, which follow the constant."""
-        return np.flatnonzero([level.role != "reference" for factor in self.factors for level in factor.levels])
+        return np.flatnonzero(
+            [level.role != "reference" for factor in self.factors for level in factor.levels]
+        )
 
     @cached_property
     def _term_causes(self) -> list[str | None]:
@@ -155,7 +190,9 @@ class Model:
             offset += len(factor.levels)
         places = np.concatenate(rows, dtype=np.int32), np.concatenate(columns, dtype=np.int32)
         design = csr_array((np.ones(len(places[0])), places), (size, len(self._terms) + 1))
-        return Problem(design, self.forms[self.words], int(self.forms.max()) + 1, self.wrong.astype(np.float64))
+        return Problem(
+            design, self.forms[self.words], int(self.forms.max()) + 1, self.wrong.astype(np.float64)
+        )
 
     @cached_property
     def _fit(self) -> Fit:
@@ -163,11 +200,17 @@ class Model:
         if self.start is None:
             return fit(self._problem)
         before, sizes = self.start._fit, _term_counts(self.start.factors)
-        known = dict(zip(self.start.factors, np.split(before.coefficients[1:], np.cumsum(sizes)), strict=False))
+        known = dict(
+            zip(self.start.factors, np.split(before.coefficients[1:], np.cumsum(sizes)), strict=False)
+        )
         sizes = _term_counts(self.factors)
         parts = [known.get(factor, np.zeros(size)) for factor, size in zip(self.factors, sizes, strict=True)]
         variance = before.variance if self.has_intercepts else _NO_VARIANCE
-        start = Fit(np.concatenate([before.coefficients[:1], *parts]), before.intercepts * self.has_intercepts, variance)
+        start = Fit(
+            np.concatenate([before.coefficients[:1], *parts]),
+            before.intercepts * self.has_intercepts,
+            variance,
+        )
         return fit(self._problem, start, fixed_variance=True)
 
 
@@ -179,7 +222,9 @@ def adjusted(diagnosis: Diagnosis, output: str, without: Collection[str] = ()) -
         words = np.flatnonzero(losses.items & (losses.forced_by == ""))
         scale = 100 / max(int(losses.items.sum()), 1)
         shared = diagnosis.shared(_forms), diagnosis.shared(Clusters)
-        models[output, frozenset()] = Model(factors_of(diagnosis, output), words, losses.lost[words], scale, *shared)
+        models[output, frozenset()] = Model(
+            factors_of(diagnosis, output), words, losses.lost[words], scale, *shared
+        )
     whole = models[output, frozenset()]
     key = output, frozenset(without) & {FORMS, *(factor.cause.name for factor in whole.factors)}
     if key not in models:

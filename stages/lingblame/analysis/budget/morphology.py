@@ -1,14 +1,14 @@
 """Morphology as a cause: how a word differs from the commonest analysis of its part of speech."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 import pandas as pd
 
 from lingblame.analysis.budget.factors import MIN_WORDS, Factor, Level
 from lingblame.arrays import Bools
-from lingblame.conditions import all_of, equals, has_feature
+from lingblame.conditions import all_of, equals, has_feature, quote_text
 from lingblame.features.family import Cause
 from lingblame.features.table import FeatureTable, category_of
 from lingblame.formats.corpus import Corpus
@@ -38,7 +38,9 @@ def differences_factor(
     sizes = np.bincount(kind[counted], minlength=len(first)).tolist()
     analyses = [(words.upos[word], _analysis(features, matrix[table.word_type[word]])) for word in first]
     references: dict[str, Analysis] = {}
-    for index in sorted(range(len(first)), key=lambda each: (-sizes[each], sorted(analyses[each][1].items()))):
+    for index in sorted(
+        range(len(first)), key=lambda each: (-sizes[each], sorted(analyses[each][1].items()))
+    ):
         references.setdefault(*analyses[index])
     differences = [_differences(tag, analysis, references[tag]) for tag, analysis in analyses]
     counts = Counter[Difference]()
@@ -49,22 +51,36 @@ def differences_factor(
         for key in dict.fromkeys(each if counts[each] >= MIN_WORDS else None for each in found):
             members[key].append(index)
     kept = sorted(key for key in members if key)
-    levels = [_level(key, features) for key in kept]
+    occurring: dict[str, set[str]] = defaultdict(set)
+    for tag, analysis in analyses:
+        occurring[tag].update(*analysis.values())
+    levels = [_level(key, occurring[key[0]]) for key in kept]
     groups = [members[key] for key in kept]
     if None in members:
         rare = " OR ".join(
-            f"({_level(key, features).where})" for key in sorted(counts) if 0 < counts[key] < MIN_WORDS
+            f"({_level(key, occurring[key[0]]).where})"
+            for key in sorted(counts)
+            if 0 < counts[key] < MIN_WORDS
         )
         levels.append(Level("words with a rare value", rare or "false"))
         groups.append(members[None])
+    exposed = []
     for tag, analysis in sorted(references.items()):
         if any(key[0] == tag for key in counts):
-            levels.append(_reference(tag, analysis, features))
+            present = [name for names in analysis.values() for name in names]
+            text = f"with {_spelt(present)}" if present else "without any of these features"
+            condition = _exactly(present, occurring[tag])
+            levels.append(
+                Level(f"{_words(tag)} {text}", all_of([equals("upos", tag), condition]), "reference")
+            )
+            exposed.append(f"({equals('upos', tag)} AND NOT ({condition}))")
             groups.append([index for index, each in enumerate(analyses) if each == (tag, analysis)])
     of_kind = np.split(np.argsort(kind, kind="stable"), np.cumsum(np.bincount(kind))[:-1])
     marked = [np.concatenate([of_kind[index] for index in group]) for group in groups]
     level = np.repeat(np.arange(len(marked)), [len(each) for each in marked])
-    return Factor(cause, _COLUMNS, tuple(levels), np.concatenate([level[:0], *marked]), level)
+    return Factor(
+        cause, _COLUMNS, tuple(levels), np.concatenate([level[:0], *marked]), level, " OR ".join(exposed)
+    )
 
 
 def _analysis(features: Sequence[str], present: Bools) -> Analysis:
@@ -80,17 +96,11 @@ def _differences(tag: str, analysis: Analysis, reference: Analysis) -> list[Diff
     return [(tag, category, analysis.get(category, ())) for category in categories]
 
 
-def _level(difference: Difference, features: Sequence[str]) -> Level:
+def _level(difference: Difference, features: Collection[str]) -> Level:
     tag, category, present = difference
     text = f"with {_spelt(present)}" if present else f"without {category.removeprefix('U:')}"
     among = [name for name in features if category_of(name) == category]
-    return Level(f"{_words(tag)} {text}", _exactly(tag, present, among))
-
-
-def _reference(tag: str, analysis: Analysis, features: Sequence[str]) -> Level:
-    present = [name for names in analysis.values() for name in names]
-    text = f"with {_spelt(present)}" if present else "without any of these features"
-    return Level(f"{_words(tag)} {text}", _exactly(tag, present, features), "reference")
+    return Level(f"{_words(tag)} {text}", all_of([equals("upos", tag), _exactly(present, among)]))
 
 
 def _words(tag: str) -> str:
@@ -101,6 +111,8 @@ def _spelt(features: Sequence[str]) -> str:
     return "|".join(name.removeprefix("U:") for name in features)
 
 
-def _exactly(tag: str, present: Sequence[str], among: Sequence[str]) -> str:
-    absent = " OR ".join(has_feature(name) for name in among if name not in present)
-    return all_of([equals("upos", tag), *map(has_feature, present), *([f"NOT ({absent})"] if absent else [])])
+def _exactly(present: Sequence[str], among: Collection[str]) -> str:
+    absent = ", ".join(quote_text(name) for name in sorted(among) if name not in present)
+    return all_of(
+        [*map(has_feature, present), *([f"NOT list_has_any(features, [{absent}])"] if absent else [])]
+    )

@@ -18,7 +18,7 @@ _CONSTANT_SD = 100.0
 _VARIANCE_RANGE = (0.01, 9.0)
 _TOLERANCE = 2e-3
 _STALE_AFTER = 0.5
-_MAX_STEP = 2.0
+_MAX_STEP = 3.0
 _MAX_STEPS = 100
 
 
@@ -52,8 +52,12 @@ class Hessian:
     def __init__(self, problem: Problem, probability: Floats, variance: float) -> None:
         design, weight = problem.design, probability * (1 - probability)
         words = len(weight)
-        weighted = csr_array((weight.repeat(np.diff(design.indptr)), design.indices, design.indptr), design.shape)
-        self._by_group = csr_array((np.ones(words), (problem.group, np.arange(words))), (problem.groups, words))
+        weighted = csr_array(
+            (weight.repeat(np.diff(design.indptr)), design.indices, design.indptr), design.shape
+        )
+        self._by_group = csr_array(
+            (np.ones(words), (problem.group, np.arange(words))), (problem.groups, words)
+        )
         self._problem, self._diagonal = problem, self._by_group @ weight + 1 / variance
         self._cross = self._by_group @ weighted
         scaled = self._cross.copy()
@@ -109,9 +113,11 @@ def fit(problem: Problem, start: Fit | None = None, *, fixed_variance: bool = Fa
         shift = move.log_odds(problem)
         largest = float(np.abs(shift).max())
         # A full step from far away can overshoot on a small level.
-        size = min(1.0, _MAX_STEP / max(largest, 1e-12)) if step else min(1.0, 2 * _MAX_STEP / max(largest, 1e-12))
+        size = _MAX_STEP / max(largest, _MAX_STEP)
         current = Fit(
-            current.coefficients + size * move.coefficients, current.intercepts + size * move.intercepts, variance
+            current.coefficients + size * move.coefficients,
+            current.intercepts + size * move.intercepts,
+            variance,
         )
         log_odds, drift = log_odds + size * shift, drift + size * largest
         if max(largest, change) < _TOLERANCE and (step or fixed_variance):
