@@ -10,7 +10,6 @@ from scipy.sparse import csr_array
 from scipy.special import stdtr, stdtrit
 
 from lingblame.analysis.diagnosis import Diagnosis
-from lingblame.analysis.units import documents, unit_name
 from lingblame.arrays import Floats, Ints
 
 BLOCKS = 30
@@ -78,8 +77,11 @@ class Clusters:
         self._of_word = self._of_sentence[words.sentence]
         self.count = int(self._of_sentence.max()) + 1
         self._document = np.arange(self.count) * min(BLOCKS, self.count) // self.count
-        if unit_name(diagnosis.corpus) == "document":
-            self._document[self._of_sentence] = documents(words)
+        if "document" in words.metadata:
+            document = pd.factorize(words.metadata["document"], use_na_sentinel=False)[0]
+            sizes = np.bincount(document)
+            if sizes.sum() ** 2 / (sizes @ sizes) >= BLOCKS:
+                self._document[self._of_sentence] = document
 
     def sentences_with(self, words: Ints) -> int:
         return len(np.unique(self._of_word[words]))
