@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from lingblame.analysis import breakdowns, comparison, hard_words, hypotheses, intervals
+from lingblame.analysis import breakdowns, comparison, feature_confusions, hard_words, hypotheses, intervals
 from lingblame.analysis.budget import tables as budget
 from lingblame.analysis.diagnosis import Diagnosis
 from lingblame.analysis.encodings import effects
@@ -15,6 +15,7 @@ ANALYSES: tuple[Callable[[Diagnosis], Tables], ...] = (
     budget.analyse,
     hypotheses.analyse,
     breakdowns.analyse,
+    feature_confusions.analyse,
     hard_words.analyse,
     slices.analyse,
     effects.analyse,
