@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 WRONG = "is_error"
+LABELLED = "is_error IS NOT NULL"
 
 
 def quote_name(name: str) -> str:
@@ -13,7 +14,9 @@ def quote_text(text: str) -> str:
     return "'" + text.replace("'", "''").replace("\0", "' || chr(0) || '") + "'"
 
 
-def equals(column: str, value: str | int | bool) -> str:
+def equals(column: str, value: str | float | bool | None) -> str:
+    if value is None:
+        return f"{quote_name(column)} IS NULL"
     literal = quote_text(value) if isinstance(value, str) else str(value).lower()
     return f"{quote_name(column)} = {literal}"
 

@@ -1,135 +1,129 @@
-"""Parsing errors by properties of the gold arc, as in MaltEval (Nilsson and Nivre 2008)."""
+"""Errors by one property of the gold word or arc, as in MaltEval (Nilsson and Nivre 2008), and confusions."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
 
 from lingblame.analysis.diagnosis import Diagnosis
 from lingblame.analysis.evaluated import Output
-from lingblame.arrays import Bools, Ints, Strings
-from lingblame.formats.corpus import Corpus
+from lingblame.analysis.groupings import (
+    Grouping,
+    by_attachment,
+    by_value,
+    gold_groupings,
+    label_dimension,
+)
+from lingblame.analysis.units import unit_of_words
+from lingblame.arrays import Bools, Ints, strings
+from lingblame.conditions import LABELLED, all_of, equals
 from lingblame.stats.rates import rate_intervals
 from lingblame.stats.resampling import ratio
 from lingblame.tables import Tables, stack_tables
 
-_ARC_LENGTHS = (1, 2, 3, 4, 7, 11)
-_DEPTHS = (1, 2, 3, 4, 5, 6, 7)
-_SENTENCE_LENGTHS = (1, 11, 21, 31, 41, 51)
-
-
-@dataclass(frozen=True)
-class Grouping:
-    """Word `w` belongs to `names[group[w]]`, or to none if `group[w]` is -1."""
-
-    names: Sequence[str]
-    group: Ints
-
 
 def analyse(diagnosis: Diagnosis) -> Tables:
-    parts = (
-        (name, {"system_breakdowns": breakdowns(output), "system_confusions": confusions(output)})
-        for name, output in diagnosis.corpus.outputs.items()
-        if "head" in output.evaluation.predicted
-    )
-    return stack_tables(parts, "system")
+    return stack_tables(diagnosis.shared(tables_by_output).items(), "system")
 
 
-def _groupings(output: Output) -> dict[str, Grouping]:
-    label = output.evaluation.label
-    gold, values = output.words, {name: column.values for name, column in output.columns.items()}
+def tables_by_output(diagnosis: Diagnosis) -> dict[str, dict[str, pd.DataFrame]]:
+    corpus, unit = diagnosis.corpus, unit_of_words(diagnosis.corpus)
+    representatives = {output.column_set: output for output in corpus.outputs.values()}
+    groupings = {key: gold_groupings(corpus.task, output) for key, output in representatives.items()}
+    return {name: _tables(each, groupings[each.column_set], unit) for name, each in corpus.outputs.items()}
+
+
+def _tables(output: Output, gold: Mapping[str, Grouping], unit: Ints) -> dict[str, pd.DataFrame]:
+    predicted, dimension = output.evaluation.predicted, label_dimension(output)
+    chosen = by_attachment(output.words, predicted["head"]) if "head" in predicted else {}
+    if dimension not in gold or "label" not in predicted:
+        return {"system_breakdowns": _breakdowns(output, gold, chosen, unit)}
+    chosen[dimension] = by_value("predicted_label", predicted["label"])
     return {
-        "all": Grouping(["all"], np.zeros(len(gold), dtype=np.int64)),
-        "relation": _by_name(gold.base_relation if label is None else label),
-        "upos": _by_name(gold.upos),
-        **_by_attachment(gold, gold.head),
-        "depth": _binned(values["depth"], _DEPTHS),
-        "projectivity": Grouping(
-            ["non-projective", "projective"], (values["projectivity"] == "projective") * 1
-        ),
-        "sentence_length": _binned(values["sentence_length"], _SENTENCE_LENGTHS),
-        **({"vocabulary": Grouping(["unseen", "seen"], values["seen"] * 1)} if "seen" in values else {}),
+        "system_breakdowns": _breakdowns(output, gold, chosen, unit),
+        "system_confusions": _confusions(output, gold[dimension], chosen[dimension]),
     }
 
 
-def breakdowns(output: Output) -> pd.DataFrame:
+def _breakdowns(
+    output: Output, gold: Mapping[str, Grouping], chosen: Mapping[str, Grouping], unit: Ints
+) -> pd.DataFrame:
     """One row for each group that holds a labelled word, in gold or in the system's output."""
-    gold, evaluation = output.words, output.evaluation
-    head, label = evaluation.predicted["head"], evaluation.predicted["label"]
-    head_wrong, label_wrong = head != gold.head, label != evaluation.label
+    labelled = output.evaluation.labelled
+    keys: list[tuple[str, str, int, str]] = []
+    groups, predicted = [], []
+    for dimension, grouping in gold.items():
+        conditions = dict(zip(grouping.names, grouping.conditions, strict=True))
+        counts = {}
+        if own := chosen.get(dimension):
+            sizes = np.bincount(own.group[labelled] + 1, minlength=len(own.names) + 1)[1:]
+            counts = dict(zip(own.names, sizes.tolist(), strict=True))
+            conditions |= {name: equals("label", name) for name in own.names if name not in conditions}
+        groups.append(len(keys) + grouping.group[labelled])
+        keys += [(dimension, name, place, conditions[name]) for place, name in enumerate(conditions, 1)]
+        predicted += [counts.get(name, 0) if own else np.nan for name in conditions]
+    group = np.array(groups)
+    table = {
+        kind: np.bincount(group[:, words[labelled]].ravel(), minlength=len(keys))
+        for kind, words in _kinds(output).items()
+    }
+    wrong, units = (np.tile(each[labelled], len(gold)) for each in (output.evaluation.wrong, unit))
+    low, high = rate_intervals(group.ravel(), len(keys), wrong, units)
+    dimensions, names, ordinals, selections = zip(*keys, strict=True)
+    frame = pd.DataFrame(
+        {
+            "dimension": strings(dimensions),
+            "value": strings(names),
+            "ordinal": np.array(ordinals),
+            **table,
+            "error_rate": ratio(table["errors"], table["tokens"]),
+            "low": low,
+            "high": high,
+            "predicted": pd.array(np.array(predicted), dtype="Int64"),
+            "precision": ratio(table["tokens"] - table["errors"], np.array(predicted)),
+            "where": _among_labelled(output, [[each] for each in selections]),
+        }
+    )
+    return frame[(table["tokens"] > 0) | (np.array(predicted) > 0)]
+
+
+def _kinds(output: Output) -> dict[str, Bools]:
+    evaluation, wrong = output.evaluation, output.evaluation.wrong
     kinds = {
         "tokens": evaluation.labelled,
-        "errors": evaluation.wrong,
-        "head_only_errors": evaluation.wrong & ~label_wrong,
-        "label_only_errors": evaluation.wrong & ~head_wrong,
-        "head_and_label_errors": evaluation.wrong & head_wrong & label_wrong,
+        "errors": wrong,
+        "forced_errors": wrong & (evaluation.losses.forced_by != ""),
     }
-    predicted = {"relation": _by_name(label), **_by_attachment(gold, head)}
-    frames = []
-    for dimension, grouping in _groupings(output).items():
-        own = predicted.get(dimension)
-        names = list(dict.fromkeys([*grouping.names, *(own.names if own else ())]))
-        table = {kind: _count(grouping, words, names) for kind, words in kinds.items()}
-        chosen = _count(own, evaluation.labelled, names) if own else np.full(len(names), np.nan)
-        labelled = evaluation.labelled
-        low, high = rate_intervals(
-            grouping.group[labelled], len(names), evaluation.wrong[labelled], gold.sentence[labelled]
-        )
-        frame = pd.DataFrame(
-            {
-                "dimension": dimension,
-                "value": names,
-                "ordinal": np.arange(1, len(names) + 1),
-                **table,
-                "error_rate": ratio(table["errors"], table["tokens"]),
-                "low": low,
-                "high": high,
-                "predicted": pd.array(chosen, dtype="Int64"),
-                "precision": ratio(table["tokens"] - table["errors"], chosen),
-            }
-        )
-        frames.append(frame[(table["tokens"] > 0) | (chosen > 0)])
-    return pd.concat(frames, ignore_index=True)
+    if "head" not in evaluation.predicted:
+        return kinds
+    head = evaluation.predicted["head"] != output.words.head
+    label = evaluation.predicted["label"] != evaluation.label
+    return kinds | {
+        "head_only_errors": wrong & ~label,
+        "label_only_errors": wrong & ~head,
+        "head_and_label_errors": wrong & head & label,
+    }
 
 
-def confusions(output: Output) -> pd.DataFrame:
-    """`tokens` and `right_heads` for each pair of gold and predicted relation, the diagonal included."""
-    evaluation = output.evaluation
-    right = evaluation.predicted["head"] == output.words.head
-    words = pd.DataFrame(
-        {"relation": evaluation.label, "predicted_relation": evaluation.predicted["label"], "right": right}
+def _confusions(output: Output, gold: Grouping, chosen: Grouping) -> pd.DataFrame:
+    """A row for each pair of gold and predicted label that occurs, the diagonal included."""
+    evaluation, labelled = output.evaluation, output.evaluation.labelled
+    cells, cell = np.unique((gold.group * len(chosen.names) + chosen.group)[labelled], return_inverse=True)
+    rows, columns = np.divmod(cells, len(chosen.names))
+    marks = {"tokens": labelled, "errors": evaluation.wrong}
+    if "head" in evaluation.predicted:
+        marks["right_heads"] = evaluation.predicted["head"] == output.words.head
+    pairs = zip(rows.tolist(), columns.tolist(), strict=True)
+    return pd.DataFrame(
+        {
+            "relation": strings(gold.names)[rows],
+            "predicted_relation": strings(chosen.names)[columns],
+            **{name: np.bincount(cell[each[labelled]], minlength=len(cells)) for name, each in marks.items()},
+            "where": _among_labelled(output, [[gold.conditions[a], chosen.conditions[b]] for a, b in pairs]),
+        }
     )
-    pairs = words[evaluation.labelled].groupby(["relation", "predicted_relation"])["right"]
-    return pairs.agg(tokens="size", right_heads="sum").reset_index()
 
 
-def _by_name(values: Strings) -> Grouping:
-    group, names = pd.factorize(values, sort=True)
-    return Grouping(names.tolist(), group)
-
-
-def _binned(values: Ints, starts: Sequence[int]) -> Grouping:
-    ends = [start - 1 for start in starts[1:]]
-    names = [
-        f"{start}-{end}" if end > start else str(start) for start, end in zip(starts, ends, strict=False)
-    ]
-    return Grouping([*names, f"{starts[-1]}+"], np.digitize(values, starts) - 1)
-
-
-def _by_attachment(gold: Corpus, head: Ints) -> dict[str, Grouping]:
-    """A predicted head that has no gold counterpart, or is the word itself, falls into no group."""
-    lengths = _binned(np.abs(head - gold.position), _ARC_LENGTHS)
-    cases = [(head < 0) | (head == gold.position), head == 0]
-    return {
-        "arc_length": Grouping(["root", *lengths.names], np.select(cases, [-1, 0], lengths.group + 1)),
-        "direction": Grouping(
-            ["root", "head-initial", "head-final"], np.select(cases, [-1, 0], 1 + (head > gold.position))
-        ),
-    }
-
-
-def _count(grouping: Grouping, words: Bools, names: Sequence[str]) -> Ints:
-    counts = np.bincount(grouping.group[words & (grouping.group >= 0)], minlength=len(grouping.names))
-    by_name = dict(zip(grouping.names, counts.tolist(), strict=True))
-    return np.array([by_name.get(name, 0) for name in names])
+def _among_labelled(output: Output, selections: list[list[str]]) -> list[str]:
+    scope = [] if output.evaluation.labelled.all() else [LABELLED]
+    return [all_of([*each, *scope]) for each in selections]

@@ -38,8 +38,8 @@ def hard_tokens(gold: Corpus, evaluations: Sequence[Evaluation]) -> pd.DataFrame
 
     Those must be at least three, and half of all. For parsers, the consensus is the commonest wrong arc.
     """
-    systems = np.sum([each.labelled for each in evaluations], axis=0)
-    wrong = np.sum([each.wrong for each in evaluations], axis=0)
+    systems = np.sum([each.labelled & each.losses.items for each in evaluations], axis=0)
+    wrong = np.sum([each.wrong & each.losses.items for each in evaluations], axis=0)
     enough = systems >= max(MIN_SYSTEMS, len(evaluations) / 2)
     rows = []
     for word in np.flatnonzero(enough & (100 * wrong >= WRONG_PERCENT * systems)).tolist():

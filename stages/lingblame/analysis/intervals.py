@@ -1,28 +1,77 @@
 """How far each output's scores and error rate could move on another sample of text."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
 import pandas as pd
 
 from lingblame.analysis.diagnosis import Diagnosis
+from lingblame.analysis.findings import Finding, findings_table
+from lingblame.analysis.units import documents, unit_name
+from lingblame.conditions import LABELLED, all_of
 from lingblame.stats.intervals import score_intervals
-from lingblame.tables import Tables, stack
-from lingblame.tasks.evaluation import Evaluation
+from lingblame.tables import Rows, Tables, stack
+from lingblame.tasks.evaluation import Evaluation, accuracy_counts
 from lingblame.tasks.task import TOKEN_ACCURACY
+from lingblame.wording import count, listed, percent
+
+_MISLEADING_FORCED_SHARE = 0.2
 
 
 def analyse(diagnosis: Diagnosis) -> Tables:
-    frames = (
-        (name, _intervals(diagnosis, each.evaluation)) for name, each in diagnosis.corpus.outputs.items()
-    )
-    return {"score_intervals": stack(frames, "system")}
+    corpus = diagnosis.corpus
+    frames = ((name, _intervals(diagnosis, each.evaluation)) for name, each in corpus.outputs.items())
+    return {
+        "score_intervals": stack(frames, "system"),
+        "resampling": [{"unit": unit_name(corpus), "units": diagnosis.resamples.units}],
+        "notes": _too_few_documents(diagnosis),
+        **findings_table(_forced_errors(diagnosis)),
+    }
 
 
 def _intervals(diagnosis: Diagnosis, evaluation: Evaluation) -> pd.DataFrame:
-    corpus = diagnosis.corpus
-    scores = [(corpus.task.metric(name), counts) for name, counts in corpus.counts(evaluation).items()]
-    frame = score_intervals(scores, diagnosis.resamples)
-    is_accuracy = frame["statistic"] == TOKEN_ACCURACY.name
-    frame.loc[is_accuracy, ["value", "high", "low"]] = (
-        1 - frame.loc[is_accuracy, ["value", "low", "high"]].to_numpy() / 100
+    corpus, is_free = diagnosis.corpus, evaluation.losses.forced_by == ""
+    counts = corpus.counts(evaluation)
+    rates = {"error_rate": counts.pop(TOKEN_ACCURACY.name)}
+    if (evaluation.labelled & ~is_free).any():
+        rates["unforced_error_rate"] = accuracy_counts(
+            corpus.words, ~evaluation.wrong, evaluation.labelled & is_free
+        )
+    scores = [(corpus.task.metric(name), each) for name, each in counts.items()]
+    scores += [(replace(TOKEN_ACCURACY, name=name), each) for name, each in rates.items()]
+    rows = score_intervals(scores, diagnosis.resamples)
+    figures = rows[["value", "low", "high"]].to_numpy(copy=True)
+    figures[len(counts) :] = 1 - figures[len(counts) :, [0, 2, 1]] / 100
+    return rows.assign(value=figures[:, 0], low=figures[:, 1], high=figures[:, 2])
+
+
+def _too_few_documents(diagnosis: Diagnosis) -> Rows:
+    corpus, unit = diagnosis.corpus, unit_name(diagnosis.corpus)
+    if unit == "document" or documents(corpus.words) is None:
+        return []
+    marked = len(set(corpus.words.metadata["document"].tolist()) - {None})
+    note = (
+        f"gold has too few documents to resample them ({marked}, or a few hold nearly all the text), so "
+        f"intervals resample {unit}s; they hold for these documents, and are too narrow for others"
     )
-    frame.loc[is_accuracy, "statistic"] = "error_rate"
-    return frame
+    return [{"system": None, "note": note, "undermines": False}]
+
+
+def _forced_errors(diagnosis: Diagnosis) -> Iterator[Finding]:
+    """Says what the error rate holds, where much of it is not the fault of the system's own decisions."""
+    for name, output in diagnosis.corpus.outputs.items():
+        evaluation, forced_by = output.evaluation, output.evaluation.losses.forced_by
+        is_forced = evaluation.labelled & (forced_by != "")
+        forced, errors = int(np.sum(evaluation.wrong & is_forced)), int(evaluation.wrong.sum())
+        free = int(np.sum(evaluation.labelled & ~is_forced))
+        if forced and free and forced >= _MISLEADING_FORCED_SHARE * errors:
+            rate = (errors - forced) / free
+            text = (
+                f"{count(forced)} of the {count(errors)} errors in the error rate of "
+                f"{percent(errors / evaluation.labelled.sum())} were forced by "
+                f"{listed(sorted(set(forced_by[is_forced].tolist())))}: those words had no way to be right. "
+                f"Of the other words, {percent(rate)} are wrong."
+            )
+            where = all_of(["forced_by IS NOT NULL", LABELLED])
+            yield Finding("warning", text, name, estimate=rate, where=where, topic="forced_errors")

@@ -18,8 +18,12 @@ def score_intervals(scores: Sequence[tuple[Metric, Counts]], resamples: Resample
     for (metric, counts), sums in zip(scores, resamples.totals_of([each for _, each in scores]), strict=True):
         own = metric.score(counts.astype(np.float64))
         reason = resamples.why_too_few() or why_untelling(int(min(np.sum(own > 0), np.sum(own < 100))))
-        (low,), (high,) = percentile_interval(metric.score(sums)[:, np.newaxis] + (np.nan if reason else 0))
-        rows.append((metric.name, metric.of(counts), low, high, reason))
+        value = metric.of(counts)
+        draws = resamples.widened(metric.score(sums)[:, np.newaxis], value or 0.0)
+        # Widening can pass the end of the scale. Only a count of errors, such as WER, may exceed 100.
+        ends = (0, 100 if metric.higher_is_better else None) if (own[np.isfinite(own)] >= 0).all() else None
+        bounds = np.ravel(percentile_interval(draws + (np.nan if reason else 0)))
+        rows.append((metric.name, value, *(np.clip(bounds, *ends) if ends else bounds), reason))
     return pd.DataFrame(rows, columns=["statistic", "value", "low", "high", "reason"]).astype(
         {"value": float}
     )

@@ -9,6 +9,8 @@ from lingblame.arrays import Floats, Ints
 from lingblame.stats.metric import Counts, Metric
 from lingblame.stats.resampling import Resamples
 
+_UNITS_FOR_SWAPS = 100
+
 
 @dataclass(frozen=True)
 class ResampledScores:
@@ -20,21 +22,28 @@ class ResampledScores:
     resampled: Floats
     """The scores in each bootstrap sample; NaN where there are too few sentences to resample."""
     flipped: Floats
-    """The difference of two columns is that of the scores after swapping the outputs on random sentences."""
+    """The difference of two columns is what chance alone makes of the difference of the scores.
+
+    It comes from swapping the outputs on random sentences. A few documents allow too few swaps for a small
+    p-value, so there it comes from the bootstrap.
+    """
 
     @classmethod
     def of(cls, metric: Metric, counts: Mapping[str, Counts], resamples: Resamples) -> "ResampledScores":
         stacked = np.stack(list(counts.values()), axis=1).astype(np.float64)
         sums = stacked.sum(axis=0)
         score = metric.score(sums)
+        resampled = metric.score(resamples.totals(stacked.reshape(len(stacked), -1)).reshape(-1, *sums.shape))
+        resampled = resamples.widened(resampled, score)
+        if resamples.why_too_few():
+            resampled[:] = np.nan
+        if resamples.unit is not None and resamples.units < _UNITS_FOR_SWAPS and np.isfinite(resampled).all():
+            return cls(metric, tuple(counts), score, resampled, resampled - score)
         # Each sentence's part of the score: exact where all systems have the same denominators, else to first
         # order. The systems share the first term's weights, as a swap moves a sentence's denominator too.
         size = stacked[..., metric.parts.index("gold")].sum(axis=1, keepdims=True)
         gradients = np.array([metric.gradient(each) for each in sums])
         parts = score * size / max(size.sum(), 1) + np.sum(stacked * gradients, axis=-1)
-        resampled = metric.score(resamples.totals(stacked.reshape(len(stacked), -1)).reshape(-1, *sums.shape))
-        if resamples.why_too_few():
-            resampled[:] = np.nan
         return cls(metric, tuple(counts), score, resampled, resamples.flipped(parts))
 
     @property

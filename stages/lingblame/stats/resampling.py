@@ -1,4 +1,4 @@
-"""Resamples of a corpus's sentences, drawn once and shared by all its systems and statistics."""
+"""Resamples of a corpus's sentences or documents, drawn once and shared by all its systems and statistics."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,12 +6,15 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import chdtri
 
 from lingblame.arrays import Floats, Ints
 from lingblame.seeds import derive_seed
 
 ALPHA = 0.05
 MIN_SENTENCES = 30
+MIN_UNITS = 4
+"""Documents of equal size. With fewer, Student's t makes an interval too wide to say anything."""
 _CHUNK_CELLS = 100_000
 _MIN_CHUNK_ROWS = 16
 
@@ -24,7 +27,7 @@ class Resamples:
     count: int
     seed: int
     unit: Ints | None = None
-    """Where sentences are drawn together, as those of one segment are: the unit of each, from 0."""
+    """Where sentences are drawn together, as those of one document are: the unit of each, from 0."""
 
     @cached_property
     def units(self) -> int:
@@ -43,10 +46,31 @@ class Resamples:
         """The column sums after giving each unit a random sign."""
         return _product(self._signs, self._by_unit(values))
 
+    def widened(self, draws: Floats, centre: Floats | float) -> Floats:
+        """Bootstrap draws of shape (resamples, columns), spread about their estimate as Student's t is.
+
+        The bootstrap of a few documents of unequal size varies too little. Each resample is stretched by a
+        factor of its own, the same for all statistics, so differences of widened draws are widened too.
+        """
+        return draws if self.unit is None else centre + self._stretch[:, np.newaxis] * (draws - centre)
+
+    def interval(self, draws: Floats) -> tuple[Floats, Floats]:
+        """The 95% interval of each column of bootstrap draws."""
+        return percentile_interval(self.widened(draws, draws.mean(axis=0)))
+
     def why_too_few(self) -> str | None:
-        if self.units < MIN_SENTENCES:
-            return f"too few sentences: {self.units}, where an interval needs {MIN_SENTENCES}"
+        if self.sentences < MIN_SENTENCES:
+            return f"too few sentences: {self.sentences}, where an interval needs {MIN_SENTENCES}"
+        if self.units < MIN_UNITS:
+            return f"too few segments: {self.units}, where an interval needs {MIN_UNITS}"
         return None
+
+    @cached_property
+    def _stretch(self) -> Floats:
+        """sqrt(G / chi-squared with G - 1 degrees of freedom) at evenly spaced quantiles, for G units."""
+        units = max(effective_units(np.asarray(self.unit)), 2)
+        places = np.random.default_rng(derive_seed(self.seed, "stretch")).permutation(self.count)
+        return np.asarray(np.sqrt(units / chdtri(units - 1, (places + 0.5) / self.count)))
 
     def _by_unit(self, values: Floats | Ints) -> Floats | Ints:
         if self.unit is None:
@@ -69,6 +93,11 @@ class Resamples:
     def _signs(self) -> NDArray[np.int8]:
         random = np.random.default_rng(derive_seed(self.seed, "signs"))
         return 2 * random.integers(2, size=(self.count, self.units), dtype=np.int8) - np.int8(1)
+
+
+def effective_units(unit: Ints) -> float:
+    """How many units of equal size would tell as much as these do (Kish 1965)."""
+    return float(len(unit) ** 2 / np.sum(np.bincount(unit) ** 2))
 
 
 def ratio(numerator: Floats | Ints, denominator: Floats | Ints) -> Floats:

@@ -7,7 +7,7 @@ from lingblame.analysis.prediction.tokens import LabelledTokens
 from lingblame.arrays import Floats, Ints
 from lingblame.learn.validation import Predictions
 from lingblame.stats.intervals import why_untelling
-from lingblame.stats.resampling import Resamples, percentile_interval, ratio
+from lingblame.stats.resampling import Resamples, ratio
 
 
 def f1_intervals(tokens: LabelledTokens, predictions: Predictions, resamples: Resamples) -> pd.DataFrame:
@@ -32,7 +32,7 @@ def f1_bounds(
     sums = [np.bincount(cell[mark], minlength=resamples.sentences * folds) for mark in marks]
     totals = resamples.totals(np.column_stack(sums).reshape(resamples.sentences, -1))
     errors, hits, flags = np.split(totals.reshape(-1, folds, len(marks)), [1, 1 + len(weights)], axis=-1)
-    low, high = percentile_interval(ratio(2 * hits, flags + errors).mean(axis=1) @ weights)
+    low, high = resamples.interval(ratio(2 * hits, flags + errors).mean(axis=1) @ weights)
     reason = resamples.why_too_few() or why_untelling(len(np.unique(tokens.sentence[tokens.is_error])))
     if not reason and np.isnan(low).any():
         reason = "too few sentences in a fold: F1 is undefined in some resamples"

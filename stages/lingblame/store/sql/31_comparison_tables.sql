@@ -98,10 +98,11 @@ CREATE TABLE encoding_differences (
     description VARCHAR, -- The slice in plain words, such as rare nouns with Case=Gen.
     "where" VARCHAR, -- The condition on the view words that selects the slice, whichever outputs label its words.
     cost DOUBLE, -- The points of the gap beyond what difference_elsewhere would give. Below 0, the system gains them.
+    comparison VARCHAR NOT NULL DEFAULT 'way_back', -- As in encoding_choices.
     PRIMARY KEY (corpus, system, rank)
 );
 
--- The encoding to train each parser on: chosen by LAS on dev and confirmed on test, on output converted back to UD.
+-- The encoding to train each parser on: chosen on dev and confirmed on test.
 CREATE TABLE encoding_choices (
     corpus VARCHAR NOT NULL, -- The name of the corpus.
     system VARCHAR NOT NULL, -- The first seed of the parser in the encoding orig.
@@ -118,7 +119,8 @@ CREATE TABLE encoding_choices (
     sentence_high DOUBLE, -- The upper end.
     seed_sd DOUBLE, -- The standard deviation of the candidate's test LAS over seeds.
     baseline_seed_sd DOUBLE, -- The same for orig.
-    PRIMARY KEY (corpus, system)
+    comparison VARCHAR NOT NULL DEFAULT 'way_back', -- way_back (LAS after converting back) or, for encodings with no way back, shared_arcs (UAS on the words with the same gold head).
+    PRIMARY KEY (corpus, system, comparison)
 );
 
 -- Words that are wrong in at least 90% of the outputs in the encoding orig. The key is (corpus, sentence, position).

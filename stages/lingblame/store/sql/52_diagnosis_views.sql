@@ -113,14 +113,14 @@ ORDER BY corpus, system, rank;
 CREATE VIEW encoding_slices AS
 SELECT task, corpus, language, system, parser, encoding, rank, slice, terms, encoding_differences.tokens,
     error_rate, baseline_error_rate, difference, difference_elsewhere, p_value, q_value,
-    description, "where", cost
+    description, "where", cost, comparison
 FROM encoding_differences JOIN systems USING (corpus, system) JOIN corpora USING (corpus)
 ORDER BY corpus, system, rank;
 
 -- The encoding to train each parser on, for each treebank.
 CREATE VIEW recommendations AS
 SELECT task, corpus, language, system, parser, recommended, verdict, candidate, encodings, seeds,
-    dev_gain, test_gain, low, high, sentence_low, sentence_high, seed_sd, baseline_seed_sd
+    dev_gain, test_gain, low, high, sentence_low, sentence_high, seed_sd, baseline_seed_sd, comparison
 FROM encoding_choices JOIN systems USING (corpus, system) JOIN corpora USING (corpus)
 ORDER BY corpus, parser;
 
