@@ -33,23 +33,16 @@ class Tabulated:
 def evaluate_corpus(
     name: str, gold: Gold, inputs: Sequence[Input], min_count: int, runs: Runs | None = None
 ) -> Tabulated:
-    """A submission that cannot be used is recorded as a failure. Any other faulty output is refused."""
     runs = runs or Runs({}, {})
-    outputs, failures = {}, []
-    for file in with_role(inputs, *OUTPUT_ROLES) or gold.task.outputs_in(gold.scored, inputs[0]):
-        if file.system in runs.outputs:
-            raise LingblameError(
-                f"two systems are named {file.system}: {file.name} and a parser of the study"
-            )
-        try:
-            outputs[str(file.system)] = gold.evaluate(file)
-        except LingblameError as fault:
-            if file.role != "submission":
-                raise
-            failures.append({"system": file.system, "reason": str(fault)})
-    if failures and not outputs:
-        raise LingblameError(f"no submission for {name} can be used; the first: {failures[0]['reason']}")
+    files = with_role(inputs, *OUTPUT_ROLES) or gold.task.outputs_in(gold.scored, inputs[0])
+    if taken := [file for file in files if file.system in runs.outputs]:
+        raise LingblameError(
+            f"two systems are named {taken[0].system}: {taken[0].name} and a parser of the study"
+        )
+    outputs, failures = _evaluate_each(name, gold, files)
     for file in with_role(inputs, "with_gold_tags"):
+        if file.system in failures:
+            continue
         if file.system not in outputs:
             raise LingblameError(
                 f"{file.name}: is the output of {file.system} with gold tags, but no system has that name"
@@ -58,9 +51,14 @@ def evaluate_corpus(
         outputs[file.system] = replace(outputs[file.system], variants=variants)
     outputs = dict(sorted({**outputs, **runs.outputs}.items()))
     notes = _notes(gold, inputs, outputs)
+    notes += [
+        (None, Note(f"The system {file.system} is left out: {failures[file.system]}", undermines=True))
+        for file in with_role(files, "system")
+        if file.system in failures
+    ]
     provenance: Tables = {
         "sources": [file.provenance() for file in inputs] + gold.sources,
-        "failures": failures,
+        "failures": [{"system": system, "reason": reason} for system, reason in failures.items()],
         "notes": [
             {"system": system, "note": note.text, "undermines": note.undermines} for system, note in notes
         ],
@@ -70,6 +68,39 @@ def evaluate_corpus(
         name, gold.task, gold.context.words, gold.features, outputs, min_count, runs.encodings
     )
     return Tabulated(corpus, gold.facts, provenance)
+
+
+def _evaluate_each(name: str, gold: Gold, files: Sequence[Input]) -> tuple[dict[str, Output], dict[str, str]]:
+    """The outputs that can be used, and the reason why each of the others cannot.
+
+    A submission, which a pattern found, may be left out. A system that the user named may only if `lenient`.
+    """
+    outputs, failures = {}, {}
+    for file in files:
+        try:
+            outputs[str(file.system)] = gold.evaluate(file)
+        except LingblameError as fault:
+            failures[str(file.system)] = str(fault)
+    named = [str(file.system) for file in with_role(files, "system") if file.system in failures]
+    if named and not (outputs and gold.options.lenient):
+        raise LingblameError(_refusal({system: failures[system] for system in named}, len(files), gold))
+    if failures and not outputs:
+        raise LingblameError(
+            f"no submission for {name} can be used; the first: {next(iter(failures.values()))}"
+        )
+    return outputs, failures
+
+
+def _refusal(failures: Mapping[str, str], total: int, gold: Gold) -> str:
+    """Names every faulty output, so that one run finds them all."""
+    if total == 1:
+        return next(iter(failures.values()))
+    can_go_on = gold.options.honours_lenient and len(failures) < total
+    advice = "; --lenient goes on with the others" if can_go_on else ""
+    reasons = dict.fromkeys(failures.values())
+    return "\n  ".join(
+        [f"{len(failures)} of {total} outputs cannot be used ({', '.join(failures)}){advice}:", *reasons]
+    )
 
 
 def _notes(

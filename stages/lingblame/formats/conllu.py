@@ -38,10 +38,13 @@ def write_conllu(path: Path, corpus: Corpus) -> None:
     write_text(path, format_conllu(corpus))
 
 
-def parse_conllu(text: Text, default_columns: tuple[str, ...] = COLUMNS) -> Corpus:
-    """Read the words of a file. Heads may be missing and need not form trees: see `formats.trees`."""
+def parse_conllu(text: Text, default_columns: tuple[str, ...] = COLUMNS, *, restarts: bool = False) -> Corpus:
+    """Read the words of a file. Heads may be missing and need not form trees: see `formats.trees`.
+
+    With `restarts`, word IDs may start again at 1 inside a sentence, and its words are numbered through.
+    """
     columns = declared_columns(text) or default_columns
-    layout = _scan(text, columns)
+    layout = _scan(text, columns, restarts)
     if not layout.rows:
         raise error_at(text.name, 1, "the file holds no sentence")
     line = np.array(layout.line)
@@ -56,15 +59,20 @@ def parse_conllu(text: Text, default_columns: tuple[str, ...] = COLUMNS) -> Corp
         attribute: np.where(table[name] == "", "_", table[name]) if name in table else unknown
         for name, attribute in ANNOTATION.items()
     }
+    head = _parse_heads(text.name, table.get("HEAD", unknown), line)
+    if layout.restarts:
+        offset = np.arange(len(line)) - np.repeat(layout.starts[:-1], np.diff(layout.starts)) + 1
+        head += np.where(head > 0, offset - table["ID"].astype(np.int64), 0)
     return Corpus(
         name=text.name,
         starts=np.array(layout.starts),
         line=line,
         form=table["FORM"],
-        head=_parse_heads(text.name, table.get("HEAD", unknown), line),
+        head=head,
         extra={name: values for name, values in table.items() if name not in COLUMNS},
         multiwords=layout.multiwords,
         blocks=_cut_blocks(text, layout.ends, columns),
+        notes=_restart_notes(text.name, layout.restarts),
         **annotation,
     )
 
@@ -149,18 +157,24 @@ class _Layout:
     starts: list[int] = field(default_factory=lambda: [0])
     ends: list[int] = field(default_factory=list)
     multiwords: list[Multiword] = field(default_factory=list)
+    restarts: list[int] = field(default_factory=list)
+    """The lines at which the IDs start again inside a sentence."""
 
 
-def _scan(text: Text, columns: tuple[str, ...]) -> _Layout:
+def _scan(text: Text, columns: tuple[str, ...], restarts: bool) -> _Layout:
     layout = _Layout()
     rows, row_lines = layout.rows, layout.line
     tabs, id_column, form_column = len(columns) - 1, columns.index("ID"), columns.index("FORM")
     words = range_end = range_line = 0
+    last_allowed = limits.SENTENCE_WORDS
     for number, line in enumerate([*text.lines, ""], 1):
         is_row = line.count("\t") == tabs
         identifier = line.split("\t", id_column + 1)[id_column] if is_row else ""
+        if restarts and words and range_end <= words and identifier.partition("-")[0] == "1":
+            layout.restarts.append(number)
+            words = range_end = 0
         if identifier == _IDS[words] and (id_column == 0 or line[0] != "#" or line[1] != " "):
-            if words == limits.SENTENCE_WORDS:
+            if len(rows) == last_allowed:
                 raise sentence_too_long(text.name, number)
             rows.append(line)
             row_lines.append(number)
@@ -171,6 +185,7 @@ def _scan(text: Text, columns: tuple[str, ...]) -> _Layout:
             if words:
                 layout.starts.append(len(rows))
                 layout.ends.append(number)
+                last_allowed = len(rows) + limits.SENTENCE_WORDS
             words = range_end = 0
         elif span := _RANGE.fullmatch(identifier):
             first, last, form = int(span[1]), int(span[2]), line.split("\t")[form_column]
@@ -185,10 +200,18 @@ def _scan(text: Text, columns: tuple[str, ...]) -> _Layout:
     return layout
 
 
+def _restart_notes(name: str, lines: list[int]) -> tuple[str, ...]:
+    text = f"{name}: word IDs start again at 1 with no blank line before them"
+    reading = "as in the official scorer, the sentence goes on"
+    return (f"{text} ({len(lines)}, first at line {lines[0]}); {reading}",) if lines else ()
+
+
 def _row_fault(line: str, width: int, identifier: str, expected: int) -> str:
     found = line.count("\t") + 1
     if "\r" in line:
         return "a line ends with CR alone; save the file with LF or CRLF line ends"
+    if line.lstrip().startswith(("```", "~~~")):
+        return "found a Markdown code fence, which is no part of CoNLL-U"
     if found < width <= len(line.split()):
         return f"columns are separated by spaces; the format needs {width} columns separated by tabs"
     if found != width:

@@ -35,7 +35,7 @@ class Row:
 
 
 def parse_cupt(text: Text) -> Corpus:
-    corpus = parse_conllu(text, (*COLUMNS, MWE_COLUMN))
+    corpus = parse_conllu(text, (*COLUMNS, MWE_COLUMN), restarts=True)
     if MWE_COLUMN not in corpus.extra:
         raise error_at(text.name, 1, f"global.columns names no {MWE_COLUMN} column")
     if (corpus.extra[MWE_COLUMN] == UNANNOTATED).all():
@@ -61,11 +61,16 @@ def mwes_by_sentence(corpus: Corpus) -> list[list[Mwe]]:
                 raise error_at(
                     corpus.name, corpus.line[word], f"the first word of MWE {number} has no category"
                 )
-            if given not in (None, category):
+            if given not in (None, category) and not _has_restart(corpus, word):
                 cause = f"MWE {number} has two categories, {category} and {given}"
                 raise error_at(corpus.name, corpus.line[word], cause)
             words.append(word)
     return [[Mwe(category, frozenset(words)) for category, words in found.values()] for found in sentences]
+
+
+def _has_restart(corpus: Corpus, word: int) -> bool:
+    """Where IDs start again, so may the MWEs' numbers. The official scorer joins those that share one."""
+    return sum(row.identifier == "1" for row in rows_of(corpus.blocks[corpus.sentence[word]])) > 1
 
 
 def rows_of(block: Block) -> Iterator[Row]:

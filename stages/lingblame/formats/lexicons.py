@@ -8,6 +8,7 @@ from typing import Literal
 import pandas as pd
 
 from lingblame.errors import LingblameError, error_at
+from lingblame.formats.text import Text
 
 Kind = Literal["udlexicons", "unimorph"]
 
@@ -38,7 +39,7 @@ class Lexicon:
 
 def parse_lexicon(data: bytes, name: str, kind: Kind) -> Lexicon:
     """Refuses a file in which most rows give no analysis."""
-    lines = _lines(data)
+    lines = _lines(data, name)
     analyses = _analyses(lines, kind)
     skipped = analyses.count(None)
     if not analyses:
@@ -56,7 +57,7 @@ def parse_lexicon(data: bytes, name: str, kind: Kind) -> Lexicon:
 
 def lexicon_kind(data: bytes, name: str) -> Kind:
     """The layout that most of the first rows have. No row can have both."""
-    lines = _lines(data[:_SAMPLE_BYTES])
+    lines = _lines(data[:_SAMPLE_BYTES], name)
     for kind in _LAYOUTS:
         analyses = _analyses(lines, kind)
         if 2 * analyses.count(None) < len(analyses):
@@ -67,8 +68,8 @@ def lexicon_kind(data: bytes, name: str) -> Kind:
     )
 
 
-def _lines(data: bytes) -> list[str]:
-    return data.decode("utf-8-sig", "replace").replace("\r\n", "\n").split("\n")
+def _lines(data: bytes, name: str) -> list[str]:
+    return Text.of(data.decode("utf-8-sig", "replace"), name).lines
 
 
 def _analyses(lines: list[str], kind: Kind) -> list[_Analysis | None]:

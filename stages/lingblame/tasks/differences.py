@@ -6,7 +6,7 @@ sides is aligned as CoNLL 2018 does. The others are compared word by word.
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import pairwise
@@ -29,6 +29,8 @@ EXTRA_WORD = "extra word"
 # Two unrelated texts share punctuation and function words, but fewer than this.
 _LEAST_SHARED = 1 / 3
 _OPENING_WORDS = 3
+# From this length on, difflib passes over frequent words.
+_LONG_STRETCH = 200
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,15 @@ class LinedUp:
     @classmethod
     def faultless(cls, gold: Corpus, system: Corpus, alignment: Alignment) -> "LinedUp":
         return cls(system, alignment, np.full(len(gold), "", object), np.full(len(system), "", object))
+
+
+@dataclass(frozen=True, slots=True)
+class _Run:
+    """Words that stand in each other's place, as slices of a stretch."""
+
+    ours: slice
+    theirs: slice
+    is_same: bool
 
 
 class _Side:
@@ -91,11 +102,11 @@ def line_up(gold: Corpus, system: Corpus) -> LinedUp:
 
 
 def _pairs(ours: Sequence[Hashable], theirs: Sequence[Hashable], *, repeats: bool = False) -> dict[int, int]:
-    """For system sentences, the gold sentence with the same key. With `repeats`, equal keys pair in turn."""
+    """For places in `theirs`, the place in `ours` with the same key. With `repeats`, keys need not be unique."""
     places: list[dict[Hashable, list[int]]] = [{}, {}]
     for found, keys in zip(places, (ours, theirs), strict=True):
-        for sentence, key in enumerate(keys):
-            found.setdefault(key, []).append(sentence)
+        for place, key in enumerate(keys):
+            found.setdefault(key, []).append(place)
     return {
         s: g
         for key, own in places[1].items()
@@ -131,13 +142,14 @@ def _cuts(ours: _Side, theirs: _Side) -> list[tuple[int, int]]:
     """Pairs of a gold and a system sentence that start at the same place, and the ends of the files."""
     pairs = _pairs(ours.openings, theirs.openings) | _by_id(ours, theirs) | _pairs(ours.texts, theirs.texts)
     cuts = {(0, 0), (len(ours.texts), len(theirs.texts))}
-    for g, s in _longest_rising([(pairs[s], s) for s in sorted(pairs)]):
+    for g, s in _longest_rising(pairs):
         cuts |= {(g, s), (g + 1, s + 1)} if ours.texts[g] == theirs.texts[s] else {(g, s)}
     return sorted(cuts)
 
 
-def _longest_rising(pairs: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    """A longest subsequence in which the first member rises, by patience sorting; last pair first."""
+def _longest_rising(places: dict[int, int]) -> list[tuple[int, int]]:
+    """As many of `_pairs` as can be kept without crossing, by patience sorting; gold's place first."""
+    pairs = [(places[s], s) for s in sorted(places)]
     tops: list[int] = []
     lengths = []
     for value, _ in pairs:
@@ -147,7 +159,7 @@ def _longest_rising(pairs: list[tuple[int, int]]) -> list[tuple[int, int]]:
     for pair, length in zip(reversed(pairs), reversed(lengths), strict=True):
         if length == len(tops) - 1 - len(chain):
             chain.append(pair)
-    return chain
+    return chain[::-1]
 
 
 def _align_same(result: LinedUp, ours: _Side, theirs: _Side, gold: list[int], system: list[int]) -> None:
@@ -162,31 +174,38 @@ def _align_same(result: LinedUp, ours: _Side, theirs: _Side, gold: list[int], sy
 def _compare_stretch(result: LinedUp, ours: _Side, theirs: _Side, gold: range, system: range) -> None:
     """Surplus sentences are set aside first, lest their common words be matched with another's."""
     left, right = ours.words(gold), theirs.words(system)
-    if min(len(left), len(right)) > limits.UNMATCHED_WORDS:
-        cause = f"no sentence is recognised within the limit of {limits.UNMATCHED_WORDS:,} words"
-        raise _other_text(ours, theirs, left[0], right[0], cause)
-    blocks = _matcher(ours, theirs, left, right).get_matching_blocks()
-    found = [word for i, _, size in blocks for word in left[i : i + size]]
+    runs = list(_runs(ours, theirs, left, right))
+    found = [word for run in runs if run.is_same for word in left[run.ours]]
     missing = _least_matched(ours, gold, found, len(gold) - len(system))
-    found = [word for _, j, size in blocks for word in right[j : j + size]]
+    found = [word for run in runs if run.is_same for word in right[run.theirs]]
     extra = _least_matched(theirs, system, found, len(system) - len(gold))
     result.gold_fault[ours.words(sorted(missing))] = MISSING_SENTENCE
     result.system_fault[theirs.words(sorted(extra))] = EXTRA_SENTENCE
     left, right = ours.words(sorted({*gold} - missing)), theirs.words(sorted({*system} - extra))
-    for _, i, gold_end, j, system_end in _matcher(ours, theirs, left, right).get_opcodes():
-        words = right[j:system_end]
-        _compare_words(result, ours, theirs, left[i:gold_end], words)
+    for run in _runs(ours, theirs, left, right) if missing or extra else runs:
+        words = right[run.theirs]
+        _compare_words(result, ours, theirs, left[run.ours], words)
         if words and left:
-            is_trailing = i == gold_end and theirs.corpus.position[words[0]] > 1
-            beside = left[i:gold_end] or [left[min(max(i - is_trailing, 0), len(left) - 1)]]
+            nearest = run.ours.start - int(theirs.corpus.position[words[0]] > 1)
+            beside = left[run.ours] or [left[min(max(nearest, 0), len(left) - 1)]]
             places = np.array(beside)[np.arange(len(words)) * len(beside) // len(words)]
             result.alignment.gold_sentence[words] = ours.corpus.sentence[places]
 
 
-def _matcher(ours: _Side, theirs: _Side, left: list[int], right: list[int]) -> SequenceMatcher[str]:
-    """Its time grows faster than the square of the length, so the longer side is cut short."""
-    size = limits.UNMATCHED_WORDS
-    return SequenceMatcher(None, ours.spelling(left[:size]), theirs.spelling(right[:size]))
+def _runs(ours: _Side, theirs: _Side, left: list[int], right: list[int]) -> Iterator[_Run]:
+    """The time of difflib grows fast, so a long stretch is first cut at triples of words that occur once."""
+    forms, size = (ours.spelling(left), theirs.spelling(right)), limits.UNMATCHED_WORDS
+    cuts: list[tuple[int, int]] = []
+    if min(len(left), len(right)) >= _LONG_STRETCH:
+        triples = [list(zip(side, side[1:], side[2:], strict=False)) for side in forms]
+        cuts = _longest_rising(_pairs(*triples))
+    for (g, s), (gold_end, system_end) in pairwise([(0, 0), *cuts, (len(left), len(right))]):
+        if min(gold_end - g, system_end - s) > size:
+            cause = f"nothing is recognised within the limit of {size:,} words"
+            raise _other_text(ours, theirs, left[g], right[s], cause)
+        matcher = SequenceMatcher(None, forms[0][g:gold_end][:size], forms[1][s:system_end][:size])
+        for tag, i, i_end, j, j_end in matcher.get_opcodes():
+            yield _Run(slice(g + i, g + i_end), slice(s + j, s + j_end), tag == "equal")
 
 
 def _least_matched(side: _Side, sentences: range, matched: list[int], surplus: int) -> set[int]:

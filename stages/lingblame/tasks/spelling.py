@@ -6,7 +6,9 @@ The official score counts them as errors, and stays as it is. A note says what t
 from collections import Counter
 from collections.abc import Callable
 
-from lingblame.arrays import Strings, strings
+import numpy as np
+
+from lingblame.arrays import Strings, is_among, strings
 from lingblame.tasks.evaluation import Note
 from lingblame.wording import count, counted
 
@@ -43,7 +45,9 @@ def spelling_notes(
         return []
     pairs = Counter(zip(gold.tolist(), predicted.tolist(), strict=True))
     words = [(parts(g), parts(p), size) for (g, p), size in pairs.items() if None not in (g, p)]
-    respelt = _counterparts(words, theirs - ours - known, ours - theirs, has_inventory=bool(known))
+    respelt, is_spelling = _counterparts(
+        words, theirs - ours - known, ours - theirs, has_inventory=bool(known)
+    )
     changed = {
         label: (separator or "").join(respelt.get(part, part) for part in parts(label))
         for _, label in pairs
@@ -51,25 +55,32 @@ def spelling_notes(
     }
     if not changed:
         return []
-    before, after = score(predicted), score(strings([changed.get(label, label) for label in predicted]))
-    if before is None or after is None or (after == before and not known):
+    is_changed = is_among(predicted, frozenset(changed))
+    renamed = strings([changed.get(label, label) for label in predicted])
+    before, after = score(predicted), score(renamed)
+    best = after if separator else score(np.where(is_changed, gold, predicted))
+    if before is None or after is None or best is None or (best == before and not known):
         return []
-    shown = [f"{own[:40]} for {other[:40]}" for own, other in list(respelt.items())[:_SHOWN]]
-    more = f", and {count(len(respelt) - _SHOWN)} more" if len(respelt) > _SHOWN else ""
-    size = sum(size for (_, label), size in pairs.items() if label in changed)
+    shown = [f"{own:.40} for {other:.40}" if is_spelling else f"{own:.40}" for own, other in respelt.items()]
+    more = f", and {count(len(shown) - _SHOWN)} more" if len(shown) > _SHOWN else ""
+    scores = [f"{after:.2f} with gold's names for them"] if is_spelling else []
+    if not is_spelling or round(best, 2) != round(after, 2):
+        scores.append(f"{best:.2f} if each of these words had gold's label")
+    cost = f"{abs(after - before):.2f}" if is_spelling else f"up to {abs(best - before):.2f}"
     text = (
-        f"{name}: has {what} that gold never uses, on {counted(size, 'word')}: {', '.join(shown)}{more}. "
-        f"These names cost {abs(after - before):.2f} points: {title} is {before:.2f}, and would be "
-        f"{after:.2f} with gold's. Other conventions may differ too"
+        f"{name}: has {what} that gold never uses, on {counted(is_changed.sum(), 'word')}: "
+        f"{', '.join(shown[:_SHOWN])}{more}. They cost {cost} points: {title} is {before:.2f}, and would be "
+        f"{', or '.join(scores)}"
     )
     return [Note(text, undermines=True)]
 
 
 def _counterparts(
     words: list[tuple[list[str], list[str], int]], foreign: set[str], unused: set[str], *, has_inventory: bool
-) -> dict[str, str]:
-    """For the `foreign` labels that are a matter of spelling, commonest first, the gold label they stand for.
+) -> tuple[dict[str, str], bool]:
+    """The `foreign` labels to speak of, commonest first, each with the gold label that it mostly stands for.
 
+    Then whether any is surely another name for that one, and not a placeholder such as `unk`.
     `words` has gold's parts, the output's, and how many words have both. The output never has an `unused`.
     """
     in_gold, in_output = Counter[str](), Counter[str]()
@@ -96,10 +107,8 @@ def _counterparts(
             ):
                 sure.add(label)
     is_common = in_output.total() >= max(_LEAST_WORDS, _LEAST_FOREIGN_SHARE * sum(each[2] for each in words))
+    if is_common:
+        sure |= {label for label, other in likeliest.items() if label.casefold() == other.casefold()}
     if has_inventory and (sure or is_common):
-        return likeliest
-    return {
-        label: other
-        for label, other in likeliest.items()
-        if label in sure or (is_common and label.casefold() == other.casefold())
-    }
+        return likeliest, bool(sure)
+    return {label: other for label, other in likeliest.items() if label in sure}, True

@@ -19,7 +19,7 @@ _METRICS = {metric.name: metric for metric in TAG_METRICS}
 _BOUNDARY = re.compile(r"(?<=\w)[#|_=+](?=\w)")
 _LEMMA_HABITS = {
     "capital letters": str.lower,
-    "marks between the parts of a word, as in vuosi#kymmen": lambda lemma: _BOUNDARY.sub("", lemma),
+    "marks between the parts of a word, such as # or +": lambda lemma: _BOUNDARY.sub("", lemma),
 }
 # A habit that one side has on so many times as many words as the other is a convention, and no slip.
 _ONE_SIDED = 20

@@ -103,7 +103,8 @@ def compare(gold: Corpus, system: Corpus, options: ParsingOptions) -> Evaluation
             *matched.notes,
             *tree_notes(matched.system, is_ud=options.is_ud),
             *pair.spelling_notes(),
-            *tag_notes(matched),
+            *tag_notes(matched, ("upos", "feats")),
+            *(replace(note, undermines=False) for note in tag_notes(matched, ["lemma"])),
             *scheme_notes(gold, options.labels, options.labels_for(gold), is_ud=options.is_ud),
         ),
     )
