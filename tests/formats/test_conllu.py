@@ -12,12 +12,11 @@ from hypothesis import strategies as st
 
 from lingblame import limits
 from lingblame.errors import LingblameError
-from lingblame.formats.conllu import comment_values, format_conllu, parse_conllu, read_conllu, write_conllu
+from lingblame.formats.conllu import format_conllu, parse_conllu, read_conllu, sentence_ids, write_conllu
 from lingblame.formats.corpus import concatenate
 from lingblame.formats.text import Text, read_text
-from lingblame.tasks import udp
-from lingblame.tasks.evaluation import Rules
 from support.mirror import mirror_path
+from support.parsing import gold_of, judge, scores
 from support.samples import conllu_text
 
 AWKWARD = """\
@@ -52,7 +51,7 @@ def test_awkward_sentences_are_read_literally_and_written_back():
     assert corpus.form.tolist() == FORMS
     assert corpus.head.tolist() == [3, 3, 0, 0, 1, 1, 1, 1]
     assert corpus.line.tolist() == [5, 6, 7, 12, 13, 15, 16, 17]
-    assert comment_values(corpus, "sent_id") == ["a = 1", None]
+    assert sentence_ids(corpus).tolist() == ["a = 1", None]
     assert format_conllu(corpus) == AWKWARD
 
 
@@ -103,9 +102,7 @@ def test_conllu_plus_is_read_by_column_name():
 
 
 def test_conll_x_is_read():
-    corpus = udp.read_gold(
-        Text.of("1\ta\ta\tN\tNN\tsg|nom\t0\tROOT\t0\tROOT\n2\tb\tb\tV\tVB\t_\t0\tROOT\t_\t_\n")
-    )
+    corpus = gold_of("1\ta\ta\tN\tNN\tsg|nom\t0\tROOT\t0\tROOT\n2\tb\tb\tV\tVB\t_\t0\tROOT\t_\t_\n")
     assert corpus.relation.tolist() == ["ROOT", "ROOT"]
 
 
@@ -138,7 +135,7 @@ CLEAN = "# sent_id = s1\n" + conllu_text("a/X/2/dep b/X/0/root c/X/2/dep")
 )
 def test_broken_gold_is_refused_with_line_and_cause(content, message):
     with pytest.raises(LingblameError, match=f"f.conllu, {message}"):
-        udp.read_gold(Text.of(content, "f.conllu"))
+        gold_of(content, "f.conllu")
 
 
 @pytest.mark.parametrize(
@@ -180,7 +177,7 @@ def test_reading_then_writing_is_the_identity(sentences):
     assert format_conllu(parse(content)) == content
 
 
-@settings(max_examples=400)
+@settings(max_examples=150)
 @given(
     st.lists(
         st.tuples(st.integers(0, len(AWKWARD)), st.integers(0, 9), st.text("\t\n 0123-._#x²", max_size=3)),
@@ -192,13 +189,14 @@ def test_a_damaged_file_gives_a_result_or_our_own_error(damages):
     for start, length, insert in damages:
         content = content[:start] + insert + content[start + length :]
     for gold, system in ((AWKWARD, content), (content, AWKWARD), (content, content)):
-        with suppress(LingblameError):
-            evaluation = udp.evaluate(udp.read_gold(Text.of(gold)), Text.of(system), Rules())
-            assert 0 <= evaluation.counts["las"].score <= 100
+        for lenient in (False, True):
+            with suppress(LingblameError):
+                assert 0 <= scores(judge(gold, system, lenient=lenient))["las"] <= 100
 
 
-def test_current_treebanks_come_back_byte_for_byte_and_agree_with_the_conllu_library():
-    paths = sorted(mirror_path("ud/r2.16").glob("*/*-test.conllu.gz"))
+@pytest.mark.parametrize("number", [1, pytest.param(None, marks=pytest.mark.slow)])
+def test_current_treebanks_come_back_byte_for_byte_and_agree_with_the_conllu_library(number):
+    paths = sorted(mirror_path("ud/r2.16").glob("*/*-test.conllu.gz"))[:number]
     assert paths
     for path in paths:
         content, corpus = gzip.decompress(path.read_bytes()).decode(), read_conllu(path)

@@ -1,5 +1,6 @@
 """Judge parses that are given as text."""
 
+from lingblame.formats.corpus import Corpus
 from lingblame.tasks import udp
 from support.samples import input_of
 
@@ -14,7 +15,7 @@ def gold_of(content, name="gold"):
 
 def judge(gold, system, **options):
     """`gold` is text, or what `gold_of` made of it."""
-    words = gold_of(gold) if isinstance(gold, str) else gold
+    words = gold if isinstance(gold, Corpus) else gold_of(gold)
     return udp.evaluate(words, input_of(system, name="system"), udp.ParsingOptions(**options))
 
 

@@ -6,16 +6,16 @@ short and drop plain comments. Fields split at tabs only, and their text is kept
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from lingblame import limits
-from lingblame.arrays import Ints, Strings, map_distinct, strings
+from lingblame.arrays import Ints, Strings, strings
 from lingblame.errors import LingblameError, error_at
-from lingblame.formats.corpus import NO_HEAD, Block, Corpus, Multiword, sentence_too_long
+from lingblame.formats.corpus import NO_HEAD, Block, Corpus
+from lingblame.formats.layout import find_layout
 from lingblame.formats.text import Text, read_text, write_text
 
 COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
@@ -24,10 +24,7 @@ _FREE_TEXT = ("FORM", "LEMMA", "MISC")
 _HEADER = re.compile(r"#\s*global\.columns\s*=(.*)")
 _COMMENT = re.compile(r"#([^=]+)=(.*)")
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:[ _]id\s*=(.*)|\s*)")
-_RANGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
-_EMPTY_NODE = re.compile(r"[0-9]+\.[0-9]+")
 _NUMBER = re.compile(r"[0-9]{1,9}")
-_IDS = [str(position) for position in range(1, limits.SENTENCE_WORDS + 2)]
 
 
 def read_conllu(path: Path, name: str | None = None) -> Corpus:
@@ -44,35 +41,36 @@ def parse_conllu(text: Text, default_columns: tuple[str, ...] = COLUMNS, *, rest
     With `restarts`, word IDs may start again at 1 inside a sentence, and its words are numbered through.
     """
     columns = declared_columns(text) or default_columns
-    layout = _scan(text, columns, restarts)
-    if not layout.rows:
+    layout = find_layout(text, columns, restarts=restarts)
+    if not len(layout.rows):
         raise error_at(text.name, 1, "the file holds no sentence")
-    line = np.array(layout.line)
-    cells = "\t".join(layout.rows).split("\t")
-    table = {name: strings(cells[index :: len(columns)]) for index, name in enumerate(columns)}
-    if columns[-1] not in _FREE_TEXT:
+    line = layout.rows + 1
+    cells = "\t".join(map(text.lines.__getitem__, layout.rows.tolist())).split("\t")
+    unknown = ["_"] * len(line)
+
+    def column(name: str) -> list[str]:
+        values = cells[columns.index(name) :: len(columns)] if name in columns else unknown
         # Editors leave spaces at the ends of lines, and `nsubj ` would silently be another relation.
-        table[columns[-1]] = map_distinct(lambda cell: cell.rstrip(" "), table[columns[-1]])
-    _check_forms(text.name, table["FORM"], line)
-    unknown = strings(["_"] * len(line))
-    annotation: dict[str, Any] = {
-        attribute: np.where(table[name] == "", "_", table[name]) if name in table else unknown
-        for name, attribute in ANNOTATION.items()
-    }
-    head = _parse_heads(text.name, table.get("HEAD", unknown), line)
-    if layout.restarts:
-        offset = np.arange(len(line)) - np.repeat(layout.starts[:-1], np.diff(layout.starts)) + 1
-        head += np.where(head > 0, offset - table["ID"].astype(np.int64), 0)
+        is_padded = name == columns[-1] and name not in _FREE_TEXT
+        return [value.rstrip(" ") for value in values] if is_padded else values
+
+    if "" in (form := column("FORM")):
+        raise error_at(text.name, line[form.index("")], "FORM is empty")
+    head = _parse_heads(text.name, column("HEAD"), line)
+    if len(layout.restarts):
+        position = np.arange(len(line)) - np.repeat(layout.starts[:-1], np.diff(layout.starts)) + 1
+        head += np.where(head > 0, position - np.array(column("ID"), dtype=np.int64), 0)
+    annotation: dict[str, Any] = {own: _annotation(column(name)) for name, own in ANNOTATION.items()}
     return Corpus(
         name=text.name,
-        starts=np.array(layout.starts),
+        starts=layout.starts,
         line=line,
-        form=table["FORM"],
+        form=strings(form),
         head=head,
-        extra={name: values for name, values in table.items() if name not in COLUMNS},
+        extra={name: strings(column(name)) for name in columns if name not in COLUMNS},
         multiwords=layout.multiwords,
         blocks=_cut_blocks(text, layout.ends, columns),
-        notes=_restart_notes(text.name, layout.restarts),
+        notes=_restart_notes(text.name, line[layout.restarts].tolist()),
         **annotation,
     )
 
@@ -148,95 +146,24 @@ def declared_columns(text: Text) -> tuple[str, ...] | None:
     return None
 
 
-@dataclass
-class _Layout:
-    """Where the words and sentences of a file are."""
-
-    rows: list[str] = field(default_factory=list)
-    line: list[int] = field(default_factory=list)
-    starts: list[int] = field(default_factory=lambda: [0])
-    ends: list[int] = field(default_factory=list)
-    multiwords: list[Multiword] = field(default_factory=list)
-    restarts: list[int] = field(default_factory=list)
-    """The lines at which the IDs start again inside a sentence."""
-
-
-def _scan(text: Text, columns: tuple[str, ...], restarts: bool) -> _Layout:
-    layout = _Layout()
-    rows, row_lines = layout.rows, layout.line
-    tabs, id_column, form_column = len(columns) - 1, columns.index("ID"), columns.index("FORM")
-    words = range_end = range_line = 0
-    last_allowed = limits.SENTENCE_WORDS
-    for number, line in enumerate([*text.lines, ""], 1):
-        is_row = line.count("\t") == tabs
-        identifier = line.split("\t", id_column + 1)[id_column] if is_row else ""
-        if restarts and words and range_end <= words and identifier.partition("-")[0] == "1":
-            layout.restarts.append(number)
-            words = range_end = 0
-        if identifier == _IDS[words] and (id_column == 0 or line[0] != "#" or line[1] != " "):
-            if len(rows) == last_allowed:
-                raise sentence_too_long(text.name, number)
-            rows.append(line)
-            row_lines.append(number)
-            words += 1
-        elif not line.strip():
-            if range_end > words:
-                raise error_at(text.name, range_line, "the sentence ends before this multiword token does")
-            if words:
-                layout.starts.append(len(rows))
-                layout.ends.append(number)
-                last_allowed = len(rows) + limits.SENTENCE_WORDS
-            words = range_end = 0
-        elif span := _RANGE.fullmatch(identifier):
-            first, last, form = int(span[1]), int(span[2]), line.split("\t")[form_column]
-            if first != words + 1 or last < first or range_end > words:
-                raise error_at(text.name, number, f"the range {identifier} does not fit the words around it")
-            if not form.strip():
-                raise error_at(text.name, number, "FORM is empty")
-            layout.multiwords.append(Multiword(len(rows), len(rows) + last - words, form))
-            range_end, range_line = last, number
-        elif not line.startswith("#") and not _EMPTY_NODE.fullmatch(identifier):
-            raise error_at(text.name, number, _row_fault(line, len(columns), identifier, words + 1))
-    return layout
-
-
 def _restart_notes(name: str, lines: list[int]) -> tuple[str, ...]:
     text = f"{name}: word IDs start again at 1 with no blank line before them"
     reading = "as in the official scorer, the sentence goes on"
     return (f"{text} ({len(lines)}, first at line {lines[0]}); {reading}",) if lines else ()
 
 
-def _row_fault(line: str, width: int, identifier: str, expected: int) -> str:
-    found = line.count("\t") + 1
-    if "\r" in line:
-        return "a line ends with CR alone; save the file with LF or CRLF line ends"
-    if line.lstrip().startswith(("```", "~~~")):
-        return "found a Markdown code fence, which is no part of CoNLL-U"
-    if found < width <= len(line.split()):
-        return f"columns are separated by spaces; the format needs {width} columns separated by tabs"
-    if found != width:
-        return f"expected {width} columns separated by tabs, found {found}"
-    hint = "; a blank line may be missing before it" if identifier == "1" else ""
-    return f"expected the word ID {expected}, found {identifier[:40]!r}{hint}"
-
-
-def _cut_blocks(text: Text, ends: list[int], columns: tuple[str, ...]) -> list[Block]:
+def _cut_blocks(text: Text, ends: Ints, columns: tuple[str, ...]) -> list[Block]:
     """Give every line to a sentence; what follows the last sentence goes with it."""
-    bounds = [0, *ends[:-1], len(text.lines)]
-    return [
-        Block(bounds[index] + 1, text.lines[bounds[index] : bounds[index + 1]], columns)
-        for index in range(len(ends))
-    ]
+    bounds = [0, *(ends[:-1] + 1).tolist(), len(text.lines)]
+    return [Block(start + 1, text.lines[start:end], columns) for start, end in pairwise(bounds)]
 
 
-def _check_forms(name: str, form: Strings, line: Ints) -> None:
-    empty = np.flatnonzero(form == "")
-    if len(empty):
-        raise error_at(name, line[empty[0]], "FORM is empty")
+def _annotation(values: list[str]) -> Strings:
+    """An empty cell is `_`. Equal values become one object, which saves memory and compares quickly."""
+    return np.fromiter(map({"": "_"}.setdefault, values, values), object, len(values))
 
 
-def _parse_heads(name: str, column: Strings, line: Ints) -> Ints:
-    values = column.tolist()
+def _parse_heads(name: str, values: list[str], line: Ints) -> Ints:
     heads = {"_": NO_HEAD, "": NO_HEAD}
     for value in dict.fromkeys(values):
         if _NUMBER.fullmatch(value):

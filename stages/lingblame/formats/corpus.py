@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Any, TypeVar
 
@@ -212,6 +212,7 @@ def split_feats(feats: str) -> list[str]:
     return [pair for pair in dict.fromkeys(feats.split("|")) if "=" in pair]
 
 
+@lru_cache(maxsize=1 << 16)
 def universal_feats(feats: str) -> str:
     """A FEATS field, sorted, without language-specific features."""
     kept = sorted(pair for pair in feats.split("|") if pair.partition("=")[0] in _UNIVERSAL_FEATURES)

@@ -102,7 +102,7 @@ def line_up(gold: Corpus, system: Corpus) -> LinedUp:
 
 
 def _pairs(ours: Sequence[Hashable], theirs: Sequence[Hashable], *, repeats: bool = False) -> dict[int, int]:
-    """For places in `theirs`, the place in `ours` with the same key. With `repeats`, keys need not be unique."""
+    """For places in `theirs`, the place in `ours` with the same key. Unless `repeats`, it is unique."""
     places: list[dict[Hashable, list[int]]] = [{}, {}]
     for found, keys in zip(places, (ours, theirs), strict=True):
         for place, key in enumerate(keys):

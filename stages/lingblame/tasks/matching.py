@@ -65,7 +65,7 @@ class Matched:
     def output_words(self) -> OutputWords:
         gold_word = np.full(len(self.system), -1)
         gold_word[self.system_word[self.aligned]] = np.flatnonzero(self.aligned)
-        return OutputWords(self.system, gold_word, self.gold_sentence)
+        return OutputWords(replace(self.system, blocks=()), gold_word, self.gold_sentence)
 
     def predicted(self, column: Strings) -> Strings:
         """A column of the system, by gold word: None for a word without a counterpart."""

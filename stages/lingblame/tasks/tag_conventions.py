@@ -1,13 +1,13 @@
 """Notice tags, features and lemmas that an output writes by other conventions than gold."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from lingblame.arrays import Bools, Strings, map_distinct
+from lingblame.arrays import Bools, Strings, strings
 from lingblame.formats.corpus import Corpus
 from lingblame.formats.tagset import UPOS
 from lingblame.tasks.evaluation import Note
@@ -16,7 +16,7 @@ from lingblame.tasks.spelling import spelling_notes
 from lingblame.tasks.tag_scores import TAG_METRICS, same_tags
 
 _METRICS = {metric.name: metric for metric in TAG_METRICS}
-_BOUNDARY = re.compile(r"(?<=\w)[#|_=+](?=\w)")
+_BOUNDARY = re.compile(r"[#|_=+](?<=\w.)(?=\w)")
 _LEMMA_HABITS = {
     "capital letters": str.lower,
     "marks between the parts of a word, such as # or +": lambda lemma: _BOUNDARY.sub("", lemma),
@@ -67,11 +67,24 @@ def _lemma_habits(matched: Matched, predicted: Strings) -> Iterator[tuple[str, B
     gold = matched.gold.lemma
     wrong = matched.sound & (gold != predicted) & (gold != "_")
     for habit, without in _LEMMA_HABITS.items():
-        mended = wrong.copy()
-        mended[wrong] = map_distinct(without, gold[wrong]) == map_distinct(without, predicted[wrong])
-        if mended.sum() < max(_LEAST_WORDS, _LEAST_SHARE * len(gold)):
+        ours, theirs = matched.gold.derived(_habit_counts)[habit], _count_habit(matched.system.lemma, without)
+        if max(ours, theirs) <= _ONE_SIDED * min(ours, theirs):
             continue
-        ours, theirs = (np.sum(map_distinct(without, side) != side) for side in (gold, matched.system.lemma))
-        if max(ours, theirs) > _ONE_SIDED * min(ours, theirs):
+        mended = wrong.copy()
+        mended[wrong] = _rewritten(gold[wrong], without) == _rewritten(predicted[wrong], without)
+        if mended.sum() >= max(_LEAST_WORDS, _LEAST_SHARE * len(gold)):
             has, lacks = ("gold's", "the output's") if ours > theirs else ("the output's", "gold's")
             yield f"{has} lemmas have {habit}, and {lacks} hardly ever do", mended
+
+
+def _habit_counts(gold: Corpus) -> dict[str, int]:
+    return {habit: _count_habit(gold.lemma, without) for habit, without in _LEMMA_HABITS.items()}
+
+
+def _count_habit(lemmas: Strings, without: Callable[[str], str]) -> int:
+    return int(np.sum(_rewritten(lemmas, without) != lemmas))
+
+
+def _rewritten(lemmas: Strings, without: Callable[[str], str]) -> Strings:
+    """Lemmas hold no tab, so one call serves the whole column."""
+    return strings(without("\t".join(lemmas.tolist())).split("\t")[: len(lemmas)])
