@@ -27,7 +27,7 @@ KEY = (
 
 
 def reference():
-    with Builder().finish() as connection:
+    with Builder().finish(with_comments=True) as connection:
         views = dict(
             connection.sql(
                 "SELECT view_name, comment FROM duckdb_views() WHERE NOT internal ORDER BY ALL"

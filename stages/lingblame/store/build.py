@@ -50,8 +50,10 @@ class Builder:
         self._schema.create_views()
         return self.connection.execute(sql, parameters).df()
 
-    def finish(self) -> duckdb.DuckDBPyConnection:
+    def finish(self, *, with_comments: bool = False) -> duckdb.DuckDBPyConnection:
         self._schema.create_views()
+        if with_comments:
+            self._schema.add_comments()
         self.connection.commit()
         return self.connection
 
@@ -71,6 +73,6 @@ def new_database(path: Path) -> Iterator[Builder]:
             builder = Builder(draft)
             with builder.connection:
                 yield builder
-                builder.finish().execute("CHECKPOINT")
+                builder.finish(with_comments=True).execute("CHECKPOINT")
         # What a notebook wrote to the old database would be replayed into the new one.
         write_log(path).unlink(missing_ok=True)

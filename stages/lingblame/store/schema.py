@@ -7,7 +7,9 @@ the column of that name in the first table or view that it reads.
 
 import re
 from collections.abc import Mapping
+from functools import cache
 from importlib.resources import files
+from typing import NamedTuple
 
 import duckdb
 
@@ -26,19 +28,24 @@ _COLUMN = {
 }
 
 
+class _Statement(NamedTuple):
+    header: str
+    kind: str
+    name: str
+    body: str
+
+
 class Schema:
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self._connection = connection
-        self._comments: dict[str, dict[str, str]] = {}
         # By lower-cased name: its spelling, and its type in each table that has it.
         self._open: dict[str, tuple[str, dict[str, str]]] = {}
         self._has_views = False
         self._create("TABLE")
-        self._tables = frozenset(self._comments)
         connection.execute("INSERT INTO schema_version VALUES (?)", [VERSION])
 
     def require_table(self, name: str) -> None:
-        if name not in self._tables:
+        if (name, "TABLE") not in {(each.name, each.kind) for each in _statements()}:
             raise ValueError(f"rows were made for a table {name!r}, which no file in store/sql defines")
 
     def add_columns(self, table: str, types: Mapping[str, str]) -> None:
@@ -55,33 +62,29 @@ class Schema:
             self._has_views = True
             self._create("VIEW")
 
-    def _create(self, wanted: str) -> None:
-        comments = []
-        for file in sorted(files("lingblame.store").joinpath("sql").iterdir(), key=lambda file: file.name):
-            script = file.read_text(encoding="utf-8") if file.name.endswith(".sql") else ""
-            for header, kind, name, body in _CREATE.findall(script):
-                if kind == wanted:
-                    self._connection.execute(
-                        f"CREATE {kind} {name}{body.replace(_OPEN_COLUMNS, self._selection())}"
-                    )
-                    comments += self._describe(kind, name, header, body)
-        self._connection.execute(";".join(comments))
+    def add_comments(self) -> None:
+        """This takes several times as long as creating the schema, so a database in memory goes without."""
+        comments: dict[str, dict[str, str]] = {}
+        statements = []
+        for header, kind, name, body in sorted(_statements(), key=lambda each: each.kind):
+            known: dict[str, str] = {}
+            for source in reversed(re.findall(r"(?:FROM|JOIN) (\w+)", body)):
+                known |= comments.get(source, {})
+            known |= dict(_COLUMN[kind].findall(body))
+            comments[name] = {
+                each: known[each] for each in self._connection.table(name).columns if each in known
+            }
+            description = " ".join(line.removeprefix("-- ") for line in header.splitlines())
+            statements.append(f"COMMENT ON {kind} {name} IS {quote_text(description)}")
+            for column, text in comments[name].items():
+                statements.append(f'COMMENT ON COLUMN {name}."{column}" IS {quote_text(text)}')
+        self._connection.execute(";".join(statements))
 
-    def _describe(self, kind: str, name: str, header: str, body: str) -> list[str]:
-        known: dict[str, str] = {}
-        for source in reversed(re.findall(r"(?:FROM|JOIN) (\w+)", body)):
-            known |= self._comments.get(source, {})
-        known |= dict(_COLUMN[kind].findall(body))
-        columns = self._connection.table(name).columns
-        self._comments[name] = {column: known[column] for column in columns if column in known}
-        description = " ".join(line.removeprefix("-- ") for line in header.splitlines())
-        return [
-            f"COMMENT ON {kind} {name} IS {quote_text(description)}",
-            *(
-                f'COMMENT ON COLUMN {name}."{column}" IS {quote_text(text)}'
-                for column, text in self._comments[name].items()
-            ),
-        ]
+    def _create(self, wanted: str) -> None:
+        script = "\n".join(
+            f"CREATE {kind} {name}{body}" for _, kind, name, body in _statements() if kind == wanted
+        )
+        self._connection.execute(script.replace(_OPEN_COLUMNS, self._selection()))
 
     def _selection(self) -> str:
         """The open columns, for the view `words`. Two corpora may keep one name in different tables."""
@@ -91,3 +94,10 @@ class Schema:
             sources = ", ".join(f"{table}.{quote_name(name)}{cast}" for table in types)
             parts.append(f", coalesce({sources}) AS {quote_name(name)}")
         return "".join(parts)
+
+
+@cache
+def _statements() -> list[_Statement]:
+    scripts = sorted(files("lingblame.store").joinpath("sql").iterdir(), key=lambda file: file.name)
+    texts = (file.read_text(encoding="utf-8") for file in scripts if file.name.endswith(".sql"))
+    return [_Statement(*match) for text in texts for match in _CREATE.findall(text)]
