@@ -17,8 +17,7 @@ from pydantic import TypeAdapter, ValidationError
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from lingblame.parsers.registry import MODULES, train_parser
 from lingblame.parsers.settings import ParserSettings
-from lingblame.tasks.evaluation import Rules
-from lingblame.tasks.udp import compare
+from lingblame.tasks.udp import TASK, ParsingOptions, compare
 from support.mirror import expected, ud
 
 LINEAR = ("transition", "graph")
@@ -48,9 +47,8 @@ def run(settings, treebank, split, seed):
     trained = cpu_seconds()
     parsed = parser.parse(gold)
     finished = cpu_seconds()
-    return Run(
-        compare(gold, parsed, Rules()).summary()["las_no_punct"], trained - started, finished - trained
-    )
+    las = TASK.summary(compare(gold, parsed, ParsingOptions()))["las_no_punct"]
+    return Run(las, trained - started, finished - trained)
 
 
 def report_accuracy(treebank, kind, result, split):

@@ -6,6 +6,7 @@ import tempfile
 import pytest
 from pydantic import ValidationError
 
+from lingblame.commands import split_command
 from lingblame.errors import LingblameError
 from lingblame.formats.conllu import format_conllu, parse_conllu
 from lingblame.formats.text import Text
@@ -79,6 +80,23 @@ def test_the_command_sees_no_gold_tree_and_gives_only_its_trees(tmp_path, monkey
 def test_a_fault_is_reported_with_the_end_of_standard_error(tmp_path, body, cause):
     with pytest.raises(LingblameError, match=f"(?s){cause}.*last words$"):
         parse_with(tmp_path, body)
+
+
+@pytest.mark.parametrize(
+    ("template", "arguments"),
+    [
+        (r"C:\Python311\python.exe .\tools\new.py", [r"C:\Python311\python.exe", r".\tools\new.py"]),
+        (
+            r'"C:\Program Files\p.exe" --model=D:\m\{seed}',
+            [r"C:\Program Files\p.exe", r"--model=D:\m\{seed}"],
+        ),
+        (r"\\server\share\p.exe --in=\\host\x", [r"\\server\share\p.exe", r"--in=\\host\x"]),
+        (r"C:\\tools\\p.exe 'C:\my tools\'", [r"C:\tools\p.exe", "C:\\my tools\\"]),
+        (r'my\ parser "say \"hi\"" #1', ["my parser", 'say "hi"', "#1"]),
+    ],
+)
+def test_windows_paths_and_posix_escapes_both_survive_splitting(template, arguments):
+    assert split_command(template) == arguments
 
 
 def test_a_long_log_is_cut(tmp_path):

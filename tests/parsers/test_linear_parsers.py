@@ -16,8 +16,7 @@ from lingblame.formats.trees import require_trees
 from lingblame.parsers.linear.words import MAX_WORDS
 from lingblame.parsers.registry import train_parser
 from lingblame.parsers.settings import GraphSettings, TransitionSettings
-from lingblame.tasks.evaluation import Rules
-from lingblame.tasks.udp import compare
+from lingblame.tasks.udp import TASK, ParsingOptions, compare
 from support.mirror import ud
 from support.samples import corpus_of
 
@@ -191,5 +190,5 @@ def test_progress_is_reported_to_the_end(settings):
 
 def test_a_few_hundred_turkish_sentences_give_a_useful_parser(settings):
     train, dev = ud("r1.3", "tr", "train").select(range(500)), ud("r1.3", "tr", "dev").select(range(300))
-    las = compare(dev, trained(settings, train).parse(dev), Rules()).counts["las_no_punct"].score
+    las = TASK.summary(compare(dev, trained(settings, train).parse(dev), ParsingOptions()))["las_no_punct"]
     assert las > 65

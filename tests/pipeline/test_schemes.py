@@ -6,12 +6,15 @@ import pytest
 
 from lingblame.errors import LingblameError
 from lingblame.formats.conllu import read_conllu
-from lingblame.pipeline.runtime.fingerprints import input_hashes
-from lingblame.pipeline.resolve import resolve
+from lingblame.parsers.runs import Run
+from lingblame.parsers.settings import GraphSettings
+from lingblame.pipeline.runtime.fingerprints import code_files
+from lingblame.pipeline.runtime.registry import run_stage
+from lingblame.pipeline.runtime.workspace import Workspace
+from lingblame.pipeline.stages.parse import ParsePlan
 from lingblame.schemes.encodings import convert
-from lingblame.study.params import read_study
 from support.samples import conllu_text
-from support.workspace import EXAMPLES, edit, make_workspace, run_in_process
+from support.workspace import EXAMPLES, ROOT, edit, make_workspace, run_in_process
 
 # A user's parser: every word hangs from the one before it.
 CHAIN = """\
@@ -31,7 +34,7 @@ corpora:
     encodings: [prep, c-p-c]
 parsers:
   chain: {{kind: command, command: "'{sys.executable}' chain.py {{input}} {{output}}", encodings: [prep]}}
-  graph: {{epochs: 2, seeds: 2}}
+  graph: {{epochs: 2, seeds: 2, tags: predicted}}
 classifier: {{trees: 5}}
 """
 
@@ -74,6 +77,21 @@ def test_an_output_is_judged_against_gold_in_its_encoding(results):
     assert change == pytest.approx(scores.cnc["prep"] - scores.cnc["orig"])
 
 
+def test_predicted_tags_have_a_measured_cost_and_gold_tags_have_none(results):
+    mistagged = results.sql(
+        "SELECT parser, count(*) FILTER (predicted_feats <> feats) > 0 FROM words GROUP BY parser"
+    )
+    assert dict(mistagged.values) == {"chain": False, "graph": True}
+    measured = results.sql("SELECT system, points FROM budget WHERE kind = 'measured'")
+    errors = results.sql(
+        "SELECT system, 100 * avg(own.is_error::INT - gold.is_error::INT) "
+        "FROM outcomes AS own JOIN variant_outcomes AS gold USING (system, sentence, position) "
+        "WHERE variant = 'gold_tags' GROUP BY system"
+    )
+    assert len(measured) == 6
+    assert dict(measured.values) == pytest.approx(dict(errors.values))
+
+
 def test_round_trips_and_measures_cover_each_encoding(results):
     assert results.round_trip.encoding.tolist() == ["cop-prep-coord", "prep"]
     assert (results.round_trip.las_no_punct > 99).all()
@@ -90,12 +108,23 @@ def test_one_corpus_gives_no_regression_but_a_reason(results):
 
 
 def test_editing_the_script_of_a_command_changes_its_plan(tmp_path, monkeypatch):
+    def plan():
+        run_stage(Workspace(tmp_path), "plan")
+        return (tmp_path / "data/plan/parse/toy/chain.json").read_text()
+
     monkeypatch.chdir(make_workspace(tmp_path, PARAMS))
-    plan = resolve(read_study(tmp_path / "params.yaml"))["parse", "toy", "chain"]
     (tmp_path / "chain.py").write_text(CHAIN)
-    before = input_hashes(plan)
+    before = plan()
     edit(tmp_path / "chain.py", "case", "dep")
-    assert input_hashes(plan) != before
+    assert plan() != before
+
+
+def test_no_edit_to_an_analysis_or_the_report_retrains_a_parser():
+    plan = ParsePlan(1, GraphSettings(), [Run("toy", "graph", "graph", "orig", 1, predicted_tags=True)])
+    files = {path.relative_to(ROOT / "stages/lingblame").as_posix() for path in code_files("parse", plan)}
+    assert "parsers/tagger.py" in files
+    layers = {"analysis", "api", "cli", "features", "learn", "report", "stats", "store", "study", "tasks"}
+    assert [name for name in files if name.partition("/")[0] in layers] == []
 
 
 @pytest.fixture

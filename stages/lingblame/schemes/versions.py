@@ -11,16 +11,11 @@ from lingblame.formats.corpus import Corpus
 
 # Released treebanks hold a few slips, which must not outvote or disqualify the rest.
 _CLEAR_MAJORITY = 0.8
-_FOREIGN_SHARE = 0.01
-
-
-def is_ud(corpus: Corpus) -> bool:
-    """Whether at most one word in a hundred has a relation that UD lacks."""
-    return not np.mean(~is_among(corpus.base_relation, relations.UD)) > _FOREIGN_SHARE
 
 
 def require_ud(corpus: Corpus) -> None:
-    if not is_ud(corpus):
+    """Refuse a corpus in which more than one word in a hundred has a relation that UD lacks."""
+    if not relations.has_ud_relations(corpus):
         foreign = ~is_among(corpus.base_relation, relations.UD)
         commonest = [label for label, _ in Counter(corpus.base_relation[foreign].tolist()).most_common(5)]
         raise error_at(

@@ -1,26 +1,94 @@
-"""What each encoding does to a parser: on which words it gains, and whether to train on it."""
+"""What each encoding does to a parser: whether it gains, why, on which words, and whether to train on it."""
 
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from lingblame.analysis.budget.gaps import gap_between
 from lingblame.analysis.diagnosis import Diagnosis
-from lingblame.analysis.encodings.recommendation import recommend
+from lingblame.analysis.encodings.comparisons import (
+    METRICS,
+    SHARED_ARCS,
+    WAY_BACK,
+    Comparison,
+    Comparisons,
+    compare_encodings,
+    paired_tests,
+)
+from lingblame.analysis.encodings.findings import Effects
+from lingblame.analysis.encodings.recommendation import candidate_of, recommend
+from lingblame.analysis.evaluated import Seeds
+from lingblame.analysis.findings import findings_table
 from lingblame.analysis.slices.describe import SliceSpace, differing_slices, with_relations
 from lingblame.schemes.names import ORIGINAL
-from lingblame.tables import Tables, stack
+from lingblame.tables import Tables, merge_tables, stack
 
 
 def analyse(diagnosis: Diagnosis) -> Tables:
+    parsers = {parser: seeds for parser, seeds in diagnosis.corpus.runs.items() if len(seeds) > 1}
+    effects = [_effects(diagnosis, parser, encodings) for parser, encodings in parsers.items()]
+    tables: list[Tables] = [
+        {
+            "encoding_tests": [{"parser": each.parser, **row} for row in each.tests],
+            "encoding_causes": [{"parser": each.parser, **row} for row in each.causes],
+            "encoding_choices": each.choices,
+            "encoding_differences": each.slices,
+        }
+        for each in effects
+    ]
+    findings = [each.advice() for each in effects] + [each.evidence() for each in effects]
+    return merge_tables([*tables, findings_table(finding for group in findings for finding in group)])
+
+
+def _effects(diagnosis: Diagnosis, parser: str, encodings: Seeds) -> Effects:
+    comparisons = compare_encodings(diagnosis, encodings)
+    fair = _fairest(comparisons, encodings)
     corpus = diagnosis.corpus
-    parsers = [encodings for encodings in corpus.runs.values() if len(encodings) > 1]
-    if not parsers:
-        return {}
     space = SliceSpace.of(corpus.words, with_relations(corpus.features, corpus.words))
-    dev = {name: output.dev_score or 0.0 for name, output in corpus.outputs.items()}
-    differences, choices = [], []
-    for encodings in parsers:
-        sides = {seeds[0]: [corpus.comparable[seed] for seed in seeds] for seeds in encodings.values()}
-        first = encodings[ORIGINAL][0]
-        baseline = sides.pop(first)
-        differences += [(name, differing_slices(space, side, baseline)) for name, side in sides.items()]
-        choices.append(
-            {"system": first, **vars(recommend(dev, diagnosis.scores[corpus.task.headline], encodings))}
-        )
-    return {"encoding_differences": stack(differences, "system"), "encoding_choices": choices}
+    slices = [
+        (encodings[encoding][0], differing_slices(space, *each.sides).assign(comparison=kind))
+        for kind, compared in fair.items()
+        for encoding, each in compared.items()
+    ]
+    return Effects(
+        parser,
+        encodings,
+        paired_tests(comparisons),
+        list(_causes(diagnosis, encodings)),
+        [_choice(diagnosis, encodings, kind, compared) for kind, compared in fair.items()],
+        pd.DataFrame(stack(slices, "system")),
+    )
+
+
+def _fairest(comparisons: Comparisons, encodings: Seeds) -> dict[str, dict[str, Comparison]]:
+    """The encodings that have a way back, and then the others that share any arc with `orig`."""
+    fair: dict[str, dict[str, Comparison]] = {WAY_BACK: {}, SHARED_ARCS: {}}
+    for encoding in encodings:
+        for kind, compared in fair.items():
+            if comparison := comparisons.get((encoding, kind, METRICS[kind])):
+                compared[encoding] = comparison
+                break
+    return {kind: compared for kind, compared in fair.items() if compared}
+
+
+def _choice(
+    diagnosis: Diagnosis, encodings: Seeds, kind: str, compared: dict[str, Comparison]
+) -> dict[str, Any]:
+    rivals = {encoding: encodings[encoding] for encoding in (ORIGINAL, *compared)}
+    dev = {
+        name: (output.dev_score if kind == WAY_BACK else output.shared_dev_gain) or 0.0
+        for name, output in diagnosis.corpus.outputs.items()
+    }
+    choice = recommend(dev, compared[candidate_of(dev, rivals)].scores, rivals)
+    return {"system": encodings[ORIGINAL][0], "comparison": kind, **vars(choice)}
+
+
+def _causes(diagnosis: Diagnosis, encodings: Seeds) -> Iterator[dict[str, Any]]:
+    for encoding, seeds in encodings.items():
+        if encoding != ORIGINAL:
+            gap = gap_between(diagnosis, encodings[ORIGINAL][0], seeds[0])
+            p_values = gap.p_values("estimated")
+            for cause, line in gap.lines.items():
+                figures = {key: getattr(line.estimate, key) for key in ("points", "low", "high")}
+                yield {"encoding": encoding, "cause": cause, **figures, "p_adjusted": p_values.get(cause)}

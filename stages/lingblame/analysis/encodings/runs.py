@@ -13,11 +13,12 @@ from lingblame.analysis.gold import Gold
 from lingblame.formats.conllu import parse_conllu
 from lingblame.formats.corpus import Corpus
 from lingblame.formats.inputs import Input
+from lingblame.formats.relations import has_ud_relations
 from lingblame.formats.text import Text
 from lingblame.parsers.runs import WITH_GOLD_TAGS, Run
 from lingblame.schemes.encodings import convert_back
 from lingblame.schemes.names import ORIGINAL
-from lingblame.schemes.versions import is_ud, version_of_scheme
+from lingblame.schemes.versions import version_of_scheme
 from lingblame.tasks import udp
 from lingblame.tasks.evaluation import Evaluation
 
@@ -46,7 +47,8 @@ class Trained:
         name, options = gold.scored.name, self._options
         if encoding in self.own:
             name = f"{name} in the encoding {encoding}"
-            scheme = {"scheme": "other"} if is_ud(gold.scored) and not is_ud(test) else {}
+            leaves_ud = has_ud_relations(gold.scored) and not has_ud_relations(test)
+            scheme = {"scheme": "other"} if leaves_ud else {}
             options = udp.ParsingOptions(**dict(options) | scheme | dict(self.own[encoding].options))
             udp.require_relations(replace(test, name=name), options)
         context = replace(gold.context, words=words, train=train)

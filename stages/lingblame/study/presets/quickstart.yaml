@@ -4,7 +4,7 @@ format: 1
 seed: 1
 
 corpora:
-  # The Hebrew Treebank in UD 2 (CC BY-NC-SA). It serves both studies.
+  # The Hebrew Treebank in UD 2 (CC BY-NC-SA). It also shows which encoding is easiest to parse.
   he_htb:
     language: he
     treebank:
@@ -25,6 +25,7 @@ corpora:
       - distribution: turkish-treebanks
         path: data/wiki.conllu
         sha256: 58f049fae8d0653ba0940a58168c17c7cebbc50f88cad2985d12d34ac1b9acde
+    max_train_sentences: 2000
     scheme: other
     punctuation: p
     ignore: [ig] # Rows for parts of words.
@@ -36,8 +37,13 @@ corpora:
   #   systems:
   #     my_parser: path/to/output.conllu
 
+# With predicted tags, each parser also parses with gold ones, which measures what wrong tags cost.
 parsers:
-  transition: {}
+  transition:
+    tags: predicted
+  graph:
+    tags: predicted
+    encodings: [orig]
 
 features:
   min_count: 10

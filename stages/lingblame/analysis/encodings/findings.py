@@ -1,0 +1,169 @@
+"""What the comparison of one parser's encodings concludes, in plain words."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from lingblame.analysis.encodings.comparisons import METRICS, OWN_GOLD, SHARED_ARCS, WAY_BACK
+from lingblame.analysis.encodings.recommendation import GAIN
+from lingblame.analysis.evaluated import Seeds
+from lingblame.analysis.findings import Finding
+from lingblame.schemes.names import ORIGINAL
+from lingblame.stats.resampling import ALPHA
+from lingblame.wording import counted, interval, listed
+
+Row = dict[str, Any]
+KIND = "encoding"
+_CAUSES = {
+    "annotation": "how predictable the annotation is",
+    "arc_length": "arc length",
+    "projectivity": "projectivity",
+}
+"""The causes that an encoding changes."""
+
+
+def signed(points: float) -> str:
+    return f"{points:+z.2f}"
+
+
+@dataclass(frozen=True)
+class Effects:
+    """The rows of one parser in the tables of encodings."""
+
+    parser: str
+    encodings: Seeds
+    tests: list[Row]
+    causes: list[Row]
+    choices: list[Row]
+    slices: pd.DataFrame
+
+    def advice(self) -> Iterator[Finding]:
+        """Where some encoding has a way back, one that has none is named only if it gains."""
+        for place, choice in enumerate(self.choices):
+            if choice["comparison"] == WAY_BACK:
+                text = self._way_back_advice(choice)
+            elif choice["verdict"] == GAIN or not place:
+                text = self._shared_advice(choice)
+            else:
+                continue
+            figures = {"estimate": choice["test_gain"], "low": choice["low"], "high": choice["high"]}
+            yield Finding(KIND, text, topic="recommendation", **figures)
+        if not self.choices:
+            text = (
+                f"Train {self.parser} on {ORIGINAL}: no other encoding can be compared with it, "
+                "since none has a way back or shares an arc with it."
+            )
+            yield Finding(KIND, text, topic="recommendation")
+
+    def evidence(self) -> Iterator[Finding]:
+        for encoding in self._featured():
+            own = self._test(encoding, OWN_GOLD)
+            if own and own["difference"]:
+                yield self._comparison(encoding, own)
+                yield from self._why(encoding, own)
+
+    def _way_back_advice(self, choice: Row) -> str:
+        name, gain, others = choice["candidate"], choice["test_gain"], choice["encodings"] - 1
+        if choice["verdict"] == GAIN:
+            chosen = f" It was chosen on dev among {others + 1} encodings." if others > 1 else ""
+            return (
+                f"Train {self.parser} on {name}: converted back, it gains {gain:.2f} points of LAS over "
+                f"{ORIGINAL} on the test set ({_doubt(choice)}).{chosen}"
+            )
+        return (
+            f"Train {self.parser} on {ORIGINAL}: no other encoding is confirmed to be better. Converted "
+            f"back, {name} changes LAS by {signed(gain)} points on the test set ({_doubt(choice)})"
+            f"{_on_dev(choice)}."
+        )
+
+    def _shared_advice(self, choice: Row) -> str:
+        name, gain = choice["candidate"], choice["test_gain"]
+        words = _shared_words(self._test(name, SHARED_ARCS) or {})
+        if choice["verdict"] == GAIN:
+            return (
+                f"Train {self.parser} on {name} if trees in that encoding serve you: it gains {gain:.2f} "
+                f"points of UAS over {ORIGINAL} on {words} ({_doubt(choice)}). With no way back, this shows "
+                "nothing about trees in the original scheme."
+            )
+        return (
+            f"Train {self.parser} on {ORIGINAL}: {name} is not confirmed to be better. It has no way back, "
+            f"and on {words} it changes UAS by {signed(gain)} points ({_doubt(choice)}){_on_dev(choice)}."
+        )
+
+    def _featured(self) -> list[str]:
+        """The candidates, and the encoding that most clearly changes the score against its own gold."""
+        own = (self._test(encoding, OWN_GOLD) for encoding in self.encodings)
+        clear = [row for row in own if row and row["p_adjusted"] <= ALPHA]
+        largest = sorted(clear, key=lambda row: -abs(row["difference"]))[:1]
+        names = [choice["candidate"] for choice in self.choices] + [row["encoding"] for row in largest]
+        return list(dict.fromkeys(names))
+
+    def _comparison(self, encoding: str, own: Row) -> Finding:
+        fair = []
+        if back := self._test(encoding, WAY_BACK):
+            fair.append(f"converted back, LAS changes by {_change(back)}")
+        if shared := self._test(encoding, SHARED_ARCS):
+            fair.append(f"on {_shared_words(shared)}, UAS changes by {_change(shared)}")
+        text = (
+            f"Each against its own gold, {self.parser} scores LAS {own['score']:.2f} in {encoding} and "
+            f"{own['orig_score']:.2f} in {ORIGINAL}, a change of {_change(own)}. Two gold files are two "
+            "tasks, so this does not show which parser is better"
+        )
+        text += f": {'; '.join(fair)}." if fair else "."
+        return Finding(KIND, text, topic="comparison", **_figures(own))
+
+    def _why(self, encoding: str, own: Row) -> Iterator[Finding]:
+        lines = {row["cause"]: row for row in self.causes if row["encoding"] == encoding}
+        named = {title: lines[cause] for cause, title in _CAUSES.items() if cause in lines}
+        clear = [title for title, row in named.items() if (row["p_adjusted"] or 1) <= ALPHA]
+        if not clear:
+            return
+        rest = own["difference"] - sum(row["points"] for row in named.values())
+        parts = [
+            f"{signed(row['points'])} with {title} ({interval(row['low'], row['high'], signed)})"
+            for title, row in named.items()
+        ]
+        text = (
+            f"Of the {signed(own['difference'])} points of LAS that {encoding} brings {self.parser} against "
+            f"its own gold, the error budget associates {listed(parts)}. The other causes, their overlap and "
+            f"the floor make up {signed(rest)}."
+        )
+        yield Finding(KIND, text, topic="causes", **_figures(own))
+
+    def _test(self, encoding: str, kind: str) -> Row | None:
+        key = encoding, kind, METRICS[kind]
+        return next(
+            (row for row in self.tests if (row["encoding"], row["comparison"], row["metric"]) == key), None
+        )
+
+
+def _doubt(choice: Row) -> str:
+    seeds = counted(choice["seeds"], "seed") + (
+        ", so without luck in training" if choice["seeds"] == 1 else ""
+    )
+    return f"{interval(choice['low'], choice['high'], signed)}; {seeds}"
+
+
+def _on_dev(choice: Row) -> str:
+    others = choice["encodings"] - 1
+    rest = f", where none of the {others} encodings does better" if others > 1 else ""
+    return f" and by {signed(choice['dev_gain'])} on dev{rest}"
+
+
+def _shared_words(test: Row) -> str:
+    return f"the {test['words_percent']:.0f}% of words that have the same head in both"
+
+
+def _change(test: Row) -> str:
+    return f"{signed(test['difference'])} ({interval(test['low'], test['high'], signed)})"
+
+
+def _figures(test: Row) -> Row:
+    return {
+        "estimate": test["difference"],
+        "low": test["low"],
+        "high": test["high"],
+        "p_value": test["p_adjusted"],
+    }
