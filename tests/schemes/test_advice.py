@@ -1,0 +1,142 @@
+"""What the comparison of encodings concludes, on planted errors."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from lingblame.analysis.corpus_settings import CorpusSettings
+from lingblame.analysis.diagnosis import Diagnosis
+from lingblame.analysis.encodings import effects, predictors, study
+from lingblame.analysis.encodings.own import OwnEncoding
+from lingblame.analysis.encodings.runs import Trained
+from lingblame.analysis.evaluate import evaluate_corpus
+from lingblame.analysis.gold import read_gold
+from lingblame.analysis.settings import DiagnosisSettings
+from lingblame.analysis.study.view import StudyView
+from lingblame.features.language import Language
+from lingblame.formats.conllu import format_conllu
+from lingblame.formats.text import Text
+from lingblame.parsers.runs import Run
+from lingblame.schemes.encodings import convert
+from support.samples import input_of
+from support.toy_treebank import toy_treebank
+
+PARTS = {part: toy_treebank(300, seed) for seed, part in enumerate(("train", "dev", "test"))}
+
+
+def planted(**chances):
+    """The tables for a parser that attaches each word to the root with a chance: a function of the trees.
+
+    `prep` has its way back, and `mine` is the same trees with none.
+    """
+
+    def encoded(encoding, part):
+        return convert(PARTS[part], "orig" if encoding == "orig" else "prep", 2)
+
+    def parsed(run, part):
+        trees = encoded(run.encoding, part)
+        is_hit = np.random.default_rng(len(part)).random(len(trees)) < chances[run.encoding](trees, part)
+        return Text.of(format_conllu(replace(trees, head=np.where(is_hit, 0, trees.head))))
+
+    files = [input_of(format_conllu(PARTS["test"]), "gold"), input_of(format_conllu(PARTS["train"]), "train")]
+    settings = CorpusSettings("udp", "und", "Unknown", 1, 10, 20, {"scheme": "ud2"})
+    gold = read_gold(settings, files, Language(), None)
+    runs = [Run("toy", f"p_{encoding}", "p", encoding, 1) for encoding in chances]
+    trained = Trained(gold, runs, {"mine": OwnEncoding()}, encoded, parsed).evaluate(list(chances))
+    corpus = evaluate_corpus("toy", gold, files, 10, trained).corpus
+    return effects.analyse(Diagnosis(corpus, DiagnosisSettings(), 1))
+
+
+def on_adjectives(chance, on_dev=None):
+    return lambda trees, part: (on_dev if on_dev and part == "dev" else chance) * (trees.upos == "ADJ")
+
+
+def texts(tables, topic):
+    findings = tables["stated_findings"]
+    return findings.text[findings.topic == topic].tolist()
+
+
+def test_a_gain_after_the_way_back_is_recommended():
+    (advice,) = texts(planted(orig=on_adjectives(0.5), prep=on_adjectives(0.2)), "recommendation")
+    assert advice.startswith("Train p on prep: converted back, it gains")
+
+
+@pytest.mark.parametrize("encoding", ["prep", "mine"])
+@pytest.mark.parametrize(
+    "errors",
+    [on_adjectives(0.3), on_adjectives(0.6), on_adjectives(0.3, on_dev=0.1), on_adjectives(0.1, on_dev=0.6)],
+    ids=["tie", "loss", "gain on dev alone", "gain on test alone"],
+)
+def test_anything_less_is_advice_to_train_on_orig(encoding, errors):
+    tables = planted(orig=on_adjectives(0.3), **{encoding: errors})
+    (advice,) = texts(tables, "recommendation")
+    assert advice.startswith("Train p on orig: ")
+    assert "best" not in advice
+
+
+def test_a_gain_on_the_shared_arcs_is_advice_with_its_condition():
+    tables = planted(orig=on_adjectives(0.5), prep=on_adjectives(0.5), mine=on_adjectives(0.2))
+    first, second = texts(tables, "recommendation")
+    assert first.startswith("Train p on orig: ")
+    assert second.startswith("Train p on mine if trees in that encoding serve you")
+
+
+def test_errors_that_follow_arc_length_are_charged_to_it_and_earn_no_advice():
+    def on_long_arcs(trees, part):
+        return 0.05 + 0.5 * (np.abs(trees.head - trees.position) > 2)
+
+    tables = planted(orig=on_long_arcs, mine=on_long_arcs)
+    causes = tables["encoding_causes"].set_index("cause")
+    gold = [convert(PARTS["test"], encoding, 2) for encoding in ("orig", "prep")]
+    orig, prep = (100 * np.mean(on_long_arcs(each, "test") * (each.head > 0)) for each in gold)
+    assert orig - prep > 2
+    assert causes.low["arc_length"] < orig - prep < causes.high["arc_length"]
+    assert "with arc length" in texts(tables, "causes")[0]
+    assert "does not show which parser is better" in texts(tables, "comparison")[0]
+    assert texts(tables, "recommendation")[0].startswith("Train p on orig: ")
+
+
+def across_treebanks(noise):
+    """Twenty treebanks, whose gain follows the share of unpredictable arcs. Two of them have a clear gain."""
+    random, names = np.random.default_rng(1), [f"t{number}" for number in range(20)]
+    keys = {"task": "udp", "corpus": names, "parser": "p", "encoding": "prep"}
+    measures = ["dlm_ratio", "ade_change", "ade_per_type_change", "ade_lexicalised_change"]
+    measures += ["head_entropy_change", "unpredictable_change", "annotation_change", "las_change"]
+    points = pd.DataFrame(keys | {name: random.normal(size=20) for name in [*measures, "way_back_change"]})
+    points["cnc_change"] = noise * random.normal(size=20) - points.unpredictable_change
+    choices = pd.DataFrame(keys | {"treebank": names, "comparison": "way_back", "seeds": 3, "test_gain": 1.0})
+    choices["verdict"] = ["gain"] * 2 + ["no clear gain"] * 18
+    choices["recommended"] = ["prep"] * 2 + ["orig"] * 18
+    losses = pd.DataFrame(keys | {"comparison": "way_back", "metric": "las"})
+    losses["difference"] = random.normal(-1, 0.5, 20)
+    frames = {"recommendations": choices, "encoding_effects": points, "encoding_comparisons": losses}
+
+    def query(sql):
+        return next((frame for name, frame in frames.items() if name in sql), choices)
+
+    tables = study.analyse(StudyView(query, DiagnosisSettings(), 1))
+    return {name: pd.DataFrame(rows) for name, rows in tables.items()}
+
+
+def test_the_study_names_the_treebanks_for_each_encoding():
+    tables = across_treebanks(noise=0.2)
+    (advice,) = texts(tables, "recommendation")
+    assert advice.startswith("Train p on prep for t0 and t1: it gains 1.00 points")
+    assert "Train it on orig for the other 18 treebanks" in advice
+    assert "training p on prep in place of orig brings -" in texts(tables, "mean change")[0]
+
+
+@pytest.mark.parametrize(("noise", "verb"), [(0.2, "predicts"), (20, "is not shown to predict")])
+def test_annotation_is_called_the_better_predictor_only_where_it_is(noise, verb):
+    assert f"unpredictable arcs {verb} " in texts(across_treebanks(noise), "predictor")[-1]
+
+
+def test_williams_test_keeps_its_size():
+    random, p_values = np.random.default_rng(1), []
+    for _ in range(1500):
+        gain, shared, one, other = random.normal(size=(4, 16))
+        r = np.corrcoef([gain, gain + shared + one, gain + shared + other])
+        p_values.append(predictors.williams_p(r[0, 1], r[0, 2], r[1, 2], 16))
+    assert 0.035 < np.mean(np.array(p_values) <= 0.05) < 0.065
