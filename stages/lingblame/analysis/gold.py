@@ -17,6 +17,8 @@ from lingblame.features.table import FeatureTable, extract_features, missing_fea
 from lingblame.features.vocabulary import Vocabulary, count_ambiguity, count_forms, seen_analyses
 from lingblame.formats.corpus import Corpus, concatenate, universal_feats
 from lingblame.formats.inputs import Input, with_role
+from lingblame.formats.running_text import bare
+from lingblame.formats.segments import with_source
 from lingblame.formats.splits import Splits, read_splits
 from lingblame.tasks.registry import task_named
 from lingblame.tasks.task import Annotate, Options, Task
@@ -67,6 +69,8 @@ def read_gold(
     task = task_named(settings.task)
     options = task.options_from(settings.options)
     splits = _read_parts(task, options, inputs, settings.split_by)
+    if texts := with_role(inputs, "source"):
+        splits = replace(splits, test=with_source(splits.test, texts[0]))
     task = task.for_words(splits.test)
     if task.check_gold:
         task.check_gold(splits.test, options)
@@ -76,7 +80,7 @@ def read_gold(
     if settings.feats == "universal":
         words = replace(words, feats=map_distinct(universal_feats, words.feats))
     vocabulary = _vocabulary(language, splits, with_tags)
-    features = extract_features(words, vocabulary)
+    features = extract_features(bare(words), vocabulary)
     has_tags = annotation.source != UNTAGGED
     notes = [*language.notes, *(missing_features(words, features) if has_tags else ()), *annotation.notes]
     if not language.frequency_source and len(splits.parts()) == 1:
@@ -134,4 +138,4 @@ def _whole(splits: Splits) -> tuple[Corpus, str]:
         if own.has_trees
         else "gold and training files"
     )
-    return own, f"the {parts} ({len(own):,} words)"
+    return bare(own), f"the {parts} ({len(own):,} words)"

@@ -51,6 +51,7 @@ def analyze(
     lexicon: File | None = None,
     tagger: File | None = None,
     tagged: "Given | Sequence[Given] | None" = None,
+    source: "Given | None" = None,
     with_gold_tags: "Mapping[str, Given] | None" = None,
     labels: str | None = None,
     lenient: bool = False,
@@ -94,7 +95,7 @@ def analyze(
 
     def fill(database: Builder) -> None:
         inputs = [
-            *_inputs(gold=golds, train=train, columns=columns, tagged=tagged),
+            *_inputs(gold=golds, train=train, columns=columns, tagged=tagged, source=source),
             *(as_input(output, "system", system) for system, output in named.items()),
             *(
                 as_input(output, "with_gold_tags", system)

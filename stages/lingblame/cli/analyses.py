@@ -55,6 +55,7 @@ def analyze(
     tagged: Annotated[
         list[Path] | None, Option(help="The text as another tool has tagged it, in CoNLL-U.")
     ] = None,
+    source: Annotated[Path | None, Option(help="The text that was translated, line by line.")] = None,
     with_gold_tags: Annotated[
         list[str] | None,
         Option(metavar="NAME=PATH", help="What the system of this name makes from gold tags."),
@@ -92,6 +93,7 @@ def analyze(
         lexicon=lexicon,
         tagger=tagger,
         tagged=tagged,
+        source=source,
         with_gold_tags=_by_name(with_gold_tags, "outputs with gold tags"),
         options=_options(option, labels, lenient),
         thorough=thorough,

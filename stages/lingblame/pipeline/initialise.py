@@ -12,7 +12,11 @@ from lingblame.study.params import study_from
 from lingblame.study.presets import load_preset
 
 _SETTINGS = {
-    ".gitignore": "/data/\n/reports/*\n!/reports/metrics.json\n/dvc_plots/\n",
+    ".gitignore": (
+        "/data/\n/reports/*\n!/reports/metrics.json\n/dvc_plots/\n"
+        "# Treebanks have licences, so `dvc add inputs` versions them, and git does not.\n"
+        "/inputs/\n*.conllu\n*.cupt\n"
+    ),
     ".dvcignore": "__pycache__/\n.draft-*/\n",
     ".dvc/config": "[core]\n    analytics = false\n    check_update = false\n",
     ".dvc/.gitignore": "/config.local\n/tmp\n/cache\n",
