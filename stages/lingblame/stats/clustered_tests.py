@@ -2,10 +2,11 @@
 
 Errors cluster on words and in sentences, so tokens are no independent observations. The tokens of a
 frequent word are weighted down as a random-effects model would, and the variance is cluster-robust in both
-directions (Cameron, Gelbach and Miller 2011).
+directions (Cameron, Gelbach and Miller 2011). Documents can be too few for that, and add a variance
+component instead (Moulton 1986).
 
-A set of tokens is given as a mask over the patterns of features. A test then reads sums that are taken once,
-and only its clustered variances pass over the text.
+A set of tokens is given by the patterns of features that it holds. A test then reads sums that are taken
+once, and only its clustered variances pass over the text.
 """
 
 from collections.abc import Sequence
@@ -13,27 +14,30 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 from scipy.sparse import csr_array
 
 from lingblame.arrays import Bools, Floats, Ints, Strings, map_distinct
 from lingblame.stats.resampling import ratio
 
+NO_VARIANCE = 1e-9
+
 
 @dataclass(frozen=True)
 class Clusters:
-    """The sentence, the lower-cased form and the pattern of features of each gold word."""
+    """The sentence, the lower-cased form, the pattern of features and any document of each gold word."""
 
     sentence: Ints
     word: Ints
     words: list[str]
     pattern: Ints
     patterns: int
+    document: Ints | None = None
 
     @classmethod
-    def of(cls, sentence: Ints, form: Strings, pattern: Ints, patterns: int) -> "Clusters":
-        numbers: dict[str, int] = {}
-        word = [numbers.setdefault(each, len(numbers)) for each in map_distinct(str.lower, form).tolist()]
-        return cls(sentence, np.array(word), list(numbers), pattern, patterns)
+    def of(cls, sentence: Ints, form: Strings, pattern: Ints, document: Ints | None = None) -> "Clusters":
+        word, words = pd.factorize(map_distinct(str.lower, form))
+        return cls(sentence, word, words.tolist(), pattern, int(pattern.max()) + 1, document)
 
     def by_pattern(self, values: Floats | Bools) -> Floats:
         """Sum a value of each word over each pattern."""
@@ -49,9 +53,7 @@ class Outcome:
     clusters: Clusters
     runs: Sequence[Floats] = ()
     """Where `value` is made of means over seeds: for each mean, its terms, of shape (seeds, words)."""
-
-    def negated(self) -> "Outcome":
-        return replace(self, value=-self.value)
+    given_weight: Floats | None = None
 
     def across_sentences_only(self) -> "Outcome":
         """The same, as if every token were a word of its own."""
@@ -60,8 +62,11 @@ class Outcome:
     @cached_property
     def weight(self) -> Floats:
         """A word with n tokens counts as n / (1 + (n - 1) rho), where rho is the correlation within words."""
+        if self.given_weight is not None:
+            return self.given_weight
         word = self.clusters.word
-        rho = _intraclass_correlation(self.value[self.labelled], word[self.labelled])
+        between, within = variance_components(self.value[self.labelled], word[self.labelled])
+        rho = between / (between + within) if between else 0.0
         sizes = np.bincount(word, self.labelled)[word]
         return np.asarray(self.labelled / (1 + np.maximum(sizes - 1, 0) * rho))
 
@@ -80,67 +85,12 @@ class Outcome:
         """Shape (3, patterns): the weighted sums of 1, of the value and of its square."""
         return self._moments(self.weight)
 
-    def mean(self, patterns: Bools | None = None) -> float:
-        """The plain mean over the labelled words; NaN if there is none."""
-        chosen = slice(None) if patterns is None else patterns
-        return float(ratio(self.total[chosen].sum(), self.tokens[chosen].sum()))
-
-    def above_rest(self, inside: Bools, among: Bools | None = None, stratum: Ints | None = None) -> float:
-        """The z of the patterns `inside` against the others `among` the given ones, within each stratum."""
-        present = self.tokens > 0 if among is None else (self.tokens > 0) & among
-        weight, values, squares = self.moments * present
-        cell = np.zeros(len(inside), dtype=np.int64) if stratum is None else stratum
-        total = np.where(present, np.bincount(cell, weight)[cell], np.inf)
-        share, centre, square = (
-            np.bincount(cell, each)[cell] / total for each in (weight * inside, values, squares)
-        )
-        side = (inside - share) * present
-        return self._z(side, centre, float(np.sum(weight * side**2 * (square - centre**2))))
-
-    def above_zero(self, inside: Bools) -> float:
-        return self._z(inside.astype(np.float64), np.zeros(len(inside)), float(self.moments[2] @ inside))
-
-    def _z(self, side: Floats, centre: Floats, model_variance: float) -> float:
-        """The sum of `side * weight * (value - centre)` over its standard deviation; 0 if that is 0.
-
-        The robust variance alone is too small where nearly all tokens are wrong, and the model's where a
-        few words carry the sum, so the larger serves.
-        """
-        if model_variance < 1e-9:
-            return 0.0
-        factors = np.concatenate([side, -side * centre])
-        by_word, by_sentence = (float(np.sum((sums @ factors) ** 2)) for sums in self._cluster_sums)
-        ones, values, squares = self._moments_of_squared_weights
-        by_token = float(side**2 @ (squares - 2 * centre * values + centre**2 * ones))
-        variance = max(model_variance, by_word) + max(0.0, by_sentence - by_token)
-        for by_seed, token_variance in self._run_sums:
-            beyond_tokens = (by_seed @ side).var(ddof=1) - token_variance @ side**2
-            variance += max(0, beyond_tokens) / len(by_seed)
-        return float(side @ (self.moments[1] - centre * self.moments[0]) / np.sqrt(variance))
-
-    def _moments(self, weight: Floats) -> Floats:
-        return np.array([self.clusters.by_pattern(weight * self.value**power) for power in range(3)])
-
     @cached_property
-    def _moments_of_squared_weights(self) -> Floats:
+    def moments_of_squared_weights(self) -> Floats:
         return self._moments(self.weight**2)
 
     @cached_property
-    def _cluster_sums(self) -> list[csr_array]:
-        """For words and for sentences, shape (clusters, 2 * patterns): the weighted values, then weights."""
-        clusters = self.clusters
-        entries = np.concatenate([self.weight * self.value, self.weight])
-        kept = np.flatnonzero(entries)
-        columns = np.concatenate([clusters.pattern, clusters.pattern + clusters.patterns])[kept]
-        return [
-            csr_array(
-                (entries[kept], (np.tile(rows, 2)[kept], columns)), (rows.max() + 1, 2 * clusters.patterns)
-            )
-            for rows in (clusters.word, clusters.sentence)
-        ]
-
-    @cached_property
-    def _run_sums(self) -> list[tuple[Floats, Floats]]:
+    def run_sums(self) -> list[tuple[Floats, Floats]]:
         """For each mean over several seeds, by pattern: each seed's weighted sum, and the tokens' noise."""
         by_pattern = self.clusters.by_pattern
         return [
@@ -152,15 +102,85 @@ class Outcome:
             if len(runs) > 1
         ]
 
+    @cached_property
+    def document_covariance(self) -> float:
+        """Of two values in different sentences of one document; at least 0."""
+        if self.clusters.document is None or not self.labelled.any():
+            return 0.0
+        residual = self.weight * (self.value - np.average(self.value, weights=self.weight))
+        pairs = self._across_sentences(self.weight)
+        return max(0.0, self._across_sentences(residual) / pairs) if pairs > NO_VARIANCE else 0.0
 
-def _intraclass_correlation(value: Floats, cluster: Ints) -> float:
-    """The estimator from one-way analysis of variance, kept between 0 and 1."""
-    _, cluster, sizes = np.unique(cluster, return_inverse=True, return_counts=True)
+    def mean(self, patterns: Bools | Ints | None = None) -> float:
+        """The plain mean over the labelled words; NaN if there is none."""
+        chosen = slice(None) if patterns is None else patterns
+        return float(ratio(self.total[chosen].sum(), self.tokens[chosen].sum()))
+
+    def above_rest(self, inside: Bools, among: Bools | None = None, stratum: Ints | None = None) -> float:
+        """The z of the patterns `inside` against the others `among` the given ones, within each stratum."""
+        weight, values, squares = self.moments if among is None else self.moments * among
+        cell = np.zeros(len(inside), dtype=np.int64) if stratum is None else stratum
+        total, own, sums, square = (
+            np.bincount(cell, each) for each in (weight, weight * inside, values, squares)
+        )
+        total[total == 0] = np.inf
+        share, centre = own / total, sums / total
+        variance = float(np.sum(own * (1 - share) * (square / total - centre**2)))
+        return self._z((inside - share[cell]) * (weight > 0), centre[cell], variance)
+
+    def above_zero(self, inside: Bools) -> float:
+        return self._z(inside.astype(np.float64), np.zeros(len(inside)), float(self.moments[2] @ inside))
+
+    def _z(self, side: Floats, centre: Floats, model_variance: float) -> float:
+        """The sum of `side * weight * (value - centre)` over its standard deviation; 0 if that is 0.
+
+        The robust variance alone is too small where nearly all tokens are wrong, and the model's where a
+        few words carry the sum, so the larger serves.
+        """
+        if model_variance < NO_VARIANCE:
+            return 0.0
+        clusters = self.clusters
+        loading = side[clusters.pattern] * self.weight
+        terms = loading * (self.value - centre[clusters.pattern])
+        by_word, by_sentence = (_sum_of_squares(each, terms) for each in (clusters.word, clusters.sentence))
+        variance = max(model_variance, by_word) + max(0.0, by_sentence - float(terms @ terms))
+        if self.document_covariance:
+            variance += self.document_covariance * max(0.0, self._across_sentences(loading))
+        for by_seed, token_variance in self.run_sums:
+            beyond_tokens = (by_seed @ side).var(ddof=1) - token_variance @ side**2
+            variance += max(0, beyond_tokens) / len(by_seed)
+        return float(terms.sum() / np.sqrt(variance))
+
+    def by_pattern_and(self, cluster: Ints) -> csr_array:
+        """Shape (patterns, clusters). The real part sums the weighted values, the imaginary the weights."""
+        kept = np.flatnonzero(self.labelled)
+        places = self.clusters.pattern[kept].astype(np.int32), cluster[kept].astype(np.int32)
+        shape = self.clusters.patterns, int(cluster.max()) + 1
+        return csr_array(((self.weight * (self.value + 1j))[kept], places), shape)
+
+    def _moments(self, weight: Floats) -> Floats:
+        by_pattern, weighted = self.clusters.by_pattern, weight * self.value
+        return np.array([by_pattern(weight), by_pattern(weighted), by_pattern(weighted * self.value)])
+
+    def _across_sentences(self, terms: Floats) -> float:
+        """The sum of the products of two terms that share a document but no sentence."""
+        document = np.asarray(self.clusters.document)
+        return _sum_of_squares(document, terms) - _sum_of_squares(self.clusters.sentence, terms)
+
+
+def variance_components(value: Floats, cluster: Ints) -> tuple[float, float]:
+    """Between clusters (at least 0) and within them, from one-way analysis of variance."""
+    sizes, sums = np.bincount(cluster), np.bincount(cluster, value)
+    sizes, sums = sizes[sizes > 0], sums[sizes > 0]
     if not 1 < len(sizes) < len(value) or value.min() == value.max():
-        return 0.0
-    means = np.bincount(cluster, value) / sizes
-    within = np.sum((value - means[cluster]) ** 2) / (len(value) - len(sizes))
-    between = np.sum(sizes * (means - value.mean()) ** 2) / (len(sizes) - 1)
+        return 0.0, 0.0
+    explained = float(np.sum(sums**2 / sizes))
+    within = max(0.0, float(value @ value) - explained) / (len(value) - len(sizes))
+    between = (explained - sums.sum() ** 2 / len(value)) / (len(sizes) - 1)
     typical_size = (len(value) - np.sum(sizes**2) / len(value)) / (len(sizes) - 1)
-    component = max(0.0, (between - within) / typical_size)
-    return float(component / (component + within))
+    return max(0.0, float((between - within) / typical_size)), within
+
+
+def _sum_of_squares(cluster: Ints, terms: Floats) -> float:
+    sums = np.bincount(cluster, terms)
+    return float(sums @ sums)

@@ -20,7 +20,8 @@ from lingblame.analysis.encodings.findings import Effects
 from lingblame.analysis.encodings.recommendation import candidate_of, recommend
 from lingblame.analysis.evaluated import Seeds
 from lingblame.analysis.findings import findings_table
-from lingblame.analysis.slices.describe import SliceSpace, differing_slices, with_relations
+from lingblame.analysis.slices.differences import differing_slices
+from lingblame.analysis.slices.space import corpus_space
 from lingblame.schemes.names import ORIGINAL
 from lingblame.tables import Tables, merge_tables, stack
 
@@ -44,8 +45,7 @@ def analyse(diagnosis: Diagnosis) -> Tables:
 def _effects(diagnosis: Diagnosis, parser: str, encodings: Seeds) -> Effects:
     comparisons = compare_encodings(diagnosis, encodings)
     fair = _fairest(comparisons, encodings)
-    corpus = diagnosis.corpus
-    space = SliceSpace.of(corpus.words, with_relations(corpus.features, corpus.words))
+    space = diagnosis.shared(corpus_space)
     slices = [
         (encodings[encoding][0], differing_slices(space, *each.sides).assign(comparison=kind))
         for kind, compared in fair.items()

@@ -1,34 +1,69 @@
 """Search the slices of each output, and those on which each system differs from the best."""
 
+from collections.abc import Iterator
+
+from lingblame.analysis.budget.causes import factors_of
 from lingblame.analysis.diagnosis import Diagnosis
-from lingblame.analysis.slices.describe import SliceSpace, differing_slices, error_slices, word_slices
+from lingblame.analysis.findings import Finding, findings_table
+from lingblame.analysis.slices.differences import differing_slices
+from lingblame.analysis.slices.errors import error_slices
+from lingblame.analysis.slices.findings import difference_findings, slice_findings
+from lingblame.analysis.slices.single_words import word_slices
+from lingblame.analysis.slices.space import SliceSpace, corpus_space
 from lingblame.schemes.names import ORIGINAL
-from lingblame.tables import Rows, Tables, stack
+from lingblame.tables import Tables, merge_tables, stack
+
+_MOST_RIVALS = 2
+"""Only the systems next to the best get findings on where they differ from it."""
 
 
 def analyse(diagnosis: Diagnosis) -> Tables:
+    encodings = dict.fromkeys(output.encoding for output in diagnosis.corpus.outputs.values())
+    return merge_tables([*(_of_outputs(diagnosis, each) for each in encodings), _against_best(diagnosis)])
+
+
+def _of_outputs(diagnosis: Diagnosis, encoding: str) -> Tables:
     corpus = diagnosis.corpus
-    space = SliceSpace.of(corpus.words, corpus.features)
-    return {
-        table: stack(
-            ((name, search(space, each.evaluation)) for name, each in corpus.outputs.items()), "system"
-        )
-        for table, search in (("system_slices", error_slices), ("system_word_slices", word_slices))
-    } | {"slice_differences": _against_best(diagnosis, space)}
+    space = diagnosis.shared(corpus_space) if encoding == ORIGINAL else SliceSpace.of(corpus, encoding)
+    slices, words, findings = [], [], list[Finding]()
+    for name, output in corpus.outputs.items():
+        if output.encoding == encoding:
+            evaluation = output.evaluation
+            found = error_slices(space, evaluation, factors_of(diagnosis, name))
+            slices += [
+                {"system": name, "rank": rank, **vars(row)} for rank, row in enumerate(found.values(), 1)
+            ]
+            words += [
+                {"system": name, **vars(row)} for row in word_slices(space, evaluation, corpus.words.form)
+            ]
+            findings += slice_findings(space, name, evaluation, found)
+    return {"system_slices": slices, "system_word_slices": words, **findings_table(findings)}
 
 
-def _against_best(diagnosis: Diagnosis, space: SliceSpace) -> Rows:
+def _against_best(diagnosis: Diagnosis) -> Tables:
     """For each system in the original encoding. Where each has words of its own, none can be paired."""
     corpus, best = diagnosis.corpus, diagnosis.best
     if best is None or corpus.task.own_words:
-        return []
-    sides = {
-        name: [corpus.comparable[seed] for seed in seeds]
-        for name, seeds in diagnosis.systems_with(corpus.task.headline).items()
-        if name == best or corpus.outputs[name].encoding == ORIGINAL
+        return {}
+    systems = diagnosis.systems_with(corpus.task.headline)
+    baseline = [corpus.comparable[seed] for seed in systems[best]]
+    frames, findings = [], list[Finding]()
+    for place, name in enumerate(_rivals(diagnosis)):
+        space = diagnosis.shared(corpus_space)
+        found = differing_slices(space, [corpus.comparable[seed] for seed in systems[name]], baseline)
+        frames.append((name, found.assign(other=best)))
+        if place < _MOST_RIVALS:
+            findings += difference_findings(space, name, best, found)
+    return {
+        "slice_differences": stack(sorted(frames, key=lambda each: each[0]), "system"),
+        **findings_table(findings),
     }
-    baseline = sides.pop(best)
-    frames = (
-        (name, differing_slices(space, side, baseline).assign(other=best)) for name, side in sides.items()
-    )
-    return stack(frames, "system")
+
+
+def _rivals(diagnosis: Diagnosis) -> Iterator[str]:
+    """The other systems in the original encoding, the best first."""
+    corpus = diagnosis.corpus
+    means = diagnosis.scores[corpus.task.headline].averaged(diagnosis.systems_with(corpus.task.headline))
+    for _, name in sorted(zip(-means.metric.sign * means.score, means.systems, strict=True)):
+        if name != diagnosis.best and corpus.outputs[name].encoding == ORIGINAL:
+            yield name

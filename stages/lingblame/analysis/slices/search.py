@@ -1,114 +1,127 @@
 """Find the slices in which an outcome is high, with the false discovery rate held at 5%."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import ndtr
 
-from lingblame.analysis.slices.conjunctions import EVERYTHING, Conjunctions
-from lingblame.arrays import Bools, Floats, Ints
+from lingblame.analysis.slices.conjunctions import EVERYTHING, MAX_TERMS, Conjunctions
+from lingblame.analysis.slices.echoes import without_echoes
+from lingblame.analysis.slices.terms import MIN_TOKENS
+from lingblame.arrays import Floats, Ints
 from lingblame.stats.clustered_tests import Outcome
 from lingblame.stats.multiplicity import q_values
-from lingblame.stats.resampling import ALPHA, ratio
+from lingblame.stats.nested_tests import NestedSets, model_z
+from lingblame.stats.resampling import ALPHA
+
+Sharpen = Callable[[NestedSets, Ints, Ints], Floats]
+"""Gives a factor for the z of each inner set against its outer one."""
 
 
 @dataclass(frozen=True)
-class Discovery:
-    index: int
-    side: int
-    """Which of the searched outcomes is high."""
-    p_value: float
-    q_value: float
+class Discoveries:
+    """An entry for each slice that passed, the strongest first."""
+
+    index: Ints
+    sign: Ints
+    """1 where the outcome is high, and -1 where it is low."""
+    p_value: Floats
+    q_value: Floats
+    threshold: Floats
+    """The p-value that the slice had to reach."""
+
+    def __len__(self) -> int:
+        return len(self.index)
+
+    def select(self, places: Ints | Sequence[int]) -> "Discoveries":
+        chosen = np.asarray(places, dtype=np.int64)
+        return Discoveries(*(each[chosen] for each in vars(self).values()))
+
+    def distinct(
+        self, slices: Conjunctions, outcome: Outcome, *, with_crossings: bool = False
+    ) -> "Discoveries":
+        """Without echoes. `with_crossings`, nominative objects are no echo of nominatives."""
+        is_apart = slices.is_crossing[self.index] & with_crossings
+        return self.select(without_echoes(slices, outcome, self.index, self.sign, self.threshold, is_apart))
 
 
-def discover(slices: Conjunctions, sides: Sequence[Outcome], *, above_zero: bool) -> list[Discovery]:
-    """The strongest slice first. All `sides` form one family of tests.
+def discover(slices: Conjunctions, outcome: Outcome, *, is_difference: bool = False) -> Discoveries:
+    """A slice must exceed the rest of each of its rivals, so its p-value is the largest of those tests'.
 
-    A slice must exceed the rest of the corpus and the rest of each parent (and zero, if asked), so its
-    p-value is the largest of those tests'.
+    A difference is searched in both directions, as one family of tests, and must differ from zero too.
     """
-    if len(slices.terms) == 1 or not sides[0].labelled.any():
-        return []
-    screened = [_screen(slices, outcome) for outcome in sides]
-    strength, z = (np.array(part)[:, 1:] for part in zip(*screened, strict=True))
-    weights = _test_weights(slices)
+    signs = (1, -1) if is_difference else (1,)
+    every, moments = np.arange(len(slices)), (slices.incidence @ outcome.moments.T).T
+    screened = model_z(moments, every[:, np.newaxis], slices.rivals)
+    index, sign = np.tile(every[1:], len(signs)), np.repeat(signs, len(slices) - 1)
+    z = sign[:, np.newaxis] * screened[index]
+    weakest = _taken_on_trust(slices, index, z).min(axis=1)
     # Screening can only overstate z, so what fails here would also fail the full test.
-    hopeful = (q_values((ndtr(-z) / weights).ravel()) <= ALPHA).reshape(z.shape)
-    p = np.full(z.shape, np.inf)
-    for side, place in np.argwhere(hopeful).tolist():
-        p[side, place] = ndtr(-_weakest_z(slices, sides[side], place + 1, above_zero))
-    q = q_values((p / weights).ravel()).reshape(p.shape)
+    hopeful = np.flatnonzero(_weighted_q(slices, index, ndtr(-weakest), len(index))[1] <= ALPHA)
+    index, sign, strength = index[hopeful], sign[hopeful], z[hopeful, 0]
+    p = ndtr(-_weakest_z(slices, outcome, index, sign, above_zero=is_difference))
+    return _discoveries(slices, index, sign, p, strength, len(z))
+
+
+def confirm(slices: Conjunctions, residuals: Outcome, found: Discoveries, sharpen: Sharpen) -> Discoveries:
+    """Those that pass the same tests on the residuals of a model, as members of the same family of tests."""
+    sets = NestedSets(residuals, slices.incidence[np.append(EVERYTHING, found.index)])
+    strength = model_z(sets.moments, np.arange(len(found)) + 1, np.zeros(len(found), dtype=np.int64))
+    found, strength = found.select(np.flatnonzero(strength > 0)), strength[strength > 0]
+    z = _weakest_z(slices, residuals, found.index, found.sign, sharpen=sharpen)
+    p = np.maximum(found.p_value, ndtr(-z))
+    return _discoveries(slices, found.index, found.sign, p, strength, len(slices) - 1)
+
+
+def _discoveries(
+    slices: Conjunctions, index: Ints, sign: Ints, p: Floats, strength: Floats, tests: int
+) -> Discoveries:
+    weights, q = _weighted_q(slices, index, p, tests)
+    passed = np.flatnonzero(q <= ALPHA)
+    found = Discoveries(index, sign, p, q, weights * ALPHA * len(passed) / max(tests, 1))
     # Rounding lets the simpler of two slices with the same tokens win.
-    found = sorted(np.argwhere(q <= ALPHA).tolist(), key=lambda at: (-strength[*at].round(6), at))
-    discoveries = [Discovery(place + 1, side, p[side, place], q[side, place]) for side, place in found]
-    return _without_echoes(slices, sides, discoveries, weights * ALPHA * len(found) / p.size)
+    return found.select(passed[np.lexsort((index[passed], -strength[passed].round(6)))])
 
 
-def _screen(slices: Conjunctions, outcome: Outcome) -> tuple[Floats, Floats]:
-    """For every slice, z under the model's variance alone: against the corpus, and at its weakest."""
-    size, total, squares = map(slices.sums, outcome.moments)
-    mean = ratio(total, size)
-    variance = ratio(squares, size) - mean**2
+def _weighted_q(slices: Conjunctions, index: Ints, p: Floats, tests: int) -> tuple[Floats, Floats]:
+    """The weights and q-values of some of the `tests`; the others have failed.
+
+    The weights give single terms, pairs and triples equal parts of the error rate. Otherwise thousands of
+    triples would set the bar for a few dozen features (Genovese et al. 2006).
+    """
+    counts = np.bincount(slices.sizes[1:], minlength=MAX_TERMS + 1)
+    weights = counts.sum() / (np.count_nonzero(counts) * counts[slices.sizes[index]])
+    return weights, q_values(p / weights) * tests / max(len(p), 1)
+
+
+def _taken_on_trust(slices: Conjunctions, index: Ints, z: Floats) -> Floats:
+    """A crossing is tested within its label. Against the corpus, it need only point the right way."""
+    is_waived = slices.is_crossing[index, np.newaxis] & (slices.rivals[index] == EVERYTHING)
+    return np.where(is_waived & (z > 0), np.inf, z)
+
+
+def _weakest_z(
+    slices: Conjunctions,
+    outcome: Outcome,
+    index: Ints,
+    sign: Ints,
+    *,
+    above_zero: bool = False,
+    sharpen: Sharpen | None = None,
+) -> Floats:
+    if not len(index):
+        return np.zeros(0)
+    involved, place = np.unique(np.column_stack([index, slices.rivals[index]]), return_inverse=True)
+    place = place.reshape(len(index), -1)
+    sets = NestedSets(outcome, slices.incidence[involved])
+    test, slot = np.nonzero((place[:, 1:] != EVERYTHING) | (np.arange(MAX_TERMS + 1) == 0))
+    inner, outer = place[test, 0], place[test, slot + 1]
+    z = np.full((len(index), MAX_TERMS + 2), np.inf)
+    signed = sign[test] * sets.above_rest(inner, outer) * (sharpen(sets, inner, outer) if sharpen else 1)
     # The weighted test must not announce a slice whose plain mean points the other way.
-    plain = ratio(slices.sums(outcome.total), slices.sums(outcome.tokens))
-
-    def against(parent: Ints) -> Floats:
-        spread = size * (1 - ratio(size, size[parent])) * variance[parent]
-        testable = (spread > 1e-9) & (plain > plain[parent])
-        return np.where(testable, (total - size * mean[parent]) / np.sqrt(np.where(testable, spread, 1)), 0)
-
-    overall = against(np.full(len(size), EVERYTHING))
-    return overall, np.min([overall, *map(against, slices.parents.T)], axis=0)
-
-
-def _weakest_z(slices: Conjunctions, outcome: Outcome, index: int, above_zero: bool) -> float:
-    inside = slices.members(index)
-    parents = {EVERYTHING, *slices.parents[index].tolist()}
-    z = min(outcome.above_rest(inside, slices.members(parent)) for parent in parents)
-    if not above_zero:
-        return z
-    return min(z, outcome.above_zero(inside)) if outcome.mean(inside) > 0 else 0.0
-
-
-def _without_echoes(
-    slices: Conjunctions, sides: Sequence[Outcome], discoveries: list[Discovery], thresholds: Floats
-) -> list[Discovery]:
-    """Drop each slice that is high only through the stronger slice that it most resembles.
-
-    Where neither adds to the other, the one with fewer terms stays.
-    """
-    members = {each.index: slices.members(each.index) for each in discoveries}
-    shares = np.bincount(slices.pattern, minlength=slices.columns.shape[1]) / len(slices.pattern)
-
-    def adds(one: Discovery, other: Discovery) -> bool:
-        z = sides[one.side].above_rest(members[one.index], stratum=members[other.index].astype(np.int64))
-        return bool(ndtr(-z) <= thresholds[one.index - 1])
-
-    kept: list[Discovery] = []
-    for found in discoveries:
-        stronger = [other for other in kept if other.side == found.side]
-        resemblances = [
-            _resemblance(members[found.index], members[other.index], shares) for other in stronger
-        ]
-        nearest = stronger[np.argmax(resemblances)] if stronger else None
-        if nearest is None or adds(found, nearest):
-            kept.append(found)
-        elif len(slices.terms[found.index]) < len(slices.terms[nearest.index]) and not adds(nearest, found):
-            kept[kept.index(nearest)] = found
-    return kept
-
-
-def _test_weights(slices: Conjunctions) -> Floats:
-    """Weights with a mean of 1 that give single features, pairs and triples equal parts of the error rate.
-
-    Otherwise thousands of triples would set the bar for a few dozen features (Genovese et al. 2006).
-    """
-    _, order, counts = np.unique(list(map(len, slices.terms[1:])), return_inverse=True, return_counts=True)
-    return np.asarray(len(order) / (len(counts) * counts[order]))
-
-
-def _resemblance(first: Bools, second: Bools, shares: Floats) -> float:
-    """The correlation of two sets of words, given each pattern's share of the text."""
-    one, other, both = (shares @ marks for marks in (first, second, first & second))
-    return float((both - one * other) / np.sqrt(one * (1 - one) * other * (1 - other)))
+    z[test, slot] = signed * (sign[test] * (sets.plain_means[inner] - sets.plain_means[outer]) > 0)
+    z[:, :-1] = _taken_on_trust(slices, index, z[:, :-1])
+    if above_zero:
+        z[:, -1] = sign * sets.above_zero(place[:, 0]) * (sign * sets.plain_means[place[:, 0]] > 0)
+    return np.asarray(z.min(axis=1) * ((sets.members @ outcome.tokens)[place[:, 0]] >= MIN_TOKENS))

@@ -90,8 +90,8 @@ CREATE TABLE system_slices (
     cost DOUBLE, -- The errors beyond those expected, in the points of the budget.
     cost_low DOUBLE, -- The lower end of its 95% interval, not corrected for the search.
     cost_high DOUBLE, -- The upper end.
-    adjusted_q_value DOUBLE, -- As q_value, after adjusting for the other causes.
-    is_finding BOOLEAN, -- Whether the slice is still hard after that adjustment.
+    adjusted_q_value DOUBLE, -- As q_value, after adjusting for the other causes. NULL where that exceeds 0.05, and for controls and flags.
+    is_finding BOOLEAN, -- Whether the slice is still hard after that adjustment, and does not repeat another finding.
     PRIMARY KEY (corpus, system, rank)
 );
 
