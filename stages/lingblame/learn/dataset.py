@@ -8,6 +8,27 @@ import numpy as np
 from lingblame.arrays import Bits, Bools, Ints
 
 
+class Patterns:
+    """The distinct rows of a feature matrix, with all features and with subsets of them.
+
+    Folds and permutations move tokens between the same rows, so they share this.
+    """
+
+    def __init__(self, rows: Bools) -> None:
+        packed = pack(rows)
+        self.first, self.of_row = distinct_patterns(packed)
+        self._packed = packed[:, self.first]
+        self._subsets: dict[bytes, tuple[Bits, Ints]] = {}
+
+    def within(self, subset: Bools) -> tuple[Bits, Ints]:
+        """The patterns that stay distinct in a subset of features, and which of them each full one becomes."""
+        if (key := subset.tobytes()) not in self._subsets:
+            masked = self._packed & pack(subset[np.newaxis])
+            first, merged = distinct_patterns(masked)
+            self._subsets[key] = np.ascontiguousarray(masked[:, first]), merged
+        return self._subsets[key]
+
+
 @dataclass(frozen=True)
 class Dataset:
     """Token `t` has the features `rows[row[t]]`."""
@@ -17,13 +38,17 @@ class Dataset:
     row: Ints
     is_error: Bools
     sentence: Ints
+    known_patterns: Patterns | None = None
+    """Those of `rows`, where another dataset has worked them out."""
 
     @cached_property
-    def patterns(self) -> tuple[Bits, Ints]:
-        """The distinct rows, packed, and the pattern of each token. All folds share them."""
-        packed = pack(self.rows)
-        first, pattern_of_row = distinct_patterns(packed)
-        return packed[:, first], pattern_of_row[self.row]
+    def patterns(self) -> Patterns:
+        return self.known_patterns or Patterns(self.rows)
+
+    @cached_property
+    def pattern(self) -> Ints:
+        """The full pattern of each token."""
+        return self.patterns.of_row[self.row]
 
 
 def pack(rows: Bools) -> Bits:
@@ -31,6 +56,12 @@ def pack(rows: Bools) -> Bits:
     padded = np.zeros((len(rows), max(-(-rows.shape[1] // 64), 1) * 64), dtype=np.bool_)
     padded[:, : rows.shape[1]] = rows
     return np.ascontiguousarray(np.packbits(padded, axis=1, bitorder="little").view("<u8").T)
+
+
+def unpack(packed: Bits) -> Bools:
+    """Shape (rows, 64 features for each word)."""
+    as_bytes = np.ascontiguousarray(packed.T).view(np.uint8)
+    return np.unpackbits(as_bytes, axis=1, bitorder="little").view(np.bool_)
 
 
 def distinct_patterns(packed: Bits) -> tuple[Ints, Ints]:

@@ -11,17 +11,21 @@ far faster than a branch which the processor cannot predict.
 """
 
 import numpy as np
-from numba import njit
+from numpy.typing import NDArray
 
 from lingblame.arrays import Bits, Bools, Floats, Ints
+from lingblame.compiling import njit
 
 # A token is predicted wrong when the trees' mean probability is above one half by more than rounding.
 TIE = 1e-9
 
+Counts = NDArray[np.int32]
+"""Shape (2, patterns, trees): the correct and the wrong tokens that each tree drew of each pattern."""
+
 _ZERO, _ONE, _HALF, _LOW = np.uint64(0), np.uint64(1), np.uint64(32), np.uint64(0xFFFFFFFF)
 
 
-@njit(cache=True, inline="always")
+@njit(inline="always")
 def _next_random(state: np.uint64) -> tuple[np.uint64, np.uint64]:
     """SplitMix64 (Steele et al. 2014): the new state and 64 random bits."""
     state += np.uint64(0x9E3779B97F4A7C15)
@@ -30,50 +34,56 @@ def _next_random(state: np.uint64) -> tuple[np.uint64, np.uint64]:
     return state, bits ^ (bits >> np.uint64(31))
 
 
-@njit(cache=True, inline="always")
+@njit(inline="always")
 def _below(bits: np.uint64, bound: int) -> np.uint64:
     return ((bits >> _HALF) * np.uint64(bound)) >> _HALF
 
 
-@njit(cache=True)
-def bootstrap(row: Ints, is_error: Bools, rows: int, trees: int, seed: int) -> Bits:
-    """Draw as many tokens as there are, uniformly, for each tree. Return tallies of shape (trees, rows)."""
-    size = len(row)
-    cell = np.empty(size, dtype=np.uint32)
-    for token in range(size):
-        cell[token] = 2 * row[token] + is_error[token]
-    drawn = np.empty(2 * rows, dtype=np.uint32)
-    tallies = np.empty((trees, rows), dtype=np.uint64)
+@njit()
+def bootstrap(tokens: int, trees: int, seed: int) -> NDArray[np.uint8]:
+    """How often each tree draws each token, in as many uniform draws as there are. Shape (tokens, trees)."""
+    drawn, own = np.empty((tokens, trees), dtype=np.uint8), np.empty(tokens, dtype=np.uint8)
     state = np.uint64(seed)
     for tree in range(trees):
-        drawn[:] = 0
-        for _ in range(size):
+        own[:] = 0
+        for _ in range(tokens):
             state, bits = _next_random(state)
-            drawn[cell[_below(bits, size)]] += np.uint32(1)
-        for index in range(rows):
-            tallies[tree, index] = np.uint64(drawn[2 * index]) | (np.uint64(drawn[2 * index + 1]) << _HALF)
-    return tallies
+            own[_below(bits, tokens)] += np.uint8(1)
+        for token in range(tokens):
+            drawn[token, tree] = own[token]
+    return drawn
 
 
-@njit(cache=True, inline="always")
+@njit()
+def count_drawn(drawn: NDArray[np.uint8], pattern: Ints, is_error: Bools, patterns: int) -> Counts:
+    """Trees come last in both arrays, so that the processor adds several at once."""
+    counts = np.zeros((2, patterns, drawn.shape[1]), dtype=np.int32)
+    for token in range(len(drawn)):
+        label, own = np.uint64(is_error[token]), np.uint64(pattern[token])
+        for tree in range(drawn.shape[1]):
+            counts[label, own, tree] += drawn[token, tree]
+    return counts
+
+
+@njit(inline="always")
 def _masses(tally: np.uint64, weights: tuple[float, float]) -> tuple[float, float]:
     return np.int64(tally & _LOW) * weights[0], np.int64(tally >> _HALF) * weights[1]
 
 
-@njit(cache=True, inline="always")
+@njit(inline="always")
 def _error_share(tally: np.uint64, weights: tuple[float, float]) -> float:
     right, wrong = _masses(tally, weights)
     return float(wrong / (right + wrong))
 
 
-@njit(cache=True, inline="always")
+@njit(inline="always")
 def _purity(tally: np.uint64, weights: tuple[float, float]) -> float:
     """The split whose two sides have the largest sum of this has the least Gini impurity."""
     right, wrong = _masses(tally, weights)
     return float((right * right + wrong * wrong) / (right + wrong))
 
 
-@njit(cache=True, inline="always")
+@njit(inline="always")
 def _mark_varying(sample: Bits, start: int, end: int, varying: Bits) -> bool:
     """Set the bits of the features that are not constant in a node; say whether there is one."""
     found = False
@@ -87,7 +97,7 @@ def _mark_varying(sample: Bits, start: int, end: int, varying: Bits) -> bool:
     return found
 
 
-@njit(cache=True, inline="always")
+@njit(inline="always")
 def _tally_having(sample: Bits, start: int, end: int, feature: int) -> np.uint64:
     word, shift, last = feature >> 6, np.uint64(feature & 63), len(sample) - 1
     total = _ZERO
@@ -96,7 +106,7 @@ def _tally_having(sample: Bits, start: int, end: int, feature: int) -> np.uint64
     return total
 
 
-@njit(cache=True, inline="always")
+@njit(inline="always")
 def _partition(table: Bits, start: int, end: int, feature: int, places: Bits) -> int:
     """Move the columns that have the feature to the end of the range, and return where they begin."""
     word, shift = feature >> 6, np.uint64(feature & 63)
@@ -113,7 +123,7 @@ def _partition(table: Bits, start: int, end: int, feature: int, places: Bits) ->
     return np.int64(edge)  # type: ignore[return-value]
 
 
-@njit(cache=True, error_model="numpy", _nrt=False)
+@njit(error_model="numpy", _nrt=False)
 def _grow(
     sample: Bits,
     size: int,
@@ -176,30 +186,56 @@ def _grow(
             totals[top] = best_tally
 
 
-@njit(cache=True, inline="always")
+@njit(inline="always")
 def _gather(patterns: Bits, chosen: Bits, count: int, table: Bits) -> None:
     for word in range(len(patterns)):
         for column in range(count):
             table[word, column] = patterns[word, chosen[column]]
 
 
-@njit(cache=True, inline="always")
-def _fill_sample(patterns: Bits, tallies: Bits, places: Bits, sample: Bits) -> tuple[np.int64, np.uint64]:
+@njit(inline="always")
+def _fill_sample(
+    patterns: Bits, counts: Counts, tree: int, places: Bits, sample: Bits
+) -> tuple[np.int64, np.uint64]:
     """Copy the patterns that one tree drew, with their tallies. Return their number and their total."""
     drawn, total = _ZERO, _ZERO
-    for pattern in range(len(tallies)):
-        places[drawn], sample[len(patterns), drawn] = pattern, tallies[pattern]
-        total += tallies[pattern]
-        drawn += np.uint64(tallies[pattern] != _ZERO)
+    for pattern in range(patterns.shape[1]):
+        tally = np.uint64(counts[0, pattern, tree]) | (np.uint64(counts[1, pattern, tree]) << _HALF)
+        places[drawn], sample[len(patterns), drawn] = pattern, tally
+        total += tally
+        drawn += np.uint64(tally != _ZERO)
     _gather(patterns, places, np.int64(drawn), sample)
     return np.int64(drawn), total
 
 
-@njit(cache=True, error_model="numpy")
+@njit(inline="always")
+def _merge(counts: Counts, merged: Ints, size: int) -> Counts:
+    sums = np.zeros((2, size, counts.shape[2]), dtype=np.int32)
+    for label in range(2):
+        for pattern in range(len(merged)):
+            target = np.uint64(merged[pattern])
+            for tree in range(counts.shape[2]):
+                sums[label, target, tree] += counts[label, pattern, tree]
+    return sums
+
+
+@njit(error_model="numpy", fastmath={"reassoc"})
+def _in_bag_votes(counts: Counts, pattern: int, weights: tuple[float, float]) -> tuple[float, int]:
+    """The sum of a pattern's error shares in the trees that drew it, and the number of other trees."""
+    votes, absent = 0.0, 0
+    for tree in range(counts.shape[2]):
+        right, wrong = counts[0, pattern, tree] * weights[0], counts[1, pattern, tree] * weights[1]
+        is_absent = right + wrong == 0
+        votes += wrong / (right + wrong + is_absent)
+        absent += is_absent
+    return votes, absent
+
+
+@njit(error_model="numpy")
 def vote(
     patterns: Bits,
-    pattern_of_row: Ints,
-    row_tallies: Bits,
+    merged: Ints,
+    full_counts: Counts,
     wanted: Bools,
     features: Ints,
     weights: tuple[float, float],
@@ -207,21 +243,20 @@ def vote(
 ) -> Bools:
     """Predict the `wanted` ones among the distinct `patterns` (shape (words, patterns)).
 
-    A fully grown tree gives a pattern in its sample that pattern's own error share, so those votes need
-    no tree. A pattern whose remaining votes cannot change its class is asked no more.
+    `merged` maps the patterns of `full_counts` to these. A fully grown tree gives a pattern in its sample
+    that pattern's own error share, so those votes need no tree. A pattern whose remaining votes cannot
+    change its class is asked no more.
     """
     words, size = patterns.shape
-    trees = len(row_tallies)
-    tallies = np.zeros((trees, size), dtype=np.uint64)
-    votes, pending = np.zeros(size), np.zeros(size)
-    for tree in range(trees):
-        for row in range(len(pattern_of_row)):
-            tallies[tree, np.uint64(pattern_of_row[row])] += row_tallies[tree, row]
-        for pattern in range(size):
-            # A pattern that was not drawn counts as one correct token, which adds nothing.
-            is_absent = tallies[tree, pattern] == _ZERO
-            votes[pattern] += _error_share(tallies[tree, pattern] + np.uint64(is_absent), weights)
-            pending[pattern] += is_absent
+    trees = full_counts.shape[2]
+    counts = _merge(full_counts, merged, size)
+    votes, pending, undecided = np.zeros(size), np.zeros(size, np.int64), np.empty(size, np.uint64)
+    left = 0
+    for pattern in range(size):
+        if wanted[pattern]:
+            votes[pattern], pending[pattern] = _in_bag_votes(counts, pattern, weights)
+            undecided[left] = pattern
+            left += 1
     majority = trees * (0.5 + TIE)
     sample, queries = np.empty((words + 1, size), np.uint64), np.empty((words + 1, size), np.uint64)
     # No path uses a feature twice, which bounds the depth.
@@ -232,15 +267,18 @@ def vote(
     state = np.uint64(seed)
     for tree in range(trees):
         state, tree_state = _next_random(state)
-        asked = np.int64(0)  # A literal 0 would have numba compile `_grow` twice.
-        for pattern in range(size):
-            is_open = (votes[pattern] <= majority) & (votes[pattern] + pending[pattern] > majority)
-            queries[words, np.uint64(asked)] = pattern
-            asked += is_open & wanted[pattern] & (tallies[tree, pattern] == _ZERO)
+        asked, kept = np.int64(0), 0  # A literal 0 would have numba compile `_grow` twice.
+        for index in range(left):
+            own = undecided[index]
+            is_open = (votes[own] <= majority) & (votes[own] + pending[own] > majority)
+            is_asked = is_open & (counts[0, own, tree] + counts[1, own, tree] == 0)
+            undecided[np.uint64(kept)], queries[words, np.uint64(asked)] = own, own
+            pending[own] -= is_asked
+            kept += is_open
+            asked += is_asked
+        left = kept
         if asked:
-            for query in range(asked):
-                pending[queries[words, query]] -= 1
             _gather(patterns, queries[words], asked, queries)
-            drawn, total = _fill_sample(patterns, tallies[tree], places, sample)
+            drawn, total = _fill_sample(patterns, counts, tree, places, sample)
             _grow(sample, drawn, total, queries, asked, features, weights, tree_state, votes, scratch)
     return votes > majority

@@ -32,8 +32,13 @@ class Predictions:
         """For each subset, the F1 of the error class: the mean over the folds."""
         per_fold = []
         for fold in range(int(self.fold.max()) + 1):
-            flagged, truth = self.flagged[:, self.fold == fold], is_error[self.fold == fold]
-            per_fold.append(2 * (flagged & truth).sum(axis=1) / (flagged.sum(axis=1) + truth.sum()))
+            inside = self.fold == fold
+            truth = is_error & inside
+            hits, flags = (
+                np.array([np.count_nonzero(each) for each in self.flagged & marks])
+                for marks in (truth, inside)
+            )
+            per_fold.append(2 * hits / (flags + np.count_nonzero(truth)))
         return np.asarray(np.mean(per_fold, axis=0))
 
     def has_silent_fold(self) -> bool:

@@ -4,6 +4,8 @@ import zlib
 
 import pandas as pd
 
+from lingblame.analysis.findings import findings_table
+from lingblame.analysis.prediction.findings import prediction_findings
 from lingblame.analysis.prediction.gains import corrected_gains
 from lingblame.analysis.prediction.importance import (
     held_out_importance,
@@ -37,15 +39,21 @@ def check_classifier(
     # Systems get different permutations, so that their noise averages out over a corpus. The errors stand
     # for the system, since its name must change no figure.
     null_seed = derive_seed(seed, "null", zlib.crc32(tokens.is_error.tobytes()))
-    checks = importance_intervals(tokens, fits, resamples)[["low", "high"]].add_prefix("importance_")
-    checks = checks.join(
+    importance = importance_intervals(tokens, fits, resamples).join(
         importance_floor(tokens, classifier, settings.floor_permutation_count, seed, null_seed)
+    )
+    checks = importance.drop(columns="value").rename(
+        columns={"low": "importance_low", "high": "importance_high"}
     )
     if settings.thorough:
         held_out = held_out_importance(tokens, classifier, resamples, seed)
         checks = checks.join(held_out.add_prefix("held_out_").rename(columns={"held_out_value": "held_out"}))
+    gains = corrected_gains(tokens, folds, classifier, settings.permutation_count, seed, null_seed)
+    found = findings_table(prediction_findings(float(tokens.is_error.mean()), gains, importance))
     return {
         "classifier_intervals": f1_intervals(tokens, folds, resamples),
-        "null_gains": corrected_gains(tokens, folds, classifier, settings.permutation_count, seed, null_seed),
+        "null_gains": gains,
         "ablation_checks": checks.reset_index(names="removed"),
+        # As in the other tables, the caller adds the system.
+        **{name: pd.DataFrame(rows).drop(columns="system") for name, rows in found.items() if len(rows)},
     }

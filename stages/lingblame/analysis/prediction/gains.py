@@ -1,5 +1,6 @@
 """The gain from morphology, measured against the same features dealt out to the wrong words."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -56,6 +57,8 @@ def corrected_gains(
     """
 
     def classifier(data: LabelledTokens, subset: Bools) -> dict[str, float]:
+        if data is tokens and np.array_equal(subset, tokens.features.in_categories(*CONTROL)):
+            return {"f1": observed.f1(tokens.is_error)[1]}
         return {"f1": cross_validate(data.dataset, [subset], settings, seed).f1(data.is_error)[0]}
 
     def ridge(data: LabelledTokens, subset: Bools) -> dict[str, float]:
@@ -66,15 +69,18 @@ def corrected_gains(
         "ridge": (ridge, ridge(tokens, tokens.everything)),
     }
     rows = []
-    for name, (learner, full) in learners.items():
-        for control in controls:
-            kept = CONTROLS[control]
+    for control in controls:
+        kept, nulls = CONTROLS[control], defaultdict(list)
+        for index in range(permutations):
+            permuted = permute_types(tokens, kept, derive_seed(null_seed, "permutation", control, index))
+            for name, (learner, _) in learners.items():
+                nulls[name].append(learner(permuted, tokens.everything))
+        for name, (learner, full) in learners.items():
             alone = learner(tokens, tokens.features.in_categories(*kept))
-            seeds = (derive_seed(null_seed, "permutation", control, index) for index in range(permutations))
-            nulls = [learner(permute_types(tokens, kept, each), tokens.everything) for each in seeds]
             for measure, score in full.items():
-                null = np.array([each[measure] for each in nulls])
+                null = np.array([each[measure] for each in nulls[name]])
                 rows.append(Gain(name, measure, control, score, alone[measure], *_against(score, null)))
+    rows.sort(key=lambda row: row.learner)
     return frame_of(Gain, rows)
 
 

@@ -1,7 +1,5 @@
 """What must stand beside Eq. 2 of Bollmann and Søgaard (2021): interval, floor and held-out importance."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
@@ -56,7 +54,9 @@ def importance_floor(
     for index in range(permutations):
         own_seed = derive_seed(null_seed, "floor", index)
         traded = permute_types(tokens, CONTROL, own_seed)
-        shuffled = replace(tokens, is_error=np.random.default_rng(own_seed).permutation(tokens.is_error))
+        shuffled = tokens.reassigned(
+            tokens.features.word_type, np.random.default_rng(own_seed).permutation(tokens.is_error)
+        )
         falls = _falls(traded, morphology, settings, seed), _falls(shuffled, control, settings, seed)
         nulls.append(np.concatenate(falls))
     null = pd.DataFrame(nulls, columns=[*morphology, *control])

@@ -1,12 +1,10 @@
 """The null of no morphological effect: words keep their errors and trade their morphology."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
 from lingblame.analysis.prediction.tokens import LabelledTokens
-from lingblame.arrays import Ints, Strings, map_distinct
+from lingblame.arrays import Ints, Strings
 from lingblame.features.table import FeatureTable
 from lingblame.learn.dataset import distinct_patterns, pack
 
@@ -23,10 +21,12 @@ def merge_spellings(tokens: LabelledTokens, form: Strings) -> LabelledTokens:
     """
     features = tokens.features
     present, first, own = np.unique(features.word_type, return_index=True, return_inverse=True)
-    word = pd.factorize(map_distinct(str.lower, form[first]))[0]
-    pattern = distinct_patterns(pack(features.matrix[present]))[1]
-    _, leader, merged = np.unique(word * len(present) + pattern, return_index=True, return_inverse=True)
-    return replace(tokens, features=replace(features, word_type=present[leader][merged][own]))
+    word = pd.factorize(np.array([each.lower() for each in form[first].tolist()], dtype=object))[0]
+    pattern = tokens.dataset.patterns.of_row[present]
+    _, leader, merged = np.unique(
+        word * len(features.matrix) + pattern, return_index=True, return_inverse=True
+    )
+    return tokens.reassigned(present[leader][merged][own], tokens.is_error)
 
 
 def permute_types(tokens: LabelledTokens, within: tuple[str, ...], seed: int) -> LabelledTokens:
@@ -39,8 +39,12 @@ def permute_types(tokens: LabelledTokens, within: tuple[str, ...], seed: int) ->
     features = tokens.features
     counts = np.bincount(features.word_type)
     present = np.flatnonzero(counts)
-    keys = np.frexp(counts[present])[1], strata(features, within)[present]
-    shuffled = np.lexsort((np.random.default_rng(seed).random(len(present)), *keys))
+    patterns = tokens.dataset.patterns
+    stratum = patterns.within(features.in_categories(*within))[1][patterns.of_row[present]]
+    key = 64 * stratum + np.frexp(counts[present])[1]
+    at_random = np.argsort(np.random.default_rng(seed).random(len(present)))
     donor = np.arange(len(features.matrix))
-    donor[present[np.lexsort(keys)]] = present[shuffled]
-    return replace(tokens, features=replace(features, word_type=donor[features.word_type]))
+    donor[present[np.argsort(key, kind="stable")]] = present[
+        at_random[np.argsort(key[at_random], kind="stable")]
+    ]
+    return tokens.reassigned(donor[features.word_type], tokens.is_error)

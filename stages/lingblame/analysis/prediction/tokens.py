@@ -1,6 +1,6 @@
 """The analysis of Bollmann and Søgaard (2021) for one system: F1, delta F1 and importance."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +9,7 @@ from lingblame.arrays import Bools, Ints
 from lingblame.features.families.tags import POS
 from lingblame.features.registry import CONTROL
 from lingblame.features.table import FeatureTable, category_of
-from lingblame.learn.dataset import Dataset
+from lingblame.learn.dataset import Dataset, Patterns
 from lingblame.learn.settings import ClassifierSettings
 from lingblame.learn.validation import Predictions, cross_validate, fit_all, why_unlearnable
 
@@ -21,10 +21,17 @@ class LabelledTokens:
     features: FeatureTable
     is_error: Bools
     sentence: Ints
+    known_patterns: Patterns | None = None
 
     @cached_property
     def dataset(self) -> Dataset:
-        return Dataset(self.features.matrix, self.features.word_type, self.is_error, self.sentence)
+        features = self.features
+        return Dataset(features.matrix, features.word_type, self.is_error, self.sentence, self.known_patterns)
+
+    def reassigned(self, word_type: Ints, is_error: Bools) -> "LabelledTokens":
+        """The same places in the text, with other types or errors."""
+        features = replace(self.features, word_type=word_type)
+        return LabelledTokens(features, is_error, self.sentence, self.dataset.patterns)
 
     @property
     def everything(self) -> Bools:
@@ -47,11 +54,10 @@ def full_and_control(tokens: LabelledTokens, settings: ClassifierSettings, seed:
 
 def ablations(features: FeatureTable) -> dict[str, Bools]:
     """The features that remain without each category (`U:Case`) and without each tag (`U:POS=VERB`)."""
-    names = np.array(features.names)
-    categories = dict.fromkeys(map(category_of, features.names))
+    names, categories = np.array(features.names), np.array(list(map(category_of, features.names)))
     return {
-        **{category: ~features.in_categories(category) for category in categories},
-        **{str(tag): names != tag for tag in names[features.in_categories(POS)]},
+        **{category: categories != category for category in dict.fromkeys(categories.tolist())},
+        **{str(tag): names != tag for tag in names[categories == POS]},
     }
 
 
