@@ -21,7 +21,7 @@ class Patterns:
         self._subsets: dict[bytes, tuple[Bits, Ints]] = {}
 
     def within(self, subset: Bools) -> tuple[Bits, Ints]:
-        """The patterns that stay distinct in a subset of features, and which of them each full one becomes."""
+        """The patterns that stay distinct in a subset of features, and which each full one becomes."""
         if (key := subset.tobytes()) not in self._subsets:
             masked = self._packed & pack(subset[np.newaxis])
             first, merged = distinct_patterns(masked)

@@ -2,11 +2,17 @@
 
 from collections.abc import Callable
 
-from lingblame.analysis.study import correlations, macro
+from lingblame.analysis.encodings import study as encodings
+from lingblame.analysis.study import correlations, languages, macro
 from lingblame.analysis.study.view import StudyView
 from lingblame.tables import Tables, merge_tables
 
-ANALYSES: tuple[Callable[[StudyView], Tables], ...] = (macro.analyse, correlations.analyse)
+ANALYSES: tuple[Callable[[StudyView], Tables], ...] = (
+    languages.analyse,
+    macro.analyse,
+    correlations.analyse,
+    encodings.analyse,
+)
 
 
 def summarise(study: StudyView) -> Tables:
