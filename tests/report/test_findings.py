@@ -5,15 +5,15 @@ from statistics import stdev
 
 import duckdb
 import pytest
-from scipy import stats
-
-import lingblame
-from lingblame.cli.summary import print_summary
 from lingblame.report.findings.corpus import corpus_findings, undecided
 from lingblame.report.findings.evidence import beats_null, clears, mean_of
 from lingblame.report.findings.output import output_findings
 from lingblame.report.findings.phrases import slice_words
 from lingblame.report.findings.study import scheme_findings, task_findings
+from scipy import stats
+
+import lingblame
+from lingblame.cli.summary import print_summary
 from lingblame.report.reader import open_reader
 from report.samples import HOSTILE, NOISY_SYSTEMS
 from support.workspace import EXAMPLES

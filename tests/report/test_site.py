@@ -13,13 +13,13 @@ import numpy as np
 import pandas as pd
 import pytest
 import vl_convert
+from lingblame.report.sections.prediction import letter_values
 
 from lingblame.report import charts, pages
 from lingblame.report.addresses import corpus_page, output_page, slug
 from lingblame.report.document import Figure, Table
 from lingblame.report.metrics import write_plots
 from lingblame.report.reader import open_reader
-from lingblame.report.sections.prediction import letter_values
 from lingblame.report.site import write_site
 from lingblame.report.tables import lay_out
 from lingblame.report.vega import to_pdf

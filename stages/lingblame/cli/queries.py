@@ -17,7 +17,7 @@ def sql(
 ) -> None:
     """Run a query on the results. The database is opened for reading only."""
     from lingblame.cli.terminal import format_table
-    from lingblame.report import export
+    from lingblame.report.export import to_csv, to_json, to_latex
     from lingblame.store.database import Database
 
     with Database(db).connect() as connection:
@@ -29,5 +29,20 @@ def sql(
         raise LingblameError(
             "two columns of the result have one name, which JSON cannot hold; rename one with AS"
         )
-    formats = {"table": format_table, "csv": export.to_csv, "json": export.to_json, "latex": export.to_latex}
+    formats = {"table": format_table, "csv": to_csv, "json": to_json, "latex": to_latex}
     print(formats[style](columns, rows), end="")
+
+
+def export(
+    out: Annotated[Path, Option(help="The folder for the files.")],
+    db: Annotated[Path, Option(help="The database, or the folder that analyze wrote.")] = Path(
+        "data/results.duckdb"
+    ),
+    corpus: Annotated[str | None, Option(help="Take this corpus's page, and not the first.")] = None,
+    system: Annotated[str | None, Option(help="Take this system's page.")] = None,
+) -> None:
+    """Write a report page's figures as SVG, PDF and Vega-Lite, and its tables as CSV and LaTeX."""
+    from lingblame.report.site import write_exports
+    from lingblame.store.database import Database
+
+    print(f"{write_exports(Database(db), out, corpus, system)} files are in {out}")

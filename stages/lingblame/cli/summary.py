@@ -1,58 +1,82 @@
-"""What `lingblame analyze` prints."""
+"""What `lingblame analyze` prints: the report's first screen, as text."""
 
 import shutil
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Callable
 
 from lingblame.cli.terminal import format_table, warn
-from lingblame.report.document import Finding
-from lingblame.report.findings.corpus import corpus_findings, featured, undecided
-from lingblame.report.findings.output import output_findings
-from lingblame.report.reader import Reader, having, open_reader
-from lingblame.report.tables import shown_cells
-from lingblame.report.wording import metric_name, visible
+from lingblame.report.document import Brief, Figure
+from lingblame.report.notes import folded
+from lingblame.report.reader import Reader, Row, having, open_reader, where
+from lingblame.report.sections.summary import first_screen, warnings_of
 from lingblame.store.database import Database
+from lingblame.wording import count, percent, visible
 
-_FINDINGS_EACH = 3
+_WIDEST = 110
+_LONGEST_BAR = 24
 
 
 def print_summary(results: Database) -> None:
     with open_reader(results) as reader:
-        warn(row["note"] for row in reader.rows("notes"))
-        for corpus in reader.corpora:
-            _print_scores(reader, corpus)
-            _print_findings(reader, corpus)
+        warn(folded(where(reader.rows("notes"), undermines=False)))
+        if len(reader.corpora) == 1:
+            _print_scores(reader, *reader.corpora)
+        for block in first_screen(reader).content:
+            if isinstance(block, Brief):
+                _print_brief(block)
 
 
 def _print_scores(reader: Reader, corpus: str) -> None:
+    """Each warning stands under the score that it undermines."""
     outputs = reader.rows("outputs", corpus)
-    warn(f"{row['system']}: no classifier was trained: {row['reason']}" for row in having(outputs, "reason"))
-    warn(
-        f"{row['system']}: no intervals: {row['interval_reason']}"
-        for row in having(outputs, "interval_reason")
-    )
-    headings = {"system": "system", "score": f"{metric_name(reader.corpora[corpus]['metric'])} [95% CI]"}
-    headings |= {"error_rate": "error rate [95% CI]", "tokens": "words", "unaligned": "unaligned"}
-    if not having(outputs, "score"):
-        del headings["score"]
-    print(format_table(list(headings.values()), (shown_cells(row, headings) for row in outputs)))
-
-
-def _print_findings(reader: Reader, corpus: str) -> None:
-    _print_list("Comparison", [*_plain(corpus_findings(reader, corpus)), *undecided(reader, corpus)])
-    for output in featured(reader, corpus):
-        findings = output_findings(reader, output, most=_FINDINGS_EACH)
-        _print_list(output["system"], _plain(findings) or ["No weak spot is significant."])
-
-
-def _plain(findings: Iterable[Finding]) -> list[str]:
-    return [finding.text.striptags() for finding in findings]
-
-
-def _print_list(title: str, lines: list[str]) -> None:
-    width = min(shutil.get_terminal_size((100, 24)).columns, 110)
-    items = [
-        textwrap.fill(visible(line), width, initial_indent="- ", subsequent_indent="  ") for line in lines
+    for column, lack in {"reason": "no classifier was trained", "interval_reason": "no intervals"}.items():
+        warn(folded({"note": f"{row['system']}: {lack}: {row[column]}"} for row in having(outputs, column)))
+    headings = [
+        "system",
+        f"{reader.corpora[corpus]['metric']} [95% CI]",
+        "error rate [95% CI]",
+        "words",
+        "unaligned",
     ]
-    if items:
-        print(visible(title), *items, "", sep="\n")
+    heading, rule, *lines = format_table(headings, map(_cells, outputs)).splitlines()
+    print(heading, rule, sep="\n")
+    for line, output in zip(lines, outputs, strict=True):
+        print(line, *(_item(f"warning: {text}", "  ! ") for text in warnings_of(reader, output)), sep="\n")
+    print()
+
+
+def _cells(output: Row) -> list[str]:
+    def figure(name: str, write: Callable[[float], str]) -> str:
+        value, *bounds = (output[name + suffix] for suffix in ("", "_low", "_high"))
+        spread = "" if None in bounds else f" [{', '.join(map(write, bounds))}]".replace("%", "")
+        return "" if value is None else write(value) + spread
+
+    sizes = map(count, (output["tokens"], output["unaligned"]))
+    return [output["system"], figure("score", "{:z.2f}".format), figure("error_rate", percent), *sizes]
+
+
+def _print_brief(brief: Brief) -> None:
+    title = brief.title or brief.scores[0].system
+    bars = _bars(brief.figure) if brief.figure and brief.figure.rows else []
+    print(visible(title), *(_item(finding.text, "- ") for finding in brief.findings), *bars, "", sep="\n")
+
+
+def _bars(figure: Figure) -> list[str]:
+    largest = max(abs(row["value"]) for row in figure.rows) or 1
+    lines = [f"  {visible(figure.title)}:"]
+    for row in figure.rows:
+        bar = "█░"[row["value"] < 0] * round(_LONGEST_BAR * abs(row["value"]) / largest)
+        lines.append(f"  {row['remark']:>6} {bar:<{_LONGEST_BAR}} {visible(row['label'])}")
+    return lines
+
+
+def _item(text: str, bullet: str) -> str:
+    width = min(shutil.get_terminal_size((100, 24)).columns, _WIDEST)
+    return textwrap.fill(
+        visible(text),
+        width,
+        initial_indent=bullet,
+        subsequent_indent=" " * len(bullet),
+        break_on_hyphens=False,
+        break_long_words=False,
+    )

@@ -1,12 +1,13 @@
 """Where things lie in a report. Names are the user's, so none reaches a path as it is."""
 
 import re
-from functools import cache
-from urllib.parse import urlencode
+from functools import cache, lru_cache
+from urllib.parse import quote_plus
 
 from lingblame.hashes import hash_bytes
 
 FIRST_PAGE = "index.html"
+EXPORTS = "site/exports"
 _PLAIN = re.compile(r"[a-z0-9][a-z0-9_-]{0,39}")
 
 
@@ -31,14 +32,20 @@ def examples_script(corpus: str) -> str:
     return f"{_folder(corpus)}/examples.js"
 
 
-def examples(corpus: str | None = None, **conditions: str) -> str:
-    """A request for sentences, which `examples.js` explains and answers. The page's scope fills its gaps."""
-    return urlencode(({"script": examples_script(corpus)} if corpus else {}) | conditions, safe="/:")
+def examples(corpus: str, *conditions: str, **request: str | None) -> str:
+    """The address of some sentences, on any page. `Corpus.find` in corpus.js lists the keys of a request."""
+    pairs = [("corpus", slug(corpus)), *(("where", each) for each in conditions), *request.items()]
+    return "#examples?" + "&".join(f"{key}={_quoted(value)}" for key, value in pairs if value is not None)
 
 
-def export_stem(name: str) -> str:
-    """The path of a figure or table of the first page, without its suffix."""
-    return f"site/exports/{name}"
+def resolved(address: str, root: str) -> str:
+    """An address as it is written on a page from which `root` leads to the report's folder."""
+    return address if address.startswith("#") else root + address
+
+
+@lru_cache(maxsize=4096)
+def _quoted(text: str) -> str:
+    return quote_plus(text, safe="():,")
 
 
 def _folder(corpus: str) -> str:

@@ -4,8 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from lingblame.report import wording
-from lingblame.report.wording import p_value, percent, points, visible
+from lingblame import wording
+from lingblame.wording import p_value, percent, points, visible
+
+DIMENSIONS = {
+    "all": "all words",
+    "upos": "part of speech",
+    "direction": "arc direction",
+    "depth": "depth in the tree",
+    "vocabulary": "seen in training",
+}
 
 
 @dataclass(frozen=True)
@@ -47,14 +55,25 @@ def _signed(heading: str, meaning: str, decimals: int = 2) -> Column:
     return Column(heading, meaning, f"{{:+z.{decimals}f}}".format)
 
 
+def _yes(heading: str, meaning: str) -> Column:
+    return _name(heading, meaning, lambda holds: "yes" if holds else "no")
+
+
+def _heading_of(key: str) -> str:
+    return COLUMNS[key].heading if key in COLUMNS else key.replace("_", " ")
+
+
 _INPUTS = {
-    "task": _name("Task", "What the systems do.", wording.task_name),
+    "task": _name("Task", "What the systems do."),
     "corpus": _name("Corpus", "A gold test set."),
-    "language": _name("Code", "The language's ISO 639-3 code."),
+    "family": _name("Family", "The language's family."),
+    "families": _count("Families", "Language families behind the row."),
     "language_name": _name("Language", "The language of the corpus."),
     "system": _name("System", "One output on one corpus."),
     "parser": _name("Parser", "A parser that the study trained."),
-    "encoding": _name("Encoding", "orig is the treebank as it is; otherwise, the conversions applied."),
+    "encoding": _name(
+        "Encoding", "orig is the treebank as it is; otherwise, its conversions or your name for it."
+    ),
     "seeds": _count("Seeds", "Trainings behind a mean."),
     "outputs": _count("Outputs", "System outputs behind the row."),
     "languages": _count("Languages", "Languages behind the row."),
@@ -83,8 +102,8 @@ _INPUTS = {
     "definition": _text("Definition", "When a word has the feature."),
 }
 _SCORES = {
-    "metric": _name("Metric", "The task's score that the row gives.", wording.metric_name),
-    "score": _fixed("Score", "The metric's value, from 0 to 100."),
+    "metric": _name("Metric", "The task's score that the row gives."),
+    "score": _fixed("Score", "The metric's value, on the scale of its field."),
     "correct": _count("Correct", "Items that the system has right."),
     "in_gold": _count("In gold", "Items in gold."),
     "in_output": _count("In output", "Items in the output; for an accuracy, the same as in gold."),
@@ -102,14 +121,13 @@ _SCORES = {
     "other_parser": _name("Other", "The parser that it is compared with."),
     "difference": _signed("Difference", "The system's score less the other's, with a paired interval."),
     "p_value": Column("p", "The p-value of this row alone, not corrected for the others.", p_value),
-    "p_adjusted": Column("Adjusted p", "The paired test's p-value, adjusted for all pairs.", p_value),
-    "macro_score": _fixed("Mean score", "The unweighted mean over corpora. A missing output scores 0."),
+    "p_adjusted": Column("Adjusted p", "The p-value, adjusted for the other tests of its kind.", p_value),
+    "macro_score": _fixed("Mean score", "The unweighted mean over corpora."),
     "corpora": _count("Corpora", "Corpora behind the mean."),
-    "missing": _count("Missing", "Corpora in which the system has no output, and so scores 0."),
+    "missing": _count("Missing", "Corpora in which the system has no output."),
 }
 _ERRORS = {
-    "slice": _name("Slice", "The words that have all these features."),
-    "top_slice": _text("Top slice", "The slice that stands out most in that system's errors."),
+    "slice": _text("Slice", "The words that have all these properties."),
     "lift": _fixed("Lift", "The slice's error rate divided by the system's."),
     "error_share": _share("Of all errors", "The share of the system's errors that lie here. Slices overlap."),
     "excess": Column(
@@ -136,15 +154,24 @@ _ERRORS = {
     "median_lift": _fixed("Median lift", "Over those languages: the slice's error rate over the system's."),
     "lowest_lift": _fixed("Lowest", "The lowest lift among those languages."),
     "highest_lift": _fixed("Highest", "The highest lift among those languages."),
-    "dimension": _name("By", "A property of the gold arc.", lambda name: wording.DIMENSIONS.get(name, name)),
+    "dimension": _name("By", "A property of the gold word, or of the error."),
     "group": _name("Group", "The words with this value."),
     "head_only_errors": _count("Head", "Words with the wrong head and the right relation."),
     "label_only_errors": _count("Label", "Words with the right head and the wrong relation."),
     "head_and_label_errors": _count("Both", "Words with the wrong head and the wrong relation."),
     "predicted": _count("Predicted", "Labelled words that the output puts into the group."),
-    "precision": _share("Precision", "The share of those whose head and relation are right."),
-    "relation": _name("Gold relation", "The word's relation in gold."),
-    "predicted_relation": _name("Predicted", "The system's relation, without subtype."),
+    "precision": _share("Precision", "The share of those that are right."),
+    "label": _name("Gold", "The word's label in gold."),
+    "predicted_label": _name("Predicted", "The system's label, spelt as it is judged."),
+    "forced_errors": _count(
+        "Forced", "Errors on words that had no way to be right, as after a wrong tokenisation."
+    ),
+    "expected_error_rate": _share(
+        "Expected", "The error rate that the budget's other causes would give these words."
+    ),
+    "is_finding": _yes(
+        "Finding", "Whether the slice stays hard after adjusting for the budget's other causes."
+    ),
     "sentence": Column("Sentence", "The number of the sentence in the corpus.", str),
     "sent_id": _name("sent_id", "The sentence's own name."),
     "position": Column("ID", "The word's position in the sentence.", str),
@@ -156,6 +183,25 @@ _ERRORS = {
     "consensus_head": Column("Their head", "The head of the commonest wrong arc; -1 if not in gold.", str),
     "consensus_relation": _name("Their relation", "The relation of the commonest wrong arc."),
     "consensus": _count("Agreeing", "Outputs that chose this arc. Where nearly all did, check the gold."),
+}
+_BUDGET = {
+    "finding": _text("Finding", "A row of the view findings."),
+    "cause_title": _text("Cause", "A line of the error budget."),
+    "top_cause": _text("Costliest cause", "The largest counted or estimated line of that system's budget."),
+    "line_kind": _name("Kind", "All lines but the measured ones add up to the total."),
+    "cost": _fixed("Points", "Errors for each 100 of the items that the task scores."),
+    "cost_without_tags": _fixed(
+        "With what passes through tags", "The cost if the system's own tags are not adjusted for."
+    ),
+    "reference": _text("Reference", "The level that the cause is set against."),
+    "level": _text("Level", "The words at one level of the cause."),
+    "is_reference": _yes("Reference", "Whether the other levels are set against this one."),
+    "items": _count("Items", "What the task scores, such as gold words or entities."),
+    "hypothesis": _name("Hypothesis", "The name that you gave it."),
+    "condition": _text("Condition", "The expression on the view words that selects its words."),
+    "controls": _text("Controls", "What the cost is adjusted for."),
+    "other_words_rate": _share("Other words", "The error rate of the words that it does not select."),
+    "morphology_verdict": _name("Verdict", "costs or easier where the adjusted test is significant."),
 }
 _CONTROLS = {"len_freq": "LEN, FREQ", "pos_len_freq": "POS, LEN, FREQ"}
 _PREDICTION = {
@@ -177,12 +223,11 @@ _PREDICTION = {
     "uncorrected_gain": _signed("Uncorrected", "Full less control alone.", 3),
     "gain": _signed("Corrected gain", "Full less null.", 3),
     "permutations": _count("Permutations", "How many were drawn. A p-value needs 19."),
-    "corrected": _name(
-        "Gain",
-        "corrected is over the null; uncorrected is over the control's features, as in the paper.",
-        lambda corrected: "corrected" if corrected else "uncorrected",
-    ),
-    "mean_gain": _signed("Mean gain", "The mean over languages.", 3),
+    "gain_title": _text("Measure", "What is set against MFE."),
+    "lowest_r": _signed("Lowest r", "The lowest r with one language left out."),
+    "highest_r": _signed("Highest r", "The highest r with one language left out."),
+    "holds": _yes("Holds", "Whether the correlation passes all these checks."),
+    "paper_r": _signed("r as in the paper", "Over all languages, with MFE 0 where FEATS are not annotated."),
     "category": _name("Category", "The features that share what precedes the equals sign."),
     "removed": _name("Removed", "A category of features, or one part of speech."),
     "importance": _fixed("Importance", "Eq. 2: the fall of F1 on the training data without the features.", 4),
@@ -192,13 +237,14 @@ _PREDICTION = {
     "held_out": _signed("Held out", "The fall of cross-validated F1 without the features.", 4),
     "held_out_auc": _signed("Held-out AUC", "The fall of the ridge regression's cross-validated AUC.", 4),
     "selection_frequency": _share("Selected", "The share of half-samples in which the lasso keeps it."),
-    "x": _name("x", "One variable: the error rate, or MFE."),
-    "y": _name("y", "The other: F1 full, or delta F1."),
+    "x": _name("One variable", "The error rate, or MFE.", _heading_of),
+    "y": _name("The other", "F1 full, or delta F1.", _heading_of),
     "unit": _name("A point is", "A system's output, or a language's mean over outputs."),
-    "points": _count("n", "Points behind the row."),
+    "points": _count("Points", "Points behind the correlation."),
     "r": _signed("r", "Pearson's correlation."),
-    "rho": _signed("rho", "Spearman's rank correlation."),
+    "rho": _signed("Spearman's r", "Spearman's rank correlation."),
 }
+_COMPARISONS = {"way_back": "the way back", "shared_arcs": "shared arcs", "own_gold": "its own gold"}
 _SCHEMES = {
     "las": _fixed("LAS", "Words with the right head and relation, with punctuation."),
     "las_no_punct": _fixed("LAS w/o punct", "LAS without punctuation: the paper's LAS."),
@@ -212,7 +258,21 @@ _SCHEMES = {
     "core_change": _signed("Core", "The change on core relations."),
     "non_core_change": _signed("Non-core", "The change on the other content relations."),
     "function_change": _signed("Function", "The change on function relations."),
-    "back_change": _signed("LAS change", "LAS after converting the output back, less LAS with orig."),
+    "way_back_change": _signed(
+        "LAS converted back", "LAS after converting the output back, less LAS with orig."
+    ),
+    "change": _signed("Change", "Points gained with the encoding, against orig."),
+    "comparison": _name("Compared on", "How the two encodings are scored.", _COMPARISONS.__getitem__),
+    "same_head_percent": _fixed("% same head", "Words that have the same head as in orig.", 1),
+    "unpredictable_change": _signed(
+        "Change in unpredictable arcs",
+        "The change in the percentage of gold arcs that are unusual in training.",
+    ),
+    "outcome": _name("Gain in", "The change that is predicted.", _heading_of),
+    "entropy_r": _signed("r of entropy", "The correlation of the change in ADE with the gain."),
+    "p_difference": Column(
+        "p of the difference", "Williams' test that the two correlations are equal.", p_value
+    ),
     "round_trip_las": _fixed("LAS", "Words that get head and relation back, without punctuation."),
     "round_trip_uas": _fixed("UAS", "Words that get their head back, without punctuation."),
     "affected_percent": _fixed("% affected", "Words whose head or relation the conversion changes.", 1),
@@ -228,18 +288,16 @@ _SCHEMES = {
     ),
     "ade_lexicalised_change": _signed("Lexicalised ADE change", "The change with forms for tags.", 4),
     "head_entropy_change": _signed("Head entropy change", "The change in the entropy of the head's form.", 3),
-    "predictor": _name(
-        "Predictor", "What the change in CNC is regressed on.", lambda key: COLUMNS[key].heading
-    ),
+    "predictor": _name("Predictor", "What the gain is regressed on.", _heading_of),
     "slope": _signed("Slope", "CNC points for one unit of the predictor."),
     "intercept": _signed("Intercept", "The change in CNC where the predictor is 0."),
     "recommended": _name("Train on", "The candidate if the verdict is gain, else orig."),
     "verdict": _name("Verdict", "gain if the candidate wins on dev and its interval on test lies above 0."),
-    "candidate": _name("Candidate", "The best encoding on dev, other than orig."),
+    "candidate": _name("Candidate", "The first on dev among the other encodings, even if it is behind orig."),
     "encodings": _count("Encodings", "Encodings that were trained, with orig."),
     "dev_gain": _signed("Dev gain", "The candidate's LAS on dev less orig's. The choice biases it upwards."),
     "test_gain": _signed(
         "Test gain", "The same on test. With one seed, the interval omits luck in training."
     ),
 }
-COLUMNS: dict[str, Column] = _INPUTS | _SCORES | _ERRORS | _PREDICTION | _SCHEMES
+COLUMNS: dict[str, Column] = _INPUTS | _SCORES | _ERRORS | _BUDGET | _PREDICTION | _SCHEMES

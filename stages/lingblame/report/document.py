@@ -1,36 +1,32 @@
-"""What a report is made of. Sections describe their content with these; `render` turns it into files."""
+"""What a report is made of. Sections describe their content with these; `render` turns it into files.
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+An `href` is a path from the report's folder, or the address of some examples.
+"""
 
-from markupsafe import Markup
+from collections.abc import Sequence
+from dataclasses import dataclass
 
+from lingblame.report.charts import PAGE, Spec
 from lingblame.report.reader import Row
 
-if TYPE_CHECKING:
-    from altair import TopLevelMixin
+FEWEST_POINTS = 5
+"""A chart of how figures spread, or go together, is left out if it has fewer."""
 
 
 @dataclass(frozen=True)
 class Figure:
-    """A mark whose row has `examples` or `href` opens them on a click."""
-
     name: str
     title: str
     caption: str
-    chart: "Callable[..., TopLevelMixin]"
-    """A function of `charts`. It is called once for each set of `options`, however many pages use it."""
+    chart: Spec
+    """From `charts`, whose functions name the fields of the rows. A mark whose row has `href` is a link."""
     rows: Sequence[Row]
-    options: Mapping[str, str | int] = field(default_factory=dict)
+    width: int = PAGE
 
 
 @dataclass(frozen=True)
 class Table:
-    """Companions of a column `x` are shown within its cell.
-
-    They are `x_low` and `x_high` as an interval, `x_href` as a link, and `x_examples` as a button.
-    """
+    """A row's `x_low` and `x_high` are shown as the interval of its `x`, and `x_href` as its link."""
 
     name: str
     title: str
@@ -39,24 +35,37 @@ class Table:
     """Keys of `columns.COLUMNS`, separated by spaces."""
     rows: Sequence[Row]
     folded: bool = False
-    most_rows: int = 400
-    """On the page. The exports have all."""
 
 
 @dataclass(frozen=True)
 class Finding:
-    text: Markup
-    examples: str | None = None
+    text: str
     href: str | None = None
 
 
 @dataclass(frozen=True)
-class Findings:
-    rows: Sequence[Finding]
-    title: str = ""
-    facts: str = ""
-    """Figures that make no claim, such as a score."""
+class Score:
+    system: str
+    metric: str
+    value: str
+    interval: str
+    href: str
+    warnings: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Brief:
+    """An answer at a glance, which the page, the terminal and a notebook share."""
+
+    title: str
+    findings: Sequence[Finding]
+    scores: Sequence[Score] = ()
+    figure: Figure | None = None
     href: str | None = None
+
+    @property
+    def rows(self) -> Sequence[object]:
+        return [*self.findings, *self.scores, *(self.figure.rows if self.figure else ())]
 
 
 @dataclass(frozen=True)
@@ -68,14 +77,14 @@ class Caution:
 
 @dataclass(frozen=True)
 class Trees:
-    """The first sentence of a request for examples, drawn in place."""
+    """Sentences drawn in place: the first of the examples at each address in `rows`."""
 
     title: str
     caption: str
-    examples: str
+    rows: Sequence[str]
 
 
-Block = Figure | Table | Findings | Caution | Trees
+Block = Figure | Table | Brief | Caution | Trees
 
 
 @dataclass(frozen=True)
@@ -88,21 +97,31 @@ class Section:
     @property
     def content(self) -> list[Block]:
         """The blocks that have something to show. A section without any is left out."""
-        return [
-            block
-            for block in self.blocks
-            if isinstance(block, Trees) or block.rows or (isinstance(block, Findings) and block.facts)
-        ]
+        return [block for block in self.blocks if block.rows]
 
 
 @dataclass(frozen=True)
 class Page:
     path: str
-    """From the report's folder, like every link."""
     title: str
     subtitle: str
     sections: Sequence[Section]
+    stamp: str
+    """What its exports carry: the version, and a hash of the inputs."""
     trail: Sequence[tuple[str, str]] = ()
     """The title and path of each page above this one."""
-    scope: str = ""
-    """What all the page's requests for examples share."""
+
+    @property
+    def all_figures(self) -> list[Figure]:
+        """With those that are left out for want of rows."""
+        blocks = [block for section in self.sections for block in section.blocks]
+        shown = [block.figure if isinstance(block, Brief) else block for block in blocks]
+        return [block for block in shown if isinstance(block, Figure)]
+
+    @property
+    def figures(self) -> list[Figure]:
+        return [figure for figure in self.all_figures if figure.rows]
+
+    @property
+    def tables(self) -> list[Table]:
+        return [block for section in self.sections for block in section.content if isinstance(block, Table)]

@@ -1,66 +1,97 @@
-"""A corpus and all its outputs' errors, packed for the browser, where `corpus.js` searches them."""
+"""A corpus and its outputs' errors, packed for the browser, where `corpus.js` searches them.
 
-from collections.abc import Hashable, Iterable, Sequence
-from typing import Any, TypeVar
+Words are numbered through the corpus. A sentence is stored once, and an output as its departures from gold.
+"""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from lingblame.report.addresses import examples_script
-from lingblame.report.reader import Reader, Row
+from lingblame.arrays import Bools, Ints
+from lingblame.conditions import quote_name
+from lingblame.report.reader import Reader, grouped
 
-Key = TypeVar("Key", bound=Hashable)
+Columns = Mapping[str, Any]
 
 
 def pack_corpus(reader: Reader, corpus: str) -> dict[str, Any]:
-    """Words are numbered through the corpus. An output is stored as its departures from gold."""
-    (sentences,), (words,), (types,) = (
-        reader.rows(f"example_{part}", corpus) for part in ("sentences", "words", "types")
-    )
-    type_number = {word_type: number for number, word_type in enumerate(types["types"])}
-    analyses: dict[tuple[str, str], int] = {}
-    relations: dict[str | None, int] = {}
-    packed = {
-        "path": examples_script(corpus),
-        **sentences,
-        "types": [type_number[each] for each in words["types"]],
-        "forms": types["forms"],
-        "analysisOf": _numbered(zip(types["tags"], types["feats"], strict=True), analyses),
-        "features": {
-            row["feature"]: _gaps([type_number[each] for each in row["types"]])
-            for row in reader.rows("example_features", corpus)
-        },
-        "trees": {
-            row["encoding"]: {"heads": row["heads"], "relations": _numbered(row["relations"], relations)}
-            for row in reader.rows("example_trees", corpus)
-        },
-        "outputs": [
-            _pack_output(row, len(words["types"]), relations)
-            for row in reader.rows("example_outputs", corpus)
-        ],
-    }
-    return packed | {"analyses": list(analyses), "relations": list(relations)}
-
-
-def _pack_output(output: Row, words: int, relations: dict[str | None, int]) -> dict[str, Any]:
-    wrong = output["wrong"] or []
-    order = np.argsort(wrong).tolist()
-    with_arcs = order if order and output["heads"][0] is not None else []
-    unlabelled = np.ones(words, dtype=np.bool_)
-    unlabelled[output["labelled"] or []] = False
+    """Call it when all pages that link to the corpus's examples are made, as it holds their conditions."""
+    about = reader.corpora[corpus]
+    sentences, words = (reader.columns(f"example_{part}", corpus) for part in ("sentences", "words"))
+    lengths = np.bincount(words.pop("sentence") - 1, minlength=about["sentences"])
+    if about["example"] != "tree":
+        words |= reader.columns("example_labels", corpus)
+    details = {row["name"]: row["title"] for row in reader.rows("example_details", corpus)}
+    conditions = reader.conditions_of(corpus)
+    more = [
+        *map(quote_name, details),
+        *(f'({each}\n) IS TRUE AS "#{n}"' for n, each in enumerate(conditions)),
+    ]
+    departures = reader.columns("example_departures", corpus, more)
+    word = (np.cumsum(lengths) - lengths)[departures.pop("sentence") - 1] + departures.pop("position") - 1
+    system, systems = pd.factorize(departures.pop("system"), sort=True)
+    order = np.lexsort((word, system))
+    holds = {each: departures.pop(f"#{n}") for n, each in enumerate(conditions)}
     return {
-        "system": output["system"],
-        "encoding": output["encoding"],
-        "wrong": _gaps([wrong[index] for index in order]),
-        "heads": [output["heads"][index] for index in with_arcs],
-        "relations": _numbered((output["relations"][index] for index in with_arcs), relations),
-        "unlabelled": _gaps(np.flatnonzero(unlabelled).tolist()),
+        **{key: about[key] for key in ("example", "label_title", "wrong_means")},
+        "stamp": reader.stamp(corpus),
+        "sentences": {
+            "length": lengths.tolist(),
+            **{name: _listed(each) for name, each in sentences.items()},
+        },
+        "words": _coded(words),
+        "trees": _trees(reader.columns("example_trees", corpus), int(lengths.sum())),
+        "encodings": {row["system"]: row["encoding"] for row in reader.rows("outputs", corpus)},
+        "systems": list(zip(systems.tolist(), np.bincount(system).tolist(), strict=True)),
+        "departing": _gaps(word[order]),
+        "departures": _coded({name: values[order] for name, values in departures.items()}),
+        "details": details,
+        "conditions": dict(_selections(holds, word, np.argsort(order))),
+        "own": _coded(reader.columns("example_output_words", corpus)),
+        "extra": {
+            name: {row["kind"]: [row["sentences"], row["errors"]] for row in rows}
+            for name, rows in grouped(reader.rows("example_sentence_errors", corpus), "system").items()
+        },
     }
 
 
-def _numbered(values: Iterable[Key], numbers: dict[Key, int]) -> list[int]:
-    return [numbers.setdefault(value, len(numbers)) for value in values]
+def _selections(holds: Mapping[str, Bools], word: Ints, place: Ints) -> Iterable[tuple[str, Columns]]:
+    """A condition on gold holds for a word in all outputs or in none, and then the words are stored, once."""
+    outputs = np.bincount(word)
+    for condition, mask in holds.items():
+        rows = np.flatnonzero(mask)
+        hits = np.bincount(word[rows], minlength=len(outputs))
+        words = np.flatnonzero(hits)
+        is_shared = np.array_equal(hits[words], outputs[words])
+        yield condition, {"words": _gaps(words)} if is_shared else {"rows": _gaps(np.sort(place[rows]))}
 
 
-def _gaps(ascending: Sequence[int]) -> list[int]:
+def _trees(trees: dict[str, Any], words: int) -> dict[str, Columns]:
+    encodings = trees.pop("encoding")
+    return {
+        encodings[start]: _coded({name: values[start : start + words] for name, values in trees.items()})
+        for start in range(0, len(encodings), words)
+    }
+
+
+def _coded(columns: Columns) -> Columns:
+    """Each column as its distinct values, and for each row a number: 0 for NULL, otherwise from 1."""
+    coded = {}
+    for name, column in columns.items():
+        known = ~np.ma.getmaskarray(column)
+        codes = np.zeros(len(column), dtype=np.int64)
+        found, values = pd.factorize(np.ma.getdata(column)[known])
+        codes[known] = found + 1
+        coded[name] = {"values": values.tolist(), "codes": codes.tolist() if len(values) else []}
+    return coded
+
+
+def _listed(column: Any) -> list[Any]:
+    return column.tolist() if np.ma.count(column) else []  # type: ignore[no-any-return]
+
+
+def _gaps(numbers: Ints) -> list[int]:
     """Differences have fewer digits."""
-    return [number - before for before, number in zip([0, *ascending], ascending, strict=False)]
+    return np.diff(numbers, prepend=0).tolist()  # type: ignore[no-any-return]

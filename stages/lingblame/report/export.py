@@ -9,12 +9,10 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import Any
 
+from lingblame.report.latex import latex_table
+from lingblame.wording import visible
+
 _FORMULA = re.compile(r"[=+\-@\t\r].", re.DOTALL)
-_LATEX = str.maketrans(
-    {character: "\\" + character for character in "&%$#_{}"}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "\n": " "}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}"}
-)
 
 
 def to_csv(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
@@ -34,17 +32,19 @@ def to_json(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
     return json.dumps(records, indent=2, ensure_ascii=False, default=str) + "\n"
 
 
-def to_latex(columns: Sequence[str], rows: Iterable[Sequence[Any]], alignment: str = "") -> str:
-    """A `tabular` for the booktabs package. Unless `alignment` is given, numbers stand to the right."""
-    body = [[_plain(cell) for cell in row] for row in rows]
-    alignment = alignment or "".join(
-        "r" if is_numeric(row[index] for row in body) else "l" for index in range(len(columns))
-    )
-    header, *lines = (
-        " & ".join(display(cell).translate(_LATEX) for cell in row) + r" \\" for row in (columns, *body)
-    )
-    parts = [rf"\begin{{tabular}}{{{alignment}}}", r"\toprule", header, r"\midrule", *lines, r"\bottomrule"]
-    return "\n".join([*parts, r"\end{tabular}", ""])
+def to_latex(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
+    body = list(rows)
+    values = [[row[index] for row in body] for index in range(len(columns))]
+    numeric = list(map(is_numeric, values))
+    texts = [
+        [with_minus(display(cell)) if is_number else visible(display(cell)) for cell in cells]
+        for cells, is_number in zip(values, numeric, strict=True)
+    ]
+    return latex_table(list(map(visible, columns)), texts, numeric)
+
+
+def with_minus(number: str) -> str:
+    return number.replace("-", "−")
 
 
 def display(cell: Any) -> str:

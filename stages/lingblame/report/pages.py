@@ -2,18 +2,19 @@
 
 from dataclasses import replace
 
-from lingblame.report.addresses import FIRST_PAGE, examples
-from lingblame.report.document import Page, Section
-from lingblame.report.findings.evidence import MIN_POINTS
+from lingblame.errors import LingblameError
+from lingblame.report.addresses import FIRST_PAGE
+from lingblame.report.document import FEWEST_POINTS, Page, Section
 from lingblame.report.reader import Reader, Row, grouped, having, where
-from lingblame.report.sections import overview, summary
+from lingblame.report.sections import classifier, overview, summary
+from lingblame.report.sections.budget import budget
 from lingblame.report.sections.comparison import comparison, hard_words, macro_ranking
-from lingblame.report.sections.diagnosis import diagnosis
-from lingblame.report.sections.importance import importance
+from lingblame.report.sections.conversions import conversions, measures
+from lingblame.report.sections.diagnosis import diagnosis, scores
+from lingblame.report.sections.encodings import encodings
 from lingblame.report.sections.inputs import inputs, provenance
-from lingblame.report.sections.prediction import across_outputs
-from lingblame.report.sections.schemes import schemes
-from lingblame.report.wording import counted, listed, task_name
+from lingblame.report.sections.languages import across_outputs, importance, morphology
+from lingblame.wording import counted, listed
 
 
 def study_page(reader: Reader) -> Page:
@@ -23,24 +24,26 @@ def study_page(reader: Reader) -> Page:
         counted(len(corpora), "corpus", "corpora"),
         counted(len(grouped(corpora, "language")), "language"),
     ]
-    tasks = listed([task_name(task) for task in grouped(corpora, "task")])
-    errors, encodings = [*_paper_sections(reader, 2), macro_ranking(reader)], schemes(reader)
-    # The study that most corpora serve comes first.
-    is_schemes = 2 * len(grouped(reader.rows("round_trips"), "corpus")) > len(corpora)
+    errors = [morphology(reader), *_paper_sections(reader, 2), macro_ranking(reader)]
+    schemes = _scheme_sections(reader, None)
     sections = [
         summary.study_summary(reader),
         overview.corpora(reader),
-        *(encodings + errors if is_schemes else errors + encodings),
+        *(schemes + errors if summary.is_about_schemes(reader) else errors + schemes),
         inputs(reader),
         provenance(reader),
     ]
-    return Page(FIRST_PAGE, "Why the systems fail", " · ".join([tasks, *sizes]), sections)
+    subtitle = " · ".join([listed(list(grouped(corpora, "task_title"))), *sizes])
+    return Page(FIRST_PAGE, "Why the systems fail", subtitle, sections, reader.stamp())
 
 
 def corpus_page(reader: Reader, corpus: str) -> Page:
-    about, outputs = reader.corpora[corpus], reader.rows("outputs", corpus)
-    is_first = len(reader.corpora) == 1
-    closing = [*schemes(reader, corpus), inputs(reader, corpus), *([provenance(reader)] if is_first else [])]
+    outputs, is_first = reader.rows("outputs", corpus), len(reader.corpora) == 1
+    closing = [
+        *_scheme_sections(reader, corpus),
+        inputs(reader, corpus),
+        *([provenance(reader)] if is_first else []),
+    ]
     trail = [] if is_first else [("Study", FIRST_PAGE)]
     if len(outputs) == 1:
         page = output_page(reader, outputs[0])
@@ -49,26 +52,57 @@ def corpus_page(reader: Reader, corpus: str) -> Page:
         summary.corpus_summary(reader, corpus),
         comparison(reader, corpus),
         overview.outputs(reader, corpus),
-        overview.prediction(reader, corpus),
-        *(_paper_sections(reader, MIN_POINTS) if is_first else []),
+        classifier.of_corpus(reader, corpus),
+        *(_paper_sections(reader, FEWEST_POINTS) if is_first else []),
         hard_words(reader, corpus),
         *closing,
     ]
-    subtitle = f"{_describe(about)} · {counted(len(outputs), 'output')}"
-    return Page(reader.corpus_page(corpus), corpus, subtitle, sections, trail, examples(corpus))
+    subtitle = f"{_describe(reader.corpora[corpus])} · {counted(len(outputs), 'output')}"
+    return Page(reader.corpus_page(corpus), corpus, subtitle, sections, reader.stamp(corpus), trail)
 
 
 def output_page(reader: Reader, output: Row) -> Page:
     corpus, system = output["corpus"], output["system"]
     trail = [("Study", FIRST_PAGE)] * (len(reader.corpora) > 1) + [(corpus, reader.corpus_page(corpus))]
-    return Page(
-        reader.output_page(corpus, system),
-        f"{system} on {corpus}",
-        _describe(reader.corpora[corpus]),
-        [summary.output_summary(reader, output), *diagnosis(reader, output)],
-        trail,
-        examples(corpus, system=system),
-    )
+    sections = [
+        summary.output_summary(reader, output),
+        budget(reader, output),
+        *diagnosis(reader, output),
+        classifier.of_output(reader, output),
+        scores(reader, output),
+    ]
+    subtitle = _describe(reader.corpora[corpus])
+    return Page(reader.output_page(corpus, system), system, subtitle, sections, reader.stamp(corpus), trail)
+
+
+def page_named(reader: Reader, corpus: str | None, system: str | None) -> Page:
+    """The page of an output or a corpus, or else the first. A study's only corpus needs no name."""
+    if corpus is None and (len(reader.corpora) == 1 or system is not None):
+        corpus = only(list(reader.corpora), "corpus")
+    if corpus is None:
+        return study_page(reader)
+    require_among(corpus, list(reader.corpora), "corpus")
+    if system is None:
+        return corpus_page(reader, corpus)
+    require_among(system, [row["system"] for row in reader.rows("outputs", corpus)], "system")
+    return output_page(reader, reader.rows("outputs", corpus, system)[0])
+
+
+def only(names: list[str], what: str) -> str:
+    if len(names) != 1:
+        raise LingblameError(f"name a {what}; choose from {', '.join(names)}")
+    return names[0]
+
+
+def require_among(name: str, names: list[str], what: str) -> None:
+    if name not in names:
+        raise LingblameError(f"there is no {what} {name!r}; choose from {', '.join(names) or 'none'}")
+
+
+def _scheme_sections(reader: Reader, corpus: str | None) -> list[Section]:
+    if not reader.rows("encodings", corpus):
+        return []
+    return [make(reader, corpus) for make in (encodings, conversions, measures)]
 
 
 def _paper_sections(reader: Reader, fewest_outputs: int) -> list[Section]:
@@ -80,4 +114,4 @@ def _paper_sections(reader: Reader, fewest_outputs: int) -> list[Section]:
 def _describe(corpus: Row) -> str:
     language = [] if corpus["language"] == "und" else [corpus["language_name"]]
     sizes = [counted(corpus["sentences"], "sentence"), counted(corpus["words"], "word")]
-    return " · ".join([*language, task_name(corpus["task"]), *sizes])
+    return " · ".join([*language, corpus["task_title"], *sizes])

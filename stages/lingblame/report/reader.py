@@ -1,19 +1,22 @@
-"""The report's view of the database: the named queries in `templates/queries/`."""
+"""The report's view of the database: the named queries in `templates/queries/`, and links to pages."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 from typing import Any
 
 import duckdb
 
+from lingblame.hashes import hash_bytes
 from lingblame.report import addresses
 from lingblame.store.database import Database
 
 _NAMED = re.compile(r"^-- name: (\w+)\n(.*?);$", re.MULTILINE | re.DOTALL)
+# Quoted text, brackets, and what could hide a bracket from this pattern: comments, escapes, dollar quotes.
+_TOKENS = re.compile(r"""'[^'\\]*'|"[^"]*"|[()]|(--|/\*|['$])""")
 
 Row = dict[str, Any]
 
@@ -26,6 +29,7 @@ class Reader:
         self._corpus: str | None = None
         self._current: dict[str, list[Row]] = {}
         self._by_system: dict[str, dict[str, list[Row]]] = {}
+        self._conditions: dict[str, set[str]] = defaultdict(set)
         # With several threads, the order of a sum's terms varies, and so could a report's bytes.
         connection.execute("SET threads = 1")
         connection.execute(_queries()["set_up"])
@@ -49,12 +53,26 @@ class Reader:
             self._by_system[query] = grouped(self._current[query], "system")
         return self._by_system[query].get(system, [])
 
+    def of(self, query: str, output: Row) -> list[Row]:
+        return self.rows(query, output["corpus"], output["system"])
+
+    def columns(self, query: str, corpus: str, further: Sequence[str] = ()) -> dict[str, Any]:
+        """A large result as arrays. `further` are expressions to select beside the query's own."""
+        sql = _queries()[query].replace("/* further columns */", "".join(f", {each}" for each in further))
+        return self._connection.execute(sql, {"corpus": corpus}).fetchnumpy()
+
     @cached_property
     def corpora(self) -> dict[str, Row]:
         return {row["corpus"]: row for row in self.rows("corpora")}
 
-    def output(self, corpus: str, system: str) -> Row:
-        return self.rows("outputs", corpus, system)[0]
+    def task_title(self, task: str) -> str:
+        return next((row["task_title"] for row in self.corpora.values() if row["task"] == task), task)
+
+    def stamp(self, corpus: str | None = None) -> str:
+        """The version, and the start of the SHA-256 of the inputs' checksums, sorted and one a line."""
+        checksums = "".join(sorted(f"{row['sha256']}\n" for row in self.rows("sources", corpus)))
+        (release,) = where(self.rows("versions"), package="lingblame")
+        return f"lingblame {release['version']}, inputs {hash_bytes(checksums.encode())[:12]}"
 
     def corpus_page(self, corpus: str) -> str:
         """The only corpus of a study is on the first page, and so is the only output of a corpus on its."""
@@ -64,14 +82,29 @@ class Reader:
         alone = self.corpora[corpus]["outputs"] == 1
         return self.corpus_page(corpus) if alone else addresses.output_page(corpus, system)
 
-    def linked(self, rows: Iterable[Row]) -> list[Row]:
-        """Rows with links to the pages of their corpus and output."""
-        return [
-            row
-            | {"corpus_href": self.corpus_page(row["corpus"])}
-            | ({"system_href": self.output_page(row["corpus"], row["system"])} if "system" in row else {})
-            for row in rows
-        ]
+    def link(self, column: str, row: Row) -> str | None:
+        """The page of the corpus, language or system that a cell names."""
+        if column in ("corpus", "language_name") and row.get("corpus") in self.corpora:
+            return self.corpus_page(row["corpus"])
+        if column in ("system", "other") and (row.get("corpus"), row.get(column)) in self._outputs:
+            return self.output_page(row["corpus"], row[column])
+        return None
+
+    def examples(self, row: Row, about: str, *further: str, other: str | None = None) -> str | None:
+        """The address of the wrong words of a row's `system` for which its `where`, and any further, hold."""
+        if not row["where"]:
+            return None
+        conditions = [part for each in (row["where"], *further) for part in conjuncts(each)]
+        self._conditions[row["corpus"]].update(conditions)
+        return addresses.examples(row["corpus"], *conditions, system=row["system"], other=other, about=about)
+
+    def conditions_of(self, corpus: str) -> list[str]:
+        """Those in the addresses that `examples` has given."""
+        return sorted(self._conditions.pop(corpus, ()))
+
+    @cached_property
+    def _outputs(self) -> set[tuple[str, str]]:
+        return {(row["corpus"], row["system"]) for row in self.rows("outputs")}
 
     def _of_corpus(self, query: str, corpus: str) -> list[Row]:
         if "$corpus" in _queries()[query]:
@@ -90,6 +123,26 @@ class Reader:
 def open_reader(results: Database) -> Iterator[Reader]:
     with results.connect() as connection:
         yield Reader(connection)
+
+
+@lru_cache(maxsize=4096)
+def conjuncts(condition: str) -> tuple[str, ...]:
+    """The parts of `(a) AND (b)`, as `conditions.all_of` writes it. Any other condition is one part.
+
+    Thousands of bars and cells share a few hundred parts, so only those are evaluated and stored.
+    """
+    parts, depth, start = [], 0, 0
+    for token in _TOKENS.finditer(condition):
+        if token[1]:
+            return (condition,)
+        depth += (token[0] == "(") - (token[0] == ")")
+        if token[0] == "(" and depth == 1:
+            start = token.end()
+        elif token[0] == ")" and depth == 0:
+            parts.append(condition[start : token.start()])
+    if " AND ".join(f"({part})" for part in parts) != condition:
+        return (condition,)
+    return tuple(each for part in parts for each in conjuncts(part))
 
 
 def grouped(rows: Iterable[Row], column: str) -> dict[Any, list[Row]]:

@@ -1,6 +1,8 @@
 """Pages as files: HTML, and the exports of their figures and tables."""
 
 import json
+import zlib
+from base64 import b64encode
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -8,84 +10,127 @@ from typing import Any
 
 import jinja2
 
+from lingblame.hashes import hash_bytes
 from lingblame.report import vega
-from lingblame.report.addresses import FIRST_PAGE, export_stem
-from lingblame.report.document import Figure, Page, Table
+from lingblame.report.addresses import EXPORTS, FIRST_PAGE, examples_script, resolved, slug
+from lingblame.report.charts import Spec
+from lingblame.report.document import Page
+from lingblame.report.examples import pack_corpus
+from lingblame.report.reader import Reader
 from lingblame.report.tables import Layout, lay_out
-from lingblame.report.wording import visible
+from lingblame.wording import visible
 
 _COMPACT: dict[str, Any] = {"separators": (",", ":"), "ensure_ascii": False, "allow_nan": False}
 
 
-def write_assets(folder: Path) -> None:
-    for asset in files("lingblame.report").joinpath("templates", "assets").iterdir():
-        if not asset.name.startswith("."):
-            _write(folder / "site" / asset.name, asset.read_bytes())
-    _write(folder / "site" / "vega.js", vega.browser_script())
+class Site:
+    """A report's folder. Its data are scripts, since a page opened from a file can fetch nothing else."""
+
+    def __init__(self, reader: Reader, folder: Path, *, draws: bool) -> None:
+        """If it `draws`, the first page's figures are written as SVG and PDF."""
+        self._reader, self._folder, self._draws = reader, folder, draws
+        self._charts: dict[str, Spec] = {}
+
+    def write_page(self, page: Page) -> None:
+        """A page saves its exports on a click. Those of the first are also written as files."""
+        root, is_first = "../" * page.path.count("/"), page.path == FIRST_PAGE
+        layouts = {table.name: lay_out(table, self._reader, root) for table in page.tables}
+        exports: dict[str, Any] = _table_exports(layouts, page.stamp)
+        if is_first:
+            written = exports | figure_exports(page, drawn=self._draws)
+            write_files(self._folder / EXPORTS, written)
+            exports |= {
+                name: b64encode(each).decode() for name, each in written.items() if isinstance(each, bytes)
+            }
+        blocks = template("blocks.html").module
+        bodies = {table.name: blocks.table_body(table, layouts[table.name]) for table in page.tables}  # type: ignore[attr-defined]
+        # A study has hundreds of inner pages, whose folded tables take far less room when packed.
+        packed = {
+            table.name: bodies.pop(table.name) for table in page.tables if table.folded and not is_first
+        }
+        figures = {
+            figure.name: {
+                "chart": self._shared(figure.chart),
+                "width": figure.width,
+                "rows": vega.data_of(figure),
+            }
+            for figure in page.figures
+        }
+        data = _packed({"stamp": page.stamp, "figures": figures, "tables": packed, "exports": exports})
+        html = template("index.html").render(page=page, root=root, bodies=bodies, data=data)
+        write_files(self._folder, {page.path: html})
+
+    def write_examples(self, corpus: str) -> None:
+        script = f'Corpus.receive("{slug(corpus)}", "{_packed(pack_corpus(self._reader, corpus))}");\n'
+        write_files(self._folder, {examples_script(corpus): script})
+
+    def write_assets(self) -> None:
+        """Call it last, as the pages share their charts."""
+        assets = files("lingblame.report").joinpath("templates", "assets").iterdir()
+        charts = json.dumps({"frame": vega.FRAME, "specs": self._charts}, **_COMPACT)
+        write_files(
+            self._folder / "site",
+            {asset.name: asset.read_bytes() for asset in assets if not asset.name.startswith(".")}
+            | {"vega.js": vega.browser_script(), "charts.js": f"const charts = {charts};\n".encode()},
+        )
+
+    def _shared(self, chart: Spec) -> str:
+        key = hash_bytes(json.dumps(chart).encode())[:10]
+        self._charts[key] = chart
+        return key
 
 
-def write_page(page: Page, folder: Path) -> None:
-    """The first page's exports are written as files. Any other page makes its own on a click."""
-    sections = [(section, blocks) for section in page.sections if (blocks := section.content)]
-    content = [block for _, blocks in sections for block in blocks]
-    drawings = {block.name: vega.drawing_of(block) for block in content if isinstance(block, Figure)}
-    layouts = {block.name: lay_out(block) for block in content if isinstance(block, Table)}
-    texts, is_first = _table_exports(layouts), page.path == FIRST_PAGE
-    if is_first:
-        for name, export in (texts | _figure_exports(drawings)).items():
-            _write(folder / export_stem(name), export)
-    html = _template().render(
-        page=page,
-        root="../" * page.path.count("/") or "./",
-        sections=sections,
-        layouts=layouts,
-        exports=export_stem("") if is_first else None,
-        data={
-            "figures": {name: vars(drawing) for name, drawing in drawings.items()},
-            "texts": {} if is_first else texts,
-        },
-    )
-    _write(folder / page.path, html)
+def all_exports(page: Page, reader: Reader) -> dict[str, str | bytes]:
+    layouts = {table.name: lay_out(table, reader) for table in page.tables}
+    return _table_exports(layouts, page.stamp) | figure_exports(page, drawn=True)
 
 
-def write_script(path: Path, function: str, argument: object) -> None:
-    """Data as a call, since a page that was opened from a file can load scripts but fetch nothing."""
-    _write(path, f"{function}({json.dumps(argument, **_COMPACT)});\n")
-
-
-def _table_exports(layouts: dict[str, Layout]) -> dict[str, str | bytes]:
-    return {
-        f"{name}.{suffix}": text
-        for name, layout in layouts.items()
-        for suffix, text in (("csv", layout.csv), ("tex", layout.latex))
-    }
-
-
-def _figure_exports(drawings: dict[str, vega.Drawing]) -> dict[str, str | bytes]:
+def figure_exports(page: Page, *, drawn: bool) -> dict[str, str | bytes]:
     exports: dict[str, str | bytes] = {}
-    for name, drawing in drawings.items():
-        spec = drawing.standalone()
-        exports[f"{name}.svg"] = svg = vega.to_svg(spec)
-        exports[f"{name}.pdf"] = vega.to_pdf(svg)
-        exports[f"{name}.vl.json"] = json.dumps(spec, **_COMPACT)
+    for figure in page.figures:
+        spec = vega.standalone(figure, page.stamp)
+        exports[f"{figure.name}.vl.json"] = json.dumps(spec, **_COMPACT)
+        if drawn:
+            exports[f"{figure.name}.svg"], exports[f"{figure.name}.pdf"] = vega.draw(spec)
     return exports
 
 
+def write_files(folder: Path, contents: dict[str, Any]) -> None:
+    for name, content in contents.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def template(name: str) -> jinja2.Template:
+    return _environment().get_template(name)
+
+
+def _table_exports(layouts: dict[str, Layout], stamp: str) -> dict[str, str | bytes]:
+    return {
+        f"{name}.{suffix}": text
+        for name, layout in layouts.items()
+        for suffix, text in (("csv", layout.csv), ("tex", f"% {stamp}\n{layout.latex}"))
+    }
+
+
+def _packed(data: object) -> str:
+    """`unpack` in corpus.js is the way back."""
+    return b64encode(zlib.compress(json.dumps(data, **_COMPACT).encode(), 4)).decode()
+
+
 @cache
-def _template() -> jinja2.Template:
+def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("lingblame.report"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        auto_reload=False,
     )
-    environment.policies["json.dumps_kwargs"] = _COMPACT
-    environment.filters["visible"] = visible
-    environment.filters["kind"] = lambda block: type(block).__name__
-    return environment.get_template("index.html")
-
-
-def _write(path: Path, content: str | bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    environment.filters |= {
+        "visible": visible,
+        "resolved": resolved,
+        "kind": lambda block: type(block).__name__,
+    }
+    return environment

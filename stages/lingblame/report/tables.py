@@ -1,63 +1,53 @@
-"""A table laid out for the page, and as CSV and LaTeX."""
+"""A table as HTML, CSV and LaTeX. It is formatted a column at a time, since a report has many cells."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from html import escape
+from typing import Any
 
+from lingblame.report.addresses import resolved
 from lingblame.report.columns import Column, column_named
 from lingblame.report.document import Table
-from lingblame.report.export import to_csv, to_latex
-from lingblame.report.reader import Row
-
-
-class Cell(NamedTuple):
-    text: str
-    interval: str
-    href: str | None
-    examples: str | None
-
-    @property
-    def plain(self) -> str:
-        return f"{self.text} {self.interval}".strip()
+from lingblame.report.export import to_csv, with_minus
+from lingblame.report.latex import latex_table
+from lingblame.report.reader import Reader, Row
 
 
 @dataclass(frozen=True)
 class Layout:
     columns: list[Column]
-    cells: list[list[Cell]]
     has_intervals: bool
+    html: str
+    """The rows of its body."""
     csv: str
     """The values to eight digits, under the columns' keys."""
     latex: str
-    """The table as it is shown, with all its rows."""
 
 
-def lay_out(table: Table) -> Layout:
+def lay_out(table: Table, reader: Reader, root: str = "") -> Layout:
     """A column without any value is left out."""
-
-    def filled(names: Iterable[str]) -> list[str]:
-        return [name for name in names if any(row.get(name) is not None for row in table.rows)]
-
-    shown = filled(table.columns.split())
-    exported = filled(name + suffix for name in shown for suffix in ("", "_low", "_high"))
-    columns = [column_named(name) for name in shown]
-    cells = [[_cell(row, *each) for each in zip(shown, columns, strict=True)] for row in table.rows]
+    values = {}
+    for name in table.columns.split():
+        for key in (name, f"{name}_low", f"{name}_high"):
+            cells = [row.get(key) for row in table.rows] if key == name or key in table.rows[0] else []
+            if cells.count(None) < len(cells):
+                values[key] = cells
+    shown = {name: column_named(name) for name in table.columns.split() if name in values}
+    texts = {name: _texts(name, column, values, reader) for name, column in shown.items()}
+    markup = [_markup(name, shown[name], texts[name], table.rows, reader, root) for name in shown]
+    starts = [_row_start(row, reader) if "corpus" in shown else "<tr>" for row in table.rows]
+    rounded = ([float(f"{x:.8g}") if type(x) is float else x for x in cells] for cells in values.values())
     return Layout(
-        columns=columns,
-        cells=cells,
-        has_intervals=len(shown) < len(exported),
-        csv=to_csv(exported, ([_rounded(row.get(name)) for name in exported] for row in table.rows)),
-        latex=to_latex(
-            [column.heading for column in columns],
-            ([cell.plain for cell in row] for row in cells),
-            alignment="".join("r" if column.style == "number" else "l" for column in columns),
+        columns=list(shown.values()),
+        has_intervals=len(shown) < len(values),
+        html="\n".join(map("".join, zip(starts, *markup, strict=True))),
+        csv=to_csv(list(values), zip(*rounded, strict=True)),
+        latex=latex_table(
+            [column.heading for column in shown.values()],
+            list(texts.values()),
+            [column.style == "number" for column in shown.values()],
         ),
     )
-
-
-def shown_cells(row: Row, names: Iterable[str]) -> list[str]:
-    """A row as plain text, as the page shows it."""
-    return [_cell(row, name, column_named(name)).plain for name in names]
 
 
 def widened(rows: Iterable[Row], index: str, across: str, values: str) -> tuple[str, list[Row]]:
@@ -74,15 +64,34 @@ def widened(rows: Iterable[Row], index: str, across: str, values: str) -> tuple[
     return " ".join([index, *(f"{key}:{name}" for key in keys for name in values.split())]), [*wide.values()]
 
 
-def _cell(row: Row, name: str, column: Column) -> Cell:
-    value, low, high, write = row.get(name), row.get(f"{name}_low"), row.get(f"{name}_high"), column.write
-    return Cell(
-        text="" if value is None else write(value),
-        interval="" if low is None or high is None else f"[{write(low)}, {write(high)}]".replace("%", ""),
-        href=row.get(f"{name}_href"),
-        examples=row.get(f"{name}_examples"),
-    )
+def _texts(name: str, column: Column, values: dict[str, list[Any]], reader: Reader) -> list[str]:
+    write = reader.task_title if name == "task" else column.write
+    texts = ["" if value is None else write(value) for value in values[name]]
+    if f"{name}_low" in values:
+        texts = [
+            text if low is None or high is None else text + f" [{write(low)}, {write(high)}]".replace("%", "")
+            for text, low, high in zip(texts, values[f"{name}_low"], values[f"{name}_high"], strict=True)
+        ]
+    return with_minus("\0".join(texts)).split("\0") if column.style == "number" else texts
 
 
-def _rounded(cell: Any) -> Any:
-    return float(f"{cell:.8g}") if isinstance(cell, float) else cell
+def _markup(
+    name: str, column: Column, texts: list[str], rows: Iterable[Row], reader: Reader, root: str
+) -> list[str]:
+    escaped = escape("\0".join(texts), quote=False)
+    if column.style == "number":
+        cells = escaped.replace(" [", " <small>[").replace("]", "]</small>").split("\0")
+        start = "<td>"
+    else:
+        cells, start = [f"<bdi>{text}</bdi>" for text in escaped.split("\0")], f'<td class="{column.style}">'
+    links = (row.get(f"{name}_href") or reader.link(name, row) for row in rows)
+    return [
+        f'{start}<a href="{escape(resolved(href, root))}">{cell}</a>' if href else start + (cell or "–")
+        for cell, href in zip(cells, links, strict=True)
+    ]
+
+
+def _row_start(row: Row, reader: Reader) -> str:
+    """A search for a language finds the rows of its corpora."""
+    about = reader.corpora.get(row["corpus"])
+    return f'<tr data-also="{escape(about["language_name"])}">' if about else "<tr>"

@@ -1,64 +1,97 @@
-"""One output in full."""
+"""Which words one output gets wrong, and how."""
 
 from collections import Counter
 
-from lingblame.report.addresses import examples
-from lingblame.report.charts import errors
-from lingblame.report.document import Caution, Figure, Section, Table
-from lingblame.report.reader import Reader, Row, having, where
-from lingblame.report.sections.importance import EQ_2, importance_of
-from lingblame.report.wording import DIMENSIONS
+from lingblame.report import charts
+from lingblame.report.addresses import slug
+from lingblame.report.charts import BLUE, COLUMN, MOST_GRID_COLUMNS, ORANGE, PALE, SKY
+from lingblame.report.columns import DIMENSIONS
+from lingblame.report.document import Figure, Section, Table
+from lingblame.report.reader import Reader, Row, grouped, having
 
-_MOST_BARS = 15
-_CLICK = "Click a bar for its sentences."
+MOST_BARS = 12
+_LABELS = ("relation", "label")
+_PARTS = {
+    "head_only_errors": ("wrong head", "error_kind = 'wrong head'"),
+    "head_and_label_errors": ("both wrong", "error_kind = 'wrong head and relation'"),
+    "label_only_errors": ("wrong relation", "error_kind = 'wrong relation'"),
+}
+_PART_COLOURS = {"wrong head": SKY, "both wrong": BLUE, "wrong relation": ORANGE, "wrong": SKY}
+_VERDICTS = {"hard beyond the other causes": SKY, "explained by the other causes": PALE}
 
 
 def diagnosis(reader: Reader, output: Row) -> list[Section]:
-    """The page's scope must name the corpus and the system."""
-    return [make(reader, output) for make in (_slices, _breakdowns, _confusions, _prediction, _scores)]
+    return [make(reader, output) for make in (_slices, _breakdowns, _confusions)]
 
 
-def _rows(reader: Reader, query: str, output: Row) -> list[Row]:
-    return reader.rows(query, output["corpus"], output["system"])
+def label_rows(reader: Reader, output: Row) -> list[Row]:
+    """The breakdown by gold label, most errors first."""
+    return [row for row in reader.of("breakdowns", output) if row["dimension"] in _LABELS and row["tokens"]]
+
+
+def group_examples(reader: Reader, row: Row) -> str | None:
+    about = f"{_dimension(reader, row)} {row['group']}"
+    return reader.examples(row, about) if row["errors"] else None
+
+
+def _dimension(reader: Reader, row: Row) -> str:
+    if row["dimension"] in _LABELS:
+        return f"gold {reader.corpora[row['corpus']]['label_title']}"
+    return DIMENSIONS.get(row["dimension"], row["dimension"].replace("_", " "))
+
+
+def _rate(row: Row, label: str, output: Row) -> Row:
+    bounds = {"low": row["error_rate_low"], "high": row["error_rate_high"]}
+    return {"label": label, "value": row["error_rate"], "baseline": output["error_rate"], **bounds}
 
 
 def _slices(reader: Reader, output: Row) -> Section:
-    slices = [
-        row | dict.fromkeys(("examples", "slice_examples"), examples(slice=row["slice"]))
-        for row in _rows(reader, "slices", output)
-    ]
+    slices = [row | {"slice_href": reader.examples(row, row["slice"])} for row in reader.of("slices", output)]
     words = [
-        row | {"word_examples": examples(slice=row["slice"], form=row["word"])}
-        for row in _rows(reader, "word_slices", output)
+        row | {"word_href": reader.examples(row, f"“{row['word']}”")}
+        for row in reader.of("word_slices", output)
     ]
+    bars = [
+        _rate(row, row["slice"], output)
+        | {"group": list(_VERDICTS)[not row["is_finding"]], "marker": row["expected_error_rate"]}
+        | {"remark": f"{row['errors']:,} of {row['tokens']:,}", "href": row["slice_href"]}
+        for row in slices[:MOST_BARS]
+    ]
+    annotation = reader.corpora[output["corpus"]]["annotation"]
     return Section(
         "slices",
         "Weak slices",
-        "A slice is the words that share up to three gold features. These fail more than the rest, and more "
-        "than each simpler slice, at a false discovery rate of 5%. The test weights frequent words down, so "
-        "a slice's lift can be near 1.",
+        "A slice is the words that share up to three properties. These fail more than the rest, and more "
+        "than each simpler slice, at a false discovery rate of 5%. Source of the tags and features: "
+        f"{annotation}.",
         [
             Figure(
                 "slices",
                 "The slices that stand out most",
-                "Lines are 95% intervals, not corrected for the search. The dashed line is the overall error "
-                f"rate. {_CLICK}",
-                errors.slice_rates,
-                [row | {"overall": output["error_rate"]} for row in slices[:_MOST_BARS]],
+                "Lines are 95% intervals, not corrected for the search.",
+                charts.bars(
+                    "Error rate",
+                    ".1%",
+                    charts.used(_VERDICTS, bars),
+                    "expected from the other causes",
+                    "all words",
+                ),
+                bars,
             ),
             Table(
                 "slices",
                 "All weak slices",
-                "Ordered by how far each stands out for its size. Click one for its sentences.",
-                "slice tokens errors error_rate lift error_share q_value excess excess_p_value forms "
-                "top_word",
+                "The costliest first, and then those that the budget's other causes explain.",
+                "slice is_finding cost tokens errors error_rate expected_error_rate lift error_share "
+                "q_value excess excess_p_value forms top_word",
                 slices,
+                folded=True,
             ),
             Table(
                 "word-slices",
                 "Features that look hard because of one word",
                 "These are findings about the word, not about the feature.",
-                "word slice tokens error_rate word_tokens word_error_rate error_rate_without_word",
+                "word feature tokens error_rate word_tokens word_error_rate error_rate_without_word",
                 words,
                 folded=True,
             ),
@@ -67,46 +100,53 @@ def _slices(reader: Reader, output: Row) -> Section:
 
 
 def _breakdowns(reader: Reader, output: Row) -> Section:
-    def request(row: Row) -> str | None:
-        if row["errors"] and row["dimension"] == "relation":
-            return examples(relation=row["group"])
-        return examples(slice=f"U:POS={row['group']}") if row["errors"] and _is_tag(row) else None
-
+    about = reader.corpora[output["corpus"]]
     rows = [
-        row | dict.fromkeys(("examples", "group_examples"), request(row))
-        for row in _rows(reader, "breakdowns", output)
+        row
+        | {
+            "by": row["dimension"],
+            "dimension": _dimension(reader, row),
+            "group_href": group_examples(reader, row),
+        }
+        for row in reader.of("breakdowns", output)
     ]
-    shapes = [
-        row | {"panel": DIMENSIONS.get(row["dimension"], row["dimension"]), "overall": output["error_rate"]}
-        for row in having(rows, "error_rate")
-        if row["dimension"] not in ("all", "relation", "upos")
-    ]
+    shapes = grouped((row for row in having(rows, "error_rate") if row["by"] not in ("all", *_LABELS)), "by")
+    worst = [row for row in label_rows(reader, output) if row["errors"]][:MOST_BARS]
+    parts = [part for row in worst for part in _parts(reader, row)]
+    colours = charts.used(_PART_COLOURS, parts)
     return Section(
         "breakdowns",
         "Breakdowns",
-        "Errors by properties of the gold arc. A word is wrong if its head or its relation is; subtypes do "
-        "not count.",
+        f"A word is wrong if {about['wrong_means']}. Lines are 95% intervals, for groups in 5 sentences or "
+        "more.",
         [
             Figure(
-                "relations",
-                "The relations with the most errors",
-                f"Beside each bar is the relation's error rate, and the words that have it in gold. {_CLICK}",
-                errors.relation_errors,
-                [row for row in where(rows, dimension="relation") if row["errors"]][:_MOST_BARS],
+                "labels",
+                f"Wrong words by gold {about['label_title']}",
+                "Beside each bar is its error rate, and the number of such words in gold.",
+                charts.bars("Wrong words", ",", colours if len(colours) > 1 else None),
+                parts,
             ),
-            Figure(
-                "breakdowns",
-                "Error rate by the shape of the gold tree",
-                "Lengths are in words. Lines are 95% intervals, where a group has 5 sentences or more. The "
-                "dashed line is the overall error rate.",
-                errors.breakdown_rates,
-                shapes if output["errors"] else [],
+            *(
+                Figure(
+                    f"errors-by-{slug(name).replace('_', '-')}",
+                    f"By {groups[0]['dimension']}",
+                    f"The first {MOST_BARS} of {len(groups)}." * (len(groups) > MOST_BARS),
+                    charts.bars("Error rate", ".1%", baseline="all words"),
+                    [
+                        _rate(row, row["group"], output) | {"href": row["group_href"]}
+                        for row in groups[:MOST_BARS]
+                    ],
+                    COLUMN,
+                )
+                for name, groups in shapes.items()
+                if len(groups) > 1 and output["errors"]
             ),
             Table(
                 "breakdowns",
                 "All breakdowns",
-                "Head, Label and Both split the wrong words by what is wrong.",
-                "dimension group tokens errors error_rate head_only_errors label_only_errors "
+                "",
+                "dimension group tokens errors error_rate forced_errors head_only_errors label_only_errors "
                 "head_and_label_errors predicted precision",
                 rows,
                 folded=True,
@@ -115,25 +155,56 @@ def _breakdowns(reader: Reader, output: Row) -> Section:
     )
 
 
-def _is_tag(row: Row) -> bool:
-    return bool(row["dimension"] == "upos" and row["group"] != "_")
+def _parts(reader: Reader, row: Row) -> list[Row]:
+    """The pieces of a bar. Where the task has heads, each kind of error opens its own words."""
+    bar = {"label": row["group"], "remark": f"{row['error_rate']:.0%} of {row['tokens']:,}"}
+    if row["head_only_errors"] is None:
+        return [bar | {"value": row["errors"], "group": "wrong", "href": group_examples(reader, row)}]
+    parts, start = [], 0
+    for column, (kind, condition) in _PARTS.items():
+        if row[column]:
+            href = reader.examples(row, f"gold {row['group']}, {kind}", condition)
+            parts.append(bar | {"start": start, "value": row[column], "group": kind, "href": href})
+            bar, start = {"label": row["group"]}, start + row[column]
+    return parts
 
 
 def _confusions(reader: Reader, output: Row) -> Section:
-    rows = _rows(reader, "confusions", output)
+    title = reader.corpora[output["corpus"]]["label_title"]
+    rows = [
+        row
+        | {
+            "predicted_label_href": reader.examples(
+                row, f"gold {row['label']}, predicted {row['predicted_label']}"
+            )
+        }
+        for row in reader.of("confusions", output)
+    ]
     weights: Counter[str] = Counter()
     for row in rows:
-        weights.update({row["predicted_relation"]: 0} | {row["relation"]: row["errors"]})
-    place = {relation: index for index, (relation, _) in enumerate(weights.most_common())}
+        weights.update(dict.fromkeys((row["label"], row["predicted_label"]), row["errors"]))
+    place = {label: index for index, (label, _) in enumerate(weights.most_common(MOST_GRID_COLUMNS))}
     cells = [
-        row
-        | {"row": place[row["relation"]], "column": place[row["predicted_relation"]]}
-        | dict.fromkeys(
-            ("examples", "predicted_relation_examples"),
-            examples(relation=row["relation"], predicted=row["predicted_relation"]),
-        )
+        {
+            "label": row["label"],
+            "column": row["predicted_label"],
+            "value": row["errors"],
+            "remark": str(row["errors"]),
+        }
+        | {
+            "down": place[row["label"]],
+            "across": place[row["predicted_label"]],
+            "href": row["predicted_label_href"],
+        }
+        | {"outlined": row["label"] == row["predicted_label"]}
         for row in rows
+        if row["label"] in place and row["predicted_label"] in place
     ]
+    caption = "Correct words are left out."
+    caption += f" An outlined cell has the right {title}, and is wrong otherwise." * any(
+        cell["outlined"] for cell in cells
+    )
+    caption += f" Only the {len(place)} commonest are drawn; the table has all." * (len(weights) > len(place))
     return Section(
         "confusions",
         "Confusions",
@@ -141,82 +212,40 @@ def _confusions(reader: Reader, output: Row) -> Section:
         [
             Figure(
                 "confusions",
-                "Wrong words by gold and predicted relation",
-                "Correct words are left out. An outlined cell has the right relation, so it counts wrong "
-                "heads. Click a cell for its sentences.",
-                errors.confusion_matrix,
-                cells,
+                f"Wrong words by gold and predicted {title}",
+                caption,
+                charts.grid("Wrong words", ",", x=f"Predicted {title}", y=f"Gold {title}"),
+                cells if len(cells) > 1 else [],
             ),
             Table(
                 "confusions",
-                "The commonest confusions",
-                "Where the two relations are the same, the head is wrong.",
-                "relation predicted_relation errors",
-                cells,
+                "All confusions",
+                "The commonest first.",
+                "label predicted_label errors",
+                rows,
                 folded=True,
-                most_rows=20,
+            ),
+            Table(
+                "feature-confusions",
+                "Which morphological values get confused",
+                "The commonest first. A value is none where the word lacks the category.",
+                "category label predicted_label tokens",
+                [
+                    row
+                    | {
+                        "predicted_label_href": reader.examples(
+                            row, "{category} {label} as {predicted_label}".format_map(row)
+                        )
+                    }
+                    for row in reader.of("feature_confusions", output)
+                ],
             ),
         ],
     )
 
 
-def _prediction(reader: Reader, output: Row) -> Section:
-    ablations = _rows(reader, "ablations", output)
-    return Section(
-        "prediction",
-        "Predicting errors",
-        "A classifier predicts which words are wrong from their gold features (Bollmann and Søgaard 2021). "
-        "The more it gains from morphology, the more the errors follow morphology.",
-        [
-            Caution([f"No classifier was trained: {output['reason']}."] if output["reason"] else []),
-            Table(
-                "f1",
-                "F1 of predicting the errors",
-                "F1 rises with the error rate, so read it against F1 always. The interval holds the "
-                "classifier's predictions fixed.",
-                "f1_full f1_control f1_null f1_always delta_f1 corrected_gain gain_beyond_pos",
-                having([output], "f1_full"),
-            ),
-            Table(
-                "gains",
-                "The gain against its null",
-                "Extra features cost a forest F1, and let it recognise single words. The null keeps both "
-                "effects, as it deals the same features out to other words. With 3 permutations, a gain of "
-                "less than five times the null's SD may be noise. A thorough run adds p-values.",
-                "learner measure control full_score control_score uncorrected_gain null_score null_sd gain "
-                "permutations p_value",
-                _rows(reader, "gains", output),
-            ),
-            importance_of(reader, output, "importance", "Importance of each category, against its floor"),
-            Table(
-                "importance",
-                "Importance of all categories and parts of speech",
-                EQ_2,
-                "removed importance floor floor_sd held_out held_out_auc",
-                ablations,
-                folded=True,
-            ),
-            Table(
-                "selections",
-                "Stability selection",
-                "How often the randomised lasso keeps each feature.",
-                "feature selection_frequency",
-                _rows(reader, "selections", output),
-                folded=True,
-            ),
-        ],
-    )
-
-
-def _scores(reader: Reader, output: Row) -> Section:
-    table = Table(
-        "scores",
-        "All metrics",
-        "Intervals come from resampling sentences. CNC is LAS without punctuation and function relations; "
-        "CLAS, MLAS and BLEX are those of the CoNLL 2018 shared task."
-        if output["task"] == "udp"
-        else "Intervals come from resampling sentences.",
-        "metric score correct in_gold in_output reason",
-        _rows(reader, "scores", output),
-    )
-    return Section("scores", "Scores", "", [table])
+def scores(reader: Reader, output: Row) -> Section:
+    rows = reader.of("scores", output)
+    caption = f"Intervals come from resampling {output['unit'] or 'sentence'}s."
+    columns = "metric score correct in_gold in_output reason"
+    return Section("scores", "Scores", "", [Table("scores", "All metrics", caption, columns, rows)])

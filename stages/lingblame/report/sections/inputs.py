@@ -1,7 +1,8 @@
 """What went in, what is missing from it, and how to make the same results again."""
 
-from lingblame.report.document import Section, Table
-from lingblame.report.reader import Reader
+from lingblame.report.document import Caution, Section, Table
+from lingblame.report.notes import folded, without_folders
+from lingblame.report.reader import Reader, Row
 
 _FEATURES = [
     ("U:POS", "NOUN, VERB, ...", "The word has this part of speech."),
@@ -22,7 +23,8 @@ _FEATURES = [
 
 def inputs(reader: Reader, corpus: str | None = None) -> Section:
     """Without a corpus, for the whole study."""
-    notes = reader.rows("notes", corpus)
+    notes = _shareable(reader, reader.rows("notes", corpus), "note")
+    kinds = folded(notes)
     return Section(
         "inputs",
         "Inputs",
@@ -34,17 +36,27 @@ def inputs(reader: Reader, corpus: str | None = None) -> Section:
                 "These could not be read, or do not fit the gold file. They count in no figure of their "
                 "corpus.",
                 "corpus system reason",
-                reader.rows("failures", corpus),
+                _shareable(reader, reader.rows("failures", corpus), "reason"),
             ),
+            Caution(kinds),
             Table(
-                "notes", "Notes", "Missing features, and oddities of the files.", "corpus system note", notes
+                "notes",
+                "Every note",
+                "Missing features, and oddities of the files.",
+                "corpus system note",
+                notes,
+                folded=True,
             ),
             Table(
                 "corpus-facts",
                 "Where the features come from",
                 "",
                 "corpus sentences words annotation frequency_source lexical_source mfe mfe_sample mfe_source",
-                reader.rows("corpora", corpus),
+                _shareable(
+                    reader,
+                    reader.rows("corpora", corpus),
+                    "annotation frequency_source lexical_source mfe_source",
+                ),
                 folded=True,
             ),
             Table(
@@ -58,7 +70,7 @@ def inputs(reader: Reader, corpus: str | None = None) -> Section:
             Table(
                 "features",
                 "The features (Table 1 of Bollmann and Søgaard 2021)",
-                "All describe the gold word. A feature is written as category=value.",
+                "A feature is written as category=value.",
                 "category values definition",
                 [dict(zip(("category", "values", "definition"), row, strict=True)) for row in _FEATURES],
                 folded=True,
@@ -72,12 +84,31 @@ def provenance(reader: Reader) -> Section:
         "provenance",
         "Provenance",
         "The files, parameters and software behind every figure. The database has the same in its tables "
-        "sources, parameters and versions.",
+        "sources, parameters and versions, with the folders that are left out here.",
         [
             Table(
-                "sources", "Input files", "", "corpus role system file sha256", reader.rows("sources"), True
+                "sources",
+                "Input files",
+                "",
+                "corpus role system file sha256",
+                _shareable(reader, reader.rows("sources"), "file"),
+                True,
             ),
-            Table("parameters", "Parameters", "", "parameter setting", reader.rows("parameters"), True),
+            Table(
+                "parameters",
+                "Parameters",
+                "",
+                "parameter setting",
+                _shareable(reader, reader.rows("parameters"), "setting"),
+                True,
+            ),
             Table("versions", "Versions", "", "package version", reader.rows("versions"), True),
         ],
     )
+
+
+def _shareable(reader: Reader, rows: list[Row], columns: str) -> list[Row]:
+    return [
+        row | {name: without_folders(row[name], reader) for name in columns.split() if row[name]}
+        for row in rows
+    ]

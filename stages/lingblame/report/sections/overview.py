@@ -1,18 +1,25 @@
 """The lists from which a reader reaches the other pages."""
 
-from lingblame.report.addresses import examples, slug
-from lingblame.report.charts.prediction import f1_by_output
-from lingblame.report.document import Figure, Section, Table
-from lingblame.report.findings.corpus import featured
-from lingblame.report.reader import Reader, Row, having, where
-from lingblame.report.sections.importance import importance_of
+from lingblame.report.document import Section, Table
+from lingblame.report.reader import Reader, Row, grouped, where
 
 _OWN_ENCODING = "Each is judged against gold in its own encoding, so compare scores only within one."
+_FEWEST_SLICES, _SLICES_IN_ALL = 3, 24
 
 
 def corpora(reader: Reader) -> Section:
-    outputs = reader.linked(reader.rows("outputs"))
-    rows = [_corpus_row(reader, corpus) for corpus in reader.corpora]
+    outputs = reader.rows("outputs")
+    best, causes = (
+        grouped(rows, "corpus") for rows in (where(outputs, is_best=True), reader.rows("top_causes"))
+    )
+    rows = [
+        about | best.get(corpus, [{}])[0] | causes.get(corpus, [{}])[0]
+        for corpus, about in reader.corpora.items()
+    ]
+    for row in rows:
+        row["top_cause_href"] = (
+            reader.examples(row, row["top_cause"], "in_budget") if "top_cause" in row else None
+        )
     return Section(
         "corpora",
         "Corpora",
@@ -20,11 +27,10 @@ def corpora(reader: Reader) -> Section:
         [
             Table(
                 "corpora",
-                "The top-scoring system of each corpus",
-                "Among outputs in the encoding orig. Its lead may not be significant: the corpus's page has "
-                "the tests. Click a slice for its sentences.",
-                "corpus language_name outputs system metric score error_rate top_slice",
-                reader.linked(sorted(rows, key=lambda row: not row["outputs"])),
+                "The best system of each corpus",
+                "Its lead may not be significant: the corpus's page has the tests.",
+                "corpus language_name outputs system metric score top_cause cost",
+                sorted(rows, key=lambda row: not row["outputs"]),
             ),
             Table(
                 "outputs",
@@ -49,17 +55,19 @@ def corpora(reader: Reader) -> Section:
 
 
 def outputs(reader: Reader, corpus: str) -> Section:
-    rows = reader.linked(reader.rows("outputs", corpus))
+    rows = reader.rows("outputs", corpus)
     converted = _has_encodings(rows)
     slices = [
-        row | {"slice_examples": examples(system=row["system"], slice=row["slice"])}
+        row | {"slice_href": reader.examples(row, row["slice"])}
         for output in rows
-        for row in reader.rows("slices", corpus, output["system"])[: max(3, 24 // len(rows))]
+        for row in where(reader.of("slices", output), is_finding=True)[
+            : max(_FEWEST_SLICES, _SLICES_IN_ALL // len(rows))
+        ]
     ]
     return Section(
         "outputs",
         "Outputs",
-        "Click a system for its full diagnosis: slices, breakdowns, confusions and importance.",
+        "Each system has a page of its own, with its budget, slices, breakdowns and confusions.",
         [
             Table(
                 "outputs",
@@ -71,61 +79,14 @@ def outputs(reader: Reader, corpus: str) -> Section:
             ),
             Table(
                 "top-slices",
-                "The weakest slices of each output",
-                "A slice is the words that share up to three gold features. These fail more than the rest, "
-                "at a false discovery rate of 5%. Click one for its sentences.",
-                "system slice tokens error_rate lift error_share q_value",
-                reader.linked(slices),
+                "The costliest slices of each output",
+                "A slice is the words that share up to three properties. These fail more than the budget's "
+                "other causes explain, at a false discovery rate of 5%.",
+                "system slice cost tokens error_rate expected_error_rate",
+                slices,
             ),
         ],
     )
-
-
-def prediction(reader: Reader, corpus: str) -> Section:
-    rows = reader.linked(reader.rows("outputs", corpus))
-    return Section(
-        "prediction",
-        "Predicting errors",
-        "A classifier predicts which words are wrong from their gold features (Bollmann and Søgaard 2021).",
-        [
-            Figure(
-                "f1-by-output",
-                "How well each output's errors are predicted",
-                "Cross-validated F1 of the error class. The paper's delta F1 runs from the triangle to the "
-                "circle, and the corrected gain from the square to the circle. The cross is F1 without any "
-                "classifier.",
-                f1_by_output,
-                [row | {"href": row["system_href"]} for row in having(rows, "f1_full")],
-            ),
-            Table(
-                "f1",
-                "The gain from morphology",
-                "The interval holds the classifier's predictions fixed. Each system's page has the spread of "
-                "its null.",
-                "system f1_full f1_control f1_null f1_always delta_f1 corrected_gain gain_beyond_pos reason",
-                rows,
-            ),
-            *(
-                importance_of(
-                    reader,
-                    output,
-                    f"importance-{slug(output['system'])}",
-                    f"Importance for {output['system']}",
-                )
-                for output in featured(reader, corpus)
-            ),
-        ],
-    )
-
-
-def _corpus_row(reader: Reader, corpus: str) -> Row:
-    row = reader.corpora[corpus] | {"metric": None}
-    for best in featured(reader, corpus)[:1]:
-        row = row | best
-        for top in where(reader.rows("top_slices", corpus), system=best["system"]):
-            request = examples(corpus, system=best["system"], slice=top["slice"])
-            row |= {"top_slice": top["slice"], "top_slice_examples": request}
-    return row
 
 
 def _has_encodings(outputs: list[Row]) -> bool:

@@ -1,114 +1,178 @@
-"""The findings with which each page starts."""
+"""The first screen of each page: scores, one picture, and the first rows of the view `findings`."""
 
-from dataclasses import replace
+from collections.abc import Iterable
 
-from lingblame.report.document import Block, Caution, Findings, Section
-from lingblame.report.findings.corpus import corpus_findings, featured, undecided
-from lingblame.report.findings.output import facts, output_findings
-from lingblame.report.findings.study import scheme_findings, task_cautions, task_findings
-from lingblame.report.reader import Reader, Row, grouped, having, where
-from lingblame.report.wording import counted, listed, task_name
+from lingblame.report.addresses import slug
+from lingblame.report.document import Block, Brief, Caution, Figure, Finding, Score, Section
+from lingblame.report.export import with_minus
+from lingblame.report.notes import folded, without_folders
+from lingblame.report.reader import Reader, Row, grouped, where
+from lingblame.report.sections.budget import budget_figure, gap_figure
+from lingblame.report.sections.encodings import advice_figure
+from lingblame.report.sections.languages import morphology_figure
+from lingblame.wording import counted, interval
 
-# A study of up to this many corpora has the findings of each on its first page.
+MOST_FINDINGS = 5
+_MOST_FEATURED = 2
+_MOST_NOTES = 3
+_MOST_ROWS = 12
+# A study of up to this many corpora has the best system of each on its first page.
 _FEW_CORPORA = 4
-_FINDINGS_EACH = 4
-_HOW_TO_READ = (
-    "Only what is significant is stated. CI is a confidence interval, and q a false discovery rate."
-)
+
+
+def first_screen(reader: Reader) -> Section:
+    if len(reader.corpora) != 1:
+        return study_summary(reader)
+    (corpus,) = reader.corpora
+    outputs = reader.rows("outputs", corpus)
+    return output_summary(reader, outputs[0]) if len(outputs) == 1 else corpus_summary(reader, corpus)
+
+
+def featured(reader: Reader, corpus: str) -> list[Row]:
+    """The outputs that stand for the corpus: the best, and the next in the encoding orig."""
+    outputs = reader.rows("outputs", corpus)
+    plain = [
+        row for row in outputs if row["is_best"] or (row["encoding"] == "orig" and row["seed"] in (None, 1))
+    ]
+    return sorted(plain or outputs, key=lambda row: (not row["is_best"], row["place"] or len(outputs)))[
+        :_MOST_FEATURED
+    ]
 
 
 def output_summary(reader: Reader, output: Row) -> Section:
     corpus, system = output["corpus"], output["system"]
-    notes = [row["note"] for row in reader.rows("notes", corpus) if row["system"] in (None, system)]
+    cautions = _cautions(
+        reader, corpus, [row for row in reader.rows("notes", corpus) if row["system"] in (None, system)]
+    )
     if output["encoding"] != "orig":
-        notes.append(
+        cautions.append(
             f"This page judges the output against gold in the encoding {output['encoding']}, so its scores "
-            "cannot be compared with those of another encoding. The corpus's page converts it back."
+            "cannot be compared with those of another encoding. The corpus's page has the comparisons."
         )
-    alone = reader.corpora[corpus]["outputs"] == 1
-    cautions = [
-        *_gaps(output),
-        *_unaligned([output]),
-        *(_failures(reader.rows("failures", corpus)) if alone else []),
-        *notes,
-    ]
-    return _section([Findings(output_findings(reader, output), facts=facts(output)), Caution(cautions)])
+    return _section([_brief(reader, output, "", "budget"), Caution(cautions)])
 
 
 def corpus_summary(reader: Reader, corpus: str) -> Section:
     outputs = featured(reader, corpus)
     if not outputs:
-        absence = "No output was given for this corpus, and no parser was trained on it."
-        return Section("findings", "Findings", "", [Caution([absence])])
-    blocks: list[Block] = [Findings(corpus_findings(reader, corpus)), Caution(undecided(reader, corpus))]
-    blocks += [_brief(reader, output, output["system"]) for output in outputs]
-    cautions = [f"{output['system']}: {gap}" for output in outputs for gap in _gaps(output)]
-    cautions += _unaligned(outputs)
-    cautions += _failures(reader.rows("failures", corpus))
-    cautions += [row["note"] for row in where(reader.rows("notes", corpus), system=None)]
-    if own := having(reader.rows("notes", corpus), "system"):
-        cautions.append(f"The section Inputs has {counted(len(own), 'note')} on single outputs.")
-    return _section([*blocks, Caution(cautions)])
+        return _section([Caution(["No output was given for this corpus, and no parser was trained on it."])])
+    briefs = [_brief(reader, each, each["system"], f"budget-{slug(each['system'])}") for each in outputs]
+    if len(outputs) > 1:
+        # Two systems are there to be compared. Of many, the best comes first.
+        is_pair = len(where(reader.rows("standings", corpus), encoding="orig")) == 2
+        briefs.insert(0 if is_pair else 1, _gap(reader, *outputs))
+    advice = _advice(reader, where(reader.rows("findings", corpus), kind="encoding"), corpus)
+    return _section([advice, *briefs, Caution(_cautions(reader, corpus, reader.rows("notes", corpus)))])
 
 
 def study_summary(reader: Reader) -> Section:
-    tasks = grouped(reader.corpora.values(), "task")
+    findings = reader.rows("study_findings")
     blocks: list[Block] = [
-        Findings(
-            task_findings(reader, task), f"{task_name(task)[0].upper()}{task_name(task)[1:]}, across corpora"
+        Brief(
+            f"Which morphology costs points in {reader.task_title(task)}",
+            _findings(reader, [row for row in rows if row["kind"] not in ("encoding", "warning")]),
+            figure=morphology_figure(reader, task, f"costliest-morphology-{slug(task)}", _MOST_ROWS),
         )
-        for task in sorted(tasks, key=lambda task: -len(tasks[task]))
+        for task, rows in grouped((row for row in findings if row["task"]), "task").items()
     ]
-    blocks.insert(0, Findings(scheme_findings(reader), "Encodings, across treebanks"))
-    cautions = [line for task in tasks for line in task_cautions(reader, task)]
-    if len(reader.corpora) <= _FEW_CORPORA:
-        for corpus, about in reader.corpora.items():
-            for output in featured(reader, corpus)[:1]:
-                brief = _brief(reader, output, f"{about['language_name']} ({corpus}): {output['system']}")
-                rows = [*brief.rows, *corpus_findings(reader, corpus)[:2]]
-                blocks.append(replace(brief, rows=rows, href=reader.corpus_page(corpus)))
-            cautions += undecided(reader, corpus)
-    cautions += _failures(reader.rows("failures"))
-    if notes := reader.rows("notes"):
-        cautions.append(
-            f"The section Inputs has {counted(len(notes), 'note')} on the files, and on any features that "
-            "they lack."
-        )
-    return _section([*blocks, Caution(cautions)])
+    blocks.insert(
+        0 if is_about_schemes(reader) else len(blocks),
+        _advice(reader, where(findings, kind="encoding"), None),
+    )
+    for corpus, about in reader.corpora.items() if len(reader.corpora) <= _FEW_CORPORA else ():
+        blocks += [
+            _brief(
+                reader,
+                best,
+                f"{about['language_name']} ({corpus}): {best['system']}",
+                f"budget-{slug(corpus)}",
+            )
+            for best in featured(reader, corpus)[:1]
+        ]
+    warnings = [row["text"] for row in where(findings, kind="warning")]
+    return _section([*blocks, Caution([*warnings, *_cautions(reader, None, reader.rows("notes"))])])
+
+
+def is_about_schemes(reader: Reader) -> bool:
+    """Of the two papers' studies, the one that most corpora serve comes first."""
+    return 2 * len(grouped(reader.rows("encodings"), "corpus")) > len(reader.corpora)
+
+
+def warnings_of(reader: Reader, output: Row) -> list[str]:
+    """What undermines its score. The warning on the classifier stands beside that instead."""
+    rows = where(reader.rows("findings", output["corpus"]), kind="warning")
+    return [
+        row["text"] for row in rows if row["system"] in (None, output["system"]) and row["topic"] != "forest"
+    ]
 
 
 def _section(blocks: list[Block]) -> Section:
-    if not any(block.rows for block in blocks if isinstance(block, Findings)):
-        blocks = [*blocks, Caution(["Nothing is significant. The sections below have the figures."])]
-    return Section("findings", "Findings", _HOW_TO_READ, blocks)
+    return Section("findings", "Findings", "", blocks)
 
 
-def _brief(reader: Reader, output: Row, title: str) -> Findings:
-    page = reader.output_page(output["corpus"], output["system"])
-    seeds = [row["seeds"] or 1 for row in reader.rows("standings", output["corpus"], output["system"])]
-    title += f", the first of {seeds[0]} seeds" if seeds and seeds[0] > 1 else ""
-    return Findings(output_findings(reader, output, most=_FINDINGS_EACH), title, facts(output), page)
+def _brief(reader: Reader, output: Row, title: str, figure: str) -> Brief:
+    rows = [row for row in reader.of("findings", output) if row["kind"] != "warning" and row["other"] is None]
+    return Brief(
+        title,
+        _findings(reader, rows) or [Finding("No cause or weak spot is significant.")],
+        [_score(reader, output)],
+        budget_figure(reader, output, figure),
+        reader.output_page(output["corpus"], output["system"]),
+    )
 
 
-def _gaps(output: Row) -> list[str]:
-    gaps = {
-        "No classifier was trained": output["reason"],
-        "There are no intervals": output["interval_reason"],
-    }
-    return [f"{gap}: {reason}." for gap, reason in gaps.items() if reason]
+def _gap(reader: Reader, best: Row, second: Row) -> Brief:
+    pair, rows = {best["system"], second["system"]}, reader.rows("findings", best["corpus"])
+    verdicts = [row for row in rows if row["system"] is None and row["kind"] not in ("warning", "encoding")]
+    causes = [row for row in rows if {row["system"], row["other"]} == pair and row["kind"] != "encoding"]
+    return Brief(
+        f"{best['system']} against {second['system']}",
+        _findings(reader, [*verdicts, *sorted(causes, key=lambda row: -(row["cost"] or 0))]),
+        [_score(reader, best), _score(reader, second)],
+        gap_figure(reader, second, best["system"]),
+    )
 
 
-def _unaligned(outputs: list[Row]) -> list[str]:
-    counts = [f"{output['unaligned']:,} in {output['system']}" for output in outputs if output["unaligned"]]
-    if not counts:
-        return []
-    return [
-        "Gold words that are tokenised otherwise lower the scores, but count in no error rate: "
-        f"{listed(counts)}."
-    ]
+def _advice(reader: Reader, rows: list[Row], corpus: str | None) -> Brief:
+    """Each parser's advice is given, however many there are."""
+    advice = where(rows, topic="recommendation")
+    reasons = [row for row in rows if row["topic"] != "recommendation"]
+    figure: Figure | None = advice_figure(reader, corpus, _MOST_ROWS) if rows else None
+    return Brief(
+        "Which encoding to train on", _findings(reader, [*advice, *reasons], len(advice)), figure=figure
+    )
 
 
-def _failures(rows: list[Row]) -> list[str]:
-    if not rows:
-        return []
-    return [f"Left out as unreadable: {counted(len(rows), 'submission')}. The section Inputs says why."]
+def _findings(reader: Reader, rows: list[Row], at_least: int = 0) -> list[Finding]:
+    return [Finding(row["text"], _examples(reader, row)) for row in rows[: max(MOST_FINDINGS, at_least)]]
+
+
+def _examples(reader: Reader, finding: Row) -> str | None:
+    return reader.examples(finding, finding["text"], other=finding["other"]) if finding["system"] else None
+
+
+def _score(reader: Reader, output: Row) -> Score:
+    corpus, system, write = output["corpus"], output["system"], "{:z.2f}".format
+    warnings = [without_folders(text, reader) for text in warnings_of(reader, output)]
+    about = reader.corpora[corpus]
+    metric = about["metric"] + ("" if about["higher_is_better"] else " (lower is better)")
+    spread = interval(output["score_low"], output["score_high"], write)
+    if output["interval_reason"]:
+        spread += f": {output['interval_reason']}"
+    if (output["seeds"] or 1) > 1:
+        spread += f"; the first of {output['seeds']} seeds"
+    value = "no" if output["score"] is None else with_minus(write(output["score"]))
+    return Score(system, metric, value, spread, reader.output_page(corpus, system), warnings)
+
+
+def _cautions(reader: Reader, corpus: str | None, notes: Iterable[Row]) -> list[str]:
+    """On a corpus's pages, the notes that undermine a score stand beside it instead."""
+    lines = folded(row for row in notes if not (corpus and row["undermines"]))
+    shown = [without_folders(line, reader) for line in lines[:_MOST_NOTES]]
+    if more := len(lines) - len(shown):
+        shown.append(f"The section Inputs has {counted(more, 'further note')}.")
+    if failures := reader.rows("failures", corpus):
+        shown.append(
+            f"Left out as unreadable: {counted(len(failures), 'submission')}. The section Inputs says why."
+        )
+    return shown

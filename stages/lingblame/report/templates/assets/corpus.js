@@ -1,93 +1,137 @@
 // A corpus as examples.py packs it, and the search for the words that a request names.
 "use strict";
 
+const fromBase64 = text => Uint8Array.from(atob(text), character => character.charCodeAt(0));
+
+function unpack(text) {
+  return new Response(new Blob([fromBase64(text)]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
+}
+
 class Corpus {
-  constructor(packed) {
-    Object.assign(this, packed);
-    this.starts = [0];
-    this.sentenceOf = this.lengths.flatMap((length, sentence) => {
-      this.starts.push(this.starts.at(-1) + length);
-      return Array(length).fill(sentence);
-    });
+  static #loading = new Map();
+  static #received = new Map();
+
+  static receive(slug, packed) { Corpus.#received.set(slug, packed); }
+
+  static async load(slug) {
+    if (!/^[a-z0-9][a-z0-9_.-]*$/.test(slug ?? "")) throw new Error("This address names no corpus.");
+    if (!Corpus.#loading.has(slug)) {
+      const src = `${document.body.dataset.root}site/corpora/corpus-${slug}/examples.js`;
+      const script = new Promise((onload, reject) => {
+        const onerror = () => reject(new Error(`${src} is missing. Keep the folder site beside index.html.`));
+        document.head.append(Object.assign(document.createElement("script"), {src, onload, onerror}));
+      });
+      Corpus.#loading.set(slug, script.then(() => unpack(Corpus.#received.get(slug))).then(data => new Corpus(data)));
+    }
+    return Corpus.#loading.get(slug);
   }
 
-  static fromGaps(gaps) {
+  static #fromGaps(gaps) {
     let sum = 0;
     return gaps.map(gap => sum += gap);
   }
 
-  // Words are numbered through the corpus, from 0.
-  wordsOf(sentence) {
-    return Array.from({length: this.lengths[sentence]}, (_, index) => this.starts[sentence] + index);
+  // One row of some coded columns. NULL is undefined.
+  static #row(columns, index) {
+    return Object.fromEntries(Object.entries(columns).map(([name, {values, codes}]) => [name, values[codes[index] - 1]]));
   }
 
-  form(word) { return this.forms[this.types[word]]; }
-  tag(word) { return this.analyses[this.analysisOf[this.types[word]]][0]; }
-  feats(word) { return this.analyses[this.analysisOf[this.types[word]]][1]; }
-
-  goldArc(encoding, word) {
-    const tree = this.trees[encoding];
-    return tree && {head: tree.heads[word], relation: this.relations[tree.relations[word]]};
+  constructor(packed) {
+    Object.assign(this, packed);
+    this.starts = [0];
+    this.sentenceOf = this.sentences.length.flatMap((length, sentence) => {
+      this.starts.push(this.starts.at(-1) + length);
+      return Array(length).fill(sentence);
+    });
+    // For each system, the row of `departures` of each word that has one.
+    const words = Corpus.#fromGaps(this.departing);
+    let row = 0;
+    this.rowOf = new Map(this.systems.map(([system, rows]) => [
+      system, new Map(Array.from({length: rows}, () => [words[row], row++])),
+    ]));
   }
 
-  baseRelation(encoding, word) { return this.goldArc(encoding, word).relation.split(":")[0]; }
-
-  isConverted(encoding, word) {
-    const [before, after] = ["orig", encoding].map(each => this.goldArc(each, word));
-    return before.head !== after.head || before.relation !== after.relation;
+  // The gold words of a sentence. With a system, each also has what that made of it, and its arc in that encoding.
+  wordsOf(sentence, system, encoding = this.encodings[system]) {
+    return Array.from({length: this.sentences.length[sentence]}, (_, index) => {
+      const word = this.starts[sentence] + index, row = this.rowOf.get(system)?.get(word);
+      return {
+        position: index + 1,
+        ...Corpus.#row(this.words, word),
+        ...Corpus.#row(this.trees[encoding] ?? {}, word),
+        ...(row === undefined ? {} : Corpus.#row(this.departures, row)),
+      };
+    });
   }
 
-  // `wrong` maps each wrong word to its predicted arc.
-  output(system) {
-    const {encoding, wrong, heads, relations, unlabelled} = this.outputs.find(each => each.system === system);
-    const arc = index => ({head: heads[index], relation: this.relations[relations[index]]});
+  // The system's own words, in a sentence where they are not gold's; otherwise none.
+  ownWordsOf(sentence, system) {
+    const {system: systems, sentence: sentences, shift} = this.own, words = [];
+    const [name, number] = [systems.values.indexOf(system) + 1, sentences.values.indexOf(sentence + 1) + 1];
+    const first = name && number ? systems.codes.findIndex((code, row) => code === name && sentences.codes[row] === number) : -1;
+    for (let row = first; first >= 0 && (row === first || systems.codes[row] === 0); row++) {
+      const word = Corpus.#row(this.own, row), position = shift.codes[row] ? word.shift + words.length + 1 : undefined;
+      const form = word.form ?? Corpus.#row(this.words, this.starts[sentence] + position - 1).form;
+      words.push({...word, position, form, differs: word.form !== undefined});
+    }
+    return words;
+  }
+
+  // A request has `system`, and asks for its errors where every condition `where` holds; `other` is a system to
+  // set against it. With `kind`, it asks for its errors of that kind that belong to no word. With `encoding`
+  // and no system, it asks for the words that the conversion changes. `at` (sentence or sentence:position) narrows any.
+  // The answer has, for each group of such words, their number and their sentences, shortest first.
+  find(request) {
+    const [system, kind, encoding] = ["system", "kind", "encoding"].map(key => request.get(key));
+    if (!Object.hasOwn(system === null ? this.trees : this.encodings, system ?? encoding)) {
+      throw new Error(`This report has no ${system ?? encoding}.`);
+    }
+    const [sentence, position] = request.get("at")?.split(":").map(Number) ?? [];
+    if (kind) {
+      const [numbers, count] = this.extra[system]?.[kind] ?? [[], 0];
+      const found = numbers.filter(number => !sentence || number === sentence).map(number => [number - 1, []]);
+      return {extra: {count: sentence ? undefined : count, sentences: this.#shortestFirst(found)}};
+    }
+    const isAt = word => !sentence || (this.sentenceOf[word] === sentence - 1 && (!position || word === this.starts[sentence - 1] + position - 1));
+    const groups = system === null ? {converted: this.#converted(encoding)} : this.#errors(request);
+    return Object.fromEntries(Object.entries(groups).map(([name, words]) => [name, this.#bySentence(words.filter(isAt))]));
+  }
+
+  #converted(encoding) {
+    return [...this.sentenceOf.keys()].filter(word => {
+      const [before, after] = ["orig", encoding].map(each => Corpus.#row(this.trees[each], word));
+      return before.head !== after.head || before.relation !== after.relation;
+    });
+  }
+
+  #errors(request) {
+    const tests = request.getAll("where").map(condition => {
+      if (!Object.hasOwn(this.conditions, condition)) throw new Error(`This report holds no examples for ${condition}.`);
+      const {words, rows} = this.conditions[condition], members = new Set(Corpus.#fromGaps(words ?? rows));
+      return (word, row) => members.has(words ? word : row);
+    });
+    const {is_error, error_kind} = this.departures, other = this.rowOf.get(request.get("other")) ?? new Map();
+    const verdict = row => row === undefined ? false : is_error.values[is_error.codes[row] - 1];
+    const found = [...this.rowOf.get(request.get("system")) ?? []].filter(each => tests.every(test => test(...each)));
+    const chosen = test => found.filter(([word, row]) => test(row, word)).map(([word]) => word);
     return {
-      encoding,
-      wrong: new Map(Corpus.fromGaps(wrong).map((word, index) => [word, arc(index)])),
-      unlabelled: new Set(Corpus.fromGaps(unlabelled)),
+      wrong: chosen(verdict),
+      alone: chosen((row, word) => request.has("other") && verdict(row) && verdict(other.get(word)) === false),
+      lost: chosen(row => !verdict(row) && error_kind.codes[row]),
     };
   }
 
-  #hasFeature(feature) {
-    if (feature.startsWith("REL=")) return word => this.baseRelation("orig", word) === feature.slice(4);
-    const types = new Set(Corpus.fromGaps(this.features[feature] ?? []));
-    return word => types.has(this.types[word]);
+  #bySentence(words) {
+    const positions = new Map();
+    for (const word of words) {
+      const sentence = this.sentenceOf[word];
+      if (!positions.has(sentence)) positions.set(sentence, []);
+      positions.get(sentence).push(word - this.starts[sentence] + 1);
+    }
+    return {count: words.length, sentences: this.#shortestFirst([...positions])};
   }
 
-  // A request narrows the words by any of: slice, form (lower-cased), relation (gold), at (sentence:position).
-  // With `system`, it asks for that output's errors among them, perhaps only those with the relation
-  // `predicted`, or those that the system `other` has right. With `encoding`, it asks for the words whose
-  // sentence the conversion changes; without a slice, for the changed words themselves.
-  find({system, other, encoding, slice, form, relation, predicted, at}) {
-    const [output, rival] = encoding ? [] : [system, other].map(name => name === undefined ? null : this.output(name));
-    const tests = slice?.split(" & ").map(feature => this.#hasFeature(feature)) ?? [];
-    if (form) tests.push(word => this.form(word).toLowerCase() === form);
-    if (relation) tests.push(word => this.baseRelation(output.encoding, word) === relation);
-    if (at) {
-      const [sentence, position] = at.split(":").map(Number);
-      tests.push(word => word === this.starts[sentence - 1] + position - 1);
-    }
-    for (const each of [output, rival]) if (each) tests.push(word => !each.unlabelled.has(word));
-    const candidates = [...this.types.keys()].filter(word => tests.every(test => test(word)));
-    let isFound = word => this.isConverted(encoding, word);
-    if (output) {
-      isFound = word => output.wrong.has(word) && !rival?.wrong.has(word)
-        && (!predicted || output.wrong.get(word).relation === predicted);
-    } else if (slice) {
-      const changed = new Set([...this.types.keys()].filter(isFound).map(word => this.sentenceOf[word]));
-      isFound = word => changed.has(this.sentenceOf[word]);
-    }
-    return {output, among: candidates.length, words: this.#readableFirst(candidates.filter(isFound))};
-  }
-
-  // Each sentence comes once before any comes again, and those of about eight words come first.
-  #readableFirst(words) {
-    const seen = new Map();
-    const keyed = words.map(word => {
-      const sentence = this.sentenceOf[word], turn = seen.get(sentence) ?? 0;
-      seen.set(sentence, turn + 1);
-      return {word, turn, distance: Math.abs(this.lengths[sentence] - 8)};
-    });
-    return keyed.sort((one, other) => one.turn - other.turn || one.distance - other.distance).map(({word}) => word);
+  #shortestFirst(sentences) {
+    return sentences.sort(([one], [other]) => this.sentences.length[one] - this.sentences.length[other]);
   }
 }

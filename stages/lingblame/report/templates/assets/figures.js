@@ -1,68 +1,68 @@
-// Draws the charts, and makes the exports that were not written ahead.
+// Draws the charts, at the width that the screen has. A mark with an address is a link, for pointer and keyboard.
 "use strict";
 
-(() => {
-  const {figures, texts} = JSON.parse(document.getElementById("page-data").textContent);
-  const views = new Map();
+const figures = (() => {
+  const WIDEST = 760, NARROW = 480, GRID_LABELS = 150, GRID_CELL = 28;
+  const STEPS = {ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1]};
+  const follow = href => location.href = href.startsWith("#") ? href : document.body.dataset.root + href;
 
-  function specOf(name) {
-    const {spec, fields, values} = figures[name];
-    const rows = values.map(row => Object.fromEntries(fields.map((field, index) => [field, row[index]])));
-    return {...structuredClone(spec), datasets: {rows}};
+  // The figure at its size in print, as `standalone` in vega.py makes it.
+  function specOf({chart, width, rows}, stamp) {
+    const values = rows.map(({href, ...row}) => row);
+    return structuredClone({...charts.specs[chart], ...charts.frame, width, data: {values}, title: {...charts.frame.title, text: stamp}});
   }
 
-  async function draw(place) {
-    const name = place.dataset.figure;
+  function forScreen(figure, room) {
+    const spec = {...specOf(figure), title: undefined, data: {values: structuredClone(figure.rows)}, width: Math.min(room, WIDEST)};
+    if (spec.usermeta?.form === "grid") {
+      const columns = new Set(figure.rows.map(row => row.column)).size;
+      spec.width = Math.min(GRID_LABELS + 3 * GRID_CELL * (columns + 1), Math.max(spec.width, GRID_LABELS + GRID_CELL * columns));
+    } else if (room < NARROW && figure.width > NARROW) {
+      spec.config.legend = {...spec.config.legend, columns: 2, layout: {top: {direction: "vertical"}}};
+      // Names go above their bars, where they have the whole width.
+      if (spec.usermeta?.form === "rows") {
+        spec.height.step += 14;
+        spec.config.axisY = {labelAlign: "left", labelPadding: -2, labelOffset: -14, labelLimit: room - 20};
+      }
+    }
+    return spec;
+  }
+
+  // A chart is one stop for the Tab key. The arrow keys go to the nearest mark in their direction.
+  function linkMarks(place) {
+    const marks = [...place.querySelectorAll(".role-mark > [role=graphics-symbol]")].filter(mark => mark.__data__.datum.href);
+    const corner = mark => mark.getBoundingClientRect();
+    marks.forEach((mark, index) => Object.assign(mark, {tabIndex: index ? -1 : 0, role: "link"}));
+    place.onkeydown = event => {
+      const from = event.target, step = STEPS[event.key];
+      if (!marks.includes(from)) return;
+      if (event.key === "Enter") follow(from.__data__.datum.href);
+      if (!step) return;
+      event.preventDefault();
+      const distance = mark => {
+        const [x, y] = [corner(mark).x - corner(from).x, corner(mark).y - corner(from).y];
+        const [ahead, aside] = [x * step[0] + y * step[1], Math.abs(x * step[1] + y * step[0])];
+        return ahead > 0.5 ? (step[1] ? 100 * ahead + aside : ahead + 100 * aside) : Infinity;
+      };
+      const next = marks.reduce((best, mark) => distance(mark) < distance(best) ? mark : best, from);
+      [from.tabIndex, next.tabIndex] = [-1, 0];
+      next.focus();
+    };
+  }
+
+  async function draw(place, figure) {
     // Level 1 logs errors only. Vega would warn of each layer that has no rows on this page.
-    const {view} = await vegaEmbed(place, specOf(name), {renderer: "svg", actions: false, logLevel: 1});
-    views.set(name, view);
-    view.addEventListener("click", (_, item) => {
-      if (item?.datum?.examples) examples.open(item.datum.examples);
-      else if (item?.datum?.href) location.href = item.datum.href;
-    });
+    const {view} = await vegaEmbed(place, forScreen(figure, place.clientWidth), {renderer: "svg", actions: false, logLevel: 1});
+    view.addEventListener("click", (_, item) => item?.datum?.href && follow(item.datum.href));
+    linkMarks(place);
     // Lets the browser paint between charts.
     await new Promise(resolve => setTimeout(resolve));
   }
 
-  function save(file, text) {
-    const link = Object.assign(document.createElement("a"), {download: file, href: URL.createObjectURL(new Blob([text]))});
-    link.click();
+  async function toSVG(spec) {
+    const {view} = await vegaEmbed(document.createElement("div"), spec, {renderer: "none", actions: false, logLevel: 1});
+    return view.toSVG();
   }
 
-  // The browser's "Save as PDF" keeps the vectors. The page takes the size of the figure.
-  function printAlone(svg) {
-    const sheet = Object.assign(document.createElement("div"), {id: "print-only"});
-    const drawing = new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
-    const [width, height] = ["width", "height"].map(side => Math.ceil(drawing.getAttribute(side)) + 2);
-    const style = Object.assign(document.createElement("style"), {textContent: `@page { size: ${width}px ${height}px; margin: 0 }`});
-    sheet.append(style, drawing);
-    document.body.append(sheet);
-    addEventListener("afterprint", () => sheet.remove(), {once: true});
-    print();
-  }
-
-  document.addEventListener("click", async ({target}) => {
-    const {export: name, suffix} = target.dataset ?? {};
-    if (!name) return;
-    const file = `${name}.${suffix}`;
-    if (suffix === "pdf") printAlone(await views.get(name).toSVG());
-    else if (suffix === "svg") save(file, await views.get(name).toSVG());
-    else save(file, texts[file] ?? JSON.stringify(specOf(name)));
-  });
-
-  function showLinked() {
-    const linked = document.getElementById(location.hash.slice(1));
-    if (linked?.tagName === "DETAILS") linked.open = true;
-    linked?.scrollIntoView();
-  }
-
-  addEventListener("hashchange", showLinked);
-
-  (async () => {
-    for (const place of document.querySelectorAll("[data-figure]")) await draw(place);
-    await examples.drawAll();
-    // The charts have moved the place that a link named.
-    showLinked();
-    document.body.dataset.drawn = "true";
-  })();
+  return {draw, specOf, toSVG};
 })();

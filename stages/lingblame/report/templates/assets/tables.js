@@ -1,28 +1,43 @@
-// Sorting by a click on a heading, and a filter for long tables.
+// Sorting by a click on a heading, and a search of all rows. A table's state is kept for Back and for a reload.
 "use strict";
 
-for (const table of document.querySelectorAll(".rows table")) {
-  const body = table.tBodies[0], headings = [...table.tHead.rows[0].cells];
+const prepareTable = (() => {
+  const AT_ONCE = 200, FEW = 12;
+  const collator = new Intl.Collator("en", {numeric: true});
+  const folded = text => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
-  headings.forEach((heading, column) => heading.addEventListener("click", () => {
-    const way = heading.ariaSort === "ascending" ? -1 : 1;
-    for (const each of headings) each.ariaSort = null;
-    heading.ariaSort = way > 0 ? "ascending" : "descending";
-    const text = row => row.cells[column].textContent;
-    const number = row => parseFloat(text(row).replace(/[,<>]/g, ""));
-    const order = heading.className === "number"
-      ? (one, other) => isNaN(number(one)) - isNaN(number(other)) || way * (number(one) - number(other))
-      : (one, other) => way * text(one).localeCompare(text(other));
-    body.append(...[...body.rows].sort(order));
-  }));
-
-  if (body.rows.length > 20) {
-    const filter = Object.assign(document.createElement("input"), {
-      className: "filter", type: "search", placeholder: `Filter ${body.rows.length} rows`, ariaLabel: "Filter rows",
-    });
-    filter.addEventListener("input", () => {
-      for (const row of body.rows) row.hidden = !row.textContent.toLowerCase().includes(filter.value.toLowerCase());
-    });
-    table.parentElement.before(filter);
+  function orderOf(heading, way) {
+    const text = row => row.cells[heading.cellIndex].textContent;
+    if (heading.className !== "number") return (one, other) => way * collator.compare(text(one), text(other));
+    const number = row => parseFloat(text(row).replace(/[,<>]/g, "").replace("−", "-"));
+    return (one, other) => isNaN(number(one)) - isNaN(number(other)) || way * (number(one) - number(other));
   }
-}
+
+  return function (details) {
+    const table = details.querySelector("table"), body = table.tBodies[0], headings = [...table.tHead.rows[0].cells];
+    const rows = [...body.rows], key = `${location.pathname}#${details.id}`;
+    const words = new Map(rows.map(row => [row, folded([row.dataset.also, ...[...row.cells].map(cell => cell.textContent)].join(" "))]));
+    const state = {search: "", open: details.open, most: AT_ONCE, ...JSON.parse(sessionStorage.getItem(key))};
+    const search = element("input", {className: "filter", type: "search", value: state.search, placeholder: `Search ${rows.length} rows`, ariaLabel: "Search the rows"});
+    const status = element("span", {className: "status", role: "status"}), all = element("button", {}, "Show all");
+
+    function update(change) {
+      sessionStorage.setItem(key, JSON.stringify(Object.assign(state, change)));
+      const wanted = folded(state.search).split(/\s+/);
+      const found = rows.filter(row => wanted.every(word => words.get(row).includes(word)));
+      if (headings[state.column]) found.sort(orderOf(headings[state.column], state.way));
+      headings.forEach((heading, column) => heading.ariaSort = column !== state.column ? null : state.way > 0 ? "ascending" : "descending");
+      body.replaceChildren(...found.slice(0, state.most));
+      all.hidden = found.length <= state.most;
+      status.textContent = `${all.hidden ? "" : `The first ${state.most} of `}${found.length} row${found.length === 1 ? "" : "s"}`;
+    }
+
+    headings.forEach((heading, column) => heading.onclick = () => update({column, way: column === state.column ? -state.way : 1}));
+    search.oninput = () => update({search: search.value});
+    all.onclick = () => update({most: rows.length});
+    details.open = state.open;
+    details.ontoggle = () => update({open: details.open});
+    if (rows.length > FEW) table.parentElement.before(element("div", {className: "search"}, search, status, all));
+    update();
+  };
+})();

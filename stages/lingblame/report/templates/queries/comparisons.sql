@@ -1,7 +1,7 @@
 -- Outputs set against each other.
 
 -- name: standings
-SELECT corpus, system, standings.score, place, rank, worst_rank, seeds, seed_sd, encoding, best.other AS best,
+SELECT corpus, system, standings.score, place, rank, worst_rank, seeds, seed_sd, encoding,
     difference AS behind, low AS behind_low, high AS behind_high, p_adjusted
 FROM standings
 JOIN systems USING (corpus, system)
@@ -10,7 +10,7 @@ LEFT JOIN standing_pairs USING (corpus, system, other)
 ORDER BY corpus, place, system;
 
 -- name: pairs
-SELECT system, other, difference, low AS difference_low, high AS difference_high, p_value, p_adjusted
+SELECT corpus, system, other, difference, low AS difference_low, high AS difference_high, p_value, p_adjusted
 FROM standing_pairs
 JOIN (SELECT corpus, system, place FROM standings) AS own USING (corpus, system)
 JOIN (SELECT corpus, system AS other, place FROM standings) AS rival USING (corpus, other)
@@ -18,19 +18,20 @@ WHERE corpus = $corpus AND (own.place, system) < (rival.place, other)
 ORDER BY own.place, system, rival.place, other;
 
 -- name: differing_slices
-SELECT * RENAME (baseline_error_rate AS other_error_rate, difference AS gap, difference_elsewhere AS gap_elsewhere)
+SELECT * EXCLUDE (slice) RENAME (baseline_error_rate AS other_error_rate, difference AS gap, difference_elsewhere AS gap_elsewhere),
+    coalesce(description, slice) AS slice
 FROM slice_differences WHERE corpus = $corpus ORDER BY rank, q_value, system;
 
 -- name: hard_words
 WITH hardest AS (
-    SELECT sentence, position, form AS word, upos, head, relation, systems AS outputs, wrong AS wrong_outputs,
-        consensus_head, consensus_relation, if(task = 'udp', consensus, NULL) AS consensus, count(*) OVER () AS total
+    SELECT sentence, position, form AS word, upos, head, relation AS label, systems AS outputs, wrong AS wrong_outputs,
+        consensus_head, consensus_relation, CASE WHEN head IS NOT NULL THEN consensus END AS consensus, count(*) OVER () AS total
     FROM hard_tokens
     WHERE corpus = $corpus
     ORDER BY hard_tokens.consensus DESC, wrong DESC, sentence, position
     LIMIT 50
 ), examples AS (
-    -- For udp, an output that chose the commonest wrong arc.
+    -- For a parser, an output that chose the commonest wrong arc.
     SELECT sentence, position, first(system ORDER BY
         (predicted_head, predicted_relation) IS DISTINCT FROM (consensus_head, consensus_relation), system
     ) AS example
@@ -42,10 +43,17 @@ FROM hardest LEFT JOIN examples USING (sentence, position)
 ORDER BY consensus DESC, wrong_outputs DESC, sentence, position;
 
 -- name: macro_ranking
-WITH ranked AS (FROM macro_ranking SEMI JOIN headlines USING (task, metric))
-SELECT task, metric, system, score AS macro_score, place, rank, worst_rank, corpora, missing,
+WITH titles AS (
+    SELECT task, metric, min(title) AS title FROM headlines JOIN corpora USING (corpus) GROUP BY ALL
+), ranked AS (
+    FROM (SELECT 'macro' AS scope, * FROM macro_ranking UNION ALL SELECT 'shared', * FROM shared_ranking)
+    JOIN titles USING (task, metric)
+), tests AS (
+    SELECT 'macro' AS scope, * FROM macro_comparisons UNION ALL SELECT 'shared', * FROM shared_comparisons
+)
+SELECT scope, task, title AS metric, system, score AS macro_score, place, rank, worst_rank, corpora, missing,
     difference AS behind, low AS behind_low, high AS behind_high, p_adjusted
 FROM ranked
-JOIN (SELECT task, first(system ORDER BY place, system) AS other FROM ranked GROUP BY task) USING (task)
-LEFT JOIN macro_comparisons USING (task, metric, system, other)
-ORDER BY task_order(task), place, system;
+JOIN (SELECT scope, task, first(system ORDER BY place, system) AS other FROM ranked GROUP BY scope, task) USING (scope, task)
+LEFT JOIN tests USING (scope, task, metric, system, other)
+ORDER BY task, scope, place, system;

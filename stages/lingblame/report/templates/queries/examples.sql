@@ -1,37 +1,52 @@
 -- What the browser needs to find and draw the sentences of a corpus.
 
 -- name: example_sentences
-SELECT list(sent_id ORDER BY sentence) AS ids, list(coalesce(words, 0) ORDER BY sentence) AS lengths
-FROM sentences
-LEFT JOIN (SELECT sentence, count(*) AS words FROM tokens WHERE corpus = $corpus GROUP BY sentence) USING (sentence)
-WHERE corpus = $corpus;
+SELECT sent_id AS id, source FROM sentences WHERE corpus = $corpus ORDER BY sentence;
 
 -- name: example_words
-SELECT list(word_type ORDER BY sentence, position) AS types FROM tokens WHERE corpus = $corpus;
+SELECT sentence, form, nullif(upos, '_') AS upos, nullif(feats, '_') AS feats
+FROM tokens WHERE corpus = $corpus ORDER BY sentence, position;
 
--- name: example_types
-SELECT list(word_type ORDER BY word_type) AS types, list(form ORDER BY word_type) AS forms,
-    list(upos ORDER BY word_type) AS tags, list(feats ORDER BY word_type) AS feats
-FROM (SELECT DISTINCT word_type, form, upos, feats FROM tokens WHERE corpus = $corpus);
-
--- name: example_features
-SELECT feature, list_sort(list(word_type)) AS types
-FROM features WHERE corpus = $corpus GROUP BY feature ORDER BY feature;
+-- name: example_labels
+SELECT label
+FROM tokens LEFT JOIN (
+    SELECT sentence, position, min(label) AS label FROM outcomes WHERE corpus = $corpus GROUP BY sentence, position
+) USING (sentence, position)
+WHERE corpus = $corpus
+ORDER BY sentence, position;
 
 -- name: example_trees
-SELECT encoding, list(head ORDER BY sentence, position) AS heads, list(relation ORDER BY sentence, position) AS relations
-FROM trees WHERE corpus = $corpus GROUP BY encoding ORDER BY encoding;
+SELECT encoding, head, relation FROM trees WHERE corpus = $corpus ORDER BY encoding, sentence, position;
 
--- name: example_outputs
-WITH words AS MATERIALIZED (
-    SELECT sentence, position, (row_number() OVER (ORDER BY sentence, position) - 1)::INTEGER AS word
-    FROM tokens WHERE corpus = $corpus
-)
-SELECT system, encoding, labelled, wrong, heads, relations
-FROM systems LEFT JOIN (
-    SELECT system, list(word) AS labelled, list(word) FILTER (is_error) AS wrong,
-        list(predicted_head) FILTER (is_error) AS heads, list(predicted_relation) FILTER (is_error) AS relations
-    FROM labels JOIN words USING (sentence, position) WHERE corpus = $corpus GROUP BY system
-) USING (system)
+-- name: example_details
+-- The columns that describe a word and serve no analysis, such as an error's severity.
+SELECT DISTINCT corpus, name, title FROM column_uses JOIN corpora USING (corpus)
+WHERE example <> 'tree' AND kind = 'O' AND (use ->> 'cause') IS NULL AND NOT (use ->> 'sliced')::BOOLEAN AND (use ->> 'role') = 'other'
+ORDER BY ALL;
+
+-- name: example_departures
+-- A prediction is NULL where it is gold's.
+SELECT system, sentence, position, is_error, error_kind, forced_by,
+    nullif(predicted_head, head) AS predicted_head,
+    CASE WHEN head IS NULL THEN nullif(predicted_label, label) ELSE nullif(predicted_relation, relation) END AS predicted_label,
+    nullif(predicted_upos, upos) AS predicted_upos,
+    CASE WHEN is_error THEN nullif(predicted_feats, feats) END AS predicted_feats
+    /* further columns */
+FROM words
+WHERE words.corpus = $corpus AND (
+    words.is_error OR words.error_kind IS NOT NULL OR words.predicted_head <> head OR words.predicted_label <> label
+    OR words.predicted_relation <> relation OR words.predicted_upos <> upos
+);
+
+-- name: example_output_words
+-- What an output's word shares with its gold word is NULL, and so are its place and sentence after the first.
+SELECT CASE WHEN ordinal = 1 THEN system END AS system, CASE WHEN ordinal = 1 THEN sentence END AS sentence,
+    nullif(own.form, tokens.form) AS form, position - ordinal AS shift, own.head, own.relation,
+    CASE WHEN own.head = -1 THEN head_form END AS head_form
+FROM output_words AS own LEFT JOIN tokens USING (corpus, sentence, position)
 WHERE corpus = $corpus
-ORDER BY system;
+ORDER BY own.system, own.sentence, ordinal;
+
+-- name: example_sentence_errors
+SELECT system, kind, list(sentence ORDER BY sentence) AS sentences, sum(errors)::INTEGER AS errors
+FROM sentence_errors WHERE corpus = $corpus AND variant = '' GROUP BY system, kind ORDER BY system, kind;

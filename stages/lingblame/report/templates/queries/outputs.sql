@@ -1,33 +1,34 @@
 -- The diagnosis of each output of a corpus.
 
 -- name: scores
-SELECT system, metric, scores.value AS score, low AS score_low, high AS score_high,
+SELECT corpus, system, title AS metric, scores.value AS score, low AS score_low, high AS score_high,
     correct, gold AS in_gold, predicted AS in_output,
-    if(scores.value IS NULL, 'there is nothing to score', reason) AS reason
+    CASE WHEN scores.value IS NULL THEN 'there is nothing to score' ELSE reason END AS reason
 FROM system_scores AS scores
+JOIN corpus_metrics USING (corpus, metric)
 LEFT JOIN (SELECT statistic AS metric, * FROM score_intervals) USING (corpus, system, metric)
 WHERE corpus = $corpus
-ORDER BY system, list_position(['las', 'uas', 'clas', 'mlas', 'blex', 'cnc'], metric), metric;
+ORDER BY system, ordinal;
 
 -- name: slices
-SELECT * RENAME (low AS error_rate_low, high AS error_rate_high, words AS forms)
+SELECT * EXCLUDE (slice) RENAME (low AS error_rate_low, high AS error_rate_high, words AS forms), coalesce(description, slice) AS slice
 FROM system_slices WHERE corpus = $corpus ORDER BY system, rank;
 
 -- name: word_slices
-FROM system_word_slices WHERE corpus = $corpus ORDER BY system, word_tokens * word_error_rate DESC, slice;
+SELECT * RENAME (slice AS feature) FROM system_word_slices
+WHERE corpus = $corpus ORDER BY system, word_tokens * word_error_rate DESC, feature;
 
 -- name: breakdowns
 SELECT * RENAME (value AS "group", low AS error_rate_low, high AS error_rate_high)
 FROM system_breakdowns
 WHERE corpus = $corpus
-ORDER BY system, dimension <> 'all', dimension, if(dimension IN ('relation', 'upos'), -errors, ordinal), value;
+ORDER BY system, dimension <> 'all', dimension,
+    CASE WHEN dimension IN ('relation', 'label', 'upos') THEN -errors ELSE ordinal END, value;
 
 -- name: confusions
-SELECT system, relation, predicted_relation, right_heads,
-    if(relation = predicted_relation, tokens - right_heads, tokens) AS errors
-FROM system_confusions
+SELECT corpus, system, label, predicted_label, errors, "where" FROM confusions
 WHERE corpus = $corpus AND errors > 0
-ORDER BY system, errors DESC, relation, predicted_relation;
+ORDER BY system, errors DESC, label, predicted_label;
 
 -- name: gains
 SELECT *, full_score - control_score AS uncorrected_gain
@@ -42,3 +43,10 @@ ORDER BY system, is_tag, importance - coalesce(floor, 0) DESC, removed;
 -- name: selections
 SELECT system, feature, frequency AS selection_frequency
 FROM selections WHERE corpus = $corpus AND frequency > 0 ORDER BY system, frequency DESC, feature;
+
+-- name: feature_confusions
+-- A tree is not wrong for its features, so there these pairs have no errors of their own to show.
+SELECT corpus, system, category, value AS label, predicted_value AS predicted_label, tokens, "where"
+FROM system_feature_confusions JOIN corpora USING (corpus)
+WHERE corpus = $corpus AND example <> 'tree'
+ORDER BY system, tokens DESC, category, label, predicted_label;

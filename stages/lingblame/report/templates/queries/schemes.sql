@@ -4,11 +4,14 @@
 SELECT corpus, split, sentences, words, ud_version FROM splits ORDER BY corpus, split DESC;
 
 -- name: round_trips
-SELECT corpus, encoding, las_no_punct AS round_trip_las, uas_no_punct AS round_trip_uas, affected_percent, failed_sentences
-FROM round_trip ORDER BY corpus, encoding_order(encoding);
+SELECT corpus, encoding, las_no_punct AS round_trip_las, uas_no_punct AS round_trip_uas, affected_percent, failed_sentences,
+    dense_rank() OVER (ORDER BY encoding_order(encoding)) AS "order"
+FROM round_trip ORDER BY corpus, "order";
 
 -- name: encodings
-SELECT encoding FROM round_trips GROUP BY encoding ORDER BY encoding_order(encoding);
+SELECT corpus, encoding, coalesce(same_arc_percent < 100, affected_percent > 0) AS is_changed
+FROM encoding_measures LEFT JOIN round_trips USING (corpus, encoding)
+WHERE encoding <> 'orig' ORDER BY encoding_order(encoding), corpus;
 
 -- name: round_trip_failures
 SELECT encoding, sentence, sent_id, line, wrong_words, text, count(*) OVER () AS total
@@ -23,7 +26,8 @@ FROM encoding_scores AS scores LEFT JOIN encoding_gain USING (corpus, parser, en
 ORDER BY corpus, parser, encoding_order(encoding);
 
 -- name: encoding_measures
-SELECT corpus, encoding, dependency_length, dlm_ratio, measured_on, entropies.* EXCLUDE (task, corpus, language, encoding)
+SELECT corpus, encoding, dependency_length, dlm_ratio, measured_on, same_head_percent,
+    entropies.* EXCLUDE (task, corpus, language, encoding)
 FROM dependency_lengths JOIN entropies USING (corpus, encoding)
 ORDER BY corpus, encoding_order(encoding);
 
@@ -37,19 +41,29 @@ FROM regressions ORDER BY predictor <> 'dlm_ratio', predictor, parser, encoding_
 -- name: parser_correlations
 SELECT encoding, parser, other_parser, n AS points, rho, p AS p_value, reason FROM parser_correlations ORDER BY ALL;
 
--- name: encoding_pairs
-SELECT corpus, own.parser, own.encoding, standings.seeds, difference AS back_change,
-    low AS back_change_low, high AS back_change_high, p_adjusted
-FROM standing_pairs
-JOIN standings USING (corpus, system)
-JOIN systems AS own USING (corpus, system)
-JOIN (SELECT corpus, system AS other, parser FROM systems WHERE encoding = 'orig') USING (corpus, other, parser)
-WHERE own.encoding <> 'orig'
-ORDER BY corpus, own.parser, encoding_order(own.encoding);
-
 -- name: recommendations
 SELECT * RENAME (low AS test_gain_low, high AS test_gain_high) FROM recommendations ORDER BY corpus, parser;
 
 -- name: encoding_slices
-SELECT * RENAME (baseline_error_rate AS orig_error_rate, difference AS gap, difference_elsewhere AS gap_elsewhere)
-FROM encoding_slices ORDER BY corpus, rank, q_value, parser, encoding;
+SELECT * EXCLUDE (slice) RENAME (baseline_error_rate AS orig_error_rate, difference AS gap, difference_elsewhere AS gap_elsewhere),
+    coalesce(description, slice) AS slice
+FROM encoding_slices
+JOIN (SELECT corpus, parser, arg_min(system, seed) AS orig FROM systems WHERE encoding = 'orig' GROUP BY ALL) USING (corpus, parser)
+ORDER BY corpus, rank, q_value, parser, encoding;
+
+-- name: encoding_comparisons
+SELECT * RENAME (difference AS change, low AS change_low, high AS change_high) FROM encoding_comparisons
+WHERE metric = CASE WHEN comparison = 'shared_arcs' THEN 'uas' ELSE 'las' END
+ORDER BY corpus, parser, encoding_order(encoding), comparison DESC;
+
+-- name: encoding_budget
+SELECT *, title AS cause_title, points AS change, low AS change_low, high AS change_high
+FROM encoding_causes JOIN (
+    SELECT corpus, cause, min(title) AS title, min(kind) AS kind FROM budget_lines WHERE kind <> 'measured' GROUP BY ALL
+) USING (corpus, cause)
+WHERE corpus = $corpus
+ORDER BY parser, encoding_order(encoding), kind IN ('overlap', 'floor'), abs(points) DESC, cause;
+
+-- name: predictor_contrasts
+SELECT * RENAME (gain AS outcome, n AS points, p AS p_value) FROM predictor_contrasts
+ORDER BY parser, encoding_order(encoding), outcome, predictor;

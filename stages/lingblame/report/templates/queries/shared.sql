@@ -4,9 +4,8 @@
 -- Sorts encodings as the paper does: orig, the single conversions, and then their combinations.
 CREATE OR REPLACE TEMPORARY MACRO encoding_order(name) AS
     (coalesce(list_position(['orig', 'cop', 'prep', 'coord'], name), 5), length(name), name)
-; CREATE OR REPLACE TEMPORARY MACRO task_order(name) AS (list_position(['udp', 'sem', 'vmwe', 'mt'], name), name)
 ; CREATE OR REPLACE TEMPORARY VIEW headlines AS
-SELECT corpus, task, headline AS metric FROM corpora
+SELECT corpus, metric, title, higher_is_better FROM corpora JOIN corpus_metrics USING (corpus) WHERE metric = headline
 ; CREATE OR REPLACE TEMPORARY VIEW standings AS
 -- Where a parser has several seeds, they count as one system.
 FROM (FROM seed_ranks UNION ALL BY NAME FROM system_ranks WHERE corpus NOT IN (SELECT corpus FROM seed_ranks))
@@ -16,27 +15,30 @@ FROM (FROM seed_pairs UNION ALL BY NAME FROM system_pairs WHERE corpus NOT IN (S
 SEMI JOIN headlines USING (corpus, metric);
 
 -- name: corpora
-SELECT corpora.*, metric,
+-- The task with the most corpora comes first.
+SELECT corpora.*, title AS metric, higher_is_better,
     (SELECT count(*) FROM systems WHERE systems.corpus = corpora.corpus) AS outputs
 FROM corpora JOIN headlines USING (corpus)
-ORDER BY task_order(corpora.task), corpus;
+ORDER BY count(*) OVER (PARTITION BY task) DESC, task, corpus;
 
 -- name: outputs
-WITH bounds AS (SELECT corpus, system, statistic, low, high, reason FROM intervals)
-SELECT corpus, system, gain.task, gain.language, language_name, gain.parser, gain.encoding, gain.seed,
-    tokens, errors, unaligned, error_rate, rate.low AS error_rate_low, rate.high AS error_rate_high,
-    rate.reason AS interval_reason, if(value IS NULL, NULL, metric) AS metric, value AS score, score.low AS score_low, score.high AS score_high,
+WITH bounds AS MATERIALIZED (FROM intervals)
+SELECT corpus, system, gain.task, gain.parser, gain.encoding, gain.seed, place, seeds,
+    best_systems.metric IS NOT NULL AS is_best, tokens, errors, unaligned,
+    error_rate, rate.low AS error_rate_low, rate.high AS error_rate_high, rate.reason AS interval_reason, rate.unit,
+    title AS metric, coalesce(own.value, score.value) AS score, score.low AS score_low, score.high AS score_high,
     f1_full, f1_control, f1_always, f1_null, delta_f1, delta.low AS delta_f1_low, delta.high AS delta_f1_high,
-    corrected_gain, gain_beyond_pos, gain.reason, mfe
+    corrected_gain, gain_beyond_pos, gain.reason
 FROM morphology_gain AS gain
 JOIN systems USING (corpus, system)
-JOIN corpora USING (corpus)
 JOIN headlines USING (corpus)
-LEFT JOIN system_scores USING (corpus, system, metric)
+LEFT JOIN system_scores AS own USING (corpus, system, metric)
+LEFT JOIN (SELECT corpus, system, place, seeds FROM standings) USING (corpus, system)
 LEFT JOIN (FROM bounds WHERE statistic = 'error_rate') AS rate USING (corpus, system)
 LEFT JOIN (FROM bounds WHERE statistic = 'delta_f1') AS delta USING (corpus, system)
 LEFT JOIN (SELECT statistic AS metric, * FROM bounds) AS score USING (corpus, system, metric)
-ORDER BY task_order(gain.task), corpus, encoding_order(gain.encoding), value DESC, error_rate, system;
+LEFT JOIN best_systems USING (corpus, system)
+ORDER BY corpus, encoding_order(gain.encoding), CASE WHEN higher_is_better THEN -own.value ELSE own.value END, error_rate, system;
 
 -- name: notes
 FROM notes ORDER BY corpus, system NULLS FIRST, note;
@@ -53,5 +55,12 @@ SELECT key AS parameter, value AS setting FROM parameters ORDER BY ALL;
 -- name: versions
 FROM versions ORDER BY ALL;
 
--- name: top_slices
-SELECT corpus, system, slice FROM system_slices WHERE rank = 1;
+-- name: findings
+SELECT *, text AS finding FROM findings WHERE corpus = $corpus ORDER BY system NULLS FIRST, rank;
+
+-- name: study_findings
+SELECT * FROM findings WHERE corpus IS NULL
+ORDER BY (SELECT count(*) FROM corpora WHERE corpora.task = findings.task) DESC, task, rank;
+
+-- name: spaced_sources
+SELECT DISTINCT name AS file FROM sources WHERE contains(name, ' ') ORDER BY ALL;

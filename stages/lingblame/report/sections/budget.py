@@ -1,0 +1,159 @@
+"""Where an output's points go, and where the gap between two comes from."""
+
+from lingblame.report import addresses, charts
+from lingblame.report.charts import BLUE, COLUMN, GREEN, PALE, SKY
+from lingblame.report.document import Block, Caution, Figure, Section, Table
+from lingblame.report.export import with_minus
+from lingblame.report.reader import Reader, Row, grouped
+
+_MOST_BARS = 10
+_KINDS = {"counted": "counted", "estimated": "estimated", "measured": "measured by a second run"}
+_REST = "no single cause"
+_COLOURS = {"counted": BLUE, "estimated": SKY, _KINDS["measured"]: GREEN, _REST: PALE}
+_ASSOCIATIONS = (
+    "Estimates are adjusted associations, not forecasts of what a fix would gain. Lines are 95% intervals."
+)
+
+
+def budget_figure(reader: Reader, output: Row, name: str) -> Figure:
+    lines, about = reader.of("budget", output), reader.corpora[output["corpus"]]
+    total = lines[0]["total"] if lines else 0
+    return Figure(
+        name,
+        f"Where the {total:.1f} lost points go",
+        f"The total is {about['loss_title']}. {_ASSOCIATIONS}",
+        *cause_bars(reader, lines if total else [], "Points lost"),
+    )
+
+
+def gap_figure(reader: Reader, output: Row, other: str) -> Figure:
+    lines = [row for row in reader.of("gaps", output) if row["other"] == other]
+    total = lines[0]["total"] if lines else 0
+    return Figure(
+        "gap",
+        f"Where the gap of {abs(total):.1f} points comes from",
+        f"What each cause costs {output['system']}, less what it costs {other}, in "
+        f"{reader.corpora[output['corpus']]['loss_title']}. {_ASSOCIATIONS}",
+        *cause_bars(reader, lines, f"Points that {output['system']} loses more"),
+    )
+
+
+def cause_bars(reader: Reader, lines: list[Row], title: str) -> tuple[charts.Spec, list[Row]]:
+    """The chart and rows for lines that have `title, kind, points, low, high`, and perhaps `where`."""
+    rows = [
+        {
+            "label": row["title"] + (", measured" if row["kind"] == "measured" else ""),
+            "value": row["points"],
+            "low": row["low"],
+            "high": row["high"],
+            "group": _KINDS.get(row["kind"], _REST),
+            "remark": with_minus(f"{row['points']:z.1f}"),
+            "href": _examples(reader, row, row["title"], row["cause"]),
+        }
+        for row in lines
+    ]
+    return charts.bars(title, ".2f", charts.used(_COLOURS, rows)), rows
+
+
+def budget(reader: Reader, output: Row) -> Section:
+    lines = [
+        row | {"cause_title_href": _examples(reader, row, row["title"], row["cause"])}
+        for row in reader.of("budget", output)
+    ]
+    levels = [
+        row
+        | {
+            "level_href": reader.examples(row, row["level"], "in_budget", "forced_by IS NULL")
+            if row["errors"]
+            else None
+        }
+        for row in reader.of("levels", output)
+    ]
+    losses = [
+        row
+        | {
+            "group_href": _examples(
+                reader, row, f"{row['dimension']} {row['group']}", row["group"].strip("()")
+            )
+        }
+        for row in reader.of("losses", output)
+    ]
+    findings = [
+        row | {"finding_href": reader.examples(row, row["text"], other=row["other"])}
+        for row in reader.of("findings", output)
+        if row["kind"] != "warning"
+    ]
+    blocks: list[Block] = [
+        Caution([f"No cause is estimated: {reason}." for reason in grouped(lines, "reason") if reason]),
+        Table(
+            "hypotheses",
+            "Your hypotheses",
+            "Each cost is adjusted for the controls, and each p-value for the other hypotheses.",
+            "hypothesis tokens error_rate other_words_rate cost p_adjusted controls condition reason",
+            [
+                row | {"hypothesis_href": reader.examples(row, row["hypothesis"])}
+                for row in reader.of("hypotheses", output)
+            ],
+        ),
+        *(
+            _losses(dimension, rows)
+            for dimension, rows in grouped(losses, "dimension").items()
+            if len(rows) > 1
+        ),
+        Table(
+            "budget",
+            "The error budget",
+            "A cause costs the errors that would go if every word were at its reference, all else unchanged.",
+            "cause_title line_kind cost p_adjusted cost_without_tags reference",
+            lines,
+        ),
+        Table(
+            "budget-levels",
+            "The levels of each cause",
+            "Errors that are forced, as by a wrong tokenisation, are left out. A cost may be negative.",
+            "cause_title level is_reference tokens errors error_rate cost",
+            levels,
+            folded=True,
+        ),
+        Table(
+            "losses",
+            "All losses",
+            "Within each property, they add up to the total.",
+            "dimension group items errors cost",
+            losses,
+            folded=True,
+        ),
+        Table("findings", "All findings", "The costliest first.", "finding cost", findings, folded=True),
+    ]
+    return Section(
+        "budget", "Error budget", "The same points, counted in several ways and then split by cause.", blocks
+    )
+
+
+def _losses(dimension: str, rows: list[Row]) -> Figure:
+    bars = [
+        {
+            "label": row["group"],
+            "value": row["cost"],
+            "remark": f"{row['cost']:.1f}",
+            "href": row["group_href"],
+        }
+        for row in rows[:_MOST_BARS]
+        if row["errors"]
+    ]
+    caption = f"The {_MOST_BARS} largest of {len(rows)}." if len(rows) > _MOST_BARS else ""
+    name = f"losses-by-{addresses.slug(rows[0]['by'])}"
+    return Figure(name, f"By {dimension}", caption, charts.bars("Points lost", ".2f"), bars, COLUMN)
+
+
+def _examples(reader: Reader, row: Row, about: str, kind: str) -> str | None:
+    """Of the row's words, or else of the errors of this kind that belong to no word."""
+    if row.get("where"):
+        return (
+            reader.examples(row, about, "in_budget", other=row.get("other"))
+            if row.get("errors") != 0
+            else None
+        )
+    if row.get("system") and any(each["kind"] == kind for each in reader.of("example_sentence_errors", row)):
+        return addresses.examples(row["corpus"], system=row["system"], kind=kind, about=about)
+    return None
