@@ -20,7 +20,7 @@ from support.timing import respelt
 
 def training_file(treebank):
     found = mirror_path("ud/r2.2").glob(f"*/{treebank}-ud-train.conllu*")
-    return {"train": path for path in found}
+    return dict(zip(["train"], found, strict=False))
 
 
 def timed(diagnosis):
@@ -51,9 +51,7 @@ def outputs():
         f"{len(rows)} outputs; the lines miss 100 minus LAS recall by at most {rows.missed.abs().max():.0e}"
     )
     for has_train, own in rows.groupby("has_train"):
-        print(
-            f"{len(own)} {'with' if has_train else 'without'} training data: median floor {own.floor.median():.1%}"
-        )
+        print(f"{len(own)} with{'' if has_train else 'out'} training data: floor {own.floor.median():.1%}")
     print(f"{1e4 * rows.seconds.sum() / rows.words.sum():.2f} CPU seconds for 10,000 words, gaps included")
 
 

@@ -27,7 +27,8 @@ def main(runs):
     for is_planted, own in cells.groupby("is_planted"):
         print(
             f"{'Planted' if is_planted else 'Harmless'} causes: absolute bias {own.error.abs().mean():.2f}, "
-            f"worst {own.error.abs().max():.2f}; coverage {own.covers.mean():.1%}, worst {own.covers.min():.0%}"
+            f"worst {own.error.abs().max():.2f}; coverage {own.covers.mean():.1%}, "
+            f"worst {own.covers.min():.0%}"
         )
     false = lines.assign(false=lines.is_finding & ~lines.is_planted)
     false = false.groupby(["scenario", "treebank", "run"]).false.any()

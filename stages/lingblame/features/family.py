@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple, Protocol
 
 from numpy.typing import NDArray
 
+from lingblame.arrays import Ints
 from lingblame.features.vocabulary import Vocabulary
 from lingblame.formats.corpus import Corpus
 from lingblame.formats.inputs import Input
@@ -79,6 +80,16 @@ class WordColumn:
     use: ColumnUse
 
 
+class OwnWords(Protocol):
+    """An output's own words, with the index of each one's gold word, or -1."""
+
+    @property
+    def words(self) -> Corpus: ...
+
+    @property
+    def gold_word(self) -> Ints: ...
+
+
 @dataclass(frozen=True)
 class Context:
     """All that a feature of a token may depend on."""
@@ -91,6 +102,8 @@ class Context:
     """The user's `tokenizer` and `columns`, where they are given."""
     predicted: Mapping[str, Column] = field(default_factory=dict)
     """For a family `per_output`: `Evaluation.predicted`."""
+    output: OwnWords | None = None
+    """Likewise: `Evaluation.output_words`."""
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from lingblame.features.families import (
     metadata,
     own_tags,
     sentence_length,
+    sentence_splits,
     subwords,
     tags,
     training,
@@ -33,6 +34,7 @@ TOKEN_FAMILIES: list[TokenFamily] = [
     heads.FAMILY,
     annotation.FAMILY,
     own_tags.FAMILY,
+    sentence_splits.FAMILY,
     # The user names the columns of these. They come last, so that a clash of names is blamed on them.
     subwords.FAMILY,
     metadata.FAMILY,

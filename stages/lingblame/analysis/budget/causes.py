@@ -1,8 +1,9 @@
 """Which causes and controls an output's budget has."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import cache, partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,18 +11,17 @@ import pandas as pd
 from lingblame.analysis.budget.factors import Factor, Level, any_costed, column_factor
 from lingblame.analysis.budget.morphology import differences_factor
 from lingblame.analysis.diagnosis import Diagnosis
-from lingblame.analysis.evaluated import EvaluatedCorpus
+from lingblame.analysis.evaluated import EvaluatedCorpus, Output
 from lingblame.arrays import Bools, strings
 from lingblame.conditions import has_feature
 from lingblame.features.families import tags
-from lingblame.features.family import Cause, TypeFamily, WordColumn
+from lingblame.features.family import Cause, WordColumn
 from lingblame.features.registry import TYPE_FAMILIES, family_of
-from lingblame.formats.corpus import universal_feats
 
 POS, MORPHOLOGY, FLAGS, OVERLAP, FLOOR = "upos", "morphology", "flags", "overlap", "floor"
 
 _MORPHOLOGY = Cause(MORPHOLOGY, "morphology", reference="the commonest analysis of their POS")
-_FLAGS = Cause(FLAGS, "treebank-specific FEATS", reference="the commonest such FEATS of their POS")
+_FLAGS = Cause(FLAGS, "words that annotators flagged", reference="the commonest flags of their POS")
 # A type family that is a line of its own, and the cause that says the same better where it is known.
 _OWN_LINES = {
     "frequency": (Cause("frequency", "low frequency"), "rarity"),
@@ -67,18 +67,29 @@ class _Factors:
     def __init__(self, diagnosis: Diagnosis) -> None:
         self._corpus, self._counted = diagnosis.corpus, diagnosis.shared(counted_words)
         self._by_set: dict[str, list[Factor]] = {}
-        self._of_types = list(self._type_factors())
-        self._commonest = cache(partial(_commonest, self._corpus))
+        self._by_output: dict[str, tuple[Factor, ...]] = {}
+        self._of_types = list(filter(self._varies, self._type_factors()))
+        self._varying = _own_values(self._corpus)
 
     def of(self, name: str) -> tuple[Factor, ...]:
-        output = self._corpus.outputs[name]
+        if name not in self._by_output:
+            self._by_output[name] = self._named(self._corpus.outputs[name])
+        return self._by_output[name]
+
+    def _named(self, output: Output) -> tuple[Factor, ...]:
         if output.column_set not in self._by_set:
-            self._by_set[output.column_set] = list(self._column_factors(output.shared_columns, False))
-        columns = [*self._by_set[output.column_set], *self._column_factors(output.own_columns, True)]
+            shared = self._column_factors(output.shared_columns)
+            self._by_set[output.column_set] = list(filter(self._varies, shared))
+        own = {
+            name: _against(each, self._varying[name])
+            for name, each in output.own_columns.items()
+            if name in self._varying
+        }
+        columns = [*self._by_set[output.column_set], *self._column_factors(own)]
         given = {factor.cause.name for factor in columns}
         replaced = {cause.name for cause, better in _OWN_LINES.values() if {cause.name, better} & given}
         losses = output.evaluation.losses
-        titles = dict.fromkeys([OVERLAP, FLOOR, *pd.unique(losses.forced_by), *losses.extra], "")
+        titles = dict.fromkeys([OVERLAP, FLOOR, *set(losses.forced_by.tolist()), *losses.extra], "")
         factors = []
         for factor in [*(each for each in self._of_types if each.cause.name not in replaced), *columns]:
             # A column of the user's may be named like a line that it has nothing to do with.
@@ -87,13 +98,15 @@ class _Factors:
             factors.append(factor)
         return tuple(factors)
 
-    def _column_factors(self, columns: Mapping[str, WordColumn], are_own: bool) -> Iterator[Factor]:
+    def _varies(self, factor: Factor) -> bool:
+        is_other = np.array([level.role != "reference" for level in factor.levels], dtype=np.bool_)
+        return bool(factor.exposed and is_other[factor.level[self._counted[factor.word]]].any())
+
+    def _column_factors(self, columns: Mapping[str, WordColumn]) -> Iterator[Factor]:
         for name, column in columns.items():
             use, is_control = column.use, column.use.role == "control" and not column.use.cause
             cause = Cause(name, use.title) if is_control else use.cause
             if cause and (self._corpus.task.has_trees or not cause.trees_only):
-                if are_own and not cause.levels and column.values.dtype.kind in "bO":
-                    cause = replace(cause, levels=self._commonest(name))
                 yield column_factor(
                     name, use.title, column.values, cause, self._counted, is_control=is_control
                 )
@@ -108,7 +121,8 @@ class _Factors:
         ]
         inflection = [each for each in families if each.role == "morphology" and each.name not in _OWN_LINES]
         features = [name for name in table.names if family_of(name) in inflection]
-        flags = [name for name in features if self._is_flag(name, family_of(name))]
+        counts = dict(zip(table.names, table.counts().tolist(), strict=True))
+        flags = [] if corpus.task.all_feats_are_morphology else sorted(tags.annotators_flags(counts))
         for cause, names in (
             (_MORPHOLOGY, [each for each in features if each not in flags]),
             (_FLAGS, flags),
@@ -119,16 +133,23 @@ class _Factors:
             if family.name in _OWN_LINES and table.in_categories(family.categories[0]).any():
                 yield category_factor(corpus, family.categories[0], _OWN_LINES[family.name][0], counted)
 
-    def _is_flag(self, feature: str, family: TypeFamily | None) -> bool:
-        """A layer of a universal feature, such as the possessor's number, is morphology too."""
-        is_universal = universal_feats(feature.removeprefix("U:").partition("[")[0]) != "_"
-        return family is tags.FEATS and not is_universal and not self._corpus.task.all_feats_are_morphology
+
+def _own_values(corpus: EvaluatedCorpus) -> dict[str, Any]:
+    """The outputs' own columns that the budget takes, each with its commonest value over all outputs.
+
+    A column that has one value throughout is left out.
+    """
+    counts: dict[str, Counter[Any]] = defaultdict(Counter)
+    for output in corpus.outputs.values():
+        for name, column in output.own_columns.items():
+            if column.use.cause or column.use.role == "control":
+                values = column.values[output.evaluation.losses.items]
+                counts[name].update(values[pd.notna(values)].tolist())
+    return {name: each.most_common(1)[0][0] for name, each in counts.items() if len(each) > 1}
 
 
-def _commonest(corpus: EvaluatedCorpus, column: str) -> tuple[str, ...]:
-    values = [
-        output.own_columns[column].values[output.evaluation.losses.items]
-        for output in corpus.outputs.values()
-        if column in output.own_columns
-    ]
-    return tuple(pd.Series(np.concatenate(values), dtype=object).mode().tolist()[:1])
+def _against(column: WordColumn, commonest: Any) -> WordColumn:
+    cause = column.use.cause
+    if cause is None or cause.levels:
+        return column
+    return replace(column, use=replace(column.use, cause=replace(cause, levels=(commonest,))))

@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 from scipy.special import stdtr, stdtrit
 
 from lingblame.analysis.diagnosis import Diagnosis
+from lingblame.analysis.units import documents, unit_name
 from lingblame.arrays import Floats, Ints
 
 BLOCKS = 30
@@ -77,11 +78,8 @@ class Clusters:
         self._of_word = self._of_sentence[words.sentence]
         self.count = int(self._of_sentence.max()) + 1
         self._document = np.arange(self.count) * min(BLOCKS, self.count) // self.count
-        if "document" in words.metadata:
-            document = pd.factorize(words.metadata["document"], use_na_sentinel=False)[0]
-            sizes = np.bincount(document)
-            if sizes.sum() ** 2 / (sizes @ sizes) >= BLOCKS:
-                self._document[self._of_sentence] = document
+        if unit_name(diagnosis.corpus) == "document":
+            self._document[self._of_sentence] = documents(words)
 
     def sentences_with(self, words: Ints) -> int:
         return len(np.unique(self._of_word[words]))
@@ -115,6 +113,8 @@ class Clusters:
         variance = np.maximum(added + np.maximum(narrow, wide), least)
         degrees = np.where((wide > narrow) & (added + wide > least), max(groups, 2), sentences) - 1.0
         degrees *= 1 if sentences >= MIN_SENTENCES else np.nan
+        # What rounding leaves of a cause that no word has.
+        points, variance = (np.where(np.abs(each) < 1e-12, 0.0, each) for each in (points, variance))
         spread = by_sentence * np.sqrt(variance / np.where(squares > 0, squares, 1))
         return [Estimate(*each) for each in zip(points.tolist(), spread.T, degrees.tolist(), strict=True)]
 

@@ -23,6 +23,8 @@ class Level:
     where: str
     role: Literal["reference", "costed", "unknown"] = "costed"
     """Words without a value are adjusted for, and stay as they are when the cause is reset."""
+    group: str = ""
+    """Where each part of speech has a reference of its own, this level's."""
 
 
 @dataclass(frozen=True, eq=False)

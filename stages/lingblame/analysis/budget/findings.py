@@ -12,9 +12,11 @@ from lingblame.analysis.budget.lines import MODELLED, Budget, Line, budget_of, m
 from lingblame.analysis.budget.model import Model, adjusted
 from lingblame.analysis.diagnosis import Diagnosis
 from lingblame.analysis.findings import Finding
+from lingblame.arrays import Ints
 from lingblame.conditions import all_of
 
 ALPHA = 0.05
+_ALPHA_IF_NEGATIVE = 0.01
 LEAST_POINTS = 0.1
 """A smaller cost is no finding, however certain."""
 
@@ -25,6 +27,8 @@ def budget_findings(diagnosis: Diagnosis, output: str) -> Iterator[Finding]:
     p_values = budget.p_values("estimated")
     for cause, line in budget.ordered():
         cost, where = line.estimate, line.where
+        if cost.points <= -LEAST_POINTS and p_values.get(cause, 1) <= _ALPHA_IF_NEGATIVE:
+            yield _hard_reference(model, output, cause, line, p_values[cause])
         if cost.points < LEAST_POINTS or not (line.kind == "counted" or p_values.get(cause, 1) <= ALPHA):
             continue
         text = f"{output} loses {with_interval(cost)} to {line.title}, out of {budget.total.points:.1f}"
@@ -87,6 +91,25 @@ def _share(budget: Budget, cause: str) -> str:
     return f"{budget.cost(cause).points:z.1f} of its {budget.total.points:.1f} points"
 
 
+def _hard_reference(model: Model, output: str, name: str, line: Line, p_value: float) -> Finding:
+    """A negative cost says that the reference is the hard level. The easiest level is set against it."""
+    rows = [each for each in model.levels if each.cause == name]
+    references = {each.level.group: each for each in reversed(rows) if each.level.role == "reference"}
+    easiest = min((each for each in rows if each.level.group in references), key=lambda each: each.points)
+    hard = references[easiest.level.group]
+    text = (
+        f"For {line.title}, {output} finds the reference level the hard one, so its cost is negative: "
+        f"{with_interval(line.estimate)}. The {len(hard.words):,} {hard.level.text} are wrong in "
+        f"{_rate(model, hard.words)} of cases, against {_rate(model, easiest.words)} "
+        f"for {easiest.level.text}."
+    )
+    return finding("budget", text, output, name, line.estimate, p_value, all_of([hard.level.where, MODELLED]))
+
+
+def _rate(model: Model, words: Ints) -> str:
+    return wording.percent(model.wrong[words].mean())
+
+
 def _evidence(model: Model, name: str, line: Line) -> tuple[str, str | None]:
     """The error rates behind a line, and the condition for the words that they are of."""
     cause, rows = model.causes[name], [each for each in model.levels if each.cause == name]
@@ -103,7 +126,7 @@ def _evidence(model: Model, name: str, line: Line) -> tuple[str, str | None]:
     reference = np.setdiff1d(
         np.concatenate([each.words for each in rows if each.level.role == "reference"]), exposed
     )
-    text = f"The {len(words):,} {subject} are wrong in {wording.percent(model.wrong[words].mean())} of cases"
+    text = f"The {len(words):,} {subject} are wrong in {_rate(model, words)} of cases"
     if len(reference):
-        text += f", against {wording.percent(model.wrong[reference].mean())} for words with {cause.reference}"
+        text += f", against {_rate(model, reference)} for words with {cause.reference}"
     return f"{text}.", where

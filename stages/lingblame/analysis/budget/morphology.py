@@ -11,6 +11,7 @@ from lingblame.analysis.budget.factors import MIN_WORDS, Factor, Level
 from lingblame.arrays import Bools, Ints
 from lingblame.conditions import all_of, equals, has_feature, quote_text
 from lingblame.features.family import Cause
+from lingblame.features.registry import family_of
 from lingblame.features.table import FeatureTable, category_of
 from lingblame.formats.corpus import Corpus
 
@@ -57,14 +58,17 @@ def differences_factor(
         is_tag, subject = equals("upos", tag), "words" if tag == "_" else f"{tag} words"
         plain = _exactly(kinds[0].features, {name for kind in kinds for name in kind.features})
         text = f"with {_spelt(kinds[0].features)}" if kinds[0].features else "without any of these features"
-        levels.append((Level(f"{subject} {text}", all_of([is_tag, plain]), "reference"), kinds[:1]))
+        levels.append((Level(f"{subject} {text}", all_of([is_tag, plain]), "reference", tag), kinds[:1]))
         exposed.append(f"({is_tag} AND NOT ({plain}))")
         small = []
         for members, differences in _differences(kinds).items():
             condition = _condition(differences[0], kinds)
             if sum(kind.size for kind in members) >= MIN_WORDS:
                 levels.append(
-                    (Level(f"{subject} {_text(differences)}", all_of([is_tag, condition])), members)
+                    (
+                        Level(f"{subject} {_text(differences)}", all_of([is_tag, condition]), group=tag),
+                        members,
+                    )
                 )
             else:
                 small.append(condition)
@@ -117,9 +121,17 @@ def _exactly(present: Sequence[str], among: Collection[str]) -> str:
 
 def _text(differences: Sequence[Difference]) -> str:
     present = _spelt([name for _, names in differences for name in names])
-    absent = " or ".join(category.removeprefix("U:") for category, names in differences if not names)
+    absent = " or ".join(_category(category) for category, names in differences if not names)
     return " and ".join([f"with {present}"] * bool(present) + [f"without {absent}"] * bool(absent))
 
 
 def _spelt(features: Sequence[str]) -> str:
-    return "|".join(name.removeprefix("U:") for name in features)
+    """FEATS as UD writes them, and other features in their family's words."""
+    wording = {name: family.wording.get(name) for name in features if (family := family_of(name))}
+    feats = "|".join(name.removeprefix("U:") for name in features if not wording.get(name))
+    return " and ".join(filter(None, [feats, *wording.values()]))
+
+
+def _category(category: str) -> str:
+    family = family_of(category)
+    return family.name if family and family.wording else category.removeprefix("U:")

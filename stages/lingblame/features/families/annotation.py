@@ -9,6 +9,7 @@ from lingblame.arrays import Floats
 from lingblame.features.families.heads import feature_values, head_pos
 from lingblame.features.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
 from lingblame.formats.corpus import Corpus
+from lingblame.formats.relations import has_ud_relations
 
 SHARE_BINS = (0, 2, 10, 30)
 
@@ -43,7 +44,8 @@ def _extract(context: Context) -> dict[str, WordColumn]:
     words, train = context.words, context.train
     if train is None or not all(each.has_trees and (each.upos != "_").any() for each in (words, train)):
         return {}
-    share = share_in_training(_classes(train), _arcs(train), _classes(words), _arcs(words))
+    is_ud = words.derived(has_ud_relations)
+    share = share_in_training(_classes(train), _arcs(train, is_ud), _classes(words), _arcs(words, is_ud))
     return {"arc_share": WordColumn(share, ColumnUse("percentage of like arcs in training", cause=_CAUSE))}
 
 
@@ -51,8 +53,9 @@ def _classes(words: Corpus) -> list[tuple[str, str]]:
     return list(zip(words.upos.tolist(), feature_values(words.feats, "Case").tolist(), strict=True))
 
 
-def _arcs(words: Corpus) -> list[tuple[str, str, bool]]:
-    parts = (words.base_relation, head_pos(words), words.head > words.position)
+def _arcs(words: Corpus, is_ud: bool) -> list[tuple[str, str, bool]]:
+    """Outside UD, what follows a colon is no mere subtype."""
+    parts = (words.base_relation if is_ud else words.relation, head_pos(words), words.head > words.position)
     return list(zip(*(part.tolist() for part in parts), strict=True))
 
 
