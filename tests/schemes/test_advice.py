@@ -1,5 +1,6 @@
 """What the comparison of encodings concludes, on planted errors."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -59,7 +60,9 @@ def texts(tables, topic):
 
 
 def test_a_gain_after_the_way_back_is_recommended():
-    (advice,) = texts(planted(orig=on_adjectives(0.5), prep=on_adjectives(0.2)), "recommendation")
+    tables = planted(orig=on_adjectives(0.5), prep=on_adjectives(0.2))
+    (advice,), (place,) = texts(tables, "recommendation"), texts(tables, "slice")
+    assert re.match(r"On .*(adjectives|amod).*, p_orig is [45]\d\.\d% wrong and p_prep [12]\d", place)
     assert advice.startswith("Train p on prep: converted back, it gains")
 
 

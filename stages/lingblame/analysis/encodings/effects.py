@@ -1,9 +1,8 @@
 """What each encoding does to a parser: whether it gains, why, on which words, and whether to train on it."""
 
 from collections.abc import Iterator
+from math import nan
 from typing import Any
-
-import pandas as pd
 
 from lingblame.analysis.budget.gaps import gap_between
 from lingblame.analysis.diagnosis import Diagnosis
@@ -23,7 +22,7 @@ from lingblame.analysis.findings import findings_table
 from lingblame.analysis.slices.differences import differing_slices
 from lingblame.analysis.slices.space import corpus_space
 from lingblame.schemes.names import ORIGINAL
-from lingblame.tables import Tables, merge_tables, stack
+from lingblame.tables import Tables, merge_tables
 
 
 def analyse(diagnosis: Diagnosis) -> Tables:
@@ -34,10 +33,10 @@ def analyse(diagnosis: Diagnosis) -> Tables:
             "encoding_tests": [{"parser": each.parser, **row} for row in each.tests],
             "encoding_causes": [{"parser": each.parser, **row} for row in each.causes],
             "encoding_choices": each.choices,
-            "encoding_differences": each.slices,
         }
         for each in effects
     ]
+    tables += [{"encoding_differences": rows} for each in effects for rows in each.slices.values()]
     findings = [each.advice() for each in effects] + [each.evidence() for each in effects]
     return merge_tables([*tables, findings_table(finding for group in findings for finding in group)])
 
@@ -46,18 +45,19 @@ def _effects(diagnosis: Diagnosis, parser: str, encodings: Seeds) -> Effects:
     comparisons = compare_encodings(diagnosis, encodings)
     fair = _fairest(comparisons, encodings)
     space = diagnosis.shared(corpus_space)
-    slices = [
-        (encodings[encoding][0], differing_slices(space, *each.sides).assign(comparison=kind))
+    slices = {
+        encoding: differing_slices(space, *each.sides).assign(system=encodings[encoding][0], comparison=kind)
         for kind, compared in fair.items()
         for encoding, each in compared.items()
-    ]
+    }
     return Effects(
         parser,
         encodings,
         paired_tests(comparisons),
         list(_causes(diagnosis, encodings)),
         [_choice(diagnosis, encodings, kind, compared) for kind, compared in fair.items()],
-        pd.DataFrame(stack(slices, "system")),
+        slices,
+        space,
     )
 
 
@@ -91,4 +91,9 @@ def _causes(diagnosis: Diagnosis, encodings: Seeds) -> Iterator[dict[str, Any]]:
             p_values = gap.p_values("estimated")
             for cause, line in gap.lines.items():
                 figures = {key: getattr(line.estimate, key) for key in ("points", "low", "high")}
-                yield {"encoding": encoding, "cause": cause, **figures, "p_adjusted": p_values.get(cause)}
+                yield {
+                    "encoding": encoding,
+                    "cause": cause,
+                    **figures,
+                    "p_adjusted": p_values.get(cause, nan),
+                }

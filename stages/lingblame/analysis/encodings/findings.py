@@ -1,7 +1,8 @@
 """What the comparison of one parser's encodings concludes, in plain words."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any
 
 import pandas as pd
@@ -10,6 +11,8 @@ from lingblame.analysis.encodings.comparisons import METRICS, OWN_GOLD, SHARED_A
 from lingblame.analysis.encodings.recommendation import GAIN
 from lingblame.analysis.evaluated import Seeds
 from lingblame.analysis.findings import Finding
+from lingblame.analysis.slices.findings import difference_findings
+from lingblame.analysis.slices.space import SliceSpace
 from lingblame.schemes.names import ORIGINAL
 from lingblame.stats.resampling import ALPHA
 from lingblame.wording import counted, interval, listed
@@ -37,7 +40,9 @@ class Effects:
     tests: list[Row]
     causes: list[Row]
     choices: list[Row]
-    slices: pd.DataFrame
+    slices: Mapping[str, pd.DataFrame]
+    """By encoding."""
+    space: SliceSpace
 
     def advice(self) -> Iterator[Finding]:
         """Where some encoding has a way back, one that has none is named only if it gains."""
@@ -63,6 +68,7 @@ class Effects:
             if own and own["difference"]:
                 yield self._comparison(encoding, own)
                 yield from self._why(encoding, own)
+            yield from self._slice(encoding)
 
     def _way_back_advice(self, choice: Row) -> str:
         name, gain, others = choice["candidate"], choice["test_gain"], choice["encodings"] - 1
@@ -117,8 +123,7 @@ class Effects:
     def _why(self, encoding: str, own: Row) -> Iterator[Finding]:
         lines = {row["cause"]: row for row in self.causes if row["encoding"] == encoding}
         named = {title: lines[cause] for cause, title in _CAUSES.items() if cause in lines}
-        clear = [title for title, row in named.items() if (row["p_adjusted"] or 1) <= ALPHA]
-        if not clear:
+        if not named or not any(row["p_adjusted"] <= ALPHA for row in (own, *named.values())):
             return
         rest = own["difference"] - sum(row["points"] for row in named.values())
         parts = [
@@ -131,6 +136,23 @@ class Effects:
             f"the floor make up {signed(rest)}."
         )
         yield Finding(KIND, text, topic="causes", **_figures(own))
+
+    def _slice(self, encoding: str) -> Iterator[Finding]:
+        """The view `words` judges an output against its own gold, so only orig's errors can be opened."""
+        if encoding not in self.slices:
+            return
+        system, orig = (self.encodings[name][0] for name in (encoding, ORIGINAL))
+        is_restored = self._test(encoding, WAY_BACK) is not None
+        basis = "after converting back" if is_restored else "by its heads on the shared arcs"
+        for finding in islice(difference_findings(self.space, system, orig, self.slices[encoding]), 1):
+            yield replace(
+                finding,
+                kind=KIND,
+                text=f"{finding.text} The encoding {encoding} is judged {basis}.",
+                where=finding.where if is_restored and finding.system == orig else None,
+                cost=None,
+                topic="slice",
+            )
 
     def _test(self, encoding: str, kind: str) -> Row | None:
         key = encoding, kind, METRICS[kind]
