@@ -17,14 +17,21 @@ from lingblame.analysis.gold import read_gold
 from lingblame.analysis.settings import DiagnosisSettings
 from lingblame.analysis.study.view import StudyView
 from lingblame.features.language import Language
-from lingblame.formats.conllu import format_conllu
+from lingblame.formats.conllu import format_conllu, parse_conllu
 from lingblame.formats.text import Text
 from lingblame.parsers.runs import Run
 from lingblame.schemes.encodings import convert
 from support.samples import input_of
 from support.toy_treebank import toy_treebank
 
-PARTS = {part: toy_treebank(300, seed) for seed, part in enumerate(("train", "dev", "test"))}
+
+def with_many_adjectives(corpus):
+    """A slice needs many different words."""
+    text = re.sub(r"\ta\d\ta\d", lambda word: 2 * f"\ta{word.start() % 97}", format_conllu(corpus))
+    return parse_conllu(Text.of(text))
+
+
+PARTS = {part: with_many_adjectives(toy_treebank(300, n)) for n, part in enumerate(("train", "dev", "test"))}
 
 
 def planted(**chances):
@@ -62,7 +69,7 @@ def texts(tables, topic):
 def test_a_gain_after_the_way_back_is_recommended():
     tables = planted(orig=on_adjectives(0.5), prep=on_adjectives(0.2))
     (advice,), (place,) = texts(tables, "recommendation"), texts(tables, "slice")
-    assert re.match(r"On .*(adjectives|amod).*, p_orig is [45]\d\.\d% wrong and p_prep [12]\d", place)
+    assert re.match(r"On .*, p_orig is [45]\d\.\d% wrong and p_prep [12]\d.*against \+0.0 elsewhere", place)
     assert advice.startswith("Train p on prep: converted back, it gains")
 
 

@@ -91,9 +91,5 @@ def _causes(diagnosis: Diagnosis, encodings: Seeds) -> Iterator[dict[str, Any]]:
             p_values = gap.p_values("estimated")
             for cause, line in gap.lines.items():
                 figures = {key: getattr(line.estimate, key) for key in ("points", "low", "high")}
-                yield {
-                    "encoding": encoding,
-                    "cause": cause,
-                    **figures,
-                    "p_adjusted": p_values.get(cause, nan),
-                }
+                figures["p_adjusted"] = p_values.get(cause, nan)
+                yield {"encoding": encoding, "cause": cause, **figures}
