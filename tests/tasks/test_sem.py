@@ -4,8 +4,9 @@ import pytest
 from lingblame.errors import LingblameError
 from lingblame.formats.text import Text, read_text
 from lingblame.tasks import sem
-from lingblame.tasks.evaluation import Rules
+from support import scoring
 from support.mirror import mirror_path
+from support.scoring import kinds, notes, read_gold, totals
 
 FIRST = "Dogs/_/A0/A0 want/want.01/_/_ to/_/_/_ bark/bark.01/A1/_"
 SECOND = "Yes/_ !/_"
@@ -34,13 +35,8 @@ def edited(text, old, new):
 GOLD = conll2009(FIRST, SECOND, name="gold")
 
 
-def judge(system, gold=GOLD):
-    return sem.evaluate(sem.read_gold(gold, [system]), system, Rules())
-
-
-def totals(result, metric):
-    counts = result.counts[metric]
-    return counts.correct.sum(), counts.gold.sum(), counts.system.sum()
+def judge(system, gold=GOLD, **options):
+    return scoring.judge("sem", gold, system, **options)
 
 
 @pytest.mark.parametrize("gold", [GOLD, from_column_14(GOLD)], ids=["full", "column 14"])
@@ -66,14 +62,57 @@ def test_labels_and_scores(gold, first, wrong, labelled, unlabelled):
     assert np.flatnonzero(result.wrong).tolist() == wrong
     assert totals(result, "labelled_f1") == labelled
     assert totals(result, "unlabelled_f1") == unlabelled
-    assert result.counts["labelled_f1"].gold.tolist() == [5, 0]
+    assert result.counts["labelled_f1"][:, 1].tolist() == [5, 0]
 
 
 def test_a_missed_predicate_does_not_shift_the_other_columns():
     result = judge(conll2009("Dogs/_/A0 want/_/_ to/_/_ bark/bark.01/_", SECOND))
     assert result.wrong.tolist() == [True, True, False, True, False, False]
     assert totals(result, "labelled_f1") == (2, 5, 2)
-    assert "which words are predicates (1 words, first at line 2)" in result.notes[0]
+    assert "which words are predicates (1 words, first at line 2)" in notes(result)
+
+
+@pytest.mark.parametrize(
+    ("first", "expected"),
+    [
+        (FIRST.replace("A1", "A2"), {3: "wrong role"}),
+        (FIRST.replace("want.01", "want.02"), {1: "wrong sense"}),
+        (FIRST.replace("A0/A0", "A0/_"), {0: "missed role"}),
+        (FIRST.replace("to/_/_/_", "to/_/_/A1"), {2: "invented role"}),
+        (FIRST.replace("A1/_", "_/A1"), {3: "role of the wrong predicate"}),
+        ("Dogs/_/A0 want/want.01/_ to/_/_ bark/_/A1", {0: "missed role", 3: "missed predicate"}),
+        ("Dogs/_/A0/_/A0 want/want.01/_/_/_ to/to.01/_/_/_ bark/bark.01/A1/_/_", {2: "invented predicate"}),
+    ],
+)
+def test_kinds_of_error(first, expected):
+    assert kinds(judge(conll2009(first, SECOND))) == expected
+
+
+def test_labels_name_roles_and_senses_but_no_word_or_position():
+    result = judge(conll2009(FIRST.replace("want.01", "want.02").replace("A1", "A2"), SECOND))
+    assert result.label.tolist() == ["A0", "PRED.1", "_", "PRED.1 A1", "_", "_"]
+    assert result.predicted["label"].tolist() == ["A0", "PRED.2", "_", "PRED.1 A2", "_", "_"]
+    assert result.columns["predicted_frame"].values[:4].tolist() == [
+        "2:A0 4:A0",
+        "want.02",
+        "_",
+        "bark.01 2:A2",
+    ]
+
+
+def test_lenient_scores_the_roles_around_a_dropped_word():
+    system = conll2009("Dogs/_/A0/A0 want/want.01/_/_ bark/bark.01/A1/_", SECOND)
+    with pytest.raises(LingblameError, match="--lenient"):
+        judge(system)
+    result = judge(system, lenient=True)
+    assert kinds(result) == {2: "missing word"}
+    assert totals(result, "labelled_f1") == (5, 5, 5)
+
+
+def test_lenient_gives_a_changed_word_no_credit():
+    result = judge(conll2009(FIRST.replace("Dogs", "Cats"), SECOND), lenient=True)
+    assert kinds(result) == {0: "changed word"}
+    assert totals(result, "labelled_f1") == (3, 5, 5)
 
 
 def test_the_order_of_roles_in_a_cell_does_not_matter():
@@ -81,11 +120,11 @@ def test_the_order_of_roles_in_a_cell_does_not_matter():
 
 
 def test_without_predicates_there_is_no_score():
-    assert judge(conll2009(SECOND), conll2009(SECOND)).summary()["labelled_f1"] is None
+    assert sem.TASK.summary(judge(conll2009(SECOND), conll2009(SECOND)))["labelled_f1"] is None
 
 
 def test_forms_are_literal_and_the_tasks_own_tags_stay_out():
-    gold = sem.read_gold(edited(conll2009('_/_ #/_ "/_ NaN/_ x/_'), "x", "New  York"))
+    gold = read_gold("sem", edited(conll2009('_/_ #/_ "/_ NaN/_ x/_'), "x", "New  York"))
     assert gold.form.tolist() == ["_", "#", '"', "NaN", "New  York"]
     assert {*gold.upos, *gold.feats} == {"_"}
 
@@ -94,10 +133,8 @@ def test_an_output_needs_no_lemma_or_feats():
     assert not judge(edited(conll2009(FIRST, SECOND), "l\tl\tNN\tNN\tnum=s", "\t\tNN\tNN\t")).wrong.any()
 
 
-def test_full_gold_reads_no_output():
-    outputs = iter([GOLD])
-    sem.read_gold(GOLD, outputs)
-    assert list(outputs) == [GOLD]
+def test_full_gold_takes_nothing_from_the_outputs():
+    assert read_gold("sem", GOLD, [conll2009("a/_ b/_ c/_ d/_", "e/_ f/_")]).form[0] == "Dogs"
 
 
 def test_column_14_gold_takes_its_words_from_the_first_output_that_fits(tmp_path):
@@ -109,11 +146,9 @@ def test_column_14_gold_takes_its_words_from_the_first_output_that_fits(tmp_path
         conll2009(SECOND, FIRST),
         good,
     ]
-    outputs = map(lambda item: item if isinstance(item, Text) else read_text(item), [*sources, GOLD])  # noqa: C417
-    gold = sem.read_gold(from_column_14(GOLD), outputs)
+    gold = read_gold("sem", from_column_14(GOLD), [*sources, GOLD])
     assert gold.form.tolist() == ["Dogs", "want", "to", "bark", "Yes", "!"]
     assert gold.name == "gold (with the words of good)"
-    assert list(outputs) == [GOLD]
 
 
 @pytest.mark.parametrize(
@@ -126,7 +161,7 @@ def test_column_14_gold_takes_its_words_from_the_first_output_that_fits(tmp_path
 )
 def test_column_14_gold_without_a_fitting_output_is_refused(outputs, message):
     with pytest.raises(LingblameError, match=message):
-        sem.read_gold(from_column_14(GOLD), outputs)
+        read_gold("sem", from_column_14(GOLD), outputs)
 
 
 SYSTEM = conll2009(FIRST, SECOND)

@@ -4,11 +4,9 @@ import pytest
 
 from lingblame.errors import LingblameError
 from lingblame.formats.text import Text, read_text
-from lingblame.tasks import vmwe
-from lingblame.tasks.evaluation import Rules
+from support import scoring
 from support.mirror import expected, mirror_path
-
-AUTHORS_RULE = Rules(mark_missed_mwes=False)
+from support.scoring import evaluate, kinds, notes, read_gold, totals
 
 
 def cupt(codes, name="system", *, ids="1 2 3 4 5 6", forms="abcdef", upos="VERB", feats="Tense=Past"):
@@ -17,17 +15,12 @@ def cupt(codes, name="system", *, ids="1 2 3 4 5 6", forms="abcdef", upos="VERB"
     return Text(name, [f"{i}\t{form}\t_\t{upos}\t_\t{feats}\t_\t_\t_\t_\t{code}" for i, form, code in rows])
 
 
-def judge(gold, system, rules=None):
-    return vmwe.evaluate(vmwe.read_gold(gold), system, rules or Rules())
+def judge(gold, system, **options):
+    return scoring.judge("vmwe", gold, system, **options)
 
 
 def wrong_words(result):
     return "".join("abcdef"[word] for word in np.flatnonzero(result.wrong))
-
-
-def totals(result, metric):
-    counts = result.counts[metric]
-    return counts.correct.sum(), counts.gold.sum(), counts.system.sum()
 
 
 @pytest.mark.parametrize(
@@ -52,11 +45,42 @@ def totals(result, metric):
 def test_labels_and_scores(gold, system, wrong, wrong_for_authors, mwes, tokens):
     result = judge(cupt(gold), cupt(system))
     assert wrong_words(result) == wrong
-    assert wrong_words(judge(cupt(gold), cupt(system), AUTHORS_RULE)) == wrong_for_authors
+    assert wrong_words(judge(cupt(gold), cupt(system), mark_missed_mwes=False)) == wrong_for_authors
     assert totals(result, "mwe_f1") == mwes
     assert totals(result, "token_f1") == tokens
     assert result.labelled.all()
     assert result.notes == ()
+
+
+@pytest.mark.parametrize(
+    ("gold", "system", "expected", "labels"),
+    [
+        ("1:VID 1 *", "* * *", {0: "missed", 1: "missed"}, "* * *"),
+        ("* * *", "1:VID * 1", {0: "invented", 2: "invented"}, "VID * VID"),
+        ("1:VID 1 *", "1:IRV 1 *", {0: "wrong category", 1: "wrong category"}, "IRV IRV *"),
+        ("* 1:VID 1", "1:VID 1 *", {0: "word added", 2: "word left out"}, "VID VID *"),
+        (
+            "1:VID 1 * *",
+            "* * 1:IRV 1",
+            {0: "missed", 1: "missed", 2: "invented", 3: "invented"},
+            "* * IRV IRV",
+        ),
+    ],
+)
+def test_kinds_of_error(gold, system, expected, labels):
+    result = judge(cupt(gold), cupt(system))
+    assert kinds(result) == expected
+    assert result.predicted["label"].tolist() == labels.split()
+
+
+def test_lenient_keeps_the_mwes_around_a_changed_and_a_dropped_word():
+    gold, system = cupt("1:VID 1 * 2:IRV 2 *", "gold"), cupt("1:VID 1 2:IRV 2 *", forms="abdxf")
+    with pytest.raises(LingblameError, match="--lenient"):
+        judge(gold, system)
+    result = judge(gold, system, lenient=True)
+    assert kinds(result) == {2: "missing word", 4: "changed word"}
+    assert totals(result, "mwe_f1") == (1, 2, 2)
+    assert totals(result, "token_f1") == (3, 4, 4)
 
 
 def test_an_output_may_drop_multiword_tokens_and_empty_nodes():
@@ -69,13 +93,13 @@ def test_empty_nodes_numbered_as_words_are_left_out():
     result = judge(gold, cupt("* 1:VID 1 1", forms="aXbc"))
     assert result.wrong.tolist() == [False] * 3
     assert totals(result, "mwe_f1") == (1, 1, 1)
-    assert result.notes == ("system: words that are empty nodes in gold are left out (1, first at line 2)",)
+    assert notes(result) == "system: words that are empty nodes in gold are left out (1, first at line 2)"
 
 
 def test_codes_that_are_not_used_are_reported():
     result = judge(cupt("* *"), cupt("1:VID _ *", ids="1-2 1 2", forms="Xab"))
     assert not result.wrong.any()
-    assert result.notes == (
+    assert tuple(notes(result).splitlines()) == (
         "system: _ in PARSEME:MWE is read as no MWE (1, first at line 2)",
         "system: MWE codes on multiword tokens and empty nodes are ignored (1, first at line 1)",
     )
@@ -90,7 +114,7 @@ def test_columns_are_read_by_name():
     ("upos", "feats", "kept"), [("VERB", "Tense=Past", True), ("V", "_", False), ("VERB", "Cas=n", False)]
 )
 def test_only_ud_tags_are_kept(upos, feats, kept):
-    gold = vmwe.read_gold(cupt("*", upos=upos, feats=feats))
+    gold = read_gold("vmwe", cupt("*", upos=upos, feats=feats))
     assert (gold.upos[0], gold.feats[0]) == ((upos, feats) if kept else ("_", "_"))
 
 
@@ -108,14 +132,14 @@ def test_only_ud_tags_are_kept(upos, feats, kept):
 )
 def test_bad_files_are_refused_as_gold_and_as_output(text, message):
     with pytest.raises(LingblameError, match=f"system, {message}"):
-        vmwe.read_gold(text)
+        read_gold("vmwe", text)
     with pytest.raises(LingblameError, match=f"system, {message}"):
         judge(cupt("* *", "gold"), text)
 
 
 def test_gold_must_be_annotated_throughout():
     with pytest.raises(LingblameError, match="gold, line 2: PARSEME:MWE is _"):
-        vmwe.read_gold(cupt("* _", "gold"))
+        read_gold("vmwe", cupt("* _", "gold"))
 
 
 @pytest.mark.parametrize(
@@ -134,21 +158,21 @@ def test_other_words_are_refused(system, message):
 @pytest.mark.parametrize("language", ["EL", "EN", "ES", "EU", "FA", "HU", "PL", "PT"])
 def test_published_parseme_figures(language):
     rows = expected("parseme_scores").query("language == @language")
-    gold = vmwe.read_gold(read_text(mirror_path(f"parseme/1.1/{language}/test.cupt.gz")))
+    gold = read_gold("vmwe", read_text(mirror_path(f"parseme/1.1/{language}/test.cupt.gz")))
     assert (gold.upos == "_").all() == (language in ("EU", "HU"))
     assert len(rows) == 2
     for row in rows.itertuples():
         system = read_text(
             mirror_path(f"parseme/1.1/system-results/{row.system}/{language}/test.system.cupt.gz")
         )
-        result = vmwe.evaluate(gold, system, Rules())
+        result = evaluate("vmwe", gold, system)
         assert totals(result, "mwe_f1") == (row.mwes_correct, row.mwes_gold, row.mwes_system)
         assert result.labelled.sum() == row.words
         if pd.isna(row.errors):
-            (note,) = result.notes
+            (note,) = notes(result).splitlines()
             assert f"empty nodes in gold are left out ({row.published_rows - row.words}," in note
         else:
             assert result.wrong.sum() == row.errors
         # Elsewhere the authors' comparison by row is thrown off by multiword tokens or empty nodes.
         if language in ("EL", "EU", "FA", "HU"):
-            assert vmwe.evaluate(gold, system, AUTHORS_RULE).wrong.sum() == row.published_errors
+            assert evaluate("vmwe", gold, system, mark_missed_mwes=False).wrong.sum() == row.published_errors

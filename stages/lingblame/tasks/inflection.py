@@ -4,6 +4,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from functools import partial
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from lingblame.stats.metric import f1_metric
 from lingblame.tasks.evaluation import Evaluation, Losses, Note, accuracy_counts
 from lingblame.tasks.matching import FAULTS
 from lingblame.tasks.task import LenientOptions, Options, Task
+from lingblame.tasks.words import read_or_advise
 from lingblame.wording import counted
 
 _SKIPPED = "skipped"
@@ -34,7 +36,7 @@ def read_train(file: Input, options: Options) -> Corpus:
 
 
 def evaluate(gold: Corpus, output: Input, options: Options) -> Evaluation:
-    system = read_inflections(output, is_output=True, lenient=options.lenient)
+    system = read_or_advise(partial(read_inflections, output, is_output=True), lenient=options.lenient)
     match = _match_items(gold, system)
     notes = [*map(Note, system.notes), *_mismatch_notes(gold, system, match, lenient=options.lenient)]
     form = np.append(system.form, strings([None]))[match]
@@ -82,7 +84,7 @@ def _mismatch_notes(gold: Corpus, system: Corpus, match: Ints, *, lenient: bool)
         )
     for items, corpus, what, effect in (
         (skipped, gold, f"lacks {len(skipped):,} of gold's items", "count as wrong"),
-        (spare, system, f"has {len(spare):,} items that gold lacks", "are left out"),
+        (spare, system, f"has {len(spare):,} of its own that gold lacks", "are left out"),
     ):
         if len(items):
             fault = f"{system.name}: {what}, first {_item(corpus, items[0])}"

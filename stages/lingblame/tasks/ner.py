@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Annotated
 
 import numpy as np
@@ -20,7 +21,7 @@ from lingblame.tasks.evaluation import Evaluation, Losses, Note
 from lingblame.tasks.matching import Matched, match_words
 from lingblame.tasks.spelling import spelling_notes
 from lingblame.tasks.task import Annotate, LenientOptions, Task
-from lingblame.tasks.words import match_in_order
+from lingblame.tasks.words import match_in_order, read_or_advise
 
 SPURIOUS = "spurious"
 
@@ -56,7 +57,9 @@ def read_train(file: Input, options: EntityOptions) -> Corpus:
 def evaluate(gold: Corpus, output: Input, options: EntityOptions) -> Evaluation:
     """A word is wrong if it is in a gold entity that was not found, or in a predicted one that gold lacks."""
     column = options.tag_column if options.output_column is None else options.output_column
-    system = read_tagged_tokens(output, column, is_output=True, lenient=options.lenient)
+    system = read_or_advise(
+        partial(read_tagged_tokens, output, column, is_output=True), lenient=options.lenient
+    )
     matched = _match(gold, system, lenient=options.lenient)
     pair = _Pair(matched, gold.derived(entities_of), entities_of(matched.system))
     losses, counts = pair.losses(), pair.counts(pair.theirs.type)

@@ -112,9 +112,10 @@ def _notes(gold: Corpus, system: Corpus, column: str) -> list[Note]:
         text = f"{system.name}: {column.upper()} is _ throughout, as if the system never predicted it"
         notes.append(Note(text, undermines=True))
     if column == "lemma" and (free := int(np.sum((gold.lemma == "_") & (gold.form != "_")))):
-        text = f"{gold.name}: {free:,} words have no lemma; as in CoNLL 2018, any lemma is right for them"
+        share = f"{free:,} of {len(gold):,} words"
+        text = f"{gold.name}: where LEMMA is _, any lemma is right, as in CoNLL 2018 ({share})"
         notes.append(Note(text, undermines=20 * free > len(gold), about_gold=True))
-    if column == "feats" and (gold.derived(_has_no_universal_feats)):
+    if column == "feats" and gold.derived(_has_no_universal_feats):
         text = f"{gold.name}: has none of UD's universal features, and the score compares no others"
         notes.append(Note(text, undermines=True, about_gold=True))
     return notes

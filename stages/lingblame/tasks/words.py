@@ -1,5 +1,7 @@
 """Match an output with gold, for tasks whose tokens are given."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from lingblame.arrays import strings
@@ -44,3 +46,15 @@ def _describe(corpus: Corpus, word: int) -> str:
     if "sent_id" in corpus.metadata and (name := corpus.metadata["sent_id"][corpus.sentence[word]]):
         place += f" (sent_id {name[:40]})"
     return f"{corpus.place(word)} has {corpus.form[word][:40]!r} as {place}"
+
+
+def read_or_advise(read: Callable[..., Corpus], *, lenient: bool) -> Corpus:
+    """`read` takes the argument `lenient`. A refusal names that option only if it would help."""
+    try:
+        return read(lenient=lenient)
+    except LingblameError as fault:
+        try:
+            read(lenient=True)
+        except LingblameError:
+            raise fault from None
+        raise LingblameError(f"{fault}. With --lenient, what can be read is scored") from None
