@@ -19,6 +19,7 @@ from toy_files import (
     vmwe_file,
 )
 from toy_language import Dice, is_dative, is_genitive_plural, is_past, is_plural_nominal, make_sentences
+from toy_texts import text_files
 
 TREEBANK_SENTENCES = 170
 
@@ -43,7 +44,7 @@ def example_files() -> dict[str, str]:
         sentences = make_sentences(text)
         files[f"mt/{text}"] = "".join(text_of(sentence) + "\n" for sentence in sentences)
         files[f"mt/{tags}"] = tags_file(sentences, Dice(tags), weakness, gaps=gaps)
-    return files | _tagging_files() | _ner_companions() | _inflection_files() | _table_files()
+    return files | _tagging_files() | _ner_companions() | _inflection_files() | _table_files() | text_files()
 
 
 def _tagging_files() -> dict[str, str]:

@@ -1,7 +1,4 @@
-"""Write the examples of speech and translation, in the toy language of generate.py.
-
-Usage: python examples/generate_texts.py [FOLDER]
-"""
+"""The example files of speech and translation, in the toy language."""
 
 import csv
 import io
@@ -10,23 +7,10 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
-from generate import (
-    NOUNS,
-    Dice,
-    Sentence,
-    Weakness,
-    Word,
-    block,
-    is_genitive_plural,
-    is_past,
-    make_sentences,
-    nominal,
-    slips,
-    text_of,
-    verbal,
-)
+from toy_files import tagged_file, text_of
+from toy_language import NOUNS, Dice, Sentence, Weakness, is_dative, is_genitive_plural, make_sentences, nominal, slips
 
-WEAKNESSES = {"system-a": is_genitive_plural, "system-b": is_past}
+WEAKNESSES = {"system-a": is_genitive_plural, "system-b": is_dative}
 SEGMENTS_PER_DOCUMENT = 5
 
 
@@ -41,27 +25,17 @@ def glosses(sentence: Sentence) -> str:
 
 def tagged(sentences: list[Sentence]) -> str:
     """Each distinct sentence as a perfect tagger would give it."""
-    return "".join(
-        block([_row(position, word) for position, word in enumerate(sentence, 1)])
-        for sentence in {text_of(each): each for each in sentences if each}.values()
-    )
-
-
-def _row(position: int, word: Word) -> list[str]:
-    feats = "|".join(f"{name}={value}" for name, value in word.feats.items()) or "_"
-    return [str(position), word.form, word.lemma, word.upos, "_", feats, *"____"]
+    return tagged_file(list({text_of(each): each for each in sentences if each}.values()), Dice(""), {})
 
 
 def garbled(sentence: Sentence, dice: Dice, weakness: Weakness) -> Sentence:
-    """A weak word loses its case or tense. Any other slip drops a word, replaces it, or adds one."""
+    """A weak word loses its case. Any other slip drops a word, replaces it, or adds one."""
     words = []
     for word in sentence:
         if not slips(dice, weakness, word):
             words.append(word)
-        elif weakness(word) and "Case" in word.feats:
-            words.append(nominal(word.lemma, word.upos, "Nom", word.feats["Number"]))
         elif weakness(word):
-            words.append(verbal(word.lemma[:-1], word.upos, "Pres", word.feats["Number"]))
+            words.append(nominal(word.lemma, word.upos, "Nom", word.feats["Number"]))
         else:
             other = nominal(dice.pick(NOUNS), "NOUN", "Nom", "Sing")
             words += dice.pick([[], [other], [other], [word, other]])
@@ -147,7 +121,7 @@ def esa_files(sentences: list[Sentence], weaknesses: Mapping[str, Weakness]) -> 
     return {"ratings.csv": table.getvalue(), **{f"{system}.txt": lines(sentences) for system in weaknesses}}
 
 
-def example_files() -> dict[str, str]:
+def text_files() -> dict[str, str]:
     spoken, written = [sentence[:-1] for sentence in make_sentences("asr")], make_sentences("translation")
     source = {"source.txt": "".join(f"{glosses(sentence)}\n" for sentence in written)}
     folders = {
@@ -157,13 +131,3 @@ def example_files() -> dict[str, str]:
         "esa": esa_files(written, WEAKNESSES),
     }
     return {f"{task}/{name}": content for task, files in folders.items() for name, content in files.items()}
-
-
-def main(folder: Path) -> None:
-    for name, content in example_files().items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(content, encoding="utf-8", newline="\n")
-
-
-if __name__ == "__main__":
-    main(Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parent)
