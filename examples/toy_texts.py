@@ -3,12 +3,20 @@
 import csv
 import io
 import json
-import sys
 from collections.abc import Mapping
-from pathlib import Path
 
 from toy_files import tagged_file, text_of
-from toy_language import NOUNS, Dice, Sentence, Weakness, is_dative, is_genitive_plural, make_sentences, nominal, slips
+from toy_language import (
+    NOUNS,
+    Dice,
+    Sentence,
+    Weakness,
+    is_dative,
+    is_genitive_plural,
+    make_sentences,
+    nominal,
+    slips,
+)
 
 WEAKNESSES = {"system-a": is_genitive_plural, "system-b": is_dative}
 SEGMENTS_PER_DOCUMENT = 5

@@ -5,13 +5,16 @@ import pytest
 from lingblame.errors import LingblameError
 from lingblame.formats.text import Text, read_text
 from lingblame.tasks import mt
-from lingblame.tasks.evaluation import Rules
 from support.mirror import expected, mirror_path
+from support.samples import input_of
+from support.texts import survivors
+
+OPTIONS = mt.TASK.options()
 
 
 def judge_texts(tags, text):
-    gold = mt.read_gold(tags, [text])
-    return gold, mt.evaluate(gold, text, Rules())
+    gold = mt.read_gold([input_of(tags)], [input_of(text)], OPTIONS)
+    return gold, mt.evaluate(gold, input_of(text), OPTIONS)
 
 
 def judge(tags, text):
@@ -37,15 +40,15 @@ def test_layouts_give_the_same_labels_and_state_their_mapping(tags, text, notes)
     assert gold.form.tolist() == ["a", "b", "c"]
     assert gold.starts.tolist() == [0, 2, 3]
     assert result.wrong.tolist() == [False, True, True]
-    assert result.summary() == {"tokens": 3, "errors": 2, "unaligned": 0}
+    assert mt.TASK.summary(result) == {"tokens": 3, "errors": 2, "unaligned": 0}
     for part, note in zip(notes, result.notes, strict=True):
-        assert part in note
+        assert part in note.text
 
 
 def test_only_the_tokenisers_escapes_are_undone():
     gold, result = judge("OK " * 10, '&apos;s &amp;lt; &#91; @-@ R&reg _ # " NaN 1\u00a0000')
     assert gold.form.tolist() == ["'s", "&lt;", "[", "-", "R&reg", "_", "#", '"', "NaN", "1\u00a0000"]
-    assert "undone in 4 tokens" in result.notes[0]
+    assert "undone in 4 tokens" in result.notes[0].text
 
 
 @pytest.mark.parametrize(
@@ -67,6 +70,8 @@ def test_only_the_tokenisers_escapes_are_undone():
         ("OK OK\nOK", "a <EOS>\nb", "text, line 2: does not end in <EOS>, but line 1 does"),
         ("OK\rOK", "a\rb", "tags, line 1: lines end with CR alone"),
         ("OK\nOK\rOK", "a\nb\nc", "tags, line 2: a line ends with CR alone"),
+        ("OK OK\nOK", "a\u00a0b\nc", "tags, line 1: has 2 tags, .* a no-break space"),
+        ("OK OK OK OK OK\nOK OK OK", "a\u00a0b\nc", "tags, line 1: has 5 tags, .* a no-break space"),
         ("", "a", "tags, line 1: the file holds no sentence"),
         ("OK", "\n", "text, line 1: the file holds no sentence"),
         ("OK", "<EOS>", "text, line 1: the file holds no sentence"),
@@ -79,13 +84,13 @@ def test_bad_files_are_refused(tags, text, message):
 
 def test_tags_need_a_text():
     with pytest.raises(LingblameError, match="tags: holds only tags"):
-        mt.read_gold(Text.of("OK", "tags"), [])
+        mt.read_gold([input_of("OK", name="tags")], [], OPTIONS)
 
 
 def test_a_second_translation_cannot_borrow_the_tags():
     gold, _ = judge("OK BAD", "a b")
     with pytest.raises(LingblameError, match=r"judges one text only.* other, line 1 has 'x'"):
-        mt.evaluate(gold, Text.of("a x", "other"), Rules())
+        mt.evaluate(gold, input_of("a x", name="other"), OPTIONS)
 
 
 @pytest.mark.parametrize("pair", ["en-de", "en-ru"])
@@ -113,3 +118,7 @@ def test_later_layouts(tags_name, text_name, word_tags):
     gold, result = judge_texts(tags, read_text(mirror_path(text_name)))
     assert result.wrong.tolist() == [tag == "BAD" for line in tags.lines for tag in line.split()[word_tags]]
     assert len(gold) == len(result.wrong)
+
+
+def test_damaged_files_are_read_or_refused():
+    assert 0 < survivors(judge, "OK OK OK BAD OK\nOK BAD OK\n", "a &amp;\nc\n") < 200

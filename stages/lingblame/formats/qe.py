@@ -23,6 +23,7 @@ EOS = "<EOS>"
 _SPELLINGS = ({"OK", "BAD"}, {"0", "1"})
 # What the Moses tokeniser writes. `html.unescape` on whole tokens would also turn `R&reg` into `R®`.
 _ESCAPE = re.compile(r"&(?:amp|lt|gt|apos|quot|#124|#91|#93);")
+_NO_BREAK_SPACE = re.compile("[\u00a0\u2007\u202f]")
 _SPLIT_HYPHEN = "@-@"
 
 _Lines = list[tuple[int, list[str]]]
@@ -50,7 +51,7 @@ def parse_qe(tags: Text, text: Text) -> Corpus:
     text_lines = _split(text)
     tokens = _tokens(text.name, text_lines)
     pairs = _pair_lines(tags, tag_lines, text, text_lines)
-    has_gaps = _has_gaps(tags.name, text.name, pairs)
+    has_gaps = _has_gaps(tags.name, text, pairs)
     word_tags: list[str] = []
     gap_tags: list[str] = []
     for pair in pairs:
@@ -141,7 +142,7 @@ def _pair_lines(tags: Text, tag_lines: _Lines, text: Text, text_lines: _Lines) -
     ]
 
 
-def _has_gaps(tags_name: str, text_name: str, pairs: list[_Pair]) -> bool:
+def _has_gaps(tags_name: str, text: Text, pairs: list[_Pair]) -> bool:
     """Take the layout that most lines have, so that the message names the odd line."""
     plain, gapped = (sum(pair.fits(gaps=gaps) for pair in pairs) for gaps in (False, True))
     has_gaps = gapped > plain
@@ -153,8 +154,10 @@ def _has_gaps(tags_name: str, text_name: str, pairs: list[_Pair]) -> bool:
             else:
                 needed = f"{with_gaps if has_gaps else pair.tokens}, in the layout of the other lines"
             cause = (
-                f"has {len(pair.tags)} tags, but {text_name}, line {pair.text_line} has {pair.tokens} "
+                f"has {len(pair.tags)} tags, but {text.name}, line {pair.text_line} has {pair.tokens} "
                 f"tokens; expected {needed}"
             )
+            if _NO_BREAK_SPACE.search(text.lines[pair.text_line - 1]):
+                cause += ". That line has a no-break space, which does not separate tokens"
             raise error_at(tags_name, pair.tag_line, cause)
     return has_gaps

@@ -1,0 +1,200 @@
+"""References and outputs as users bring them, through the task asr."""
+
+import gzip
+
+import pandas as pd
+import pytest
+
+from lingblame.errors import LingblameError
+from lingblame.formats.segments import with_source
+from lingblame.tasks.registry import task_named
+from support.evaluated import tabulated
+from support.texts import conllu, given, judge, judge_all, notes, scores, survivors
+
+REFERENCE, OUTPUT = "the cat sat\ndogs bark at night\nbirds sing\n", "the cat sat\ndogs park at night\nsing\n"
+KALDI = "u1 the cat sat\nu2\tdogs bark at night\nu3 birds sing\n"
+TRN = "the cat sat (s1-a)\ndogs bark at night (s1-b)\nbirds sing (s2-a)\n"
+TSV = "id\treference\thyp\taccent\n1\tthe cat sat\tthe cat sat\ta\n2\tdogs bark at night\tdogs park at night\tb\n3\tbirds sing\tsing\t\n"
+JSON = "".join(
+    f'{{"text": "{one}", "pred_text": "{other}"}}\n'
+    for one, other in zip(REFERENCE.splitlines(), OUTPUT.splitlines(), strict=True)
+)
+
+
+def word_frame(text):
+    return pd.DataFrame(
+        [(number, form) for number, line in enumerate(text.splitlines(), 1) for form in line.split()],
+        columns=["sentence", "form"],
+    )
+
+
+@pytest.mark.parametrize(
+    ("reference", "output", "options"),
+    [
+        (REFERENCE, OUTPUT, {}),
+        (REFERENCE.replace("\n", " \r\n"), OUTPUT.rstrip(), {}),
+        (REFERENCE + "\n\n", OUTPUT + "\n", {}),
+        (REFERENCE + "\n", "\n" + OUTPUT, {}),
+        (REFERENCE, OUTPUT.replace("\n", "\n\n"), {}),
+        (REFERENCE.replace("\n", "\n\n", 1), OUTPUT + "\n", {}),
+        ("CANARY GUID 1\n" + REFERENCE, OUTPUT, {}),
+        (KALDI, "u3 sing\n\nu1 the cat sat\nu2 dogs park at night", {}),
+        (KALDI, OUTPUT, {}),
+        (
+            "a the cat sat\nb dogs bark at night\nc birds sing",
+            "c sing\na the cat sat\nb dogs park at night",
+            {"layout": "kaldi"},
+        ),
+        (TRN, "sing (s2-a)\nthe cat sat (s1-a)\ndogs park at night (s1-b)", {}),
+        (TSV, TSV, {}),
+        (("a.csv", TSV.replace("\t", ",")), ("b.csv", TSV.replace("\t", ";")), {}),
+        (
+            TSV.replace("reference", "said"),
+            TSV.replace("hyp", "heard"),
+            {"reference_column": "said", "output_column": "heard"},
+        ),
+        (TSV, TSV.replace("hyp", "mine"), {}),
+        (TSV, "id\ttext\n3\tsing\n1\tthe cat sat\n2\tdogs park at night", {}),
+        (("a.json", JSON), ("a.json", JSON), {}),
+        (word_frame(REFERENCE), word_frame(OUTPUT), {}),
+        (word_frame(REFERENCE), OUTPUT, {}),
+        (KALDI, pd.DataFrame({"text": OUTPUT.splitlines()}), {}),
+        (REFERENCE, f"```text\n{OUTPUT}```\n", {"lenient": True}),
+    ],
+)
+def test_layouts_give_the_same_errors(reference, output, options):
+    gold, result = judge("asr", reference, output, **options)
+    assert gold.form.tolist() == REFERENCE.split()
+    assert gold.form[result.wrong].tolist() == ["bark", "birds"]
+    assert result.tallies == {"substitutions": 1, "deletions": 1, "insertions": 0}
+
+
+def test_packed_files_with_a_byte_order_mark(tmp_path):
+    path = tmp_path / "é x.tsv.gz"
+    path.write_bytes(gzip.compress(("\ufeff" + TSV).encode()))
+    assert scores("asr", path, path)["errors"] == 2
+
+
+@pytest.mark.parametrize(
+    ("reference", "output", "edits"),
+    [
+        ("a b\n\nc d\ne f", "a b\nuh\nc d\n\n", [0, 1, 0, 2]),
+        ("a b\n\n", "a b\nuh\n", [0, 1]),
+        ("u1 a b\nu2\nu3 c", "u1\nu2 uh\nu3 c", [2, 1, 0]),
+        (word_frame("a\nb c\nd"), word_frame("a\n\nd"), [0, 2, 0]),
+        ("a\nb", pd.DataFrame({"text": [None, "b"]}), [1, 0]),
+        ("2020 was long", "2021 was long", [1]),
+        ("5 3 1\n5 2\n5 5\n3 1", "3 1\n5 2\n5 5\n3 1", [1, 0, 0, 0]),
+        ('text, "quoted"\n# NaN _', 'text, "quoted"\n# nan _', [0, 1]),
+    ],
+)
+def test_empty_and_odd_texts_keep_their_places(reference, output, edits):
+    assert judge("asr", reference, output)[1].counts["wer"][:, 0].tolist() == edits
+
+
+@pytest.mark.parametrize(
+    ("reference", "output", "message"),
+    [
+        (
+            REFERENCE,
+            "the cat sat\nbirds sing",
+            "hyp: has 2 segments, but ref has 3; .* skip is ref, line 2. With --lenient",
+        ),
+        (
+            REFERENCE,
+            "Here it is:\n" + OUTPUT,
+            "hyp: has 4 segments, .* surplus is hyp, line 1. With --lenient",
+        ),
+        (REFERENCE, f"```\n{OUTPUT}```", "--lenient"),
+        (
+            KALDI,
+            "u1 the cat sat\nu3 birds sing",
+            r"lacks 1 of the 3 ids, first u2 \(ref, line 2\); with --lenient",
+        ),
+        (KALDI, KALDI + "u4 more", "hyp, line 4: the id u4 is not in ref"),
+        (KALDI + "u2 again", KALDI, "ref, line 4: the id u2 is also that of line 2"),
+        (REFERENCE, "", "hyp: is empty"),
+        ("", "a", "ref: holds no word"),
+        (REFERENCE, "a\nb\rc\n", "hyp, line 2: a line ends with CR alone"),
+        (TSV.replace("reference", "said"), TSV, "ref: every line has a tab.* reference_column"),
+        (("a.csv", "x,y\n1,2"), "a", "a.csv: name the column .* reference_column; it has x, y"),
+        (("a.tsv", "text\tn\na\t1"), ("a.tsv", "text\tn\na\t1"), "output_column"),
+        (conllu("a/a/X"), "a", "ref: is CoNLL-U.* --tagged"),
+        ('{"text": "a"}\n{"text": ', "a\nb", "ref, line 2: is no JSON object"),
+    ],
+)
+def test_refusals_name_their_cause(reference, output, message):
+    with pytest.raises(LingblameError, match=message):
+        judge("asr", reference, output)
+
+
+@pytest.mark.parametrize("task", ["asr", "translation"])
+@pytest.mark.parametrize(
+    ("reference", "output"),
+    [(REFERENCE, "the cat sat\nbirds sing"), (TSV, "id\ttext\n3\tbirds sing\n1\tthe cat sat")],
+)
+def test_a_skipped_segment_counts_as_wrong_when_lenient(task, reference, output):
+    gold, result = judge(task, reference, output, lenient=True)
+    assert gold.form[result.wrong].tolist() == ["dogs", "bark", "at", "night"]
+    assert (result.losses.forced_by == "missing output").tolist() == result.wrong.tolist()
+    assert any(note.undermines for note in result.notes)
+
+
+def test_a_segment_broken_in_two_is_joined_when_lenient():
+    assert (
+        scores("asr", REFERENCE, REFERENCE.replace("at ", "at\n").replace("cat\n", "cat "), lenient=True)[
+            "wer"
+        ]
+        == 0
+    )
+
+
+def test_files_of_equal_length_that_are_out_of_step_get_a_warning():
+    lines = [f"a{number} b{number} c{number}" for number in range(20)]
+    shifted = [*lines[:10], *lines[11:], "the end"]
+    assert "hyp, line 11: from about here" in notes(
+        judge("translation", "\n".join(lines), "\n".join(shifted))[1]
+    )
+    assert "out of step" not in notes(judge("translation", "\n".join(lines), "\n".join(lines))[1])
+
+
+def test_one_table_holds_several_systems_and_metadata():
+    table = ("all.tsv", TSV.replace("hyp", "a").replace("\treference", "\tref"))
+    gold, results = judge_all("asr", table, {"a": table, "accent": table}, keep_columns="accent")
+    assert gold.metadata["accent"].tolist() == ["a", "b", None]
+    assert gold.metadata["sent_id"].tolist() == ["1", "2", "3"]
+    assert [int(each.wrong.sum()) for each in results.values()] == [2, 9]
+
+
+def test_a_frame_of_words_keeps_its_annotation():
+    reference = word_frame("cats sat").assign(
+        lemma=["cat", "sit"], upos=["NOUN", "VERB"], feats=["Number=Plur", "_"]
+    )
+    output = word_frame("cat sang").assign(
+        lemma=["cat", "sing"], upos=["NOUN", "VERB"], feats=["Number=Sing", "_"]
+    )
+    files = (given(frame, "gold", "frame").content for frame in (reference, output))
+    result = tabulated(next(files), {"mine": next(files)}, "asr").corpus.outputs["mine"].evaluation
+    assert result.losses.kind.tolist() == ["substitution: wrong form", "substitution: wrong word"]
+
+
+def test_the_source_follows_the_lines():
+    gold, _ = judge("translation", "CANARY GUID 1\nein Haus\n\nzwei", "a\nb\nc")
+    source = given("CANARY GUID 1\na house\nnothing\ntwo\n\n", "source", "source")
+    assert with_source(gold, source).metadata["source"].tolist() == ["a house", None, "two"]
+    for text in ("a house\nnothing\ntwo", "a\nb\nc\nd\ne"):
+        with pytest.raises(LingblameError, match=r"source: has \d lines, but ref has text up to line 4"):
+            with_source(gold, given(text, "source", "source"))
+
+
+@pytest.mark.parametrize("task", ["asr", "translation"])
+@pytest.mark.parametrize(
+    ("reference", "output"), [(REFERENCE, OUTPUT), (KALDI, KALDI), (TRN, TRN), (TSV, TSV), (JSON, JSON)]
+)
+def test_damaged_files_are_read_or_refused(task, reference, output):
+    def read(reference, output):
+        gold, result = judge(task, reference, output, lenient=len(output) % 2)
+        explained = task_named(task).explain(result, gold, None)
+        assert len(explained.losses.kind) == len(gold)
+
+    assert 0 < survivors(read, reference, output, rounds=100) < 100

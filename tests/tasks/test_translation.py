@@ -1,0 +1,91 @@
+import random
+
+import pandas as pd
+import pytest
+from sacrebleu.metrics import BLEU, CHRF
+
+from lingblame.formats.running_text import TOKEN
+from lingblame.tasks import mt_scores
+from lingblame.tasks.translation import TASK
+from support.evaluated import tabulated
+from support.mirror import mirror_path
+from support.texts import conllu, judge, notes, scores
+
+WORDS = ["a", "Haus", "haus,", "Häuser", "&amp;", "3.5", "über-all", "(x)", "किताब", "."]
+
+
+def random_text(dice, sentences, longest):
+    return [" ".join(dice.choices(WORDS, k=dice.randint(1, longest))) for _ in range(sentences)]
+
+
+@pytest.mark.parametrize(
+    ("sentences", "longest", "references"), [(60, 15, 1), (60, 15, 3), (3, 5, 2), (1, 2, 1)]
+)
+def test_scores_and_signatures_are_sacrebleus(monkeypatch, sentences, longest, references):
+    monkeypatch.setattr(mt_scores, "_BATCH_CHARACTERS", 500)
+    for seed in range(8):
+        dice = random.Random(seed)
+        output, *texts = (random_text(dice, sentences, longest) for _ in range(1 + references))
+        if sentences > 3:
+            output[1] = texts[-1][1] = ""
+        result = judge("translation", ["\n".join(each) for each in texts], "\n".join(output))[1]
+        for name, metric in {"chrf": CHRF(), "bleu": BLEU()}.items():
+            assert TASK.summary(result)[name] == pytest.approx(metric.corpus_score(output, texts).score)
+            assert str(metric.get_signature()) in notes(result)
+
+
+def test_published_scores():
+    table = pd.read_csv(mirror_path("mt/expected-wmt24.tsv"), sep="\t").dropna()
+    assert len(table) == 3
+    for row in table.itertuples():
+        folder = mirror_path(f"mt/wmt24-{row.pair}/systems")
+        found = scores("translation", folder / "refA.txt.xz", folder / f"{row.system}.txt.xz")
+        assert (round(found["chrf"], 2), round(found["bleu"], 2)) == (row.chrF, row.BLEU)
+
+
+@pytest.mark.parametrize(
+    ("reference", "output", "tokenizer"),
+    [
+        ("我今天用手机打电话。", "我今天用手机发短信。", "zh"),
+        ("今日は電話をかけます。", "今日は電話をします。", "char"),
+    ],
+)
+def test_bleu_splits_scripts_without_spaces(reference, output, tokenizer):
+    expected = BLEU(tokenize=tokenizer).corpus_score([output], [[reference]]).score
+    assert scores("translation", reference, output)["bleu"] == pytest.approx(expected) != 0
+    assert scores("translation", reference, output, bleu_tokenizer="13a")["bleu"] == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("„E-Mail“, don't pay 1,000.50!", "„ E-Mail “ , don't pay 1,000.50 !"),
+        ("किताबें हैं।", "किताबें हैं ।"),
+        ("我用iPhone。", "我 用 iPhone 。"),
+        ("a\u00a0b 👍🏽 c-", "a b 👍🏽 c -"),
+    ],
+)
+def test_words(text, words):
+    assert TOKEN.findall(text) == words.split()
+
+
+def test_a_word_is_wrong_if_the_output_lacks_it_anywhere():
+    gold, result = judge("translation", "The dog saw the cat, the end.", "Saw a dog the cat The finish")
+    assert [(form, bool(wrong)) for form, wrong in zip(gold.form[result.labelled], result.wrong[result.labelled], strict=True)] == [
+        ("The", True), ("dog", False), ("saw", False), ("the", False), ("cat", False), ("the", False), ("end", True)
+    ]  # fmt: skip
+    assert "This is a proxy" in notes(result)
+
+
+def test_a_wrong_form_is_told_from_a_wrong_word():
+    tagged = conllu(
+        "dům/dům/NOUN/Case=Nom domu/dům/NOUN/Case=Gen stojí/stát/VERB domy/dům/NOUN/Case=Acc",
+        "leží/ležet/VERB domem/dům/NOUN/Case=Ins dům/dům/NOUN/Case=Acc",
+    )
+    corpus = tabulated(
+        "Dům domu stojí domy.", {"mine": "Leží domem dům"}, "translation", tagged=tagged
+    ).corpus
+    result = corpus.outputs["mine"].evaluation
+    assert result.losses.kind.tolist() == ["", "wrong form", "wrong word or none", "wrong word or none", ""]
+    assert result.predicted["label"].tolist() == ["dům", "domem", None, None, None]
+    assert result.predicted["feats"].tolist() == ["Case=Nom", "Case=Ins", None, None, None]
