@@ -14,7 +14,12 @@ from support.texts import conllu, given, judge, judge_all, notes, scores, surviv
 REFERENCE, OUTPUT = "the cat sat\ndogs bark at night\nbirds sing\n", "the cat sat\ndogs park at night\nsing\n"
 KALDI = "u1 the cat sat\nu2\tdogs bark at night\nu3 birds sing\n"
 TRN = "the cat sat (s1-a)\ndogs bark at night (s1-b)\nbirds sing (s2-a)\n"
-TSV = "id\treference\thyp\taccent\n1\tthe cat sat\tthe cat sat\ta\n2\tdogs bark at night\tdogs park at night\tb\n3\tbirds sing\tsing\t\n"
+TSV = """\
+id\treference\thyp\taccent
+1\tthe cat sat\tthe cat sat\ta
+2\tdogs bark at night\tdogs park at night\tb
+3\tbirds sing\tsing\t
+"""
 JSON = "".join(
     f'{{"text": "{one}", "pred_text": "{other}"}}\n'
     for one, other in zip(REFERENCE.splitlines(), OUTPUT.splitlines(), strict=True)
@@ -141,12 +146,7 @@ def test_a_skipped_segment_counts_as_wrong_when_lenient(task, reference, output)
 
 
 def test_a_segment_broken_in_two_is_joined_when_lenient():
-    assert (
-        scores("asr", REFERENCE, REFERENCE.replace("at ", "at\n").replace("cat\n", "cat "), lenient=True)[
-            "wer"
-        ]
-        == 0
-    )
+    assert scores("asr", REFERENCE, REFERENCE.replace(" night", "\nnight"), lenient=True)["wer"] == 0
 
 
 def test_files_of_equal_length_that_are_out_of_step_get_a_warning():

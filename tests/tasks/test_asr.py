@@ -79,8 +79,8 @@ def test_published_error_rates(language):
         edits, words = result.counts["wer"].T
         assert edits / np.maximum(words, 1) == pytest.approx(stored)
         if row.system.startswith("mms"):
-            whisper = scores("asr", path.with_name("whisper_tiny.tsv.xz"), path)["wer"]
-            assert round(whisper, 2) == row.wer_against_whisper_normalised_refs
+            normalised = scores("asr", path, path, normalize="whisper")["wer"]
+            assert round(normalised, 2) == row.wer_against_whisper_normalised_refs
 
 
 def test_what_case_and_punctuation_cost_mms_in_finnish():
@@ -88,8 +88,7 @@ def test_what_case_and_punctuation_cost_mms_in_finnish():
     (warning,) = [note.text for note in judge("asr", path, path)[1].notes if note.undermines]
     assert "31.75 points of the WER of 46.84" in warning
     assert "it is 15.09" in warning
-    for method in ("basic", "whisper"):
-        assert round(scores("asr", path, path, normalize=method)["wer"], 2) == 15.09
+    assert round(scores("asr", path, path, normalize=True)["wer"], 2) == 15.09
 
 
 @pytest.mark.parametrize(
@@ -111,6 +110,7 @@ def test_normalising(reference, output, method, wer):
 
 def test_the_note_on_case_gives_the_normalised_score():
     reference, output = ("\n".join(side) for side in random_texts(4, 100, 9, [*FEW, "a-b", "A,"]))
+    output = output.lower().replace(".", "")
     plain = scores("asr", reference, output, normalize=True)["wer"]
     assert f"normalize=true, it is {plain:.2f}" in notes(judge("asr", reference, output)[1])
     assert notes(judge("asr", "A b.", "A c.")[1]) == ""

@@ -9,7 +9,7 @@ from lingblame.tasks import mt_scores
 from lingblame.tasks.translation import TASK
 from support.evaluated import tabulated
 from support.mirror import mirror_path
-from support.texts import conllu, judge, notes, scores
+from support.texts import conllu, judge, judge_all, notes, scores
 
 WORDS = ["a", "Haus", "haus,", "Häuser", "&amp;", "3.5", "über-all", "(x)", "किताब", "."]
 
@@ -36,10 +36,12 @@ def test_scores_and_signatures_are_sacrebleus(monkeypatch, sentences, longest, r
 
 def test_published_scores():
     table = pd.read_csv(mirror_path("mt/expected-wmt24.tsv"), sep="\t").dropna()
-    assert len(table) == 3
+    assert table.pair.tolist() == ["en-cs"] * 3
+    folder = mirror_path("mt/wmt24-en-cs/systems")
+    outputs = {system: folder / f"{system}.txt.xz" for system in table.system}
+    _, results = judge_all("translation", folder / "refA.txt.xz", outputs)
     for row in table.itertuples():
-        folder = mirror_path(f"mt/wmt24-{row.pair}/systems")
-        found = scores("translation", folder / "refA.txt.xz", folder / f"{row.system}.txt.xz")
+        found = TASK.summary(results[row.system])
         assert (round(found["chrf"], 2), round(found["bleu"], 2)) == (row.chrF, row.BLEU)
 
 
@@ -71,9 +73,8 @@ def test_words(text, words):
 
 def test_a_word_is_wrong_if_the_output_lacks_it_anywhere():
     gold, result = judge("translation", "The dog saw the cat, the end.", "Saw a dog the cat The finish")
-    assert [(form, bool(wrong)) for form, wrong in zip(gold.form[result.labelled], result.wrong[result.labelled], strict=True)] == [
-        ("The", True), ("dog", False), ("saw", False), ("the", False), ("cat", False), ("the", False), ("end", True)
-    ]  # fmt: skip
+    assert gold.form[~result.labelled].tolist() == [",", "."]
+    assert gold.position[result.wrong].tolist() == [1, 8]
     assert "This is a proxy" in notes(result)
 
 

@@ -15,7 +15,7 @@ from lingblame.formats.inputs import Input
 from lingblame.formats.parallel import filled_length, pair
 from lingblame.formats.segments import Layout, Segments, Wanted, read_segments
 from lingblame.tasks.evaluation import Note
-from lingblame.tasks.task import Options
+from lingblame.tasks.task import LenientOptions
 
 MISSING = "missing output"
 """What forces the errors in a segment that the output skips."""
@@ -25,13 +25,12 @@ _REFERENCE = ("reference", "ref", "gold", "target", *_PLAIN)
 _OUTPUT = ("hypothesis", "hyp", "prediction", "pred_text", "inferred", "output", "mt")
 
 
-class TextOptions(Options):
+class TextOptions(LenientOptions):
     layout: Layout = "auto"
     reference_column: str | None = None
     output_column: str | None = None
     keep_columns: Annotated[tuple[str, ...], BeforeValidator(lambda x: [x] if isinstance(x, str) else x)] = ()
     """Columns of the reference's table that say something of each segment, such as the speaker's accent."""
-    lenient: bool = False
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -1,0 +1,222 @@
+"""Where morphology comes from: nowhere, tagged text, spaCy, or UDPipe's published model."""
+
+import sys
+
+import numpy as np
+import pytest
+
+from lingblame import analyze
+from lingblame.analysis.taggers import load_tagger, open_tagger, save_spacy
+from lingblame.errors import LingblameError
+from lingblame.features.spacy_tagging import load_pipeline
+from lingblame.features.tagged_text import TaggedText
+from lingblame.features.tagging import train_tagger
+from lingblame.formats.conllu import parse_conllu, read_conllu
+from lingblame.formats.corpus import Corpus
+from lingblame.formats.running_text import with_bare_forms
+from lingblame.formats.text import Text
+from lingblame.pipeline.runtime.registry import run_stage
+from lingblame.pipeline.runtime.workspace import Workspace
+from lingblame.sources import udpipe_models
+from lingblame.study.taggers import TaggerEntry
+from support.evaluated import tabulated
+from support.file_server import Hosts, serving
+from support.mirror import ud
+from support.texts import conllu, survivors
+from support.workspace import EXAMPLES
+
+
+def bare(*sentences):
+    words = [sentence.split() for sentence in sentences]
+    return Corpus.of_words("text", words, np.arange(sum(map(len, words))) + 1)
+
+
+def carried(text, *files):
+    return TaggedText([parse_conllu(Text.of(file)) for file in files]).annotate(bare(*text)).lemma.tolist()
+
+
+def notes_of(result):
+    return [row["note"] for row in result.provenance["notes"]]
+
+
+def test_text_without_annotation_runs_with_one_note():
+    result = tabulated(EXAMPLES / "mt/gold.tags", {"mine": EXAMPLES / "mt/system-a.txt"}, "mt")
+    assert {name.partition("=")[0] for name in result.corpus.features.names} == {"LEN", "FREQ"}
+    assert (result.facts["annotation"], result.facts["mfe"]) == ("none", None)
+    (note,) = [note for note in notes_of(result) if "FREQ" not in note]
+    assert "--tagger" in note
+    assert "--tagged" in note
+
+
+def test_another_schemes_tags_are_not_taken_for_uds():
+    text = (EXAMPLES / "vmwe/gold.cupt").read_text(encoding="utf-8").replace("\tNOUN\t", "\tIZE\t")
+    features = tabulated(text, {"mine": text}, "vmwe").corpus.features
+    assert features.in_categories("EDIT").any()
+    assert not [name for name in features.names if name.startswith("U:")]
+
+
+A, B = "The/the/DET dogs/dog/NOUN ,/,/PUNCT", "do/do/AUX n't/not/PART bark/bark/VERB"
+FRENCH = "1-2\tdu\t_\t_\t_\t_\t_\t_\t_\t_\n" + conllu("de/de/ADP le/le/DET pain/pain/NOUN")
+
+
+@pytest.mark.parametrize(
+    ("text", "files", "lemmas"),
+    [
+        (["The dogs ,", "do n't bark"], [conllu(A, B)], "the dog , do not bark"),
+        (["the DOGS don't bark."], [conllu(A, B)], "the dog do bark"),
+        (["The dogs,", "", "don't bark"], [conllu(f"{A} {B}")], "the dog do bark"),
+        (["don't bark", "the dogs"], [conllu(A), conllu("x/x/X", B)], "do bark the dog"),
+        (["the dogs", "don't bark"], [conllu(f"u1/u1/X {A}", f"u2/u2/X {B}")], "the dog do bark"),
+        (["the cats", "the dog", "don't bark"], [conllu(A, B)], "_ _ _ _ do bark"),
+        (["du pain"], [FRENCH], "de pain"),
+        (["de le pain"], [FRENCH], "de le pain"),
+        (["电 话 响"], [conllu("电话/电话/NOUN 响/响/VERB")], "电话 电话 响"),
+    ],
+)
+def test_annotation_carries_over_other_tokens_and_sentences(text, files, lemmas):
+    assert carried(text, *files) == lemmas.split()
+
+
+def test_a_treebanks_annotation_carries_over_to_its_raw_text():
+    gold = ud("r2.2", "fi_tdt", "test").select(range(300))
+    raw = [
+        line.partition("= ")[2].lower()
+        for block in gold.blocks
+        for line in block.lines
+        if line.startswith("# text =")
+    ]
+    words = TaggedText([gold]).annotate(bare(*raw))
+    assert "_" not in words.upos
+    for tag in ("NOUN", "VERB"):
+        assert np.sum(words.upos == tag) == pytest.approx(np.sum(gold.upos == tag), rel=0.02)
+
+
+@pytest.mark.parametrize(
+    ("tagged", "message"),
+    [
+        (conllu(A), "line 2: 1 of 2 sentences are not in"),
+        (conllu(A, B).replace("NOUN", "NN"), "tagged text needs UD's tags"),
+    ],
+)
+def test_tagged_text_that_does_not_fit_is_refused(tagged, message):
+    with pytest.raises(LingblameError, match=message):
+        tabulated("the dogs\ndon't bark", {"mine": "a\nb"}, "asr", tagged=tagged)
+
+
+def test_damaged_tagged_text_is_read_or_refused():
+    def read(tagged):
+        tabulated("du pain\nthe dogs", {"mine": "pain\nthe dog"}, "asr", tagged=tagged)
+
+    assert 0 < survivors(read, FRENCH + conllu(A, B), rounds=60) < 60
+
+
+@pytest.fixture(scope="module")
+def pipeline(tmp_path_factory):
+    """A spaCy pipeline that knows two words."""
+    spacy = pytest.importorskip("spacy")
+    language, folder = spacy.blank("xx"), tmp_path_factory.mktemp("pipeline")
+    rules = language.add_pipe("attribute_ruler")
+    for form, number in {"dog": "Sing", "dogs": "Plur"}.items():
+        rules.add([[{"ORTH": form}]], {"POS": "NOUN", "LEMMA": "dog", "MORPH": f"Number={number}"})
+    language.to_disk(folder)
+    return folder
+
+
+def test_spacy_tags_the_given_tokens_without_their_punctuation(pipeline):
+    with open_tagger(f"spacy:{pipeline}", "und") as tagger:
+        words = tagger.annotate(with_bare_forms(bare('"dogs," a.b', "", "dog")))
+    assert words.form.tolist() == ['"dogs,"', "a.b", "dog"]
+    assert words.feats.tolist() == ["Number=Plur", "_", "Number=Sing"]
+    assert tagger.description == "spaCy's xx_pipeline 0.0.0"
+
+
+def test_a_tagger_completes_tagged_text(pipeline, tmp_path):
+    files = {"gold": "the dogs\ndogs", "systems": "the dog\ndog", "tagged": conllu(A)}
+    for name, text in files.items():
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    words = analyze(**{name: tmp_path / name for name in files}, task="asr", tagger=f"spacy:{pipeline}").words
+    assert words.upos.tolist() == ["DET", "NOUN", "NOUN"]
+    assert words.error_kind.tolist()[1:] == ["substitution: wrong form"] * 2
+
+
+def test_spacys_faults_name_their_remedy(pipeline, monkeypatch, tmp_path):
+    with pytest.raises(LingblameError, match="spacy download xx_absent"):
+        save_spacy(tmp_path, "xx_absent")
+    save_spacy(tmp_path, str(pipeline))
+    with pytest.raises(LingblameError, match="gives no parts of speech"):
+        load_tagger(tmp_path).annotate(bare("cats"))
+    monkeypatch.setitem(load_pipeline(str(pipeline)).meta, "version", "2.0")
+    with pytest.raises(LingblameError, match=r"0\.0\.0, but spaCy's xx_pipeline 2\.0 is installed"):
+        load_tagger(tmp_path)
+    monkeypatch.setitem(sys.modules, "spacy", None)
+    with pytest.raises(LingblameError, match=r"lingblame\[spacy\]"):
+        load_pipeline("any")
+
+
+def test_spacys_finnish_pipeline():
+    pytest.importorskip("fi_core_news_md")
+    with open_tagger("spacy:fi_core_news_md", "fin") as tagger:
+        words = tagger.annotate(with_bare_forms(bare("Kissa on talossa.")))
+    assert (words.lemma[2], words.feats[2]) == ("talo", "Case=Ine|Number=Sing")
+
+
+@pytest.fixture(scope="module")
+def model():
+    pytest.importorskip("ufal.udpipe")
+    return train_tagger(read_conllu(EXAMPLES / "treebank.conllu").select(range(40)), None)
+
+
+@pytest.fixture
+def hosts(model, monkeypatch, tmp_path):
+    hosts = Hosts(lambda name: model)
+    monkeypatch.delenv("LINGBLAME_MIRROR", raising=False)
+    monkeypatch.setenv("LINGBLAME_CACHE", str(tmp_path / "cache"))
+    with serving(hosts) as address:
+        monkeypatch.setattr(udpipe_models, "ADDRESS", udpipe_models.ADDRESS.replace("https:/", address))
+        yield hosts
+
+
+def test_udpipes_model_is_fetched_once_and_pinned(hosts, model, tmp_path):
+    for _ in range(2):
+        with open_tagger("udpipe", "fin") as tagger:
+            assert tagger.annotate(bare("ta til")).upos[0] == "DET"
+    assert len(hosts.requests) == 2, "one redirect, and the file"
+    assert tagger.sources[0]["name"].endswith("/finnish-tdt-ud-2.4-190531.udpipe")
+    next((tmp_path / "cache/downloads").iterdir()).unlink()
+    hosts.replaced["finnish"] = model + b"x"
+    with (
+        pytest.raises(LingblameError, match="has changed since its first download"),
+        open_tagger("udpipe", "fin"),
+    ):
+        pass
+
+
+@pytest.mark.parametrize(
+    ("language", "message"), [("und", "give --language"), ("qaa", "no UDPipe model is listed")]
+)
+def test_udpipe_needs_a_language_that_has_a_model(hosts, language, message):
+    with pytest.raises(LingblameError, match=message), open_tagger("udpipe", language):
+        pass
+    assert hosts.requests == []
+
+
+def test_a_study_takes_both_taggers(hosts, pipeline, tmp_path, monkeypatch):
+    files = f"task: asr, gold: {EXAMPLES}/asr/reference.txt, systems: {{a: {EXAMPLES}/asr/system-a.txt}}"
+    (tmp_path / "params.yaml").write_text(
+        f"corpora:\n  one: {{language: fi, {files}}}\n  two: {{language: en, {files}}}\n"
+        f"taggers:\n  fi: udpipe\n  en: spacy:{pipeline}\n"
+    )
+    monkeypatch.chdir(tmp_path)
+    workspace = Workspace(tmp_path)
+    for stage in (["plan"], ["tagger", "fi"], ["tagger", "en"]):
+        run_stage(workspace, *stage)
+    assert load_tagger(workspace.taggers / "fi").annotate(bare("ta til")).upos[0] == "DET"
+    assert load_tagger(workspace.taggers / "en").annotate(bare("dogs")).lemma[0] == "dog"
+
+
+@pytest.mark.parametrize(
+    "entry", [{}, {"udpipe": True, "spacy": "x"}, {"spacy": "x", "options": "a"}, "spacy:", "stanza"]
+)
+def test_a_tagger_entry_names_one_tagger(entry):
+    with pytest.raises(ValueError, match="TaggerEntry"):
+        TaggerEntry.model_validate(entry)
