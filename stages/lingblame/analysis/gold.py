@@ -51,7 +51,8 @@ class Gold:
             TokenFamily(self.task.name, lambda _: evaluation.columns, prefix_on_clash="own_"),
             *(family for family in self._families if family.per_output),
         ]
-        own = extract_columns(families, replace(self.context, predicted=evaluation.predicted), self._columns)
+        context = replace(self.context, predicted=evaluation.predicted, output=evaluation.output_words)
+        own = extract_columns(families, context, self._columns)
         return Output(words, evaluation, self._columns, own)
 
     @property
