@@ -1,0 +1,117 @@
+"""Which labels are judged, and outputs that spell theirs otherwise than gold."""
+
+import re
+
+import pytest
+
+from lingblame.formats.text import read_text
+from support.mirror import conll2018, mirror_path
+from support.parsing import gold_of, judge, notes, scores
+from support.samples import conllu_text
+
+UD = 10 * conllu_text(
+    "Her/PRON/2/nmod:poss/Poss=Yes dogs/NOUN/3/nsubj/Number=Plur chase/VERB/0/root/Tense=Pres "
+    "Rex/PROPN/3/obj/Case=Acc|Number=Sing ./PUNCT/3/punct"
+)
+SUD = UD.replace("nsubj", "subj").replace("\tobj", "\tcomp:obj").replace("nmod:poss", "det")
+
+
+@pytest.mark.parametrize(
+    ("gold", "options", "las", "said"),
+    [
+        (UD, {}, 100, None),
+        (UD, {"labels": "full"}, 80, "full labels"),
+        (UD, {"scheme": "other"}, 80, "full labels"),
+        (SUD, {}, 80, "full labels"),
+        (SUD, {"scheme": "other"}, 80, "full labels"),
+        (SUD, {"labels": "base"}, 100, "base labels"),
+    ],
+    ids=range(6),
+)
+def test_subtypes_count_on_request_and_where_gold_is_not_ud(gold, options, las, said):
+    result = judge(gold, gold.replace("nmod:poss", "nmod").replace("comp:obj", "comp:cleft"), **options)
+    assert scores(result)["las"] == las
+    assert result.wrong.tolist() == (result.label != result.predicted["label"]).tolist()
+    assert f"judged on {said}" in notes(result) if said else not result.notes
+
+
+def test_a_stray_relation_leaves_gold_ud():
+    gold = UD * 3 + conllu_text("Oh/X/0/rot")
+    assert scores(judge(gold, gold.replace("nmod:poss", "nmod")))["las"] == 100
+
+
+def test_real_sud_with_one_subtype_for_all_complements():
+    content = "\n".join(read_text(mirror_path("sud/bej_autogramm-sud-all.conllu.xz")).lines)
+    output, changed = re.subn(r"\tcomp:(obj|obl)[^\t]*", r"\tcomp:cleft", content)
+    assert scores(judge(gold_of(content), output))["errors"] == changed > 1000
+
+
+@pytest.mark.parametrize(
+    ("changes", "metric", "score", "note"),
+    [
+        (
+            {"\troot": "\tROOT"},
+            "las",
+            80,
+            "ROOT for root. They cost 20.00 points: LAS is 80.00, and would be 100.00",
+        ),
+        ({"\tobj": "\tdobj", "nmod:poss": "poss"}, "las", 60, "dobj for obj, poss for nmod. They cost 40.00"),
+        ({"\tnsubj": "\tunk"}, "las", 80, "unk for nsubj"),
+        ({"\tNOUN": "\tNNS", "\tVERB": "\tVBP"}, "upos", 60, "NNS for NOUN, VBP for VERB. They cost 40.00"),
+        ({"=Plur": "=Pl", "=Sing": "=Sg"}, "feats", 60, "Number=Pl for Number=Plur, Number=Sg for "),
+        ({"Case=Acc": "case=acc"}, "feats", 80, "case=acc for Case=Acc. They cost 20.00"),
+    ],
+)
+def test_other_spellings_keep_the_official_score_and_get_a_note(changes, metric, score, note):
+    output = UD
+    for old, new in changes.items():
+        output = output.replace(old, new)
+    result = judge(UD, output)
+    assert scores(result)[metric] == score
+    assert note in notes(result, undermining=True)
+
+
+def test_labels_that_stand_for_several_of_golds_get_both_costs():
+    gold = 3 * conllu_text("go/VERB/0/root home/NOUN/1/obl", "go/VERB/0/root up/NOUN/1/obl here/NOUN/2/nmod")
+    note = notes(judge(gold, re.sub("obl|nmod", "pobj", gold)), undermining=True)
+    assert "pobj for obl. They cost 40.00 points: LAS is 40.00, and would be 80.00" in note
+    assert "or 100.00 if each of these words had gold's label" in note
+
+
+def test_a_placeholder_is_not_taken_for_a_name():
+    note = notes(judge(UD, UD.replace("\tnsubj", "\tunk", 5)), undermining=True)
+    assert "on 5 words: unk. They cost up to 10.00 points" in note
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        UD.replace("\tobj", "\tiobj"),
+        UD.replace("\tobj", "\tobject", 1),
+        UD.replace("PROPN", "X"),
+        UD.replace("Case=Acc", "Case=Dat", 3),
+    ],
+    ids=range(4),
+)
+def test_plain_errors_get_no_note(output):
+    assert not judge(UD, output).notes
+
+
+def test_lemmas_by_another_convention_get_a_note_that_does_not_undermine_las():
+    result = judge(UD.replace("\trex", "\tRex"), UD)
+    assert "gold's lemmas have capital letters" in notes(result)
+    assert "costs 20.00 points" in notes(result)
+    assert not notes(result, undermining=True)
+
+
+def test_a_column_that_gold_leaves_empty_has_no_score():
+    assert {"upos", "feats", "lemma"} & set(judge(*[conllu_text("_/X/0/root")] * 2).counts) == {"upos"}
+
+
+@pytest.mark.slow
+def test_one_team_of_conll_2018_lost_points_to_the_spelling_of_root():
+    gold, systems = conll2018("tr_imst")
+    gold = gold_of(gold)
+    found = {name: notes(judge(gold, text), undermining=True) for name, text in systems.items()}
+    assert [name for name, note in found.items() if note] == ["ONLP-lab"]
+    assert "ROOT for root. They cost 6.66 points" in found["ONLP-lab"]
