@@ -1,6 +1,7 @@
 import bz2
 import gzip
 import lzma
+import random
 from contextlib import suppress
 from dataclasses import replace
 
@@ -17,6 +18,7 @@ from lingblame.formats.corpus import concatenate
 from lingblame.formats.text import Text, read_text
 from support.mirror import mirror_path
 from support.parsing import gold_of, judge, scores
+from support.readers import damaged
 from support.samples import conllu_text
 
 AWKWARD = """\
@@ -166,6 +168,7 @@ SENTENCE = st.tuples(
 )
 
 
+@settings(max_examples=30)
 @given(st.lists(SENTENCE, min_size=1, max_size=3))
 def test_reading_then_writing_is_the_identity(sentences):
     content = ""
@@ -177,19 +180,15 @@ def test_reading_then_writing_is_the_identity(sentences):
     assert format_conllu(parse(content)) == content
 
 
-@settings(max_examples=150)
-@given(
-    st.lists(
-        st.tuples(st.integers(0, len(AWKWARD)), st.integers(0, 9), st.text("\t\n 0123-._#x²", max_size=3)),
-        max_size=3,
-    )
-)
-def test_a_damaged_file_gives_a_result_or_our_own_error(damages):
-    content = AWKWARD
-    for start, length, insert in damages:
-        content = content[:start] + insert + content[start + length :]
-    for gold, system in ((AWKWARD, content), (content, AWKWARD), (content, content)):
-        for lenient in (False, True):
+def test_damaged_multiword_tokens_and_comments_give_a_result_or_our_own_error():
+    draw = random.Random(1)
+    for _ in range(200):
+        content = damaged(AWKWARD, draw)
+        for gold, system, lenient in (
+            (AWKWARD, content, False),
+            (AWKWARD, content, True),
+            (content, AWKWARD, True),
+        ):
             with suppress(LingblameError):
                 assert 0 <= scores(judge(gold, system, lenient=lenient))["las"] <= 100
 

@@ -87,6 +87,11 @@ def test_other_files_are_refused(data):
             parse_lexicon(data, "lexicon", kind)
 
 
+def test_cr_line_ends_are_named():
+    with pytest.raises(LingblameError, match="lexicon, line 1: lines end with CR alone"):
+        lexicon_kind(UNIMORPH.replace("\n", "\r").encode(), "lexicon")
+
+
 def test_the_wrong_kind_is_refused():
     with pytest.raises(LingblameError, match=r"line 2: .*\(8 of 8\) give no analysis; expected FROM, TO"):
         parse_lexicon(b"\n" + UNIMORPH.encode(), "lexicon", "udlexicons")

@@ -3,27 +3,16 @@
 import bz2
 import gzip
 import lzma
-from contextlib import suppress
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from lingblame import LingblameError, limits
-from lingblame.formats.lexicons import lexicon_kind, parse_lexicon
+from lingblame.formats.cupt import Mwe, mwes_by_sentence, parse_cupt
 from lingblame.formats.text import Text, read_text
-from lingblame.pipeline.resolve import resolve
 from lingblame.study.params import read_study
-from lingblame.tasks.evaluation import Rules
-from lingblame.tasks.registry import task_module
+from support.readers import PAIRS, first_sentences, judge, summary
 from support.workspace import EXAMPLES, ROOT
 
-PAIRS = {
-    "udp": ("udp/gold.conllu", "udp/system-a.conllu"),
-    "sem": ("sem/gold.txt", "sem/system-a.txt"),
-    "vmwe": ("vmwe/gold.cupt", "vmwe/system-a.cupt"),
-    "mt": ("mt/gold.tags", "mt/system-a.txt"),
-}
 SAVED = {
     "bom": lambda data: b"\xef\xbb\xbf" + data,
     "windows": lambda data: b"\xef\xbb\xbf" + data.replace(b"\n", b"\r\n"),
@@ -40,16 +29,6 @@ REFUSED = {
     "line 1: the file holds no sentence": lambda data: b"",
     "line 1: longer than the limit": lambda data: b"#" * (limits.LINE_CHARACTERS + 1) + data,
 }
-DAMAGES = st.lists(
-    st.tuples(st.floats(0, 1), st.integers(0, 30), st.text("\t\n\r 019-._#*:;|=x²{}[]&!'\"\x00", max_size=3)),
-    min_size=1,
-    max_size=3,
-)
-
-
-def judge(task, gold, system):
-    module = task_module(task)
-    return module.evaluate(module.read_gold(gold, [system]), system, Rules())
 
 
 def saved_pair(task, side, folder, name, save):
@@ -59,18 +38,6 @@ def saved_pair(task, side, folder, name, save):
     return map(read_text, paths)
 
 
-def first_sentences(task):
-    end = "\n" if task == "mt" else "\n\n"
-    return [end.join((EXAMPLES / file).read_text().split(end)[:3]) + end for file in PAIRS[task]]
-
-
-def damaged(content, damages):
-    for place, length, insert in damages:
-        start = int(place * len(content))
-        content = content[:start] + insert + content[start + length :]
-    return content
-
-
 @pytest.mark.parametrize("task", PAIRS)
 @pytest.mark.parametrize("side", [0, 1])
 def test_a_file_as_people_save_it_gives_the_clean_result(tmp_path, task, side):
@@ -78,7 +45,8 @@ def test_a_file_as_people_save_it_gives_the_clean_result(tmp_path, task, side):
     assert clean.wrong.any()
     for name, save in SAVED.items():
         found = judge(task, *saved_pair(task, side, tmp_path, name, save))
-        assert (found.summary(), found.wrong.tolist()) == (clean.summary(), clean.wrong.tolist()), name
+        assert summary(task, found) == summary(task, clean), name
+        assert found.wrong.tolist() == clean.wrong.tolist(), name
 
 
 @pytest.mark.parametrize("task", PAIRS)
@@ -98,44 +66,40 @@ def test_a_sentence_past_the_limit_is_refused(monkeypatch, task):
         judge(task, *(read_text(EXAMPLES / file) for file in PAIRS[task]))
 
 
-@pytest.mark.parametrize("task", PAIRS)
-@settings(max_examples=200)
-@given(damages=DAMAGES)
-def test_a_damaged_file_gives_a_result_or_our_own_error(task, damages):
-    gold, system = first_sentences(task)
-    for pair in ((damaged(gold, damages), system), (gold, damaged(system, damages))):
-        with suppress(LingblameError):
-            evaluation = judge(task, *map(Text.of, pair))
-            assert not (evaluation.wrong & ~evaluation.labelled).any()
-            assert all(0 <= (counts.score or 0) <= 100 for counts in evaluation.counts.values())
-
-
-@given(DAMAGES, st.sampled_from(["ev\tevler\tN;NOM;PL\n", "0\t1\tevler\tev\tNOUN\t_\tNumber=Plur\t_\n"]))
-def test_a_damaged_lexicon_gives_a_result_or_our_own_error(damages, row):
-    data = damaged(row * 5, damages).encode()
-    with suppress(LingblameError):
-        assert len(parse_lexicon(data, "lexicon", lexicon_kind(data, "lexicon")).analyses)
-
-
-@settings(max_examples=300)
-@given(DAMAGES)
-def test_damaged_parameters_give_a_plan_or_our_own_error(tmp_path_factory, damages):
-    path = tmp_path_factory.getbasetemp() / "params.yaml"
-    keys = [line for line in (ROOT / "params.yaml").read_text().splitlines() if "#" not in line]
-    path.write_text(damaged("\n".join(keys), damages), encoding="utf-8")
-    with suppress(LingblameError):
-        assert ("database",) in resolve(read_study(path))
-
-
 def test_trailing_spaces_do_not_change_a_relation_in_the_last_column():
     content = "# global.columns = ID FORM HEAD DEPREL\n1\tHi\t0\troot\n"
-    assert judge("udp", Text.of(content), Text.of(content.replace("\n", " \n"))).summary()["las"] == 100
+    assert not judge("udp", content, content.replace("\n", " \n")).wrong.any()
 
 
 def test_conll2009_with_commas_is_refused_with_the_cause():
     gold, system = first_sentences("sem")
     with pytest.raises(LingblameError, match="does not start with a word ID and a tab"):
-        judge("sem", Text.of(gold.replace("\t", ",")), Text.of(system))
+        judge("sem", gold.replace("\t", ","), system)
+
+
+@pytest.mark.parametrize("category", ["VID", "LVC.full"])
+def test_cupt_ids_that_start_again_continue_the_sentence(category):
+    rows = [
+        ("1", "Al", "2", "1:VID"),
+        ("2", "git", "0", "1"),
+        ("1", "Yol", "2", f"1:{category}"),
+        ("2", "ver", "0", "1"),
+    ]
+    content = "".join(f"{i}\t{form}\t_\tX\t_\t_\t{head}\tdep\t_\t_\t{code}\n" for i, form, head, code in rows)
+    corpus = parse_cupt(Text.of(content))
+    assert (corpus.starts.tolist(), corpus.head.tolist()) == ([0, 4], [2, 0, 4, 0])
+    assert mwes_by_sentence(corpus) == [[Mwe("VID", frozenset(range(4)))]]
+    result = judge("vmwe", content, content)
+    assert summary("vmwe", result)["mwe_f1"] == 100
+    assert (
+        "word IDs start again at 1 with no blank line before them (1, first at line 3)"
+        in result.notes[0].text
+    )
+
+
+def test_a_no_break_space_between_tokens_is_named():
+    with pytest.raises(LingblameError, match="no-break space"):
+        judge("mt", "OK BAD OK\nOK OK\n", "a\xa0b c\nd e\n")
 
 
 def test_parameters_as_editors_leave_them(tmp_path):

@@ -1,10 +1,9 @@
 import io
 import itertools
+import random
 import unicodedata
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from udtools import udeval
 
 from lingblame.formats.corpus import SPACES
@@ -66,17 +65,15 @@ def test_spaces_are_unicodes_space_separators():
     assert SPACES.findall(characters) == [each for each in characters if unicodedata.category(each) == "Zs"]
 
 
-@st.composite
 def analysis(draw, text):
     """Random sentences, tokens, multiword tokens and trees over a text."""
-    cuts = sorted(draw(st.sets(st.integers(1, len(text) - 1))) | {0, len(text)})
+    cuts = [0, *(place for place in range(1, len(text)) if draw.random() < 0.6), len(text)]
     sentences = [[]]
     for start, end in itertools.pairwise(cuts):
-        if sentences[-1] and draw(st.integers(0, 4)) == 0:
+        if sentences[-1] and draw.random() < 0.2:
             sentences.append([])
-        sentences[-1].append(
-            (text[start:end], draw(st.none() | st.lists(st.sampled_from("abA"), min_size=2, max_size=3)))
-        )
+        parts = draw.choices("abA", k=draw.randint(2, 3)) if draw.random() < 0.4 else None
+        sentences[-1].append((text[start:end], parts))
     lines = []
     for tokens in sentences:
         position = 0
@@ -84,18 +81,23 @@ def analysis(draw, text):
             if parts:
                 lines.append(f"{position + 1}-{position + len(parts)}\t{form}" + "\t_" * 8)
             for word in parts or [form]:
-                head = draw(st.integers(1, position)) if position else 0
-                relation = draw(st.sampled_from(["det", "obj", "obj:x"])) if position else "root"
-                feats, lemma = draw(st.sampled_from(["_", "Case=Nom", "Own=1"])), draw(st.sampled_from("_ab"))
-                position, tag = position + 1, draw(st.sampled_from(["X", "SYM"]))
+                head = draw.randint(1, position) if position else 0
+                relation = draw.choice(["det", "obj", "obj:x"]) if position else "root"
+                feats, lemma = draw.choice(["_", "Case=Nom", "Own=1"]), draw.choice("_ab")
+                position, tag = position + 1, draw.choice(["X", "SYM"])
                 lines.append(f"{position}\t{word}\t{lemma}\t{tag}\t_\t{feats}\t{head}\t{relation}\t_\t_")
         lines.append("")
     return "\n".join(lines) + "\n"
 
 
-@settings(max_examples=300)
-@given(analysis("abababba"), analysis("abababba"))
-def test_random_tokenisations_score_as_officially(gold, system):
+@pytest.mark.parametrize("runs", [400, pytest.param(10_000, marks=pytest.mark.slow)])
+def test_random_tokenisations_score_as_officially(runs):
+    draw = random.Random(1)
+    for _ in range(runs):
+        assert_official(analysis(draw, "abababba"), analysis(draw, "abababba"))
+
+
+def assert_official(gold, system):
     official = udeval.evaluate(*(udeval.load_conllu(io.StringIO(side), "", {}) for side in (gold, system)))
     ours = judge(gold, system).counts
     for name, metric in OFFICIAL.items():

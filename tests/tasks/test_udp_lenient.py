@@ -27,7 +27,7 @@ LOUDLY = "3\tloudly\tloudly\tADV\t_\t_\t2\tadvmod\t_\t_\n"
 # The output, what its refusal says, and under --lenient the wrong words and the number of predicted ones.
 FAULTY = {
     "skipped": (S1 + S3, r"line 8: skips sentence 2 \(sent_id s2\), 'The café opens .' \(gold, line 8\)", [4, 5, 6, 7], 12),
-    "skipped last": (S1 + S2, r"skips sentence 3 \(sent_id s3\)", [8, 9, 10, 11], 12),
+    "skipped last": (S1 + S2, r"ends early, before word 1 of sentence 3 \(sent_id s3\)", [8, 9, 10, 11], 12),
     "truncated": (S1, r"line 5: ends early, before word 1 of sentence 2 \(sent_id s2\); gold, line 8 .* 2 missing sentences", list(range(4, 12)), 12),
     "changed": (GOLD.replace("dog", "cat"), r"line 3: changes word 2 of sentence 1 \(sent_id s1\): it has 'cat' where gold, line 3 has 'dog'", [1], 12),
     "case": (GOLD.replace("Birds", "birds"), "differ only in case", [8], 12),

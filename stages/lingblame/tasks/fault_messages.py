@@ -17,7 +17,7 @@ from lingblame.tasks.differences import (
     MISSING_WORD,
     LinedUp,
 )
-from lingblame.wording import count, counted, listed
+from lingblame.wording import counted, listed
 
 
 def tally(gold: Corpus, lined: LinedUp) -> str:
@@ -80,10 +80,7 @@ def _lacking(gold: Corpus, lined: LinedUp, word: int) -> str:
         )
     following = int(match[:word].max(initial=-1)) + 1
     if following == len(system) and gold.sentence[word] + (fault == MISSING_WORD) < gold.sentence_count:
-        return (
-            f"{system.place(-1)}: ends early, before {where}; {gold.place(word)} goes on with {quoted}, "
-            f"and has {count(gold.sentence_count)} sentences in all"
-        )
+        return f"{system.place(-1)}: ends early, before {where}; {gold.place(word)} goes on with {quoted}"
     what = f"skips {sentence}" if fault == MISSING_SENTENCE else f"lacks {where}"
     return f"{system.place(min(following, len(system) - 1))}: {what}, {quoted} ({gold.place(word)})"
 

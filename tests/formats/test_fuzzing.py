@@ -1,0 +1,125 @@
+"""Damaged input gives a sound result or a LingblameError, and nothing else."""
+
+import random
+from contextlib import suppress
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from lingblame import LingblameError
+from lingblame.formats.frames import Frame
+from lingblame.formats.lexicons import lexicon_kind, parse_lexicon
+from lingblame.pipeline.stages.plan import all_plans
+from lingblame.store.encode import encode
+from lingblame.study.params import read_study
+from support.evaluated import tabulated
+from support.parsing import gold_of
+from support.readers import PAIRS, damaged, first_sentences, judge, summary
+from support.workspace import ROOT
+
+RUNS = [100, pytest.param(3000, marks=pytest.mark.slow)]
+ODD_CELLS = [
+    None,
+    np.nan,
+    pd.NA,
+    pd.NaT,
+    "",
+    " ",
+    "_",
+    "x",
+    "1",
+    "a\tb",
+    "\ud800",
+    b"x",
+    True,
+    -1,
+    0,
+    1.5,
+    99,
+]
+ODD_CELLS += [2**70, float("inf"), [1], {"Case": "Nom"}, (1, "-", 2), pd.Timestamp(0)]
+
+
+def assert_sound(task, evaluation):
+    assert not (evaluation.wrong & ~evaluation.labelled).any()
+    assert all((counts >= 0).all() for counts in evaluation.counts.values())
+    assert all(0 <= (summary(task, evaluation)[name] or 0) <= 100 for name in evaluation.counts)
+    if words := evaluation.output_words:
+        assert (np.diff(words.gold_sentence) >= 0).all()
+
+
+@pytest.mark.parametrize("runs", RUNS)
+@pytest.mark.parametrize("task", PAIRS)
+def test_files(task, runs):
+    draw, (gold, system), scored = random.Random(1), first_sentences(task), 0
+    lenient = {} if task == "mt" else {"lenient": True}
+    for _ in range(runs):
+        output = damaged(system, draw)
+        for *pair, options in (
+            (damaged(gold, draw), system, {}),
+            (gold, output, {}),
+            (gold, output, lenient),
+        ):
+            with suppress(LingblameError):
+                assert_sound(task, judge(task, *pair, **options))
+                scored += 1
+    assert 0 < scored < 3 * runs
+
+
+def test_what_is_read_leniently_can_be_stored():
+    draw, (gold, system) = random.Random(2), first_sentences("udp")
+    outputs = {str(number): damaged(system, draw) for number in range(30)}
+    tables = encode(tabulated(gold, outputs, options={"lenient": True}))
+    assert len(tables["systems"]) + len(tables["failures"]) == 30 > 2 * len(tables["failures"])
+
+
+def damaged_frame(clean, draw):
+    table, column = clean.copy(), draw.choice(list(clean.columns))
+    for _ in range(draw.randint(1, 2)):
+        cells = table[column].tolist()
+        cells[draw.randrange(len(cells))] = draw.choice(ODD_CELLS)
+        changes = [
+            lambda table, cells=cells: table.assign(**{column: pd.Series(cells, table.index, object)}),
+            lambda table: table.assign(
+                **{column: pd.Series([draw.choice(ODD_CELLS)] * len(table), table.index, object)}
+            ),
+            lambda table: table.sample(frac=draw.choice([0.5, 1]), random_state=draw.randrange(99)),
+            lambda table: table.drop(table.index[draw.randrange(len(table))]),
+        ]
+        table = draw.choices(changes, [6, 1, 1, 1])[0](table)
+    return draw.choices([table, table.drop(columns=column), table.rename(columns={column: 0})], [8, 1, 1])[0]
+
+
+@pytest.mark.parametrize("runs", RUNS)
+def test_frames(runs):
+    draw, words, scored = random.Random(1), gold_of(first_sentences("udp")[0]), 0
+    columns = ("sentence", "position", "form", "lemma", "upos", "feats", "head", "relation")
+    clean = pd.DataFrame({name: getattr(words, name) for name in columns})
+    for run in range(runs):
+        tables = [clean, damaged_frame(clean, draw)][:: draw.choice([1, -1])]
+        with suppress(LingblameError):
+            assert_sound(
+                "udp", judge("udp", *(Frame("frame", each) for each in tables), lenient=run % 2 == 0)
+            )
+            scored += 1
+    assert 0 < scored < runs
+
+
+@pytest.mark.parametrize("row", ["ev\tevler\tN;NOM;PL\n", "0\t1\tevler\tev\tNOUN\t_\tNumber=Plur\t_\n"])
+def test_lexicons(row):
+    draw = random.Random(1)
+    for _ in range(100):
+        data = damaged(row * 5, draw).encode()
+        with suppress(LingblameError):
+            assert len(parse_lexicon(data, "lexicon", lexicon_kind(data, "lexicon")).analyses)
+
+
+@pytest.mark.parametrize("runs", RUNS)
+def test_parameters(tmp_path, runs):
+    draw, path = random.Random(1), tmp_path / "params.yaml"
+    keys = [line for line in (ROOT / "params.yaml").read_text().splitlines() if "#" not in line]
+    for _ in range(runs):
+        path.write_text(damaged("\n".join(keys), draw), encoding="utf-8")
+        with suppress(LingblameError):
+            assert ("database",) in all_plans(read_study(path))
