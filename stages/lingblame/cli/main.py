@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from lingblame.cli import analyses, queries, studies, treebanks
+from lingblame.cli import analyses, check, queries, studies, treebanks
 from lingblame.errors import LingblameError
 from lingblame.gc_settings import collect_rarely
 
@@ -40,7 +40,7 @@ class _ListOptions(TyperCommand):
 
 
 app.command(cls=_ListOptions)(analyses.analyze)
-for command in (analyses.score, treebanks.convert, treebanks.measure, treebanks.parse):
+for command in (analyses.score, check.check, treebanks.convert, treebanks.measure, treebanks.parse):
     app.command()(command)
 app.command()(studies.init)
 app.command()(queries.sql)

@@ -1,0 +1,1 @@
+"""The regression gate: whether a new version of a system is worse than an old one, and where."""

@@ -1,0 +1,118 @@
+"""Which system of the new version is set against which of the old, and whether they share their gold."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from lingblame.analysis.diagnosis import Select
+from lingblame.analysis.evaluated import EvaluatedCorpus, Seeds
+from lingblame.analysis.slices.space import SliceSpace
+from lingblame.arrays import Strings
+from lingblame.errors import LingblameError
+from lingblame.tasks.evaluation import Evaluation
+
+
+@dataclass(frozen=True, eq=False)
+class Version:
+    """One corpus as a database holds it."""
+
+    corpus: EvaluatedCorpus
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """The task's."""
+    hypotheses: Mapping[str, str] = field(default_factory=dict)
+    """The condition of each name."""
+    select: Select | None = None
+
+    @cached_property
+    def systems(self) -> Seeds:
+        """Those that can be judged against the original gold."""
+        comparable = self.corpus.comparable.keys()
+        return {name: seeds for name, seeds in self.corpus.systems.items() if comparable >= set(seeds)}
+
+    @cached_property
+    def space(self) -> SliceSpace:
+        return SliceSpace.of(self.corpus)
+
+
+@dataclass(frozen=True)
+class Side:
+    version: Version
+    system: str
+
+    @property
+    def seeds(self) -> list[str]:
+        return self.version.systems[self.system]
+
+    @property
+    def runs(self) -> list[Evaluation]:
+        return [self.version.corpus.comparable[seed] for seed in self.seeds]
+
+
+def matched(new: Collection[str], old: Collection[str]) -> dict[str, str]:
+    """The old name of each new one. Where each version has only one, the two need not be named alike."""
+    if len(new) == len(old) == 1:
+        return dict(zip(new, old, strict=True))
+    return {name: name for name in new if name in old}
+
+
+def require_same_gold(new: Side, old: Side) -> None:
+    if cause := _difference(new, old):
+        raise LingblameError(
+            f"{new.version.corpus.name}: the two versions have different gold: {cause}; "
+            "analyse both outputs against one gold file, with the same options"
+        )
+
+
+def own_segments(side: Side) -> Strings:
+    """For a task with `own_words`: the segment of each sentence, and None where another system wrote it."""
+    words = side.version.corpus.words
+    segments = words.metadata["segment"].copy()
+    segments[words.metadata["system"] != side.system] = None
+    return segments
+
+
+def _difference(new: Side, old: Side) -> str | None:
+    ours, theirs = new.version.corpus, old.version.corpus
+    if ours.task.name != theirs.task.name:
+        return f"the task is {ours.task.name} in the new one and {theirs.task.name} in the old"
+    for key in sorted((new.version.options.keys() & old.version.options.keys()) - {"lenient"}):
+        if (value := new.version.options[key]) != (earlier := old.version.options[key]):
+            return f"the option {key} is {value!r} in the new one and {earlier!r} in the old"
+    if ours.task.own_words or theirs.task.own_words:
+        return _other_segments(new, old)
+    words, before = ours.words, theirs.words
+    if not np.array_equal(words.starts, before.starts):
+        one, other = (f"{len(each):,} words in {each.sentence_count:,} sentences" for each in (words, before))
+        return (
+            "the sentences have other lengths" if one == other else f"the new one has {one}, the old {other}"
+        )
+    names = ["form", "head", "relation", *(["lemma", "upos", "feats"] if ours.task.has_gold_tags else [])]
+    columns = {name: (getattr(words, name), getattr(before, name)) for name in names}
+    if new.runs[0].label is not None and old.runs[0].label is not None:
+        columns[ours.task.label_title + " as it is judged"] = new.runs[0].label, old.runs[0].label
+    for name, (values, earlier) in columns.items():
+        for word in np.flatnonzero(values != earlier)[:1].tolist():
+            return (
+                f"in sentence {words.sentence[word] + 1}, the {name} of word {words.position[word]} "
+                f"is {str(values[word])!r} in the new one and {str(earlier[word])!r} in the old"
+            )
+    return None
+
+
+def _other_segments(new: Side, old: Side) -> str | None:
+    """Each system has its own words, so the versions share only the segments and their sources."""
+    found = []
+    for side in (new, old):
+        metadata = side.version.corpus.words.metadata
+        if not {"segment", "system"} <= metadata.keys():
+            return "the systems have words of their own, and no segments pair them with the other version's"
+        segments = own_segments(side)
+        pairs = zip(segments.tolist(), metadata.get("source", segments).tolist(), strict=True)
+        found.append({pair for pair in pairs if pair[0] is not None})
+    if differing := found[0] ^ found[1]:
+        first = min(segment for segment, _ in differing)
+        return f"the segment {first!r} is missing or has another source in one"
+    return None

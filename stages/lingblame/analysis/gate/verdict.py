@@ -1,0 +1,93 @@
+"""What the gate prints about one system."""
+
+from collections.abc import Iterator, Sequence
+from math import isnan
+
+import numpy as np
+
+from lingblame.analysis.gate.changes import Change, error_shares
+from lingblame.analysis.gate.pairs import Side
+from lingblame.arrays import Bools
+from lingblame.formats.corpus import Corpus
+from lingblame.stats.resampling import ALPHA
+from lingblame.tasks.evaluation import Evaluation
+from lingblame.wording import counted, p_clause
+
+_MOST_SLICES = 10
+_EXAMPLES = 3
+_CONTEXT_WORDS = 12
+
+
+def verdict_lines(new: Side, old: Side, changes: Sequence[Change]) -> Iterator[str]:
+    renamed = "" if new.system == old.system else f" against {old.system}"
+    yield f"{new.version.corpus.name}: {new.system}{renamed}"
+    hidden = [each for each in changes if each.kind == "slice"][_MOST_SLICES:]
+    for change in changes[: len(changes) - len(hidden)]:
+        yield f"  {'REGRESSION' if change.is_regression else 'ok':<10}  {_statement(change)}"
+        if change.is_regression and not new.version.corpus.task.own_words:
+            details = [
+                *([f"where: {change.where}"] if change.where else []),
+                *_examples(new, old, change.words),
+            ]
+            yield from (" " * 14 + line for line in details)
+    if hidden:
+        yield f"  REGRESSION  and {counted(len(hidden), 'further slice')}"
+    if new.version.corpus.task.own_words:
+        yield "  The versions have different words, so only their scores are compared."
+
+
+def _statement(change: Change) -> str:
+    if isnan(change.drop):
+        return f"{change.title}: nothing to compare"
+    if change.words is None:
+        figures = f"{change.title} went from {change.old:.2f} to {change.new:.2f}"
+    else:
+        subject = f"hypothesis {change.title}" if change.kind == "hypothesis" else change.title
+        rates = f"from {change.old:.1f}% to {change.new:.1f}% wrong"
+        figures = f"{subject} ({counted(change.words.sum(), 'word')}): {rates}"
+    if change.drop <= 0:
+        return figures
+    test = "too few sentences for a test" if isnan(change.p_value) else p_clause(change.p_value, "adjusted p")
+    allowed = "; within --max-drop" if change.p_value <= ALPHA and not change.is_regression else ""
+    return f"{figures}, worse by {change.drop:.2f} points ({test}{allowed})"
+
+
+def _examples(new: Side, old: Side, among: Bools | None) -> Iterator[str]:
+    """Words that were right and are wrong, from the shortest sentences, which are quickest to read."""
+    gold, errors = new.version.corpus.words, error_shares(new)
+    worse = errors.mean(axis=0) - error_shares(old).mean(axis=0)
+    broken = np.flatnonzero((worse > 0) & (True if among is None else among))
+    broken = broken[np.lexsort((np.diff(gold.starts)[gold.sentence[broken]], -worse[broken]))]
+    firsts = np.sort(np.unique(gold.sentence[broken], return_index=True)[1])
+    for word in broken[firsts[:_EXAMPLES]].tolist():
+        yield f"{_sentence_name(gold, int(gold.sentence[word]))}: {_in_context(gold, word)}"
+        if answer := _answer(gold, new.runs[int(errors[:, word].argmax())], word):
+            yield f"  {answer}"
+
+
+def _sentence_name(gold: Corpus, sentence: int) -> str:
+    identifier = gold.metadata["sent_id"][sentence] if "sent_id" in gold.metadata else None
+    number = str(sentence + 1)
+    return f"sentence {number}" + (f" ({identifier})" if identifier and identifier != number else "")
+
+
+def _in_context(gold: Corpus, word: int) -> str:
+    start, end = gold.starts[gold.sentence[word] :][:2].tolist()
+    first, last = max(start, word - _CONTEXT_WORDS), min(end, word + _CONTEXT_WORDS + 1)
+    shown = [*gold.form[first:word], f"[{gold.form[word]}]", *gold.form[word + 1 : last]]
+    return " ".join([*["…"] * (first > start), *shown, *["…"] * (last < end)])
+
+
+def _answer(gold: Corpus, evaluation: Evaluation, word: int) -> str:
+    def arc(label: str, head: int) -> str:
+        if head <= 0:
+            return f"{label} of another word" if head else label
+        return f"{label} of {gold.form[gold.starts[gold.sentence[word]] + head - 1]} (word {head})"
+
+    predicted, kind = evaluation.predicted, str(evaluation.losses.kind[word])
+    if evaluation.label is None or "label" not in predicted or predicted["label"][word] is None:
+        return kind
+    right, given = evaluation.label[word], predicted["label"][word]
+    if "head" in predicted:
+        right, given = arc(right, gold.head[word]), arc(given, predicted["head"][word])
+    return kind if right == given else f"gold: {right}; new: {given}"

@@ -1,0 +1,101 @@
+"""The regression gate on two databases."""
+
+import json
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from lingblame.analysis.gate.changes import changes
+from lingblame.analysis.gate.pairs import Side, Version, matched, require_same_gold
+from lingblame.analysis.gate.verdict import verdict_lines
+from lingblame.api.revisions import database_at
+from lingblame.errors import LingblameError
+from lingblame.store.database import Database
+from lingblame.store.decode import decode
+from lingblame.store.selection import copying, selector
+from lingblame.wording import listed
+
+
+@dataclass(frozen=True)
+class Verdict:
+    lines: list[str]
+    regressions: int
+    notes: list[str]
+    """What only one version has, and so was not compared."""
+
+
+def check(new: Path, against: str, max_drop: float) -> Verdict:
+    """`against` is a database, its folder, or else a git revision of the repository that holds `new`."""
+    if not max_drop >= 0:
+        raise LingblameError(f"--max-drop must be 0 or more (found {max_drop})")
+    ours = _open(new, str(new))
+    with TemporaryDirectory() as scratch:
+        is_path = Path(against).exists()
+        old = Path(against) if is_path else database_at(Path(str(ours.path)), against, Path(scratch))
+        return _compare(ours, _open(old, against), max_drop)
+
+
+def _open(path: Path, name: str) -> Database:
+    database = Database(path)
+    if "outcomes" not in database.names:
+        raise LingblameError(
+            f"{name}: was written by a release of lingblame that did not keep what check compares; "
+            "analyse that output again with this release, by `lingblame analyze` or `dvc repro`"
+        )
+    return database
+
+
+def _compare(new: Database, old: Database, max_drop: float) -> Verdict:
+    ours, theirs = (_systems(each) for each in (new, old))
+    corpora = matched(ours, theirs)
+    notes = list(_unmatched("corpus", ours, theirs, ""))
+    systems = {name: matched(ours[name], theirs[other]) for name, other in corpora.items()}
+    if not (compared := sum(map(len, systems.values()))):
+        here, there = (
+            listed([f"{corpus}/{name}" for corpus in side for name in side[corpus]][:6])
+            for side in (ours, theirs)
+        )
+        raise LingblameError(
+            "the two versions have no corpus and system of the same name: "
+            f"the new one has {here}, the old {there}"
+        )
+    lines, regressions = [], 0
+    for name, other in corpora.items():
+        notes += _unmatched("system", ours[name], theirs[other], f"{name}: ")
+        versions = _version(new, name), _version(old, other)
+        for pair in systems[name].items():
+            after, before = (Side(*each) for each in zip(versions, pair, strict=True))
+            require_same_gold(after, before)
+            found = changes(after, before, max_drop, compared)
+            lines += verdict_lines(after, before, found)
+            regressions += sum(each.is_regression for each in found)
+    return Verdict(lines, regressions, notes)
+
+
+def _systems(database: Database) -> dict[str, list[str]]:
+    """For each corpus, the systems that are judged against its original gold. A first seed stands for all."""
+    rows = database.sql(
+        """SELECT corpus, first(system ORDER BY seed, system) AS system FROM systems
+        WHERE encoding = 'orig'
+            OR (corpus, system) IN (SELECT (corpus, system) FROM sentence_counts WHERE variant = 'restored')
+        GROUP BY corpus, parser IS NULL, coalesce(parser, system), encoding ORDER BY ALL"""
+    )
+    return {str(corpus): own["system"].tolist() for corpus, own in rows.groupby("corpus")}
+
+
+def _unmatched(kind: str, new: Collection[str], old: Collection[str], prefix: str) -> Iterator[str]:
+    pairs = matched(new, old)
+    for version, names, paired in (("new", new, pairs.keys()), ("old", old, pairs.values())):
+        for name in names:
+            if name not in paired:
+                yield f"{prefix}only the {version} version has the {kind} {name}, so it is not checked"
+
+
+def _version(database: Database, name: str) -> Version:
+    corpus = decode(partial(database.read_columns, name))
+    (options,) = database.read_columns(name, "corpora", ["options"])["options"].tolist()
+    named = database.read_columns(name, "hypothesis_tests", ["name", "where"])
+    hypotheses = dict(zip(named["name"].tolist(), named["where"].tolist(), strict=True))
+    return Version(corpus, json.loads(options), hypotheses, selector(corpus, copying(database, name)))
