@@ -148,7 +148,7 @@ def _rows(*layers: Spec) -> Spec:
     names = {
         "y": _field("label", "nominal", title=None, sort=_by("order"), axis={"ticks": False, "domain": False})
     }
-    zero = _layer("rule", {"x": {"datum": 0}}, color=GREY) | {"transform": [{"aggregate": []}]}
+    zero = _layer("rule", {"x": {"datum": 0}}, color=GREY) | {"data": {"values": [{}]}}
     remarks = _remarks({"x": {"value": "width"}}, align="left", dx=8)
     return {
         "transform": [{"window": [{"op": "row_number", "as": "order"}]}],
