@@ -44,6 +44,7 @@ for command in (analyses.score, check.check, treebanks.convert, treebanks.measur
     app.command()(command)
 app.command()(studies.init)
 app.command()(queries.sql)
+app.command()(queries.export)
 app.command(hidden=True)(studies.stage)
 
 

@@ -8,7 +8,7 @@ from lingblame.report.render import Site, all_exports, write_files
 from lingblame.store.database import Database
 
 
-def write_site(results: Database, folder: Path, *, draw: bool = True) -> None:
+def write_site(results: Database, folder: Path, *, draw: bool = False) -> None:
     """Write `index.html`, and whatever it needs into `site/` beside it.
 
     Without `draw`, no figure is written as SVG and PDF, which saves starting Vega.

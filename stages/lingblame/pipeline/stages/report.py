@@ -24,7 +24,7 @@ def run(workspace: Workspace) -> None:
         results = Database(shutil.copyfile(workspace.database, Path(scratch, DATABASE_FILE)))
         draft = Path(scratch, "reports")
         draft.mkdir()
-        write_site(results, draft)
+        write_site(results, draft, draw=True)
         write_metrics(results, draft / "metrics.json")
         write_plots(results, draft / "plots")
         workspace.reports.mkdir(exist_ok=True)
