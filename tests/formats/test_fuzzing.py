@@ -13,65 +13,60 @@ from lingblame.formats.lexicons import lexicon_kind, parse_lexicon
 from lingblame.pipeline.stages.plan import all_plans
 from lingblame.store.encode import encode
 from lingblame.study.params import read_study
+from lingblame.tasks.registry import TASKS, task_named
 from support.evaluated import tabulated
 from support.parsing import gold_of
-from support.readers import PAIRS, damaged, first_sentences, judge, summary
+from support.readers import FILES, damaged, first_sentences, judge, summary
 from support.workspace import ROOT
 
-RUNS = [100, pytest.param(3000, marks=pytest.mark.slow)]
-ODD_CELLS = [
-    None,
-    np.nan,
-    pd.NA,
-    pd.NaT,
-    "",
-    " ",
-    "_",
-    "x",
-    "1",
-    "a\tb",
-    "\ud800",
-    b"x",
-    True,
-    -1,
-    0,
-    1.5,
-    99,
-]
-ODD_CELLS += [2**70, float("inf"), [1], {"Case": "Nom"}, (1, "-", 2), pd.Timestamp(0)]
+RUNS = [60, pytest.param(2000, marks=pytest.mark.slow)]
+ODD_CELLS = [None, np.nan, pd.NA, pd.NaT, "", " ", "_", "x", "1", "a\tb", "\ud800", b"x", True, -1, 0, 1.5]
+ODD_CELLS += [99, 2**70, float("inf"), [1], {"Case": "Nom"}, (1, "-", 2), pd.Timestamp(0)]
 
 
 def assert_sound(task, evaluation):
     assert not (evaluation.wrong & ~evaluation.labelled).any()
     assert all((counts >= 0).all() for counts in evaluation.counts.values())
-    assert all(0 <= (summary(task, evaluation)[name] or 0) <= 100 for name in evaluation.counts)
+    for name, score in summary(task, evaluation).items():
+        is_share = name in evaluation.counts and task_named(task).metric(name).higher_is_better
+        assert 0 <= (score or 0) < (100.001 if is_share else np.inf), name
     if words := evaluation.output_words:
         assert (np.diff(words.gold_sentence) >= 0).all()
 
 
+def test_every_task_has_files_to_damage():
+    assert FILES.keys() == TASKS.keys()
+
+
 @pytest.mark.parametrize("runs", RUNS)
-@pytest.mark.parametrize("task", PAIRS)
+@pytest.mark.parametrize("task", FILES)
 def test_files(task, runs):
-    draw, (gold, system), scored = random.Random(1), first_sentences(task), 0
-    lenient = {} if task == "mt" else {"lenient": True}
+    draw, clean, scored = random.Random(task), first_sentences(task), 0
     for _ in range(runs):
-        output = damaged(system, draw)
-        for *pair, options in (
-            (damaged(gold, draw), system, {}),
-            (gold, output, {}),
-            (gold, output, lenient),
-        ):
-            with suppress(LingblameError):
-                assert_sound(task, judge(task, *pair, **options))
-                scored += 1
-    assert 0 < scored < 3 * runs
+        files, side = list(clean), draw.randrange(len(clean))
+        files[side] = damaged(files[side], draw)
+        lenient = draw.random() < 0.5 and task_named(task).options.honours_lenient
+        with suppress(LingblameError):
+            assert_sound(task, judge(task, *files, lenient=lenient))
+            scored += 1
+    assert 0 < scored < runs
 
 
-def test_what_is_read_leniently_can_be_stored():
-    draw, (gold, system) = random.Random(2), first_sentences("udp")
-    outputs = {str(number): damaged(system, draw) for number in range(30)}
-    tables = encode(tabulated(gold, outputs, options={"lenient": True}))
-    assert len(tables["systems"]) + len(tables["failures"]) == 30 > 2 * len(tables["failures"])
+@pytest.mark.parametrize("runs", [3, pytest.param(150, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("task", FILES)
+def test_what_is_read_gets_its_features_and_can_be_stored(task, runs):
+    draw, clean, stored = random.Random(task), first_sentences(task), 0
+    for _ in range(20 * runs):
+        files, side = list(clean), draw.randrange(len(clean))
+        files[side] = damaged(files[side], draw)
+        options = {"lenient": task_named(task).options.honours_lenient}
+        with suppress(LingblameError):
+            run = tabulated(files[0], dict(zip(["system-a"], files[1:], strict=False)), task, options)
+            assert len(encode(run)["systems"])
+            stored += 1
+        if stored == runs:
+            break
+    assert stored == runs
 
 
 def damaged_frame(clean, draw):

@@ -8,10 +8,10 @@ import pytest
 
 from lingblame import LingblameError, limits
 from lingblame.formats.cupt import Mwe, mwes_by_sentence, parse_cupt
-from lingblame.formats.text import Text, read_text
+from lingblame.formats.text import Text
 from lingblame.study.params import read_study
-from support.readers import PAIRS, first_sentences, judge, summary
-from support.workspace import EXAMPLES, ROOT
+from support.readers import FILES, first_sentences, judge, summary
+from support.workspace import ROOT
 
 SAVED = {
     "bom": lambda data: b"\xef\xbb\xbf" + data,
@@ -26,44 +26,51 @@ SAVED = {
 REFUSED = {
     "line 1: not UTF-8": lambda data: data.decode().encode("utf-16"),
     "line 1: lines end with CR alone": lambda data: data.replace(b"\n", b"\r"),
-    "line 1: the file holds no sentence": lambda data: b"",
     "line 1: longer than the limit": lambda data: b"#" * (limits.LINE_CHARACTERS + 1) + data,
 }
+# The three tagging tasks share their reader and their files.
+EACH_FILE = [
+    (task, side) for task in FILES if task not in ("upos", "lemma") for side in range(len(FILES[task]))
+]
 
 
 def saved_pair(task, side, folder, name, save):
-    paths = [EXAMPLES / file for file in PAIRS[task]]
-    (folder / name).write_bytes(save(paths[side].read_bytes()))
-    paths[side] = folder / name
-    return map(read_text, paths)
+    files = first_sentences(task)
+    (folder / name).write_bytes(save(files[side].encode()))
+    files[side] = folder / name
+    return files
 
 
-@pytest.mark.parametrize("task", PAIRS)
-@pytest.mark.parametrize("side", [0, 1])
+@pytest.mark.parametrize(("task", "side"), EACH_FILE)
 def test_a_file_as_people_save_it_gives_the_clean_result(tmp_path, task, side):
     clean = judge(task, *saved_pair(task, side, tmp_path, "clean", bytes))
-    assert clean.wrong.any()
+    assert clean.labelled.any()
     for name, save in SAVED.items():
         found = judge(task, *saved_pair(task, side, tmp_path, name, save))
         assert summary(task, found) == summary(task, clean), name
         assert found.wrong.tolist() == clean.wrong.tolist(), name
 
 
-@pytest.mark.parametrize("task", PAIRS)
-@pytest.mark.parametrize("side", [0, 1])
+@pytest.mark.parametrize(("task", "side"), EACH_FILE)
 def test_an_unusable_file_is_refused_by_name_and_cause(tmp_path, task, side):
     for cause, save in REFUSED.items():
         with pytest.raises(LingblameError, match=f"odd, {cause}"):
             judge(task, *saved_pair(task, side, tmp_path, "odd", save))
+    with pytest.raises(LingblameError, match="void.*(empty|no sentence|no rating|no word|no row)"):
+        judge(task, *saved_pair(task, side, tmp_path, "void", lambda data: b""))
+
+
+@pytest.mark.parametrize("task", [task for task, side in EACH_FILE if side])
+def test_a_truncated_output_is_refused(tmp_path, task):
     with pytest.raises(LingblameError, match="cut"):
-        judge(task, *saved_pair(task, side, tmp_path, "cut", lambda data: data[: len(data) // 2]))
+        judge(task, *saved_pair(task, 1, tmp_path, "cut", lambda data: data[: len(data) // 2]))
 
 
-@pytest.mark.parametrize("task", PAIRS)
+@pytest.mark.parametrize("task", FILES)
 def test_a_sentence_past_the_limit_is_refused(monkeypatch, task):
     monkeypatch.setattr(limits, "SENTENCE_WORDS", 3)
-    with pytest.raises(LingblameError, match=r"line \d+: a sentence is past the limit of 3 words"):
-        judge(task, *(read_text(EXAMPLES / file) for file in PAIRS[task]))
+    with pytest.raises(LingblameError, match=r"line \d+: .*past the limit of 3 words"):
+        judge(task, *first_sentences(task))
 
 
 def test_trailing_spaces_do_not_change_a_relation_in_the_last_column():

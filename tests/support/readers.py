@@ -1,22 +1,33 @@
-"""The example files of udp, sem, vmwe and mt, and random damage to a file."""
+"""The example files of every task, and random damage to a file."""
 
 from lingblame.tasks.registry import task_named
 from support.samples import input_of
 from support.workspace import EXAMPLES
 
-PAIRS = {
+FILES = {
     "udp": ("udp/gold.conllu", "udp/system-a.conllu"),
+    **dict.fromkeys(("upos", "feats", "lemma"), ("tagging/gold.conllu", "tagging/system-a.conllu")),
+    "ner": ("ner/gold.txt", "ner/system-a.txt"),
     "sem": ("sem/gold.txt", "sem/system-a.txt"),
     "vmwe": ("vmwe/gold.cupt", "vmwe/system-a.cupt"),
+    "asr": ("asr/reference.txt", "asr/system-b.txt"),
+    "translation": ("translation/reference.txt", "translation/system-a.txt"),
     "mt": ("mt/gold.tags", "mt/system-a.txt"),
+    "mqm": ("mqm/ratings.tsv",),
+    "esa": ("esa/ratings.csv", "esa/system-a.txt"),
+    "inflection": ("inflection/gold.tsv", "inflection/system-a.tsv"),
+    "table": ("table/outcomes.csv",),
 }
-_INSERTS = [*"\t\n\r 019-._#*:;|=x²{}[]&!'\"\x00\xa0", "\n\n", "1-2", "```", "9" * 20]
+"""Gold, and an output unless gold holds it."""
+_INSERTS = [*"\t\n\r 019-._#*:;,|=x²{}[]&!'\"\x00\xa0\u0301", "\n\n", "1-2", "```", "9" * 20, "<v>", "NaN"]
 
 
-def judge(task, gold, system, **options):
-    kind, files = task_named(task), (input_of(gold, "gold"), input_of(system, "system", "a"))
+def judge(task, gold, system=None, **options):
+    kind, golds = task_named(task), [input_of(gold, "gold")]
+    outputs = [] if system is None else [input_of(system, "system", "system-a")]
     chosen = kind.options_from(options)
-    return kind.evaluate(kind.read_gold(files[:1], files[1:], chosen), files[1], chosen)
+    words = kind.read_gold(golds, outputs, chosen)
+    return kind.evaluate(words, (outputs or kind.outputs_in(words, golds[0]))[0], chosen)
 
 
 def summary(task, evaluation):
@@ -24,14 +35,16 @@ def summary(task, evaluation):
 
 
 def first_sentences(task):
-    end = "\n" if task == "mt" else "\n\n"
-    return [end.join((EXAMPLES / file).read_text().split(end)[:3]) + end for file in PAIRS[task]]
+    """The start of each of the task's files: 3 sentences, or 8 lines where no blank line parts them."""
+    texts = [(EXAMPLES / file).read_text(encoding="utf-8") for file in FILES[task]]
+    end, size = ("\n\n", 3) if "\n\n" in texts[0] else ("\n", 8)
+    return [end.join(text.split(end)[:size]) + end for text in texts]
 
 
 def damaged(content, draw):
     """With a few characters, cells or lines replaced, dropped, repeated or moved."""
     for _ in range(draw.randint(1, 3)):
-        separator = draw.choice(["", "\t", "\n", "\n\n"])
+        separator = draw.choice(["", *(each for each in ("\t", ",", " ", "\n", "\n\n") if each in content)])
         pieces = content.split(separator) if separator else list(content) or [""]
         start = draw.randrange(len(pieces))
         inserts = draw.choice([[], draw.choices(_INSERTS, k=draw.randint(1, 2)), [draw.choice(pieces)]])
