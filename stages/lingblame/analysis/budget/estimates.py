@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
 from scipy.special import stdtr, stdtrit
 
 from lingblame.analysis.diagnosis import Diagnosis
@@ -54,6 +53,8 @@ class Estimate:
 
 def mean_over_seeds(estimates: Sequence[Estimate]) -> Estimate:
     """Seeds add to the variance as far as they differ by more than their sentences explain."""
+    if len(estimates) == 1:
+        return estimates[0]
     points, spreads = (
         np.array([each.points for each in estimates]),
         np.array([each.spread for each in estimates]),
@@ -61,8 +62,6 @@ def mean_over_seeds(estimates: Sequence[Estimate]) -> Estimate:
     mean = Estimate(
         float(points.mean()), spreads.mean(axis=0), float(np.min([each.degrees for each in estimates]))
     )
-    if len(estimates) == 1:
-        return mean
     excess = points.var(ddof=1) - spreads.var(axis=0, ddof=1).sum()
     return replace(mean, seed_variance=max(float(excess), 0.0) / len(estimates))
 
@@ -82,7 +81,7 @@ class Clusters:
             self._document[self._of_sentence] = documents(words)
 
     def sentences_with(self, words: Ints) -> int:
-        return len(np.unique(self._of_word[words]))
+        return int(np.count_nonzero(np.bincount(self._of_word[words])))
 
     def modelled(self, points: Floats, variance: Floats, words: Ints, influence: Floats) -> list[Estimate]:
         """Add to the model's variances what clustering adds to that of the `influence` of each word."""
@@ -105,7 +104,7 @@ class Clusters:
         self, points: Floats, by_sentence: Floats, words: Ints, added: Floats, least: Floats
     ) -> list[Estimate]:
         used = np.flatnonzero(np.bincount(self._of_word[words], minlength=self.count))
-        sentences, groups = len(used), len(np.unique(self._document[used]))
+        sentences, groups = len(used), int(np.count_nonzero(np.bincount(self._document[used])))
         by_document = _sums(self._document, int(self._document.max()) + 1, by_sentence)
         squares = (by_sentence**2).sum(axis=0)
         narrow = squares * sentences / max(sentences - 1, 1)
@@ -120,5 +119,4 @@ class Clusters:
 
 
 def _sums(group: Ints, groups: int, values: Floats) -> Floats:
-    marks = csr_array((np.ones(len(group)), group, np.arange(len(group) + 1)), (len(group), groups))
-    return np.asarray(marks.T @ values)
+    return np.column_stack([np.bincount(group, each, groups) for each in values.T])

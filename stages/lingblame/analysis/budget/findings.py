@@ -114,8 +114,9 @@ def _evidence(model: Model, name: str, line: Line) -> tuple[str, str | None]:
     """The error rates behind a line, and the condition for the words that they are of."""
     cause, rows = model.causes[name], [each for each in model.levels if each.cause == name]
     costed = [each for each in rows if each.level.role == "costed"]
-    exposed = np.unique(np.concatenate([each.words for each in costed]))
-    subject, words, where = f"words with {cause.exposed}", exposed, line.where
+    is_exposed = np.zeros(len(model.words), dtype=np.bool_)
+    is_exposed[np.concatenate([each.words for each in costed])] = True
+    subject, words, where = f"words with {cause.exposed}", np.flatnonzero(is_exposed), line.where
     if not cause.exposed:
         costliest = max(costed, key=lambda each: each.points)
         subject, words, where = (
@@ -123,9 +124,10 @@ def _evidence(model: Model, name: str, line: Line) -> tuple[str, str | None]:
             costliest.words,
             all_of([costliest.level.where, MODELLED]),
         )
-    reference = np.setdiff1d(
-        np.concatenate([each.words for each in rows if each.level.role == "reference"]), exposed
-    )
+    is_reference = np.zeros_like(is_exposed)
+    for each in rows:
+        is_reference[each.words] |= each.level.role == "reference"
+    reference = np.flatnonzero(is_reference & ~is_exposed)
     text = f"The {len(words):,} {subject} are wrong in {_rate(model, words)} of cases"
     if len(reference):
         text += f", against {_rate(model, reference)} for words with {cause.reference}"

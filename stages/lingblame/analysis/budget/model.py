@@ -77,7 +77,7 @@ class Model:
         """The probability of an error. Unless the model `is_fitted`, it is the error rate."""
         if not self.is_fitted:
             return np.full(len(self.words), self.wrong.sum() / max(len(self.words), 1))
-        return np.asarray(expit(self._fit.log_odds(self._problem)))
+        return np.asarray(expit(self._log_odds))
 
     @property
     def expected_by_causes(self) -> Floats:
@@ -103,10 +103,10 @@ class Model:
         problem, fitted = self._problem, self._fit
         is_reset = np.array([[each in names for names in resets] for each in self._term_causes])
         removed = problem.design @ (fitted.coefficients[:, np.newaxis] * is_reset)
-        expected = expit(fitted.log_odds(problem)[:, np.newaxis] - removed)
+        expected = 1 / (1 + np.exp(removed - self._log_odds[:, np.newaxis]))
         slopes, weights = expected * (1 - expected), weights * self.scale
         variance, leverage = Hessian(problem, self.expected, fitted.variance).leverage(
-            (problem.design.T @ slopes * ~is_reset) @ weights, slopes @ weights
+            (problem.transposed @ slopes * ~is_reset) @ weights, slopes @ weights
         )
         influence = leverage * (problem.outcome - self.expected)[:, np.newaxis]
         return self.clusters.modelled(expected.sum(axis=0) @ weights, variance, self.words, influence)
@@ -121,7 +121,7 @@ class Model:
     @cached_property
     def levels(self) -> list[LevelCost]:
         """The levels of the causes that any of `words` has, each with the cost of resetting it alone."""
-        log_odds, coefficients = self._fit.log_odds(self._problem), iter(self._fit.coefficients[1:].tolist())
+        log_odds, coefficients = self._log_odds, iter(self._fit.coefficients[1:].tolist())
         found = []
         for factor in self.factors:
             effects = np.array(
@@ -133,7 +133,7 @@ class Model:
             gains = self.expected[row] - expit(log_odds[row] - effects[level])
             points = self.scale * np.bincount(level, gains, len(effects))
             ends = np.cumsum(np.bincount(level, minlength=len(effects)))
-            words = np.split(row[np.argsort(level, kind="stable")], ends)
+            words = np.split(row[np.argsort(level.astype(np.uint16), kind="stable")], ends)
             found += [
                 LevelCost(factor.cause.name, each, own, cost)
                 for each, own, cost in zip(factor.levels, words, points.tolist(), strict=False)
@@ -145,6 +145,10 @@ class Model:
         """A factor's pairs of word and level, with the words counted among `words`."""
         row = self._row[factor.word]
         return row[row >= 0], factor.level[row >= 0]
+
+    @cached_property
+    def _log_odds(self) -> Floats:
+        return self._fit.log_odds(self._problem)
 
     @cached_property
     def _row(self) -> Ints:

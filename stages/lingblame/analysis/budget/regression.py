@@ -5,13 +5,18 @@ the cost is linear in the words.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.linalg import cho_factor, cho_solve
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 from scipy.special import expit
 
 from lingblame.arrays import Floats, Ints
+from lingblame.compiling import njit
+
+Indices = NDArray[np.uint32]
 
 PRIOR_SD = 2.0
 _CONSTANT_SD = 100.0
@@ -30,7 +35,17 @@ class Problem:
     groups: int
     outcome: Floats
 
-    @property
+    @cached_property
+    def transposed(self) -> csc_array:
+        return self.design.T
+
+    @cached_property
+    def by_group(self) -> csr_array:
+        """Shape (groups, words), of ones."""
+        size = len(self.group)
+        return csc_array((np.ones(size), self.group, np.arange(size + 1)), (self.groups, size)).tocsr()
+
+    @cached_property
     def precision(self) -> Floats:
         return np.append(_CONSTANT_SD, np.full(self.design.shape[1] - 1, PRIOR_SD)) ** -2
 
@@ -50,36 +65,68 @@ class Hessian:
     """Of the negative log-posterior, in the coefficients and the intercepts together."""
 
     def __init__(self, problem: Problem, probability: Floats, variance: float) -> None:
-        design, weight = problem.design, probability * (1 - probability)
-        words = len(weight)
-        weighted = csr_array(
-            (weight.repeat(np.diff(design.indptr)), design.indices, design.indptr), design.shape
+        self._problem, self._weight = problem, (probability * (1 - probability))[:, np.newaxis]
+        self._diagonal = problem.by_group @ self._weight + 1 / variance
+        design, groups, schur = problem.design, problem.by_group, np.diag(problem.precision)
+        rows = (
+            each.astype(np.uint32) for each in (design.indptr, design.indices, groups.indptr, groups.indices)
         )
-        self._by_group = csr_array(
-            (np.ones(words), (problem.group, np.arange(words))), (problem.groups, words)
-        )
-        self._problem, self._diagonal = problem, self._by_group @ weight + 1 / variance
-        self._cross = self._by_group @ weighted
-        scaled = self._cross.copy()
-        scaled.data /= self._diagonal.repeat(np.diff(scaled.indptr))
-        schur = (design.T @ weighted).toarray() - (self._cross.T @ scaled).toarray()
-        self._factor = cho_factor(schur + np.diag(problem.precision), check_finite=False)
+        _add_schur(schur, *rows, self._weight.ravel(), self._diagonal.ravel())
+        self._factor = cho_factor(schur, lower=True, check_finite=False)
 
-    def solve(self, for_coefficients: Floats, for_intercepts: Floats) -> tuple[Floats, Floats]:
-        """Both have a column for each right-hand side."""
-        alone = for_intercepts / self._diagonal[:, np.newaxis]
-        coefficients = cho_solve(self._factor, for_coefficients - self._cross.T @ alone, check_finite=False)
-        return coefficients, alone - self._cross @ coefficients / self._diagonal[:, np.newaxis]
+    def solve(self, for_coefficients: Floats, for_intercepts: Floats) -> tuple[Floats, Floats, Floats]:
+        """The coefficients, the intercepts and their log-odds, with a column for each right-hand side."""
+        problem, alone = self._problem, for_intercepts / self._diagonal
+        reduced = for_coefficients - problem.transposed @ (self._weight * alone.take(problem.group, axis=0))
+        coefficients = cho_solve(self._factor, reduced, check_finite=False)
+        fixed = problem.design @ coefficients
+        intercepts = alone - problem.by_group @ (self._weight * fixed) / self._diagonal
+        return coefficients, intercepts, fixed + intercepts.take(problem.group, axis=0)
 
     def leverage(self, for_coefficients: Floats, slopes: Floats) -> tuple[Floats, Floats]:
         """For each of several statistics, its variance by the delta method, and how each outcome moves it.
 
         `for_coefficients` is their gradient, and `slopes` their derivative by each word's intercept.
         """
-        for_intercepts = self._by_group @ slopes
-        coefficients, intercepts = self.solve(for_coefficients, for_intercepts)
+        for_intercepts = self._problem.by_group @ slopes
+        coefficients, intercepts, log_odds = self.solve(for_coefficients, for_intercepts)
         variance = (for_coefficients * coefficients).sum(axis=0) + (for_intercepts * intercepts).sum(axis=0)
-        return variance, self._problem.design @ coefficients + intercepts[self._problem.group]
+        return variance, log_odds
+
+
+@njit()
+def _add_schur(
+    schur: Floats,
+    word_starts: Indices,
+    terms: Indices,
+    group_starts: Indices,
+    words: Indices,
+    weight: Floats,
+    diagonal: Floats,
+) -> None:
+    """Add X'WX, less what the intercepts explain, to the lower triangle. Each word's terms must ascend."""
+    sums, met = np.zeros(len(schur)), np.empty(len(schur), dtype=np.uint32)
+    for group in range(len(diagonal)):
+        count, is_alone = 0, group_starts[group + 1] - group_starts[group] == 1
+        for word in words[group_starts[group] : group_starts[group + 1]]:
+            own, share = terms[word_starts[word] : word_starts[word + 1]], weight[word]
+            if is_alone:
+                share -= share**2 / diagonal[group]
+            for place in range(len(own)):
+                for other in range(place + 1):
+                    schur[own[place], own[other]] += share
+                if share > 0 and not is_alone:
+                    if sums[own[place]] == 0:
+                        met[count] = own[place]
+                        count += 1
+                    sums[own[place]] += share
+        for place in range(count):
+            share = sums[met[place]] / diagonal[group]
+            for other in range(place + 1):
+                row, column = max(met[place], met[other]), min(met[place], met[other])
+                schur[row, column] -= share * sums[met[other]]
+        for place in range(count):
+            sums[met[place]] = 0
 
 
 def fit(problem: Problem, start: Fit | None = None, *, fixed_variance: bool = False) -> Fit:
@@ -91,7 +138,7 @@ def fit(problem: Problem, start: Fit | None = None, *, fixed_variance: bool = Fa
         rate = problem.outcome.mean()
         coefficients = np.append(np.log(rate / (1 - rate)), np.zeros(problem.design.shape[1] - 1))
         start = Fit(coefficients, np.zeros(problem.groups), 0.3)
-    current, precision, transposed = start, problem.precision, problem.design.T
+    current, precision = start, problem.precision
     log_odds, drift = start.log_odds(problem), np.inf
     for step in range(_MAX_STEPS):
         probability = expit(log_odds)
@@ -106,17 +153,16 @@ def fit(problem: Problem, start: Fit | None = None, *, fixed_variance: bool = Fa
         if drift > _STALE_AFTER:
             hessian, drift = Hessian(problem, probability, variance), 0.0
         steps = hessian.solve(
-            (transposed @ residual - precision * current.coefficients)[:, np.newaxis],
+            (problem.transposed @ residual - precision * current.coefficients)[:, np.newaxis],
             (score - current.intercepts / variance)[:, np.newaxis],
         )
-        move = Fit(steps[0][:, 0], steps[1][:, 0], variance)
-        shift = move.log_odds(problem)
+        coefficients, intercepts, shift = (each[:, 0] for each in steps)
         largest = float(np.abs(shift).max())
         # A full step from far away can overshoot on a small level.
         size = _MAX_STEP / max(largest, _MAX_STEP)
         current = Fit(
-            current.coefficients + size * move.coefficients,
-            current.intercepts + size * move.intercepts,
+            current.coefficients + size * coefficients,
+            current.intercepts + size * intercepts,
             variance,
         )
         log_odds, drift = log_odds + size * shift, drift + size * largest
