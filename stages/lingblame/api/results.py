@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from os import PathLike
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from lingblame.errors import LingblameError
 from lingblame.store.database import Database
+
+if TYPE_CHECKING:
+    from altair import LayerChart
 
 _EXAMPLES = """
     SELECT task, corpus, language, system, sentence, any_value(sent_id) AS sent_id,
@@ -40,6 +43,13 @@ class Results(Database):
         """What the report says first."""
         self._require("findings")
         return self["findings"]
+
+    def plot(self, name: str, *, corpus: str | None = None, system: str | None = None) -> "LayerChart":
+        """A chart of the report, such as "budget" or "slices". Without `system`, it is the best system's."""
+        from lingblame.report.notebook import plot
+
+        self._require("findings")
+        return plot(self, name, corpus, system)
 
     def examples(self, where: str = "true", *, corpus: str | None = None) -> pd.DataFrame:
         """The sentences in which words that meet a condition on `words` are wrong, the shortest first."""
@@ -89,6 +99,11 @@ class Results(Database):
                 f"{self.path}: an earlier lingblame made this database, so it has no view {view}; "
                 "run the analysis again to get it"
             )
+
+    def _repr_html_(self) -> str | None:
+        from lingblame.report.notebook import summary_html
+
+        return summary_html(self) if "findings" in self.names else None
 
     def __dir__(self) -> Any:
         return [*super().__dir__(), *self.names]
