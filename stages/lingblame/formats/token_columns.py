@@ -63,8 +63,9 @@ def find_layout(text: Text, wanted: int | str | None, *, is_output: bool) -> Lay
     if not tagged:
         raise error_at(text.name, min(sample), _why_no_tags(sample[min(sample)], rows[0]))
     tag = _likeliest(tagged, names, is_output=is_output, is_numbered=is_numbered)
+    name = f" ({names[tag][:40]})" if tag < len(names) else ""
     choice = (
-        f"{text.name}: {len(tagged)} columns hold tags; column {tag + 1} is read, and the option "
+        f"{text.name}: {len(tagged)} columns hold tags; column {tag + 1}{name} is read, and the option "
         f"{'output_column' if is_output else 'tag_column'} chooses another"
     )
     return Layout(has_tabs, width, names, header, token, tag, choice if len(tagged) > 1 else None)

@@ -3,6 +3,7 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from difflib import SequenceMatcher
 from functools import partial
 
@@ -28,7 +29,9 @@ _STEM_SEARCH_CHARACTERS = 100
 
 
 def read_gold(files: Sequence[Input], outputs: Sequence[Input], options: Options) -> Corpus:
-    return read_inflections(files[0])
+    """The forms of a lemma tend to be wrong together, so they are resampled together, as a document is."""
+    gold = read_inflections(files[0])
+    return replace(gold, metadata={"document": gold.lemma})
 
 
 def read_train(file: Input, options: Options) -> Corpus:
@@ -182,6 +185,8 @@ TASK = Task(
     label_title="form",
     open_labels=True,
     loss_title="100 minus accuracy",
+    items_title="forms",
+    non_causes=("rarity", "frequency", "word_length", "ambiguity"),
     families=(TokenFamily("inflection", _extract),),
     has_gold_tags=True,
     all_feats_are_morphology=True,

@@ -209,6 +209,9 @@ TASK = Task(
     explain=explain,
     label_title="tag",
     loss_title="lost and spurious entities per 100 gold entities",
+    items_title="entities",
+    counted_titles={SPURIOUS: "spurious entities"},
+    non_causes=("rarity", "word_length"),
     families=(FAMILY,),
     trusts_own_tags=True,
 )

@@ -1,7 +1,7 @@
 """What defines a task. No module outside `tasks` knows one task from another but through this."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Literal
 
 from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
@@ -72,6 +72,12 @@ class Task:
     """Whether labels are words, such as lemmas: too many for a breakdown or a confusion matrix."""
     loss_title: str = "wrong words per 100"
     """What the error budget divides, such as "100 minus LAS recall"."""
+    items_title: str = "words"
+    """What the budget counts, where a word stands for more, as in "the 80 entities with several words"."""
+    counted_titles: Mapping[str, str] = field(default_factory=dict)
+    """For a kind of `Losses.extra`, what completes "loses 3 points to ..."."""
+    non_causes: tuple[str, ...] = ()
+    """Causes of the budget that would only restate one of this task's own, and take a share of its cost."""
     example: Literal["tree", "labels", "text"] = "labels"
     """An example is drawn as a tree, as words with their gold and predicted labels, or as running text."""
     families: tuple[TokenFamily, ...] = ()

@@ -137,7 +137,7 @@ def _labels_in_training(column: str, title: str, context: Context) -> dict[str, 
     level = [0 if seen[form] <= {label} else 1 if label in seen[form] else 2 for form, label in pairs]
     cause = Cause(
         "other_labels",
-        f"another {title} in training",
+        f"forms that have another {title} in training",
         levels=("never", "sometimes", "always"),
         reference=f"a form that has no other {title} in training",
         exposed=f"a form that has another {title} in training",
@@ -154,13 +154,14 @@ def _own_tags(given: Sequence[str], context: Context) -> dict[str, WordColumn]:
         if name == "feats":
             predicted = map_distinct(lambda feats: universal_feats(feats or "_"), predicted)
         level[predicted != _labels(words, name)] = 1 + (name == "feats")
+    what = " or ".join(name.upper() for name in known)
     cause = Cause(
         "tags",
-        "wrong tagging",
+        f"its own errors in {what}",
         levels=("right", "wrong UPOS", "wrong FEATS"),
-        reference="tags that the system got right",
-        exposed="tags that the system got wrong",
-        related=("predicted_upos", "predicted_feats"),
+        reference=f"no error in {what}",
+        exposed=f"an error in {what}",
+        related=tuple(f"predicted_{name}" for name in known),
         is_mediator=True,
     )
     use = ColumnUse("system's tags", cause=cause)

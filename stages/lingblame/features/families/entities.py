@@ -13,15 +13,15 @@ _LENGTH = Cause(
     "entity_length",
     "entity length",
     bins=(1, 2, 3),
-    reference="an entity of one word",
-    exposed="an entity of several words",
+    reference="one word in the name",
+    exposed="several words in the name",
 )
 _TRAINING = Cause(
     "entity_in_train",
-    "entities unseen in training or seen with another type",
+    "unseen entities",
     levels=("seen", "other type", "unseen"),
-    reference="an entity seen with its type in training",
-    exposed="an entity that training lacks or gives another type",
+    reference="a name that training has with this type",
+    exposed="a name that training lacks or gives another type",
     related=("seen", "train_count"),
 )
 
