@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from lingblame.analysis.evaluated import GOLD_TAGS, EvaluatedCorpus, Output
 from lingblame.analysis.findings import Finding, findings_table
 from lingblame.analysis.gold import OUTPUT_ROLES, Gold
+from lingblame.analysis.gold_tag_runs import gold_tag_notes
 from lingblame.errors import LingblameError
 from lingblame.formats.corpus import Corpus
 from lingblame.formats.inputs import Input, with_role
@@ -112,4 +113,5 @@ def _notes(
     notes: list[tuple[str | None, Note]] = [(None, Note(text)) for text in general]
     for name, output in outputs.items():
         notes += [(None if note.about_gold else name, note) for note in output.evaluation.notes]
+        notes += [(name, note) for note in gold_tag_notes(output)]
     return list(dict.fromkeys(notes))
