@@ -13,7 +13,7 @@ corpora:
       sha256: 048b80639f23b816b03c071bd041ce1f59f1abcaceaad7a6a965384b8eca8933
     split_by: set
     max_train_sentences: 1500
-    encodings: [cop, prep, coord, cop-prep-coord]
+    encodings: [prep, coord, cop-prep-coord]
 
   # Google's Turkish Web Treebank (Apache 2.0), in a scheme of its own.
   tr_web:
@@ -37,11 +37,15 @@ corpora:
   #   systems:
   #     my_parser: path/to/output.conllu
 
-# With predicted tags, each parser also parses with gold ones, which measures what wrong tags cost.
+# The study trains these on each corpus with training data. Delete the section if you only analyse outputs.
+# A parser with predicted tags also parses with gold ones, which measures what wrong tags cost.
 parsers:
   transition:
     tags: predicted
-  graph:
+  # The same parser without beam search, to show where search helps.
+  greedy:
+    kind: transition
+    beam: 1
     tags: predicted
     encodings: [orig]
 
