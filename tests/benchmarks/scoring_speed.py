@@ -1,4 +1,4 @@
-"""CPU time to read and score a gold file and one output, against the official scorer in udtools.
+"""CPU time to read and score outputs, against the official scorer in udtools.
 
 python tests/benchmarks/scoring_speed.py [TREEBANK ...]
 """
@@ -11,42 +11,45 @@ from pathlib import Path
 from udtools import udeval
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
-from lingblame.formats.text import Text
-from lingblame.tasks import udp
-from lingblame.tasks.evaluation import Rules
 from support.mirror import conll2018
+from support.parsing import gold_of, judge
 
 TARGET = 3
-REPEATS = 5
+REPEATS = 3
+TEAMS = 5
 
 
-def official(gold, system):
-    scores = udeval.evaluate(*(udeval.load_conllu(io.StringIO(text), "", {}) for text in (gold, system)))
-    return scores["LAS"].correct
+def official(gold, systems):
+    trees, *outputs = (udeval.load_conllu(io.StringIO(text), "", {}) for text in (gold, *systems))
+    return [udeval.evaluate(trees, output)["LAS"].correct for output in outputs]
 
 
-def ours(gold, system):
-    return udp.evaluate(udp.read_gold(Text.of(gold)), Text.of(system), Rules()).counts["las"].correct.sum()
+def ours(gold, systems):
+    trees = gold_of(gold)
+    return [judge(trees, text).counts["las"][:, 0].sum() for text in systems]
 
 
-def best_seconds(score, texts):
+def best_seconds(score, *texts):
+    """And the result."""
     seconds = []
     for _ in range(REPEATS):
         start = time.process_time()
-        score(*texts)
+        result = score(*texts)
         seconds.append(time.process_time() - start)
-    return min(seconds)
+    return min(seconds), result
 
 
 if __name__ == "__main__":
     ratios = []
-    for treebank in sys.argv[1:] or ["tr_imst", "et_edt", "he_htb", "zh_gsd"]:
-        gold, systems = conll2018(treebank)
-        texts = ["\n".join(text.lines) + "\n" for text in (gold, systems["HIT-SCIR-18"])]
-        assert ours(*texts) == official(*texts)
-        fast, slow = best_seconds(ours, texts), best_seconds(official, texts)
+    for treebank in sys.argv[1:] or ["tr_imst", "zh_gsd", "et_edt", "he_htb"]:
+        gold, teams = conll2018(treebank)
+        gold, *systems = ("\n".join(text.lines) + "\n" for text in (gold, *map(teams.get, sorted(teams))))
+        (fast, found), (slow, wanted) = (
+            best_seconds(each, gold, systems[:TEAMS]) for each in (ours, official)
+        )
+        assert found == wanted
         ratios.append(slow / fast)
         print(
-            f"{treebank}: {fast:.3f} s against {slow:.3f} s, {slow / fast:.1f} times faster (target {TARGET})"
+            f"{treebank}: {fast:.2f} s against {slow:.2f} s, {slow / fast:.1f} times faster (target {TARGET})"
         )
     sys.exit(min(ratios) < TARGET)

@@ -71,6 +71,19 @@ def test_other_spellings_keep_the_official_score_and_get_a_note(changes, metric,
     assert note in notes(result, undermining=True)
 
 
+def test_a_gold_label_that_the_output_spells_otherwise_leaves_its_words_no_way_to_be_right():
+    output = UD.replace("3\tobj", "2\tobj", 1).replace("\tobj", "\tnsubj", 2).replace("\tobj", "\tdobj")
+    result = judge(UD, output.replace("\tpunct", "\tdep"))
+    assert result.losses.forced_by.tolist() == ["", "", "", "label_spelling", ""] * 10
+
+
+def test_a_column_that_one_side_leaves_empty_gets_a_note():
+    bare = re.sub(r"\t[A-Z]\w+=[^\t]*", "\t_", UD)
+    assert notes(judge(UD, bare)) == "system: leaves FEATS empty, which lowers UFeats and MLAS"
+    assert "gold: has no FEATS, so MLAS counts" in notes(judge(bare, UD))
+    assert scores(judge(bare, UD))["mlas"] == scores(judge(UD, bare))["mlas"] == 0
+
+
 def test_labels_that_stand_for_several_of_golds_get_both_costs():
     gold = 3 * conllu_text("go/VERB/0/root home/NOUN/1/obl", "go/VERB/0/root up/NOUN/1/obl here/NOUN/2/nmod")
     note = notes(judge(gold, re.sub("obl|nmod", "pobj", gold)), undermining=True)

@@ -60,6 +60,11 @@ def test_recent_parsers_of_bavarian_have_their_published_scores():
         assert ("past the last word" in notes(result)) == row.system.endswith("1234")
         assert not notes(result, undermining=True)
     assert round(scores(judge(gold, output, labels="full"))["las"], 2) == row.recomputed_las_with_subtypes
+    own_tokens = judge(gold, read_text(folder / "udpipe_gsd_textonly.conllu.xz"))
+    published = pd.read_csv(folder / "udpipe_gsd_textonly.eval.tsv.xz", sep="\t").iloc[0]
+    # For this output, the authors score only the aligned words.
+    assert own_tokens.labelled.sum() == published["test_size"]
+    assert 1 - own_tokens.wrong.sum() / published["test_size"] == pytest.approx(published["LAS"])
 
 
 def test_tag_scores_of_parsers_are_the_official_ones():

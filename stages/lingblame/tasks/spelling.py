@@ -8,9 +8,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from lingblame.arrays import Strings, is_among, strings
+from lingblame.arrays import Bools, Strings, is_among, strings
 from lingblame.tasks.evaluation import Note
 from lingblame.wording import count, counted
+
+SPELLING = "label_spelling"
+"""The cause, in `Losses.forced_by`, of the words that `never_written` marks."""
 
 # Where no inventory says which labels exist, a label that a small gold file lacks may be a plain error.
 _LEAST_WORDS = 5
@@ -73,6 +76,19 @@ def spelling_notes(
         f"{', or '.join(scores)}"
     )
     return [Note(text, undermines=True)]
+
+
+def never_written(gold: Strings, predicted: Strings, known: frozenset[str]) -> Bools:
+    """The words whose gold label the output never has, and mostly replaces by one that gold's scheme lacks.
+
+    They are chosen by their gold label, right head or not: choosing by outcome would distort the rest.
+    """
+    ours, theirs = frozenset(gold.tolist()), frozenset(predicted.tolist())
+    sizes, replaced = (
+        Counter(gold[is_among(predicted, labels - {None})].tolist())
+        for labels in (theirs, theirs - ours - known)
+    )
+    return is_among(gold, frozenset(label for label in ours - theirs if 2 * replaced[label] > sizes[label]))
 
 
 def _counterparts(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import ClassVar, Literal
 
 import numpy as np
@@ -17,11 +18,11 @@ from lingblame.formats.trees import past_last_word
 from lingblame.stats.metric import Counts, f1_metric
 from lingblame.tasks.evaluation import Evaluation, Losses, Note, per_sentence
 from lingblame.tasks.matching import FAULTS, SEGMENTATION, Matched, match_words, read_system
-from lingblame.tasks.spelling import spelling_notes
+from lingblame.tasks.spelling import SPELLING, never_written, spelling_notes
 from lingblame.tasks.tag_conventions import annotated_columns, tag_notes
 from lingblame.tasks.tag_scores import TAG_METRICS, same_tags
 from lingblame.tasks.task import Options, Task
-from lingblame.tasks.udp_notes import scheme_notes, tree_notes
+from lingblame.tasks.udp_notes import empty_column_notes, scheme_notes, tree_notes
 
 _TITLES = {
     "las": "LAS",
@@ -90,21 +91,22 @@ def compare(gold: Corpus, system: Corpus, options: ParsingOptions) -> Evaluation
     if options.is_ud:
         counts |= _conll_content_counts(pair, tags) | _relation_set_counts(pair, is_word)
     counts |= {name: pair.f1(tags[name]) for name in gold.derived(annotated_columns)}
-    labelled = matched.labelled & pair.gold_kept
+    labelled, spelling = matched.labelled & pair.gold_kept, pair.spelling_notes()
     return Evaluation(
         labelled=labelled,
         wrong=labelled & ~pair.correct,
         counts=counts,
         label=pair.label,
         predicted=pair.predicted,
-        detailed_losses=pair.losses(),
+        detailed_losses=pair.losses(is_respelt=bool(spelling)),
         output_words=matched.output_words,
         notes=(
             *matched.notes,
             *tree_notes(matched.system, is_ud=options.is_ud),
-            *pair.spelling_notes(),
+            *spelling,
             *tag_notes(matched, ("upos", "feats")),
             *(replace(note, undermines=False) for note in tag_notes(matched, ["lemma"])),
+            *empty_column_notes(gold, matched.system, is_ud=options.is_ud),
             *scheme_notes(gold, options.labels, options.labels_for(gold), is_ud=options.is_ud),
         ),
     )
@@ -164,29 +166,35 @@ class _Pair:
         kept = in_gold & self.gold_kept
         return per_sentence(self.matched.gold, right & kept, kept, kept)
 
-    def losses(self) -> Losses:
+    def losses(self, *, is_respelt: bool) -> Losses:
         """A word cannot be right if it or its gold head has no counterpart, or the system parts the two."""
         matched, parent = self.matched, self.matched.gold.parent
         sentence, is_lost = matched.system.sentence[matched.system_word], ~matched.aligned[parent]
         is_cut_off = (parent >= 0) & (is_lost | (sentence != sentence[parent]))
         is_headless = matched.system.head[matched.system_word] == NO_HEAD
         by_fault = matched.aligned & (is_headless | ((parent >= 0) & is_lost & matched.faulty[parent]))
-        cause = np.select([matched.faulty | by_fault, ~matched.aligned | is_cut_off], [2, 1]) * self.gold_kept
+        by_spelling = never_written(self.label, self.predicted["label"], self.known) if is_respelt else False
+        causes = [matched.faulty | by_fault, ~matched.aligned | is_cut_off, by_spelling]
+        cause = np.select(causes, [1, 2, 3]) * self.gold_kept
         kind = matched.losses(_KINDS[~self.attached + 2 * ~self.same_label]).kind
         kind[~self.gold_kept] = ""
-        return Losses(self.gold_kept, kind, strings(["", SEGMENTATION, FAULTS])[cause])
+        return Losses(self.gold_kept, kind, strings(["", FAULTS, SEGMENTATION, SPELLING])[cause])
+
+    @cached_property
+    def known(self) -> frozenset[str]:
+        """The labels of gold's scheme, where that is UD. Any subtype is one of them."""
+        known = self.matched.gold.derived(relations.inventory)
+        return known | {
+            label for label in set(self.matched.system.relation) if label.partition(":")[0] in known
+        }
 
     def spelling_notes(self) -> list[Note]:
         def las(predicted: Strings) -> float | None:
             return _LAS.of(self.f1(self.attached & (predicted == self.label)))
 
-        name, known = self.matched.system.name, self.matched.gold.derived(relations.inventory)
+        name = self.matched.system.name
         predicted = np.where(self.gold_kept, self.predicted["label"], strings([None]))
-        if self.label is self.matched.gold.relation and known:
-            known |= {
-                label for label in set(self.matched.system.relation) if label.partition(":")[0] in known
-            }
-        return spelling_notes(name, "relations", self.label, predicted, "LAS", las, known=known)
+        return spelling_notes(name, "relations", self.label, predicted, "LAS", las, known=self.known)
 
 
 def _kept(corpus: Corpus, options: ParsingOptions) -> Bools:

@@ -3,12 +3,14 @@
 import numpy as np
 
 from lingblame.formats import relations
-from lingblame.formats.corpus import NO_HEAD, Corpus
+from lingblame.formats.corpus import NO_HEAD, Corpus, universal_feats
 from lingblame.formats.trees import tree_warning
 from lingblame.tasks.evaluation import Note
-from lingblame.wording import counted
+from lingblame.tasks.tag_conventions import annotated_columns
+from lingblame.wording import counted, listed
 
 _LABELS = {"base": "base labels, without subtypes", "full": "full labels, with subtypes"}
+_SCORES = {"upos": ("UPOS", "MLAS"), "feats": ("UFeats", "MLAS"), "lemma": ("lemma accuracy", "BLEX")}
 
 
 def tree_notes(system: Corpus, *, is_ud: bool) -> list[Note]:
@@ -25,6 +27,19 @@ def tree_notes(system: Corpus, *, is_ud: bool) -> list[Note]:
         notes.append(Note(text, undermines=True))
     if faults := tree_warning(system, root_label="root" if is_ud else None):
         notes.append(Note(faults))
+    return notes
+
+
+def empty_column_notes(gold: Corpus, system: Corpus, *, is_ud: bool) -> list[Note]:
+    """The official scorer compares a column even if only one side fills it."""
+    ours, theirs, notes = gold.derived(annotated_columns), annotated_columns(system), []
+    if lacking := [name for name in ours if name not in theirs]:
+        scores = dict.fromkeys(_SCORES[name][place] for place in range(1 + is_ud) for name in lacking)
+        columns = listed([name.upper() for name in lacking])
+        notes.append(Note(f"{system.name}: leaves {columns} empty, which lowers {listed(list(scores))}"))
+    if is_ud and "feats" not in ours and set(map(universal_feats, set(system.feats))) != {"_"}:
+        text = f"{gold.name}: has no FEATS, so MLAS counts each word to which an output gives some as wrong"
+        notes.append(Note(text, about_gold=True))
     return notes
 
 

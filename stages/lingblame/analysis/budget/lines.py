@@ -25,6 +25,7 @@ MODELLED = "in_budget AND forced_by IS NULL"
 _SEGMENTATION = "segmentation"
 _TITLES = {
     "output_faults": "faults in the output file",
+    "label_spelling": "gold labels that the output never writes",
     OVERLAP: "overlap between the causes",
     FLOOR: "floor: what no cause explains",
 }
