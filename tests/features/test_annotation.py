@@ -43,7 +43,7 @@ def test_text_without_annotation_runs_with_one_note():
     result = tabulated(EXAMPLES / "mt/gold.tags", {"mine": EXAMPLES / "mt/system-a.txt"}, "mt")
     assert {name.partition("=")[0] for name in result.corpus.features.names} == {"LEN", "FREQ"}
     assert (result.facts["annotation"], result.facts["mfe"]) == ("none", None)
-    (note,) = [note for note in notes_of(result) if "FREQ" not in note]
+    (note,) = [note for note in notes_of(result) if "annotation" in note or "FEATS" in note]
     assert "--tagger" in note
     assert "--tagged" in note
 

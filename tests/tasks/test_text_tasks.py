@@ -34,9 +34,10 @@ def results(request):
 )
 def test_the_planted_cause_is_the_top_finding(results, system, planted):
     findings = results.sql("FROM findings WHERE system = ? ORDER BY rank", [system])
-    assert findings.topic[0] == "morphology" or findings.kind[0] == "slice"
+    features = planted.split("|")
+    assert findings.topic[0] == "morphology" or all(feature in findings["where"][0] for feature in features)
     first_slice = findings[findings.kind == "slice"].iloc[0]
-    assert all(feature in first_slice["where"] for feature in planted.split("|"))
+    assert all(feature in first_slice["where"] for feature in features)
 
 
 def test_losses_add_up_and_confusions_open_their_words(results):
