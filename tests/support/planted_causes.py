@@ -32,6 +32,7 @@ SCENARIOS = {
     "case": Scenario(("morphology",)),
     "tags and arc": Scenario(("tags", "arc_length")),
     "annotation": Scenario(("annotation",)),
+    "unusual use": Scenario(("unusual_use",)),
     "four": Scenario(ALL[:4]),
     "all five": Scenario(ALL),
     "all five, on the log-odds": Scenario(ALL, on_log_odds=True),
@@ -74,6 +75,7 @@ def exposures(treebank):
         "arc_length": np.minimum(np.log(np.maximum(columns["arc_length"], 1)) / np.log(8), 1.5),
         "rarity": ~columns["seen"],
         "annotation": np.maximum(1 - columns["arc_share"] / 30, 0),
+        "unusual_use": (columns["unusual_use"] == "new") + 0.5 * (columns["unusual_use"] == "rare"),
     }
 
 

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 
 import numpy as np
 
-from lingblame.arrays import Floats
+from lingblame.arrays import Floats, strings
 from lingblame.features.families.heads import feature_values, head_pos
 from lingblame.features.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
 from lingblame.formats.corpus import Corpus
@@ -13,50 +13,66 @@ from lingblame.formats.relations import has_ud_relations
 
 SHARE_BINS = (0, 2, 10, 30)
 
-_CAUSE = Cause(
+_USUAL = SHARE_BINS[-1]
+_ANNOTATION = Cause(
     "annotation",
-    "unusual annotation",
+    "arcs that are unusual for the word's POS and case",
     bins=SHARE_BINS,
     reference_bin=3,
-    reference="a gold arc that 30% or more of training words of their POS and case have",
-    exposed="a gold arc that under 30% of training words of their POS and case have",
+    reference=f"a usual arc (that of {_USUAL}% or more of such words in training)",
+    exposed="an unusual arc",
     related=("relation", "label", "direction", "head_upos"),
+    trees_only=True,
+)
+_USE = Cause(
+    "unusual_use",
+    "known words in an unusual role",
+    ("no", "rare", "new"),
+    reference="a usual relation or an unseen form",
+    exposed=f"a relation that their form has in under {_USUAL}% of its occurrences in training",
+    related=("relation", "label"),
     trees_only=True,
 )
 
 
-def share_in_training(
-    train_conditions: Sequence[Hashable],
-    train_outcomes: Sequence[Hashable],
-    conditions: Sequence[Hashable],
-    outcomes: Sequence[Hashable],
-) -> Floats:
-    """For each word, the percentage of training words with its condition that have its outcome too.
-
-    It is 0 if no training word has the condition.
-    """
-    sizes, pairs = Counter(train_conditions), Counter(zip(train_conditions, train_outcomes, strict=True))
-    alike = np.array([pairs[pair] for pair in zip(conditions, outcomes, strict=True)])
-    return np.asarray(100 * alike / np.maximum([sizes[each] for each in conditions], 1))
-
-
 def _extract(context: Context) -> dict[str, WordColumn]:
     words, train = context.words, context.train
-    if train is None or not all(each.has_trees and (each.upos != "_").any() for each in (words, train)):
+    if train is None or not (words.has_trees and train.has_trees):
         return {}
-    is_ud = words.derived(has_ud_relations)
-    share = share_in_training(_classes(train), _arcs(train, is_ud), _classes(words), _arcs(words, is_ud))
-    return {"arc_share": WordColumn(share, ColumnUse("percentage of like arcs in training", cause=_CAUSE))}
+    # Outside UD, what follows a colon is no mere subtype.
+    judged = "base_relation" if words.derived(has_ud_relations) else "relation"
+    both = (train, words)
+    relations = [getattr(each, judged).tolist() for each in both]
+    columns = {}
+    if all((each.upos != "_").any() for each in both):
+        arcs = [_arcs(each, own) for each, own in zip(both, relations, strict=True)]
+        share = np.nan_to_num(_share([_classes(each) for each in both], arcs))
+        columns["arc_share"] = WordColumn(
+            share, ColumnUse("percentage of like arcs in training", cause=_ANNOTATION)
+        )
+    # An unseen form is at the reference: its cost is that of rarity.
+    share = _share([each.form.tolist() for each in both], relations)
+    level = (share < _USUAL).astype(np.int64) + (share == 0)
+    columns["unusual_use"] = WordColumn(strings(_USE.levels)[level], ColumnUse("unusual use", cause=_USE))
+    return columns
+
+
+def _share(conditions: Sequence[Sequence[Hashable]], outcomes: Sequence[Sequence[Hashable]]) -> Floats:
+    """For each test word, the percentage of training words with its condition that have its outcome too.
+
+    Each argument holds the training words' values, then the test words'. NaN if none has the condition.
+    """
+    sizes, pairs = Counter(conditions[0]), Counter(zip(conditions[0], outcomes[0], strict=True))
+    alike = np.array([pairs[pair] for pair in zip(conditions[1], outcomes[1], strict=True)])
+    return np.asarray(100 * alike / np.array([sizes.get(each, np.nan) for each in conditions[1]]))
 
 
 def _classes(words: Corpus) -> list[tuple[str, str]]:
     return list(zip(words.upos.tolist(), feature_values(words.feats, "Case").tolist(), strict=True))
 
 
-def _arcs(words: Corpus, is_ud: bool) -> list[tuple[str, str, bool]]:
-    """Outside UD, what follows a colon is no mere subtype."""
-    parts = (words.base_relation if is_ud else words.relation, head_pos(words), words.head > words.position)
-    return list(zip(*(part.tolist() for part in parts), strict=True))
+def _arcs(words: Corpus, relations: Sequence[str]) -> list[tuple[str, str, bool]]:
+    return list(zip(relations, head_pos(words).tolist(), (words.head > words.position).tolist(), strict=True))
 
 
 FAMILY = TokenFamily("annotation", _extract)
