@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from lingblame import wording
-from lingblame.analysis.budget.controls import controlled, mentioned
+from lingblame.analysis.budget.controls import OUTCOMES, controlled, mentioned
 from lingblame.analysis.budget.estimates import MIN_SENTENCES, Estimate
 from lingblame.analysis.budget.findings import ALPHA, finding, with_interval
 from lingblame.analysis.budget.model import FORMS, adjusted
@@ -20,7 +20,8 @@ from lingblame.errors import LingblameError
 from lingblame.stats.multiplicity import holm
 from lingblame.tables import Tables
 
-_OUTCOMES = frozenset({"is_error", "error_kind"})
+_OPTIONS = {"seen": "--train", "subwords": "--tokenizer"}
+"""The columns of `words` that exist, but are empty, without their input."""
 
 
 @dataclass(frozen=True)
@@ -88,14 +89,20 @@ def _test(diagnosis: Diagnosis, select: Select, output: str, name: str, hypothes
 
 
 def _reason(diagnosis: Diagnosis, output: str, hypothesis: Hypothesis, marks: Bools) -> str | None:
-    model = adjusted(diagnosis, output)
-    if outcomes := mentioned(hypothesis.where) & _OUTCOMES:
+    model, names = adjusted(diagnosis, output), mentioned(hypothesis.where)
+    if outcomes := names & OUTCOMES:
         return f"it is circular, since it selects words by {min(outcomes)}"
+    if empty := names & _OPTIONS.keys() - diagnosis.corpus.outputs[output].columns.keys():
+        return f"the column {min(empty)} is empty without {_OPTIONS[min(empty)]}"
     for verb, side in (("selects", marks[model.words]), ("leaves out", ~marks[model.words])):
         sentences = model.clusters.sentences_with(model.words[side])
         if sentences < MIN_SENTENCES:
             found = wording.counted(sentences, "sentence")
             return f"it {verb} scored words in {found}, where {MIN_SENTENCES} are needed"
+    predicted = sorted(name for name in names if name.startswith("predicted_"))
+    is_settled = any(model.wrong[marks[model.words] == side].all() for side in (True, False))
+    if predicted and is_settled:
+        return f"it is circular, since {predicted[0]} tells which words are wrong"
     return model.reason
 
 

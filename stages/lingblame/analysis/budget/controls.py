@@ -17,7 +17,11 @@ from lingblame.features.family import Cause, Column
 _SAME_THING = 0.9
 """A factor that explains this share of the variance of a selection is the selection, by another name."""
 _TOKEN = re.compile(r"""'(?:[^']|'')*'|"((?:[^"]|"")*)"|(\w+)""")
-_OF_THE_FORM = {"form": {FORMS, "word_length"}, "lemma": {FORMS}}
+_FEW_FORMS = 20
+"""A condition that names fewer forms is about those very words, and not about a class of words."""
+_JUDGED = frozenset({"predicted_head", "predicted_relation", "predicted_label"})
+
+OUTCOMES = frozenset({"is_error", "error_kind"})
 
 
 def mentioned(where: str) -> set[str]:
@@ -33,7 +37,9 @@ def controlled(
     Those are the mediators and whatever the hypothesis itself is about.
     """
     model, names = adjusted(diagnosis, output), mentioned(hypothesis.where)
-    without = {each for name in names & _OF_THE_FORM.keys() for each in _OF_THE_FORM[name]}
+    without = {"word_length"} if "form" in names else set()
+    if names & {"form", "lemma"} and len(np.unique(model.forms[marks])) < _FEW_FORMS:
+        without.add(FORMS)
     for factor in model.factors:
         is_named = not factor.is_control and names & {column.lower() for column in factor.columns}
         if is_named or factor.cause.is_mediator or _explained(model, factor, marks) >= _SAME_THING:
@@ -48,6 +54,10 @@ def controlled(
             (without.add if control.startswith("-") else without.discard)(known[name])
         elif control.startswith("-"):
             raise LingblameError(f"control {control}: names none of {', '.join(known.values())}")
+        elif answers := mentioned(control) & (OUTCOMES | _JUDGED):
+            raise LingblameError(
+                f"control {control}: {min(answers)} is what is judged, so it would explain any error away"
+            )
         else:
             added.append(_control(diagnosis, select, output, control))
     return model.changed(without, added)

@@ -33,6 +33,9 @@ class Estimate:
         seeds = self.seed_variance + other.seed_variance
         return Estimate(self.points - other.points, self.spread - other.spread, degrees, seeds)
 
+    def __neg__(self) -> "Estimate":
+        return replace(self, points=-self.points, spread=-self.spread)
+
     @cached_property
     def standard_error(self) -> float:
         return float(np.sqrt(self.spread @ self.spread + self.seed_variance))

@@ -1,6 +1,6 @@
 """What a budget, or the gap between two, allows one to say."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -8,11 +8,18 @@ from lingblame import wording
 from lingblame.analysis.budget.causes import FLOOR
 from lingblame.analysis.budget.estimates import Estimate
 from lingblame.analysis.budget.gaps import comparable_budgets, gap_between
-from lingblame.analysis.budget.lines import MODELLED, Budget, Line, budget_of, measured_cost
-from lingblame.analysis.budget.model import Model, adjusted
+from lingblame.analysis.budget.lines import (
+    MODELLED,
+    Budget,
+    Line,
+    budget_of,
+    measured_cost,
+    unmediated_budget,
+)
+from lingblame.analysis.budget.model import LevelCost, Model, adjusted
 from lingblame.analysis.diagnosis import Diagnosis
 from lingblame.analysis.findings import Finding
-from lingblame.arrays import Ints
+from lingblame.arrays import Bools, Ints
 from lingblame.conditions import all_of
 
 ALPHA = 0.05
@@ -39,15 +46,18 @@ def budget_findings(diagnosis: Diagnosis, output: str) -> Iterator[Finding]:
         else:
             evidence, where = _evidence(model, cause, line)
             text += f", with the other causes held fixed. {evidence}"
-            measured = measured_cost(diagnosis, output) if model.causes[cause].is_mediator else None
-            text += f" Running it on gold tags gains {with_interval(measured)}." if measured else ""
+            text += "".join(_on_mediator(diagnosis, output)) if model.causes[cause].is_mediator else ""
         yield finding("budget", text, output, cause, cost, p_values.get(cause), where)
     if model.is_fitted and model.causes:
         floor = budget.cost(FLOOR)
-        text = (
-            f"With every cause at its reference level, {output} would still lose {with_interval(floor)}, "
-            f"out of {budget.total.points:.1f}."
-        )
+        text = f"With every cause at its reference level, {output} would "
+        if floor.points <= budget.total.points:
+            text += f"still lose {with_interval(floor)}, out of {budget.total.points:.1f}."
+        else:
+            text += (
+                f"lose {with_interval(floor)}. That is more than its {budget.total.points:.1f}, "
+                "since some reference levels are harder than the others."
+            )
         yield Finding("budget", text, output, None, floor.points, floor.low, floor.high, topic=FLOOR)
 
 
@@ -58,11 +68,11 @@ def gap_findings(diagnosis: Diagnosis, system: str, other: str) -> Iterator[Find
     for cause, line in gap.ordered():
         cost = line.estimate
         if abs(cost.points) >= LEAST_POINTS and p_values.get(cause, 1) <= ALPHA:
-            size, way = (cost, "more") if cost.points > 0 else (cost - cost - cost, "less")
+            size, way = (cost, "more") if cost.points > 0 else (-cost, "less")
             text = (
                 f"{system} loses {with_interval(size)} {way} than {other} to {line.title}, out of a "
-                f"gap of {gap.total.points:.1f}. That costs the first {_share(sides[0], cause)}, "
-                f"and the second {_share(sides[1], cause)}."
+                f"gap of {gap.total.points:.1f}. It costs {system} {_share(sides[0], cause)}, "
+                f"and {other} {_share(sides[1], cause)}."
             )
             yield finding("gap", text, system, cause, cost, p_values[cause], line.where, other)
 
@@ -88,20 +98,47 @@ def finding(
 
 
 def _share(budget: Budget, cause: str) -> str:
-    return f"{budget.cost(cause).points:z.1f} of its {budget.total.points:.1f} points"
+    """A system that is weaker on all words has larger costs, but like shares."""
+    points, total = budget.cost(cause).points, budget.total.points
+    return f"{points:z.1f} of its {total:.1f} points" + (f" ({points / total:.0%})" if points > 0 else "")
+
+
+def _on_mediator(diagnosis: Diagnosis, output: str) -> Iterator[str]:
+    """Which cause lies behind the wrong tags, and what right ones really gain."""
+    direct, whole = budget_of(diagnosis, output), unmediated_budget(diagnosis, output)
+    p_values = whole.p_values("estimated")
+    passed = {
+        cause: whole.cost(cause) - direct.cost(cause)
+        for cause, p_value in p_values.items()
+        if p_value <= ALPHA and whole.cost(cause).points > 0
+    }
+    if passed:
+        cause = max(passed, key=lambda each: passed[each].points)
+        if passed[cause].points >= LEAST_POINTS and passed[cause].p_value <= ALPHA / len(p_values):
+            yield (
+                f" With tagging left out of the model, the cost of {direct.lines[cause].title} rises most: "
+                f"from {direct.cost(cause).points:z.1f} to {with_interval(whole.cost(cause))}."
+            )
+    if measured := measured_cost(diagnosis, output):
+        yield f" Running {output} on gold tags gains {with_interval(measured)}."
 
 
 def _hard_reference(model: Model, output: str, name: str, line: Line, p_value: float) -> Finding:
     """A negative cost says that the reference is the hard level. The easiest level is set against it."""
     rows = [each for each in model.levels if each.cause == name]
     references = {each.level.group: each for each in reversed(rows) if each.level.role == "reference"}
-    easiest = min((each for each in rows if each.level.group in references), key=lambda each: each.points)
-    hard = references[easiest.level.group]
+    others = [each for each in rows if each.level.role == "costed" and each.level.group in references]
     text = (
         f"For {line.title}, {output} finds the reference level the hard one, so its cost is negative: "
-        f"{with_interval(line.estimate)}. The {len(hard.words):,} {hard.level.text} are wrong in "
-        f"{_rate(model, hard.words)} of cases, against {_rate(model, easiest.words)} "
-        f"for {easiest.level.text}."
+        f"{with_interval(line.estimate)}."
+    )
+    if not others:
+        return finding("budget", text, output, name, line.estimate, p_value, None)
+    easiest = min(others, key=lambda each: each.points)
+    hard = references[easiest.level.group]
+    text += (
+        f" The {len(hard.words):,} {hard.level.text} are wrong in {_rate(model, hard.words)} of cases, "
+        f"against {_rate(model, easiest.words)} for {easiest.level.text}."
     )
     return finding("budget", text, output, name, line.estimate, p_value, all_of([hard.level.where, MODELLED]))
 
@@ -113,22 +150,27 @@ def _rate(model: Model, words: Ints) -> str:
 def _evidence(model: Model, name: str, line: Line) -> tuple[str, str | None]:
     """The error rates behind a line, and the condition for the words that they are of."""
     cause, rows = model.causes[name], [each for each in model.levels if each.cause == name]
-    costed = [each for each in rows if each.level.role == "costed"]
-    is_exposed = np.zeros(len(model.words), dtype=np.bool_)
-    is_exposed[np.concatenate([each.words for each in costed])] = True
-    subject, words, where = f"words with {cause.exposed}", np.flatnonzero(is_exposed), line.where
+    costed, references = (
+        [each for each in rows if each.level.role == role] for role in ("costed", "reference")
+    )
+    is_exposed = _marks(model, costed)
+    words, where = np.flatnonzero(is_exposed), line.where
+    text, against = f"The {len(words):,} words with {cause.exposed} are", f"words with {cause.reference}"
     if not cause.exposed:
         costliest = max(costed, key=lambda each: each.points)
-        subject, words, where = (
-            costliest.level.text,
-            costliest.words,
-            all_of([costliest.level.where, MODELLED]),
-        )
-    is_reference = np.zeros_like(is_exposed)
-    for each in rows:
-        is_reference[each.words] |= each.level.role == "reference"
-    reference = np.flatnonzero(is_reference & ~is_exposed)
-    text = f"The {len(words):,} {subject} are wrong in {_rate(model, words)} of cases"
-    if len(reference):
-        text += f", against {_rate(model, reference)} for words with {cause.reference}"
+        words, where = costliest.words, all_of([costliest.level.where, MODELLED])
+        text = f"Its costliest level is the {len(words):,} {costliest.level.text}, which are"
+        if costliest.level.group:
+            references = [each for each in references if each.level.group == costliest.level.group]
+            against = references[0].level.text if references else against
+    text += f" wrong in {_rate(model, words)} of cases"
+    if len(reference := np.flatnonzero(_marks(model, references) & ~is_exposed)):
+        text += f", against {_rate(model, reference)} for {against}"
     return f"{text}.", where
+
+
+def _marks(model: Model, levels: Iterable[LevelCost]) -> Bools:
+    marks = np.zeros(len(model.words), dtype=np.bool_)
+    for each in levels:
+        marks[each.words] = True
+    return marks

@@ -93,6 +93,14 @@ def budget_of(diagnosis: Diagnosis, output: str, without: Collection[str] = ()) 
     return budgets[model]
 
 
+def unmediated_budget(diagnosis: Diagnosis, output: str) -> Budget:
+    """Without the causes through which others act, so that a line holds what passes through them too."""
+    budget, causes = budget_of(diagnosis, output), adjusted(diagnosis, output).causes
+    # Where the tags are all right, there is nothing for a cause to pass through.
+    mediators = [name for name, cause in causes.items() if cause.is_mediator and budget.cost(name).points]
+    return budget_of(diagnosis, output, mediators)
+
+
 def measured_cost(diagnosis: Diagnosis, output: str) -> Estimate | None:
     """The errors that go when the system runs on gold tags, where neither run's error is forced."""
     own, words = diagnosis.corpus.outputs[output], diagnosis.corpus.words

@@ -74,19 +74,8 @@ class Model:
 
     @cached_property
     def expected(self) -> Floats:
-        """The probability of an error. Unless the model `is_fitted`, it is the error rate."""
-        if not self.is_fitted:
-            return np.full(len(self.words), self.wrong.sum() / max(len(self.words), 1))
+        """The probability of an error."""
         return np.asarray(expit(self._log_odds))
-
-    @property
-    def expected_by_causes(self) -> Floats:
-        """The same for a form of which nothing is known."""
-        return (
-            np.asarray(expit(self._problem.design @ self._fit.coefficients))
-            if self.is_fitted
-            else self.expected
-        )
 
     def changed(self, without: Collection[str] = (), added: Sequence[Factor] = ()) -> "Model":
         factors = (*(each for each in self.factors if each.cause.name not in without), *added)
@@ -234,11 +223,6 @@ def adjusted(diagnosis: Diagnosis, output: str, without: Collection[str] = ()) -
     if key not in models:
         models[key] = whole.changed(without)
     return models[key]
-
-
-def cost_of(diagnosis: Diagnosis, output: str, marks: Bools, without: Collection[str] = ()) -> Estimate:
-    """What the marked gold words cost beyond the budget's other causes. The model must be fitted."""
-    return adjusted(diagnosis, output, without).cost_of(marks)
 
 
 def _term_counts(factors: Sequence[Factor]) -> list[int]:

@@ -74,7 +74,11 @@ def differences_factor(
                 small.append(condition)
                 rare |= dict.fromkeys(members)
         pooled += [f"({is_tag} AND ({' OR '.join(small)}))"] if small else []
-    levels += [(Level("words with a rare value", " OR ".join(pooled)), rare)] if rare else []
+    levels += (
+        [(Level(f"words with a value that under {MIN_WORDS} of their POS have", " OR ".join(pooled)), rare)]
+        if rare
+        else []
+    )
     marked = [np.concatenate([kind.words for kind in members]) for _, members in levels]
     level = np.repeat(np.arange(len(marked)), [len(each) for each in marked])
     word = np.concatenate([level[:0], *marked])

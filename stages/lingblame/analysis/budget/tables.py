@@ -5,7 +5,7 @@ from typing import Any
 
 from lingblame.analysis.budget.findings import budget_findings, gap_findings
 from lingblame.analysis.budget.gaps import default_pairs, gap_rows
-from lingblame.analysis.budget.lines import MODELLED, Line, budget_of, measured_cost
+from lingblame.analysis.budget.lines import MODELLED, Line, budget_of, measured_cost, unmediated_budget
 from lingblame.analysis.budget.losses import loss_rows
 from lingblame.analysis.budget.model import adjusted
 from lingblame.analysis.diagnosis import Diagnosis
@@ -46,10 +46,8 @@ def _total(diagnosis: Diagnosis, output: str) -> dict[str, Any]:
 
 
 def _lines(diagnosis: Diagnosis, output: str) -> list[dict[str, Any]]:
-    budget, causes = budget_of(diagnosis, output), adjusted(diagnosis, output).causes
-    # Where the tags are all right, there is nothing for a cause to pass through.
-    mediators = [name for name, cause in causes.items() if cause.is_mediator and budget.cost(name).points]
-    unmediated, p_values = budget_of(diagnosis, output, mediators).lines, budget.p_values("estimated")
+    budget, unmediated = budget_of(diagnosis, output), unmediated_budget(diagnosis, output).lines
+    p_values = budget.p_values("estimated")
     rows: list[dict[str, Any]] = []
     for cause, line in budget.ordered():
         rows.append(
