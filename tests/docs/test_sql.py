@@ -4,9 +4,9 @@ import re
 import shutil
 
 import pytest
-from report.schema_reference import PAGE, reference
 
-from support.workspace import EXAMPLES, ROOT
+from docs.schema_reference import PAGE, reference
+from support.workspace import EXAMPLES, ROOT, run_in_process
 
 MANUAL = (ROOT / "docs/sql.md").read_text(encoding="utf-8")
 RECIPES = dict(
@@ -14,8 +14,39 @@ RECIPES = dict(
 )
 
 
+STUDY = """
+corpora:
+  toy:
+    language: qaa
+    train: examples/treebank.conllu
+    gold: examples/udp/gold.conllu
+    systems:
+      a: examples/udp/system-a.conllu
+      b: examples/udp/system-b.conllu
+    encodings: [prep]
+  agreeing:
+    language: qaa
+    gold: examples/udp/gold.conllu
+    systems: {one: &b examples/udp/system-b.conllu, two: *b, three: *b}
+parsers:
+  transition: {beam: 1, epochs: 1}
+classifier: {trees: 5}
+diagnosis: {resamples: 200}
+"""
+
+
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("study")
+    shutil.copytree(EXAMPLES, folder / "examples")
+    (folder / "params.yaml").write_text(STUDY)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)
+        return run_in_process(folder)
+
+
 def test_the_schema_reference_is_current():
-    assert PAGE.read_text(encoding="utf-8") == reference(), "run python tests/report/schema_reference.py"
+    assert PAGE.read_text(encoding="utf-8") == reference(), "run python tests/docs/schema_reference.py"
 
 
 def test_each_query_is_a_recipe():
@@ -24,14 +55,14 @@ def test_each_query_is_a_recipe():
 
 @pytest.mark.parametrize("title", RECIPES)
 def test_a_recipe_gives_rows(study, title):
-    rows = study.results.sql(RECIPES[title])
+    rows = study.sql(RECIPES[title])
     assert len(rows)
     assert rows.notna().any().all()
 
 
 def test_the_recipe_for_a_feature_agrees_with_the_counts(study):
-    ours = study.results.sql(RECIPES["The error rate of each value of a feature"])
-    theirs = study.results.sql("FROM feature_counts WHERE category = 'U:Case'")
+    ours = study.sql(RECIPES["The error rate of each value of a feature"])
+    theirs = study.sql("FROM feature_counts WHERE category = 'U:Case'")
     both = theirs.merge(ours, on=["corpus", "system", "feature"], how="left")
     assert both.words.tolist() == both.tokens.tolist()
     assert both.error_rate.tolist() == pytest.approx((both.errors / both.tokens).tolist())
