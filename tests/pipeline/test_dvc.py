@@ -73,6 +73,12 @@ def test_the_study_leaves_its_outputs_and_no_machine_path(workspace):
         assert sys.prefix not in path.read_text()
 
 
+def test_an_extra_that_the_study_does_not_use_leaves_no_trace_in_the_database(finished):
+    packages = set(results(finished).versions["package"])
+    assert {"python", "numba", "duckdb"} <= packages
+    assert not packages & {"spacy", "tokenizers", "torch", "ufal.udpipe"}
+
+
 def test_a_second_run_reruns_only_plan(workspace):
     assert repro(workspace) == ["plan"]
 

@@ -1,8 +1,8 @@
 """The settings and the software behind a database."""
 
 import json
-import platform
-from collections.abc import Iterator, Mapping
+import sysconfig
+from collections.abc import Collection, Iterator, Mapping
 from functools import cache
 from importlib import metadata
 from typing import Any
@@ -16,18 +16,19 @@ _PACKAGES = (
 )
 
 
-def provenance_tables(parameters: Mapping[str, Any]) -> Tables:
-    """`parameters` are nested as in params.yaml."""
+def provenance_tables(parameters: Mapping[str, Any], unused: Collection[str] = ()) -> Tables:
+    """`parameters` are nested as in params.yaml. Installing an `unused` package must not change a study."""
+    versions = {name: each for name, each in _versions().items() if name not in unused}
     return {
         "parameters": [{"key": key, "value": value} for key, value in _flatten(parameters, ())],
-        "versions": [{"package": name, "version": each} for name, each in _versions().items()],
+        "versions": [{"package": name, "version": each} for name, each in versions.items()],
     }
 
 
 @cache
 def _versions() -> dict[str, str]:
     installed = {name: each.version for name in _PACKAGES for each in metadata.distributions(name=name)}
-    return {"python": platform.python_version(), **installed}
+    return {"python": sysconfig.get_python_version(), **installed}
 
 
 def _flatten(value: Any, keys: tuple[str, ...]) -> Iterator[tuple[str, str]]:

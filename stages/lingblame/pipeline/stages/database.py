@@ -16,11 +16,24 @@ if TYPE_CHECKING:
 class DatabasePlan:
     groups: dict[str, list[str]]
     parameters: dict[str, Any]
+    unused_packages: list[str]
 
 
 def plans(study: "Study") -> Plans[DatabasePlan]:
     groups = {group: list(names) for group, names in study.groups.items()}
-    return {(): DatabasePlan(groups, study.model_dump(mode="json", exclude_none=True))}
+    return {(): DatabasePlan(groups, study.model_dump(mode="json", exclude_none=True), _unused(study))}
+
+
+def _unused(study: "Study") -> list[str]:
+    """The optional packages on which none of the study's figures rests."""
+    kinds, taggers = {each.settings.kind for each in study.parsers.values()}, study.taggers.values()
+    used = {
+        "spacy": any(each.spacy for each in taggers),
+        "tokenizers": any(corpus.tokenizer for _, corpus in study.all_corpora()),
+        "torch": "head-selection" in kinds,
+        "ufal.udpipe": "udpipe" in kinds or any(not each.spacy for each in taggers),
+    }
+    return [package for package, is_used in used.items() if not is_used]
 
 
 def run(workspace: Workspace, summarised: str | None = None) -> None:
@@ -32,4 +45,4 @@ def run(workspace: Workspace, summarised: str | None = None) -> None:
         summarise.run(workspace)
     with new_database(workspace.database) as database:
         database.load([*workspace.all_tables(plan.groups), workspace.summary])
-        database.add(provenance_tables(plan.parameters))
+        database.add(provenance_tables(plan.parameters, plan.unused_packages))
