@@ -137,6 +137,16 @@ def test_types_that_are_spelt_otherwise_are_named_with_their_cost():
     assert "F1 is 50.00, and would be 100.00" in text
 
 
+def test_a_document_that_seems_not_to_be_annotated_is_named_with_its_cost():
+    def file(tag, words):
+        return "# newdoc id = d1\n" + "a B-PER\n" * 10 + "\n# newdoc id = d2\n" + f"b {tag}\n" * words
+
+    text = notes(judge("ner", file("O", 20), file("B-LOC", 20)), undermining=True)
+    assert "has 20 entities in 1 document where gold has none, first 'd2' (gold, line 14)" in text
+    assert "F1 is 50.00, and 100.00 without it" in text
+    assert judge("ner", file("O", 19), file("B-LOC", 19)).notes == ()
+
+
 def test_entities_are_looked_up_in_training_as_wholes():
     gold, train = bio("B-PER I-PER B-LOC B-ORG O"), bio("B-PER I-PER B-PER", "O B-ORG I-ORG", forms="abcxde")
     columns = tabulated(gold, {"a": gold}, "ner", train=train).corpus.outputs["a"].columns

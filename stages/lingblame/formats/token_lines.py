@@ -2,11 +2,13 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import replace
+from operator import itemgetter
 
 import numpy as np
 
-from lingblame.arrays import Strings, is_among, map_distinct, strings
+from lingblame.arrays import Bools, Strings, is_among, map_distinct
 from lingblame.errors import LingblameError, error_at
 from lingblame.formats.corpus import NO_HEAD, Corpus
 from lingblame.formats.entities import OUTSIDE, TAG, WELL_FORMED
@@ -44,83 +46,81 @@ def _from_frame(frame: Frame, wanted: int | str | None, *, is_output: bool) -> C
     return corpus_of(frame, extra={wanted or next((name for name in names if name in present), "tag"): TAG})
 
 
-@dataclass
-class _Tokens:
-    form: list[str] = field(default_factory=list)
-    tag: list[str] = field(default_factory=list)
-    line: list[int] = field(default_factory=list)
-    annotation: dict[int, list[str]] = field(default_factory=dict)
-    """By column."""
-    breaks: set[int] = field(default_factory=lambda: {0})
-    comments: dict[int, dict[str, str]] = field(default_factory=lambda: defaultdict(dict))
-    """By the token that follows them."""
-    skipped: list[int] = field(default_factory=list)
-
-
 def _from_text(text: Text, layout: Layout, *, lenient: bool) -> Corpus:
-    tokens = _scan(text, layout, lenient=lenient)
-    size = len(tokens.form)
+    is_token, columns = _token_columns(text, layout)
+    following, size = np.cumsum(is_token), int(is_token.sum())
+    breaks, notes, skipped = {0, size}, [layout.choice] if layout.choice else [], []
+    comments: dict[int, dict[str, str]] = defaultdict(dict)
+    for index, word in zip(np.flatnonzero(~is_token).tolist(), following[~is_token].tolist(), strict=True):
+        line = text.lines[index]
+        if _is_break(line, layout):
+            breaks.add(word)
+            if line.startswith(DOCUMENT_START):
+                comments[word]["document"] = f"line {index + 1}"
+        elif comment := _COMMENT.fullmatch(line):
+            key = comment[1].strip()
+            comments[word]["document" if _DOCUMENT_KEY.fullmatch(key) else key] = comment[2].strip()
+        elif not line.startswith("#"):
+            skipped.append(index + 1)
+    if skipped and not lenient:
+        line = text.lines[skipped[0] - 1]
+        found = f"{len(cells_of(line, has_tabs=layout.has_tabs))}: {line[:40]!r}"
+        raise error_at(
+            text.name, skipped[0], f"expected {layout.width} columns, as on most lines, but found {found}"
+        )
+    if skipped:
+        place = f"{len(skipped):,}, first at line {skipped[0]}"
+        notes.append(f"{text.name}: lines that are no token with its tag are left out ({place})")
     if not size:
         raise error_at(text.name, 1, "the file holds no sentence")
-    starts = sorted({*tokens.breaks, size})
-    unknown = strings(["_"] * size)
-    given = {layout.names[column]: strings(cells) for column, cells in tokens.annotation.items()}
-    lemma, upos, feats = (given.get(name, unknown) for name in _ANNOTATION)
-    notes = [layout.choice] if layout.choice else []
-    if skipped := tokens.skipped:
-        notes.append(
-            f"{text.name}: lines that are no token with its tag are left out "
-            f"({len(skipped)}, first at line {skipped[0]})"
-        )
+    starts = sorted(breaks | _marked_ends(columns))
+    unknown = np.full(size, "_", dtype=object)
+    lemma, upos, feats = (
+        np.where(columns[name] == "", unknown, columns[name]) if name in columns else unknown
+        for name in _ANNOTATION
+    )
     return Corpus(
         name=text.name,
         starts=np.array(starts),
-        line=np.array(tokens.line),
-        form=strings(tokens.form),
+        line=np.flatnonzero(is_token) + 1,
+        form=columns["form"],
         lemma=lemma,
         upos=upos,
         xpos=unknown,
         feats=feats,
         head=np.full(size, NO_HEAD),
         relation=unknown,
-        extra={TAG: strings(tokens.tag)},
-        metadata=_metadata(tokens.comments, starts[:-1]),
+        extra={TAG: columns[TAG]},
+        metadata=_metadata(comments, starts[:-1]),
         notes=tuple(notes),
     )
 
 
-def _scan(text: Text, layout: Layout, *, lenient: bool) -> _Tokens:
-    named = {name: column for column, name in enumerate(layout.names[: layout.width])}
-    tokens = _Tokens(annotation={named[name]: [] for name in _ANNOTATION if name in named})
-    forms, misc, separator = tokens.form, named.get("misc"), "\t" if layout.has_tabs else " "
-    # Equal strings share one object, which a million tokens need.
-    shared: dict[str, str] = {}
-    marked = []
-    for number, line in enumerate(text.lines, 1):
+def _token_columns(text: Text, layout: Layout) -> tuple[Bools, dict[str, Strings]]:
+    """Which lines are tokens, and their cells by name. Each distinct line is split only once."""
+    names = layout.names[: layout.width]
+    wanted = {name: names.index(name) for name in (*_ANNOTATION, "misc") if name in names}
+    wanted |= {"form": layout.token, TAG: layout.tag}
+    pick, separator = itemgetter(*wanted.values()), "\t" if layout.has_tabs else " "
+    row_of, rows = dict.fromkeys(text.lines, -1), []
+    for line in row_of:
         cells = line.split(separator)
-        is_unusual = len(cells) != layout.width or not cells[0] or line[0] in "#-" or line == layout.header
-        if is_unusual and not (cells := _unusual_line(text, number, layout, tokens, lenient=lenient)):
-            continue
-        form, tag = cells[layout.token], cells[layout.tag]
-        forms.append(shared.setdefault(form, form))
-        tokens.tag.append(shared.setdefault(tag, tag))
-        tokens.line.append(number)
-        for column, values in tokens.annotation.items():
-            values.append(shared.setdefault(cells[column], cells[column]) or "_")
-        if misc and "EndOfSentence" in cells[misc]:
-            marked.append(len(forms))
-    # HIPE's sentence ends are a tool's guesses, and its scorer lets an entity run on past them.
-    tokens.breaks.update(word for word in marked if word < len(forms) and tokens.tag[word][:1] not in "IELM")
-    return tokens
+        is_usual = len(cells) == layout.width and line[:1] not in "#- \t" and line != layout.header
+        if is_usual or (cells := _unusual_cells(line, layout)):
+            row_of[line] = len(rows)
+            rows.append(pick(cells))
+    row = np.fromiter(map(row_of.__getitem__, text.lines), np.int64, len(text.lines))
+    table = np.array(rows, dtype=object).reshape(-1, len(wanted))
+    return row >= 0, {name: table[row[row >= 0], place] for place, name in enumerate(wanted)}
 
 
-def _unusual_line(text: Text, number: int, layout: Layout, tokens: _Tokens, *, lenient: bool) -> list[str]:
-    """Record what the line means, and return its cells if it is a token after all."""
-    line, following = text.lines[number - 1], len(tokens.form)
-    if not line.strip() or line == layout.header or line.startswith(DOCUMENT_START):
-        tokens.breaks.add(following)
-        if line.startswith(DOCUMENT_START):
-            tokens.comments[following]["document"] = f"line {number}"
+def _is_break(line: str, layout: Layout) -> bool:
+    return not line.strip() or line == layout.header or line.startswith(DOCUMENT_START)
+
+
+def _unusual_cells(line: str, layout: Layout) -> list[str]:
+    """Empty unless the line is a token."""
+    if _is_break(line, layout):
         return []
     cells = cells_of(line, has_tabs=layout.has_tabs)
     if "\t" in line and layout.has_tabs and len(cells) > max(layout.token, layout.tag):
@@ -128,21 +128,17 @@ def _unusual_line(text: Text, number: int, layout: Layout, tokens: _Tokens, *, l
         cells = cells if any(cells[layout.width :]) else (cells + [""] * layout.width)[: layout.width]
     fits = len(cells) == layout.width
     if line.startswith("#") and not (fits and WELL_FORMED.fullmatch(cells[layout.tag].strip())):
-        if comment := _COMMENT.fullmatch(line):
-            key = comment[1].strip()
-            tokens.comments[following]["document" if _DOCUMENT_KEY.fullmatch(key) else key] = comment[
-                2
-            ].strip()
         return []
     if fits:
         return cells
-    if _has_spaces_in_token(cells, layout):
-        return [" ".join(cells[:-1]), cells[-1]]
-    if not lenient:
-        cause = f"expected {layout.width} columns, as on most lines, but found {len(cells)}: {line[:40]!r}"
-        raise error_at(text.name, number, cause)
-    tokens.skipped.append(number)
-    return []
+    return [" ".join(cells[:-1]), cells[-1]] if _has_spaces_in_token(cells, layout) else []
+
+
+def _marked_ends(columns: Mapping[str, Strings]) -> set[int]:
+    """HIPE's sentence ends are a tool's guesses, and its scorer lets an entity run on past them."""
+    marks = columns["misc"][:-1].tolist() if "misc" in columns else []
+    ends = (word for word, cell in enumerate(marks, 1) if "EndOfSentence" in cell)
+    return {word for word in ends if columns[TAG][word][:1] not in "IELM"}
 
 
 def _has_spaces_in_token(cells: list[str], layout: Layout) -> bool:
@@ -168,6 +164,8 @@ def _metadata(comments: dict[int, dict[str, str]], starts: list[int]) -> dict[st
 def _with_checked_tags(corpus: Corpus, *, lenient: bool) -> Corpus:
     if (is_empty := corpus.form == "").any() and not lenient:
         raise corpus.error(is_empty.argmax(), "the token is empty")
+    if all(map(WELL_FORMED.fullmatch, set(corpus.extra[TAG].tolist()))):
+        return corpus
     tags = map_distinct(str.strip, corpus.extra[TAG])
     is_faulty = ~is_among(tags, frozenset(filter(WELL_FORMED.fullmatch, set(tags.tolist()))))
     notes = corpus.notes

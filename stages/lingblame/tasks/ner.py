@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Annotated
 
 import numpy as np
+import pandas as pd
 from pydantic import BeforeValidator
 
 from lingblame import limits
-from lingblame.arrays import Bools, Ints, Strings, strings
+from lingblame.arrays import Bools, Ints, Strings, is_among, strings
 from lingblame.errors import LingblameError
 from lingblame.features.families.entities import FAMILY
 from lingblame.formats.corpus import Corpus, sentence_too_long
@@ -22,10 +23,12 @@ from lingblame.tasks.matching import Matched, match_words
 from lingblame.tasks.spelling import spelling_notes
 from lingblame.tasks.task import Annotate, LenientOptions, Task
 from lingblame.tasks.words import match_in_order, read_or_advise
+from lingblame.wording import counted
 
 SPURIOUS = "spurious"
 
 _F1 = f1_metric("f1", "F1")
+_SUSPECT_ENTITIES = 20
 _KINDS = strings(["", "wrong type", "wrong boundary", "missed", SPURIOUS])
 _Column = Annotated[
     int | str | None, BeforeValidator(lambda cell: int(cell) if str(cell).isdecimal() else cell)
@@ -105,6 +108,7 @@ class _Pair:
     ours: Entities
     theirs: Entities
 
+    @cached_property
     def twins(self) -> Ints:
         """For each gold entity, the predicted one with exactly its words, or -1."""
         match, ours, theirs = self.matched.system_word, self.ours, self.theirs
@@ -118,7 +122,7 @@ class _Pair:
         return np.where(same & ~self._any(~self.matched.sound), other, -1)
 
     def counts(self, predicted_types: Strings) -> Counts:
-        gold, twins = self.matched.gold, self.twins()
+        gold, twins = self.matched.gold, self.twins
         found = np.append(predicted_types, strings([None]))[twins] == self.ours.type
         ours, theirs = gold.sentence[self.ours.first], self.matched.gold_sentence[self.theirs.first]
         return np.column_stack(
@@ -127,7 +131,7 @@ class _Pair:
 
     def losses(self) -> Losses:
         """Each gold entity is an item. A predicted one that touches none is a further error."""
-        matched, ours, theirs, twins = self.matched, self.ours, self.theirs, self.twins()
+        matched, ours, theirs, twins = self.matched, self.ours, self.theirs, self.twins
         predicted = np.where(matched.aligned, theirs.of_word[matched.system_word], -1)
         same_type = np.append(theirs.type, strings([None]))[twins] == ours.type
         of_entity = _KINDS[np.select([same_type, twins >= 0, self._any(predicted >= 0)], [0, 1, 2], 3)]
@@ -164,9 +168,28 @@ class _Pair:
         if not len(self.theirs):
             yield Note(f"{system.name}: has no entity at all", undermines=True)
         yield from self._spelling_notes()
+        yield from self._unannotated_notes()
+
+    def _unannotated_notes(self) -> Iterator[Note]:
+        """A document that the annotators passed over makes all that the system finds in it spurious."""
+        gold, counts = self.matched.gold, self.counts(self.theirs.type)
+        if "document" not in gold.metadata:
+            return
+        sums = pd.DataFrame(counts).groupby(gold.metadata["document"], sort=False).sum()
+        names = sums.index[(sums[1] == 0) & (sums[2] >= _SUSPECT_ENTITIES)]
+        if len(names):
+            is_suspect = is_among(gold.metadata["document"], frozenset(names))
+            before, after = _F1.of(counts) or 0, _F1.of(counts[~is_suspect]) or 0
+            text = (
+                f"{self.matched.system.name}: has {counts[is_suspect, 2].sum():,} entities in "
+                f"{counted(len(names), 'document')} where gold has none, first {names[0][:40]!r} "
+                f"({gold.place(gold.starts[is_suspect.argmax()])}). If that text is not annotated, it costs "
+                f"{after - before:.2f} points: F1 is {before:.2f}, and {after:.2f} without it"
+            )
+            yield Note(text, undermines=after - before >= 1)
 
     def _spelling_notes(self) -> list[Note]:
-        twins = self.twins()
+        twins = self.twins
 
         def f1(types: Strings) -> float | None:
             respelt = self.theirs.type.copy()
