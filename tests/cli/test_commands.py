@@ -29,10 +29,10 @@ def refusal(*arguments):
 def out(tmp_path_factory):
     folder = tmp_path_factory.mktemp("cli")
     shutil.copy(SYSTEM, folder / "lr=0.1.conllu")
-    systems = ["--system", f"mine={SYSTEM}", "--system", "lr=0.1.conllu", EXAMPLES / "udp/system-b.conllu"]
+    systems = ["--system", "n=2=lr=0.1.conllu", "--system", "lr=0.1.conllu", EXAMPLES / "udp/system-b.conllu"]
     references = ["--reference", GOLD, EXAMPLES / "treebank.conllu"]
     summary = lingblame("analyze", "--gold", GOLD, *systems, *references, "--out", "out", cwd=folder)
-    assert all(text in summary for text in ("mine", "index.html"))
+    assert all(text in summary for text in ("n=2", "index.html"))
     return folder / "out"
 
 
@@ -44,7 +44,7 @@ def test_analyze_names_its_systems_and_takes_lists(out):
     rows = json.loads(query(out, "SELECT system, errors FROM error_rates ORDER BY system", "json"))
     assert rows == [
         {"system": "lr=0.1", "errors": 86},
-        {"system": "mine", "errors": 86},
+        {"system": "n=2", "errors": 86},
         {"system": "system-b", "errors": 79},
     ]
     assert json.loads(query(out, "SELECT count(*) AS n FROM sources WHERE role = 'reference'", "json")) == [

@@ -11,18 +11,27 @@ import pytest
 from pydantic import BaseModel
 from typer.main import get_command
 
+from lingblame import open_results
 from lingblame.cli.main import app
 from lingblame.pipeline.stages.plan import all_plans
-from lingblame.study import model
+from lingblame.study import corpus, encodings, model, taggers
 from lingblame.study.params import read_study
 from support.workspace import EXAMPLES, ROOT, run
 
-PAGES = [ROOT / "README.md", EXAMPLES / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", EXAMPLES / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 AUTHOR = {f"GIT_{who}_{key}": "tester" for who in ("AUTHOR", "COMMITTER") for key in ("NAME", "EMAIL")}
 
 
 def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / page).read_text(), re.MULTILINE | re.DOTALL)
+
+
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+WITH_OWN_TEST = ("README.md", "docs/reference.md", "docs/tutorial.md", "docs/versions.md")
+GUIDES = [page for page in PAGES if blocks(page, "sh") and name_of(page) not in WITH_OWN_TEST]
 
 
 def follow(page, folder):
@@ -47,10 +56,21 @@ def test_the_reference(tmp_path):
     assert r"\begin{tabular}" in printed[-1]
 
 
-def test_the_tasks(tmp_path):
-    follow("docs/tasks.md", tmp_path)
-    made = {path.parent.name for path in tmp_path.glob("out/*/results.duckdb")}
-    assert made == {"udp", "sem", "vmwe", "mt", "mt-source"}
+def test_the_tutorial_finds_what_was_planted(tmp_path):
+    summary, budget, words, idea = follow("docs/tutorial.md", tmp_path)
+    assert all(text in summary for text in ("Case=Dat", "Case=Gen"))
+    assert all(cause in budget for cause in ("morphology", "floor", "overlap"))
+    assert len(words.splitlines()) == 2 + 5
+    (late,) = open_results(tmp_path / "out/idea").hypotheses.itertuples()
+    assert late.low < 0 < late.high
+    assert str(late.tokens) in idea
+
+
+@pytest.mark.parametrize("page", GUIDES, ids=name_of)
+def test_a_guide_runs_and_leaves_what_it_names(page, tmp_path):
+    assert all(printed.strip() for printed in follow(page, tmp_path))
+    for folder in re.findall(r"--out (\S+)", "".join(blocks(page, "sh"))):
+        assert any((tmp_path / folder).iterdir())
 
 
 def test_the_walk_through_of_versions(tmp_path):
@@ -81,18 +101,14 @@ def test_every_option_and_key_is_described():
     assert [
         names for names in options if not any(f"{name} " in reference.replace("`", " ") for name in names)
     ] == []
-    sections = [
-        each for each in vars(model).values() if isinstance(each, type) and issubclass(each, BaseModel)
-    ]
-    words = set(
-        re.findall(
-            r"\w+", "".join((ROOT / f"docs/{page}.md").read_text() for page in ("parameters", "sources"))
-        )
-    )
+    models = [each for module in (corpus, encodings, model, taggers) for each in vars(module).values()]
+    sections = [each for each in models if isinstance(each, type) and issubclass(each, BaseModel)]
+    pages = ("parameters", "sources", "schemes", "parsers")
+    words = set(re.findall(r"\w+", "".join((ROOT / f"docs/{page}.md").read_text() for page in pages)))
     assert [key for section in sections for key in section.model_fields if key not in words] == []
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
         target = page.parent / path if path else page

@@ -1,6 +1,6 @@
 """Commands that judge system outputs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -77,8 +77,8 @@ def analyze(
         raise LingblameError("--control goes with --hypothesis")
     # A file whose own name has an equals sign is a path, not NAME=PATH.
     pairs = [each for each in system or () if "=" in each[1:] and not Path(each).exists()]
-    named = _by_name(pairs, "systems")
-    tests = _by_name(hypothesis, "hypotheses")
+    named = _by_name(map(_split_before_path, pairs), "systems")
+    tests = _by_name(map(_split, hypothesis or ()), "hypotheses")
     results = analyze(
         gold,
         {**name_systems([each for each in system or () if each not in pairs], list(named)), **named},
@@ -94,7 +94,7 @@ def analyze(
         tagger=tagger,
         tagged=tagged,
         source=source,
-        with_gold_tags=_by_name(with_gold_tags, "outputs with gold tags"),
+        with_gold_tags=_by_name(map(_split_before_path, with_gold_tags or ()), "outputs with gold tags"),
         options=_options(option, labels, lenient),
         thorough=thorough,
         report=not no_report,
@@ -153,13 +153,19 @@ def _options(pairs: Sequence[str] | None, labels: str | None, lenient: bool) -> 
     return {key: each[0] if len(each) == 1 else each for key, each in values.items()} | flags
 
 
-def _by_name(pairs: Sequence[str] | None, what: str) -> dict[str, str]:
+def _by_name(pairs: Iterable[tuple[str, str]], what: str) -> dict[str, str]:
     named: dict[str, str] = {}
-    for name, value in map(_split, pairs or ()):
+    for name, value in pairs:
         if name in named:
             raise LingblameError(f"two {what} are named {name}")
         named[name] = value
     return named
+
+
+def _split_before_path(pair: str) -> tuple[str, str]:
+    """Both the name and the path may hold equals signs, as in `lr=0.1=runs/lr=0.1/out.conllu`."""
+    cuts = ((pair[:index], pair[index + 1 :]) for index, each in enumerate(pair) if index and each == "=")
+    return next((cut for cut in cuts if cut[1] and Path(cut[1]).exists()), None) or _split(pair)
 
 
 def _split(pair: str) -> tuple[str, str]:
