@@ -94,6 +94,17 @@ def test_the_presets_on_ud_find_every_file(hosts, name):
     assert len(hosts.requests) == workspace.params.read_text(encoding="utf-8").count("url:") > 20
 
 
+def test_sud_finds_each_document_in_the_repositorys_archive(hosts):
+    workspace = hosts.init("sud")
+    pull(workspace)
+    for _, corpus in read_study(workspace.params).all_corpora():
+        (source,) = corpus.own_encodings["sud"].files
+        assert [file.name[-8:] for file in Fetcher(workspace.checksums).all(source)] == [
+            "0.conllu",
+            "1.conllu",
+        ]
+
+
 def test_the_quickstart_downloads_nothing(hosts):
     assert "://" not in hosts.init("quickstart", keep_checksums=True).params.read_text(encoding="utf-8")
 
@@ -183,3 +194,9 @@ def test_the_presets_on_ud_run_to_their_database(hosts, name, corpus):
     if name != "ud":
         edit(workspace.params, "  head-selection: {}\n", "")
     assert set(run_in_process(workspace.root).encoding_gain.parser) == {"transition", "graph"}
+
+
+@pytest.mark.slow
+def test_sud_runs_to_its_database(hosts):
+    results = run_in_process(hosts.init("sud", ["bej_autogramm"]).root)
+    assert set(results.systems.encoding) == {"orig", "sud"}

@@ -69,6 +69,10 @@ class Hosts:
             "/pauillac.inria.fr/~sagot/UDLexicons.0.2.zip": self._udlexicons,
             rf"{_GITHUB}/unimorph/(\w+)/(\w+)/\1": self._unimorph,
             rf"{_GITHUB}/UniversalDependencies/([\w-]+)/([0-9a-f]{{40}})/([\w-]+\.conllu)": self.ud,
+            r"/github.com/surfacesyntacticud/([\w-]+)/archive/(\w+).tar.gz": lambda repository, commit: (
+                f"/codeload.github.com/surfacesyntacticud/{repository}/tar.gz/{commit}"
+            ),
+            r"/codeload.github.com/surfacesyntacticud/([\w-]+)/tar.gz/([0-9a-f]{40})": self._sud,
         }
         for pattern, route in routes.items():
             if match := re.fullmatch(pattern, path):
@@ -77,6 +81,16 @@ class Hosts:
 
     def ud(self, repository, commit, file):
         return None if repository in _RENAMED else self.read("treebank.conllu")
+
+    def _sud(self, repository, commit):
+        """A file for each document. Beja's repository holds another scheme too."""
+        sentences = self.read("treebank.conllu").strip().split(b"\n\n")
+        stem = {"SUD_French-ParisStories": "ParisStories_", "mSUD_Beja-Autogramm": "SUD_Beja-Autogramm/BEJ_"}
+        files = {f"{stem[repository]}{part}.conllu": sentences[part::2] for part in range(2)}
+        files |= {"mSUD_Beja-Autogramm/BEJ_0.conllu": sentences, "README.md": [b"Read me"]}
+        return tar(
+            {f"{repository}-{commit}/{name}": b"\n\n".join(each) + b"\n\n" for name, each in files.items()}
+        )
 
     def _model(self):
         return self.read("model.udpipe")
