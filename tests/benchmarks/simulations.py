@@ -1,219 +1,24 @@
 """The diagnosis on real gold data with simulated errors, where the truth is known.
 
-python tests/benchmarks/simulations.py [gains] [power] [importance] [slices] [coverage] [seeds] [limits]
+python tests/benchmarks/simulations.py [PART ...]
 
-Each part prints its figures beside their targets. tests/stats/test_simulations.py runs small versions.
+The parts are gains, power, importance, limits, slices, findings, gate, coverage, documents and seeds. Each
+prints its figures beside their targets. tests/stats/test_simulations.py runs small versions.
 """
 
 import sys
 import time
-from functools import cache
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
-from lingblame.features.registry import CONTROL
-from lingblame.features.families.tags import POS
-from lingblame.learn.settings import ClassifierSettings
-from lingblame.schemes.names import ALL_ENCODINGS
-from lingblame.seeds import derive_seed
-from lingblame.stats.comparison import compare_pairs
-from lingblame.stats.resampled_scores import ResampledScores
-from lingblame.analysis.prediction.gains import corrected_gains
-from lingblame.analysis.prediction.importance import held_out_importance
-from lingblame.analysis.prediction.intervals import score_intervals
-from lingblame.analysis.prediction.tokens import full_and_control
-from lingblame.analysis.prediction.permutation import merge_spellings, strata
-from lingblame.stats.rates import rate_intervals
-from lingblame.analysis.recommendation import GAIN, recommend
-from lingblame.stats.resampling import Resamples
-from lingblame.stats.seed_groups import compare_groups
-from lingblame.analysis.slices.describe import SliceSpace, differing_slices, error_slices
-from lingblame.tasks import udp
-from lingblame.tasks.evaluation import Counts, Evaluation, Rules
-from support.labelled import has, planted_errors, real_gold
+from support.simulations import gate, intervals, slices
+from support.simulations.errors import HUNGARIAN, PLANTED, POOR, RICH
+from support.simulations.gains import gains, held_out
 
-RICH, POOR = "tr_imst", "af_afribooms"
-PLANTED = {RICH: ("U:Case=Gen", "U:Number=Plur"), POOR: ("U:Number=Plur", "LEN=10+")}
-SYSTEMS = ("HIT-SCIR-18", "Stanford-18")
 RUNS = 100
-TREES = 10
-PERMUTATIONS = 19
-
-
-def generator(*identity):
-    return np.random.default_rng(derive_seed(0, *identity))
-
-
-@cache
-def space_of(treebank):
-    return SliceSpace.of(*real_gold(treebank)[:2])
-
-
-def error_probability(treebank, cause, random):
-    """The chance that each gold word is wrong. Random rates follow Beta(1, 3), whose mean is 0.25."""
-    gold, features, _ = real_gold(treebank)
-
-    def by(group):
-        return random.beta(1, 3, group.max() + 1)[group]
-
-    word = space_of(treebank).clusters.word
-    causes = {
-        "nothing": lambda: np.full(len(gold), 0.25),
-        "len_freq": lambda: by(strata(features, CONTROL)[features.word_type]),
-        "pos": lambda: by(strata(features, (POS,))[features.word_type]),
-        "word": lambda: by(word),
-        "word, mostly wrong": lambda: 1 - by(word),
-        "word, seldom wrong": lambda: by(word) / 8,
-        "sentence": lambda: by(gold.sentence),
-        "word and sentence": lambda: (by(word) + by(gold.sentence)) / 2,
-        "oblique case": lambda: by_case(features, "Acc", "Gen", "Dat", "Loc", "Abl", "Ins"),
-        "narrow case": lambda: by_case(features, "Gen", "Dat"),
-        "conjunction": lambda: np.where(has(features, *PLANTED[treebank]), 0.6, 0.2),
-    }
-    return causes[cause]()
-
-
-def by_case(features, *cases):
-    """Words in one of the cases are wrong half the time, and all others one time in five."""
-    return np.where(np.any([has(features, f"U:Case={case}") for case in cases], axis=0), 0.5, 0.2)
-
-
-def simulated_tokens(treebank, cause, run):
-    probability = error_probability(treebank, cause, generator(treebank, cause, run))
-    tokens = planted_errors(treebank, probability, derive_seed(0, "errors", treebank, cause, run))
-    return merge_spellings(tokens, real_gold(treebank)[0].form)
-
-
-def simulated_evaluation(probability, random):
-    return Evaluation(np.ones(len(probability), dtype=bool), random.random(len(probability)) < probability)
-
-
-def gains(treebank, cause, control, runs, trees=TREES, permutations=PERMUTATIONS):
-    """By learner: the mean gain with and without correction, and the share of p-values of at most 0.05."""
-    settings, frames = ClassifierSettings(trees=trees), []
-    for run in range(runs):
-        tokens = simulated_tokens(treebank, cause, run)
-        observed = full_and_control(tokens, settings, run)
-        frames.append(corrected_gains(tokens, observed, settings, permutations, run, run, [control]))
-    found = pd.concat(frames)
-    found = found.assign(
-        uncorrected=found.full_score - found.control_score, significant=found.p_value <= 0.05
-    )
-    return found.groupby(found.learner + " " + found.measure)[["uncorrected", "gain", "significant"]].mean()
-
-
-def held_out(treebank, cause, runs, trees=TREES):
-    """By category: the mean held-out importance, and the share of intervals that lie above zero."""
-    resamples = Resamples(real_gold(treebank)[0].sentence_count, 500, 0)
-    settings = ClassifierSettings(trees=trees)
-    found = pd.concat(
-        held_out_importance(simulated_tokens(treebank, cause, run), settings, resamples, run)
-        for run in range(runs)
-    )
-    return found.assign(above_zero=found.low > 0).groupby(level=0)[["value", "above_zero", "auc"]].mean()
-
-
-def top_slices(treebank, cause, runs):
-    """The terms of the top slice in each run; empty where none is reported."""
-    tops = []
-    for run in range(runs):
-        random = generator("slices", treebank, cause, run)
-        evaluation = simulated_evaluation(error_probability(treebank, cause, random), random)
-        names = error_slices(space_of(treebank), evaluation)["slice"]
-        tops.append(set(names[0].split(" & ")) if len(names) else set())
-    return tops
-
-
-def false_differences(treebank, cause, runs):
-    """The share of runs that report a slice for two systems whose errors arise in the same way."""
-    reported = 0
-    for run in range(runs):
-        random = generator("differences", treebank, cause, run)
-        pair = ([simulated_evaluation(error_probability(treebank, cause, random), random)] for _ in range(2))
-        reported += len(differing_slices(space_of(treebank), *pair)) > 0
-    return reported / runs
-
-
-def of_sentences(counts, chosen):
-    return Counts(counts.correct[chosen], counts.gold[chosen], counts.system[chosen])
-
-
-@cache
-def real_pair(treebank):
-    gold, _, systems = real_gold(treebank)
-    return [udp.evaluate(gold, systems[name], Rules()) for name in SYSTEMS]
-
-
-def coverage(treebank, sentences, runs):
-    """How often intervals hold the truth. The test set is the population, and each run samples from it."""
-    gold, (first, second) = real_gold(treebank)[0], real_pair(treebank)
-    nouns = first.labelled & (gold.upos == "NOUN")
-    outcomes = []
-    for run in range(runs):
-        random = generator("coverage", treebank, sentences, run)
-        chosen, resamples = (
-            random.integers(gold.sentence_count, size=sentences),
-            Resamples(sentences, 1000, run),
-        )
-        words = np.concatenate([np.arange(*gold.starts[each : each + 2]) for each in chosen])
-        sentence = np.repeat(np.arange(sentences), np.diff(gold.starts)[chosen])
-        sample = Evaluation(first.labelled[words], first.wrong[words])
-        rate = score_intervals(sample, sentence, resamples).iloc[0]
-        low, high = rate_intervals(nouns[words].astype(int), 2, sample.wrong, sentence)
-        outcome = {
-            "error rate": rate.low <= first.wrong.sum() / first.labelled.sum() <= rate.high,
-            "error rate of nouns": low[1] <= first.wrong[nouns].mean() <= high[1],
-        }
-        for metric in ("las", "clas"):
-            one, other = first.counts[metric], second.counts[metric]
-            counts = {"one": of_sentences(one, chosen), "other": of_sentences(other, chosen)}
-            pair = compare_pairs(ResampledScores.of(counts, resamples)).iloc[0]
-            outcome[f"{metric} difference"] = pair.low <= one.score - other.score <= pair.high
-        outcomes.append(outcome)
-    return pd.DataFrame(outcomes).mean()
-
-
-def false_rejections(treebank, runs):
-    """The share of p <= 0.05 when each sentence's two outputs are dealt to the two systems at random."""
-    one, other = (np.array([*vars(each.counts["clas"]).values()]) for each in real_pair(treebank))
-    rejected = 0
-    for run in range(runs):
-        swap = generator("swaps", treebank, run).random(one.shape[1]) < 0.5
-        counts = {"one": Counts(*np.where(swap, other, one)), "other": Counts(*np.where(swap, one, other))}
-        rejected += (
-            compare_pairs(ResampledScores.of(counts, Resamples(len(swap), 500, run))).p_value[0] <= 0.05
-        )
-    return rejected / runs
-
-
-def equal_encodings(seeds, seed_sd, runs):
-    """Encodings of equal worth: how often the interval holds zero, and how often one is recommended.
-
-    Each seed shifts the accuracy by a normal draw with `seed_sd` points.
-    """
-    lengths = np.diff(real_gold(POOR)[0].starts)
-    groups = {name: [f"{name}{seed}" for seed in range(seeds)] for name in ALL_ENCODINGS}
-    resamples, outcomes = Resamples(len(lengths), 500, 0), []
-    for run in range(runs):
-        random = generator("seeds", seeds, str(seed_sd), run)
-        luck = {name: random.normal(0, seed_sd / 100) for group in groups.values() for name in group}
-        dev, test = (
-            ResampledScores.of(
-                {
-                    name: Counts(random.binomial(lengths, ease + shift), lengths, lengths)
-                    for name, shift in luck.items()
-                },
-                resamples,
-            )
-            for ease in random.uniform(0.6, 0.9, (2, len(lengths)))
-        )
-        pair = compare_groups(test, groups).iloc[0]
-        recommended = recommend(dict(zip(dev.systems, dev.score, strict=True)), test, groups).verdict == GAIN
-        outcomes.append({"covered": pair.low <= 0 <= pair.high, "recommended": recommended})
-    return pd.DataFrame(outcomes).mean()
+WITH_DOCUMENTS = ("bg_btb", "el_gdt", "en_gum", "hy_armtdp", "lv_lvtb", "ro_rrt", "uk_iu")
 
 
 def report(label, value, low=-np.inf, high=np.inf):
@@ -269,30 +74,62 @@ def check_importance():
 def check_slices():
     nulls = ("nothing", "sentence", "word", "word and sentence", "word, mostly wrong", "word, seldom wrong")
     for treebank in (RICH, POOR):
-        found = np.mean([top == set(PLANTED[treebank]) for top in top_slices(treebank, "conjunction", RUNS)])
+        found = slices.top_slices(treebank, "conjunction", RUNS).count(set(PLANTED[treebank])) / RUNS
         yield report(f"{treebank}: the planted conjunction is the top slice", found, low=0.9)
         for cause in nulls:
-            found = np.mean([bool(top) for top in top_slices(treebank, cause, RUNS)])
+            found = np.mean([bool(top) for top in slices.top_slices(treebank, cause, RUNS)])
             yield report(f"{treebank}, errors by {cause}: any slice", found, high=0.1)
         for cause in nulls[:3]:
-            found = false_differences(treebank, cause, RUNS)
+            found = slices.false_differences(treebank, cause, RUNS)
             yield report(f"{treebank}, errors by {cause}: any differing slice", found, high=0.1)
+
+
+def check_findings():
+    for treebank in (RICH, HUNGARIAN):
+        for cause in ("arc length", "arc length and luck"):
+            label, false = f"{treebank}, errors by {cause}", slices.false_findings(treebank, cause, 2 * RUNS)
+            yield report(f"{label}: a morphological slice is listed", false.listed)
+            yield report(f"{label}: one is a finding", false.morphological, high=0.1)
+            yield report(f"{label}: any slice is a finding", false["any"])
+            planted = slices.power(treebank, cause, 2 * RUNS)
+            yield report(f"{label}: a planted slice is a finding", planted.found, low=2 / 3)
+            yield report(f"{label}: its cost is covered", planted.covered)
+            yield report(f"{label}: the bias of its cost", planted.bias)
+
+
+def check_gate():
+    for treebank in (RICH, HUNGARIAN):
+        for noise in gate.NOISES:
+            label, caught = f"{treebank}, {noise}", gate.catches(treebank, noise, 2 * RUNS)
+            yield report(f"{label}: false alarms", gate.false_alarms(treebank, noise, 4 * RUNS), high=0.05)
+            yield report(f"{label}: fails on a planted slice", caught.fails, low=0.8)
+            yield report(f"{label}: names it", caught["names it"])
+
+
+def check_documents():
+    for treebank in WITH_DOCUMENTS:
+        for errors, simulate in (
+            ("real", intervals.coverage_by_document),
+            ("planted", intervals.planted_coverage),
+        ):
+            for name, share in simulate(treebank, 10 * RUNS).items():
+                target = () if name == "by sentence" else (0.92, 0.98)
+                yield report(f"{treebank}, {errors} errors by document: covered, {name}", share, *target)
 
 
 def check_coverage():
     for treebank in (RICH, POOR):
         for sentences in (100, 500):
-            for name, share in coverage(treebank, sentences, 10 * RUNS).items():
+            for name, share in intervals.coverage(treebank, sentences, 10 * RUNS).items():
                 yield report(f"{treebank}, {sentences} sentences: {name} covered", share, 0.92, 0.98)
-        yield report(f"{treebank}, equal systems: p <= 0.05", false_rejections(treebank, 5 * RUNS), high=0.08)
-        counts = real_pair(treebank)[0].counts["las"]
-        twice = ResampledScores.of({"one": counts, "same": counts}, Resamples(len(counts.gold), 1000, 0))
-        yield report(f"{treebank}: p of a system against itself", compare_pairs(twice).p_value[0], 1, 1)
+        rejected = intervals.false_rejections(treebank, 5 * RUNS)
+        yield report(f"{treebank}, equal systems: p <= 0.05", rejected, high=0.08)
+        yield report(f"{treebank}: p of a system against itself", intervals.p_against_itself(treebank), 1, 1)
 
 
 def check_seeds():
     for seeds, seed_sd in ((3, 0), (3, 1), (5, 0), (5, 1)):
-        found, label = equal_encodings(seeds, seed_sd, 3 * RUNS), f"{seeds} seeds with sd {seed_sd}"
+        found, label = intervals.equal_encodings(seeds, seed_sd, 3 * RUNS), f"{seeds} seeds with sd {seed_sd}"
         yield report(f"{label}: difference covered", found.covered)
         yield report(f"{label}: an encoding of no worth recommended", found.recommended, high=0.05)
 
@@ -302,7 +139,10 @@ PARTS = {
     "power": check_power,
     "importance": check_importance,
     "slices": check_slices,
+    "findings": check_findings,
+    "gate": check_gate,
     "coverage": check_coverage,
+    "documents": check_documents,
     "seeds": check_seeds,
     "limits": measure_limits,
 }

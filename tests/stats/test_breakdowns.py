@@ -4,25 +4,29 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lingblame.formats.arc_shapes import depth_and_projectivity
-from lingblame.analysis.breakdowns import breakdowns, by_vocabulary, confusions, gold_groupings
+from lingblame.analysis.breakdowns import tables_by_output
 from lingblame.analysis.hard_words import hard_tokens
+from lingblame.formats.arc_shapes import depth_and_projectivity
+from lingblame.formats.conllu import format_conllu
 from lingblame.tasks import udp
-from lingblame.tasks.evaluation import Rules
-from support.samples import corpus_of
+from support.evaluated import diagnosis_of
+from support.samples import conllu_text, corpus_of
 
 GOLD = corpus_of("A/DET/2/det talk/NOUN/3/nsubj:x began/VERB/0/root on/ADP/5/case cats/NOUN/2/nmod")
 OUTPUT = corpus_of("A/DET/3/det talk/NOUN/3/nsubj began/VERB/0/root on/ADP/5/mark cats/NOUN/3/obl")
 
 
 def judge(output):
-    return udp.compare(GOLD, output, Rules())
+    return udp.compare(GOLD, output, udp.ParsingOptions())
+
+
+def tables():
+    train = conllu_text("a/DET/2/det talk/NOUN/0/root on/ADP/2/case")
+    return tables_by_output(diagnosis_of(format_conllu(GOLD), {"a": format_conllu(OUTPUT)}, train=train))["a"]
 
 
 def test_breakdowns_of_one_sentence():
-    evaluation = judge(OUTPUT)
-    groupings = gold_groupings(GOLD) | {"vocabulary": by_vocabulary(GOLD, frozenset({"a", "talk", "on"}))}
-    found = breakdowns(GOLD, evaluation, evaluation.arcs, groupings).set_index(["dimension", "value"])
+    found = tables()["system_breakdowns"].set_index(["dimension", "value"])
 
     def counts(dimension):
         return {row.Index: (row.tokens, row.errors) for row in found.loc[dimension].itertuples()}
@@ -41,8 +45,8 @@ def test_breakdowns_of_one_sentence():
 
 
 def test_confusions():
-    evaluation = judge(OUTPUT)
-    assert confusions(GOLD, evaluation, evaluation.arcs).to_numpy().tolist() == [
+    found = tables()["system_confusions"]
+    assert found[["relation", "predicted_relation", "tokens", "right_heads"]].to_numpy().tolist() == [
         ["case", "mark", 1, 1],
         ["det", "det", 1, 0],
         ["nmod", "obl", 1, 0],

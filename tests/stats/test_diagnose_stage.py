@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -11,39 +10,28 @@ from scipy import stats
 
 import lingblame
 from lingblame.formats.conllu import read_conllu, write_conllu
-from lingblame.pipeline.plan import write_plans
-from lingblame.pipeline.resolve import resolve
 from lingblame.pipeline.runtime.registry import run_stage
 from lingblame.pipeline.runtime.workspace import Workspace, part_file
+from lingblame.pipeline.stages.plan import all_plans
 from lingblame.seeds import derive_seed
-from lingblame.study.params import study_from
+from lingblame.study.params import read_study
+from support.workspace import EXAMPLES
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
 GOLD, A, B = (EXAMPLES / "udp" / f"{name}.conllu" for name in ("gold", "system-a", "system-b"))
 QUICK = {"classifier": {"trees": 5}, "diagnosis": {"permutations": 1, "resamples": 200}}
 
 
-@pytest.fixture(scope="module", autouse=True)
-def _one_worker():
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("LINGBLAME_WORKERS", "1")
-        yield
-
-
 @pytest.fixture(scope="module")
-def results(tmp_path_factory):
-    systems = {"a": A, "b": B, "copy": A, "perfect": GOLD}
-    return lingblame.analyze(GOLD, systems, tmp_path_factory.mktemp("analysis"))
+def results():
+    return lingblame.analyze(GOLD, {"a": A, "b": B, "copy": A, "perfect": GOLD})
 
 
 def run_study(root, document, parse=None):
     """Run the stages up to the database. `parse` stands in for the stage of that name."""
-    workspace, plans = (
-        Workspace(root),
-        resolve(study_from(json.loads(json.dumps(document, default=str)), "test")),
-    )
-    write_plans(workspace, plans, for_dvc=False)
-    for (stage, *keys), plan in plans.items():
+    workspace = Workspace(root)
+    workspace.params.write_text(json.dumps(document, default=str))
+    run_stage(workspace, "plan")
+    for (stage, *keys), plan in all_plans(read_study(workspace.params)).items():
         if stage == "parse":
             parse(workspace, *keys, plan.runs)
         elif stage != "report":
@@ -86,8 +74,23 @@ def test_the_views_agree_with_the_plain_figures(results):
     assert set(results.sql("FROM comparisons WHERE system = 'a' AND other = 'copy'").p_value) == {1}
 
 
-def test_thorough_adds_p_values_and_held_out_importance(tmp_path):
-    found = lingblame.analyze(GOLD, B, tmp_path, thorough=True)
+@pytest.mark.parametrize("view", ["slices", "breakdowns", "confusions"])
+def test_a_rows_condition_selects_its_words(results, view):
+    rows = results.sql(f"FROM {view} WHERE system = 'b'")
+    counts = ", ".join(
+        f"count_if({where})::INT, count_if(({where}) AND is_error)::INT" for where in rows["where"]
+    )
+    found = results.sql(f"SELECT [{counts}] FROM words WHERE system = 'b'").iloc[0, 0]
+    assert found.tolist() == rows[["tokens", "errors"]].to_numpy().ravel().tolist()
+
+
+def test_the_lead_of_the_best_system_is_a_finding(results):
+    (text,) = results.sql("FROM findings WHERE kind = 'comparison' AND system IS NULL").text
+    assert text.startswith("perfect beats b, the next best, by 7.18 points of LAS (95% CI ")
+
+
+def test_thorough_adds_p_values_and_held_out_importance():
+    found = lingblame.analyze(GOLD, B, thorough=True)
     assert set(found.corrected_gains.p_value) == {0.01}
     best = found.sql("FROM importance ORDER BY held_out DESC").iloc[0]
     assert best.category == "U:Case"
@@ -97,7 +100,7 @@ def test_thorough_adds_p_values_and_held_out_importance(tmp_path):
 def test_three_sentences_get_reasons_for_intervals(tmp_path):
     for path in (GOLD, A, B):
         write_conllu(tmp_path / path.name, read_conllu(path).select([0, 1, 2]))
-    found = lingblame.analyze(tmp_path / GOLD.name, [tmp_path / A.name, tmp_path / B.name], tmp_path / "out")
+    found = lingblame.analyze(tmp_path / GOLD.name, [tmp_path / A.name, tmp_path / B.name])
     assert found.intervals.low.isna().all()
     assert found.intervals.reason.str.contains("too few sentences: 3").all()
     assert set(found.ranking["rank"]) == {1}

@@ -2,25 +2,36 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from lingblame.learn.validation import Predictions
-from lingblame.analysis.prediction.intervals import f1_intervals, score_intervals
+from lingblame.analysis.prediction.intervals import f1_intervals
 from lingblame.analysis.prediction.tokens import LabelledTokens
+from lingblame.learn.validation import Predictions
+from lingblame.stats.intervals import score_intervals
+from lingblame.stats.metric import ratio_metric
 from lingblame.stats.multiplicity import holm, q_values
 from lingblame.stats.rates import rate_intervals
 from lingblame.stats.resampling import Resamples
-from lingblame.tasks.evaluation import Evaluation
+
+ERRORS = ratio_metric("errors", "errors", {"wrong": 100}, {"gold": 1}, higher_is_better=False)
 
 
-def error_rate(wrong, sentence):
-    evaluation = Evaluation(np.ones(len(wrong), dtype=bool), wrong)
-    return score_intervals(evaluation, sentence, Resamples(sentence.max() + 1, 2000, 0)).iloc[0]
+def error_rate(wrong, sentence, document=None):
+    counts = np.column_stack([np.bincount(sentence, wrong), np.bincount(sentence)])
+    return score_intervals([(ERRORS, counts)], Resamples(len(counts), 2000, 0, document)).iloc[0]
+
+
+def test_few_documents_get_the_interval_of_students_t():
+    random, sentence = np.random.default_rng(0), np.arange(4000) // 10
+    wrong = random.random(4000) < random.uniform(0.2, 0.5, 8).repeat(500)
+    found, means = error_rate(wrong, sentence, np.arange(400) // 50), 100 * wrong.reshape(8, -1).mean(axis=1)
+    low, high = stats.ttest_1samp(means, 0).confidence_interval()
+    assert (found.low, found.high) == pytest.approx((low, high), abs=0.06 * (high - low))
 
 
 def test_repeating_each_token_within_its_sentence_adds_no_certainty():
     wrong, sentence = np.arange(200) % 4 == 0, np.arange(200)
     once, tenfold = error_rate(wrong, sentence), error_rate(wrong.repeat(10), sentence.repeat(10))
     assert (once.low, once.high) == pytest.approx((tenfold.low, tenfold.high))
-    assert (once.low, once.high) == pytest.approx((0.19, 0.31), abs=0.01)
+    assert (once.low, once.high) == pytest.approx((19, 31), abs=1)
     low, high = rate_intervals(np.zeros(2000, dtype=int), 1, wrong.repeat(10), sentence.repeat(10))
     wilson = stats.binomtest(50, 200).proportion_ci(method="wilson")
     assert (low[0], high[0]) == pytest.approx(tuple(wilson), abs=0.002)
@@ -32,7 +43,7 @@ def test_repeating_each_token_within_its_sentence_adds_no_certainty():
 )
 def test_no_interval_where_the_bootstrap_would_mislead(errors, sentences, reason):
     found = error_rate(np.arange(sentences) < errors, np.arange(sentences))
-    assert found.value == errors / sentences
+    assert found.value == pytest.approx(100 * errors / sentences)
     assert np.isnan([found.low, found.high]).all()
     assert reason in found.reason
 

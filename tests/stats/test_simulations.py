@@ -3,60 +3,83 @@
 import numpy as np
 import pytest
 
-from benchmarks import simulations
-from benchmarks.simulations import PLANTED, POOR, RICH
+from support.simulations import gate, intervals, slices
+from support.simulations.errors import HUNGARIAN, PLANTED, POOR, RICH
+from support.simulations.gains import gains, held_out
 
 
 @pytest.mark.parametrize(
     ("cause", "control"), [("len_freq", "len_freq"), ("word", "len_freq"), ("pos", "pos_len_freq")]
 )
 def test_no_gain_where_morphology_plays_no_part(cause, control):
-    found = simulations.gains(RICH, cause, control, runs=8, trees=10, permutations=2)
+    found = gains(RICH, cause, control, runs=8, trees=10, permutations=2)
     assert found.gain["classifier f1"] > -0.015
     assert (found.gain < 0.012).all(), found
     assert abs(found.uncorrected["classifier f1"]) > abs(found.gain["classifier f1"])
 
 
 def test_null_p_values_are_seldom_small():
-    found = simulations.gains(POOR, "word", "len_freq", runs=10, trees=5)
+    found = gains(POOR, "word", "len_freq", runs=10, trees=5)
     assert (found.significant <= 0.2).all(), found
 
 
 @pytest.mark.parametrize("control", ["len_freq", "pos_len_freq"])
 def test_a_planted_case_effect_is_found(control):
-    found = simulations.gains(RICH, "oblique case", control, runs=1, trees=10)
+    found = gains(RICH, "oblique case", control, runs=1, trees=10)
     assert (found.gain > 0.02).all(), found
     assert (found.significant == 1).all(), found
 
 
 def test_held_out_importance_tells_a_planted_effect_from_noise():
-    assert simulations.held_out(POOR, "nothing", runs=5, trees=10)[["value", "auc"]].max(axis=None) < 0.005
+    assert held_out(POOR, "nothing", runs=5, trees=10)[["value", "auc"]].max(axis=None) < 0.005
     # Suffixes and POS nearly give away which words are oblique, but not which are genitive or dative.
-    planted = simulations.held_out(RICH, "narrow case", runs=2, trees=5)
+    planted = held_out(RICH, "narrow case", runs=2, trees=5)
     assert planted.auc.idxmax() == "U:Case"
     assert planted.auc["U:Case"] > 0.01
 
 
 @pytest.mark.parametrize("treebank", [RICH, POOR])
 def test_the_planted_conjunction_is_the_top_slice(treebank):
-    assert simulations.top_slices(treebank, "conjunction", 10).count(set(PLANTED[treebank])) >= 9
+    assert slices.top_slices(treebank, "conjunction", 10).count(set(PLANTED[treebank])) >= 9
 
 
 @pytest.mark.parametrize("cause", ["nothing", "sentence", "word", "word, mostly wrong", "word, seldom wrong"])
 def test_random_errors_give_no_slices(cause):
-    assert np.mean([bool(top) for top in simulations.top_slices(RICH, cause, 20)]) <= 0.1
-    assert simulations.false_differences(POOR, cause, 10) <= 0.1
+    assert np.mean([bool(top) for top in slices.top_slices(RICH, cause, 20)]) <= 0.1
+    assert slices.false_differences(POOR, cause, 10) <= 0.1
+
+
+@pytest.mark.parametrize("treebank", [RICH, HUNGARIAN])
+def test_long_arcs_are_not_taken_for_morphology(treebank):
+    found = slices.false_findings(treebank, "arc length", 10)
+    assert found.listed >= 0.7, "without the adjustment they would be"
+    assert found.morphological <= 0.1
+
+
+def test_a_small_planted_slice_is_a_finding():
+    assert slices.power(HUNGARIAN, "arc length", 15).found >= 0.6
+
+
+def test_the_gate_passes_noise_and_catches_a_slice_while_the_total_stays_level():
+    assert gate.false_alarms(HUNGARIAN, gate.NOISES[0], 20) <= 0.1
+    assert gate.catches(HUNGARIAN, gate.NOISES[0], 10).fails >= 0.8
+
+
+def test_intervals_cover_the_truth_where_errors_cluster_by_document():
+    covered = intervals.planted_coverage("el_gdt", 200)
+    assert 0.91 <= covered.LAS <= 0.99
+    assert covered["by sentence"] < 0.88
 
 
 def test_intervals_cover_the_truth():
-    assert simulations.coverage(RICH, 100, 200).between(0.9, 0.99).all()
+    assert intervals.coverage(RICH, 100, 200).between(0.9, 0.99).all()
 
 
 def test_the_paired_test_keeps_its_level():
-    assert 0.02 <= simulations.false_rejections(POOR, 200) <= 0.09
+    assert 0.02 <= intervals.false_rejections(POOR, 200) <= 0.09
 
 
 def test_luck_in_training_is_not_taken_for_a_gain():
-    found = simulations.equal_encodings(seeds=5, seed_sd=2, runs=60)
+    found = intervals.equal_encodings(seeds=5, seed_sd=2, runs=60)
     assert found.covered >= 0.87
     assert found.recommended <= 0.07

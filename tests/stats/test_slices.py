@@ -1,29 +1,52 @@
+"""The slice search on random features, where nothing goes with anything else by accident."""
+
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
+import pandas as pd
 import pytest
 
+from lingblame.analysis.budget.factors import column_factor
+from lingblame.analysis.evaluated import EvaluatedCorpus, Output
+from lingblame.analysis.slices.differences import differing_slices
+from lingblame.analysis.slices.errors import ErrorSlice, error_slices
+from lingblame.analysis.slices.findings import slice_findings
+from lingblame.analysis.slices.single_words import WordSlice, word_slices
+from lingblame.analysis.slices.space import SliceSpace
+from lingblame.arrays import strings
+from lingblame.features.family import Cause
 from lingblame.features.table import FeatureTable
 from lingblame.formats.corpus import Corpus
-from lingblame.analysis.slices.describe import SliceSpace, differing_slices, error_slices, word_slices
+from lingblame.tables import frame_of
 from lingblame.tasks.evaluation import Evaluation
+from lingblame.tasks.registry import task_named
 from support.labelled import has
 
 SIZE = 6000
 VALUES = {"LEN": 2, "U:POS": 2, "U:Case": 4, "U:Number": 2, "U:Tense": 3}
+LABEL = strings(["obj", "nsubj", "obl"])[np.random.default_rng(1).integers(3, size=SIZE)]
 
 
 @cache
-def toy():
+def words():
     """Random features on 2,000 words, one of which makes up 5% of the text and most of U:Odd=Yes."""
     random = np.random.default_rng(0)
     types = [[f"{name}={random.integers(size)}" for name, size in VALUES.items()] for _ in range(2000)]
     for each in types[:30]:
         each.append("U:Odd=Yes")
+    for each in types[30:230]:
+        each.append("U:Typo=Yes")
     word_type = np.where(random.random(SIZE) < 0.05, 0, random.integers(2000, size=SIZE))
     gold = Corpus.of_words("toy", np.char.mod("W%d", word_type).reshape(-1, 10).tolist(), np.arange(SIZE))
-    features = FeatureTable.of_types(types, word_type, "toy")
-    return SliceSpace.of(gold, features), features
+    return gold, FeatureTable.of_types(types, word_type, "toy")
+
+
+@cache
+def toy(with_labels=False):
+    gold, features = words()
+    outputs = {"a": Output(gold, with_answers(output(0)) if with_labels else output(0))}
+    return SliceSpace.of(EvaluatedCorpus("toy", task_named("table"), gold, features, outputs, 10)), features
 
 
 def output(probability, seed=0, labelled=True):
@@ -31,11 +54,27 @@ def output(probability, seed=0, labelled=True):
     return Evaluation(labelled, labelled & (np.random.default_rng(seed).random(SIZE) < probability))
 
 
+def with_answers(errors):
+    return replace(errors, label=LABEL, predicted={"label": np.where(errors.wrong, "dep", LABEL)})
+
+
+def slices_of(space, errors, *factors):
+    return frame_of(ErrorSlice, list(error_slices(space, errors, factors).values()))
+
+
+def single_words(space, errors):
+    return frame_of(WordSlice, word_slices(space, errors, words()[0].form))
+
+
+def findings_of(space, errors):
+    return pd.DataFrame(slice_findings(space, "a", errors, error_slices(space, errors, ())))
+
+
 def test_a_conjunction_is_reported_alone_with_its_figures():
     space, features = toy()
     inside = has(features, "U:Case=1", "U:Number=0")
     errors = output(np.where(inside, 0.7, 0.2), labelled=np.arange(SIZE) % 7 > 0)
-    (found,) = error_slices(space, errors).itertuples()
+    (found,) = slices_of(space, errors).itertuples()
     wrong = errors.wrong[inside & errors.labelled]
     assert found.slice == "U:Case=1 & U:Number=0"
     assert (found.tokens, found.errors) == (len(wrong), wrong.sum())
@@ -43,27 +82,78 @@ def test_a_conjunction_is_reported_alone_with_its_figures():
     assert found.lift == pytest.approx(wrong.mean() / errors.wrong[errors.labelled].mean())
     assert found.error_share == wrong.sum() / errors.wrong.sum()
     assert found.excess == pytest.approx(0.5, abs=0.05)
+    assert found.is_finding
+    assert found.cost_low < 100 * 0.5 * len(wrong) / errors.labelled.sum() < found.cost_high
+    assert found.expected_error_rate == pytest.approx(0.2, abs=0.02)
 
 
 def test_two_causes_are_reported_with_the_slice_in_which_they_add_up():
     space, features = toy()
     probability = 0.1 + 0.4 * has(features, "U:Case=1") + 0.2 * has(features, "U:Tense=2")
-    found = error_slices(space, output(probability))["slice"].tolist()
-    assert found == ["U:Case=1", "U:Case=1 & U:Tense=2", "U:Tense=2"]
+    found = slices_of(space, output(probability))["slice"].tolist()
+    assert found == ["U:Case=1", "U:Tense=2", "U:Case=1 & U:Tense=2"]
 
 
 def test_a_part_of_speech_has_no_peers_to_exceed():
     space, features = toy()
-    (found,) = error_slices(space, output(0.2 + 0.3 * has(features, "U:POS=1"))).itertuples()
+    (found,) = slices_of(space, output(0.2 + 0.3 * has(features, "U:POS=1"))).itertuples()
     assert found.slice == "U:POS=1"
     assert np.isnan([found.excess, found.excess_p_value]).all()
+    assert not found.is_finding
+
+
+def test_a_slice_that_another_cause_explains_is_listed_and_is_no_finding():
+    space, features = toy()
+    is_long = np.random.default_rng(5).random(SIZE) < np.where(has(features, "U:Case=1"), 0.7, 0.1)
+    errors = output(0.1 + 0.5 * is_long + 0.2 * has(features, "U:Tense=2"))
+    length = column_factor("long", "length", is_long, Cause("long", "long arcs"), errors.labelled)
+    plain, adjusted = (slices_of(space, errors, *each).set_index("slice") for each in ((), (length,)))
+    assert plain.is_finding["U:Case=1"]
+    assert adjusted.index[adjusted.is_finding].tolist() == ["U:Tense=2"]
+    assert adjusted.cost_low["U:Case=1"] < 0 < adjusted.cost_high["U:Case=1"]
+
+
+def test_findings_are_ranked_by_cost_and_not_by_rate():
+    space, features = toy()
+    small, large = has(features, "U:Case=1", "U:Tense=0", "U:Number=0"), has(features, "U:Number=1")
+    found = findings_of(space, output(0.1 + 0.8 * small + 0.15 * large))
+    assert found.topic.tolist() == ["U:Number=1", "U:Case=1 & U:Number=0 & U:Tense=0"]
+    assert found.cost.is_monotonic_decreasing
+
+
+def test_an_annotators_flag_is_no_finding():
+    space, features = toy()
+    (found,) = slices_of(space, output(0.2 + 0.5 * has(features, "U:Typo=Yes"))).itertuples()
+    assert found.description == "words with the annotators’ flag Typo=Yes"
+    assert not found.is_finding
+
+
+def test_forced_errors_belong_to_no_slice():
+    space, features = toy()
+    is_forced = has(features, "U:Case=1") & (np.arange(SIZE) % 2 == 0)
+    errors = output(np.where(is_forced, 1, 0.2))
+    assert slices_of(space, errors)["slice"].tolist() == ["U:Case=1"]
+    losses = replace(errors.losses, forced_by=strings(["", "segmentation"])[is_forced * 1])
+    assert slices_of(space, replace(errors, detailed_losses=losses)).empty
+    assert differing_slices(space, [replace(errors, detailed_losses=losses)], [output(0.2, 1)]).empty
+
+
+def test_a_case_that_is_hard_in_one_relation_and_easy_in_another_is_told_apart():
+    space, features = toy(with_labels=True)
+    is_marked = has(features, "U:Case=1")
+    errors = with_answers(output(0.35 + 0.25 * is_marked * (1 * (LABEL == "obj") - (LABEL == "nsubj"))))
+    found = findings_of(space, errors).set_index("topic").text
+    rates = (100 * errors.wrong[(LABEL == "obj") & each].mean() for each in (is_marked, ~is_marked))
+    expected = "are {:.1f}% wrong, against {:.1f}% for other words with the gold label “obj”.".format(*rates)
+    assert expected in found["U:Case=1 & LABEL=obj"]
+    assert found["U:Case=1 & LABEL=obj"].endswith("all are labelled “dep”.")
 
 
 def test_one_hard_word_is_named_and_makes_no_slice():
     space, features = toy()
     errors = output(np.where(features.word_type == 0, 0.9, 0.2))
-    assert error_slices(space, errors).empty
-    found = word_slices(space, errors).set_index("slice")
+    assert slices_of(space, errors).empty
+    found = single_words(space, errors).set_index("slice")
     assert set(found.word) == {"w0"}
     assert found.word_error_rate["U:Odd=Yes"] > 0.8 > 0.35 > found.error_rate_without_word["U:Odd=Yes"]
 
@@ -71,8 +161,8 @@ def test_one_hard_word_is_named_and_makes_no_slice():
 @pytest.mark.parametrize(("probability", "labelled"), [(0, True), (1, True), (0.5, False)])
 def test_no_slices_without_a_contrast(probability, labelled):
     space, errors = toy()[0], output(probability, labelled=labelled)
-    assert error_slices(space, errors).empty
-    assert word_slices(space, errors).empty
+    assert slices_of(space, errors).empty
+    assert single_words(space, errors).empty
     assert differing_slices(space, [errors], [errors]).empty
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from lingblame.arrays import Floats, Ints
 from lingblame.stats.clustered_tests import NO_VARIANCE, Outcome
@@ -23,6 +23,13 @@ def model_z(moments: Floats, inner: Ints, outer: Ints) -> Floats:
     mean = ratio(total, size)
     variance = size[inner] * (1 - ratio(size[inner], size[outer])) * (ratio(squares, size) - mean**2)[outer]
     return _standardised(total[inner] - size[inner] * mean[outer], variance, variance)
+
+
+def against_all(outcome: Outcome, members: csr_array) -> Floats:
+    """The z of each set of patterns against all other words."""
+    count, patterns = members.shape
+    sets = NestedSets(outcome, vstack([csr_array(np.ones((1, patterns))), members], format="csr"))
+    return sets.above_rest(np.arange(count) + 1, np.zeros(count, dtype=np.int64))
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ from lingblame.seeds import derive_seed
 from lingblame.stats.clustered_tests import Outcome
 from lingblame.stats.comparison import compare_pairs
 from lingblame.stats.metric import Counts
+from lingblame.stats.nested_tests import against_all
 from lingblame.stats.resampled_scores import ResampledScores
 from lingblame.stats.resampling import ALPHA, Resamples
 from lingblame.stats.seed_groups import compare_groups
@@ -67,10 +68,8 @@ def changes(new: Side, old: Side, max_drop: float, systems: int = 1) -> list[Cha
     found = [_score(new, old, max_drop, share["score"])]
     for name, where in hypotheses.items():
         found.append(_hypothesis(new, old, name, where, max_drop, share["hypotheses"] / len(hypotheses)))
-    return [
-        *found,
-        *_slices(new, old, max_drop, {part: share[part] for part in parts if isinstance(part, int)}),
-    ]
+    by_terms = {part: share[part] for part in parts if isinstance(part, int)}
+    return [*found, *_slices(new, old, max_drop, by_terms, only_above_rest=found[0].is_regression)]
 
 
 def error_shares(side: Side) -> Floats:
@@ -153,11 +152,12 @@ def _selected(new: Side, old: Side, name: str, where: str) -> Bools:
     return np.asarray(np.logical_or.reduce(marks))
 
 
-def _slices(new: Side, old: Side, max_drop: float, shares: dict[int, float]) -> Iterator[Change]:
-    space, among = (
-        new.version.space,
-        np.logical_and.reduce([searched(each) for each in (*new.runs, *old.runs)]),
-    )
+def _slices(
+    new: Side, old: Side, max_drop: float, shares: dict[int, float], *, only_above_rest: bool
+) -> Iterator[Change]:
+    """`only_above_rest` leaves out the slices that fell no further than other words, to within chance."""
+    space = new.version.space
+    among = np.logical_and.reduce([searched(each) for each in (*new.runs, *old.runs)])
     slices, worse = space.slices, _difference(new, old, among)
     total, deviation = paired_sums(worse, slices.incidence)
     z, correction = total / deviation, np.full(len(slices), np.inf)
@@ -166,15 +166,22 @@ def _slices(new: Side, old: Side, max_drop: float, shares: dict[int, float]) -> 
         if ndtr(-z[is_own].max()) <= ALPHA * share:
             correction[is_own] = effective_tests(worse, slices.incidence[is_own], _SEED) / share
     threshold, allowed = ALPHA / correction, (max_drop + _TIE) / 100 * (slices.incidence @ worse.tokens)
+    bar = -ndtri(threshold)
+    fell, above_rest = np.flatnonzero(z > bar), np.zeros(len(slices))
+    if not len(fell):
+        return
+    above_rest[fell] = against_all(worse, slices.incidence[fell])
+    above_rest[above_rest < bar] = 0
+    fell = fell[above_rest[fell] > 0] if only_above_rest else fell
 
     def distinct(index: Ints) -> Ints:
-        index = index[np.lexsort((index, -z[index].round(6)))]
+        index = index[np.lexsort((index, -z[index].round(6), -above_rest[index].round(6)))]
         ones = np.ones(len(index), dtype=np.int64)
         return index[without_echoes(slices, worse, index, ones, threshold[index], ones == 0)]
 
     # Some small part of a slice always fell further by chance, so a part counts only if it is known to have.
-    leading = distinct(np.flatnonzero(z > -ndtri(threshold)))
-    known = np.flatnonzero((total - allowed) / deviation > -ndtri(threshold))
+    leading = distinct(fell)
+    known = fell[((total - allowed) / deviation > bar)[fell]]
     for index in distinct(np.union1d(leading[total[leading] > allowed[leading]], known)).tolist():
         p_value = float(ndtr(-z[index]) * correction[index])
         change = _change("slice", space.description(index), worse, space.words_in(index) & among, p_value)

@@ -5,13 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import ndtr
 
-from lingblame.analysis.slices.conjunctions import EVERYTHING
 from lingblame.analysis.slices.errors import top_word
 from lingblame.analysis.slices.space import SliceSpace, searched_conditions
 from lingblame.arrays import Strings
 from lingblame.conditions import quote_text
 from lingblame.stats.multiplicity import q_values
-from lingblame.stats.nested_tests import NestedSets
+from lingblame.stats.nested_tests import against_all
 from lingblame.stats.resampling import ALPHA
 from lingblame.tasks.evaluation import Evaluation
 
@@ -36,8 +35,7 @@ def word_slices(space: SliceSpace, evaluation: Evaluation, form: Strings) -> lis
     ]
     if not singles or not errors.labelled.any():
         return []
-    sets = NestedSets(errors, slices.incidence[[EVERYTHING, *singles]])
-    z = sets.above_rest(np.arange(len(singles)) + 1, np.zeros(len(singles), dtype=np.int64))
+    z = against_all(errors, slices.incidence[singles])
     by_form, rows = replace(errors, clusters=space.clusters), []
     for index in np.array(singles)[q_values(ndtr(-z)) <= ALPHA].tolist():
         inside = np.flatnonzero(space.words_in(index) & errors.labelled)

@@ -81,7 +81,7 @@ CREATE TABLE slice_differences (
     PRIMARY KEY (corpus, system, rank)
 );
 
--- The slices that gain or lose under an encoding more than the rest, on output converted back to UD.
+-- The slices that gain or lose under an encoding more than the rest, on output converted back to UD or, with no way back, on the shared arcs.
 CREATE TABLE encoding_differences (
     corpus VARCHAR NOT NULL, -- The name of the corpus.
     system VARCHAR NOT NULL, -- The first seed of the parser in this encoding, which stands for all.

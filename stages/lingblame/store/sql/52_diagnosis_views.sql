@@ -109,7 +109,7 @@ SELECT task, corpus, language, system, other, rank, slice, terms, tokens, error_
 FROM slice_differences JOIN corpora USING (corpus)
 ORDER BY corpus, system, rank;
 
--- The slices that gain (difference below 0) or lose under each encoding, on output converted back to UD.
+-- The slices that gain (difference below 0) or lose under each encoding, on output converted back to UD or, with no way back, on the shared arcs.
 CREATE VIEW encoding_slices AS
 SELECT task, corpus, language, system, parser, encoding, rank, slice, terms, encoding_differences.tokens,
     error_rate, baseline_error_rate, difference, difference_elsewhere, p_value, q_value,

@@ -1,9 +1,13 @@
 """The tests on sums by pattern, against the same formulas over single tokens."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 
 from lingblame.stats.clustered_tests import Clusters, Outcome
+from lingblame.stats.nested_tests import NestedSets, model_z
 
 SIZE, PATTERNS = 3000, 40
 
@@ -51,7 +55,9 @@ def test_the_contrast_with_the_rest(seeds, strata):
         variance[chosen] = np.average(residual[chosen] ** 2, weights=weight)
     expected = plain_z(outcome, side, residual, variance)
     assert outcome.above_rest(inside, among, stratum) == pytest.approx(expected)
-    assert outcome.negated().above_rest(inside, among, stratum) == pytest.approx(-expected)
+    assert replace(outcome, value=-outcome.value).above_rest(inside, among, stratum) == pytest.approx(
+        -expected
+    )
 
 
 @pytest.mark.parametrize("seeds", [1, 3])
@@ -59,3 +65,23 @@ def test_the_contrast_with_zero(seeds):
     outcome, inside = outcome_with(seeds), np.arange(PATTERNS) % 3 == 0
     expected = plain_z(outcome, inside[outcome.clusters.pattern], outcome.value, outcome.value**2)
     assert outcome.above_zero(inside) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("seeds", [1, 3])
+@pytest.mark.parametrize("with_documents", [False, True])
+def test_many_nested_sets_at_once_equal_each_alone(seeds, with_documents):
+    outcome, number = outcome_with(seeds), np.arange(PATTERNS)
+    if with_documents:
+        document = outcome.clusters.sentence // 20
+        clusters = replace(outcome.clusters, document=document)
+        outcome = replace(outcome, value=outcome.value + document % 2 / 4, clusters=clusters)
+        assert outcome.document_covariance > 0
+    members = np.array([number % step == 0 for step in (1, 2, 3, 6, 12)])
+    inner, outer = np.array([1, 2, 3, 3, 4, 4]), np.array([0, 0, 1, 2, 3, 0])
+    sets = NestedSets(outcome, csr_array(members * 1.0))
+    alone = [
+        outcome.above_rest(members[one], members[other]) for one, other in zip(inner, outer, strict=True)
+    ]
+    assert sets.above_rest(inner, outer) == pytest.approx(alone)
+    assert sets.above_zero(inner) == pytest.approx([outcome.above_zero(members[each]) for each in inner])
+    assert (np.abs(model_z(sets.moments, inner, outer)) >= np.abs(alone) - 1e-9).all()

@@ -1,0 +1,61 @@
+"""The regression gate on pairs of versions: false alarms, and planted regressions."""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+from lingblame.analysis.gate.changes import changes
+from lingblame.analysis.gate.pairs import Side, Version
+from support.planted_causes import real_diagnosis
+from support.simulations.errors import drawn, error_probability, generator, simulated_output
+from support.simulations.intervals import real_pair
+from support.simulations.slices import RISE, is_alike, planted_slice, searched_words, space_of
+
+NOISES = ("real outputs dealt by sentence", "the same chances", "luck of their own")
+
+
+@cache
+def _real_errors(treebank):
+    return np.array([each.losses.lost for each in real_pair(treebank)])
+
+
+def equal_versions(treebank, noise, random):
+    """The wrong words of two versions, of which neither is the better."""
+    if noise == "real outputs dealt by sentence":
+        words = real_diagnosis(treebank).corpus.words
+        swap = (random.random(words.sentence_count) < 0.5)[words.sentence]
+        return np.where(swap, _real_errors(treebank)[::-1], _real_errors(treebank))
+    chances = [error_probability(treebank, "arc length and luck", random)] * 2
+    if noise == "luck of their own":
+        chances = [error_probability(treebank, "word and sentence", random) for _ in range(2)]
+    return np.array([drawn(each, random) for each in chances])
+
+
+def _regressions(treebank, new, old):
+    outputs = {"new": simulated_output(treebank, new), "old": simulated_output(treebank, old)}
+    version = Version(replace(real_diagnosis(treebank).corpus, outputs=outputs))
+    vars(version)["space"] = space_of(treebank)
+    return [each for each in changes(Side(version, "new"), Side(version, "old"), 0) if each.is_regression]
+
+
+def false_alarms(treebank, noise, runs):
+    pairs = (equal_versions(treebank, noise, generator("gate", treebank, noise, run)) for run in range(runs))
+    return np.mean([bool(_regressions(treebank, *pair)) for pair in pairs])
+
+
+def catches(treebank, noise, runs):
+    """How often the gate fails on a planted slice, and names it. As many errors are mended elsewhere."""
+    outcomes = []
+    for run in range(runs):
+        random = generator("regression", treebank, noise, run)
+        (new, old), planted = equal_versions(treebank, noise, random), planted_slice(treebank, random)
+        right = np.flatnonzero(planted & ~new)
+        broken = random.permutation(right)[: round(RISE * planted.sum())]
+        mended = random.permutation(np.flatnonzero(searched_words(treebank) & ~planted & new))[: len(broken)]
+        new[broken], new[mended] = True, False
+        found = _regressions(treebank, new, old)
+        named = any(each.words is not None and is_alike(each.words, planted) for each in found)
+        outcomes.append({"fails": bool(found), "names it": named})
+    return pd.DataFrame(outcomes).mean()
