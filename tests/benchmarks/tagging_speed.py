@@ -15,11 +15,12 @@ from udtools import udeval
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from lingblame.formats.conllu import read_conllu
+from lingblame.tasks.registry import task_named
 from support.mirror import mirror_path
-from support.scoring import judge, score
+from support.scoring import evaluate, judge, read_gold
 from support.timing import cost_of, respelt
 
-REPEATS = 5
+REPEATS = 9
 WORDS = 1_000_000
 GIGABYTES = 2
 PAIRS = {
@@ -32,6 +33,10 @@ PAIRS = {
 def texts(task):
     folder, *names = PAIRS[task]
     return [lzma.decompress(mirror_path(f"{folder}/{name}.xz").read_bytes()).decode() for name in names]
+
+
+def score(task, gold, system):
+    return task_named(task).summary(evaluate(task, read_gold(task, gold), system))
 
 
 def seqeval_f1(*pair):

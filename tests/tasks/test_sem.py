@@ -5,6 +5,7 @@ from lingblame.errors import LingblameError
 from lingblame.formats.text import Text, read_text
 from lingblame.tasks import sem
 from support import scoring
+from support.evaluated import tabulated
 from support.mirror import mirror_path
 from support.scoring import kinds, notes, read_gold, totals
 
@@ -220,3 +221,9 @@ def test_errors_planted_in_the_trial_gold_are_found_exactly(language):
             dependencies + added,
         )
         assert totals(result, "unlabelled_f1") == (dependencies, dependencies, dependencies + added)
+
+
+def test_the_budget_adjusts_for_a_words_part_in_the_frames():
+    part = tabulated(GOLD, {"a": GOLD}, "sem").corpus.outputs["a"].columns["frame_part"]
+    assert part.values.tolist() == ["argument", "predicate", "neither", "both", "neither", "neither"]
+    assert part.use.role == "control"

@@ -5,6 +5,7 @@ import pytest
 from lingblame.errors import LingblameError
 from lingblame.formats.text import Text, read_text
 from support import scoring
+from support.evaluated import tabulated
 from support.mirror import expected, mirror_path
 from support.scoring import evaluate, kinds, notes, read_gold, totals
 
@@ -176,3 +177,11 @@ def test_published_parseme_figures(language):
         # Elsewhere the authors' comparison by row is thrown off by multiword tokens or empty nodes.
         if language in ("EL", "EU", "FA", "HU"):
             assert evaluate("vmwe", gold, system, mark_missed_mwes=False).wrong.sum() == row.published_errors
+
+
+def test_gaps_and_training_are_known_for_each_word_of_an_mwe():
+    gold, train = cupt("1:VID * * 1 2:IRV 2", "gold"), cupt("1:VID 1 *", "train", forms="Dax")
+    columns = tabulated(gold, {"a": gold}, "vmwe", train=train).corpus.outputs["a"].columns
+    assert columns["in_mwe"].values.tolist() == [True, False, False, True, True, True]
+    assert columns["mwe_gap"].values.tolist() == [2, 0, 0, 2, 0, 0]
+    assert columns["mwe_in_train"].values.tolist() == ["seen", None, None, "seen", "unseen", "unseen"]

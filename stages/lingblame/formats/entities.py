@@ -52,10 +52,10 @@ class Entities:
 def entities_of(corpus: Corpus) -> Entities:
     """A tag that cannot continue the entity before it starts one. An entity ends with its sentence."""
     codes, tags = pd.factorize(corpus.extra[TAG])
-    place = np.array([_PLACES[tag[0]] for tag in tags])[codes]
+    place = [_PLACES[tag[0]] for tag in tags]
     type_codes, types = pd.factorize(strings([tag[2:] for tag in tags]))
     kind = type_codes[codes]
-    inside, opens, closes = place != "O", np.isin(place, ("B", "S")), np.isin(place, ("E", "S"))
+    inside, opens, closes = (np.isin(place, [*places])[codes] for places in ("BIES", "BS", "ES"))
     may_continue = np.append(False, (inside & ~closes)[:-1] & (kind[:-1] == kind[1:]))
     may_continue[corpus.starts[:-1]] = False
     starts = inside & (opens | ~may_continue)

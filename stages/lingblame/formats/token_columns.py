@@ -12,7 +12,7 @@ from lingblame.formats.text import Text
 
 DOCUMENT_START = "-DOCSTART-"
 
-_SAMPLE_LINES = 1_000
+_SAMPLE_LINES = 500
 _TOKEN_NAMES = ("form", "token", "tokens", "word", "words", "text")
 _DECLARATION = re.compile(r"#\s*global\.columns\s*=(.*)")
 

@@ -4,11 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
-from operator import itemgetter
 
 import numpy as np
 
-from lingblame.arrays import Bools, Strings, is_among, map_distinct
+from lingblame.arrays import Bools, Strings, is_among, map_distinct, strings
 from lingblame.errors import LingblameError, error_at
 from lingblame.formats.corpus import NO_HEAD, Corpus
 from lingblame.formats.entities import OUTSIDE, TAG, WELL_FORMED
@@ -74,7 +73,7 @@ def _from_text(text: Text, layout: Layout, *, lenient: bool) -> Corpus:
     if not size:
         raise error_at(text.name, 1, "the file holds no sentence")
     starts = sorted(breaks | _marked_ends(columns))
-    unknown = np.full(size, "_", dtype=object)
+    unknown = strings(["_"]).repeat(size)
     lemma, upos, feats = (
         np.where(columns[name] == "", unknown, columns[name]) if name in columns else unknown
         for name in _ANNOTATION
@@ -101,17 +100,19 @@ def _token_columns(text: Text, layout: Layout) -> tuple[Bools, dict[str, Strings
     names = layout.names[: layout.width]
     wanted = {name: names.index(name) for name in (*_ANNOTATION, "misc") if name in names}
     wanted |= {"form": layout.token, TAG: layout.tag}
-    pick, separator = itemgetter(*wanted.values()), "\t" if layout.has_tabs else " "
-    row_of, rows = dict.fromkeys(text.lines, -1), []
+    separator, width = "\t" if layout.has_tabs else " ", layout.width
+    row_of, lines, others = dict.fromkeys(text.lines, -1), list[str](), list[str]()
     for line in row_of:
-        cells = line.split(separator)
-        is_usual = len(cells) == layout.width and line[:1] not in "#- \t" and line != layout.header
-        if is_usual or (cells := _unusual_cells(line, layout)):
-            row_of[line] = len(rows)
-            rows.append(pick(cells))
+        is_usual = line.count(separator) == width - 1 and line[:1] not in "#- \t" and line != layout.header
+        (lines if is_usual else others).append(line)
+    cells = separator.join(lines).split(separator) if lines else []
+    for line in others:
+        if own := _unusual_cells(line, layout):
+            lines.append(line)
+            cells += own
+    row_of.update(zip(lines, range(len(lines)), strict=True))
     row = np.fromiter(map(row_of.__getitem__, text.lines), np.int64, len(text.lines))
-    table = np.array(rows, dtype=object).reshape(-1, len(wanted))
-    return row >= 0, {name: table[row[row >= 0], place] for place, name in enumerate(wanted)}
+    return row >= 0, {name: strings(cells[column::width])[row[row >= 0]] for name, column in wanted.items()}
 
 
 def _is_break(line: str, layout: Layout) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 
 from lingblame.arrays import Ints, Strings, strings
 from lingblame.errors import LingblameError, error_at
-from lingblame.features.family import ColumnUse, WordColumn
+from lingblame.features.family import ColumnUse, Context, TokenFamily, WordColumn
 from lingblame.formats.conll2009 import PRED, ROLES, has_words, parse_conll2009, split_roles
 from lingblame.formats.corpus import Corpus
 from lingblame.formats.inputs import Input
@@ -195,6 +195,13 @@ def _predicate_notes(matched: Matched, pred: Strings) -> tuple[str, ...]:
     )
 
 
+def _extract(context: Context) -> dict[str, WordColumn]:
+    """Most words are neither predicate nor argument, and are seldom wrong whatever else they are."""
+    is_predicate, is_argument = context.words.extra[PRED] != "_", context.words.extra[ROLES] != ""
+    part = strings(["neither", "predicate", "argument", "both"])[is_predicate + 2 * is_argument]
+    return {"frame_part": WordColumn(part, ColumnUse("part in a gold frame", role="control"))}
+
+
 TASK = Task(
     name="sem",
     title="semantic roles",
@@ -206,4 +213,5 @@ TASK = Task(
     read_train=read_train,
     evaluate=evaluate,
     label_title="role",
+    families=(TokenFamily("roles", _extract),),
 )

@@ -1,5 +1,6 @@
 """Verbal multiword expressions: token labels and the scores of PARSEME 1.1 (Ramisch et al. 2018)."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -7,6 +8,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from lingblame.arrays import Bools, Strings, strings
+from lingblame.features.families.mwes import FAMILY
 from lingblame.formats.corpus import Corpus
 from lingblame.formats.cupt import MWE_COLUMN, NO_MWE, UNANNOTATED, Mwe, mwes_by_sentence, parse_cupt, rows_of
 from lingblame.formats.inputs import Input
@@ -82,12 +84,14 @@ def evaluate(gold: Corpus, system: Input, options: MweOptions) -> Evaluation:
 
 def _categories(sentences: list[list[Mwe]], words: int) -> Strings:
     """The categories of the MWEs that each word belongs to, joined by `;`."""
-    found: list[list[str]] = [[] for _ in range(words)]
+    found = defaultdict(list)
     for mwe in (mwe for mwes in sentences for mwe in mwes):
         for word in mwe.words:
             if word >= 0:
                 found[word].append(mwe.category)
-    return strings([";".join(sorted(categories)) or NO_MWE for categories in found])
+    labels = strings([NO_MWE] * words)
+    labels[list(found)] = [";".join(sorted(categories)) for categories in found.values()]
+    return labels
 
 
 def _gold_words(gold: Corpus, output: Corpus) -> Bools:
@@ -164,7 +168,11 @@ def _notes(gold: Corpus, output: Corpus, is_word: Bools) -> tuple[Note, ...]:
         (output, output.line[~is_word].tolist(), "words that are empty nodes in gold are left out"),
         (output, output.line[is_blank].tolist(), f"_ in {MWE_COLUMN} is read as no MWE"),
         *(
-            (corpus, _stray_codes(corpus), "MWE codes on multiword tokens and empty nodes are ignored")
+            (
+                corpus,
+                corpus.derived(_stray_codes),
+                "MWE codes on multiword tokens and empty nodes are ignored",
+            )
             for corpus in (gold, output)
         ),
     ]
@@ -179,7 +187,8 @@ def _stray_codes(corpus: Corpus) -> list[int]:
     """The lines that are no words and yet belong to an MWE."""
     return [
         row.line
-        for block in corpus.blocks
+        for block, size in zip(corpus.blocks, np.diff(corpus.starts).tolist(), strict=True)
+        if sum(line[:1] != "#" for line in block.lines) > size
         for row in rows_of(block)
         if not row.identifier.isdecimal() and row.code not in (NO_MWE, UNANNOTATED)
     ]
@@ -196,4 +205,6 @@ TASK = Task(
     read_train=read_train,
     evaluate=evaluate,
     label_title="category",
+    non_causes=("word_length",),
+    families=(FAMILY,),
 )
