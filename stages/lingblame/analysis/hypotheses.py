@@ -118,9 +118,9 @@ def _finding(test: _Test) -> Finding:
         return Finding("hypothesis", text, system, where=where, topic=name)
     verdict = "is not supported" if row["p_value"] > ALPHA else "holds" if cost.points > 0 else "is reversed"
     text = (
-        f"The hypothesis {name} {verdict}: its words cost {system} {with_interval(cost)} after adjustment "
-        f"({wording.p_clause(row['p_value'])}). The {row['tokens']:,} words with "
-        f"{' '.join(where.split())} are wrong in {wording.percent(row['error_rate'])} of cases, "
-        f"against {wording.percent(row['other_error_rate'])} for the others."
+        f"The hypothesis {name} {verdict}: its words cost {system} {with_interval(cost)}, with "
+        f"{wording.p_clause(row['p_value'])}. Before adjustment for the other causes, "
+        f"{wording.percent(row['error_rate'])} of the {row['tokens']:,} words with {' '.join(where.split())} "
+        f"are wrong, against {wording.percent(row['other_error_rate'])} of the others."
     )
     return finding("hypothesis", text, system, name, cost, row["p_value"], where)

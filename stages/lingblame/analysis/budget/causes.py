@@ -92,6 +92,8 @@ class _Factors:
         titles = dict.fromkeys([OVERLAP, FLOOR, *set(losses.forced_by.tolist()), *losses.extra], "")
         factors = []
         for factor in [*(each for each in self._of_types if each.cause.name not in replaced), *columns]:
+            if factor.cause.name in self._corpus.task.non_causes and factor.cause.title != factor.cause.name:
+                continue
             # A column of the user's may be named like a line that it has nothing to do with.
             while titles.setdefault(factor.cause.name, factor.cause.title) != factor.cause.title:
                 factor = replace(factor, cause=replace(factor.cause, name=f"{factor.cause.name}_column"))

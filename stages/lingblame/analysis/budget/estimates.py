@@ -27,6 +27,8 @@ class Estimate:
     """Of freedom, for Student's t. NaN where the data give no interval."""
     seed_variance: float = 0.0
     """What the differences between a parser's seeds add."""
+    ceiling: float | None = None
+    """For what lies between zero and this. Its interval is made on the logit scale, or on the log scale."""
 
     def __sub__(self, other: "Estimate") -> "Estimate":
         degrees = float(np.minimum(self.degrees, other.degrees))
@@ -34,7 +36,7 @@ class Estimate:
         return Estimate(self.points - other.points, self.spread - other.spread, degrees, seeds)
 
     def __neg__(self) -> "Estimate":
-        return replace(self, points=-self.points, spread=-self.spread)
+        return replace(self, points=-self.points, spread=-self.spread, ceiling=None)
 
     @cached_property
     def standard_error(self) -> float:
@@ -42,16 +44,24 @@ class Estimate:
 
     @property
     def low(self) -> float:
-        return self.points - float(stdtrit(self.degrees, 0.975)) * self.standard_error
+        return self._end(-1)
 
     @property
     def high(self) -> float:
-        return 2 * self.points - self.low
+        return self._end(1)
 
     @property
     def p_value(self) -> float:
         """Two-sided."""
         return float(2 * stdtr(self.degrees, -abs(self.points) / max(self.standard_error, 1e-9)))
+
+    def _end(self, side: int) -> float:
+        margin = side * float(stdtrit(self.degrees, 0.975)) * self.standard_error
+        if self.ceiling is None or not 0 < self.points < self.ceiling:
+            return self.points + margin
+        room = 1 - self.points / self.ceiling
+        odds = self.points / room * np.exp(np.clip(margin / (self.points * room), -50, 50))
+        return float(odds / (1 + odds / self.ceiling))
 
 
 def mean_over_seeds(estimates: Sequence[Estimate]) -> Estimate:

@@ -31,28 +31,28 @@ LEAST_POINTS = 0.1
 def budget_findings(diagnosis: Diagnosis, output: str) -> Iterator[Finding]:
     """The counted lines, the causes that cost points after Holm's adjustment, and the floor."""
     model, budget = adjusted(diagnosis, output), budget_of(diagnosis, output)
-    p_values = budget.p_values("estimated")
+    p_values, items = budget.p_values("estimated"), diagnosis.corpus.task.items_title
+    of_total = f"of {budget.total.points:.1f} in all"
     for cause, line in budget.ordered():
         cost, where = line.estimate, line.where
         if cost.points <= -LEAST_POINTS and p_values.get(cause, 1) <= _ALPHA_IF_NEGATIVE:
-            yield _hard_reference(model, output, cause, line, p_values[cause])
+            yield _hard_reference(model, output, cause, line, p_values[cause], items)
         if cost.points < LEAST_POINTS or not (line.kind == "counted" or p_values.get(cause, 1) <= ALPHA):
             continue
-        text = f"{output} loses {with_interval(cost)} to {line.title}, out of {budget.total.points:.1f}"
+        text = f"{output} loses {cost.points:.1f} points to {line.title} ({of_total}; {_interval(cost)})."
         if line.kind == "counted":
-            text += (
-                f": {wording.counted(round(cost.points / model.scale), 'error')}, counted and not modelled."
-            )
+            errors = wording.counted(round(cost.points / model.scale), "error")
+            text += f" That is {errors}, counted and not modelled."
         else:
-            evidence, where = _evidence(model, cause, line)
-            text += f", with the other causes held fixed. {evidence}"
+            evidence, where = _evidence(model, cause, line, items)
+            text += f" {evidence}"
             text += "".join(_on_mediator(diagnosis, output)) if model.causes[cause].is_mediator else ""
         yield finding("budget", text, output, cause, cost, p_values.get(cause), where)
     if model.is_fitted and model.causes:
         floor = budget.cost(FLOOR)
         text = f"With every cause at its reference level, {output} would "
         if floor.points <= budget.total.points:
-            text += f"still lose {with_interval(floor)}, out of {budget.total.points:.1f}."
+            text += f"still lose {floor.points:.1f} points ({of_total}; {_interval(floor)})."
         else:
             text += (
                 f"lose {with_interval(floor)}. That is more than its {budget.total.points:.1f}, "
@@ -70,15 +70,15 @@ def gap_findings(diagnosis: Diagnosis, system: str, other: str) -> Iterator[Find
         if abs(cost.points) >= LEAST_POINTS and p_values.get(cause, 1) <= ALPHA:
             size, way = (cost, "more") if cost.points > 0 else (-cost, "less")
             text = (
-                f"{system} loses {with_interval(size)} {way} than {other} to {line.title}, out of a "
-                f"gap of {gap.total.points:.1f}. It costs {system} {_share(sides[0], cause)}, "
-                f"and {other} {_share(sides[1], cause)}."
+                f"{system} loses {size.points:.1f} points {way} than {other} to {line.title} (of a gap of "
+                f"{gap.total.points:.1f}; {_interval(size)}). That cause costs {system} "
+                f"{_share(sides[0], cause)}, and {other} {_share(sides[1], cause)}."
             )
             yield finding("gap", text, system, cause, cost, p_values[cause], line.where, other)
 
 
 def with_interval(cost: Estimate) -> str:
-    return f"{cost.points:z.1f} points ({wording.interval(cost.low, cost.high, '{:z.1f}'.format)})"
+    return f"{cost.points:z.1f} points ({_interval(cost)})"
 
 
 def finding(
@@ -95,6 +95,10 @@ def finding(
     is_shown = cost.points > 0 and (p_value is None or p_value <= ALPHA)
     figures = cost.points, cost.low, cost.high, p_value
     return Finding(kind, text, system, other, *figures, where, cost.points if is_shown else None, topic)
+
+
+def _interval(cost: Estimate) -> str:
+    return wording.interval(cost.low, cost.high, "{:z.1f}".format)
 
 
 def _share(budget: Budget, cause: str) -> str:
@@ -123,7 +127,7 @@ def _on_mediator(diagnosis: Diagnosis, output: str) -> Iterator[str]:
         yield f" Running {output} on gold tags gains {with_interval(measured)}."
 
 
-def _hard_reference(model: Model, output: str, name: str, line: Line, p_value: float) -> Finding:
+def _hard_reference(model: Model, output: str, name: str, line: Line, p_value: float, items: str) -> Finding:
     """A negative cost says that the reference is the hard level. The easiest level is set against it."""
     rows = [each for each in model.levels if each.cause == name]
     references = {each.level.group: each for each in reversed(rows) if each.level.role == "reference"}
@@ -136,37 +140,40 @@ def _hard_reference(model: Model, output: str, name: str, line: Line, p_value: f
         return finding("budget", text, output, name, line.estimate, p_value, None)
     easiest = min(others, key=lambda each: each.points)
     hard = references[easiest.level.group]
-    text += (
-        f" The {len(hard.words):,} {hard.level.text} are wrong in {_rate(model, hard.words)} of cases, "
-        f"against {_rate(model, easiest.words)} for {easiest.level.text}."
-    )
+    text += " " + _rates(model, (hard.words, hard.level.text), (easiest.words, easiest.level.text), items)
     return finding("budget", text, output, name, line.estimate, p_value, all_of([hard.level.where, MODELLED]))
 
 
-def _rate(model: Model, words: Ints) -> str:
-    return wording.percent(model.wrong[words].mean())
-
-
-def _evidence(model: Model, name: str, line: Line) -> tuple[str, str | None]:
+def _evidence(model: Model, name: str, line: Line, items: str) -> tuple[str, str | None]:
     """The error rates behind a line, and the condition for the words that they are of."""
     cause, rows = model.causes[name], [each for each in model.levels if each.cause == name]
     costed, references = (
         [each for each in rows if each.level.role == role] for role in ("costed", "reference")
     )
-    is_exposed = _marks(model, costed)
-    words, where = np.flatnonzero(is_exposed), line.where
-    text, against = f"The {len(words):,} words with {cause.exposed} are", f"words with {cause.reference}"
+    is_exposed, against = _marks(model, costed), f"words with {cause.reference}"
+    hard, where = (np.flatnonzero(is_exposed), f"words with {cause.exposed}"), line.where
     if not cause.exposed:
         costliest = max(costed, key=lambda each: each.points)
-        words, where = costliest.words, all_of([costliest.level.where, MODELLED])
-        text = f"Its costliest level is the {len(words):,} {costliest.level.text}, which are"
+        hard, where = (costliest.words, costliest.level.text), all_of([costliest.level.where, MODELLED])
         if costliest.level.group:
             references = [each for each in references if each.level.group == costliest.level.group]
             against = references[0].level.text if references else against
-    text += f" wrong in {_rate(model, words)} of cases"
-    if len(reference := np.flatnonzero(_marks(model, references) & ~is_exposed)):
-        text += f", against {_rate(model, reference)} for {against}"
-    return f"{text}.", where
+    return _rates(
+        model, hard, (np.flatnonzero(_marks(model, references) & ~is_exposed), against), items
+    ), where
+
+
+def _rates(model: Model, hard: tuple[Ints, str], easy: tuple[Ints, str], items: str) -> str:
+    """Each side has its words and their description."""
+    rates = [float(model.wrong[words].mean()) for words, _ in (hard, easy) if len(words)]
+    first, second = (text.replace("words", items, 1) for _, text in (hard, easy))
+    text = f"{wording.percent(rates[0])} of the {len(hard[0]):,} {first} are wrong"
+    if len(rates) == 1:
+        return f"Before adjustment for the other causes, {text}."
+    text += f", against {wording.percent(rates[1])} of the {len(easy[0]):,} {second}."
+    if rates[0] <= rates[1]:
+        return f"This shows only after adjustment for the other causes. Before it, {text}"
+    return f"Before adjustment for the other causes, {text}"
 
 
 def _marks(model: Model, levels: Iterable[LevelCost]) -> Bools:

@@ -1,7 +1,7 @@
 """One output's budget: the counted lines, the estimated ones, their overlap and the floor."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -79,11 +79,14 @@ def budget_of(diagnosis: Diagnosis, output: str, without: Collection[str] = ()) 
         items = _by_sentence(words, losses.items)
         counted = _counted(words, losses, diagnosis.corpus.task.has_trees)
         rest = _by_sentence(words, losses.lost & (losses.forced_by == ""))
+        titles = {**_TITLES, **diagnosis.corpus.task.counted_titles}
         lines = {
             cause: Line(
                 "counted",
-                _TITLES.get(cause, cause.replace("_", " ")),
-                model.clusters.ratio(errors, items),
+                titles.get(cause, cause.replace("_", " ")),
+                replace(
+                    model.clusters.ratio(errors, items), ceiling=np.inf if cause in losses.extra else 100
+                ),
                 where=None if cause in losses.extra else equals("forced_by", cause),
             )
             for cause, errors in counted.items()
@@ -144,7 +147,7 @@ def _modelled(model: Model, rest: Estimate) -> dict[str, Line]:
     }
     return lines | {
         OVERLAP: Line("overlap", _TITLES[OVERLAP], overlap),
-        FLOOR: Line("floor", _TITLES[FLOOR], floor),
+        FLOOR: Line("floor", _TITLES[FLOOR], replace(floor, ceiling=100)),
     }
 
 

@@ -16,11 +16,11 @@ SHARE_BINS = (0, 2, 10, 30)
 _USUAL = SHARE_BINS[-1]
 _ANNOTATION = Cause(
     "annotation",
-    "arcs that are unusual for the word's POS and case",
+    "unusual annotation",
     bins=SHARE_BINS,
     reference_bin=3,
-    reference=f"a usual arc (that of {_USUAL}% or more of such words in training)",
-    exposed="an unusual arc",
+    reference=f"an arc that is usual for their POS and case ({_USUAL}% or more in training)",
+    exposed="an arc that is unusual for their POS and case",
     related=("relation", "label", "direction", "head_upos"),
     trees_only=True,
 )
@@ -29,7 +29,7 @@ _USE = Cause(
     "known words in an unusual role",
     ("no", "rare", "new"),
     reference="a usual relation or an unseen form",
-    exposed=f"a relation that their form has in under {_USUAL}% of its occurrences in training",
+    exposed=f"a relation that is unusual for their form (under {_USUAL}% in training)",
     related=("relation", "label"),
     trees_only=True,
 )

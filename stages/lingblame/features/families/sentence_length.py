@@ -8,8 +8,8 @@ _CAUSE = Cause(
     "sentence_length",
     "sentence length",
     bins=(1, 16, 26, 41),
-    reference="a sentence of up to 15 words",
-    exposed="a sentence of 16 words or more",
+    reference="a sentence length of up to 15",
+    exposed="a sentence length of 16 or more",
 )
 _USE = ColumnUse("sentence length", cause=_CAUSE)
 

@@ -10,8 +10,8 @@ _CAUSE = Cause(
     "sentence_splitting",
     "wrong sentence boundaries",
     _LEVELS,
-    reference="their sentence bounded as in gold",
-    exposed="a sentence that the system split, or joined to another",
+    reference="the right sentence boundaries",
+    exposed="a wrong sentence boundary",
     trees_only=True,
 )
 

@@ -1,0 +1,206 @@
+"""The views `losses`, `budget`, `budget_levels` and `budget_gaps`, and their lines in metrics.json."""
+
+import io
+import json
+
+import pandas as pd
+import pytest
+
+import lingblame
+from lingblame.analysis.budget.gaps import default_pairs
+from lingblame.analysis.budget.tables import analyse
+from lingblame.tasks.registry import TASKS
+from support.evaluated import diagnosis_of
+from support.planted_causes import BASELINE, real_diagnosis
+from support.planted_tables import planted_words, table_diagnosis, with_outcomes
+from support.samples import conllu_text
+from support.scoring import score
+from support.workspace import EXAMPLES
+
+DATIVE = "feats LIKE '%Case=Dat%'"
+GOLD = {
+    **dict.fromkeys(["upos", "feats", "lemma"], "tagging/gold.conllu"),
+    **{task: f"{task}/reference.txt" for task in ("asr", "translation")},
+    "mt": "mt/gold.tags",
+    "mqm": "mqm/ratings.tsv",
+    "esa": "esa/ratings.csv",
+    "table": "table/outcomes.csv",
+}
+
+
+def mistagged(text):
+    """Every fourth noun becomes an adjective, and half of those get a wrong relation too."""
+    rows = [line.split("\t") for line in text.splitlines()]
+    for place, row in enumerate([row for row in rows if row[3:4] == ["NOUN"]][::4]):
+        row[3], row[7] = "ADJ", "dep" if place % 2 and row[7] != "root" else row[7]
+    return "\n".join(map("\t".join, rows)) + "\n"
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    out, a = tmp_path_factory.mktemp("budget"), EXAMPLES / "udp/system-a.conllu"
+    lingblame.analyze(
+        EXAMPLES / "udp/gold.conllu",
+        {"a": io.StringIO(mistagged(a.read_text())), "b": EXAMPLES / "udp/system-b.conllu"},
+        out,
+        train=EXAMPLES / "treebank.conllu",
+        with_gold_tags={"a": a},
+        hypotheses={"datives": DATIVE, "nothing": "false"},
+    )
+    return out
+
+
+@pytest.fixture(scope="module")
+def results(folder):
+    return lingblame.open_results(folder)
+
+
+def tables_of(diagnosis):
+    return {name: pd.DataFrame(rows) for name, rows in analyse(diagnosis).items()}
+
+
+def lines_of(diagnosis):
+    return tables_of(diagnosis)["budget_lines"].set_index("cause")
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_the_lines_and_the_losses_of_every_task_add_up(task):
+    gold = EXAMPLES / GOLD[task] if task in GOLD else next(EXAMPLES.glob(f"{task}/gold.*"))
+    diagnosis = diagnosis_of(gold, {each.stem: each for each in gold.parent.glob("system-*")}, task=task)
+    tables = tables_of(diagnosis)
+    for name, output in diagnosis.corpus.outputs.items():
+        losses = output.evaluation.losses
+        total = (
+            100 * (losses.lost.sum() + sum(each.sum() for each in losses.extra.values())) / losses.items.sum()
+        )
+        lines, counted = (
+            tables[each][tables[each].system == name] for each in ("budget_lines", "system_losses")
+        )
+        assert total > 0
+        assert lines.points.sum() == pytest.approx(total)
+        assert counted.groupby("by").points.sum().to_numpy() == pytest.approx(total)
+        assert ((lines.low <= lines.points) & (lines.points <= lines.high)).all()
+    assert (tables["budget_lines"].kind == "estimated").any()
+
+
+def test_the_total_is_100_minus_las(results):
+    las = results.sql("SELECT value FROM scores WHERE metric = 'las' ORDER BY system").value
+    sums = results.sql(
+        "SELECT sum(points) AS points FROM budget WHERE kind <> 'measured' GROUP BY system ORDER BY system"
+    )
+    assert sums.points.tolist() == pytest.approx((100 - las).tolist())
+    assert set(results["losses"]["by"]) == {"kind", "relation", "upos"}
+
+
+def test_each_system_is_charged_with_its_own_weakness(results):
+    first = results.sql("FROM findings WHERE kind = 'budget' AND cost IS NOT NULL ORDER BY system, rank")
+    assert first[first.system == "a"].topic.iloc[0] == "tags"
+    assert first[first.system == "b"].topic.tolist() == ["morphology"]
+    assert "Case=Dat" in first[first.system == "b"].text.item()
+
+
+def test_each_condition_selects_the_words_that_its_row_counts(results):
+    rows = results.sql(
+        """SELECT system, "where", tokens, errors FROM budget_levels
+        UNION ALL SELECT system, "where", coalesce(items, errors), errors FROM losses"""
+    )
+    assert len(rows) > 50
+    for system, where, tokens, errors in rows[rows.system == "a"][::2].itertuples(index=False):
+        found = results.sql(
+            f"SELECT count(*), count_if(is_error) FROM words WHERE system = ? AND ({where})", [system]
+        )
+        assert found.fillna(0).iloc[0].tolist() == [tokens, errors], where
+
+
+def test_the_gain_on_gold_tags_stands_beside_the_estimate(results):
+    tags = results.sql("FROM budget WHERE system = 'a' AND cause = 'tags'").set_index("kind")
+    on_gold_tags = score("udp", EXAMPLES / "udp/gold.conllu", EXAMPLES / "udp/system-a.conllu")["las"]
+    assert tags.points["measured"] == pytest.approx(tags.total["measured"] - (100 - on_gold_tags))
+    assert tags.low["estimated"] < tags.points["measured"] < tags.high["estimated"]
+    assert (
+        "on gold tags gains"
+        in results.sql("FROM findings WHERE kind = 'budget' AND topic = 'tags'").text.item()
+    )
+
+
+def test_a_gap_is_the_difference_of_two_budgets(results):
+    budget = results.sql("FROM budget WHERE kind <> 'measured'").pivot(
+        index="cause", columns="system", values="points"
+    )
+    gaps = results["budget_gaps"].pivot(index="cause", columns="system", values="points")
+    assert gaps.a.to_dict() == pytest.approx((budget.a - budget.b).to_dict())
+    assert gaps.b.to_dict() == pytest.approx((-gaps.a).to_dict())
+
+
+def test_metrics_json_has_the_lines_and_the_hypotheses(folder, results):
+    (metrics,) = json.loads((folder / "metrics.json").read_text(), parse_constant=pytest.fail).values()
+    for row in results["budget"].itertuples():
+        group = "measured" if row.kind == "measured" else "budget"
+        assert metrics[row.system][group][row.cause] == pytest.approx(row.points, abs=0.005)
+    cost = results.sql("FROM hypotheses WHERE system = 'b' AND name = 'datives'").points.item()
+    assert metrics["b"]["hypotheses"] == {"datives": round(cost, 2)}
+
+
+def test_errors_that_tokenisation_forces_are_counted():
+    gold = conllu_text(
+        "ice/NOUN/3/nsubj cream/NOUN/1/flat melts/VERB/0/root", "my/PRON/2/det hot/ADJ/0/root dog/NOUN/2/flat"
+    )
+    system = conllu_text(
+        "ice/NOUN/3/obj cream/NOUN/1/flat melts/VERB/0/root", "my/PRON/2/det hotdog/NOUN/0/root"
+    )
+    lines = lines_of(diagnosis_of(gold, {"s": system}))
+    assert lines.points.to_dict() == pytest.approx({"segmentation": 50, "overlap": 0, "floor": 100 / 6})
+
+
+@pytest.mark.parametrize(
+    ("sentences", "rate", "reason"),
+    [(9, 0.5, "sentences: 9"), (50, 0, "errors: 0"), (50, 1, "right answers: 0")],
+)
+def test_too_little_to_go_on_gives_a_floor_and_says_why(sentences, rate, reason):
+    words, _ = planted_words(sentences, seed=0)
+    tables = tables_of(table_diagnosis(s=words.assign(is_error=words.index % 2 < 2 * rate)))
+    assert tables["budget_lines"].set_index("cause").points.to_dict() == {"overlap": 0, "floor": 100 * rate}
+    assert tables["notes"].note.str.contains(f"estimates no cause: too few {reason}").any()
+    assert tables["stated_findings"].empty
+
+
+def test_a_note_names_the_options_that_add_causes():
+    diagnosis = diagnosis_of(EXAMPLES / "udp/gold.conllu", {"a": EXAMPLES / "udp/system-a.conllu"})
+    tables = tables_of(diagnosis)
+    assert not {"rarity", "annotation", "subwords"} & set(tables["budget_lines"].cause)
+    assert all(option in tables["notes"].note.item() for option in ("--train", "--tokenizer"))
+
+
+def test_a_hard_reference_gives_a_negative_cost_and_a_floor_above_the_total():
+    words, log_odds = planted_words(300, seed=0)
+    table, truth = with_outcomes(words, log_odds + 2, -2, seed=0)
+    tables = tables_of(table_diagnosis(s=table))
+    line, texts = (
+        tables["budget_lines"].set_index("cause").loc["origin"],
+        tables["stated_findings"].set_index("topic").text,
+    )
+    assert line.low < truth < line.high < 0
+    assert "the reference level the hard one" in texts["origin"]
+    assert "more than its" in texts["floor"]
+
+
+def test_a_column_named_like_a_line_gets_a_line_of_its_own():
+    table, _ = with_outcomes(*planted_words(100, seed=0), 2, seed=0)
+    lines = lines_of(table_diagnosis(s=table.rename(columns={"origin": "floor"})))
+    assert lines.kind[["floor", "floor_column"]].tolist() == ["floor", "estimated"]
+
+
+def test_many_systems_are_set_against_the_best():
+    words, log_odds = planted_words(30, seed=0)
+    systems = {f"s{effect}": with_outcomes(words, log_odds, effect, 0)[0] for effect in range(7)}
+    assert default_pairs(table_diagnosis(**systems)) == [(f"s{effect}", "s0") for effect in range(1, 7)]
+    assert len(default_pairs(table_diagnosis(**dict(list(systems.items())[:6])))) == 30
+
+
+def test_the_hungarian_baseline():
+    diagnosis = real_diagnosis("hu_szeged")
+    lines = lines_of(diagnosis)
+    correct, words, _ = diagnosis.corpus.outputs[BASELINE].evaluation.counts["las"].sum(axis=0)
+    assert lines.points.sum() == pytest.approx(100 - 100 * correct / words)
+    assert lines.points["floor"] < lines.points.sum() / 3
+    assert lines.low_without_tags["rarity"] > lines.high["rarity"]

@@ -1,0 +1,73 @@
+"""The families of token features that the error budget stands on, each on a few words worked out by hand."""
+
+import pandas as pd
+
+from support.evaluated import tabulated
+from support.samples import conllu_text
+
+SENTENCES = (
+    "red/ADJ/2/amod/Case=Acc cars/NOUN/4/obj/Case=Acc we/PRON/4/nsubj/Person=1 saw/VERB/0/root/Person=3 "
+    "abroad/ADV/2/advmod",
+    "we/PRON/2/nsubj left/VERB/0/root",
+)
+GOLD = conllu_text(*SENTENCES)
+
+
+def columns(system=GOLD, gold=GOLD, **inputs):
+    output = tabulated(gold, {"s": system}, **inputs).corpus.outputs["s"]
+    return {name: [None if pd.isna(v) else v for v in each.values] for name, each in output.columns.items()}
+
+
+def test_the_shape_of_arcs_and_sentences():
+    found = columns()
+    assert found["arc_length"] == [1, 2, 1, 0, 3, 1, 0]
+    assert found["direction"][2:5] == ["head-final", "root", "head-initial"]
+    assert [word for word, each in enumerate(found["projectivity"]) if each == "non-projective"] == [4]
+    assert found["sentence_length"] == [5] * 5 + [2] * 2
+
+
+def test_the_head_and_agreement_with_it():
+    found = columns()
+    assert found["head_form"][:5] == ["cars", "saw", "saw", None, "cars"]
+    assert found["head_upos"][:5] == ["NOUN", "VERB", "VERB", "ROOT", "NOUN"]
+    assert found["head_case"][:5] == ["Acc", None, None, None, "Acc"]
+    assert found["agreement"][:5] == ["agrees", None, "differs", None, None]
+
+
+def test_the_systems_tags_of_the_word_and_of_its_gold_head():
+    found = columns(GOLD.replace("NOUN", "PROPN").replace("Person=3", "Person=1"))
+    assert found["tags"][:5] == ["right", "wrong UPOS", "right", "wrong FEATS", "right"]
+    assert found["head_tags"][:5] == ["wrong UPOS", "wrong FEATS", "wrong FEATS", "right", "wrong UPOS"]
+
+
+def test_a_column_that_the_system_leaves_empty_is_no_wrong_tagging():
+    rows = [line.split("\t") for line in GOLD.splitlines()]
+
+    def emptied(*fields):
+        return (
+            "\n".join("\t".join("_" if n in fields else v for n, v in enumerate(row)) for row in rows) + "\n"
+        )
+
+    assert set(columns(emptied(5))["tags"]) == {"right"}
+    assert "tags" not in columns(emptied(3, 5))
+
+
+def test_sentences_that_the_system_split_or_joined():
+    split = conllu_text(
+        "red/ADJ/2/amod cars/NOUN/0/root", "we/PRON/2/nsubj saw/VERB/0/root abroad/ADV/2/advmod", SENTENCES[1]
+    )
+    assert columns(split)["sentence_boundaries"] == ["split"] * 5 + ["as in gold"] * 2
+    joined = conllu_text(f"{SENTENCES[0]} we/PRON/7/nsubj left/VERB/4/conj")
+    assert set(columns(joined)["sentence_boundaries"]) == {"joined to another"}
+
+
+def test_what_training_says_of_forms_and_arcs():
+    train = conllu_text(
+        *["saw/VERB/0/root we/PRON/1/obj"] * 3, "we/PRON/2/nsubj:pass left/VERB/0/root", "cars/NOUN/0/root"
+    )
+    found = columns(train=train)
+    assert found["train_count"] == [0, 1, 4, 3, 0, 4, 1]
+    assert found["seen"] == [count > 0 for count in found["train_count"]]
+    assert found["arc_share"] == [0, 0, 25, 100, 0, 25, 100]
+    assert found["unusual_use"] == ["no", "new", "rare", "no", "no", "rare", "no"]
+    assert not {"train_count", "arc_share", "unusual_use"} & columns().keys()
