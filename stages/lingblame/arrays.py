@@ -23,7 +23,7 @@ def map_distinct(function: Callable[[str], str], values: Strings) -> Strings:
     """Apply `function` to a column, once for each distinct value."""
     items = values.tolist()
     mapped = {value: function(value) for value in set(items)}
-    return strings([mapped[value] for value in items])
+    return np.fromiter(map(mapped.__getitem__, items), object, len(items))
 
 
 def is_among(values: Strings, choices: frozenset[str]) -> Bools:

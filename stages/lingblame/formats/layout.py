@@ -2,19 +2,18 @@
 
 import re
 from dataclasses import dataclass
-from itertools import repeat
 
 import numpy as np
 
 from lingblame import limits
-from lingblame.arrays import Ints
+from lingblame.arrays import Bools, Ints
 from lingblame.errors import error_at
 from lingblame.formats.corpus import Multiword, sentence_too_long
 from lingblame.formats.text import Text
 
 _RANGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 _EMPTY_NODE = re.compile(r"[0-9]+\.[0-9]+")
-_IDS = {str(position): position for position in range(1, limits.SENTENCE_WORDS + 2)}
+_ID_DIGITS = 9
 
 
 @dataclass(frozen=True)
@@ -35,12 +34,11 @@ class Layout:
 def find_layout(text: Text, columns: tuple[str, ...], *, restarts: bool) -> Layout:
     """Refuses the file at its first faulty line."""
     lines = text.lines
-    identifiers = _identifiers(lines, columns.index("ID"))
-    is_row = np.fromiter(map(str.count, lines, repeat("\t")), np.int64, len(lines)) == len(columns) - 1
-    numbers = np.fromiter(map(_IDS.get, identifiers, repeat(0)), np.int64, len(lines)) * is_row
+    numbers, is_row, is_blank, is_comment = _scan(lines, len(columns), columns.index("ID"))
     rows = np.flatnonzero(numbers)
-    rest = [index for index in np.flatnonzero(numbers == 0).tolist() if not lines[index].startswith("#")]
-    blanks = np.array([*(index for index in rest if not lines[index].strip()), len(lines)])
+    rest = np.flatnonzero((numbers == 0) & ~is_comment & ~is_blank).tolist()
+    is_blank[rest] = [not lines[index].strip() for index in rest]
+    blanks = np.append(np.flatnonzero(is_blank), len(lines))
     end = blanks[np.searchsorted(blanks, rows)]
     is_first = np.diff(end, prepend=-1) > 0
     is_restart = (numbers[rows] == 1) & ~is_first & restarts
@@ -53,16 +51,15 @@ def find_layout(text: Text, columns: tuple[str, ...], *, restarts: bool) -> Layo
         return int(position[before]) + 1 if before >= 0 and end[before] > index else 1
 
     spans, odd = [], rows[numbers[rows] != position][:1].tolist()
+    own, form_column = columns.index("ID"), columns.index("FORM")
     for index in rest:
-        if is_row[index] and (span := _RANGE.fullmatch(identifiers[index])):
-            form = lines[index].split("\t")[columns.index("FORM")]
-            spans.append((index, int(span[1]), int(span[2]), form))
-        elif lines[index].strip() and not (is_row[index] and _EMPTY_NODE.fullmatch(identifiers[index])):
+        cells = lines[index].split("\t")
+        if is_row[index] and (span := _RANGE.fullmatch(cells[own])):
+            spans.append((index, int(span[1]), int(span[2]), cells[form_column]))
+        elif not is_blank[index] and not (is_row[index] and _EMPTY_NODE.fullmatch(cells[own])):
             odd.append(index)
             break
-    faults = [
-        (each, _row_fault(lines[each], len(columns), identifiers[each], expected(each))) for each in odd
-    ]
+    faults = [(each, _row_fault(lines[each], columns, expected(each))) for each in odd]
     places = np.array([span[0] for span in spans], dtype=np.int64)
     following = np.searchsorted(rows, places)
     room = np.searchsorted(rows, blanks[np.searchsorted(blanks, places)]) - following
@@ -84,15 +81,31 @@ def find_layout(text: Text, columns: tuple[str, ...], *, restarts: bool) -> Layo
     return Layout(rows, starts, end[is_first], multiwords, np.flatnonzero(is_restart))
 
 
-def _identifiers(lines: list[str], column: int) -> list[str]:
-    if column == 0:
-        return [line.partition("\t")[0] for line in lines]
+def _scan(lines: list[str], width: int, column: int) -> tuple[Ints, Bools, Bools, Bools]:
+    """For each line: its word ID or 0, and whether it has `width` cells, is empty, and starts with #.
+
+    This works on the bytes of the whole file, which takes a third of the time of a loop over its lines.
+    """
+    data = np.frombuffer("\n".join(["", *lines, " " * _ID_DIGITS]).encode(errors="replace"), np.uint8)
+    breaks = np.flatnonzero((data == ord("\t")) | (data == ord("\n")))
+    line_breaks = np.flatnonzero(data[breaks] == ord("\n"))
+    is_row, first = np.diff(line_breaks) == width, breaks[line_breaks[:-1]] + 1
+    is_comment = data[first] == ord("#")
+    cell = line_breaks[:-1] + column * is_row
+    start, size = breaks[cell] + 1, breaks[cell + 1] - breaks[cell] - 1
     # In another place than the first, a cell may start with #, but a comment starts with "# ".
-    return ["" if line.startswith("# ") else "".join(line.split("\t")[column : column + 1]) for line in lines]
+    is_word = is_row & (size <= _ID_DIGITS) & (data[start] != ord("0"))
+    is_word &= ~is_comment | (data[first + 1] != ord(" "))
+    numbers = np.zeros(len(lines), np.int64)
+    for place in range(size[is_word].max(initial=0)):
+        digit = data[start + place] - np.uint8(ord("0"))
+        is_word &= (place >= size) | (digit <= 9)
+        numbers = np.where(place < size, 10 * numbers + digit, numbers)
+    return numbers * is_word, is_row, data[first] == ord("\n"), is_comment
 
 
-def _row_fault(line: str, width: int, identifier: str, expected: int) -> str:
-    found = line.count("\t") + 1
+def _row_fault(line: str, columns: tuple[str, ...], expected: int) -> str:
+    found, width = line.count("\t") + 1, len(columns)
     if "\r" in line:
         return "a line ends with CR alone; save the file with LF or CRLF line ends"
     if line.lstrip().startswith(("```", "~~~")):
@@ -101,5 +114,6 @@ def _row_fault(line: str, width: int, identifier: str, expected: int) -> str:
         return f"columns are separated by spaces; the format needs {width} columns separated by tabs"
     if found != width:
         return f"expected {width} columns separated by tabs, found {found}"
+    identifier = line.split("\t")[columns.index("ID")]
     hint = "; a blank line may be missing before it" if identifier == "1" else ""
     return f"expected the word ID {expected}, found {identifier[:40]!r}{hint}"

@@ -42,15 +42,17 @@ def spelling_notes(
     def parts(label: str) -> list[str]:
         return [] if label == "_" else label.split(separator) if separator else [label]
 
-    ours = {part for label in set(gold.tolist()) - {None} for part in parts(label)}
-    theirs = {part for label in set(predicted.tolist()) - {None} for part in parts(label)}
-    if not theirs - ours - known:
+    ours, theirs = _distinct(gold, separator), _distinct(predicted, separator)
+    foreign = theirs - ours - known
+    if not foreign:
         return []
+    if not known and set(map(str.casefold, foreign)).isdisjoint(map(str.casefold, ours)):
+        marked = frozenset(each for each in set(predicted) - {None} if not foreign.isdisjoint(parts(each)))
+        if is_among(predicted, marked).sum() < _LEAST_WORDS:
+            return []
     pairs = Counter(zip(gold.tolist(), predicted.tolist(), strict=True))
     words = [(parts(g), parts(p), size) for (g, p), size in pairs.items() if None not in (g, p)]
-    respelt, is_spelling = _counterparts(
-        words, theirs - ours - known, ours - theirs, has_inventory=bool(known)
-    )
+    respelt, is_spelling = _counterparts(words, foreign, ours - theirs, has_inventory=bool(known))
     changed = {
         label: (separator or "").join(respelt.get(part, part) for part in parts(label))
         for _, label in pairs
@@ -89,6 +91,11 @@ def never_written(gold: Strings, predicted: Strings, known: frozenset[str]) -> B
         for labels in (theirs, theirs - ours - known)
     )
     return is_among(gold, frozenset(label for label in ours - theirs if 2 * replaced[label] > sizes[label]))
+
+
+def _distinct(labels: Strings, separator: str | None) -> set[str]:
+    found = set(labels.tolist()) - {None, "_"}
+    return set(separator.join(found).split(separator)) if separator and found else found
 
 
 def _counterparts(

@@ -67,12 +67,12 @@ def _lemma_habits(matched: Matched, predicted: Strings) -> Iterator[tuple[str, B
     gold = matched.gold.lemma
     wrong = matched.sound & (gold != predicted) & (gold != "_")
     for habit, without in _LEMMA_HABITS.items():
-        ours, theirs = matched.gold.derived(_habit_counts)[habit], _count_habit(matched.system.lemma, without)
-        if max(ours, theirs) <= _ONE_SIDED * min(ours, theirs):
-            continue
         mended = wrong.copy()
         mended[wrong] = _rewritten(gold[wrong], without) == _rewritten(predicted[wrong], without)
-        if mended.sum() >= max(_LEAST_WORDS, _LEAST_SHARE * len(gold)):
+        if mended.sum() < max(_LEAST_WORDS, _LEAST_SHARE * len(gold)):
+            continue
+        ours, theirs = matched.gold.derived(_habit_counts)[habit], _count_habit(matched.system.lemma, without)
+        if max(ours, theirs) > _ONE_SIDED * min(ours, theirs):
             has, lacks = ("gold's", "the output's") if ours > theirs else ("the output's", "gold's")
             yield f"{has} lemmas have {habit}, and {lacks} hardly ever do", mended
 

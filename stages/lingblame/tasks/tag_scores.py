@@ -1,6 +1,6 @@
 """UPOS, FEATS and lemmas as the CoNLL 2018 scorer compares them (Zeman et al. 2018)."""
 
-from lingblame.arrays import Bools, Ints, map_distinct
+from lingblame.arrays import Bools, Ints, Strings, map_distinct
 from lingblame.formats.corpus import Corpus, universal_feats
 from lingblame.stats.metric import f1_metric
 
@@ -12,10 +12,13 @@ def same_tags(gold: Corpus, system: Corpus, match: Ints) -> dict[str, Bools]:
 
     Only universal features count, in any order. Where gold has no lemma, any lemma is right.
     """
-    gold_feats, system_feats = (map_distinct(universal_feats, side.feats) for side in (gold, system))
     same = {
         "upos": gold.upos == system.upos[match],
-        "feats": gold_feats == system_feats[match],
+        "feats": gold.derived(_universal) == _universal(system)[match],
         "lemma": (gold.lemma == "_") | (gold.lemma == system.lemma[match]),
     }
     return {name: marks & (match >= 0) for name, marks in same.items()}
+
+
+def _universal(corpus: Corpus) -> Strings:
+    return map_distinct(universal_feats, corpus.feats)
