@@ -30,6 +30,8 @@ def main(runs):
             f"worst {own.error.abs().max():.2f}; coverage {own.covers.mean():.1%}, "
             f"worst {own.covers.min():.0%}"
         )
+    bias, coverage = cells.error.abs().groupby("is_planted").mean().max(), lines.covers.mean()
+    print(f"All causes: absolute bias {cells.error.abs().mean():.2f}; coverage {coverage:.1%}")
     false = lines.assign(false=lines.is_finding & ~lines.is_planted)
     false = false.groupby(["scenario", "treebank", "run"]).false.any()
     worst = false.groupby(["scenario", "treebank"]).mean().max()
@@ -40,7 +42,8 @@ def main(runs):
         for seed, pair in enumerate(PAIRS)
     )
     print(f"Coverage of gaps: {gaps.covers.mean():.1%}")
+    return bias <= 0.2 and 0.92 <= coverage <= 0.98 and false.mean() <= 0.07
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 100)
+    sys.exit(not main(int(sys.argv[1]) if len(sys.argv) > 1 else 100))
