@@ -1,4 +1,4 @@
-"""Run a stage's jobs on local worker processes, or on a cluster. Where they run changes no result."""
+"""Run a stage's jobs on local workers, or on a cluster. Where they run changes no result."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator
@@ -25,12 +25,19 @@ def worker_count() -> int:
 
 
 def fan_out(
-    function: Callable[..., T], jobs: Jobs, total: int, description: str, *, portable: bool = False
+    function: Callable[..., T],
+    jobs: Jobs,
+    total: int,
+    description: str,
+    *,
+    portable: bool = False,
+    threads: bool = False,
 ) -> Iterator[T]:
     """Yield `function(*job)` for each of `total` jobs, in order. Jobs are drawn only as workers need them.
 
     They may be drawn on another thread, while the caller handles results.
     `portable` jobs touch no file of the workspace, so they go to the cluster if there is one.
+    `threads` start at once, where a process takes seconds, but only compiled code gains from them.
     """
     results: Iterable[T]
     if portable and total and (address := os.environ.get("LINGBLAME_SCHEDULER")):
@@ -38,7 +45,7 @@ def fan_out(
 
         results = run_on_cluster(address, function, jobs)
     elif total > 1 and (workers := min(worker_count(), total)) > 1:
-        results = _run_on_processes(workers, function, jobs)
+        results = _run_locally(workers, function, jobs, threads)
     else:
         results = (function(*job) for job in jobs)
     with progress_bar(description) as advance:
@@ -48,10 +55,11 @@ def fan_out(
             yield result
 
 
-def _run_on_processes(workers: int, function: Callable[..., T], jobs: Jobs) -> Iterator[T]:
+def _run_locally(workers: int, function: Callable[..., T], jobs: Jobs, threads: bool) -> Iterator[T]:
     from joblib import Parallel, delayed, parallel_config
 
-    with parallel_config("loky", inner_max_num_threads=1, initializer=collect_rarely):
+    processes = {"backend": "loky", "inner_max_num_threads": 1, "initializer": collect_rarely}
+    with parallel_config(**({"backend": "threading"} if threads else processes)):
         parallel = Parallel(workers, return_as="generator", batch_size=1, max_nbytes=None)
     try:
         yield from parallel(delayed(function)(*job) for job in jobs)

@@ -1,6 +1,7 @@
 """Write docs/schema.md from the comments of a new database: python tests/docs/schema_reference.py"""
 
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from lingblame.store.build import Builder
 from lingblame.store.schema import VERSION
@@ -27,7 +28,7 @@ KEY = (
 
 
 def reference():
-    with Builder().finish(with_comments=True) as connection:
+    with TemporaryDirectory() as folder, Builder(Path(folder, "empty.duckdb")).finish() as connection:
         views = dict(
             connection.sql(
                 "SELECT view_name, comment FROM duckdb_views() WHERE NOT internal ORDER BY ALL"

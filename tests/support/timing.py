@@ -49,7 +49,7 @@ def respelt(lines, shift):
     letters = str.maketrans("".join(cases), "".join(case[shift:] + case[:shift] for case in cases))
     rows = (line.split("\t") for line in lines)
     moved = ([row[0], *(field.translate(letters) for field in row[1:3]), *row[3:]] for row in rows)
-    return "\n".join(map("\t".join, moved)) + "\n\n"
+    return "\n".join(map("\t".join, moved)).rstrip("\n") + "\n\n"
 
 
 def write_corpus(folder, treebank, systems=None, copies=1):

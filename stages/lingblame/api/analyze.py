@@ -122,12 +122,8 @@ def analyze(
     ) as draft:
         with new_database(draft / DATABASE_FILE) as builder:
             fill(builder)
-        if report:
-            from lingblame.report.metrics import write_metrics
-            from lingblame.report.site import write_site
-
-            write_site(Results(draft), draft)
-            write_metrics(Results(draft), draft / "metrics.json")
+            if report:
+                _write_report(Results(builder.finish()), draft)
         write_log(Path(out, DATABASE_FILE)).unlink(missing_ok=True)
     return Results(out)
 
@@ -142,7 +138,11 @@ def _analyse(
         diagnose(Diagnosis(corpus, settings.diagnosis, settings.seed, hypotheses, select)), corpus=corpus.name
     )
     classifiers = Classifiers(
-        {corpus.name: list(corpus.outputs)}, lambda _: corpus, settings.classifier, settings.seed
+        {corpus.name: list(corpus.outputs)},
+        lambda _: corpus,
+        settings.classifier,
+        settings.seed,
+        threads=True,
     )
     trained = dict(dict(classifiers.train())[corpus.name])
     predictions = trained.pop(PREDICTIONS, [])
@@ -151,6 +151,14 @@ def _analyse(
         dict(classifiers.check(lambda _: predictions, settings.diagnosis))[corpus.name], corpus=corpus.name
     )
     database.add(summarise(StudyView(database.query, settings.diagnosis, settings.seed)))
+
+
+def _write_report(results: Results, folder: Path) -> None:
+    from lingblame.report.metrics import write_metrics
+    from lingblame.report.site import write_site
+
+    write_site(results, folder)
+    write_metrics(results, folder / "metrics.json")
 
 
 def _inputs(**by_role: Any) -> Iterator[Input]:

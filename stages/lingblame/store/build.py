@@ -24,6 +24,7 @@ class Builder:
     """Add the tables with a row for each word first: the views are made at the first query, or at the end."""
 
     def __init__(self, path: Path | None = None) -> None:
+        self._lacks_comments = path is not None
         self.connection = duckdb.connect(path or ":memory:", config=_CONFIG)
         self.connection.begin()
         self._schema = Schema(self.connection)
@@ -50,9 +51,10 @@ class Builder:
         self._schema.create_views()
         return self.connection.execute(sql, parameters).df()
 
-    def finish(self, *, with_comments: bool = False) -> duckdb.DuckDBPyConnection:
+    def finish(self) -> duckdb.DuckDBPyConnection:
         self._schema.create_views()
-        if with_comments:
+        if self._lacks_comments:
+            self._lacks_comments = False
             self._schema.add_comments()
         self.connection.commit()
         return self.connection
@@ -73,6 +75,6 @@ def new_database(path: Path) -> Iterator[Builder]:
             builder = Builder(draft)
             with builder.connection:
                 yield builder
-                builder.finish(with_comments=True).execute("CHECKPOINT")
+                builder.finish().execute("CHECKPOINT")
         # What a notebook wrote to the old database would be replayed into the new one.
         write_log(path).unlink(missing_ok=True)

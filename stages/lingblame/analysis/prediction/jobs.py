@@ -28,6 +28,7 @@ class Classifiers:
     """Called only when the workers reach a corpus, so that memory does not grow with the study."""
     settings: ClassifierSettings
     seed: int
+    threads: bool = False
 
     def train(self) -> Iterator[tuple[str, Tables]]:
         def jobs(corpus: EvaluatedCorpus) -> Iterator[tuple[Any, ...]]:
@@ -65,7 +66,9 @@ class Classifiers:
         title: str,
     ) -> Iterator[tuple[str, Tables]]:
         everything = (job for corpus in self.outputs for job in jobs(self.load(corpus)))
-        results = fan_out(work, everything, sum(map(len, self.outputs.values())), title, portable=True)
+        results = fan_out(
+            work, everything, sum(map(len, self.outputs.values())), title, portable=True, threads=self.threads
+        )
         for corpus, names in self.outputs.items():
             yield corpus, stack_tables(zip(names, islice(results, len(names)), strict=True), "system")
 
