@@ -47,7 +47,7 @@ class Browser:
         )
 
     def wait_until(self, condition):
-        return WebDriverWait(self.driver, 60, 0.02).until(lambda _: condition())
+        return WebDriverWait(self.driver, 30, 0.05).until(lambda _: condition())
 
     def wait_for(self, selector):
         return self.wait_until(lambda: self.all(selector))

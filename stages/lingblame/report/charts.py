@@ -16,8 +16,9 @@ PAGE, COLUMN = 606, 292
 MOST_GRID_COLUMNS = 16
 
 BLUE, ORANGE, GREEN, VERMILION, PURPLE, SKY = "#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9"
-INK, GREY, PALE = "#1c2430", "#6b7582", "#c3cad3"
+INK, GREY, PALE, MIST = "#1c2430", "#6b7582", "#b4bcc6", "#cfe9f8"
 
+_BREAK = "\u200b"
 _TEXT = {"labelFontSize": 11, "titleFontSize": 11, "titleFontWeight": "normal"}
 CONFIG = {
     "font": "Liberation Sans, Arial, Helvetica, sans-serif",
@@ -25,9 +26,13 @@ CONFIG = {
     "view": {"stroke": None},
     "mark": {"color": SKY},
     "range": {"category": [BLUE, ORANGE, GREEN, PURPLE, VERMILION, SKY, INK, GREY]},
-    "axis": _TEXT | {"gridColor": "#e9ecf0", "domainColor": GREY, "tickColor": GREY, "labelLimit": 290},
+    "axis": _TEXT
+    | {"gridColor": "#e9ecf0", "domainColor": GREY, "tickColor": GREY, "labelLimit": 290, "zindex": 0},
     "axisQuantitative": {"tickCount": 5},
-    "legend": _TEXT | {"orient": "top", "labelLimit": 280, "symbolOpacity": 1, "offset": 6, "columns": 4},
+    # Legends are stacked and grow leftwards, over the rows' names, as there is no room on the right.
+    "legend": _TEXT
+    | {"orient": "top", "labelLimit": 280, "symbolOpacity": 1, "columns": 4}
+    | {"layout": {"top": {"anchor": "end", "direction": "vertical", "margin": 2, "offset": 6}}},
     "text": {"fontSize": 11, "color": INK},
 }
 
@@ -40,13 +45,11 @@ def bars(
     `colours` are those of each row's `group`. The other arguments name the fields that they draw.
     """
     bar = {"x": _amount("end", title, number), "x2": {"field": "start"}, "tooltip": _tips(number, colours)}
+    ends = [_calculated(start="datum.start || 0"), _calculated(end="datum.start + datum.value")]
     if colours:
         bar["color"] = _key("group", colours, symbolType="square")
     return _rows(
-        _layer("bar", bar, height=13)
-        | {
-            "transform": [_calculated(start="datum.start || 0"), _calculated(end="datum.start + datum.value")]
-        },
+        _layer("bar", bar, height=13) | {"transform": [{"filter": "isValid(datum.value)"}, *ends]},
         _interval(INK),
         *([_marker(marker)] if marker else []),
         *([_baseline(baseline)] if baseline else []),
@@ -119,17 +122,23 @@ def grid(title: str, number: str, limit: float = 0, x: str | None = None, y: str
     legend = {"format": number, "gradientLength": 160, "titleLimit": 280, "orient": "bottom"}
     cell = {
         "color": _field("value", title=title, scale=scale | {"interpolate": "lab"}, legend=legend),
-        "stroke": {"condition": {"test": "datum.outlined", "value": INK}, "value": "white"},
+        "stroke": {"condition": {"test": "datum.outlined", "value": INK}, "value": None},
         "tooltip": [_field("label", "nominal", title="Row"), _field("column", "nominal", title="Column")],
     }
     cell["tooltip"] = [*cell["tooltip"], _field("value", title=title, format=".3~f")]
-    top = {"orient": "top", "labelAngle": -45, "labelLimit": 110, "grid": True}
+    lines = {
+        "grid": True,
+        "zindex": 0,
+        "tickBand": "extent",
+        "ticks": False,
+        "domain": False,
+        "labelPadding": 4,
+    }
+    top = lines | {"orient": "top", "labelAngle": -45, "labelLimit": 110}
     return {
         "encoding": {
             "x": _field("column", "nominal", title=x, sort=_by("across"), axis=top),
-            "y": _field(
-                "label", "nominal", title=y, sort=_by("down"), axis={"labelLimit": 150, "grid": True}
-            ),
+            "y": _field("label", "nominal", title=y, sort=_by("down"), axis=lines | {"labelLimit": 150}),
         },
         "layer": [_layer("rect", cell, strokeWidth=0.8), _remarks({})],
         "height": {"step": 18},
@@ -139,15 +148,29 @@ def grid(title: str, number: str, limit: float = 0, x: str | None = None, y: str
 
 def used(colours: Mapping[str, str], rows: Iterable[Mapping[str, Any]]) -> dict[str, str]:
     """The colours of the groups that have rows, so that a legend lists no others."""
-    groups = {row["group"] for row in rows}
+    groups = {row.get("group") for row in rows}
     return {group: colour for group, colour in colours.items() if group in groups}
+
+
+def on_two_lines(label: str, width: int) -> str:
+    """A row's name, broken once if it has more characters than `width`. It needs a chart that is `spaced`."""
+    spaces = [place for place, character in enumerate(label, 1) if character == " "]
+    if len(label) <= width or not spaces:
+        return label
+    middle = min(spaces, key=lambda place: abs(2 * place - len(label)))
+    return label[:middle] + _BREAK + label[middle:]
+
+
+def spaced(chart: Spec) -> Spec:
+    return chart | {"height": {"step": 27}}
 
 
 def _rows(*layers: Spec) -> Spec:
     """A line for each label, in the order of the rows, with its remark on the right."""
-    names = {
-        "y": _field("label", "nominal", title=None, sort=_by("order"), axis={"ticks": False, "domain": False})
-    }
+    lines = f"split(datum.label, '{_BREAK}')"
+    axis = {"ticks": False, "domain": False, "labelPadding": 6, "labelExpr": lines, "labelLineHeight": 12}
+    axis["labelOffset"] = {"expr": f"-6 * (length(split(datum.value, '{_BREAK}')) - 1)"}
+    names = {"y": _field("label", "nominal", title=None, sort=_by("order"), axis=axis)}
     zero = _layer("rule", {"x": {"datum": 0}}, color=GREY) | {"data": {"values": [{}]}}
     remarks = _remarks({"x": {"value": "width"}}, align="left", dx=8)
     return {
@@ -196,7 +219,7 @@ def _field(name: str, kind: str = "quantitative", **properties: Any) -> Spec:
 
 
 def _amount(name: str, title: str, number: str) -> Spec:
-    return _field(name, title=title, axis={"format": "%" if number.endswith("%") else ""})
+    return _field(name, title=title, axis={"format": "%"} if number.endswith("%") else {})
 
 
 def _key(name: str, colours: Mapping[str, str], **legend: Any) -> Spec:

@@ -12,7 +12,7 @@ DIMENSIONS = {
     "upos": "part of speech",
     "direction": "arc direction",
     "depth": "depth in the tree",
-    "vocabulary": "seen in training",
+    "vocabulary": "occurrence in training",
 }
 
 

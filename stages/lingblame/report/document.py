@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from lingblame.report.charts import PAGE, Spec
 from lingblame.report.reader import Row
+from lingblame.wording import first_sentence
 
 FEWEST_POINTS = 5
 """A chart of how figures spread, or go together, is left out if it has fewer."""
@@ -42,6 +43,10 @@ class Finding:
     text: str
     href: str | None = None
 
+    @property
+    def sentences(self) -> tuple[str, str]:
+        return first_sentence(self.text)
+
 
 @dataclass(frozen=True)
 class Score:
@@ -73,6 +78,8 @@ class Caution:
     """What a reader must know so as not to misread the figures around it."""
 
     rows: Sequence[str]
+    is_grave: bool = True
+    """False for what is only good to know, which is set in small print."""
 
 
 @dataclass(frozen=True)

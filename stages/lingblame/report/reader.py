@@ -13,6 +13,7 @@ import duckdb
 from lingblame.hashes import hash_bytes
 from lingblame.report import addresses
 from lingblame.store.database import Database
+from lingblame.wording import first_sentence
 
 _NAMED = re.compile(r"^-- name: (\w+)\n(.*?);$", re.MULTILINE | re.DOTALL)
 # Quoted text, brackets, and what could hide a bracket from this pattern: comments, escapes, dollar quotes.
@@ -90,13 +91,32 @@ class Reader:
             return self.output_page(row["corpus"], row[column])
         return None
 
-    def examples(self, row: Row, about: str, *further: str, other: str | None = None) -> str | None:
+    def examples(self, row: Row, about: str, *further: str, **request: str | None) -> str | None:
         """The address of the wrong words of a row's `system` for which its `where`, and any further, hold."""
         if not row["where"]:
             return None
         conditions = [part for each in (row["where"], *further) for part in conjuncts(each)]
         self._conditions[row["corpus"]].update(conditions)
-        return addresses.examples(row["corpus"], *conditions, system=row["system"], other=other, about=about)
+        return addresses.examples(row["corpus"], *conditions, system=row["system"], **request, about=about)
+
+    def losses(self, row: Row, about: str, *further: str) -> str | None:
+        """As `examples`, for what the budget counts: unaligned words too, and an entity only once."""
+        return self.examples(row, about, "in_budget", *further, other=row.get("other"), count="losses")
+
+    def evidence(self, finding: Row) -> str | None:
+        """The address of a finding's examples."""
+        about, _ = first_sentence(finding["text"])
+        if finding["system"] is None:
+            return None
+        if finding["kind"] in ("budget", "gap"):
+            return self.losses(finding, about) or self.extra_errors(finding, about, finding["topic"])
+        return self.examples(finding, about, other=finding["other"])
+
+    def extra_errors(self, row: Row, about: str, kind: str) -> str | None:
+        """The address of a system's errors of one kind that belong to no gold word, if it has any."""
+        if not where(self.of("example_sentence_errors", row), kind=kind):
+            return None
+        return addresses.examples(row["corpus"], system=row["system"], kind=kind, about=about)
 
     def conditions_of(self, corpus: str) -> list[str]:
         """Those in the addresses that `examples` has given."""

@@ -1,6 +1,7 @@
 """Pages as files: HTML, and the exports of their figures and tables."""
 
 import json
+import re
 import zlib
 from base64 import b64encode
 from functools import cache
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
+from markupsafe import Markup, escape
 
 from lingblame.hashes import hash_bytes
 from lingblame.report import vega
@@ -20,6 +22,7 @@ from lingblame.report.reader import Reader
 from lingblame.report.tables import Layout, lay_out
 from lingblame.wording import visible
 
+_STATISTICS = re.compile(r"\([^()]*\d[^()]*\)")
 _COMPACT: dict[str, Any] = {"separators": (",", ":"), "ensure_ascii": False, "allow_nan": False}
 
 
@@ -118,6 +121,10 @@ def _packed(data: object) -> str:
     return b64encode(zlib.compress(json.dumps(data, **_COMPACT).encode(), 4)).decode()
 
 
+def _with_quiet_brackets(text: str) -> Markup:
+    return Markup(_STATISTICS.sub(r"<small>\g<0></small>", str(escape(text))))
+
+
 @cache
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
@@ -131,6 +138,7 @@ def _environment() -> jinja2.Environment:
     environment.filters |= {
         "visible": visible,
         "resolved": resolved,
+        "with_quiet_brackets": _with_quiet_brackets,
         "kind": lambda block: type(block).__name__,
     }
     return environment

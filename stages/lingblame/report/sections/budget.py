@@ -1,15 +1,17 @@
 """Where an output's points go, and where the gap between two comes from."""
 
 from lingblame.report import addresses, charts
-from lingblame.report.charts import BLUE, COLUMN, GREEN, PALE, SKY
+from lingblame.report.charts import BLUE, COLUMN, GREEN, MIST, PALE, SKY
 from lingblame.report.document import Block, Caution, Figure, Section, Table
 from lingblame.report.export import with_minus
 from lingblame.report.reader import Reader, Row, grouped
+from lingblame.report.sections.comparison import is_significant
 
 _MOST_BARS = 10
 _KINDS = {"counted": "counted", "estimated": "estimated", "measured": "measured by a second run"}
 _REST = "no single cause"
-_COLOURS = {"counted": BLUE, "estimated": SKY, _KINDS["measured"]: GREEN, _REST: PALE}
+_UNCLEAR = "not significant"
+_COLOURS = {"counted": BLUE, "estimated": SKY, _UNCLEAR: MIST, _KINDS["measured"]: GREEN, _REST: PALE}
 _ASSOCIATIONS = (
     "Estimates are adjusted associations, not forecasts of what a fix would gain. Lines are 95% intervals."
 )
@@ -21,8 +23,8 @@ def budget_figure(reader: Reader, output: Row, name: str) -> Figure:
     return Figure(
         name,
         f"Where the {total:.1f} lost points go",
-        f"The total is {about['loss_title']}. {_ASSOCIATIONS}",
-        *cause_bars(reader, lines if total else [], "Points lost"),
+        _ASSOCIATIONS,
+        *cause_bars(reader, lines if total else [], f"Points lost ({about['loss_title']})"),
     )
 
 
@@ -46,13 +48,26 @@ def cause_bars(reader: Reader, lines: list[Row], title: str) -> tuple[charts.Spe
             "value": row["points"],
             "low": row["low"],
             "high": row["high"],
-            "group": _KINDS.get(row["kind"], _REST),
+            "group": _group(row),
             "remark": with_minus(f"{row['points']:z.1f}"),
             "href": _examples(reader, row, row["title"], row["cause"]),
         }
-        for row in lines
+        for row in sorted(lines, key=lambda row: _place(row, lines))
     ]
     return charts.bars(title, ".2f", charts.used(_COLOURS, rows)), rows
+
+
+def _group(line: Row) -> str:
+    is_unclear = line["kind"] == "estimated" and not is_significant(line)
+    return _UNCLEAR if is_unclear else _KINDS.get(line["kind"], _REST)
+
+
+def _place(line: Row, lines: list[Row]) -> tuple[bool, float, bool]:
+    """The causes by cost, a measured line under its estimate, and then overlap and floor."""
+    if line["kind"] not in _KINDS:
+        return True, 0, False
+    twins = (each for each in lines if each["cause"] == line["cause"] and each["kind"] != "measured")
+    return False, -next(twins, line)["points"], line["kind"] == "measured"
 
 
 def budget(reader: Reader, output: Row) -> Section:
@@ -61,12 +76,7 @@ def budget(reader: Reader, output: Row) -> Section:
         for row in reader.of("budget", output)
     ]
     levels = [
-        row
-        | {
-            "level_href": reader.examples(row, row["level"], "in_budget", "forced_by IS NULL")
-            if row["errors"]
-            else None
-        }
+        row | {"level_href": reader.losses(row, row["level"], "forced_by IS NULL") if row["errors"] else None}
         for row in reader.of("levels", output)
     ]
     losses = [
@@ -79,10 +89,11 @@ def budget(reader: Reader, output: Row) -> Section:
         for row in reader.of("losses", output)
     ]
     findings = [
-        row | {"finding_href": reader.examples(row, row["text"], other=row["other"])}
+        row | {"finding_href": reader.evidence(row)}
         for row in reader.of("findings", output)
         if row["kind"] != "warning"
     ]
+    has_tags = any(row["cost_without_tags"] not in (None, row["cost"]) for row in lines)
     blocks: list[Block] = [
         Caution([f"No cause is estimated: {reason}." for reason in grouped(lines, "reason") if reason]),
         Table(
@@ -104,7 +115,7 @@ def budget(reader: Reader, output: Row) -> Section:
             "budget",
             "The error budget",
             "A cause costs the errors that would go if every word were at its reference, all else unchanged.",
-            "cause_title line_kind cost p_adjusted cost_without_tags reference",
+            f"cause_title line_kind cost p_adjusted {'cost_without_tags' * has_tags} reference",
             lines,
         ),
         Table(
@@ -125,9 +136,11 @@ def budget(reader: Reader, output: Row) -> Section:
         ),
         Table("findings", "All findings", "The costliest first.", "finding cost", findings, folded=True),
     ]
-    return Section(
-        "budget", "Error budget", "The same points, counted in several ways and then split by cause.", blocks
+    introduction = (
+        "The lost points, first counted in several ways and then split by cause. "
+        f"They are {reader.corpora[output['corpus']]['loss_title']}."
     )
+    return Section("budget", "Error budget", introduction, blocks)
 
 
 def _losses(dimension: str, rows: list[Row]) -> Figure:
@@ -135,7 +148,7 @@ def _losses(dimension: str, rows: list[Row]) -> Figure:
         {
             "label": row["group"],
             "value": row["cost"],
-            "remark": f"{row['cost']:.1f}",
+            "remark": f"{row['cost']:.{1 if rows[0]['cost'] >= 1 else 2}f}",
             "href": row["group_href"],
         }
         for row in rows[:_MOST_BARS]
@@ -148,12 +161,6 @@ def _losses(dimension: str, rows: list[Row]) -> Figure:
 
 def _examples(reader: Reader, row: Row, about: str, kind: str) -> str | None:
     """Of the row's words, or else of the errors of this kind that belong to no word."""
-    if row.get("where"):
-        return (
-            reader.examples(row, about, "in_budget", other=row.get("other"))
-            if row.get("errors") != 0
-            else None
-        )
-    if row.get("system") and any(each["kind"] == kind for each in reader.of("example_sentence_errors", row)):
-        return addresses.examples(row["corpus"], system=row["system"], kind=kind, about=about)
-    return None
+    if "where" not in row or row.get("errors") == 0:
+        return None
+    return reader.losses(row, about) or reader.extra_errors(row, about, kind)

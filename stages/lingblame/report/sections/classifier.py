@@ -1,7 +1,7 @@
 """The classifier of Bollmann and Søgaard (2021) on single outputs."""
 
 from lingblame.report import charts
-from lingblame.report.document import Caution, Figure, Section, Table
+from lingblame.report.document import Brief, Caution, Figure, Finding, Section, Table
 from lingblame.report.reader import Reader, Row, having, where
 from lingblame.report.sections.diagnosis import MOST_BARS
 from lingblame.wording import counted
@@ -40,6 +40,9 @@ def of_output(reader: Reader, output: Row) -> Section:
         _INTRODUCTION,
         [
             Caution([f"No classifier was trained: {output['reason']}."] if output["reason"] else warnings),
+            Brief(
+                "", [Finding(row["text"]) for row in where(reader.of("findings", output), kind="prediction")]
+            ),
             Table("f1", "F1 of predicting the errors", _READING, _F1, having([output], "f1_full")),
             Table(
                 "gains",
@@ -86,5 +89,5 @@ def of_corpus(reader: Reader, corpus: str) -> Section:
         "f1", "The gain from morphology", _READING, f"system {_F1} reason", reader.rows("outputs", corpus)
     )
     more = f" The same holds for {counted(len(warnings) - 1, 'more output')}." * (len(warnings) > 1)
-    caution = Caution([row["text"] + more for row in warnings[:1]])
+    caution = Caution([f"{row['system']}: {row['text']}{more}" for row in warnings[:1]])
     return Section("prediction", "Predicting errors", _INTRODUCTION, [caution, table])

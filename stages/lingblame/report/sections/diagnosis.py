@@ -52,31 +52,28 @@ def _slices(reader: Reader, output: Row) -> Section:
         for row in reader.of("word_slices", output)
     ]
     bars = [
-        _rate(row, row["slice"], output)
+        _rate(row, charts.on_two_lines(row["slice"], 44), output)
         | {"group": list(_VERDICTS)[not row["is_finding"]], "marker": row["expected_error_rate"]}
         | {"remark": f"{row['errors']:,} of {row['tokens']:,}", "href": row["slice_href"]}
         for row in slices[:MOST_BARS]
     ]
+    colours, is_drawn = charts.used(_VERDICTS, bars), len(bars) > 1
+    chart = charts.bars("Error rate", ".1%", colours, "expected from the other causes", "all words")
     annotation = reader.corpora[output["corpus"]]["annotation"]
     return Section(
         "slices",
         "Weak slices",
         "A slice is the words that share up to three properties. These fail more than the rest, and more "
-        "than each simpler slice, at a false discovery rate of 5%. Source of the tags and features: "
-        f"{annotation}.",
+        "than each simpler slice, at a false discovery rate of 5%."
+        + f" Source of the tags and features: {annotation}."
+        * (annotation != "none"),
         [
             Figure(
                 "slices",
                 "The slices that stand out most",
                 "Lines are 95% intervals, not corrected for the search.",
-                charts.bars(
-                    "Error rate",
-                    ".1%",
-                    charts.used(_VERDICTS, bars),
-                    "expected from the other causes",
-                    "all words",
-                ),
-                bars,
+                charts.spaced(chart),
+                bars if is_drawn else [],
             ),
             Table(
                 "slices",
@@ -85,7 +82,7 @@ def _slices(reader: Reader, output: Row) -> Section:
                 "slice is_finding cost tokens errors error_rate expected_error_rate lift error_share "
                 "q_value excess excess_p_value forms top_word",
                 slices,
-                folded=True,
+                folded=is_drawn,
             ),
             Table(
                 "word-slices",
@@ -124,7 +121,7 @@ def _breakdowns(reader: Reader, output: Row) -> Section:
                 "labels",
                 f"Wrong words by gold {about['label_title']}",
                 "Beside each bar is its error rate, and the number of such words in gold.",
-                charts.bars("Wrong words", ",", colours if len(colours) > 1 else None),
+                charts.bars("Wrong words", ",d", colours if len(colours) > 1 else None),
                 parts,
             ),
             *(
@@ -157,16 +154,20 @@ def _breakdowns(reader: Reader, output: Row) -> Section:
 
 def _parts(reader: Reader, row: Row) -> list[Row]:
     """The pieces of a bar. Where the task has heads, each kind of error opens its own words."""
-    bar = {"label": row["group"], "remark": f"{row['error_rate']:.0%} of {row['tokens']:,}"}
+    bar = {"label": row["group"]}
+    whole = bar | {
+        "remark": f"{row['error_rate']:.0%} of {row['tokens']:,}",
+        "href": group_examples(reader, row),
+    }
     if row["head_only_errors"] is None:
-        return [bar | {"value": row["errors"], "group": "wrong", "href": group_examples(reader, row)}]
+        return [whole | {"value": row["errors"], "group": "wrong"}]
     parts, start = [], 0
     for column, (kind, condition) in _PARTS.items():
         if row[column]:
             href = reader.examples(row, f"gold {row['group']}, {kind}", condition)
             parts.append(bar | {"start": start, "value": row[column], "group": kind, "href": href})
-            bar, start = {"label": row["group"]}, start + row[column]
-    return parts
+            start += row[column]
+    return [*parts, whole]
 
 
 def _confusions(reader: Reader, output: Row) -> Section:
@@ -214,7 +215,7 @@ def _confusions(reader: Reader, output: Row) -> Section:
                 "confusions",
                 f"Wrong words by gold and predicted {title}",
                 caption,
-                charts.grid("Wrong words", ",", x=f"Predicted {title}", y=f"Gold {title}"),
+                charts.grid("Wrong words", ",d", x=f"Predicted {title}", y=f"Gold {title}"),
                 cells if len(cells) > 1 else [],
             ),
             Table(

@@ -38,7 +38,7 @@ def inputs(reader: Reader, corpus: str | None = None) -> Section:
                 "corpus system reason",
                 _shareable(reader, reader.rows("failures", corpus), "reason"),
             ),
-            Caution(kinds),
+            Caution(kinds, is_grave=False),
             Table(
                 "notes",
                 "Every note",

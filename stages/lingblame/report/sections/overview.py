@@ -17,9 +17,7 @@ def corpora(reader: Reader) -> Section:
         for corpus, about in reader.corpora.items()
     ]
     for row in rows:
-        row["top_cause_href"] = (
-            reader.examples(row, row["top_cause"], "in_budget") if "top_cause" in row else None
-        )
+        row["top_cause_href"] = reader.losses(row, row["top_cause"]) if "top_cause" in row else None
     return Section(
         "corpora",
         "Corpora",

@@ -13,6 +13,7 @@ from lingblame.report.sections.languages import morphology_figure
 from lingblame.wording import counted, interval
 
 MOST_FINDINGS = 5
+_ELSEWHERE = ("warning", "prediction")
 _MOST_FEATURED = 2
 _MOST_NOTES = 3
 _MOST_ROWS = 12
@@ -41,15 +42,8 @@ def featured(reader: Reader, corpus: str) -> list[Row]:
 
 def output_summary(reader: Reader, output: Row) -> Section:
     corpus, system = output["corpus"], output["system"]
-    cautions = _cautions(
-        reader, corpus, [row for row in reader.rows("notes", corpus) if row["system"] in (None, system)]
-    )
-    if output["encoding"] != "orig":
-        cautions.append(
-            f"This page judges the output against gold in the encoding {output['encoding']}, so its scores "
-            "cannot be compared with those of another encoding. The corpus's page has the comparisons."
-        )
-    return _section([_brief(reader, output, "", "budget"), Caution(cautions)])
+    notes = [row for row in reader.rows("notes", corpus) if row["system"] in (None, system)]
+    return _section([_brief(reader, output, "", "budget"), _notes(reader, corpus, notes)])
 
 
 def corpus_summary(reader: Reader, corpus: str) -> Section:
@@ -62,7 +56,9 @@ def corpus_summary(reader: Reader, corpus: str) -> Section:
         is_pair = len(where(reader.rows("standings", corpus), encoding="orig")) == 2
         briefs.insert(0 if is_pair else 1, _gap(reader, *outputs))
     advice = _advice(reader, where(reader.rows("findings", corpus), kind="encoding"), corpus)
-    return _section([advice, *briefs, Caution(_cautions(reader, corpus, reader.rows("notes", corpus)))])
+    return _section(
+        [advice, *briefs, _failures(reader, corpus), _notes(reader, corpus, reader.rows("notes", corpus))]
+    )
 
 
 def study_summary(reader: Reader) -> Section:
@@ -89,8 +85,8 @@ def study_summary(reader: Reader) -> Section:
             )
             for best in featured(reader, corpus)[:1]
         ]
-    warnings = [row["text"] for row in where(findings, kind="warning")]
-    return _section([*blocks, Caution([*warnings, *_cautions(reader, None, reader.rows("notes"))])])
+    warnings = Caution([row["text"] for row in where(findings, kind="warning")])
+    return _section([*blocks, warnings, _failures(reader, None), _notes(reader, None, reader.rows("notes"))])
 
 
 def is_about_schemes(reader: Reader) -> bool:
@@ -111,10 +107,15 @@ def _section(blocks: list[Block]) -> Section:
 
 
 def _brief(reader: Reader, output: Row, title: str, figure: str) -> Brief:
-    rows = [row for row in reader.of("findings", output) if row["kind"] != "warning" and row["other"] is None]
+    rows = [
+        row for row in reader.of("findings", output) if row["kind"] not in _ELSEWHERE and not row["other"]
+    ]
+    # A user's own question is answered here, whatever it costs.
+    shown = sorted(rows, key=lambda row: row["kind"] != "hypothesis")[:MOST_FINDINGS]
+    nothing = [Finding("No cause or weak spot is significant.")] * (not any(row["where"] for row in rows))
     return Brief(
         title,
-        _findings(reader, rows) or [Finding("No cause or weak spot is significant.")],
+        [*nothing, *_findings(reader, [row for row in rows if row in shown])][:MOST_FINDINGS],
         [_score(reader, output)],
         budget_figure(reader, output, figure),
         reader.output_page(output["corpus"], output["system"]),
@@ -144,16 +145,17 @@ def _advice(reader: Reader, rows: list[Row], corpus: str | None) -> Brief:
 
 
 def _findings(reader: Reader, rows: list[Row], at_least: int = 0) -> list[Finding]:
-    return [Finding(row["text"], _examples(reader, row)) for row in rows[: max(MOST_FINDINGS, at_least)]]
-
-
-def _examples(reader: Reader, finding: Row) -> str | None:
-    return reader.examples(finding, finding["text"], other=finding["other"]) if finding["system"] else None
+    return [Finding(row["text"], reader.evidence(row)) for row in rows[: max(MOST_FINDINGS, at_least)]]
 
 
 def _score(reader: Reader, output: Row) -> Score:
     corpus, system, write = output["corpus"], output["system"], "{:z.2f}".format
     warnings = [without_folders(text, reader) for text in warnings_of(reader, output)]
+    if output["encoding"] != "orig":
+        warnings.append(
+            f"This is against gold in the encoding {output['encoding']}, so it cannot be compared with a "
+            "score in another encoding. The corpus's page has the comparisons."
+        )
     about = reader.corpora[corpus]
     metric = about["metric"] + ("" if about["higher_is_better"] else " (lower is better)")
     spread = interval(output["score_low"], output["score_high"], write)
@@ -165,14 +167,16 @@ def _score(reader: Reader, output: Row) -> Score:
     return Score(system, metric, value, spread, reader.output_page(corpus, system), warnings)
 
 
-def _cautions(reader: Reader, corpus: str | None, notes: Iterable[Row]) -> list[str]:
+def _notes(reader: Reader, corpus: str | None, notes: Iterable[Row]) -> Caution:
     """On a corpus's pages, the notes that undermine a score stand beside it instead."""
     lines = folded(row for row in notes if not (corpus and row["undermines"]))
     shown = [without_folders(line, reader) for line in lines[:_MOST_NOTES]]
     if more := len(lines) - len(shown):
         shown.append(f"The section Inputs has {counted(more, 'further note')}.")
-    if failures := reader.rows("failures", corpus):
-        shown.append(
-            f"Left out as unreadable: {counted(len(failures), 'submission')}. The section Inputs says why."
-        )
-    return shown
+    return Caution(shown, is_grave=False)
+
+
+def _failures(reader: Reader, corpus: str | None) -> Caution:
+    count = len(reader.rows("failures", corpus))
+    text = f"Left out as unreadable: {counted(count, 'submission')}. The section Inputs says why."
+    return Caution([text] if count else [])

@@ -78,7 +78,8 @@ class Corpus {
   }
 
   // A request has `system`, and asks for its errors where every condition `where` holds; `other` is a system to
-  // set against it. With `kind`, it asks for its errors of that kind that belong to no word. With `encoding`
+  // set against it. With `count=losses`, errors are as the budget counts them.
+  // With `kind`, it asks for its errors of that kind that belong to no word. With `encoding`
   // and no system, it asks for the words that the conversion changes. `at` (sentence or sentence:position) narrows any.
   // The answer has, for each group of such words, their number and their sentences, shortest first.
   find(request) {
@@ -111,13 +112,13 @@ class Corpus {
       return (word, row) => members.has(words ? word : row);
     });
     const {is_error, error_kind} = this.departures, other = this.rowOf.get(request.get("other")) ?? new Map();
-    const verdict = row => row === undefined ? false : is_error.values[is_error.codes[row] - 1];
+    const judge = request.get("count") === "losses" ? row => error_kind.codes[row] > 0 : row => is_error.values[is_error.codes[row] - 1];
+    const verdict = row => row !== undefined && judge(row);
     const found = [...this.rowOf.get(request.get("system")) ?? []].filter(each => tests.every(test => test(...each)));
     const chosen = test => found.filter(([word, row]) => test(row, word)).map(([word]) => word);
     return {
       wrong: chosen(verdict),
       alone: chosen((row, word) => request.has("other") && verdict(row) && verdict(other.get(word)) === false),
-      lost: chosen(row => !verdict(row) && error_kind.codes[row]),
     };
   }
 

@@ -5,10 +5,10 @@ const examples = (() => {
   const PREFIX = "#examples?", AT_ONCE = 8;
   const [dialog, title, body] = ["examples", "examples-title", "examples-body"].map(id => document.getElementById(id));
   const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+  const errors = (count, request) => counted(count, request.has("count") ? "error" : "wrong word");
   const GROUPS = {
-    wrong: count => counted(count, "wrong word"),
-    alone: (count, request) => `${counted(count, "wrong word")} that ${request.get("other")} has right`,
-    lost: count => `${counted(count, "lost word")} outside the error rate`,
+    wrong: errors,
+    alone: (count, request) => `${errors(count, request)} that ${request.get("other")} has right`,
     extra: count => count === undefined ? "Errors that belong to no gold word" : `${counted(count, "error")} of no gold word`,
     converted: count => `${counted(count, "word")} with another head or relation`,
   };
@@ -46,7 +46,7 @@ const examples = (() => {
     const found = await search(address).catch(fault => fault), request = new URLSearchParams(address.slice(PREFIX.length));
     if (address !== location.hash) return;
     const subject = request.get("system") ?? `The encoding ${request.get("encoding")}`;
-    title.replaceChildren(element("bdi", {}, subject), request.has("about") ? ": " : "", element("bdi", {}, request.get("about")));
+    title.replaceChildren(element("small", {dir: "auto"}, subject), element("bdi", {}, request.get("about") ?? "Examples"));
     if (!dialog.open) dialog.showModal();
     if (found instanceof Error) body.replaceChildren(element("p", {}, found.message));
     else show(found);

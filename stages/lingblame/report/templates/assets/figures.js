@@ -2,7 +2,9 @@
 "use strict";
 
 const figures = (() => {
-  const WIDEST = 760, NARROW = 480, GRID_LABELS = 150, GRID_CELL = 28;
+  const WIDEST = 760, NARROW = 480, GRID_LABELS = 150, GRID_CELL = 28, LARGE = 13;
+  // Level 1 logs errors only. Vega would warn of each layer that has no rows on this page.
+  const QUIET = {actions: false, logLevel: 1};
   const STEPS = {ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1]};
   const follow = href => location.href = href.startsWith("#") ? href : document.body.dataset.root + href;
 
@@ -12,17 +14,25 @@ const figures = (() => {
     return structuredClone({...charts.specs[chart], ...charts.frame, width, data: {values}, title: {...charts.frame.title, text: stamp}});
   }
 
+  function enlarge(spec) {
+    for (const part of ["axis", "legend"]) Object.assign(spec.config[part], {labelFontSize: LARGE, titleFontSize: LARGE});
+    spec.config.text.fontSize = LARGE;
+    if (spec.height.step) spec.height.step += 5;
+  }
+
   function forScreen(figure, room) {
     const spec = {...specOf(figure), title: undefined, data: {values: structuredClone(figure.rows)}, width: Math.min(room, WIDEST)};
+    if (room >= NARROW) enlarge(spec);
     if (spec.usermeta?.form === "grid") {
       const columns = new Set(figure.rows.map(row => row.column)).size;
       spec.width = Math.min(GRID_LABELS + 3 * GRID_CELL * (columns + 1), Math.max(spec.width, GRID_LABELS + GRID_CELL * columns));
     } else if (room < NARROW && figure.width > NARROW) {
-      spec.config.legend = {...spec.config.legend, columns: 2, layout: {top: {direction: "vertical"}}};
+      spec.config.legend = {...spec.config.legend, columns: 2};
       // Names go above their bars, where they have the whole width.
       if (spec.usermeta?.form === "rows") {
-        spec.height.step += 14;
-        spec.config.axisY = {labelAlign: "left", labelPadding: -2, labelOffset: -14, labelLimit: room - 20};
+        spec.height.step = 34;
+        const axis = {ticks: false, domain: false, labelAlign: "left", labelPadding: -2, labelOffset: -14, labelLimit: room - 20};
+        for (const {encoding} of spec.layer) if (encoding.y) encoding.y.axis = axis;
       }
     }
     return spec;
@@ -50,17 +60,23 @@ const figures = (() => {
     };
   }
 
+  // Vega-Lite warns of a height in steps wherever the width is fitted.
+  function embed(place, spec, renderer) {
+    const lines = new Set(spec.data.values.map(row => row.label)).size;
+    return vegaEmbed(place, {...spec, height: spec.height.step ? spec.height.step * lines : spec.height}, {renderer, ...QUIET});
+  }
+
   async function draw(place, figure) {
-    // Level 1 logs errors only. Vega would warn of each layer that has no rows on this page.
-    const {view} = await vegaEmbed(place, forScreen(figure, place.clientWidth), {renderer: "svg", actions: false, logLevel: 1});
+    const {view} = await embed(place, forScreen(figure, place.clientWidth), "svg");
     view.addEventListener("click", (_, item) => item?.datum?.href && follow(item.datum.href));
+    view.addEventListener("pointerover", (_, item) => place.style.cursor = item?.datum?.href ? "pointer" : "");
     linkMarks(place);
     // Lets the browser paint between charts.
     await new Promise(resolve => setTimeout(resolve));
   }
 
   async function toSVG(spec) {
-    const {view} = await vegaEmbed(document.createElement("div"), spec, {renderer: "none", actions: false, logLevel: 1});
+    const {view} = await embed(document.createElement("div"), spec, "none");
     return view.toSVG();
   }
 

@@ -21,7 +21,7 @@ SELECT encoding, head, relation FROM trees WHERE corpus = $corpus ORDER BY encod
 -- name: example_details
 -- The columns that describe a word and serve no analysis, such as an error's severity.
 SELECT DISTINCT corpus, name, title FROM column_uses JOIN corpora USING (corpus)
-WHERE example <> 'tree' AND kind = 'O' AND (use ->> 'cause') IS NULL AND NOT (use ->> 'sliced')::BOOLEAN AND (use ->> 'role') = 'other'
+WHERE example <> 'tree' AND NOT is_shared AND kind = 'O' AND (use ->> 'cause') IS NULL AND NOT (use ->> 'sliced')::BOOLEAN AND (use ->> 'role') = 'other'
 ORDER BY ALL;
 
 -- name: example_departures
