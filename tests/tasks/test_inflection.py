@@ -1,8 +1,10 @@
+import csv
 import unicodedata
 
 import pandas as pd
 import pytest
 
+from lingblame.analysis.units import documents
 from lingblame.errors import LingblameError
 from lingblame.formats.unimorph import as_feats, part_of_speech
 from lingblame.tasks.inflection import TASK
@@ -66,6 +68,11 @@ LAYOUTS = {
     "CRLF and blank lines": GOLD.replace("\n", "\r\n\r\n"),
     "spreadsheet": GOLD.replace("\n", " \t\t\n"),
     "header": "Lemma\tInflected\tMSD\n" + GOLD,
+    "header in another order": TABLE[["form", "tags", "lemma"]].to_csv(
+        sep="\t", index=False, header=["Form", "MSD", "Lemma"]
+    ),
+    "all in quotes": TABLE.to_csv(sep="\t", index=False, header=False, quoting=csv.QUOTE_ALL),
+    "frequencies": GOLD.replace("\n", "\t12\n"),
     "table": TABLE[["tags", "form", "lemma"]].to_csv(index=False),
     "frame": TABLE,
 }
@@ -81,13 +88,15 @@ def test_each_layout_gives_the_same_score(layout):
     ("system", "message"),
     [
         ("", "line 1: the file holds no item"),
-        (GOLD.replace("\t", " "), "line 1: .* separated by tabs, but found spaces"),
+        (GOLD.replace("\t", " "), "line 1: .* separated by tabs, but found no tab in"),
         (GOLD.replace("\tN;LOC;SG", ""), r"line 2: .* but found 'ev\\tevde'.*--lenient"),
         ("a\tb\tc\n", "line 1: neither the second nor the third column holds UniMorph tags"),
         (
             GOLD.replace("LOC", "DAT"),
             r"lacks 1 of gold's items, first 'ev' with N;LOC;SG \(gold, line 2\).*--lenient",
         ),
+        (GOLD.replace("LOC;SG", "LOC;SG\tevde"), "line 2: two columns seem to hold forms"),
+        (GOLD.replace("gördü mü", "gördü\tmü"), "line 3: has 4 columns, and no tags in the second or third"),
         (GOLD + "el\teller\tN;NOM;PL\n", "has 1 of its own that gold lacks, first 'el'"),
         ("el\teller\tN;NOM;PL\n", "has none of gold's pairs"),
     ],
@@ -95,6 +104,15 @@ def test_each_layout_gives_the_same_score(layout):
 def test_bad_outputs_are_refused(system, message):
     with pytest.raises(LingblameError, match=f"system.*{message}"):
         judge("inflection", GOLD, system)
+
+
+def test_an_output_without_forms_is_scored_with_a_warning():
+    result = judge("inflection", GOLD, TABLE.assign(form="").to_csv(sep="\t", index=False, header=False))
+    assert "has no form at all" in notes(result, undermining=True)
+
+
+def test_the_forms_of_a_lemma_are_resampled_together():
+    assert documents(read_gold("inflection", GOLD)).tolist() == [0, 0, 1, 2]
 
 
 def test_gold_needs_its_forms():

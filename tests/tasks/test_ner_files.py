@@ -39,6 +39,8 @@ LAYOUTS = {
     "HIPE": laid_out("{0}\t{1}\tO\t_", "TOKEN\tNE-COARSE-LIT\tNE-NESTED\tMISC\n").replace(
         "_\n\n", "EndOfSentence\n"
     ),
+    "HIPE in another order": laid_out("O\t{1}\t{0}", "NE-NESTED\tNE-COARSE-LIT\tTOKEN\n"),
+    "all in quotes": laid_out('"{0}"\t"{1}"'),
     "table": TABLE.to_csv(index=False),
     "frame": TABLE,
 }

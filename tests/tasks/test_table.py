@@ -8,7 +8,7 @@ from lingblame import analyze
 from lingblame.errors import LingblameError
 from lingblame.tasks.table import TASK
 from support.evaluated import tabulated
-from support.scoring import given, kinds, read_gold, totals
+from support.scoring import given, kinds, notes, read_gold, totals
 from support.toy_language import EXAMPLES
 
 CSV = """sentence,form,feats,is_error,error_kind,stress
@@ -34,11 +34,14 @@ def two_systems(other):
         CSV,
         TABLE.to_csv(sep="\t"),
         TABLE.to_csv(sep=";", index=False).replace(".5", ",5"),
+        TABLE.to_csv(sep="\t", index=False).replace(".5", ",5"),
+        CSV.replace(",", ", ").replace("a, b", "a,b"),
+        CSV.replace("sentence,form,feats,is_error", "Sentence,FORM,Feats,Is Error"),
         TABLE.assign(is_error=[True, False, True, None], stress=[0.5, 1.5, 2, None]),
         TABLE.assign(is_error=[1.0, 0.0, 1.0, float("nan")]),
         TABLE.assign(is_error=["Yes", "no", "TRUE", "NA"]),
     ],
-    ids=["CSV", "TSV", "semicolons", "booleans", "floats", "words"],
+    ids=["CSV", "TSV", "semicolons", "decimal commas", "spaces", "capitals", "booleans", "floats", "words"],
 )
 def test_each_spelling_gives_the_same_outcomes(table):
     corpus = corpus_of(table)
@@ -83,6 +86,15 @@ def test_columns_that_restate_the_outcome_are_no_causes():
         .columns
     )
     assert [name for name in ("correct", "prediction", "hard") if columns[name].use.cause] == ["hard"]
+
+
+def test_a_note_says_why_a_column_is_no_cause():
+    rows = {"sentence": range(40), "form": "a", "is_error": 0, "correct": 1, "pitch": [*range(39), "#DIV/0!"]}
+    said = notes(corpus_of(pd.DataFrame(rows)).outputs["system"].evaluation)
+    assert "the column correct is no cause in the budget: by its name" in said
+    assert (
+        "the column pitch is no cause in the budget: it has more than 29 values, and '#DIV/0!' is not" in said
+    )
 
 
 @pytest.mark.parametrize(

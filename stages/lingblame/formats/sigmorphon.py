@@ -1,7 +1,8 @@
 """Read inflection data as SIGMORPHON and UniMorph write it: a lemma, a form and its tags on each line."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -19,6 +20,7 @@ TAGS = "UniMorph tags"
 
 _SAMPLE_LINES = 1_000
 _TAG_NAMES = ("tags", "feats", "features", "msd")
+_HEADER_ADVICE = "a first line with the names lemma, form and tags says which column is which"
 
 
 def read_inflections(file: Input, *, is_output: bool = False, lenient: bool = False) -> Corpus:
@@ -44,28 +46,26 @@ def _from_frame(frame: Frame) -> Corpus:
 
 def _from_text(text: Text, *, lenient: bool) -> Corpus:
     rows = {number: _cells(line) for number, line in enumerate(text.lines, 1) if line.strip()}
-    if (
-        rows
-        and "lemma" in (header := [cell.lower() for cell in rows[min(rows)]])
-        and {*header} & {*_TAG_NAMES}
-    ):
+    order = _named_order(rows[min(rows)]) if rows else None
+    if order:
         del rows[min(rows)]
-    faulty = [number for number, cells in rows.items() if len(cells) != 3]
-    if faulty and (not lenient or len(faulty) == len(rows)):
-        line = text.lines[faulty[0] - 1]
-        found = "spaces" if "\t" not in line and len(line.split()) > 2 else repr(line[:60])
-        cause = f"expected a lemma, a form and tags separated by tabs, but found {found}"
-        raise error_at(text.name, faulty[0], cause)
     if not rows:
         raise error_at(text.name, 1, "the file holds no item")
-    kept = {number: cells for number, cells in rows.items() if len(cells) == 3}
-    columns = [strings(column) for column in zip(*kept.values(), strict=True)]
-    tags = columns.pop(_tag_column(text.name, min(kept), columns))
-    corpus = _corpus(text.name, np.array(list(kept)), columns[0], columns[1], tags)
-    if not faulty:
-        return corpus
-    place = f"{len(faulty):,}, first at line {faulty[0]}"
-    return replace(corpus, notes=(f"{text.name}: lines without three columns are left out ({place})",))
+    widest = max(order or [2]) + 1
+    faulty = [number for number, cells in rows.items() if len(cells) < widest]
+    if faulty and (not lenient or len(faulty) == len(rows)):
+        line = text.lines[faulty[0] - 1]
+        found = f"{line[:60]!r}" if "\t" in line else f"no tab in {line[:60]!r}"
+        cause = f"expected a lemma, a form and tags separated by tabs, but found {found}"
+        raise error_at(text.name, faulty[0], cause)
+    kept = {number: cells for number, cells in rows.items() if len(cells) >= widest}
+    columns = [strings([cells[column] for cells in kept.values()]) for column in range(widest)]
+    notes = [] if order else list(_spare_columns(text.name, kept))
+    lemma, form, tags = (columns[each] for each in order or _guessed_order(text.name, min(kept), columns))
+    if faulty:
+        place = f"{len(faulty):,}, first at line {faulty[0]}"
+        notes.append(f"{text.name}: lines without three columns are left out ({place})")
+    return replace(_corpus(text.name, np.array(list(kept)), lemma, form, tags), notes=tuple(notes))
 
 
 def _cells(line: str) -> list[str]:
@@ -74,14 +74,39 @@ def _cells(line: str) -> list[str]:
     return cells if any(cells[3:]) else cells[:3]
 
 
-def _tag_column(name: str, line: int, columns: Sequence[Strings]) -> int:
+def _named_order(cells: Sequence[str]) -> list[int] | None:
+    """If the cells are a header, the columns of the lemma, the form and the tags."""
+    names = [cell.lower() for cell in cells]
+    tags = next((names.index(name) for name in _TAG_NAMES if name in names), None)
+    if "lemma" not in names or tags is None:
+        return None
+    others = [column for column in range(max(len(names), 3)) if column not in (names.index("lemma"), tags)]
+    if "form" not in names and len(others) > 1:
+        return None
+    return [names.index("lemma"), names.index("form") if "form" in names else others[0], tags]
+
+
+def _guessed_order(name: str, line: int, columns: Sequence[Strings]) -> list[int]:
     """The tags come last until SIGMORPHON 2022, and second in 2023."""
     found = [np.mean([looks_like_tags(cell) for cell in column[:_SAMPLE_LINES]]) for column in columns]
     if max(found[1:]) <= max(found[0], 0.5):
+        cause = "neither the second nor the third column holds UniMorph tags, such as N;GEN;PL"
+        raise error_at(name, line, f"{cause}; {_HEADER_ADVICE}")
+    return [0, 1, 2] if found[2] >= found[1] else [0, 2, 1]
+
+
+def _spare_columns(name: str, rows: Mapping[int, list[str]]) -> Iterator[str]:
+    """Such as frequencies. One that repeats forms may be gold beside a prediction, or the reverse."""
+    wide = {number: cells for number, cells in rows.items() if len(cells) > 3}
+    if twice := [number for number, cells in wide.items() if {*cells[1:3]} & {*cells[3:]} - {""}]:
+        raise error_at(name, twice[0], f"two columns seem to hold forms; {_HEADER_ADVICE}")
+    is_tags = cache(looks_like_tags)
+    if shifted := [number for number, cells in wide.items() if not any(map(is_tags, cells[1:3]))]:
         raise error_at(
-            name, line, "neither the second nor the third column holds UniMorph tags, such as N;GEN;PL"
+            name, shifted[0], f"has {len(wide[shifted[0]])} columns, and no tags in the second or third"
         )
-    return 2 if found[2] >= found[1] else 1
+    if wide:
+        yield f"{name}: columns after the third are left out ({len(wide):,} lines, first line {min(wide)})"
 
 
 def _corpus(name: str, line: Ints, lemma: Strings, form: Strings, tags: Strings) -> Corpus:

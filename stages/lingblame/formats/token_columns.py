@@ -101,7 +101,7 @@ def _asked(text: Text, wanted: int | str, names: Sequence[str], width: int) -> i
 
 def _likeliest(tagged: Sequence[int], names: Sequence[str], *, is_output: bool, is_numbered: bool) -> int:
     """CoNLL 2003 has chunks before its entities. HIPE and GermEval have nested entities after them."""
-    for start in ("pred" if is_output else "gold", "ne"):
+    for start in ("pred" if is_output else "gold", "ne-coarse-lit", "ne"):
         if named := [column for column in tagged if column < len(names) and names[column].startswith(start)]:
             return named[0]
     return tagged[0] if is_numbered else tagged[-1]

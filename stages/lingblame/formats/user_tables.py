@@ -15,6 +15,7 @@ MAX_COLUMNS = 200
 
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')
 _DECIMAL_COMMA = re.compile(r"-?\d+(,\d+)?([eE][-+]?\d+)?|NA|")
+_NO_THOUSANDS = re.compile(r"^-?0,|,(\d{1,2}|\d{4,})$")
 
 Rows = dict[int, list[str]]
 """By line."""
@@ -47,7 +48,7 @@ def _read_parquet(file: Input) -> Frame:
 def _parse(text: Text) -> Frame:
     first = next((line for line in text.lines if line.strip()), "")
     separator = "\t" if "\t" in first else ";" if first.count(";") > first.count(",") else ","
-    rows = _split_tabs(text) if separator == "\t" else _split_csv(text, separator)
+    rows = _split_tabs(text) if separator == "\t" else _split_csv(text, separator, f"{separator} " in first)
     rows = {line: cells for line, cells in rows.items() if any(map(str.strip, cells))}
     if not rows:
         raise LingblameError(f"{text.name}: is empty")
@@ -63,9 +64,11 @@ def _parse(text: Text) -> Frame:
     if "" in table.columns:
         raise LingblameError(f"{text.name}: a column has no name in the header")
     frame = Frame(text.name, table, by_line=True)
-    for name in table.columns.drop(["form", "lemma"], errors="ignore") if separator == ";" else ():
-        # Spreadsheets separate with semicolons where the comma is the decimal sign.
-        if all(map(_DECIMAL_COMMA.fullmatch, table[name])):
+    for name in table.columns.drop(["form", "lemma"], errors="ignore") if separator != "," else ():
+        # Semicolons go with decimal commas. With tabs, 1,234 is unsure.
+        cells = set(table[name].tolist())
+        is_sure = separator == ";" or any(map(_NO_THOUSANDS.search, cells))
+        if is_sure and all(map(_DECIMAL_COMMA.fullmatch, cells)):
             table[name] = [cell.replace(",", ".") for cell in table[name]]
     return frame
 
@@ -81,8 +84,9 @@ def _split_tabs(text: Text) -> Rows:
     return rows
 
 
-def _split_csv(text: Text, separator: str) -> Rows:
-    reader = csv.reader((f"{line}\n" for line in text.lines), delimiter=separator, strict=True)
+def _split_csv(text: Text, separator: str, is_spaced: bool) -> Rows:
+    lines = (f"{line}\n" for line in text.lines)
+    reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=is_spaced)
     try:
         return {reader.line_num: cells for cells in reader}  # noqa: B035
     except csv.Error as fault:

@@ -9,6 +9,8 @@ from lingblame.formats.text import Text
 from lingblame.formats.user_tables import read_user_table
 
 _TABLE_NAME = re.compile(r".*\.(csv(\.(gz|bz2|xz))?|parquet|pq)", re.IGNORECASE)
+_QUOTED = re.compile(r'(?<![^\t])"((?:[^"\t]|"")*)"(?![^\t])')
+_ALL_QUOTED = re.compile(r'"[^\t]+"(\t"[^\t]*")+')
 
 
 def table_or_text(file: Input, *columns: str) -> Frame | Text:
@@ -16,10 +18,15 @@ def table_or_text(file: Input, *columns: str) -> Frame | Text:
     if _TABLE_NAME.fullmatch(file.name):
         return read_user_table(file)
     content = file.read()
-    if (
-        isinstance(content, Text)
-        and content.lines
-        and {*columns} <= {*re.split(r'[\t,;"]', content.lines[0])}
-    ):
+    if not isinstance(content, Text) or not content.lines:
+        return content
+    if {*columns} <= {*re.split(r'[\t,;"]', content.lines[0])}:
         return read_user_table(replace(file, content=content))
-    return content
+    return _unquoted(content) if _ALL_QUOTED.fullmatch(content.lines[0]) else content
+
+
+def _unquoted(text: Text) -> Text:
+    """For a file whose every cell is in quotes, as R and some spreadsheets write it."""
+    return replace(
+        text, lines=[_QUOTED.sub(lambda cell: cell[1].replace('""', '"'), line) for line in text.lines]
+    )

@@ -55,7 +55,7 @@ def evaluate(gold: Corpus, output: Input, options: Options) -> Evaluation:
         label=gold.form,
         predicted={"label": form, "feats": feats},
         detailed_losses=Losses(everything, kind, strings(["", FAULTS])[(match < 0) * 1]),
-        notes=(*notes, *_encoding_notes(system, kind)),
+        notes=(*notes, *_form_notes(system, kind), *(Note(text, about_gold=True) for text in gold.notes)),
     )
 
 
@@ -143,7 +143,9 @@ def _stem(lemma: str, form: str) -> str:
     return lemma[found.a : found.a + found.size] or form
 
 
-def _encoding_notes(system: Corpus, kind: Strings) -> Iterator[Note]:
+def _form_notes(system: Corpus, kind: Strings) -> Iterator[Note]:
+    if (system.form == "").all():
+        yield Note(f"{system.name}: has no form at all, as in a covered test file", undermines=True)
     for each in _ENCODING_KINDS:
         if count := int(np.sum(kind == each)):
             points = 100 * count / len(kind)

@@ -1,15 +1,15 @@
 """Any task: the user has judged each word, and gives the outcomes as a table."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
 
 import numpy as np
 import pandas as pd
 
 from lingblame.arrays import Ints, Strings, strings
 from lingblame.errors import LingblameError
-from lingblame.features.families.user_columns import word_column
+from lingblame.features.families.user_columns import MAX_LEVELS, word_column
 from lingblame.features.family import ColumnUse, WordColumn
 from lingblame.formats.corpus import Corpus
 from lingblame.formats.frames import Frame
@@ -19,7 +19,7 @@ from lingblame.formats.treebanks import read_words
 from lingblame.formats.user_tables import read_user_table
 from lingblame.formats.word_tables import table_or_text
 from lingblame.stats.metric import f1_metric
-from lingblame.tasks.evaluation import Evaluation, Losses, accuracy_counts
+from lingblame.tasks.evaluation import Evaluation, Losses, Note, accuracy_counts
 from lingblame.tasks.task import Options, Task
 
 _PREDICTED = {f"predicted_{name}": name for name in ("label", "lemma", "upos", "feats")}
@@ -39,14 +39,18 @@ class JudgedWords(Corpus):
 def read_gold(files: Sequence[Input], outputs: Sequence[Input], options: Options) -> JudgedWords:
     if outputs:
         raise LingblameError("the task table takes no system: the column system of the table names them")
-    frame = read_user_table(files[0])
+    frame = _with_known_names(read_user_table(files[0]))
     outcomes = read_outcomes(frame)
     text = {name: cells_as_text(frame, name) for name in _TEXT_COLUMNS if name in frame.table.columns}
     text = {name: values for name, values in text.items() if pd.notna(values).any()}
     own = _own_columns(frame)
+    notes = tuple(Note(f"{frame.name}: {text}", about_gold=True) for text in _idle_columns(own))
     return JudgedWords(
         **{each.name: getattr(outcomes.words, each.name) for each in fields(Corpus)},
-        evaluations={system: _evaluation(outcomes, row, text, own) for system, row in outcomes.row.items()},
+        evaluations={
+            system: replace(_evaluation(outcomes, row, text, own), notes=notes)
+            for system, row in outcomes.row.items()
+        },
     )
 
 
@@ -63,6 +67,27 @@ def evaluate(gold: Corpus, output: Input, options: Options) -> Evaluation:
 def _evaluations(gold: Corpus) -> Mapping[str, Evaluation]:
     assert isinstance(gold, JudgedWords)
     return gold.evaluations
+
+
+def _with_known_names(frame: Frame) -> Frame:
+    """`Is Error` is `is_error`, unless the table has that too."""
+    plain = {name: re.sub(r"[\s-]+", "_", str(name).strip().lower()) for name in frame.table.columns}
+    lacking = {*WORD_COLUMNS, *_TEXT_COLUMNS}.difference(frame.table.columns)
+    names = {name: known for name, known in plain.items() if known in lacking}
+    return replace(frame, table=frame.table.rename(columns=names)) if names else frame
+
+
+def _idle_columns(columns: Mapping[str, WordColumn]) -> Iterator[str]:
+    """Why a column is no cause, where the user may have meant it as one."""
+    for name, column in columns.items():
+        if _ABOUT_THE_OUTCOME.fullmatch(name.lower()):
+            yield f"the column {name} is no cause in the budget: by its name, it restates the outcome"
+        elif not column.use.cause and len(distinct := pd.Series(column.values).dropna().unique()) > 1:
+            is_text = pd.isna(pd.to_numeric(distinct, errors="coerce"))
+            yield (
+                f"the column {name} is no cause in the budget: it has more than {MAX_LEVELS - 1} values, "
+                f"and {distinct[is_text.argmax()]!r:.40} is not read as a number"
+            )
 
 
 def _own_columns(frame: Frame) -> dict[str, WordColumn]:
