@@ -10,6 +10,7 @@ from lingblame import LingblameError, limits
 from lingblame.formats.cupt import Mwe, mwes_by_sentence, parse_cupt
 from lingblame.formats.text import Text
 from lingblame.study.params import read_study
+from support.evaluated import tabulated
 from support.readers import FILES, first_sentences, judge, summary
 from support.workspace import ROOT
 
@@ -104,6 +105,15 @@ def test_cupt_ids_that_start_again_continue_the_sentence(category):
         "word IDs start again at 1 with no blank line before them (1, first at line 3)"
         in result.notes[0].text
     )
+
+
+def test_the_shape_of_parsemes_turkish_files_is_analysed():
+    """They have no tags or trees, `_` as a form, and IDs that start again."""
+    rows = [(1, "dua", "1:LVC.full"), (2, "_", "1"), (3, "ederek", "*"), (1, "Hem", "*"), (2, "hac", "*")]
+    gold = "".join(f"{i}\t{form}\t{form}" + "\t_" * 7 + f"\t{code}\n" for i, form, code in rows) + "\n"
+    output = gold + gold.replace("1:LVC.full", "*").replace("\t1\n", "\t*\n")
+    run = tabulated(2 * gold, {"a": output}, "vmwe")
+    assert run.corpus.outputs["a"].evaluation.wrong.nonzero()[0].tolist() == [5, 6]
 
 
 def test_a_no_break_space_between_tokens_is_named():

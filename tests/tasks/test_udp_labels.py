@@ -77,6 +77,20 @@ def test_a_gold_label_that_the_output_spells_otherwise_leaves_its_words_no_way_t
     assert result.losses.forced_by.tolist() == ["", "", "", "label_spelling", ""] * 10
 
 
+@pytest.mark.parametrize(
+    ("heads", "note"),
+    [
+        ("23333", "makes each root its own head, .* costs 20.00 points: LAS is 80.00, and would be 100.00"),
+        ("12222", "counts heads from 0, .* LAS is 0.00, and would be 100.00"),
+        ("12022", "counts heads from 0, .* LAS is 20.00, and would be 100.00"),
+        ("13033", "$"),
+    ],
+)
+def test_heads_that_are_numbered_otherwise_get_a_note(heads, note):
+    output = re.sub(r"(?m)^(\d)(.*)\t\d\t", lambda row: f"{row[1]}{row[2]}\t{heads[int(row[1]) - 1]}\t", UD)
+    assert re.match(f"(system: )?{note}", notes(judge(UD, output), undermining=True))
+
+
 def test_a_column_that_one_side_leaves_empty_gets_a_note():
     bare = re.sub(r"\t[A-Z]\w+=[^\t]*", "\t_", UD)
     assert notes(judge(UD, bare)) == "system: leaves FEATS empty, which lowers UFeats and MLAS"

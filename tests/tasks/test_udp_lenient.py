@@ -2,7 +2,9 @@
 
 # ruff: noqa: E501
 
+import json
 import random
+import re
 import unicodedata
 
 import numpy as np
@@ -22,6 +24,7 @@ SENTENCES = {
 S1, S2, S3 = (f"# sent_id = {name}\n{conllu_text(words)}" for name, words in SENTENCES.items())
 GOLD = S1 + S2 + S3
 INVENTED = conllu_text("Hope/VERB/0/root this/PRON/3/nsubj helps/VERB/1/ccomp")
+FOUR_COLUMNS = re.sub(r"(?m)^(\d\t\S+)(?:\t\S+){4}(\t\S+\t\S+).*", r"\1\2", GOLD)
 LOUDLY = "3\tloudly\tloudly\tADV\t_\t_\t2\tadvmod\t_\t_\n"
 
 # The output, what its refusal says, and under --lenient the wrong words and the number of predicted ones.
@@ -41,6 +44,10 @@ FAULTY = {
     "reordered": (S3 + S1 + S2, "in another order", [], 12),
     "fenced": (f"```conllu\n{GOLD}```\n", "line 1: found a Markdown code fence", [], 12),
     "chatty": (f"Here it is:\n\n{S1}2 more follow.\n{S2}{S3}Enjoy!", "line 1: expected 10 columns", [], 12),
+    "table": (re.sub(r"(?m)^(\d.*)", r"| \1 |", GOLD).replace("\t", " | "), "line 2: found a Markdown table", [], 12),
+    "own columns": ("ID\tFORM\tHEAD\tDEPREL\n" + FOUR_COLUMNS, "line 1: .* found 4; .*global.columns", [], 12),
+    "virtual root": (GOLD.replace("\n1\t", "\n0\tROOT" + "\t_" * 8 + "\n1\t"), "found '0'", [], 12),
+    "decimal heads": (re.sub(r"(\t\d)\t", r"\1.0\t", GOLD), "HEAD is '2.0'", [], 12),
     "spaces": (GOLD.replace("\t", "   "), "separated by spaces", [], 12),
     "eight columns": (GOLD.replace("\t_\t_\n", "\n"), "found 8", [], 12),
     "no blank lines": (GOLD.replace("\n\n", "\n"), "blank line may be missing", [], 12),
@@ -63,6 +70,23 @@ def test_a_fault_is_refused_by_its_cause_and_counts_as_wrong_when_lenient(case):
     assert result.losses.lost.tolist() == result.wrong.tolist()
     assert result.counts["las"].sum(axis=0).tolist() == [12 - len(wrong), 12, predicted]
     assert "system" in notes(result)
+
+
+@pytest.mark.parametrize(
+    ("output", "cause"),
+    [
+        (FOUR_COLUMNS, "found 4; other columns need .*global.columns = ID FORM HEAD DEPREL`"),
+        (re.sub(r"(?m)^\d", lambda found: str(int(found[0]) - 1), GOLD), "expected the word ID 1, found '0'"),
+        (re.sub(r"\t\d\t", "\tx\t", GOLD), "HEAD is 'x', not a word ID or 0"),
+        (GOLD.replace("\t", "\\t"), "backslash and t in place of a tab, which is no part of CoNLL-U"),
+        (json.dumps({"parse": GOLD}), "found JSON, which is no part of CoNLL-U"),
+    ],
+    ids=range(5),
+)
+def test_what_leniency_cannot_read_is_refused_without_offering_it(output, cause):
+    for lenient in (False, True):
+        with pytest.raises(LingblameError, match=f"{cause}$"):
+            judge(GOLD, output, lenient=lenient)
 
 
 def test_leniency_changes_nothing_for_a_sound_output():

@@ -19,6 +19,7 @@ UNREADABLE = "lingblame:unreadable"
 
 _ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
 _HEAD = re.compile(r"-?[0-9]+|_")
+_TABLE_RULE = re.compile(r"(?<!\S)\|(?!\S)")
 _SENT_ID = re.compile(r"#\s*sent_id\s*=(.*)")
 
 Repairs = dict[str, list[int]]
@@ -42,6 +43,10 @@ def salvage_conllu(text: Text) -> Corpus:
     sentences = list(_sentences(_rows(text, repairs), repairs))
     if not sentences:
         raise error_at(text.name, 1, "no line is a row of CoNLL-U")
+    if 2 * sum(rows[0].first == 0 for rows in sentences) > len(sentences):
+        raise error_at(
+            text.name, sentences[0][0].line, "IDs count from 0, so HEAD 0 could be the root or a word"
+        )
     words: list[_Row] = []
     heads: list[int] = []
     multiwords: list[Multiword] = []
@@ -57,6 +62,8 @@ def salvage_conllu(text: Text) -> Corpus:
         multiwords += _multiwords(rows, len(words), repairs)
         words += own
         starts.append(len(words))
+    if all(UNREADABLE in row.cells for row in words):
+        raise error_at(text.name, words[0].line, "no row can be read in full")
     done = (f"{what} ({count(len(lines))}, first at line {lines[0]})" for what, lines in repairs.items())
     return Corpus(
         name=text.name,
@@ -84,13 +91,24 @@ def _rows(text: Text, repairs: Repairs) -> Iterator[_Row]:
         if not line or (line.startswith("#") and line.count("\t") != len(columns) - 1):
             follows_break |= not line
             continue
+        if line.startswith("|") and "\t" not in line:
+            line = "\t".join(_TABLE_RULE.split(line)[1:]).replace("\\|", "|").rstrip("\t")
+            repairs.setdefault("lines of a Markdown table", []).append(number)
+        if (names := tuple(line.upper().split()))[:2] == COLUMNS[:2] and {*names} <= {*COLUMNS}:
+            columns, follows_break = names, True
+            repairs.setdefault("headers, which name the columns", []).append(number)
+            continue
         cells, repair = _cells(line, columns)
         identifier = _ID.fullmatch(cells.get("ID", ""))
-        if not identifier or not cells.get("FORM"):
+        is_virtual_root = (cells.get("ID"), cells.get("FORM", "").strip("<>[]-").upper()) == ("0", "ROOT")
+        if not identifier or not cells.get("FORM") or is_virtual_root:
             repairs.setdefault("lines that are no rows, such as code fences", []).append(number)
             continue
         if repair:
             repairs.setdefault(repair, []).append(number)
+        if cells.get("HEAD", "").endswith(".0"):
+            cells["HEAD"] = cells["HEAD"].removesuffix(".0")
+            repairs.setdefault("heads with a decimal point, as pandas writes them", []).append(number)
         if identifier[2] != ".":
             last = int(identifier[3]) if identifier[2] else None
             yield _Row(number, int(identifier[1]), last, cells, sent_id, follows_break)

@@ -9,7 +9,7 @@ import numpy as np
 from lingblame.arrays import Bools, Ints, Strings, strings
 from lingblame.errors import LingblameError
 from lingblame.formats.conllu import parse_conllu
-from lingblame.formats.corpus import Corpus
+from lingblame.formats.corpus import NO_HEAD, Corpus
 from lingblame.formats.frames import Frame, corpus_of
 from lingblame.formats.inputs import Input
 from lingblame.formats.salvage import UNREADABLE, salvage_conllu
@@ -111,7 +111,7 @@ def read_system(output: Input, required: Sequence[str], *, lenient: bool) -> Cor
         return parse_conllu(content)
     except LingblameError as fault:
         salvaged = _salvaged(content)
-        if salvaged is None:
+        if salvaged is None or ("head" in required and (salvaged.head == NO_HEAD).all()):
             raise
         if not lenient:
             raise LingblameError(f"{fault}. With --lenient, what can be read is scored") from None
@@ -155,8 +155,9 @@ def _explain(gold: Corpus, lined: LinedUp, lenient: bool) -> list[Note]:
             "wrong and the rest is scored"
         )
     if faults:
-        lost = _share(lined.gold_fault != "")
-        text = f"{name}: has {faults}, so {lost} count as wrong. The first: {first_fault(gold, lined)}"
+        lost = lined.gold_fault != ""
+        cost = f"{_share(lost)} count as wrong" if lost.any() else "its precision is lower"
+        text = f"{name}: has {faults}, so {cost}. The first: {first_fault(gold, lined)}"
         notes.append(Note(text, undermines=True))
     elif not lined.is_reordered:
         place = first_multiword_difference(gold, lined)

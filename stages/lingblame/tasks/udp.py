@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import ClassVar, Literal
 
 import numpy as np
@@ -22,7 +22,7 @@ from lingblame.tasks.spelling import SPELLING, never_written, spelling_notes
 from lingblame.tasks.tag_conventions import annotated_columns, tag_notes
 from lingblame.tasks.tag_scores import TAG_METRICS, same_tags
 from lingblame.tasks.task import Options, Task
-from lingblame.tasks.udp_notes import empty_column_notes, scheme_notes, tree_notes
+from lingblame.tasks.udp_notes import empty_column_notes, numbering_notes, scheme_notes, tree_notes
 
 _TITLES = {
     "las": "LAS",
@@ -103,6 +103,7 @@ def compare(gold: Corpus, system: Corpus, options: ParsingOptions) -> Evaluation
         notes=(
             *matched.notes,
             *tree_notes(matched.system, is_ud=options.is_ud),
+            *numbering_notes(matched.system, partial(_las, matched, options)),
             *spelling,
             *tag_notes(matched, ("upos", "feats")),
             *(replace(note, undermines=False) for note in tag_notes(matched, ["lemma"])),
@@ -195,6 +196,12 @@ class _Pair:
         name = self.matched.system.name
         predicted = np.where(self.gold_kept, self.predicted["label"], strings([None]))
         return spelling_notes(name, "relations", self.label, predicted, "LAS", las, known=self.known)
+
+
+def _las(matched: Matched, options: ParsingOptions, system: Corpus) -> float:
+    """With other heads for the system's words."""
+    pair = _Pair(replace(matched, system=system), options)
+    return _LAS.of(pair.f1(pair.correct)) or 0
 
 
 def _kept(corpus: Corpus, options: ParsingOptions) -> Bools:

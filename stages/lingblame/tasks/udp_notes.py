@@ -1,16 +1,22 @@
 """What a reader of parsing scores should know about the trees and the relations behind them."""
 
+from collections.abc import Callable
+from dataclasses import replace
+
 import numpy as np
 
 from lingblame.formats import relations
 from lingblame.formats.corpus import NO_HEAD, Corpus, universal_feats
-from lingblame.formats.trees import tree_warning
+from lingblame.formats.trees import past_last_word, tree_warning
 from lingblame.tasks.evaluation import Note
 from lingblame.tasks.tag_conventions import annotated_columns
 from lingblame.wording import counted, listed
 
 _LABELS = {"base": "base labels, without subtypes", "full": "full labels, with subtypes"}
 _SCORES = {"upos": ("UPOS", "MLAS"), "feats": ("UFeats", "MLAS"), "lemma": ("lemma accuracy", "BLEX")}
+# Either way of numbering makes words their own heads in most sentences, which parsers hardly ever do.
+_LEAST_LOOPS_PER_SENTENCE = 0.2
+_LEAST_POINTS = 1
 
 
 def tree_notes(system: Corpus, *, is_ud: bool) -> list[Note]:
@@ -28,6 +34,24 @@ def tree_notes(system: Corpus, *, is_ud: bool) -> list[Note]:
     if faults := tree_warning(system, root_label="root" if is_ud else None):
         notes.append(Note(faults))
     return notes
+
+
+def numbering_notes(system: Corpus, las: Callable[[Corpus], float]) -> list[Note]:
+    """Where heads are numbered as in a library such as spaCy, and not as in CoNLL-U."""
+    if np.sum(system.head == system.position) < _LEAST_LOOPS_PER_SENTENCE * system.sentence_count:
+        return []
+    scores = {}
+    for shift, habit in enumerate(("makes each root its own head", "counts heads from 0")):
+        head = np.where(system.head == NO_HEAD, NO_HEAD, system.head + shift)
+        is_root = (head == system.position) | ((system.head == 0) & (system.base_relation == "root"))
+        mended = replace(system, head=np.where(is_root, 0, head))
+        scores[habit] = las(replace(mended, head=np.where(past_last_word(mended), NO_HEAD, mended.head)))
+    habit, before = max(scores, key=scores.__getitem__), las(system)
+    text = (
+        f"{system.name}: {habit}, whereas CoNLL-U counts words from 1 and gives the root the HEAD 0. That "
+        f"costs {scores[habit] - before:.2f} points: LAS is {before:.2f}, and would be {scores[habit]:.2f}"
+    )
+    return [Note(text, undermines=True)] if scores[habit] - before >= _LEAST_POINTS else []
 
 
 def empty_column_notes(gold: Corpus, system: Corpus, *, is_ud: bool) -> list[Note]:
