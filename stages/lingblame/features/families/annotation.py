@@ -30,7 +30,7 @@ _USE = Cause(
     ("no", "rare", "new"),
     reference="a usual relation or an unseen form",
     exposed=f"a relation that is unusual for their form (under {_USUAL}% in training)",
-    related=("relation", "label"),
+    related=("relation", "label", "seen", "train_count"),
     trees_only=True,
 )
 
