@@ -7,6 +7,7 @@ import pytest
 from scipy.sparse import csr_array
 
 from lingblame.stats.clustered_tests import Clusters, Outcome
+from lingblame.stats.kernels import weighted_gram
 from lingblame.stats.nested_tests import NestedSets, model_z
 
 SIZE, PATTERNS = 3000, 40
@@ -85,3 +86,9 @@ def test_many_nested_sets_at_once_equal_each_alone(seeds, with_documents):
     assert sets.above_rest(inner, outer) == pytest.approx(alone)
     assert sets.above_zero(inner) == pytest.approx([outcome.above_zero(members[each]) for each in inner])
     assert (np.abs(model_z(sets.moments, inner, outer)) >= np.abs(alone) - 1e-9).all()
+
+
+def test_the_gram_matrix_is_the_dense_product():
+    random = np.random.default_rng(0)
+    marks, weight = 1.0 * (random.random((200, 9)) < 0.3), random.random(200)
+    assert weighted_gram(csr_array(marks), weight) == pytest.approx(marks.T * weight @ marks)

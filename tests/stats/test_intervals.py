@@ -9,7 +9,7 @@ from lingblame.stats.intervals import score_intervals
 from lingblame.stats.metric import ratio_metric
 from lingblame.stats.multiplicity import holm, q_values
 from lingblame.stats.rates import rate_intervals
-from lingblame.stats.resampling import Resamples
+from lingblame.stats.resampling import Resamples, percentile_interval
 
 ERRORS = ratio_metric("errors", "errors", {"wrong": 100}, {"gold": 1}, higher_is_better=False)
 
@@ -69,6 +69,23 @@ def test_f1_intervals_equal_a_plain_bootstrap_of_the_same_sentences():
     found = f1_intervals(LabelledTokens(None, wrong, sentence), predictions, resamples).iloc[2]
     assert found.statistic == "delta_f1"
     assert [found.low, found.high] == pytest.approx(np.quantile(deltas, [0.025, 0.975]))
+
+
+@pytest.mark.parametrize("count", [1, 2, 41, 200])
+def test_percentile_intervals_are_numpys(count):
+    draws = np.random.default_rng(0).normal(size=(count, 3))
+    draws[0, 2] = np.nan
+    expected = np.quantile(draws, [0.025, 0.975], axis=0)
+    assert np.array(percentile_interval(draws)) == pytest.approx(expected, nan_ok=True)
+
+
+@pytest.mark.parametrize("scale", [1, 0.1, 10**7 + 1])
+def test_remembered_and_single_precision_totals_are_the_plain_product(scale):
+    values, resamples = scale * np.random.default_rng(0).integers(9, size=(50, 3)), Resamples(50, 20, 0)
+    expected = resamples.totals(np.eye(50)) @ values
+    resamples.totals_of([values[:, 1:2]])
+    for found in (np.hstack(resamples.totals_of([values[:, :2], values[:, 2:]])), resamples.totals(values)):
+        assert found == pytest.approx(expected, rel=1e-12)
 
 
 def test_corrections_for_many_tests():

@@ -41,15 +41,21 @@ def hard_tokens(gold: Corpus, evaluations: Sequence[Evaluation]) -> pd.DataFrame
     systems = np.sum([each.labelled & each.losses.items for each in evaluations], axis=0)
     wrong = np.sum([each.wrong & each.losses.items for each in evaluations], axis=0)
     enough = systems >= max(MIN_SYSTEMS, len(evaluations) / 2)
-    rows = []
-    for word in np.flatnonzero(enough & (100 * wrong >= WRONG_PERCENT * systems)).tolist():
-        arcs = Counter(
-            (int(each.predicted["head"][word]), each.predicted["label"][word])
-            for each in evaluations
-            if "head" in each.predicted and each.wrong[word] and each.predicted["head"][word] >= 0
+    hard = np.flatnonzero(enough & (100 * wrong >= WRONG_PERCENT * systems))
+    answers = [
+        zip(
+            np.where(each.wrong, each.predicted["head"], -1)[hard].tolist(),
+            each.predicted["label"][hard],
+            strict=True,
         )
+        for each in evaluations
+        if "head" in each.predicted
+    ]
+    figures = np.column_stack([gold.sentence + 1, gold.position, systems, wrong])[hard].tolist()
+    rows = []
+    for (sentence, position, judging, failing), *given in zip(figures, *answers, strict=True):
+        arcs = Counter(arc for arc in given if arc[0] >= 0)
         votes = max(arcs.values(), default=0)
         head, relation = min(arc for arc in arcs if arcs[arc] == votes) if arcs else (None, None)
-        place = int(gold.sentence[word]) + 1, int(gold.position[word])
-        rows.append(HardToken(*place, int(systems[word]), int(wrong[word]), head, relation, votes))
+        rows.append(HardToken(sentence, position, judging, failing, head, relation, votes))
     return frame_of(HardToken, rows).astype({"consensus_head": "Int64"})

@@ -15,9 +15,9 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
 
 from lingblame.arrays import Bools, Floats, Ints, Strings, map_distinct
+from lingblame.stats.kernels import Indices, Tokens
 from lingblame.stats.resampling import ratio
 
 NO_VARIANCE = 1e-9
@@ -38,6 +38,11 @@ class Clusters:
     def of(cls, sentence: Ints, form: Strings, pattern: Ints, document: Ints | None = None) -> "Clusters":
         word, words = pd.factorize(map_distinct(str.lower, form))
         return cls(sentence, word, words.tolist(), pattern, int(pattern.max()) + 1, document)
+
+    @cached_property
+    def order(self) -> Ints:
+        """The words, pattern by pattern."""
+        return np.argsort(self.pattern, kind="stable")
 
     def by_pattern(self, values: Floats | Bools) -> Floats:
         """Sum a value of each word over each pattern."""
@@ -88,6 +93,22 @@ class Outcome:
     @cached_property
     def moments_of_squared_weights(self) -> Floats:
         return self._moments(self.weight**2)
+
+    @cached_property
+    def by_sentence(self) -> Tokens:
+        """The weights and weighted values, pattern by pattern, with the sentence as the cluster."""
+        clusters = self.clusters
+        starts = np.append(0, np.bincount(clusters.pattern, minlength=clusters.patterns).cumsum())
+        weight, value = self.weight[clusters.order], self.value[clusters.order]
+        return Tokens(starts.astype(np.uint32), self._ordered(clusters.sentence), weight * value, weight)
+
+    @property
+    def by_word(self) -> Tokens:
+        return self.by_sentence._replace(cluster=self._ordered(self.clusters.word))
+
+    @property
+    def by_document(self) -> Tokens:
+        return self.by_sentence._replace(cluster=self._ordered(np.asarray(self.clusters.document)))
 
     @cached_property
     def run_sums(self) -> list[tuple[Floats, Floats]]:
@@ -151,12 +172,8 @@ class Outcome:
             variance += max(0, beyond_tokens) / len(by_seed)
         return float(terms.sum() / np.sqrt(variance))
 
-    def by_pattern_and(self, cluster: Ints) -> csr_array:
-        """Shape (patterns, clusters). The real part sums the weighted values, the imaginary the weights."""
-        kept = np.flatnonzero(self.labelled)
-        places = self.clusters.pattern[kept].astype(np.int32), cluster[kept].astype(np.int32)
-        shape = self.clusters.patterns, int(cluster.max()) + 1
-        return csr_array(((self.weight * (self.value + 1j))[kept], places), shape)
+    def _ordered(self, cluster: Ints) -> Indices:
+        return cluster[self.clusters.order].astype(np.uint32)
 
     def _moments(self, weight: Floats) -> Floats:
         by_pattern, weighted = self.clusters.by_pattern, weight * self.value

@@ -12,9 +12,8 @@ from scipy.sparse import csr_array, vstack
 
 from lingblame.arrays import Floats, Ints
 from lingblame.stats.clustered_tests import NO_VARIANCE, Outcome
+from lingblame.stats.kernels import cluster_squares
 from lingblame.stats.resampling import ratio
-
-_DENSE_CELLS = 1_000_000
 
 
 def model_z(moments: Floats, inner: Ints, outer: Ints) -> Floats:
@@ -68,13 +67,16 @@ class NestedSets:
         ones, values, squares = squared_sides(self._moments_of_squared_weights)
         by_token = squares - 2 * middle * values + middle**2 * ones
         by_word, by_sentence = (
-            each.squares(inner, outer, share, 1, -centre) for each in (self._by_word, self._by_sentence)
+            cluster_squares(self.members, each, inner, outer, share, centre)
+            for each in (outcome.by_word, outcome.by_sentence)
         )
         variance = np.fmax(model_variance, by_word) + np.maximum(0, by_sentence - by_token)
         if outcome.document_covariance:
             within_documents, within_sentences = (
-                each.squares(inner, outer, share, 0, np.ones(len(centre)))
-                for each in (self._by_document, self._by_sentence)
+                cluster_squares(
+                    self.members, each._replace(value=each.weight), inner, outer, share, 0 * centre
+                )
+                for each in (outcome.by_document, outcome.by_sentence)
             )
             variance += outcome.document_covariance * np.maximum(0, within_documents - within_sentences)
         for by_seed, token_variance in outcome.run_sums:
@@ -90,67 +92,6 @@ class NestedSets:
     @cached_property
     def _moments_of_squared_weights(self) -> Floats:
         return self._sums(self.outcome.moments_of_squared_weights)
-
-    @cached_property
-    def _by_word(self) -> "_ClusterSums":
-        return self._by(self.outcome.clusters.word)
-
-    @cached_property
-    def _by_sentence(self) -> "_ClusterSums":
-        return self._by(self.outcome.clusters.sentence)
-
-    @cached_property
-    def _by_document(self) -> "_ClusterSums":
-        return self._by(np.asarray(self.outcome.clusters.document))
-
-    def _by(self, cluster: Ints) -> "_ClusterSums":
-        return _ClusterSums(self.members @ self.outcome.by_pattern_and(cluster))
-
-
-@dataclass(frozen=True)
-class _ClusterSums:
-    sums: csr_array
-    """Shape (sets, clusters), with the two parts of `Outcome.by_pattern_and`."""
-
-    def squares(self, inner: Ints, outer: Ints, share: Floats, values: int, weights: Floats) -> Floats:
-        """The sum over clusters of (x of the inner set - share * x of the outer set) squared.
-
-        x is `values` times the real part, plus the outer set's entry of `weights` times the imaginary.
-        """
-        weight = weights[outer]
-        real, mixed, imaginary = self._products
-
-        def own(sets: Ints) -> Floats:
-            return np.asarray(values * (real[sets] + 2 * weight * mixed[sets]) + weight**2 * imaginary[sets])
-
-        cross = np.zeros(len(inner))
-        larger, place = np.unique(outer, return_inverse=True)
-        width = self.sums.shape[1]
-        step = max(1, _DENSE_CELLS // width)
-        for start in range(0, len(larger) if share.any() else 0, step):
-            sets, tests = larger[start : start + step], np.flatnonzero(place // step == start // step)
-            whole, parts = self.sums[sets], self.sums[inner[tests]]
-            row = np.repeat(np.arange(len(sets)), np.diff(whole.indptr))
-            dense = np.zeros(len(sets) * width)
-            dense[row * width + whole.indices] = (
-                values * whole.data.real + weights[sets][row] * whole.data.imag
-            )
-            cells = np.repeat((place[tests] - start) * width, np.diff(parts.indptr)) + parts.indices
-            products = _row_sums(parts.data * dense[cells], parts.indptr)
-            cross[tests] = values * products.real + weight[tests] * products.imag
-        return np.asarray(own(inner) - 2 * share * cross + share**2 * own(outer))
-
-    @cached_property
-    def _products(self) -> list[Floats]:
-        real, imaginary = self.sums.data.real, self.sums.data.imag
-        return [_row_sums(each, self.sums.indptr) for each in (real**2, real * imaginary, imaginary**2)]
-
-
-def _row_sums(data: Floats, starts: Ints) -> Floats:
-    sums = np.zeros(len(starts) - 1, dtype=data.dtype)
-    is_filled = starts[1:] > starts[:-1]
-    sums[is_filled] = np.add.reduceat(data, starts[:-1][is_filled])
-    return sums
 
 
 def _standardised(total: Floats, variance: Floats, model_variance: Floats) -> Floats:

@@ -33,7 +33,9 @@ class ResampledScores:
         stacked = np.stack(list(counts.values()), axis=1).astype(np.float64)
         sums = stacked.sum(axis=0)
         score = metric.score(sums)
-        resampled = metric.score(resamples.totals(stacked.reshape(len(stacked), -1)).reshape(-1, *sums.shape))
+        resampled = np.column_stack(
+            [metric.score(each) for each in resamples.totals_of(list(counts.values()))]
+        )
         resampled = resamples.widened(resampled, score)
         if resamples.why_too_few():
             resampled[:] = np.nan

@@ -1,8 +1,9 @@
 """Resamples of a corpus's sentences or documents, drawn once and shared by all its systems and statistics."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from hashlib import sha256
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,6 +29,7 @@ class Resamples:
     seed: int
     unit: Ints | None = None
     """Where sentences are drawn together, as those of one document are: the unit of each, from 0."""
+    _known: dict[bytes, Floats] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def units(self) -> int:
@@ -38,9 +40,15 @@ class Resamples:
         return _product(self._multiplicities, self._by_unit(values))
 
     def totals_of(self, blocks: Sequence[Floats | Ints]) -> list[Floats]:
-        """`totals` of several blocks of columns, in one pass."""
+        """`totals` of several blocks of columns. Scores and systems share many, so each is remembered."""
+        columns = np.ascontiguousarray(np.hstack(blocks, dtype=np.float64).T)
+        keys = [sha256(column.data).digest() for column in columns]
+        if unknown := {key: place for place, key in enumerate(keys) if key not in self._known}:
+            self._known.update(
+                zip(unknown, self.totals(columns[list(unknown.values())].T).T.copy(), strict=True)
+            )
         ends = np.cumsum([block.shape[1] for block in blocks])
-        return np.split(self.totals(np.hstack(blocks, dtype=np.float64)), ends[:-1], axis=1)
+        return np.split(np.array([self._known[key] for key in keys]).T, ends[:-1], axis=1)
 
     def flipped(self, values: Floats) -> Floats:
         """The column sums after giving each unit a random sign."""
@@ -107,13 +115,25 @@ def ratio(numerator: Floats | Ints, denominator: Floats | Ints) -> Floats:
 
 def percentile_interval(draws: Floats) -> tuple[Floats, Floats]:
     """The central 95% of each column; NaN for a column that is undefined in any resample."""
-    low, high = np.quantile(np.ascontiguousarray(draws.T), [ALPHA / 2, 1 - ALPHA / 2], axis=-1)
+    # This is `np.quantile`, whose partition takes several times as long as a vectorised sort.
+    ordered, last = np.array(draws.T, order="C"), len(draws) - 1
+    ordered.sort()
+    below, part = divmod(last * ALPHA / 2, 1)
+    inner, outer = min(int(below) + 1, last), int(below)
+    low, high = (
+        ordered[..., end] + part * (ordered[..., inside] - ordered[..., end]) + 0 * ordered[..., last]
+        for end, inside in ((outer, inner), (last - outer, last - inner))
+    )
     return low, high
 
 
 def _product(weights: NDArray[np.int8], values: Floats | Ints) -> Floats:
-    columns = np.asarray(values, dtype=np.float64)
-    return np.concatenate([chunk.astype(np.float64) @ columns for chunk in _chunks(weights)])
+    """Single precision is twice as fast, and serves where it is exact: for small sums of whole numbers."""
+    is_exact = np.abs(values).max(initial=0) * len(values) < 2**24 and (values == np.rint(values)).all()
+    columns = np.asarray(values, dtype=np.float32 if is_exact else np.float64)
+    return np.concatenate(
+        [chunk.astype(columns.dtype) @ columns for chunk in _chunks(weights)], dtype=np.float64
+    )
 
 
 def _chunks(weights: NDArray[np.int8]) -> list[NDArray[np.int8]]:

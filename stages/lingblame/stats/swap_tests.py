@@ -23,7 +23,8 @@ def paired_sums(difference: Outcome, members: csr_array) -> tuple[Floats, Floats
     clusters, labelled = difference.clusters, difference.labelled
 
     def pairs_within(cluster: Ints) -> Floats:
-        return _row_squares((members @ difference.by_pattern_and(cluster)).imag)
+        shape = clusters.patterns, int(cluster.max()) + 1
+        return _row_squares(members @ csr_array((difference.weight, (clusters.pattern, cluster)), shape))
 
     by_sentence = _by_sentence(difference, members)
     luck_on_words, _ = variance_components(difference.value[labelled], clusters.word[labelled])

@@ -17,6 +17,7 @@ from lingblame.analysis.budget.factors import Factor
 from lingblame.analysis.slices.space import SliceSpace
 from lingblame.arrays import Floats, Ints
 from lingblame.stats.clustered_tests import Outcome
+from lingblame.stats.kernels import weighted_gram
 from lingblame.stats.nested_tests import NestedSets
 from lingblame.stats.resampling import ALPHA, ratio
 
@@ -100,7 +101,7 @@ class Adjustment:
         current = loss(coefficients)
         while True:
             expected = expit(self.design @ coefficients)
-            gradient = self._transposed @ (weight * (expected - value)) + _PRIOR_PRECISION * coefficients
+            gradient = (weight * (expected - value)) @ self.design + _PRIOR_PRECISION * coefficients
             step = np.linalg.solve(self._hessian(weight * expected * (1 - expected)), gradient)
             if gradient @ step < _TOLERANCE * current**0.5:
                 return np.asarray(expit(self.design @ (coefficients - step)))
@@ -112,14 +113,8 @@ class Adjustment:
     def _variance(self) -> Floats:
         return np.asarray(self._expected * (1 - self._expected))
 
-    @cached_property
-    def _transposed(self) -> csr_array:
-        return self.design.T.tocsr()
-
     def _hessian(self, weight: Floats) -> Floats:
-        terms = self._transposed
-        weighted = csr_array((weight[terms.indices], terms.indices, terms.indptr), terms.shape)
-        return np.asarray((weighted @ self.design).toarray() + _PRIOR_PRECISION * np.eye(terms.shape[0]))
+        return weighted_gram(self.design, weight) + _PRIOR_PRECISION * np.eye(self.design.shape[1])
 
     def _summed(self, group: Ints, values: Floats) -> csr_array:
         """Shape (groups, terms): each term's sum of the values."""

@@ -70,8 +70,8 @@ def difference_findings(
         gap, elsewhere = sign * row["difference"], sign * row["difference_elsewhere"]
         text = (
             f"On {row['description']}, {worse} is {percent(worse_rate)} wrong and {better} "
-            f"{percent(better_rate)}: a gap of {points(gap)} points, against {points(elsewhere)} elsewhere "
-            f"({counted(row['tokens'], 'word')}; {p_clause(row['q_value'], 'q')})."
+            f"{percent(better_rate)}. That is a gap of {points(gap)} points, against {points(elsewhere)} "
+            f"elsewhere ({counted(row['tokens'], 'word')}; {p_clause(row['q_value'], 'q')})."
         )
         yield Finding(
             "comparison",

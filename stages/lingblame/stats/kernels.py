@@ -1,0 +1,93 @@
+"""The two inner loops of the slice search. They allocate nothing, which keeps their compilation short."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from lingblame.arrays import Floats, Ints
+from lingblame.compiling import njit
+
+# An unsigned index needs no check for counting from the end.
+Indices = NDArray[np.uint32]
+
+
+class Tokens(NamedTuple):
+    """Those of pattern `p` lie from `starts[p]` to `starts[p + 1]`."""
+
+    starts: Indices
+    cluster: Indices
+    value: Floats
+    weight: Floats
+
+
+def cluster_squares(
+    members: csr_array, tokens: Tokens, inner: Ints, outer: Ints, share: Floats, centre: Floats
+) -> Floats:
+    """For each test, the sum over clusters of (x of the inner set - share * x of the outer set) squared.
+
+    A set is a row of `members`; x sums `value - centre * weight` over tokens, with the outer set's centre.
+    """
+    order, shape, result = np.argsort(outer), (2, int(tokens.cluster.max()) + 1), np.empty(len(inner))
+    scratch = np.zeros(shape), np.zeros(shape, dtype=np.int64)
+    _cluster_squares(*_rows(members), tokens, order, inner, outer, share, centre, *scratch, result)
+    return result
+
+
+def weighted_gram(marks: csr_array, weight: Floats) -> Floats:
+    """X' diag(weight) X, for a matrix of zeros and ones."""
+    half = np.zeros((marks.shape[1], marks.shape[1]))
+    _add_pairs(*_rows(marks), weight, half)
+    return np.asarray(half + half.T - np.diag(half.diagonal()))
+
+
+def _rows(matrix: csr_array) -> tuple[Indices, Indices]:
+    return matrix.indptr.astype(np.uint32), matrix.indices.astype(np.uint32)
+
+
+@njit()
+def _cluster_squares(
+    starts: Indices,
+    patterns: Indices,
+    tokens: Tokens,
+    order: Ints,
+    inner: Ints,
+    outer: Ints,
+    share: Floats,
+    centre: Floats,
+    sums: Floats,
+    stamps: Ints,
+    result: Floats,
+) -> None:
+    """Row 0 of `sums` is the outer set's, and serves consecutive tests. Row 1 is the inner set's.
+
+    An entry holds only if it has the stamp of the current pass, so that no row needs clearing.
+    """
+    token_starts, cluster, value, weight = tokens
+    outer_square, stamp, summed = 0.0, 0, -1
+    for test in order:
+        for row in range(1 if outer[test] == summed else 0, 2):
+            chosen, middle = inner[test] if row else outer[test], centre[outer[test]]
+            square, cross, stamp = 0.0, 0.0, stamp + 1
+            for place in range(starts[chosen], starts[chosen + 1]):
+                for token in range(token_starts[patterns[place]], token_starts[patterns[place] + 1]):
+                    cell, x = cluster[token], value[token] - middle * weight[token]
+                    before = sums[row, cell] * (stamps[row, cell] == stamp)
+                    sums[row, cell], stamps[row, cell] = before + x, stamp
+                    square += x * (2 * before + x)
+                    cross += x * sums[0, cell]
+            if row:
+                result[test] = square - 2 * share[test] * cross + share[test] * share[test] * outer_square
+            else:
+                outer_square, summed = square, chosen
+
+
+@njit()
+def _add_pairs(starts: Indices, columns: Indices, weight: Floats, half: Floats) -> None:
+    for row in range(len(weight)):
+        own, end = weight[row], starts[row + 1]
+        for one in range(starts[row], end):
+            column = columns[one]
+            for other in range(one, end):
+                half[column, columns[other]] += own
