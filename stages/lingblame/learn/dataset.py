@@ -1,7 +1,7 @@
 """Labelled tokens, in the form that the learners take."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -14,8 +14,7 @@ class Patterns:
     Folds and permutations move tokens between the same rows, so they share this.
     """
 
-    def __init__(self, rows: Bools) -> None:
-        packed = pack(rows)
+    def __init__(self, packed: Bits) -> None:
         self.first, self.of_row = distinct_patterns(packed)
         self._packed = packed[:, self.first]
         self._subsets: dict[bytes, tuple[Bits, Ints]] = {}
@@ -27,6 +26,12 @@ class Patterns:
             first, merged = distinct_patterns(masked)
             self._subsets[key] = np.ascontiguousarray(masked[:, first]), merged
         return self._subsets[key]
+
+
+@lru_cache(maxsize=4)
+def _shared_patterns(packed: bytes, words: int) -> Patterns:
+    """The outputs of a corpus mostly keep the same features after pruning."""
+    return Patterns(np.frombuffer(packed, np.uint64).reshape(words, -1))
 
 
 @dataclass(frozen=True)
@@ -43,7 +48,10 @@ class Dataset:
 
     @cached_property
     def patterns(self) -> Patterns:
-        return self.known_patterns or Patterns(self.rows)
+        if self.known_patterns:
+            return self.known_patterns
+        packed = pack(self.rows)
+        return _shared_patterns(packed.tobytes(), len(packed))
 
     @cached_property
     def pattern(self) -> Ints:

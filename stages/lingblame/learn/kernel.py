@@ -39,7 +39,7 @@ def _below(bits: np.uint64, bound: int) -> np.uint64:
     return ((bits >> _HALF) * np.uint64(bound)) >> _HALF
 
 
-@njit()
+@njit(nogil=True)
 def bootstrap(tokens: int, trees: int, seed: int) -> NDArray[np.uint8]:
     """How often each tree draws each token, in as many uniform draws as there are. Shape (tokens, trees)."""
     drawn, own = np.empty((tokens, trees), dtype=np.uint8), np.empty(tokens, dtype=np.uint8)
@@ -54,7 +54,7 @@ def bootstrap(tokens: int, trees: int, seed: int) -> NDArray[np.uint8]:
     return drawn
 
 
-@njit()
+@njit(nogil=True)
 def count_drawn(drawn: NDArray[np.uint8], pattern: Ints, is_error: Bools, patterns: int) -> Counts:
     """Trees come last in both arrays, so that the processor adds several at once."""
     counts = np.zeros((2, patterns, drawn.shape[1]), dtype=np.int32)
@@ -231,7 +231,7 @@ def _in_bag_votes(counts: Counts, pattern: int, weights: tuple[float, float]) ->
     return votes, absent
 
 
-@njit(error_model="numpy")
+@njit(error_model="numpy", nogil=True)
 def vote(
     patterns: Bits,
     merged: Ints,

@@ -75,7 +75,7 @@ def _fit(sparse: tuple[Ints, Ints], masses: Floats, coefficients: Floats) -> Flo
         coefficients, (loss, gradient, hessian) = coefficients - step, lowered
 
 
-@njit(error_model="numpy")
+@njit(error_model="numpy", nogil=True)
 def _derivatives(
     starts: Ints, columns: Ints, masses: Floats, coefficients: Floats
 ) -> tuple[float, Floats, Floats]:
