@@ -3,8 +3,10 @@
 A file has all columns, or only PRED and the APREDs (column 14 onwards), as the task's gold files do.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -19,6 +21,7 @@ ROLES = "ROLES"
 """The column of `Corpus.extra` that holds a word's roles; equal sets are equal strings. See `split_roles`."""
 
 _PRED_COLUMN = 13
+_WORD_ID = re.compile(r"\s*\d+(\s|$)")
 # The task's Chinese files write a dash.
 _NOTHING = frozenset({"_", "-"})
 
@@ -26,9 +29,9 @@ _Row = tuple[int, list[str]]
 
 
 def has_words(text: Text) -> bool:
-    """Whether rows start with a word ID, not with PRED."""
-    first = next((line for line in text.lines if line.strip() and not line.startswith("#")), "_")
-    return first.split()[0].isdecimal()
+    """Whether most of the first rows start with a word ID, not with PRED."""
+    rows = list(islice((line for line in text.lines if line.strip() and not line.startswith("#")), 20))
+    return 2 * sum(bool(_WORD_ID.match(line)) for line in rows) > len(rows)
 
 
 def parse_conll2009(text: Text) -> Corpus:
@@ -91,7 +94,7 @@ def _check_word_columns(name: str, rows: list[_Row]) -> None:
             raise error_at(name, number, "columns are separated by spaces; the format needs tabs")
         if len(cells) <= _PRED_COLUMN:
             cause = f"expected at least {_PRED_COLUMN + 1} columns separated by tabs, found {len(cells)}"
-            raise error_at(name, number, cause)
+            raise error_at(name, number, cause + f": {cells[0][:40]!r}" * (len(cells) == 1))
         if cells[0] != str(position):
             hint = "; a blank line may be missing before it" if cells[0] == "1" else ""
             raise error_at(name, number, f"expected the word ID {position}, found {cells[0][:40]!r}{hint}")

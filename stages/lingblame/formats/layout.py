@@ -9,18 +9,12 @@ from lingblame import limits
 from lingblame.arrays import Bools, Ints
 from lingblame.errors import error_at
 from lingblame.formats.corpus import Multiword, sentence_too_long
+from lingblame.formats.row_faults import row_fault
 from lingblame.formats.text import Text
 
 _RANGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 _EMPTY_NODE = re.compile(r"[0-9]+\.[0-9]+")
 _ID_DIGITS = 9
-_FOREIGN = {
-    r"\s*(```|~~~)": "a Markdown code fence",
-    r"\s*\|.*\|": "a Markdown table",
-    r'\s*(\[\s*)?(\{\s*"|[\[{]\s*$)': "JSON",
-    r"[0-9]+\\t": "a backslash and t in place of a tab",
-}
-_DECLARE = "; other columns need a first line such as `# global.columns = ID FORM HEAD DEPREL`"
 
 
 @dataclass(frozen=True)
@@ -66,9 +60,7 @@ def find_layout(text: Text, columns: tuple[str, ...], *, restarts: bool) -> Layo
         elif not is_blank[index] and not (is_row[index] and _EMPTY_NODE.fullmatch(cells[own])):
             odd.append(index)
             break
-    faults = [
-        (each, _row_fault(lines[each], columns, expected(each), has_rows=len(rows) > 0)) for each in odd
-    ]
+    faults = [(each, row_fault(lines[each], columns, expected(each), has_rows=len(rows) > 0)) for each in odd]
     places = np.array([span[0] for span in spans], dtype=np.int64)
     following = np.searchsorted(rows, places)
     room = np.searchsorted(rows, blanks[np.searchsorted(blanks, places)]) - following
@@ -93,7 +85,7 @@ def find_layout(text: Text, columns: tuple[str, ...], *, restarts: bool) -> Layo
 def _scan(lines: list[str], width: int, column: int) -> tuple[Ints, Bools, Bools, Bools]:
     """For each line: its word ID or 0, and whether it has `width` cells, is empty, and starts with #.
 
-    This works on the bytes of the whole file, which takes a third of the time of a loop over its lines.
+    This works on the bytes of the whole file, which is quicker than a loop over its lines.
     """
     data = np.frombuffer("\n".join(["", *lines, " " * _ID_DIGITS]).encode(errors="replace"), np.uint8)
     breaks = np.flatnonzero((data == ord("\t")) | (data == ord("\n")))
@@ -111,21 +103,3 @@ def _scan(lines: list[str], width: int, column: int) -> tuple[Ints, Bools, Bools
         is_word &= (place >= size) | (digit <= 9)
         numbers = np.where(place < size, 10 * numbers + digit, numbers)
     return numbers * is_word, is_row, data[first] == ord("\n"), is_comment
-
-
-def _row_fault(line: str, columns: tuple[str, ...], expected: int, *, has_rows: bool) -> str:
-    found, width = line.count("\t") + 1, len(columns)
-    if "\r" in line:
-        return "a line ends with CR alone; save the file with LF or CRLF line ends"
-    for pattern, what in _FOREIGN.items():
-        if found != width and re.match(pattern, line):
-            return f"found {what}, which is no part of CoNLL-U"
-    if found < width <= len(line.split()):
-        return f"columns are separated by spaces; the format needs {width} columns separated by tabs"
-    if found != width:
-        return f"expected {width} columns separated by tabs, found {found}" + _DECLARE * (
-            found > 1 and not has_rows
-        )
-    identifier = line.split("\t")[columns.index("ID")]
-    hint = "; a blank line may be missing before it" if identifier == "1" else ""
-    return f"expected the word ID {expected}, found {identifier[:40]!r}{hint}"

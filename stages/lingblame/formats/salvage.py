@@ -1,8 +1,8 @@
-"""Read what can be read of CoNLL-U that a language model has written."""
+"""Read what can be read of CoNLL-U, or of a format like it, that a language model has written."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,6 +20,7 @@ UNREADABLE = "lingblame:unreadable"
 _ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
 _HEAD = re.compile(r"-?[0-9]+|_")
 _TABLE_RULE = re.compile(r"(?<!\S)\|(?!\S)")
+_NO_ROWS = "lines that are no rows, such as code fences"
 _SENT_ID = re.compile(r"#\s*sent_id\s*=(.*)")
 
 Repairs = dict[str, list[int]]
@@ -64,7 +65,6 @@ def salvage_conllu(text: Text) -> Corpus:
         starts.append(len(words))
     if all(UNREADABLE in row.cells for row in words):
         raise error_at(text.name, words[0].line, "no row can be read in full")
-    done = (f"{what} ({count(len(lines))}, first at line {lines[0]})" for what, lines in repairs.items())
     return Corpus(
         name=text.name,
         starts=np.array(starts),
@@ -74,12 +74,29 @@ def salvage_conllu(text: Text) -> Corpus:
         extra={UNREADABLE: strings([row.cells.get(UNREADABLE, "") for row in words])},
         multiwords=multiwords,
         metadata={"sent_id": strings([rows[0].sent_id for rows in sentences])},
-        notes=(f"{text.name}: was read leniently, despite {'; '.join(done)}",) if repairs else (),
+        notes=(_note(text.name, repairs),) if repairs else (),
         **{
             attribute: strings([row.cells.get(name) or "_" for row in words])  # type: ignore[arg-type]
             for name, attribute in ANNOTATION.items()
         },
     )
+
+
+def parse_rows(parse: Callable[[Text], Corpus], text: Text, *, lenient: bool) -> Corpus:
+    """For a format whose rows have tabs. If `lenient`, other lines but comments count as blank."""
+    is_talk = [bool(line.strip()) and "\t" not in line and not line.startswith("#") for line in text.lines]
+    if not (lenient and any(is_talk)):
+        return parse(text)
+    corpus = parse(
+        Text(text.name, [line * (not talk) for line, talk in zip(text.lines, is_talk, strict=True)])
+    )
+    note = _note(text.name, {_NO_ROWS: (np.flatnonzero(is_talk) + 1).tolist()})
+    return replace(corpus, notes=(*corpus.notes, note))
+
+
+def _note(name: str, repairs: Repairs) -> str:
+    done = (f"{what} ({count(len(lines))}, first at line {lines[0]})" for what, lines in repairs.items())
+    return f"{name}: was read leniently, despite {'; '.join(done)}"
 
 
 def _rows(text: Text, repairs: Repairs) -> Iterator[_Row]:
@@ -102,7 +119,7 @@ def _rows(text: Text, repairs: Repairs) -> Iterator[_Row]:
         identifier = _ID.fullmatch(cells.get("ID", ""))
         is_virtual_root = (cells.get("ID"), cells.get("FORM", "").strip("<>[]-").upper()) == ("0", "ROOT")
         if not identifier or not cells.get("FORM") or is_virtual_root:
-            repairs.setdefault("lines that are no rows, such as code fences", []).append(number)
+            repairs.setdefault(_NO_ROWS, []).append(number)
             continue
         if repair:
             repairs.setdefault(repair, []).append(number)

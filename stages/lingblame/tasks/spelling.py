@@ -66,7 +66,7 @@ def spelling_notes(
     best = after if separator else score(np.where(is_changed, gold, predicted))
     if before is None or after is None or best is None or (best == before and not known):
         return []
-    shown = [f"{own:.40} for {other:.40}" if is_spelling else f"{own:.40}" for own, other in respelt.items()]
+    shown = [_visible(own) + f" for {_visible(other)}" * is_spelling for own, other in respelt.items()]
     more = f", and {count(len(shown) - _SHOWN)} more" if len(shown) > _SHOWN else ""
     scores = [f"{after:.2f} with gold's names for them"] if is_spelling else []
     if not is_spelling or round(best, 2) != round(after, 2):
@@ -91,6 +91,10 @@ def never_written(gold: Strings, predicted: Strings, known: frozenset[str]) -> B
         for labels in (theirs, theirs - ours - known)
     )
     return is_among(gold, frozenset(label for label in ours - theirs if 2 * replaced[label] > sizes[label]))
+
+
+def _visible(label: str) -> str:
+    return label[:40] if label.isprintable() and label == label.strip() else repr(label[:40])
 
 
 def _distinct(labels: Strings, separator: str | None) -> set[str]:
