@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from lingblame import Results
-from lingblame.store.build import Builder
+from lingblame.store.build import Builder, new_database
 from lingblame.store.decode import decode
 from lingblame.store.encode import encode
 from lingblame.store.parquet import read_table, write_tables
@@ -60,3 +60,18 @@ def test_corpora_may_use_one_name_for_columns_of_different_types(tmp_path):
         for key, column in corpus.corpus.outputs["s"].columns.items():
             assert pd.Series(restored[key].values).equals(pd.Series(column.values)), (name, key)
     assert results.examples('mine AND "only" > 7', corpus="one").empty
+
+
+def test_a_database_is_the_same_whether_or_not_the_cache_helps(tmp_path, monkeypatch):
+    gold = conllu_text("a/X/0/root", "b/X/0/root")
+    tables = encode(tabulated(gold, {"s": gold}, columns="sentence,mine\n1,x"))
+    (tmp_path / "a file").touch()
+    for run, cache in enumerate(("cache", "cache", "a file")):
+        monkeypatch.setenv("LINGBLAME_CACHE", str(tmp_path / cache))
+        with new_database(tmp_path / str(run) / "results.duckdb") as builder:
+            builder.add(tables, corpus="c")
+    assert len({path.read_bytes() for path in tmp_path.glob("*/results.duckdb")}) == 1
+    columns = Results(tmp_path / "1").sql("FROM duckdb_columns() WHERE table_name = 'words'")
+    comments = columns.set_index("column_name")["comment"]
+    assert comments[["form", "is_error", "features"]].notna().all()
+    assert "mine" in comments

@@ -10,6 +10,7 @@ from functools import partial
 from os import PathLike
 from pathlib import Path
 
+from lingblame.cache import cache_folder
 from lingblame.errors import LingblameError
 from lingblame.features.spacy_tagging import load_pipeline, tag_with_spacy
 from lingblame.features.tagging import DEFAULT_OPTIONS, require_udpipe, tag, train_tagger
@@ -20,7 +21,6 @@ from lingblame.formats.running_text import bare
 from lingblame.formats.text import read_bytes
 from lingblame.formats.treebanks import read_words
 from lingblame.progress import progress_bar
-from lingblame.sources.download import cache_folder
 from lingblame.sources.fetch import Fetcher
 from lingblame.sources.source import Source
 from lingblame.sources.udpipe_models import MODELS, udpipe_model

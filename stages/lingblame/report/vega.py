@@ -1,16 +1,14 @@
 """From a figure to a Vega-Lite specification, SVG and PDF, all without the network."""
 
-import contextlib
 import re
 from importlib.metadata import version
 from typing import Any
 
-from lingblame.files import atomic_write
+from lingblame.cache import cached_bytes
 from lingblame.report.charts import CONFIG, GREY, POINTS_PER_PIXEL, Spec
 from lingblame.report.document import Figure
 from lingblame.report.pdf import in_fixed_order
 from lingblame.report.reader import Row
-from lingblame.sources.download import cache_folder
 from lingblame.wording import visible
 
 FRAME = {
@@ -57,15 +55,13 @@ def draw(spec: Spec) -> tuple[str, bytes]:
 
 def browser_script() -> bytes:
     """Vega for the pages. Bundling takes seconds and always gives the same bytes, so the result is kept."""
-    kept = cache_folder() / "vega" / f"{version('vl-convert-python')}.js"
-    with contextlib.suppress(OSError):
-        return kept.read_bytes()
+    return cached_bytes(f"vega/{version('vl-convert-python')}.js", _bundle)
+
+
+def _bundle() -> bytes:
     import vl_convert
 
-    script = vl_convert.javascript_bundle().encode()  # type: ignore[call-arg]
-    with contextlib.suppress(OSError), atomic_write(kept) as draft:
-        draft.write_bytes(script)
-    return script
+    return vl_convert.javascript_bundle().encode()  # type: ignore[call-arg]
 
 
 def _in_points(svg: str, unit: str) -> str:

@@ -1,21 +1,15 @@
 """Downloads, kept in a cache that all workspaces share."""
 
-import os
 import sys
 from pathlib import Path
 
-import platformdirs
-
+from lingblame.cache import cache_folder
 from lingblame.errors import LingblameError
 from lingblame.hashes import hash_bytes
 from lingblame.sources.kinds import HEAD_BYTES, why_unexpected
 from lingblame.sources.moved import current_address
 
 _RETRIES = 3
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("LINGBLAME_CACHE") or platformdirs.user_cache_dir("lingblame"))
 
 
 def download(url: str) -> Path:

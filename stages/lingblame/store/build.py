@@ -4,16 +4,25 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import duckdb
 import pandas as pd
 
+from lingblame.cache import cached_bytes
 from lingblame.conditions import quote_name
 from lingblame.files import atomic_write
-from lingblame.store.database import write_log
+from lingblame.store.database import DATABASE_FILE, write_log
 from lingblame.store.parquet import as_pattern, relation_of, writing
-from lingblame.store.schema import OPEN_TABLES, Schema
+from lingblame.store.schema import (
+    OPEN_TABLES,
+    OpenColumns,
+    add_comments,
+    create_schema,
+    require_table,
+    schema_hash,
+)
 from lingblame.tables import Tables
 
 # 1.x clients can open this storage version. One thread keeps sums in the same order on every machine.
@@ -21,17 +30,19 @@ _CONFIG: dict[str, Any] = {"storage_compatibility_version": "v1.0.0", "threads":
 
 
 class Builder:
-    """Add the tables with a row for each word first: the views are made at the first query, or at the end."""
+    """A database in memory has no comments, which take several times as long as its schema."""
 
     def __init__(self, path: Path | None = None) -> None:
-        self._lacks_comments = path is not None
-        self.connection = duckdb.connect(path or ":memory:", config=_CONFIG)
-        self.connection.begin()
-        self._schema = Schema(self.connection)
+        if path:
+            path.write_bytes(cached_bytes(f"databases/{duckdb.__version__}-{schema_hash()}", _empty_database))
+        self.connection = duckdb.connect(path or ":memory:", config=_CONFIG).begin()
+        if not path:
+            create_schema(self.connection)
+        self._open_columns = OpenColumns(self.connection)
 
     def add(self, tables: Tables, **constants: str) -> None:
         for table, rows in tables.items():
-            self._schema.require_table(table)
+            require_table(table)
             if len(rows):
                 self._insert(table, relation_of(self.connection, pd.DataFrame(rows), constants))
 
@@ -42,26 +53,22 @@ class Builder:
             for path in sorted(folder.glob("*.parquet")):
                 paths[path.stem].append(as_pattern(path))
         for table in sorted(paths.keys() - without):
-            self._schema.require_table(table)
+            require_table(table)
             self._insert(
                 table, self.connection.read_parquet(paths[table], union_by_name=True, hive_partitioning=False)
             )
 
     def query(self, sql: str, parameters: Any = None) -> pd.DataFrame:
-        self._schema.create_views()
+        self._open_columns.update_view()
         return self.connection.execute(sql, parameters).df()
 
     def finish(self) -> duckdb.DuckDBPyConnection:
-        self._schema.create_views()
-        if self._lacks_comments:
-            self._lacks_comments = False
-            self._schema.add_comments()
-        self.connection.commit()
-        return self.connection
+        self._open_columns.update_view()
+        return self.connection.commit()
 
     def _insert(self, table: str, rows: duckdb.DuckDBPyRelation) -> None:
         if table in OPEN_TABLES:
-            self._schema.add_columns(table, dict(zip(rows.columns, map(str, rows.types), strict=True)))
+            self._open_columns.add(table, dict(zip(rows.columns, map(str, rows.types), strict=True)))
         self.connection.register("new_rows", rows)
         self.connection.execute(f"INSERT INTO {quote_name(table)} BY NAME FROM new_rows")
         self.connection.unregister("new_rows")
@@ -78,3 +85,13 @@ def new_database(path: Path) -> Iterator[Builder]:
                 builder.finish().execute("CHECKPOINT")
         # What a notebook wrote to the old database would be replayed into the new one.
         write_log(path).unlink(missing_ok=True)
+
+
+def _empty_database() -> bytes:
+    with TemporaryDirectory() as folder:
+        path = Path(folder, DATABASE_FILE)
+        with duckdb.connect(path, config=_CONFIG).begin() as connection:
+            create_schema(connection)
+            add_comments(connection)
+            connection.commit()
+        return path.read_bytes()
