@@ -32,17 +32,18 @@ def main(runs):
         )
     bias, coverage = cells.error.abs().groupby("is_planted").mean().max(), lines.covers.mean()
     print(f"All causes: absolute bias {cells.error.abs().mean():.2f}; coverage {coverage:.1%}")
-    false = lines.assign(false=lines.is_finding & ~lines.is_planted)
-    false = false.groupby(["scenario", "treebank", "run"]).false.any()
-    worst = false.groupby(["scenario", "treebank"]).mean().max()
-    print(f"A false cause is a finding in {false.mean():.1%} of outputs; {worst:.0%} in the worst scenario")
+    harmless = lines[~lines.is_planted].groupby(["scenario", "treebank", "run"])
+    false = harmless[["is_finding", "is_significant"]].any()
+    print(
+        "Outputs with a false cause:", false.groupby(["scenario", "treebank"]).mean(), false.mean(), sep="\n"
+    )
     gaps = pd.concat(
         simulate_gaps(treebank, [SCENARIOS[name] for name in pair], runs // 4, seed)
         for treebank in TREEBANKS
         for seed, pair in enumerate(PAIRS)
     )
     print(f"Coverage of gaps: {gaps.covers.mean():.1%}")
-    return bias <= 0.2 and 0.92 <= coverage <= 0.98 and false.mean() <= 0.07
+    return bias <= 0.2 and 0.92 <= coverage <= 0.98 and false.is_finding.mean() <= 0.07
 
 
 if __name__ == "__main__":

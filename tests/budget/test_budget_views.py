@@ -204,3 +204,9 @@ def test_the_hungarian_baseline():
     assert lines.points.sum() == pytest.approx(100 - 100 * correct / words)
     assert lines.points["floor"] < lines.points.sum() / 3
     assert lines.low_without_tags["rarity"] > lines.high["rarity"]
+
+
+def test_a_finding_says_so_if_its_points_are_not_those_of_the_score(results):
+    ner = diagnosis_of(EXAMPLES / "ner/gold.txt", {"a": EXAMPLES / "ner/system-a.txt"}, task="ner")
+    assert tables_of(ner)["stated_findings"].text.str.endswith("and not points of F1.").all()
+    assert not results.findings.text.str.contains("These points are").any()

@@ -135,12 +135,14 @@ def simulate_gaps(treebank, scenarios, runs, seed):
 
 
 def _rows(budget, truth):
+    p_values = budget.p_values("estimated")
     return [
         {
             "cause": cause,
             "is_planted": cause in truth,
             "truth": truth.get(cause, 0),
             "error": line.estimate.points - truth.get(cause, 0),
+            "is_significant": p_values.get(cause, 1) <= 0.05,
             "covers": line.estimate.low <= truth.get(cause, 0) <= line.estimate.high,
         }
         for cause, line in budget.lines.items()

@@ -10,7 +10,7 @@ import numpy as np
 from lingblame import wording
 from lingblame.analysis.budget.controls import OUTCOMES, controlled, mentioned
 from lingblame.analysis.budget.estimates import MIN_SENTENCES, Estimate
-from lingblame.analysis.budget.findings import ALPHA, finding, with_interval
+from lingblame.analysis.budget.findings import ALPHA, finding, unit_note, with_interval
 from lingblame.analysis.budget.model import FORMS, adjusted
 from lingblame.analysis.diagnosis import Diagnosis, Select
 from lingblame.analysis.findings import Finding, findings_table
@@ -32,7 +32,8 @@ class _Test:
 
 def analyse(diagnosis: Diagnosis) -> Tables:
     tests = _tests(diagnosis, diagnosis.hypotheses, diagnosis.corpus.outputs)
-    return {"hypothesis_tests": [test.row for test in tests], **findings_table(map(_finding, tests))}
+    findings = (_finding(test, unit_note(diagnosis)) for test in tests)
+    return {"hypothesis_tests": [test.row for test in tests], **findings_table(findings)}
 
 
 def hypothesis_rows(
@@ -110,7 +111,7 @@ def _mean(wrong: Bools) -> float:
     return float(wrong.mean()) if len(wrong) else np.nan
 
 
-def _finding(test: _Test) -> Finding:
+def _finding(test: _Test, unit: str) -> Finding:
     row, cost = test.row, test.cost
     system, name, where = row["system"], row["name"], row["where"]
     if cost is None:
@@ -121,6 +122,6 @@ def _finding(test: _Test) -> Finding:
         f"The hypothesis {name} {verdict}: its words cost {system} {with_interval(cost)}, with "
         f"{wording.p_clause(row['p_value'])}. Before adjustment for the other causes, "
         f"{wording.percent(row['error_rate'])} of the {row['tokens']:,} words with {' '.join(where.split())} "
-        f"are wrong, against {wording.percent(row['other_error_rate'])} of the others."
+        f"are wrong, against {wording.percent(row['other_error_rate'])} of the others.{unit}"
     )
     return finding("hypothesis", text, system, name, cost, row["p_value"], where)

@@ -21,7 +21,7 @@ from lingblame.features.registry import TYPE_FAMILIES, family_of
 POS, MORPHOLOGY, FLAGS, OVERLAP, FLOOR = "upos", "morphology", "flags", "overlap", "floor"
 
 _MORPHOLOGY = Cause(MORPHOLOGY, "morphology", reference="the commonest analysis of their POS")
-_FLAGS = Cause(FLAGS, "words that annotators flagged", reference="the commonest flags of their POS")
+_FLAGS = Cause(FLAGS, "flags in FEATS", reference="the commonest flags of their POS")
 # A type family that is a line of its own, and the cause that says the same better where it is known.
 _OWN_LINES = {
     "frequency": (Cause("frequency", "low frequency"), "rarity"),

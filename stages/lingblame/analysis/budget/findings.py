@@ -33,10 +33,12 @@ def budget_findings(diagnosis: Diagnosis, output: str) -> Iterator[Finding]:
     model, budget = adjusted(diagnosis, output), budget_of(diagnosis, output)
     p_values, items = budget.p_values("estimated"), diagnosis.corpus.task.items_title
     of_total = f"of {budget.total.points:.1f} in all"
+    unit = unit_note(diagnosis)
     for cause, line in budget.ordered():
         cost, where = line.estimate, line.where
         if cost.points <= -LEAST_POINTS and p_values.get(cause, 1) <= _ALPHA_IF_NEGATIVE:
-            yield _hard_reference(model, output, cause, line, p_values[cause], items)
+            text, hard = _hard_reference(model, output, cause, line, items)
+            yield finding("budget", text + unit, output, cause, cost, p_values[cause], hard)
         if cost.points < LEAST_POINTS or not (line.kind == "counted" or p_values.get(cause, 1) <= ALPHA):
             continue
         text = f"{output} loses {cost.points:.1f} points to {line.title} ({of_total}; {_interval(cost)})."
@@ -47,7 +49,7 @@ def budget_findings(diagnosis: Diagnosis, output: str) -> Iterator[Finding]:
             evidence, where = _evidence(model, cause, line, items)
             text += f" {evidence}"
             text += "".join(_on_mediator(diagnosis, output)) if model.causes[cause].is_mediator else ""
-        yield finding("budget", text, output, cause, cost, p_values.get(cause), where)
+        yield finding("budget", text + unit, output, cause, cost, p_values.get(cause), where)
     if model.is_fitted and model.causes:
         floor = budget.cost(FLOOR)
         text = f"With every cause at its reference level, {output} would "
@@ -58,7 +60,7 @@ def budget_findings(diagnosis: Diagnosis, output: str) -> Iterator[Finding]:
                 f"lose {with_interval(floor)}. That is more than its {budget.total.points:.1f}, "
                 "since some reference levels are harder than the others."
             )
-        yield Finding("budget", text, output, None, floor.points, floor.low, floor.high, topic=FLOOR)
+        yield Finding("budget", text + unit, output, None, floor.points, floor.low, floor.high, topic=FLOOR)
 
 
 def gap_findings(diagnosis: Diagnosis, system: str, other: str) -> Iterator[Finding]:
@@ -74,7 +76,18 @@ def gap_findings(diagnosis: Diagnosis, system: str, other: str) -> Iterator[Find
                 f"{gap.total.points:.1f}; {_interval(size)}). That cause costs {system} "
                 f"{_share(sides[0], cause)}, and {other} {_share(sides[1], cause)}."
             )
-            yield finding("gap", text, system, cause, cost, p_values[cause], line.where, other)
+            yield finding(
+                "gap", text + unit_note(diagnosis), system, cause, cost, p_values[cause], line.where, other
+            )
+
+
+def unit_note(diagnosis: Diagnosis) -> str:
+    """A sentence for a task whose budget does not divide the points of its headline score."""
+    task = diagnosis.corpus.task
+    score = task.metric(task.headline).title
+    return (
+        "" if score in task.loss_title else f" These points are {task.loss_title}, and not points of {score}."
+    )
 
 
 def with_interval(cost: Estimate) -> str:
@@ -127,7 +140,7 @@ def _on_mediator(diagnosis: Diagnosis, output: str) -> Iterator[str]:
         yield f" Running {output} on gold tags gains {with_interval(measured)}."
 
 
-def _hard_reference(model: Model, output: str, name: str, line: Line, p_value: float, items: str) -> Finding:
+def _hard_reference(model: Model, output: str, name: str, line: Line, items: str) -> tuple[str, str | None]:
     """A negative cost says that the reference is the hard level. The easiest level is set against it."""
     rows = [each for each in model.levels if each.cause == name]
     references = {each.level.group: each for each in reversed(rows) if each.level.role == "reference"}
@@ -137,11 +150,11 @@ def _hard_reference(model: Model, output: str, name: str, line: Line, p_value: f
         f"{with_interval(line.estimate)}."
     )
     if not others:
-        return finding("budget", text, output, name, line.estimate, p_value, None)
+        return text, None
     easiest = min(others, key=lambda each: each.points)
     hard = references[easiest.level.group]
     text += " " + _rates(model, (hard.words, hard.level.text), (easiest.words, easiest.level.text), items)
-    return finding("budget", text, output, name, line.estimate, p_value, all_of([hard.level.where, MODELLED]))
+    return text, all_of([hard.level.where, MODELLED])
 
 
 def _evidence(model: Model, name: str, line: Line, items: str) -> tuple[str, str | None]:

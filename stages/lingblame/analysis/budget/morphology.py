@@ -1,7 +1,7 @@
 """Morphology as a cause: how a word differs from the commonest analysis of its part of speech."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -51,6 +51,7 @@ def differences_factor(
         by_tag[kind.tag].append(kind)
     levels: list[tuple[Level, Collection[_Kind]]] = []
     rare: dict[_Kind, None] = {}
+    rare_sizes: Counter[str] = Counter()
     pooled, exposed = [], []
     for tag, kinds in sorted(by_tag.items()):
         if len(kinds) == 1:
@@ -60,10 +61,10 @@ def differences_factor(
         text = f"with {_spelt(kinds[0].features)}" if kinds[0].features else "without any of these features"
         levels.append((Level(f"{subject} {text}", all_of([is_tag, plain]), "reference", tag), kinds[:1]))
         exposed.append(f"({is_tag} AND NOT ({plain}))")
-        small = []
+        small, values = [], _values(kinds)
         for members, differences in _differences(kinds).items():
-            condition = _condition(differences[0], kinds)
-            if sum(kind.size for kind in members) >= MIN_WORDS:
+            condition = _condition(differences[0], values)
+            if (size := sum(kind.size for kind in members)) >= MIN_WORDS:
                 levels.append(
                     (
                         Level(f"{subject} {_text(differences)}", all_of([is_tag, condition]), group=tag),
@@ -72,13 +73,12 @@ def differences_factor(
                 )
             else:
                 small.append(condition)
+                rare_sizes[_text(differences)] += size
                 rare |= dict.fromkeys(members)
         pooled += [f"({is_tag} AND ({' OR '.join(small)}))"] if small else []
-    levels += (
-        [(Level(f"words with a value that under {MIN_WORDS} of their POS have", " OR ".join(pooled)), rare)]
-        if rare
-        else []
-    )
+    if rare:
+        text = f"words with a value that is rare for their POS (most often {rare_sizes.most_common(1)[0][0]})"
+        levels.append((Level(text, " OR ".join(pooled)), rare))
     marked = [np.concatenate([kind.words for kind in members]) for _, members in levels]
     level = np.repeat(np.arange(len(marked)), [len(each) for each in marked])
     word = np.concatenate([level[:0], *marked])
@@ -90,11 +90,11 @@ def _kinds(words: Corpus, table: FeatureTable, features: Sequence[str], counted:
     pattern = pd.factorize(np.array([row.tobytes() for row in np.packbits(matrix, axis=1)], dtype=object))[0]
     pos, tags = pd.factorize(words.upos)
     kind = pattern[table.word_type] * len(tags) + pos
-    order = np.argsort(kind, kind="stable")
+    order, categories = np.argsort(kind, kind="stable"), [category_of(name) for name in features]
     for members in np.split(order, np.flatnonzero(np.diff(kind[order])) + 1):
         analysis: Analysis = {}
         for index in np.flatnonzero(matrix[table.word_type[members[0]]]).tolist():
-            category = category_of(features[index])
+            category = categories[index]
             analysis[category] = (*analysis.get(category, ()), features[index])
         yield _Kind(words.upos[members[0]], analysis, members, int(counted[members].sum()))
 
@@ -112,10 +112,19 @@ def _differences(kinds: Sequence[_Kind]) -> dict[tuple[_Kind, ...], list[Differe
     return together
 
 
-def _condition(difference: Difference, kinds: Sequence[_Kind]) -> str:
+def _values(kinds: Sequence[_Kind]) -> dict[str, set[tuple[str, ...]]]:
+    values = defaultdict(set)
+    for kind in kinds:
+        for category, names in kind.analysis.items():
+            values[category].add(names)
+    return values
+
+
+def _condition(difference: Difference, values: Mapping[str, set[tuple[str, ...]]]) -> str:
     category, present = difference
-    values = {kind.analysis.get(category, ()) for kind in kinds}
-    return _exactly(present, {name for value in values if set(present) <= set(value) for name in value})
+    return _exactly(
+        present, {name for each in values[category] if set(present) <= set(each) for name in each}
+    )
 
 
 def _exactly(present: Sequence[str], among: Collection[str]) -> str:

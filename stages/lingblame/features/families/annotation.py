@@ -1,13 +1,14 @@
 """How predictable the gold annotation is from the training data."""
 
-from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable
+from operator import attrgetter
 
 import numpy as np
+import pandas as pd
 
-from lingblame.arrays import Floats, strings
+from lingblame.arrays import Floats, Ints, strings
 from lingblame.features.families.heads import feature_values, head_pos
-from lingblame.features.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
+from lingblame.features.family import Cause, Column, ColumnUse, Context, TokenFamily, WordColumn
 from lingblame.formats.corpus import Corpus
 from lingblame.formats.relations import has_ud_relations
 
@@ -41,38 +42,37 @@ def _extract(context: Context) -> dict[str, WordColumn]:
         return {}
     # Outside UD, what follows a colon is no mere subtype.
     judged = "base_relation" if words.derived(has_ud_relations) else "relation"
-    both = (train, words)
-    relations = [getattr(each, judged).tolist() for each in both]
-    columns = {}
-    if all((each.upos != "_").any() for each in both):
-        arcs = [_arcs(each, own) for each, own in zip(both, relations, strict=True)]
-        share = np.nan_to_num(_share([_classes(each) for each in both], arcs))
-        columns["arc_share"] = WordColumn(
-            share, ColumnUse("percentage of like arcs in training", cause=_ANNOTATION)
-        )
+
+    def coded(column: Callable[[Corpus], Column]) -> Ints:
+        return pd.factorize(np.concatenate([column(train), column(words)]))[0]
+
+    relation, columns = coded(attrgetter(judged)), {}
+    if (words.upos != "_").any() and (train.upos != "_").any():
+        kind = _paired(coded(attrgetter("upos")), coded(lambda each: feature_values(each.feats, "Case")))
+        arc = _paired(_paired(relation, coded(head_pos)), coded(lambda each: each.head > each.position))
+        use = ColumnUse("percentage of like arcs in training", cause=_ANNOTATION)
+        columns["arc_share"] = WordColumn(np.nan_to_num(_share(kind, arc, len(train))), use)
     # An unseen form is at the reference: its cost is that of rarity.
-    share = _share([each.form.tolist() for each in both], relations)
+    share = _share(coded(attrgetter("form")), relation, len(train))
     level = (share < _USUAL).astype(np.int64) + (share == 0)
     columns["unusual_use"] = WordColumn(strings(_USE.levels)[level], ColumnUse("unusual use", cause=_USE))
     return columns
 
 
-def _share(conditions: Sequence[Sequence[Hashable]], outcomes: Sequence[Sequence[Hashable]]) -> Floats:
+def _share(condition: Ints, outcome: Ints, trained: int) -> Floats:
     """For each test word, the percentage of training words with its condition that have its outcome too.
 
-    Each argument holds the training words' values, then the test words'. NaN if none has the condition.
+    The first `trained` entries are of the training words. NaN if none of them has the condition.
     """
-    sizes, pairs = Counter(conditions[0]), Counter(zip(conditions[0], outcomes[0], strict=True))
-    alike = np.array([pairs[pair] for pair in zip(conditions[1], outcomes[1], strict=True)])
-    return np.asarray(100 * alike / np.array([sizes.get(each, np.nan) for each in conditions[1]]))
+    alike, among = (
+        np.bincount(each[:trained], minlength=each.max() + 1)[each[trained:]]
+        for each in (_paired(condition, outcome), condition)
+    )
+    return np.asarray(100 * alike / np.where(among, among, np.nan))
 
 
-def _classes(words: Corpus) -> list[tuple[str, str]]:
-    return list(zip(words.upos.tolist(), feature_values(words.feats, "Case").tolist(), strict=True))
-
-
-def _arcs(words: Corpus, relations: Sequence[str]) -> list[tuple[str, str, bool]]:
-    return list(zip(relations, head_pos(words).tolist(), (words.head > words.position).tolist(), strict=True))
+def _paired(first: Ints, second: Ints) -> Ints:
+    return pd.factorize(first * (second.max() + 1) + second)[0]
 
 
 FAMILY = TokenFamily("annotation", _extract)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from lingblame.arrays import Bools, Strings, map_distinct, strings
 from lingblame.features.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
-from lingblame.formats.corpus import universal_feats
+from lingblame.formats.corpus import Corpus, universal_feats
 
 TAGS = "tags"
 
@@ -30,9 +30,9 @@ def _extract(context: Context) -> dict[str, WordColumn]:
     if not ({"head", "upos", "feats"} <= predicted.keys() and words.has_trees):
         return {}
     known = ~pd.isna(predicted["upos"])
-    upos, feats = (np.where(pd.isna(predicted[key]), "_", predicted[key]) for key in ("upos", "feats"))
-    layers = [(words.upos, upos), tuple(map_distinct(universal_feats, each) for each in (words.feats, feats))]
-    wrong_upos, wrong_feats = (_differences(*layer) for layer in layers)
+    upos, feats = (np.where(known, predicted[key], "_") for key in ("upos", "feats"))
+    wrong_upos = _differences(words.upos, upos)
+    wrong_feats = _differences(words.derived(_universal), map_distinct(universal_feats, feats))
     if wrong_upos is None:
         return {}
     level = np.where(wrong_upos, 2, 0 if wrong_feats is None else wrong_feats)
@@ -45,9 +45,17 @@ def _extract(context: Context) -> dict[str, WordColumn]:
     }
 
 
+def _universal(words: Corpus) -> Strings:
+    return map_distinct(universal_feats, words.feats)
+
+
 def _differences(gold: Strings, predicted: Strings) -> Bools | None:
     """None if either side leaves the column empty, which is no wrong tagging."""
-    return np.asarray(gold != predicted) if (gold != "_").any() and (predicted != "_").any() else None
+    return (
+        np.asarray(gold != predicted)
+        if all(any(map("_".__ne__, each)) for each in (gold, predicted))
+        else None
+    )
 
 
 FAMILY = TokenFamily("own_tags", _extract, per_output=True)
