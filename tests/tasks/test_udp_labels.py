@@ -106,6 +106,11 @@ def test_labels_that_stand_for_several_of_golds_get_both_costs():
     assert "or 100.00 if each of these words had gold's label" in note
 
 
+def test_a_wrong_label_in_capitals_stays_wrong_with_golds_names():
+    output = UD.replace("\tobj", "\tDEP").replace("\troot", "\tROOT")
+    assert "LAS is 60.00, and would be 80.00 with gold's names" in notes(judge(UD, output))
+
+
 def test_a_placeholder_is_not_taken_for_a_name():
     note = notes(judge(UD, UD.replace("\tnsubj", "\tunk", 5)), undermining=True)
     assert "on 5 words: unk. They cost up to 10.00 points" in note

@@ -113,13 +113,14 @@ def _unimorph_tags(bundle: str) -> tuple[str, str]:
 
 def _split_bundle(bundle: str) -> set[str]:
     """Split at semicolons outside brackets: `NOM(1;SG);ACC(3;PL)` is not `NOM(1;PL);ACC(3;SG)`."""
-    tags: list[str] = []
+    tags: list[list[str]] = []
+    depth = 0
     for piece in bundle.split(";"):
-        if tags and tags[-1].count("(") > tags[-1].count(")"):
-            tags[-1] += ";" + piece.strip()
-        else:
-            tags.append(piece.strip())
-    return set(tags) - {""}
+        if not depth:
+            tags.append([])
+        tags[-1].append(piece.strip())
+        depth = max(depth + piece.count("(") - piece.count(")"), 0)
+    return set(map(";".join, tags)) - {""}
 
 
 _ROW_READERS: dict[Kind, Callable[[list[str]], _Analysis | None]] = {

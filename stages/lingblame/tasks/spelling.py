@@ -52,7 +52,7 @@ def spelling_notes(
             return []
     pairs = Counter(zip(gold.tolist(), predicted.tolist(), strict=True))
     words = [(parts(g), parts(p), size) for (g, p), size in pairs.items() if None not in (g, p)]
-    respelt, is_spelling = _counterparts(words, foreign, ours - theirs, has_inventory=bool(known))
+    respelt, is_spelling = _counterparts(words, foreign, ours - theirs, known)
     changed = {
         label: (separator or "").join(respelt.get(part, part) for part in parts(label))
         for _, label in pairs
@@ -103,7 +103,7 @@ def _distinct(labels: Strings, separator: str | None) -> set[str]:
 
 
 def _counterparts(
-    words: list[tuple[list[str], list[str], int]], foreign: set[str], unused: set[str], *, has_inventory: bool
+    words: list[tuple[list[str], list[str], int]], foreign: set[str], unused: set[str], known: frozenset[str]
 ) -> tuple[dict[str, str], bool]:
     """The `foreign` labels to speak of, commonest first, each with the gold label that it mostly stands for.
 
@@ -117,7 +117,7 @@ def _counterparts(
         for label in foreign.intersection(theirs):
             in_output[label] += size
             beside[label].update({other: size for other in ours if other not in theirs})
-    by_case = {label.casefold(): label for label in sorted(in_gold)}
+    by_case = {label.casefold(): label for label in [*sorted(known), *sorted(in_gold)]}
     likeliest, sure = {}, set()
     for label, size in sorted(in_output.items(), key=lambda item: (-item[1], item[0])):
         # Dice's coefficient, since among the parts of a bundle the commonest need not be the counterpart.
@@ -126,16 +126,12 @@ def _counterparts(
             likeliest[label] = other = by_case[label.casefold()]
             sure |= {label} if other in unused else set()
         elif dice:
-            likeliest[label] = other = max(dice, key=(beside[label] if has_inventory else dice).__getitem__)
-            if (
-                other in unused
-                and dice[other] >= _LEAST_AGREEMENT
-                and (has_inventory or size >= _LEAST_WORDS)
-            ):
+            likeliest[label] = other = max(dice, key=(beside[label] if known else dice).__getitem__)
+            if other in unused and dice[other] >= _LEAST_AGREEMENT and (known or size >= _LEAST_WORDS):
                 sure.add(label)
     is_common = in_output.total() >= max(_LEAST_WORDS, _LEAST_FOREIGN_SHARE * sum(each[2] for each in words))
     if is_common:
         sure |= {label for label, other in likeliest.items() if label.casefold() == other.casefold()}
-    if has_inventory and (sure or is_common):
+    if known and (sure or is_common):
         return likeliest, bool(sure)
     return {label: other for label, other in likeliest.items() if label in sure}, True
