@@ -141,7 +141,7 @@ def test_refusals_name_their_cause(reference, output, message):
 def test_a_skipped_segment_counts_as_wrong_when_lenient(task, reference, output):
     gold, result = judge(task, reference, output, lenient=True)
     assert gold.form[result.wrong].tolist() == ["dogs", "bark", "at", "night"]
-    assert (result.losses.forced_by == "missing output").tolist() == result.wrong.tolist()
+    assert (result.losses.forced_by == "output_faults").tolist() == result.wrong.tolist()
     assert any(note.undermines for note in result.notes)
 
 

@@ -19,9 +19,9 @@ from lingblame.stats.metric import ratio_metric
 from lingblame.tasks import substitutions
 from lingblame.tasks.edit_paths import align, distances
 from lingblame.tasks.evaluation import Evaluation, Losses, Note, OutputWords, per_sentence
+from lingblame.tasks.matching import FAULTS
 from lingblame.tasks.normalising import Normalising, normalised
 from lingblame.tasks.references import (
-    MISSING,
     Reference,
     TextOptions,
     read_hypotheses,
@@ -94,7 +94,7 @@ def evaluate(gold: Corpus, file: Input, options: AsrOptions) -> Evaluation:
     stripped = [text.strip() for text in gold.texts[0]]
     characters = distances(stripped, [text.strip() for text in texts])
     kind = strings(["", SUBSTITUTION, DELETION])[wrong * 1 + (own < 0)]
-    forced_by = strings(["", MISSING])[given.missing[gold.sentence] * 1]
+    forced_by = strings(["", FAULTS])[given.missing[gold.sentence] * 1]
     notes = _on_surface(gold, words, texts, split, int(edits.sum())) if options.normalize == "none" else ()
     return Evaluation(
         labelled=everything,

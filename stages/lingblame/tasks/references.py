@@ -17,9 +17,6 @@ from lingblame.formats.segments import Layout, Segments, Wanted, read_segments
 from lingblame.tasks.evaluation import Note
 from lingblame.tasks.task import LenientOptions
 
-MISSING = "missing output"
-"""What forces the errors in a segment that the output skips."""
-
 _PLAIN = ("text", "sentence", "transcript", "transcription", "translation")
 _REFERENCE = ("reference", "ref", "gold", "target", *_PLAIN)
 _OUTPUT = ("hypothesis", "hyp", "prediction", "pred_text", "inferred", "output", "mt")

@@ -15,9 +15,9 @@ from lingblame.formats.parallel import pair
 from lingblame.formats.running_text import TOKEN, is_unspaced, letters, sample_of
 from lingblame.tasks.edit_paths import align
 from lingblame.tasks.evaluation import Evaluation, Losses, Note, OutputWords
+from lingblame.tasks.matching import FAULTS
 from lingblame.tasks.mt_scores import BLEU, CHRF, Scorer
 from lingblame.tasks.references import (
-    MISSING,
     Reference,
     TextOptions,
     read_hypotheses,
@@ -73,7 +73,7 @@ def evaluate(gold: Corpus, file: Input, options: TranslationOptions) -> Evaluati
     own = counterparts(gold, output)
     labelled = map_distinct(letters, gold.form) != ""
     wrong = labelled & (own < 0)
-    forced_by = strings(["", MISSING])[(wrong & given.missing[gold.sentence]) * 1]
+    forced_by = strings(["", FAULTS])[(wrong & given.missing[gold.sentence]) * 1]
     signature = Note(f"sacrebleu's signatures: {scorer.signature}", about_gold=True)
     return Evaluation(
         labelled=labelled,
