@@ -37,11 +37,11 @@ PARTS = {part: with_many_adjectives(toy_treebank(300, n)) for n, part in enumera
 def planted(**chances):
     """The tables for a parser that attaches each word to the root with a chance: a function of the trees.
 
-    `prep` has its way back, and `mine` is the same trees with none.
+    `prep` has its way back, and `mine` is the same trees with none. `same` has the trees of `orig`.
     """
 
     def encoded(encoding, part):
-        return convert(PARTS[part], "orig" if encoding == "orig" else "prep", 2)
+        return convert(PARTS[part], "orig" if encoding in ("orig", "same") else "prep", 2)
 
     def parsed(run, part):
         trees = encoded(run.encoding, part)
@@ -52,7 +52,9 @@ def planted(**chances):
     settings = CorpusSettings("udp", "und", "Unknown", 1, 10, 20, {"scheme": "ud2"})
     gold = read_gold(settings, files, Language(), None)
     runs = [Run("toy", f"p_{encoding}", "p", encoding, 1) for encoding in chances]
-    trained = Trained(gold, runs, {"mine": OwnEncoding()}, encoded, parsed).evaluate(list(chances))
+    trained = Trained(gold, runs, dict.fromkeys(["mine", "same"], OwnEncoding()), encoded, parsed).evaluate(
+        list(chances)
+    )
     corpus = evaluate_corpus("toy", gold, files, 10, trained).corpus
     return effects.analyse(Diagnosis(corpus, DiagnosisSettings(), 1))
 
@@ -103,23 +105,39 @@ def test_errors_that_follow_arc_length_are_charged_to_it_and_earn_no_advice():
     orig, prep = (100 * np.mean(on_long_arcs(each, "test") * (each.head > 0)) for each in gold)
     assert orig - prep > 2
     assert causes.low["arc_length"] < orig - prep < causes.high["arc_length"]
-    assert "with arc length" in texts(tables, "causes")[0]
+    assert causes.from_trees["arc_length"] == pytest.approx(orig - prep, rel=0.35)
+    assert "with long arcs" in texts(tables, "causes")[0]
+    assert "the gold of mine is easier to reproduce" in texts(tables, "comparison")[0]
     assert "does not show which parser is better" in texts(tables, "comparison")[0]
     assert texts(tables, "recommendation")[0].startswith("Train p on orig: ")
 
 
+def test_a_parser_that_is_better_on_the_same_arcs_owes_nothing_to_the_trees():
+    def on_long_arcs(chance):
+        return lambda trees, part: 0.05 + chance * (np.abs(trees.head - trees.position) > 2)
+
+    causes = planted(orig=on_long_arcs(0.6), same=on_long_arcs(0.2))["encoding_causes"].set_index("cause")
+    assert causes.low["arc_length"] > 0
+    assert causes.from_trees["arc_length"] == 0
+
+
+def test_a_clear_loss_is_called_one():
+    (advice,) = texts(planted(orig=on_adjectives(0.2), prep=on_adjectives(0.6)), "recommendation")
+    assert advice.startswith("Train p on orig: prep does worse.")
+
+
 def across_treebanks(noise):
-    """Twenty treebanks, whose gain follows the share of unpredictable arcs. Two of them have a clear gain."""
+    """Twenty treebanks, whose gain follows the forecast from annotation. Two of them have a clear gain."""
     random, names = np.random.default_rng(1), [f"t{number}" for number in range(20)]
     keys = {"task": "udp", "corpus": names, "parser": "p", "encoding": "prep"}
     measures = ["dlm_ratio", "ade_change", "ade_per_type_change", "ade_lexicalised_change"]
-    measures += ["head_entropy_change", "unpredictable_change", "annotation_change", "las_change"]
+    measures += ["head_entropy_change", "annotation_forecast", "annotation_change", "las_change"]
     points = pd.DataFrame(keys | {name: random.normal(size=20) for name in [*measures, "way_back_change"]})
-    points["cnc_change"] = noise * random.normal(size=20) - points.unpredictable_change
+    points["cnc_change"] = noise * random.normal(size=20) - points.annotation_forecast
     choices = pd.DataFrame(keys | {"treebank": names, "comparison": "way_back", "seeds": 3, "test_gain": 1.0})
     choices["verdict"] = ["gain"] * 2 + ["no clear gain"] * 18
     choices["recommended"] = ["prep"] * 2 + ["orig"] * 18
-    losses = pd.DataFrame(keys | {"comparison": "way_back", "metric": "las"})
+    losses = pd.DataFrame(keys | {"comparison": "way_back", "metric": "las", "p_adjusted": 0.5})
     losses["difference"] = random.normal(-1, 0.5, 20)
     frames = {"recommendations": choices, "encoding_effects": points, "encoding_comparisons": losses}
 
@@ -138,9 +156,18 @@ def test_the_study_names_the_treebanks_for_each_encoding():
     assert "training p on prep in place of orig brings -" in texts(tables, "mean change")[0]
 
 
+def test_with_few_treebanks_the_study_names_the_largest_change_against_own_gold():
+    rows = [("fr", "p", 3.0, 0.01), ("fr", "q", 2.0, 0.01), ("fr", "r", 1.0, 0.3), ("bej", "p", -4.0, 0.3)]
+    frame = pd.DataFrame(rows, columns=["corpus", "parser", "difference", "p_adjusted"])
+    frame = frame.assign(encoding="sud", comparison="own_gold", metric="las", low=1.0, high=4.0)
+    (finding,) = study._single_changes(frame)
+    assert finding.text.startswith("In fr, the gold of sud is easier to reproduce")
+    assert re.findall(r"(\S+) points for (\w)", finding.text) == [("+3.00", "p"), ("+2.00", "q")]
+
+
 @pytest.mark.parametrize(("noise", "verb"), [(0.2, "predicts"), (20, "is not shown to predict")])
 def test_annotation_is_called_the_better_predictor_only_where_it_is(noise, verb):
-    assert f"unpredictable arcs {verb} " in texts(across_treebanks(noise), "predictor")[-1]
+    assert f"unusual arcs {verb} " in texts(across_treebanks(noise), "predictor")[-1]
 
 
 def test_williams_test_keeps_its_size():

@@ -7,8 +7,6 @@ from typing import Any
 import numpy as np
 
 from lingblame.analysis.encodings.own import ROLE, OwnEncoding
-from lingblame.features.families import annotation
-from lingblame.features.family import Context
 from lingblame.formats.corpus import Corpus
 from lingblame.formats.inputs import Input, with_role
 from lingblame.formats.splits import Splits, read_splits
@@ -57,15 +55,13 @@ def convert_treebank(
         elif encoding != ORIGINAL:
             encoded = _converted(given, encoding, version)
             restored = convert_back(encoded.test, encoding, version)
-        parts = encoded.for_training(plan.max_train_sentences)
-        for part, corpus in parts.parts().items():
+        for part, corpus in encoded.for_training(plan.max_train_sentences).parts().items():
             keep(encoding, part, corpus)
         if restored is not None:
             trips[encoding] = judge_trip(given.test, encoded.test, restored, plan.punctuation)
         rows["encoding_measures"].append(
             {"encoding": encoding, "measured_on": "test" if given.train is None else "train"}
             | _measure(_measured(given), _measured(encoded), punctuation, seed)
-            | {"unpredictable_percent": _unpredictable_percent(parts)}
         )
     rows["splits"] = [
         {"split": part, "sentences": each.sentence_count, "words": len(each), "ud_version": version or None}
@@ -96,11 +92,6 @@ def _measure(original: Corpus, corpus: Corpus, punctuation: str, seed: int) -> d
         "same_head_percent": 100 * np.mean(same_head),
         "same_arc_percent": 100 * np.mean(same_head & (corpus.relation == original.relation)),
     }
-
-
-def _unpredictable_percent(parts: Splits) -> float | None:
-    share = annotation.FAMILY.extract(Context(parts.test, parts.train)).get("arc_share")
-    return float(100 * np.mean(share.values < annotation.SHARE_BINS[-1])) if share else None
 
 
 def _retagged_note(encoding: str, words: int) -> dict[str, Any]:

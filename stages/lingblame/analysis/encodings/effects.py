@@ -1,11 +1,11 @@
 """What each encoding does to a parser: whether it gains, why, on which words, and whether to train on it."""
 
-from collections.abc import Iterator
-from math import nan
 from typing import Any
 
-from lingblame.analysis.budget.gaps import gap_between
+import numpy as np
+
 from lingblame.analysis.diagnosis import Diagnosis
+from lingblame.analysis.encodings.causes import cause_rows
 from lingblame.analysis.encodings.comparisons import (
     METRICS,
     SHARED_ARCS,
@@ -17,7 +17,7 @@ from lingblame.analysis.encodings.comparisons import (
 )
 from lingblame.analysis.encodings.findings import Effects
 from lingblame.analysis.encodings.recommendation import candidate_of, recommend
-from lingblame.analysis.evaluated import Seeds
+from lingblame.analysis.evaluated import Output, Seeds
 from lingblame.analysis.findings import findings_table
 from lingblame.analysis.slices.differences import differing_slices
 from lingblame.analysis.slices.space import corpus_space
@@ -54,11 +54,16 @@ def _effects(diagnosis: Diagnosis, parser: str, encodings: Seeds) -> Effects:
         parser,
         encodings,
         paired_tests(comparisons),
-        list(_causes(diagnosis, encodings)),
+        list(cause_rows(diagnosis, encodings)),
         [_choice(diagnosis, encodings, kind, compared) for kind, compared in fair.items()],
         slices,
         space,
+        {name for name, seeds in encodings.items() if _judges_subtypes(diagnosis.corpus.outputs[seeds[0]])},
     )
+
+
+def _judges_subtypes(output: Output) -> bool:
+    return bool(np.any(output.evaluation.label != output.words.base_relation))
 
 
 def _fairest(comparisons: Comparisons, encodings: Seeds) -> dict[str, dict[str, Comparison]]:
@@ -82,14 +87,3 @@ def _choice(
     }
     choice = recommend(dev, compared[candidate_of(dev, rivals)].scores, rivals)
     return {"system": encodings[ORIGINAL][0], "comparison": kind, **vars(choice)}
-
-
-def _causes(diagnosis: Diagnosis, encodings: Seeds) -> Iterator[dict[str, Any]]:
-    for encoding, seeds in encodings.items():
-        if encoding != ORIGINAL:
-            gap = gap_between(diagnosis, encodings[ORIGINAL][0], seeds[0])
-            p_values = gap.p_values("estimated")
-            for cause, line in gap.lines.items():
-                figures = {key: getattr(line.estimate, key) for key in ("points", "low", "high")}
-                figures["p_adjusted"] = p_values.get(cause, nan)
-                yield {"encoding": encoding, "cause": cause, **figures}

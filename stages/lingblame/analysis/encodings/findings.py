@@ -1,12 +1,14 @@
 """What the comparison of one parser's encodings concludes, in plain words."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import islice
+from math import isnan
 from typing import Any
 
 import pandas as pd
 
+from lingblame.analysis.encodings.causes import TREE_CAUSES
 from lingblame.analysis.encodings.comparisons import METRICS, OWN_GOLD, SHARED_ARCS, WAY_BACK
 from lingblame.analysis.encodings.recommendation import GAIN
 from lingblame.analysis.evaluated import Seeds
@@ -19,12 +21,6 @@ from lingblame.wording import counted, interval, listed
 
 Row = dict[str, Any]
 KIND = "encoding"
-_CAUSES = {
-    "annotation": "how predictable the annotation is",
-    "arc_length": "arc length",
-    "projectivity": "projectivity",
-}
-"""The causes that an encoding changes."""
 
 
 def signed(points: float) -> str:
@@ -43,6 +39,8 @@ class Effects:
     slices: Mapping[str, pd.DataFrame]
     """By encoding."""
     space: SliceSpace
+    with_subtypes: Collection[str]
+    """The encodings in which the subtypes of relations count."""
 
     def advice(self) -> Iterator[Finding]:
         """Where some encoding has a way back, one that has none is named only if it gains."""
@@ -79,7 +77,7 @@ class Effects:
                 f"{ORIGINAL} on the test set ({_doubt(choice)}).{chosen}"
             )
         return (
-            f"Train {self.parser} on {ORIGINAL}: no other encoding is confirmed to be better. Converted "
+            f"Train {self.parser} on {ORIGINAL}: {_verdict(choice)}. Converted "
             f"back, {name} changes LAS by {signed(gain)} points on the test set ({_doubt(choice)})"
             f"{_on_dev(choice)}."
         )
@@ -89,13 +87,14 @@ class Effects:
         words = _shared_words(self._test(name, SHARED_ARCS) or {})
         if choice["verdict"] == GAIN:
             return (
-                f"Train {self.parser} on {name} if trees in that encoding serve you: it gains {gain:.2f} "
+                f"Train {self.parser} on {name} if trees in that encoding serve you. It gains {gain:.2f} "
                 f"points of UAS over {ORIGINAL} on {words} ({_doubt(choice)}). With no way back, this shows "
                 "nothing about trees in the original scheme."
             )
         return (
-            f"Train {self.parser} on {ORIGINAL}: {name} is not confirmed to be better. It has no way back, "
-            f"and on {words} it changes UAS by {signed(gain)} points ({_doubt(choice)}){_on_dev(choice)}."
+            f"Train {self.parser} on {ORIGINAL}: {_verdict(choice)}. There is no way back from {name}. On "
+            f"{words}, it changes UAS by {signed(gain)} points on the test set ({_doubt(choice)})"
+            f"{_on_dev(choice)}."
         )
 
     def _featured(self) -> list[str]:
@@ -112,29 +111,41 @@ class Effects:
             fair.append(f"converted back, LAS changes by {_change(back)}")
         if shared := self._test(encoding, SHARED_ARCS):
             fair.append(f"on {_shared_words(shared)}, UAS changes by {_change(shared)}")
+        verdict = "easier" if own["difference"] > 0 else "harder"
+        verdict = verdict if own["p_adjusted"] <= ALPHA else "not clearly easier or harder"
+        strict = [name for name in (encoding, ORIGINAL) if name in self.with_subtypes]
+        labels = f", and only in {strict[0]} do subtypes of relations count" if len(strict) == 1 else ""
         text = (
-            f"Each against its own gold, {self.parser} scores LAS {own['score']:.2f} in {encoding} and "
-            f"{own['orig_score']:.2f} in {ORIGINAL}, a change of {_change(own)}. Two gold files are two "
-            "tasks, so this does not show which parser is better"
+            f"For {self.parser}, the gold of {encoding} is {verdict} to reproduce than that of {ORIGINAL}. "
+            f"LAS is {own['score']:.2f} against {own['orig_score']:.2f}, a change of {_change(own)}{labels}. "
+            "Two gold files are two tasks, so this does not show which parser is better"
         )
         text += f": {'; '.join(fair)}." if fair else "."
         return Finding(KIND, text, topic="comparison", **_figures(own))
 
     def _why(self, encoding: str, own: Row) -> Iterator[Finding]:
         lines = {row["cause"]: row for row in self.causes if row["encoding"] == encoding}
-        named = {title: lines[cause] for cause, title in _CAUSES.items() if cause in lines}
+        named = {title: lines[cause] for cause, title in TREE_CAUSES.items() if cause in lines}
         if not named or not any(row["p_adjusted"] <= ALPHA for row in (own, *named.values())):
             return
         rest = own["difference"] - sum(row["points"] for row in named.values())
         parts = [
-            f"{signed(row['points'])} with {title} ({interval(row['low'], row['high'], signed)})"
-            for title, row in named.items()
+            f"{signed(row['points'])} {'with' if place else 'go with'} {title} "
+            f"({interval(row['low'], row['high'], signed)})"
+            for place, (title, row) in enumerate(named.items())
         ]
         text = (
             f"Of the {signed(own['difference'])} points of LAS that {encoding} brings {self.parser} against "
-            f"its own gold, the error budget associates {listed(parts)}. The other causes, their overlap and "
-            f"the floor make up {signed(rest)}."
+            f"its own gold, {listed(parts)}. The other causes, their overlap and the floor make up "
+            f"{signed(rest)}."
         )
+        shifts = {title: row["from_trees"] for title, row in named.items() if not isnan(row["from_trees"])}
+        if shifts:
+            alone = listed([f"{signed(points)} for {title}" for title, points in shifts.items()])
+            text += (
+                f" Having fewer or more such arcs accounts for {alone}; the rest of each figure comes from "
+                "how often the parser gets them right."
+            )
         yield Finding(KIND, text, topic="causes", **_figures(own))
 
     def _slice(self, encoding: str) -> Iterator[Finding]:
@@ -159,6 +170,13 @@ class Effects:
         return next(
             (row for row in self.tests if (row["encoding"], row["comparison"], row["metric"]) == key), None
         )
+
+
+def _verdict(choice: Row) -> str:
+    """Why `orig` is recommended."""
+    if choice["encodings"] > 2:
+        return "no other encoding is confirmed to be better"
+    return f"{choice['candidate']} {'does worse' if choice['high'] < 0 else 'is not confirmed to be better'}"
 
 
 def _doubt(choice: Row) -> str:

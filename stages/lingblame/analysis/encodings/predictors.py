@@ -17,7 +17,7 @@ from lingblame.wording import p_clause
 
 _ENTROPY = "ade_change"
 _GAINS = ("cnc_change", "las_change", "way_back_change")
-_RIVALS = ("unpredictable_change", "annotation_change")
+_RIVALS = ("annotation_forecast", "annotation_change")
 _TITLES = {
     "dlm_ratio": "the DLM ratio",
     "ade_change": "the change in arc direction entropy",
@@ -76,7 +76,7 @@ def regression_findings(effects: pd.DataFrame) -> Iterator[Finding]:
 
 
 def contrast_findings(rows: list[Row]) -> Iterator[Finding]:
-    """On the paper's gain, and the one rival that is not computed from the parser's errors."""
+    """On the paper's gain, and the rival that is not computed from the errors in the encoding."""
     tested = [
         row
         for row in rows
@@ -88,8 +88,8 @@ def contrast_findings(rows: list[Row]) -> Iterator[Finding]:
     p, row = min(zip(p_values, tested, strict=True), key=lambda each: each[1]["p_difference"])
     verb = "predicts" if p <= ALPHA and -row["r"] > abs(row["entropy_r"]) else "is not shown to predict"
     text = (
-        f"The change in the share of unpredictable arcs {verb} an encoding's change in CNC better than "
-        f"arc direction entropy does: r = {row['r']:+.2f} against "
+        f"The change in unusual arcs {verb} an encoding's change in CNC better than arc direction entropy "
+        f"does. The correlations are {row['r']:+.2f} and "
         f"{row['entropy_r']:+.2f} for {row['parser']} and {row['encoding']}, over {row['n']} treebanks "
         f"(Williams' test{f', the clearest of {len(tested)}' if len(tested) > 1 else ''}, "
         f"{p_clause(p, 'adjusted p' if len(tested) > 1 else 'p')})."

@@ -38,10 +38,12 @@ def analyse(study: StudyView) -> Tables:
     if choices.empty or len(study.query("SELECT corpus FROM corpora")) == 1:
         return {}
     effects = study.query("FROM encoding_effects")
+    comparisons = study.query("FROM encoding_comparisons")
     rows = list(contrasts(effects))
     findings = [
         *(_advice(str(parser), own) for parser, own in choices.groupby("parser")),
-        *_mean_changes(study.query("FROM encoding_comparisons")),
+        *_mean_changes(comparisons),
+        *_single_changes(comparisons),
         *regression_findings(effects),
         *contrast_findings(rows),
     ]
@@ -96,6 +98,29 @@ def _mean_changes(comparisons: pd.DataFrame) -> Iterator[Finding]:
         )
         figures = {key: first[key] for key in ("estimate", "low", "high")}
         yield Finding(KIND, text, topic="mean change", p_value=adjusted[keys[0]], **figures)
+
+
+def _single_changes(comparisons: pd.DataFrame) -> Iterator[Finding]:
+    """Where treebanks are too few for a mean: the encoding that most changes LAS against its own gold."""
+    own = comparisons[(comparisons["comparison"] == OWN_GOLD) & (comparisons["metric"] == METRICS[OWN_GOLD])]
+    clear = own[own["p_adjusted"] <= ALPHA]
+    if clear.empty or own["corpus"].nunique() >= MIN_POINTS:
+        return
+    largest = clear.iloc[int(clear["difference"].abs().argmax())]
+    alike = clear[(clear["encoding"] == largest["encoding"]) & (clear["corpus"] == largest["corpus"])]
+    alike = alike[alike["difference"] * largest["difference"] > 0]
+    changes = [
+        f"{signed(row['difference'])} points for {row['parser']} ({interval(row['low'], row['high'], signed)})"
+        for row in alike.to_dict("records")
+    ]
+    text = (
+        f"In {largest['corpus']}, the gold of {largest['encoding']} is "
+        f"{'easier' if largest['difference'] > 0 else 'harder'} to reproduce than that of {ORIGINAL}. "
+        f"LAS changes by {listed(changes)}. Two gold files are two tasks, so this does not show which parser "
+        "is better. The corpus's own findings say where the change comes from."
+    )
+    figures = largest["difference"], largest["low"], largest["high"], largest["p_adjusted"]
+    yield Finding(KIND, text, None, None, *figures, topic="comparison")
 
 
 def _mean(values: "pd.Series[float]") -> dict[str, Any]:

@@ -47,7 +47,6 @@ CREATE TABLE encoding_measures (
     head_entropy DOUBLE, -- The entropy of the head's form in bits.
     same_head_percent DOUBLE, -- Words that have the same head as in orig.
     same_arc_percent DOUBLE, -- Words that have the same head and relation as in orig.
-    unpredictable_percent DOUBLE, -- Test words whose gold arc is off the reference level of the budget's cause annotation. NULL without training data.
     PRIMARY KEY (corpus, encoding)
 );
 
@@ -107,6 +106,7 @@ CREATE TABLE encoding_causes (
     low DOUBLE, -- The lower end of its 95% interval.
     high DOUBLE, -- The upper end.
     p_adjusted DOUBLE, -- Its two-sided p-value, after Holm's correction for the other causes.
+    from_trees DOUBLE, -- For annotation, arc_length and projectivity: the points that the encoding's gold trees alone would gain, if each level cost a word what it does in orig.
     PRIMARY KEY (corpus, parser, encoding, cause)
 );
 

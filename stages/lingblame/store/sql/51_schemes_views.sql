@@ -75,7 +75,7 @@ ORDER BY corpus, parser, encoding, comparison DESC, metric;
 
 -- Why an encoding wins or loses against its own gold: the points of LAS that it gains on each line of the error budget.
 CREATE VIEW encoding_budget AS
-SELECT task, corpus, language, parser, encoding, cause, points, low, high, p_adjusted
+SELECT task, corpus, language, parser, encoding, cause, points, low, high, p_adjusted, from_trees
 FROM encoding_causes JOIN corpora USING (corpus)
 ORDER BY corpus, parser, encoding, cause IN ('overlap', 'floor'), abs(points) DESC, cause;
 
@@ -84,21 +84,17 @@ CREATE VIEW encoding_effects AS
 SELECT task, corpus, language, parser, encoding, cnc_change,
     dlm_ratio, ade_change, ade_per_type_change, ade_lexicalised_change, head_entropy_change, las_change,
     way_back_change, -- The change in LAS after converting back; NULL if there is no way back.
-    unpredictable_change, -- The change in unpredictable_percent, which depends on no parser.
+    annotation_forecast, -- The change in what annotation costs, as the gold trees and the parser trained on orig forecast it.
     annotation_change -- The change in what annotation costs in the budget. It is a part of las_change, and so no independent predictor.
 FROM encoding_gain
 JOIN dependency_lengths USING (task, corpus, language, encoding)
 JOIN entropies USING (task, corpus, language, encoding)
-JOIN (
-    SELECT corpus, converted.encoding, converted.unpredictable_percent - orig.unpredictable_percent AS unpredictable_change
-    FROM encoding_measures AS converted JOIN encoding_measures AS orig USING (corpus)
-    WHERE orig.encoding = 'orig'
-) AS predictability USING (corpus, encoding)
 LEFT JOIN (
     SELECT corpus, parser, encoding, difference AS way_back_change
     FROM encoding_tests WHERE comparison = 'way_back' AND metric = 'las'
 ) AS restored USING (corpus, parser, encoding)
 LEFT JOIN (
-    SELECT corpus, parser, encoding, -points AS annotation_change FROM encoding_causes WHERE cause = 'annotation'
+    SELECT corpus, parser, encoding, -points AS annotation_change, -from_trees AS annotation_forecast
+    FROM encoding_causes WHERE cause = 'annotation'
 ) AS lines USING (corpus, parser, encoding)
 ORDER BY corpus, parser, encoding;
