@@ -18,7 +18,7 @@ MOST_SECONDS = 600
 QUERIES = (
     "SELECT corpus, parser, comparison, metric, words_percent, orig_score, score, difference, low, high "
     "FROM encoding_comparisons",
-    "SELECT corpus, parser, cause, points, low, high FROM encoding_budget",
+    "SELECT corpus, parser, cause, points, low, high, from_trees FROM encoding_budget",
     "SELECT corpus, parser, recommended, verdict, dev_gain, test_gain FROM recommendations",
     "SELECT corpus, encoding, dependency_length, same_head_percent FROM dependency_lengths",
 )

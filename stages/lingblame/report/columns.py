@@ -264,9 +264,9 @@ _SCHEMES = {
     "change": _signed("Change", "Points gained with the encoding, against orig."),
     "comparison": _name("Compared on", "How the two encodings are scored.", _COMPARISONS.__getitem__),
     "same_head_percent": _fixed("% same head", "Words that have the same head as in orig.", 1),
-    "unpredictable_change": _signed(
-        "Change in unpredictable arcs",
-        "The change in the percentage of gold arcs that are unusual in training.",
+    "annotation_forecast": _signed(
+        "Change in unusual arcs",
+        "The points that unusual gold arcs would cost more in the encoding, at their cost in orig.",
     ),
     "outcome": _name("Gain in", "The change that is predicted.", _heading_of),
     "entropy_r": _signed("r of entropy", "The correlation of the change in ADE with the gain."),

@@ -5,15 +5,22 @@ from math import nan
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from lingblame.analysis.budget.gaps import gap_between
-from lingblame.analysis.budget.model import LevelCost, adjusted
+from lingblame.analysis.budget.model import adjusted
 from lingblame.analysis.diagnosis import Diagnosis
-from lingblame.analysis.evaluated import Seeds
+from lingblame.analysis.evaluated import Output, Seeds
+from lingblame.features.family import Column
 from lingblame.schemes.names import ORIGINAL
 
-TREE_CAUSES = {"annotation": "unusual arcs", "arc_length": "long arcs", "projectivity": "crossing arcs"}
-"""The causes that an encoding changes, each with the arcs that have it."""
+TREE_CAUSES = {
+    "annotation": "unusual arcs",
+    "unusual_use": "words in an unusual role",
+    "arc_length": "long arcs",
+    "projectivity": "crossing arcs",
+}
+"""The causes that an encoding changes, as the findings name them."""
 
 
 def cause_rows(diagnosis: Diagnosis, encodings: Seeds) -> Iterator[dict[str, Any]]:
@@ -36,15 +43,22 @@ def _from_trees(diagnosis: Diagnosis, cause: str, orig: str, encoded: str) -> fl
     """The points gained if the words had the encoding's levels, at what each level costs a word in `orig`.
 
     This is the composition part of a Kitagawa-Oaxaca-Blinder decomposition. It reads no error that is made in
-    the encoding. It is NaN where the two budgets pool their levels differently.
+    the encoding. It is NaN if the encoding has a level that no word has in `orig`.
     """
-    before, after = (_levels(diagnosis, output, cause) for output in (orig, encoded))
-    if not after or not after.keys() <= before.keys():
-        return nan
-    sizes = {where: len(level.words) for where, level in after.items()}
-    return sum(level.points * (1 - sizes.get(where, 0) / len(level.words)) for where, level in before.items())
+    model, outputs = adjusted(diagnosis, orig), diagnosis.corpus.outputs
+    cost = np.zeros(len(model.words))
+    for level in (each for each in model.levels if each.cause == cause):
+        cost[level.words] = level.points / len(level.words)
+    before, after = (_declared_levels(outputs[name], cause)[model.words] for name in (orig, encoded))
+    by_level = pd.Series(cost).groupby(before).mean()
+    return float(by_level.loc[before].to_numpy().sum() - by_level.reindex(after).to_numpy().sum())
 
 
-def _levels(diagnosis: Diagnosis, output: str, cause: str) -> dict[str, LevelCost]:
-    model = adjusted(diagnosis, output)
-    return {each.level.where: each for each in model.levels if each.cause == cause} if model.is_fitted else {}
+def _declared_levels(output: Output, name: str) -> Column:
+    """Before small levels are pooled, which each encoding's budget does in its own way."""
+    ((values, cause),) = (
+        (column.values, cause)
+        for column in output.columns.values()
+        if (cause := column.use.cause) and cause.name == name
+    )
+    return np.searchsorted(cause.bins, values, side="right") if cause.bins else values

@@ -143,7 +143,7 @@ class Effects:
         if shifts:
             alone = listed([f"{signed(points)} for {title}" for title, points in shifts.items()])
             text += (
-                f" Having fewer or more such arcs accounts for {alone}; the rest of each figure comes from "
+                f" Having fewer or more of them accounts for {alone}; the rest of each figure comes from "
                 "how often the parser gets them right."
             )
         yield Finding(KIND, text, topic="causes", **_figures(own))

@@ -110,7 +110,8 @@ def _single_changes(comparisons: pd.DataFrame) -> Iterator[Finding]:
     alike = clear[(clear["encoding"] == largest["encoding"]) & (clear["corpus"] == largest["corpus"])]
     alike = alike[alike["difference"] * largest["difference"] > 0]
     changes = [
-        f"{signed(row['difference'])} points for {row['parser']} ({interval(row['low'], row['high'], signed)})"
+        f"{signed(row['difference'])} points for {row['parser']} "
+        f"({interval(row['low'], row['high'], signed)})"
         for row in alike.to_dict("records")
     ]
     text = (

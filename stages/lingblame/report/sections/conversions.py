@@ -15,7 +15,7 @@ _MEASURES = {
     "dlm_ratio": "Dependency length",
     "ade_change": "Arc direction entropy by Eq. 2",
     "ade_per_type_change": "Arc direction entropy summed over arc types",
-    "unpredictable_change": "Unpredictable arcs",
+    "annotation_forecast": "Unusual arcs",
 }
 
 

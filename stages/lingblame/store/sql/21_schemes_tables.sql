@@ -106,7 +106,7 @@ CREATE TABLE encoding_causes (
     low DOUBLE, -- The lower end of its 95% interval.
     high DOUBLE, -- The upper end.
     p_adjusted DOUBLE, -- Its two-sided p-value, after Holm's correction for the other causes.
-    from_trees DOUBLE, -- For annotation, arc_length and projectivity: the points that the encoding's gold trees alone would gain, if each level cost a word what it does in orig.
+    from_trees DOUBLE, -- For the causes that an encoding changes: the points that the encoding's gold trees alone would gain, if each level cost a word what it does in orig.
     PRIMARY KEY (corpus, parser, encoding, cause)
 );
 
