@@ -34,8 +34,16 @@ def examples_script(corpus: str) -> str:
 
 def examples(corpus: str, *conditions: str, **request: str | None) -> str:
     """The address of some sentences, on any page. `Corpus.find` in corpus.js lists the keys of a request."""
-    pairs = [("corpus", slug(corpus)), *(("where", each) for each in conditions), *request.items()]
-    return "#examples?" + "&".join(f"{key}={_quoted(value)}" for key, value in pairs if value is not None)
+    parts = [f"#examples?corpus={slug(corpus)}"]
+    parts += [f"{key}={_quoted(value)}" for key, value in request.items() if value is not None]
+    parts += [f"where={condition_key(each)}" for each in conditions]
+    return "&".join(parts)
+
+
+@lru_cache(maxsize=4096)
+def condition_key(condition: str) -> str:
+    """A condition can be thousands of characters long. Its key is the same in every report."""
+    return hash_bytes(condition.encode())[:10]
 
 
 def resolved(address: str, root: str) -> str:

@@ -3,15 +3,16 @@
 Words are numbered through the corpus. A sentence is stored once, and an output as its departures from gold.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from lingblame.arrays import Bools, Ints
 from lingblame.conditions import quote_name
+from lingblame.report.addresses import condition_key
 from lingblame.report.reader import Reader, grouped
+from lingblame.report.selections import Selections, as_columns
 
 Columns = Mapping[str, Any]
 
@@ -23,32 +24,14 @@ def pack_corpus(reader: Reader, corpus: str) -> dict[str, Any]:
     lengths = np.bincount(words.pop("sentence") - 1, minlength=about["sentences"])
     if about["example"] != "tree":
         words |= reader.columns("example_labels", corpus)
-    details = {row["name"]: row["title"] for row in reader.rows("example_details", corpus)}
-    conditions = reader.conditions_of(corpus)
-    more = [
-        *map(quote_name, details),
-        *(f'({each}\n) IS TRUE AS "#{n}"' for n, each in enumerate(conditions)),
-    ]
-    departures = reader.columns("example_departures", corpus, more)
-    word = (np.cumsum(lengths) - lengths)[departures.pop("sentence") - 1] + departures.pop("position") - 1
-    system, systems = pd.factorize(departures.pop("system"), sort=True)
-    order = np.lexsort((word, system))
-    holds = {each: departures.pop(f"#{n}") for n, each in enumerate(conditions)}
     return {
         **{key: about[key] for key in ("example", "label_title", "wrong_means")},
         "stamp": reader.stamp(corpus),
-        "sentences": {
-            "length": lengths.tolist(),
-            **{name: _listed(each) for name, each in sentences.items()},
-        },
+        "sentences": {"length": lengths, **{name: _listed(each) for name, each in sentences.items()}},
         "words": _coded(words),
         "trees": _trees(reader.columns("example_trees", corpus), int(lengths.sum())),
         "encodings": {row["system"]: row["encoding"] for row in reader.rows("outputs", corpus)},
-        "systems": list(zip(systems.tolist(), np.bincount(system).tolist(), strict=True)),
-        "departing": _gaps(word[order]),
-        "departures": _coded({name: values[order] for name, values in departures.items()}),
-        "details": details,
-        "conditions": dict(_selections(holds, word, np.argsort(order))),
+        **_departures(reader, corpus, Selections(reader, corpus, np.cumsum([0, *lengths]))),
         "own": _coded(reader.columns("example_output_words", corpus)),
         "extra": {
             name: {row["kind"]: [row["sentences"], row["errors"]] for row in rows}
@@ -57,15 +40,30 @@ def pack_corpus(reader: Reader, corpus: str) -> dict[str, Any]:
     }
 
 
-def _selections(holds: Mapping[str, Bools], word: Ints, place: Ints) -> Iterable[tuple[str, Columns]]:
-    """A condition on gold holds for a word in all outputs or in none, and then the words are stored, once."""
-    outputs = np.bincount(word)
-    for condition, mask in holds.items():
-        rows = np.flatnonzero(mask)
-        hits = np.bincount(word[rows], minlength=len(outputs))
-        words = np.flatnonzero(hits)
-        is_shared = np.array_equal(hits[words], outputs[words])
-        yield condition, {"words": _gaps(words)} if is_shared else {"rows": _gaps(np.sort(place[rows]))}
+def _departures(reader: Reader, corpus: str, selections: Selections) -> Columns:
+    """The words on which each output departs from gold, and those of them that each condition selects."""
+    details = {row["name"]: row["title"] for row in reader.rows("example_details", corpus)}
+    further = [f"{quote_name(name)} AS {quote_name(f'detail {name}')}" for name in details]
+    rows = reader.columns("example_departures", corpus, [*further, *as_columns(selections.on_output)])
+    slots = selections.slots_of(rows)
+    codes, systems = pd.factorize(rows["system"], sort=True)
+    order = np.lexsort((slots, codes))
+    rows, slots = {name: values[order] for name, values in rows.items()}, slots[order]
+    holds = [rows.pop(f"#{number}") for number in range(len(selections.on_output))]
+    bits = selections.bits(rows.pop("system"), slots, holds)
+    own_slots = np.split(slots, np.cumsum(np.bincount(codes))[:-1]) if len(systems) else []
+    del rows["sentence"], rows["position"]
+    return {
+        # Differences have fewer digits.
+        "departing": [
+            [system, np.diff(each, prepend=selections.first_slots[system])]
+            for system, each in zip(systems, own_slots, strict=True)
+        ],
+        "departures": _coded(rows),
+        "details": details,
+        "first_slots": selections.first_slots,
+        "conditions": {condition_key(text): {"text": text, **each} for text, each in bits},
+    }
 
 
 def _trees(trees: dict[str, Any], words: int) -> dict[str, Columns]:
@@ -84,14 +82,9 @@ def _coded(columns: Columns) -> Columns:
         codes = np.zeros(len(column), dtype=np.int64)
         found, values = pd.factorize(np.ma.getdata(column)[known])
         codes[known] = found + 1
-        coded[name] = {"values": values.tolist(), "codes": codes.tolist() if len(values) else []}
+        coded[name] = {"values": values.tolist(), "codes": codes}
     return coded
 
 
 def _listed(column: Any) -> list[Any]:
     return column.tolist() if np.ma.count(column) else []  # type: ignore[no-any-return]
-
-
-def _gaps(numbers: Ints) -> list[int]:
-    """Differences have fewer digits."""
-    return np.diff(numbers, prepend=0).tolist()  # type: ignore[no-any-return]

@@ -23,8 +23,8 @@ Row = dict[str, Any]
 
 
 class Reader:
-    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
-        self._connection = connection
+    def __init__(self, results: Database, connection: duckdb.DuckDBPyConnection) -> None:
+        self.results, self._connection = results, connection
         self._study: dict[str, list[Row]] = {}
         self._by_corpus: dict[str, dict[str, list[Row]]] = {}
         self._corpus: str | None = None
@@ -57,10 +57,14 @@ class Reader:
     def of(self, query: str, output: Row) -> list[Row]:
         return self.rows(query, output["corpus"], output["system"])
 
-    def columns(self, query: str, corpus: str, further: Sequence[str] = ()) -> dict[str, Any]:
+    def columns(
+        self, query: str, corpus: str | None = None, further: Sequence[str] = (), groups: Iterable[str] = ()
+    ) -> dict[str, Any]:
         """A large result as arrays. `further` are expressions to select beside the query's own."""
-        sql = _queries()[query].replace("/* further columns */", "".join(f", {each}" for each in further))
-        return self._connection.execute(sql, {"corpus": corpus}).fetchnumpy()
+        start, _, end = _queries()[query].partition("/* further columns */")
+        end = end.replace("/* grouping columns */", ", ".join(groups))
+        sql = "".join([start, *(f", {each}" for each in further), end])
+        return self._connection.execute(sql, {} if corpus is None else {"corpus": corpus}).fetchnumpy()
 
     @cached_property
     def corpora(self) -> dict[str, Row]:
@@ -142,7 +146,7 @@ class Reader:
 @contextmanager
 def open_reader(results: Database) -> Iterator[Reader]:
     with results.connect() as connection:
-        yield Reader(connection)
+        yield Reader(results, connection)
 
 
 @lru_cache(maxsize=4096)

@@ -2,7 +2,6 @@
 
 import json
 import re
-import zlib
 from base64 import b64encode
 from functools import cache
 from importlib.resources import files
@@ -18,12 +17,12 @@ from lingblame.report.addresses import EXPORTS, FIRST_PAGE, examples_script, res
 from lingblame.report.charts import Spec
 from lingblame.report.document import Page
 from lingblame.report.examples import pack_corpus
+from lingblame.report.packing import COMPACT, packed
 from lingblame.report.reader import Reader
 from lingblame.report.tables import Layout, lay_out
 from lingblame.wording import visible
 
 _STATISTICS = re.compile(r"\([^()]*\d[^()]*\)")
-_COMPACT: dict[str, Any] = {"separators": (",", ":"), "ensure_ascii": False, "allow_nan": False}
 
 
 class Site:
@@ -48,7 +47,7 @@ class Site:
         blocks = template("blocks.html").module
         bodies = {table.name: blocks.table_body(table, layouts[table.name]) for table in page.tables}  # type: ignore[attr-defined]
         # A study has hundreds of inner pages, whose folded tables take far less room when packed.
-        packed = {
+        folded = {
             table.name: bodies.pop(table.name) for table in page.tables if table.folded and not is_first
         }
         figures = {
@@ -59,18 +58,18 @@ class Site:
             }
             for figure in page.figures
         }
-        data = _packed({"stamp": page.stamp, "figures": figures, "tables": packed, "exports": exports})
+        data = packed({"stamp": page.stamp, "figures": figures, "tables": folded, "exports": exports})
         html = template("index.html").render(page=page, root=root, bodies=bodies, data=data)
         write_files(self._folder, {page.path: html})
 
     def write_examples(self, corpus: str) -> None:
-        script = f'Corpus.receive("{slug(corpus)}", "{_packed(pack_corpus(self._reader, corpus))}");\n'
+        script = f'Corpus.receive("{slug(corpus)}", "{packed(pack_corpus(self._reader, corpus))}");\n'
         write_files(self._folder, {examples_script(corpus): script})
 
     def write_assets(self) -> None:
         """Call it last, as the pages share their charts."""
         assets = files("lingblame.report").joinpath("templates", "assets").iterdir()
-        charts = json.dumps({"frame": vega.FRAME, "specs": self._charts}, **_COMPACT)
+        charts = json.dumps({"frame": vega.FRAME, "specs": self._charts}, **COMPACT)
         write_files(
             self._folder / "site",
             {asset.name: asset.read_bytes() for asset in assets if not asset.name.startswith(".")}
@@ -92,7 +91,7 @@ def figure_exports(page: Page, *, drawn: bool) -> dict[str, str | bytes]:
     exports: dict[str, str | bytes] = {}
     for figure in page.figures:
         spec = vega.standalone(figure, page.stamp)
-        exports[f"{figure.name}.vl.json"] = json.dumps(spec, **_COMPACT)
+        exports[f"{figure.name}.vl.json"] = json.dumps(spec, **COMPACT)
         if drawn:
             exports[f"{figure.name}.svg"], exports[f"{figure.name}.pdf"] = vega.draw(spec)
     return exports
@@ -114,11 +113,6 @@ def _table_exports(layouts: dict[str, Layout], stamp: str) -> dict[str, str | by
         for name, layout in layouts.items()
         for suffix, text in (("csv", layout.csv), ("tex", f"% {stamp}\n{layout.latex}"))
     }
-
-
-def _packed(data: object) -> str:
-    """`unpack` in corpus.js is the way back."""
-    return b64encode(zlib.compress(json.dumps(data, **_COMPACT).encode(), 4)).decode()
 
 
 def _with_quiet_brackets(text: str) -> Markup:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from lingblame.conditions import equals
 from lingblame.report import charts
 from lingblame.report.addresses import slug
 from lingblame.report.charts import BLUE, COLUMN, MOST_GRID_COLUMNS, ORANGE, PALE, SKY
@@ -12,9 +13,9 @@ from lingblame.report.reader import Reader, Row, grouped, having
 MOST_BARS = 12
 _LABELS = ("relation", "label")
 _PARTS = {
-    "head_only_errors": ("wrong head", "error_kind = 'wrong head'"),
-    "head_and_label_errors": ("both wrong", "error_kind = 'wrong head and relation'"),
-    "label_only_errors": ("wrong relation", "error_kind = 'wrong relation'"),
+    "head_only_errors": ("wrong head", equals("error_kind", "wrong head")),
+    "head_and_label_errors": ("both wrong", equals("error_kind", "wrong head and relation")),
+    "label_only_errors": ("wrong relation", equals("error_kind", "wrong relation")),
 }
 _PART_COLOURS = {"wrong head": SKY, "both wrong": BLUE, "wrong relation": ORANGE, "wrong": SKY}
 _VERDICTS = {"hard beyond the other causes": SKY, "explained by the other causes": PALE}

@@ -3,8 +3,16 @@
 
 const fromBase64 = text => Uint8Array.from(atob(text), character => character.charCodeAt(0));
 
-function unpack(text) {
-  return new Response(new Blob([fromBase64(text)]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
+// The way back from packing.py.
+async function unpack(text) {
+  const stream = new Blob([fromBase64(text)]).stream().pipeThrough(new DecompressionStream("deflate"));
+  const bytes = new Uint8Array(await new Response(stream).arrayBuffer()), end = bytes.indexOf(0);
+  return JSON.parse(new TextDecoder().decode(bytes.subarray(0, end)), (_, value) => {
+    if (!Array.isArray(value?.["#array"])) return value;
+    const [start, length, width] = value["#array"], numbers = Array(length).fill(0);
+    for (let byte = 0; byte < length * width; byte++) numbers[byte % length] += bytes[end + 1 + start + byte] * 256 ** Math.floor(byte / length);
+    return numbers;
+  });
 }
 
 class Corpus {
@@ -44,22 +52,21 @@ class Corpus {
       return Array(length).fill(sentence);
     });
     // For each system, the row of `departures` of each word that has one.
-    const words = Corpus.#fromGaps(this.departing);
     let row = 0;
-    this.rowOf = new Map(this.systems.map(([system, rows]) => [
-      system, new Map(Array.from({length: rows}, () => [words[row], row++])),
-    ]));
+    this.rowOf = new Map(this.departing.map(([system, gaps]) => [system, new Map(Corpus.#fromGaps(gaps).map(word => [word, row++]))]));
   }
 
   // The gold words of a sentence. With a system, each also has what that made of it, and its arc in that encoding.
   wordsOf(sentence, system, encoding = this.encodings[system]) {
     return Array.from({length: this.sentences.length[sentence]}, (_, index) => {
       const word = this.starts[sentence] + index, row = this.rowOf.get(system)?.get(word);
+      const departure = row === undefined ? {} : Corpus.#row(this.departures, row), code = departure.head_code;
       return {
         position: index + 1,
         ...Corpus.#row(this.words, word),
         ...Corpus.#row(this.trees[encoding] ?? {}, word),
-        ...(row === undefined ? {} : Corpus.#row(this.departures, row)),
+        ...departure,
+        predicted_head: code === undefined ? undefined : code % 2 ? (code - 1) / 2 : index + 1 + code / 2,
       };
     });
   }
@@ -98,6 +105,13 @@ class Corpus {
     return Object.fromEntries(Object.entries(groups).map(([name, words]) => [name, this.#bySentence(words.filter(isAt))]));
   }
 
+  conditionsOf(request) {
+    return request.getAll("where").map(key => {
+      if (!Object.hasOwn(this.conditions, key)) throw new Error("This report holds no such examples. The address may be from an earlier run.");
+      return this.conditions[key];
+    });
+  }
+
   #converted(encoding) {
     return [...this.sentenceOf.keys()].filter(word => {
       const [before, after] = ["orig", encoding].map(each => Corpus.#row(this.trees[each], word));
@@ -106,11 +120,8 @@ class Corpus {
   }
 
   #errors(request) {
-    const tests = request.getAll("where").map(condition => {
-      if (!Object.hasOwn(this.conditions, condition)) throw new Error(`This report holds no examples for ${condition}.`);
-      const {words, rows} = this.conditions[condition], members = new Set(Corpus.#fromGaps(words ?? rows));
-      return (word, row) => members.has(words ? word : row);
-    });
+    const bit = (bytes, index) => bytes[index >> 3] >> (7 - index % 8) & 1, first = this.first_slots[request.get("system")];
+    const tests = this.conditionsOf(request).map(({slots, rows}) => (word, row) => slots ? bit(slots, first + word) : bit(rows, row));
     const {is_error, error_kind} = this.departures, other = this.rowOf.get(request.get("other")) ?? new Map();
     const judge = request.get("count") === "losses" ? row => error_kind.codes[row] > 0 : row => is_error.values[is_error.codes[row] - 1];
     const verdict = row => row !== undefined && judge(row);

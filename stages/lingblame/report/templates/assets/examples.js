@@ -30,13 +30,15 @@ const examples = (() => {
     const caption = `${GROUPS[shown](count, request)}, in ${counted(sentences.length, "sentence")}. The shortest come first.`;
     const help = system !== null && `The words in question are highlighted, and all errors underlined. A word is wrong if ${corpus.wrong_means}.`
       + (encoding === "orig" ? "" : ` Gold is in the encoding ${encoding}.`);
+    const condition = corpus.conditionsOf(request).map(({text}) => `(${text})`).join(" AND ");
+    const sql = condition && element("details", {className: "glossary"}, element("summary", {}, "The condition on the view words"), element("code", {}, condition));
     const list = element("div"), more = element("button", {}, "Show more");
     more.onclick = () => {
       const next = sentences.slice(list.children.length, list.children.length + AT_ONCE);
       list.append(...next.map(each => drawSentence(corpus, request, ...each)));
       more.hidden = list.children.length === sentences.length;
     };
-    body.replaceChildren(element("p", {className: "count"}, caption), element("p", {className: "groups"}, ...others), element("p", {}, help), list, more);
+    body.replaceChildren(element("p", {className: "count"}, caption), element("p", {className: "groups"}, ...others), element("p", {}, help), sql, list, more);
     more.onclick();
   }
 

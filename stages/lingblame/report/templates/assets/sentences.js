@@ -103,7 +103,7 @@ const drawSentence = (() => {
     const facts = [
       word.error_kind && word.error_kind + (word.forced_by ? `, through ${word.forced_by}` : ""),
       word.predicted_label && said[corpus.example],
-      ...Object.entries(corpus.details).map(([name, title]) => word[name] && `${title}: ${word[name]}`),
+      ...Object.entries(corpus.details).map(([name, title]) => word[`detail ${name}`] && `${title}: ${word[`detail ${name}`]}`),
       [word.upos, breakable(word.feats)].filter(Boolean).join(" "),
       predicted && `the system's tags: ${predicted}`,
     ];

@@ -25,9 +25,9 @@ WHERE example <> 'tree' AND NOT is_shared AND kind = 'O' AND (use ->> 'cause') I
 ORDER BY ALL;
 
 -- name: example_departures
--- A prediction is NULL where it is gold's.
+-- A prediction is NULL where it is gold's. A head's code is twice its offset, which has few values; 1 is the root, and -1 none.
 SELECT system, sentence, position, is_error, error_kind, forced_by,
-    nullif(predicted_head, head) AS predicted_head,
+    CASE WHEN predicted_head <> head THEN CASE WHEN predicted_head > 0 THEN 2 * (predicted_head - position) ELSE 2 * predicted_head + 1 END END AS head_code,
     CASE WHEN head IS NULL THEN nullif(predicted_label, label) ELSE nullif(predicted_relation, relation) END AS predicted_label,
     nullif(predicted_upos, upos) AS predicted_upos,
     CASE WHEN is_error THEN nullif(predicted_feats, feats) END AS predicted_feats
@@ -50,3 +50,27 @@ ORDER BY own.system, own.sentence, ordinal;
 -- name: example_sentence_errors
 SELECT system, kind, list(sentence ORDER BY sentence) AS sentences, sum(errors)::INTEGER AS errors
 FROM sentence_errors WHERE corpus = $corpus AND variant = '' GROUP BY system, kind ORDER BY system, kind;
+
+-- name: word_columns
+-- The columns of the view words, and whether outputs that share their gold columns can differ in each.
+SELECT column_name AS name,
+    name IN (SELECT column_name FROM (DESCRIBE outcomes) UNION SELECT column_name FROM (DESCRIBE systems))
+        AND name NOT IN ('sentence', 'position') AS is_own
+FROM (DESCRIBE words);
+
+-- name: set_aside_gold
+-- The words of one output for each set of gold columns, or of all outputs where each has its own words.
+CREATE OR REPLACE TEMPORARY TABLE gold_words AS
+SELECT row_number() OVER () - 1 AS "#row", * FROM words WHERE corpus = $corpus AND system IN (
+    SELECT min(system) FROM systems WHERE corpus = $corpus GROUP BY column_set
+    UNION SELECT written_by FROM sentences WHERE corpus = $corpus
+);
+
+-- name: gold_places
+SELECT system, sentence, position FROM gold_words ORDER BY "#row";
+
+-- name: gold_rows
+SELECT "#row" AS "#rows" /* further columns */ FROM gold_words;
+
+-- name: gold_groups
+SELECT list("#row") AS "#rows" /* further columns */ FROM gold_words GROUP BY /* grouping columns */;

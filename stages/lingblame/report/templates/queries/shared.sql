@@ -23,7 +23,7 @@ ORDER BY count(*) OVER (PARTITION BY task) DESC, task, corpus;
 
 -- name: outputs
 WITH bounds AS MATERIALIZED (FROM intervals)
-SELECT corpus, system, gain.task, gain.parser, gain.encoding, gain.seed, place, seeds,
+SELECT corpus, system, gain.task, gain.parser, gain.encoding, gain.seed, column_set, place, seeds,
     best_systems.metric IS NOT NULL AS is_best, tokens, errors, unaligned,
     error_rate, rate.low AS error_rate_low, rate.high AS error_rate_high, rate.reason AS interval_reason, rate.unit,
     title AS metric, coalesce(own.value, score.value) AS score, score.low AS score_low, score.high AS score_high,

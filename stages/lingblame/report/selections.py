@@ -1,0 +1,100 @@
+"""Which words meet each condition behind a link, as bits for the browser.
+
+A condition on gold is worked out and stored once for all the outputs that share their gold columns.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lingblame.arrays import Bools, Ints
+from lingblame.conditions import quote_name
+from lingblame.report.reader import Reader
+
+_NAMES = re.compile(r"""'[^']*'|"((?:[^"]|"")*)"|(\w+)""")
+_ACROSS_ROWS = {"over", "select", "from", "columns", "words"}
+"""With one of these, a user's expression may look beyond its own row."""
+
+
+class Selections:
+    """A slot is a word in a set of gold columns, and a row is a word on which an output departs from gold."""
+
+    def __init__(self, reader: Reader, corpus: str, starts: Ints) -> None:
+        """`starts` has the number of each sentence's first word, and then the number of words."""
+        self._reader, self._corpus, self._starts = reader, corpus, starts
+        sets = {row["system"]: row["column_set"] for row in reader.rows("outputs", corpus)}
+        names = sorted(set(sets.values()))
+        self.first_slots = {system: names.index(name) * int(starts[-1]) for system, name in sets.items()}
+        self._slots = len(names) * int(starts[-1])
+        columns = {row["name"].lower(): row for row in reader.rows("word_columns")}
+        self.on_output: list[str] = []
+        """The caller evaluates these beside its rows."""
+        self._on_gold: dict[tuple[str, ...], list[str]] = defaultdict(list)
+        self._across_rows: list[str] = []
+        for condition in reader.conditions_of(corpus):
+            found = _NAMES.findall(condition)
+            used = {(quoted.replace('""', '"') or bare).lower() for quoted, bare in found} & columns.keys()
+            if any(bare.lower() in _ACROSS_ROWS for _, bare in found):
+                self._across_rows.append(condition)
+            elif any(columns[name]["is_own"] for name in used):
+                self.on_output.append(condition)
+            else:
+                # Searching a list is slow, so each distinct list is searched once.
+                self._on_gold[tuple(sorted(used)) if "features" in used else ()].append(condition)
+
+    def slots_of(self, rows: Mapping[str, Any]) -> Ints:
+        codes, systems = pd.factorize(np.asarray(rows["system"]))
+        first = np.array([self.first_slots[system] for system in systems], dtype=np.int64)[codes]
+        return np.asarray(first + self._starts[np.asarray(rows["sentence"]) - 1] + rows["position"] - 1)
+
+    def bits(
+        self, systems: Any, slots: Ints, on_output: Sequence[Bools]
+    ) -> Iterator[tuple[str, dict[str, Any]]]:
+        """From each row's system and slot, and whether each condition `on_output` holds for it."""
+        outputs = np.bincount(slots, minlength=self._slots)
+        for condition, holds in self._evaluate_on_gold():
+            yield condition, {"slots": np.packbits(holds & (outputs > 0))}
+        across_rows = (self._evaluate_whole(each, systems, slots) for each in self._across_rows)
+        for condition, holds in zip(
+            [*self.on_output, *self._across_rows], [*on_output, *across_rows], strict=True
+        ):
+            chosen = np.zeros(self._slots, dtype=np.bool_)
+            chosen[slots[holds]] = True
+            is_shared = outputs[chosen].sum() == np.count_nonzero(holds)
+            yield condition, {"slots": np.packbits(chosen)} if is_shared else {"rows": np.packbits(holds)}
+
+    def _evaluate_on_gold(self) -> Iterator[tuple[str, Bools]]:
+        if not self._on_gold:
+            return
+        self._reader.columns("set_aside_gold", self._corpus)
+        slots = self.slots_of(self._reader.columns("gold_places"))
+        for columns, conditions in self._on_gold.items():
+            further = as_columns(conditions)
+            if columns:
+                found = self._reader.columns("gold_groups", None, further, map(quote_name, columns))
+                rows, sizes = np.concatenate(found["#rows"]), list(map(len, found["#rows"]))
+            else:
+                found = self._reader.columns("gold_rows", None, further)
+                rows, sizes = found["#rows"], [1]
+            for number, condition in enumerate(conditions):
+                holds = np.zeros(self._slots, dtype=np.bool_)
+                holds[slots[rows]] = np.repeat(found[f"#{number}"], sizes)
+                yield condition, holds
+
+    def _evaluate_whole(self, condition: str, systems: Any, slots: Ints) -> Bools:
+        """On all the corpus's words, in the sealed copy in which the analysis evaluated it."""
+        from lingblame.store.selection import Sandbox, copying
+
+        query = 'SELECT system, sentence, position FROM marked WHERE "#chosen"'
+        chosen = Sandbox(copying(self._reader.results, self._corpus)).query(condition, query)
+        pairs = pd.MultiIndex.from_arrays([chosen["system"], self.slots_of(dict(chosen))])
+        return np.asarray(pd.MultiIndex.from_arrays([systems, slots]).isin(pairs))
+
+
+def as_columns(conditions: Sequence[str]) -> list[str]:
+    """Named `#0`, `#1` and so on. The line break ends a comment."""
+    return [f'({condition}\n) IS TRUE AS "#{number}"' for number, condition in enumerate(conditions)]
