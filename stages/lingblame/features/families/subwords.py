@@ -18,13 +18,30 @@ _BEFORE = "a "
 _MIN_STEM = 2
 _MAX_PIECES = 40
 _NO_YES = ("no", "yes")
-_PIECES = ColumnUse("subword pieces", cause=Cause("subwords", "splitting into subwords", bins=(0, 2, 3, 4)))
-_MISSED = ColumnUse(
-    "cuts that miss the stem's end", cause=Cause("stem_cut", "subword cuts that miss the stem's end", _NO_YES)
+_SPLITTING = Cause(
+    "subwords",
+    "splitting into subwords",
+    bins=(0, 2, 3, 4),
+    reference="one subword",
+    exposed="two or more subwords",
 )
-_UNKNOWN = ColumnUse(
-    "unknown piece", cause=Cause("unknown_piece", "pieces that the tokenizer lacks", _NO_YES)
+_STEM_CUT = Cause(
+    "stem_cut",
+    "subword cuts that miss the stem's end",
+    _NO_YES,
+    reference="a cut at the stem's end, no cut or no ending",
+    exposed="cuts that all miss the stem's end",
 )
+_UNKNOWN_PIECE = Cause(
+    "unknown_piece",
+    "subwords that the tokenizer lacks",
+    _NO_YES,
+    reference="only known subwords",
+    exposed="an unknown subword",
+)
+_PIECES = ColumnUse("subword count", cause=_SPLITTING)
+_MISSED = ColumnUse("cuts that miss the stem's end", cause=_STEM_CUT)
+_UNKNOWN = ColumnUse("unknown subword", cause=_UNKNOWN_PIECE)
 
 
 class Pieces(NamedTuple):
@@ -106,9 +123,8 @@ def _load(file: Input) -> tuple[Any, int | None]:
             f"{file.name}: is no tokenizer.json of the tokenizers library: {fault}"
         ) from None
     model = description["model"]
-    return tokenizer, tokenizer.token_to_id(model["unk_token"]) if model.get("unk_token") else model.get(
-        "unk_id"
-    )
+    unknown = tokenizer.token_to_id(model["unk_token"]) if model.get("unk_token") else model.get("unk_id")
+    return tokenizer, unknown
 
 
 FAMILY = TokenFamily("subwords", _extract)
