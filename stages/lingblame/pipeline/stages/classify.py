@@ -4,8 +4,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
-from lingblame.analysis.prediction.classify import PREDICTIONS
-from lingblame.analysis.prediction.jobs import Classifiers
 from lingblame.files import atomic_folder
 from lingblame.learn.settings import ClassifierSettings
 from lingblame.pipeline.runtime.plan_files import Plans, read_plan
@@ -14,11 +12,14 @@ from lingblame.store.decode import decode
 from lingblame.store.parquet import read_columns, write_tables
 
 if TYPE_CHECKING:
+    from lingblame.analysis.prediction.jobs import Classifiers
     from lingblame.study.model import Study
 
 
 WORK = "work"
 """The folder, among a corpus's tables, for what only the next stage reads."""
+_MOST_ON_THREADS = 32
+"""So few outputs are done before worker processes would pay for their start."""
 
 
 @dataclass(frozen=True)
@@ -27,13 +28,16 @@ class ClassifyPlan:
     settings: ClassifierSettings
     corpora: list[str]
 
-    def classifiers(self, workspace: Workspace, group: str) -> Classifiers:
+    def classifiers(self, workspace: Workspace, group: str) -> "Classifiers":
+        from lingblame.analysis.prediction.jobs import Classifiers
+
         read = {
             name: partial(read_columns, workspace.tables("tabulate", group) / name) for name in self.corpora
         }
         outputs = {name: list(read[name]("systems").get("system", ())) for name in self.corpora}
+        few = sum(map(len, outputs.values())) <= _MOST_ON_THREADS
         return Classifiers(
-            outputs, lambda name: decode(read[name], errors_only=True), self.settings, self.seed
+            outputs, lambda name: decode(read[name], errors_only=True), self.settings, self.seed, threads=few
         )
 
 
@@ -45,6 +49,8 @@ def plans(study: "Study") -> Plans[ClassifyPlan]:
 
 
 def run(workspace: Workspace, group: str) -> None:
+    from lingblame.analysis.prediction.classify import PREDICTIONS
+
     plan = read_plan(workspace, ClassifyPlan, "classify", group)
     with atomic_folder(workspace.tables("classify", group)) as folder:
         for corpus, found in plan.classifiers(workspace, group).train():

@@ -5,9 +5,6 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lingblame.analysis.diagnose import diagnose
-from lingblame.analysis.diagnosis import Diagnosis
-from lingblame.analysis.prediction.classify import PREDICTIONS
 from lingblame.analysis.settings import DiagnosisSettings, Hypothesis
 from lingblame.files import atomic_folder
 from lingblame.pipeline.runtime.plan_files import Plans, read_plan
@@ -41,6 +38,8 @@ def plans(study: "Study") -> Plans[DiagnosePlan]:
 
 
 def run(workspace: Workspace, group: str) -> None:
+    from lingblame.analysis.prediction.classify import PREDICTIONS
+
     def predictions(corpus: str) -> Rows:
         return read_table(workspace.tables("classify", group) / corpus / classify.WORK, PREDICTIONS)
 
@@ -53,6 +52,9 @@ def run(workspace: Workspace, group: str) -> None:
 
 
 def _diagnose(tabulated: Path, plan: DiagnosePlan) -> Tables:
+    from lingblame.analysis.diagnose import diagnose
+    from lingblame.analysis.diagnosis import Diagnosis
+
     corpus = decode(partial(read_columns, tabulated))
     select = selector(corpus, lambda database: database.load([tabulated]))
     return diagnose(

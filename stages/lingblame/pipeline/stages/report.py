@@ -15,7 +15,6 @@ def plans(study: object) -> Plans[None]:
 
 
 def run(workspace: Workspace) -> None:
-    # The stage `plan` imports this module, and need not wait for Altair.
     from lingblame.report.metrics import write_metrics, write_plots
     from lingblame.report.site import write_site
 

@@ -4,8 +4,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from lingblame.analysis.settings import DiagnosisSettings
-from lingblame.analysis.study.summarise import summarise
-from lingblame.analysis.study.view import StudyView
 from lingblame.files import atomic_folder
 from lingblame.pipeline.runtime.plan_files import Plans, read_plan
 from lingblame.pipeline.runtime.workspace import Workspace
@@ -33,6 +31,9 @@ def plans(study: "Study") -> Plans[SummarisePlan]:
 
 
 def run(workspace: Workspace) -> None:
+    from lingblame.analysis.study.summarise import summarise
+    from lingblame.analysis.study.view import StudyView
+
     plan = read_plan(workspace, SummarisePlan, "summarise")
     database = Builder()
     database.load(workspace.all_tables(plan.groups), without=WORD_TABLES)
