@@ -92,8 +92,9 @@ def test_an_expression_cannot_read_a_file_and_a_query_still_can(results, tmp_pat
     assert len(results.sql("FROM read_csv(?)", [str(tmp_path / "secret.csv")])) == 1
 
 
-def test_an_endless_expression_is_stopped(results, monkeypatch):
-    monkeypatch.setattr(selection, "MAX_SECONDS", 0.2)
+@pytest.mark.parametrize("seconds", [0, 0.2])
+def test_an_endless_expression_is_stopped(results, monkeypatch, seconds):
+    monkeypatch.setattr(selection, "MAX_SECONDS", seconds)
     with pytest.raises(LingblameError, match="ran past the limit"):
         results.examples("(SELECT sum(hash(range)) FROM range(1000000000000)) > 0")
 

@@ -34,8 +34,8 @@ class Sandbox:
         """Run `sql` on `marked`: the view `words`, with a column `#chosen` for whether `where` holds."""
         if len(where) > MAX_CHARACTERS:
             raise LingblameError(f"an expression is past the limit of {MAX_CHARACTERS:,} characters")
-        timer = threading.Timer(MAX_SECONDS, self._connection.interrupt)
-        timer.start()
+        finished = threading.Event()
+        threading.Thread(target=_interrupt_late, args=(self._connection, finished)).start()
         try:
             chosen = duckdb.SQLExpression(where).alias("#chosen")
             marked = self._connection.view("words").select(duckdb.StarExpression(), chosen)
@@ -50,13 +50,20 @@ class Sandbox:
             cause = " ".join(str(fault).partition("\n\nLINE")[0].split())
             raise LingblameError(f"{where!r}: is no condition on the view words: {cause}") from None
         finally:
-            timer.cancel()
+            finished.set()
 
     @cached_property
     def _connection(self) -> duckdb.DuckDBPyConnection:
         builder = Builder()
         self._fill(builder)
         return builder.finish().execute(_SEAL)
+
+
+def _interrupt_late(connection: duckdb.DuckDBPyConnection, finished: threading.Event) -> None:
+    """DuckDB forgets an interrupt that falls between two statements, so it is repeated."""
+    if not finished.wait(MAX_SECONDS):
+        while not finished.wait(0.05):
+            connection.interrupt()
 
 
 def copying(
