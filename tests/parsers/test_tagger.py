@@ -30,6 +30,12 @@ def test_it_reads_nothing_but_forms():
     assert "junk" not in {*tagged.lemma, *tagged.xpos, *tagged.feats}
 
 
+def test_an_unknown_word_is_its_own_lemma_with_capitals_only_if_it_is_a_name():
+    tagger = train_tagger(corpus_of(*["Dogs/NOUN/2/nsubj see/VERB/0/root Maria/PROPN/2/obj"] * 20), 1)
+    tagged = tagger.tag(corpus_of("Hogs/X/2/nsubj see/X/0/root Daria/X/2/obj"))
+    assert tagged.lemma[[0, 2]].tolist() == ["hogs", "Daria"]
+
+
 def test_jackknifed_tags_are_as_wrong_as_those_of_new_text():
     train = coin_flips(400)
     assert np.mean(train_tagger(train, 1).tag(train).upos == train.upos) > 0.95

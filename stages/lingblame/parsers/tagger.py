@@ -46,13 +46,17 @@ class Tagger:
     """The commonest lemma of each lower-cased form."""
 
     def tag(self, corpus: Corpus) -> Corpus:
-        """Reads the forms alone. XPOS is left empty, and an unknown word is its own lemma."""
+        """Reads the forms alone. XPOS is left empty, and an unknown word is its own lemma.
+
+        Only a proper noun keeps its capitals there.
+        """
         keys, chosen = _keys(corpus), np.zeros(len(corpus), dtype=np.int64)
         for words in corpus.sentences():
             _tag_sentence(self.model, keys[words], chosen[words], False, 0.0)
-        lemma = map_distinct(lambda form: self.lemmas.get(form.lower(), form), corpus.form)
-        xpos = strings(["_"] * len(corpus))
-        return replace(corpus, lemma=lemma, upos=self.upos[chosen], xpos=xpos, feats=self.feats[chosen])
+        upos, xpos = self.upos[chosen], strings(["_"] * len(corpus))
+        spelt = np.where(upos == "PROPN", corpus.form, map_distinct(str.lower, corpus.form))
+        lemma = map_distinct(lambda form: self.lemmas.get(form.lower(), form), spelt)
+        return replace(corpus, lemma=lemma, upos=upos, xpos=xpos, feats=self.feats[chosen])
 
 
 def tag_parts(parts: Mapping[str, Corpus], seed: int) -> dict[str, Corpus]:
