@@ -143,8 +143,8 @@ class Effects:
         if shifts:
             alone = listed([f"{signed(points)} for {title}" for title, points in shifts.items()])
             text += (
-                f" Having fewer or more of them accounts for {alone}; the rest of each figure comes from "
-                "how often the parser gets them right."
+                f" If the parser erred on each kind of arc as it does in {ORIGINAL}, the trees of {encoding} "
+                f"alone would bring {alone}."
             )
         yield Finding(KIND, text, topic="causes", **_figures(own))
 
@@ -180,9 +180,8 @@ def _verdict(choice: Row) -> str:
 
 
 def _doubt(choice: Row) -> str:
-    seeds = counted(choice["seeds"], "seed") + (
-        ", so without luck in training" if choice["seeds"] == 1 else ""
-    )
+    alone = ", so the interval leaves out luck in training" if choice["seeds"] == 1 else ""
+    seeds = counted(choice["seeds"], "seed") + alone
     return f"{interval(choice['low'], choice['high'], signed)}; {seeds}"
 
 
