@@ -95,6 +95,8 @@ def check_findings():
             yield report(f"{label}: a planted slice is a finding", planted.found, low=2 / 3)
             yield report(f"{label}: its cost is covered", planted.covered)
             yield report(f"{label}: the bias of its cost", planted.bias)
+        blamed = slices.false_parts(treebank, "arc length", 2 * RUNS)
+        yield report(f"{treebank}: a small part of a hard feature is blamed", blamed, high=0.1)
 
 
 def check_gate():

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from lingblame.stats.clustered_tests import Clusters, Outcome
 from lingblame.stats.kernels import weighted_gram
-from lingblame.stats.nested_tests import NestedSets, model_z
+from lingblame.stats.nested_tests import NestedSets, against_all, model_z
 
 SIZE, PATTERNS = 3000, 40
 
@@ -86,6 +86,23 @@ def test_many_nested_sets_at_once_equal_each_alone(seeds, with_documents):
     assert sets.above_rest(inner, outer) == pytest.approx(alone)
     assert sets.above_zero(inner) == pytest.approx([outcome.above_zero(members[each]) for each in inner])
     assert (np.abs(model_z(sets.moments, inner, outer)) >= np.abs(alone) - 1e-9).all()
+
+
+@pytest.mark.parametrize("spread", [0, 0.2])
+def test_errors_keep_a_third_of_the_rise_in_their_variance(spread):
+    """Each token is a word and a sentence of its own, and those of pattern 0 are wrong more often."""
+    random, token = np.random.default_rng(0), np.arange(SIZE)
+    pattern, expected = token % 10, spread * random.random(SIZE)
+    wrong = random.random(SIZE) < 0.1 + expected + 0.3 * (pattern == 0)
+    outcome = Outcome(
+        wrong - expected, token >= 0, Clusters(token, token, [], pattern, 10), expected=expected
+    )
+    side, chance = (pattern == 0) - 0.1, expected + outcome.mean()
+    robust, by_chance = side**2 @ (wrong - chance) ** 2, side**2 @ (chance * (1 - chance))
+    z = side @ (wrong - chance) / np.sqrt(by_chance + (robust - by_chance) / 3)
+    inside = np.arange(10) == 0
+    assert outcome.above_rest(inside) == pytest.approx(z)
+    assert against_all(outcome, csr_array([inside * 1.0])) == pytest.approx([z])
 
 
 def test_the_gram_matrix_is_the_dense_product():

@@ -21,6 +21,9 @@ from lingblame.stats.kernels import Indices, Tokens
 from lingblame.stats.resampling import ratio
 
 NO_VARIANCE = 1e-9
+SKEW_RELIEF = 2 / 3
+"""A set with many errors has a larger robust variance than chance would give it, by the very effect that is
+tested. Bernstein's inequality for a sum of right and wrong answers needs only a third of that rise."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,8 @@ class Outcome:
     runs: Sequence[Floats] = ()
     """Where `value` is made of means over seeds: for each mean, its terms, of shape (seeds, words)."""
     given_weight: Floats | None = None
+    expected: Floats | None = None
+    """Where `value` is 0 or 1 less an expectation: that expectation, which may be 0."""
 
     def across_sentences_only(self) -> "Outcome":
         """The same, as if every token were a word of its own."""
@@ -93,6 +98,11 @@ class Outcome:
     @cached_property
     def moments_of_squared_weights(self) -> Floats:
         return self._moments(self.weight**2)
+
+    @cached_property
+    def moments_of_expected(self) -> Floats:
+        """Shape (2, patterns): the sums of `expected`, and of it times the value, under squared weights."""
+        return self._moments(self.weight**2 * np.asarray(self.expected))[:2]
 
     @cached_property
     def by_sentence(self) -> Tokens:
@@ -156,7 +166,7 @@ class Outcome:
         """The sum of `side * weight * (value - centre)` over its standard deviation; 0 if that is 0.
 
         The robust variance alone is too small where nearly all tokens are wrong, and the model's where a
-        few words carry the sum, so the larger serves.
+        few words carry the sum, so the larger serves, after `SKEW_RELIEF`.
         """
         if model_variance < NO_VARIANCE:
             return 0.0
@@ -164,6 +174,10 @@ class Outcome:
         loading = side[clusters.pattern] * self.weight
         terms = loading * (self.value - centre[clusters.pattern])
         by_word, by_sentence = (_sum_of_squares(each, terms) for each in (clusters.word, clusters.sentence))
+        if self.expected is not None:
+            # For y of 0 or 1 with mean m, (y - m)^2 exceeds m (1 - m) by (y - m) (1 - 2 m).
+            rise = float((loading * terms) @ (1 - 2 * (self.expected + centre[clusters.pattern])))
+            by_word -= SKEW_RELIEF * max(0.0, rise)
         variance = max(model_variance, by_word) + max(0.0, by_sentence - float(terms @ terms))
         if self.document_covariance:
             variance += self.document_covariance * max(0.0, self._across_sentences(loading))

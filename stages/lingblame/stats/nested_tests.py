@@ -11,7 +11,7 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from lingblame.arrays import Floats, Ints
-from lingblame.stats.clustered_tests import NO_VARIANCE, Outcome
+from lingblame.stats.clustered_tests import NO_VARIANCE, SKEW_RELIEF, Outcome
 from lingblame.stats.kernels import cluster_squares
 from lingblame.stats.resampling import ratio
 
@@ -70,6 +70,10 @@ class NestedSets:
             cluster_squares(self.members, each, inner, outer, share, centre)
             for each in (outcome.by_word, outcome.by_sentence)
         )
+        if outcome.expected is not None:
+            expected, products = squared_sides(self._sums(outcome.moments_of_expected))
+            rise = (values - middle * ones) * (1 - 2 * middle) - 2 * (products - middle * expected)
+            by_word = by_word - SKEW_RELIEF * np.maximum(0, rise)
         variance = np.fmax(model_variance, by_word) + np.maximum(0, by_sentence - by_token)
         if outcome.document_covariance:
             within_documents, within_sentences = (

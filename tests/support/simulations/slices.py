@@ -58,12 +58,15 @@ def false_findings(treebank, cause, runs):
     return pd.DataFrame(outcomes).mean()
 
 
+def _sizes(treebank):
+    space = space_of(treebank)
+    return space.slices.incidence @ space.clusters.by_pattern(searched_words(treebank))
+
+
 @cache
 def plantable(treebank):
     """The slices of 180 to 220 words that are one or two FEATS, or one with a POS."""
-    space = space_of(treebank)
-    slices = space.slices
-    sizes = slices.incidence @ space.clusters.by_pattern(searched_words(treebank))
+    slices, sizes = space_of(treebank).slices, _sizes(treebank)
     fitting = (np.abs(sizes - 200) <= 20) & (slices.sizes <= 2) & ~slices.made_of("control", "flag")
     return [each for each in np.flatnonzero(fitting) if all(term.is_tag for term in slices.terms_in(each))]
 
@@ -100,6 +103,24 @@ def power(treebank, cause, runs):
             }
         )
     return pd.DataFrame(outcomes).mean()
+
+
+def false_parts(treebank, cause, runs):
+    """A broad feature is made harder throughout. How often a finding then blames a small part of it."""
+    space, blamed = space_of(treebank), 0
+    slices, sizes = space.slices, _sizes(treebank)
+    broad = np.flatnonzero((np.abs(sizes - 700) <= 300) & (slices.sizes == 1) & slices.made_of("morphology"))
+    for run in range(runs):
+        random = generator("parts", treebank, cause, run)
+        feature = random.choice(broad)
+        probability = error_probability(treebank, cause, random) + RISE / 2 * space.words_in(feature)
+        blamed += any(
+            row.is_finding
+            and slices.terms[feature, 0] in slices.terms[index]
+            and 2 * row.tokens < sizes[feature]
+            for index, row in _search(treebank, probability, random).items()
+        )
+    return blamed / runs
 
 
 def false_differences(treebank, cause, runs):

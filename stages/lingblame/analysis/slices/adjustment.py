@@ -5,7 +5,7 @@ is then judged by the score test for adding it to that regression, so one fit se
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -47,8 +47,8 @@ class Adjustment:
 
     @cached_property
     def residuals(self) -> Outcome:
-        errors = self.errors
-        return Outcome(errors.value - self._expected, errors.labelled, errors.clusters, (), errors.weight)
+        errors, expected = self.errors, self._expected
+        return replace(errors, value=errors.value - expected, given_weight=errors.weight, expected=expected)
 
     def sharpen(self, sets: NestedSets, inner: Ints, outer: Ints) -> Floats:
         """Residuals vary less along a contrast that resembles the causes. This factor on z allows for it."""

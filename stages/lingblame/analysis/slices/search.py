@@ -15,6 +15,9 @@ from lingblame.stats.multiplicity import q_values
 from lingblame.stats.nested_tests import NestedSets, model_z
 from lingblame.stats.resampling import ALPHA
 
+# However few the tests against parents are, a larger p-value than this gets no relief.
+_MOST_AGAINST_PARENT = 0.01
+
 Sharpen = Callable[[NestedSets, Ints, Ints], Floats]
 """Gives a factor for the z of each inner set against its outer one."""
 
@@ -56,22 +59,43 @@ def discover(slices: Conjunctions, outcome: Outcome, *, is_difference: bool = Fa
     screened = model_z(moments, every[:, np.newaxis], slices.rivals)
     index, sign = np.tile(every[1:], len(signs)), np.repeat(signs, len(slices) - 1)
     z = sign[:, np.newaxis] * screened[index]
-    weakest = _taken_on_trust(slices, index, z).min(axis=1)
+    relief = _relief(slices, index, z[:, 0])
     # Screening can only overstate z, so what fails here would also fail the full test.
-    hopeful = np.flatnonzero(_weighted_q(slices, index, ndtr(-weakest), len(index))[1] <= ALPHA)
+    least = _p_values(_taken_on_trust(slices, index, z), relief[index])
+    hopeful = np.flatnonzero(_weighted_q(slices, index, least, len(index))[1] <= ALPHA)
     index, sign, strength = index[hopeful], sign[hopeful], z[hopeful, 0]
-    p = ndtr(-_weakest_z(slices, outcome, index, sign, above_zero=is_difference))
+    p = _p_values(_z_against_rivals(slices, outcome, index, sign, above_zero=is_difference), relief[index])
     return _discoveries(slices, index, sign, p, strength, len(z))
 
 
 def confirm(slices: Conjunctions, residuals: Outcome, found: Discoveries, sharpen: Sharpen) -> Discoveries:
     """Those that pass the same tests on the residuals of a model, as members of the same family of tests."""
-    sets = NestedSets(residuals, slices.incidence[np.append(EVERYTHING, found.index)])
-    strength = model_z(sets.moments, np.arange(len(found)) + 1, np.zeros(len(found), dtype=np.int64))
-    found, strength = found.select(np.flatnonzero(strength > 0)), strength[strength > 0]
-    z = _weakest_z(slices, residuals, found.index, found.sign, sharpen=sharpen)
-    p = np.maximum(found.p_value, ndtr(-z))
-    return _discoveries(slices, found.index, found.sign, p, strength, len(slices) - 1)
+    every = np.arange(len(slices))
+    strength = model_z((slices.incidence @ residuals.moments.T).T, every, np.full(len(slices), EVERYTHING))
+    found = found.select(np.flatnonzero(strength[found.index] > 0))
+    z = _z_against_rivals(slices, residuals, found.index, found.sign, sharpen=sharpen)
+    p = _p_values(z, _relief(slices, every[1:], strength[1:])[found.index])
+    return _discoveries(slices, found.index, found.sign, p, strength[found.index], len(slices) - 1)
+
+
+def _relief(slices: Conjunctions, index: Ints, z: Floats) -> Floats:
+    """For each slice, the share of the tests of its size that pass against the corpus, where they have `z`.
+
+    Only those go on to be set against their parents, so only those count in that second family of tests.
+    Otherwise a slice could be far above the corpus and go unreported: too like its parent for the bar of
+    thousands of tests, while the parent is too diluted. A crossing has no first test, and no relief.
+    """
+    passes = _weighted_q(slices, index, ndtr(-z), len(index))[1] <= ALPHA
+    passed, tests = (
+        np.bincount(slices.sizes[each], minlength=MAX_TERMS + 1) for each in (index[passes], index)
+    )
+    return np.where(slices.is_crossing, 1, ((passed + 1) / (tests + 1))[slices.sizes])
+
+
+def _p_values(z: Floats, relief: Floats) -> Floats:
+    """The largest of each row's: against the corpus in the first column, and against parents in the others."""
+    parents = ndtr(-z[:, 1:].min(axis=1))
+    return np.maximum(ndtr(-z[:, 0]), np.where(parents <= _MOST_AGAINST_PARENT, parents * relief, parents))
 
 
 def _discoveries(
@@ -101,7 +125,7 @@ def _taken_on_trust(slices: Conjunctions, index: Ints, z: Floats) -> Floats:
     return np.where(is_waived & (z > 0), np.inf, z)
 
 
-def _weakest_z(
+def _z_against_rivals(
     slices: Conjunctions,
     outcome: Outcome,
     index: Ints,
@@ -110,18 +134,19 @@ def _weakest_z(
     above_zero: bool = False,
     sharpen: Sharpen | None = None,
 ) -> Floats:
+    z = np.full((len(index), MAX_TERMS + 1), np.inf)
     if not len(index):
-        return np.zeros(0)
+        return z
     involved, place = np.unique(np.column_stack([index, slices.rivals[index]]), return_inverse=True)
     place = place.reshape(len(index), -1)
     sets = NestedSets(outcome, slices.incidence[involved])
     test, slot = np.nonzero((place[:, 1:] != EVERYTHING) | (np.arange(MAX_TERMS + 1) == 0))
     inner, outer = place[test, 0], place[test, slot + 1]
-    z = np.full((len(index), MAX_TERMS + 2), np.inf)
     signed = sign[test] * sets.above_rest(inner, outer) * (sharpen(sets, inner, outer) if sharpen else 1)
     # The weighted test must not announce a slice whose plain mean points the other way.
     z[test, slot] = signed * (sign[test] * (sets.plain_means[inner] - sets.plain_means[outer]) > 0)
-    z[:, :-1] = _taken_on_trust(slices, index, z[:, :-1])
+    z = _taken_on_trust(slices, index, z)
     if above_zero:
-        z[:, -1] = sign * sets.above_zero(place[:, 0]) * (sign * sets.plain_means[place[:, 0]] > 0)
-    return np.asarray(z.min(axis=1) * ((sets.members @ outcome.tokens)[place[:, 0]] >= MIN_TOKENS))
+        from_zero = sign * sets.above_zero(place[:, 0]) * (sign * sets.plain_means[place[:, 0]] > 0)
+        z[:, 0] = np.minimum(z[:, 0], from_zero)
+    return np.where((sets.members @ outcome.tokens)[place[:, :1]] >= MIN_TOKENS, z, 0)

@@ -43,7 +43,8 @@ class SliceSpace:
         return cls(Conjunctions.of(table), clusters, peers, unit_of_words(corpus))
 
     def errors_of(self, evaluation: Evaluation) -> Outcome:
-        return Outcome(evaluation.wrong.astype(np.float64), searched(evaluation), self.clusters)
+        wrong = evaluation.wrong.astype(np.float64)
+        return Outcome(wrong, searched(evaluation), self.clusters, expected=np.zeros(len(wrong)))
 
     def words_in(self, index: int) -> Bools:
         return np.asarray(self.slices.members(index)[self.clusters.pattern])
