@@ -11,7 +11,8 @@ from lingblame.analysis.budget.gaps import default_pairs
 from lingblame.analysis.budget.tables import analyse
 from lingblame.tasks.registry import TASKS
 from support.evaluated import diagnosis_of
-from support.planted_causes import BASELINE, real_diagnosis
+from support.mirror import conll2018
+from support.planted_causes import BASELINE, content, real_diagnosis
 from support.planted_tables import planted_words, table_diagnosis, with_outcomes
 from support.samples import conllu_text
 from support.scoring import score
@@ -210,3 +211,15 @@ def test_a_finding_says_so_if_its_points_are_not_those_of_the_score(results):
     ner = diagnosis_of(EXAMPLES / "ner/gold.txt", {"a": EXAMPLES / "ner/system-a.txt"}, task="ner")
     assert tables_of(ner)["stated_findings"].text.str.endswith("and not points of F1.").all()
     assert not results.findings.text.str.contains("These points are").any()
+
+
+def test_findings_allow_for_words_that_the_tokeniser_lost():
+    """HIT-SCIR has the lower error rate on Hebrew, and yet loses more, since it cuts fewer words right."""
+    gold, teams = conll2018("he_htb")
+    systems = {name: content(teams[f"{name}-18"]) for name in ("HIT-SCIR", "Uppsala")}
+    findings = tables_of(diagnosis_of(content(gold), systems))["stated_findings"]
+    texts = findings[findings.system == "HIT-SCIR"].set_index(["kind", "topic"]).text
+    assert texts["budget", "segmentation"].endswith("100 minus LAS recall; by LAS itself it is 32.9.")
+    assert "of a gap of 1.6." in texts["gap", "segmentation"]
+    assert texts["gap", "segmentation"].endswith("by LAS itself it is 0.7.")
+    assert "HIT-SCIR has 11% fewer words that could be right" in texts["gap", "arc_length"]

@@ -58,3 +58,8 @@ def test_the_quoted_findings(results):
 def test_the_dependents_of_infinitives(results):
     assert sorted(results.sql(QUERY[1]).to_numpy().tolist()) == [["TurkuNLP", 66, 12], ["baseline", 66, 65]]
     assert results.sql("FROM findings WHERE kind = 'comparison'")["where"].str.contains("'Inf'").any()
+
+
+def test_conjuncts_without_the_control_for_arc_length(results):
+    row = results.test("relation = 'conj'", control=["-arc_length"]).set_index("system").loc["TurkuNLP"]
+    assert f"cost TurkuNLP {row.points:.1f} points ({row.low:.1f} to {row.high:.1f})" in PAGE

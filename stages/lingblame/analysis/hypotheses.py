@@ -119,8 +119,8 @@ def _finding(test: _Test, unit: str) -> Finding:
         return Finding("hypothesis", text, system, where=where, topic=name)
     verdict = "is not supported" if row["p_value"] > ALPHA else "holds" if cost.points > 0 else "is reversed"
     text = (
-        f"The hypothesis {name} {verdict}: its words cost {system} {with_interval(cost)}, with "
-        f"{wording.p_clause(row['p_value'])}. Before adjustment for the other causes, "
+        f"The hypothesis {name} {verdict}: beyond the other causes, its words cost {system} "
+        f"{with_interval(cost)}, with {wording.p_clause(row['p_value'])}. Before that adjustment, "
         f"{wording.percent(row['error_rate'])} of the {row['tokens']:,} words with {' '.join(where.split())} "
         f"are wrong, against {wording.percent(row['other_error_rate'])} of the others.{unit}"
     )

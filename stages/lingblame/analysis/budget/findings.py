@@ -1,5 +1,6 @@
 """What a budget, or the gap between two, allows one to say."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from lingblame import wording
 from lingblame.analysis.budget.causes import FLOOR
 from lingblame.analysis.budget.estimates import Estimate
-from lingblame.analysis.budget.gaps import comparable_budgets, gap_between
+from lingblame.analysis.budget.gaps import comparable_budgets, gap_between, seeds_of
 from lingblame.analysis.budget.lines import (
     MODELLED,
     Budget,
@@ -26,6 +27,8 @@ ALPHA = 0.05
 _ALPHA_IF_NEGATIVE = 0.01
 LEAST_POINTS = 0.1
 """A smaller cost is no finding, however certain."""
+_NOTABLE_POINTS = 0.5
+_NOTABLE_SHARE = 0.05
 
 
 def budget_findings(diagnosis: Diagnosis, output: str) -> Iterator[Finding]:
@@ -41,10 +44,12 @@ def budget_findings(diagnosis: Diagnosis, output: str) -> Iterator[Finding]:
             yield finding("budget", text + unit, output, cause, cost, p_values[cause], hard)
         if cost.points < LEAST_POINTS or not (line.kind == "counted" or p_values.get(cause, 1) <= ALPHA):
             continue
-        text = f"{output} loses {cost.points:.1f} points to {line.title} ({of_total}; {_interval(cost)})."
+        text = f"{output} loses {cost.points:.1f} points to {line.title} ({_interval(cost)}), {of_total}."
         if line.kind == "counted":
             errors = wording.counted(round(cost.points / model.scale), "error")
             text += f" That is {errors}, counted and not modelled."
+            if not unit and abs(_score_lost(diagnosis, [output]) - budget.total.points) >= _NOTABLE_POINTS:
+                text += _score_note(diagnosis, "total", _score_lost(diagnosis, [output]))
         else:
             evidence, where = _evidence(model, cause, line, items)
             text += f" {evidence}"
@@ -54,7 +59,7 @@ def budget_findings(diagnosis: Diagnosis, output: str) -> Iterator[Finding]:
         floor = budget.cost(FLOOR)
         text = f"With every cause at its reference level, {output} would "
         if floor.points <= budget.total.points:
-            text += f"still lose {floor.points:.1f} points ({of_total}; {_interval(floor)})."
+            text += f"still lose {with_interval(floor)}, {of_total}."
         else:
             text += (
                 f"lose {with_interval(floor)}. That is more than its {budget.total.points:.1f}, "
@@ -67,18 +72,18 @@ def gap_findings(diagnosis: Diagnosis, system: str, other: str) -> Iterator[Find
     """The lines in which `system`, which loses more, differs from `other` after Holm's adjustment."""
     gap, sides = gap_between(diagnosis, system, other), comparable_budgets(diagnosis, system, other)
     p_values = gap.p_values("counted", "estimated")
+    notes = _gap_notes(diagnosis, system, other, gap.total.points)
     for cause, line in gap.ordered():
         cost = line.estimate
         if abs(cost.points) >= LEAST_POINTS and p_values.get(cause, 1) <= ALPHA:
             size, way = (cost, "more") if cost.points > 0 else (-cost, "less")
             text = (
-                f"{system} loses {size.points:.1f} points {way} than {other} to {line.title} (of a gap of "
-                f"{gap.total.points:.1f}; {_interval(size)}). That cause costs {system} "
+                f"{system} loses {size.points:.1f} points {way} than {other} to {line.title} ({_interval(size)}), "
+                f"of a gap of {gap.total.points:.1f}. That cause costs {system} "
                 f"{_share(sides[0], cause)}, and {other} {_share(sides[1], cause)}."
             )
-            yield finding(
-                "gap", text + unit_note(diagnosis), system, cause, cost, p_values[cause], line.where, other
-            )
+            text += notes[line.kind] + unit_note(diagnosis)
+            yield finding("gap", text, system, cause, cost, p_values[cause], line.where, other)
 
 
 def unit_note(diagnosis: Diagnosis) -> str:
@@ -118,6 +123,38 @@ def _share(budget: Budget, cause: str) -> str:
     """A system that is weaker on all words has larger costs, but like shares."""
     points, total = budget.cost(cause).points, budget.total.points
     return f"{points:z.1f} of its {total:.1f} points" + (f" ({points / total:.0%})" if points > 0 else "")
+
+
+def _score_lost(diagnosis: Diagnosis, outputs: list[str]) -> float:
+    """The mean distance of their headline score from a perfect one."""
+    corpus = diagnosis.corpus
+    metric = corpus.task.metric(corpus.task.headline)
+    scores = [metric.of(corpus.outputs[each].evaluation.counts[metric.name]) for each in outputs]
+    score = float(np.mean(np.array(scores, dtype=np.float64)))
+    return 100 - score if metric.higher_is_better else score
+
+
+def _score_note(diagnosis: Diagnosis, subject: str, points: float) -> str:
+    """An F1 also counts the system's own words, so it can lie far from the recall that a budget divides."""
+    task = diagnosis.corpus.task
+    score = task.metric(task.headline).title
+    return f" The {subject} is that of {task.loss_title}; by {score} itself it is {points:z.1f}."
+
+
+def _gap_notes(diagnosis: Diagnosis, system: str, other: str, total: float) -> dict[str, str]:
+    """For each kind of line, what a reader must know where the two systems have unlike forced errors."""
+    seeds, notes = {name: seeds_of(diagnosis, name) for name in (system, other)}, defaultdict[str, str](str)
+    by_score = _score_lost(diagnosis, seeds[system]) - _score_lost(diagnosis, seeds[other])
+    if not unit_note(diagnosis) and abs(by_score - total) >= _NOTABLE_POINTS:
+        notes["counted"] = _score_note(diagnosis, "gap", by_score)
+    models = {name: adjusted(diagnosis, own[0]) for name, own in seeds.items()}
+    (fewer, name), (more, _) = sorted((len(each.words) * each.scale, name) for name, each in models.items())
+    if not diagnosis.corpus.task.own_words and fewer < (1 - _NOTABLE_SHARE) * more:
+        notes["estimated"] = (
+            f" Since {name} has {1 - fewer / more:.0%} fewer {diagnosis.corpus.task.items_title} that could "
+            "be right, it has fewer to lose to any such cause."
+        )
+    return notes
 
 
 def _on_mediator(diagnosis: Diagnosis, output: str) -> Iterator[str]:

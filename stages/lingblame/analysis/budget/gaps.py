@@ -28,7 +28,7 @@ def default_pairs(diagnosis: Diagnosis) -> list[tuple[str, str]]:
 
 def system_budget(diagnosis: Diagnosis, system: str, without: Collection[str] = ()) -> Budget:
     """The name of a first seed stands for the mean over all of them."""
-    budgets = [budget_of(diagnosis, output, without) for output in _seeds(diagnosis, system)]
+    budgets = [budget_of(diagnosis, output, without) for output in seeds_of(diagnosis, system)]
     lines = {cause: line for budget in budgets for cause, line in budget.lines.items()}
     return Budget(
         {
@@ -41,7 +41,7 @@ def system_budget(diagnosis: Diagnosis, system: str, without: Collection[str] = 
 
 def comparable_budgets(diagnosis: Diagnosis, system: str, other: str) -> tuple[Budget, Budget]:
     """A cause that is known for one side only is left out of both, since its absence is no cost of zero."""
-    models = [adjusted(diagnosis, output) for name in (system, other) for output in _seeds(diagnosis, name)]
+    models = [adjusted(diagnosis, output) for name in (system, other) for output in seeds_of(diagnosis, name)]
     references = [{name: cause.reference for name, cause in model.causes.items()} for model in models]
     shared = set.intersection(*(set(each.items()) for each in references))
     without = {
@@ -82,7 +82,7 @@ def gap_rows(diagnosis: Diagnosis, system: str, other: str) -> list[dict[str, An
     ]
 
 
-def _seeds(diagnosis: Diagnosis, name: str) -> list[str]:
+def seeds_of(diagnosis: Diagnosis, name: str) -> list[str]:
     corpus = diagnosis.corpus
     if name not in corpus.outputs:
         raise LingblameError(f"{corpus.name} has no system {name}; it has {', '.join(corpus.outputs)}")
