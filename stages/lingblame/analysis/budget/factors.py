@@ -78,7 +78,7 @@ def _bins(
         cut = min(apart or joins, key=lambda cut: abs(cut + 0.5 - reference))
         del cuts[cut]
         reference -= cut < reference
-    is_whole = values.dtype.kind == "i"
+    is_whole = bool((values[known] == np.round(values[known])).all()) and all(each % 1 == 0 for each in cuts)
     edges, given = [None, *cuts, None], [None, *declared[1:], None]
     levels = []
     for index in range(len(cuts) + 1):

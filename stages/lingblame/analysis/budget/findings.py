@@ -8,6 +8,7 @@ import numpy as np
 from lingblame import wording
 from lingblame.analysis.budget.causes import FLOOR
 from lingblame.analysis.budget.estimates import Estimate
+from lingblame.analysis.budget.factors import MIN_WORDS
 from lingblame.analysis.budget.gaps import comparable_budgets, gap_between, seeds_of
 from lingblame.analysis.budget.lines import (
     MODELLED,
@@ -78,8 +79,8 @@ def gap_findings(diagnosis: Diagnosis, system: str, other: str) -> Iterator[Find
         if abs(cost.points) >= LEAST_POINTS and p_values.get(cause, 1) <= ALPHA:
             size, way = (cost, "more") if cost.points > 0 else (-cost, "less")
             text = (
-                f"{system} loses {size.points:.1f} points {way} than {other} to {line.title} ({_interval(size)}), "
-                f"of a gap of {gap.total.points:.1f}. That cause costs {system} "
+                f"{system} loses {size.points:.1f} points {way} than {other} to {line.title} "
+                f"({_interval(size)}), of a gap of {gap.total.points:.1f}. That cause costs {system} "
                 f"{_share(sides[0], cause)}, and {other} {_share(sides[1], cause)}."
             )
             text += notes[line.kind] + unit_note(diagnosis)
@@ -221,6 +222,8 @@ def _rates(model: Model, hard: tuple[Ints, str], easy: tuple[Ints, str], items: 
     if len(rates) == 1:
         return f"Before adjustment for the other causes, {text}."
     text += f", against {wording.percent(rates[1])} of the {len(easy[0]):,} {second}."
+    if len(easy[0]) < MIN_WORDS:
+        text += " With so small a reference, the cost is largely the model's extrapolation."
     if rates[0] <= rates[1]:
         return f"This shows only after adjustment for the other causes. Before it, {text}"
     return f"Before adjustment for the other causes, {text}"

@@ -84,7 +84,8 @@ def _notes(diagnosis: Diagnosis) -> Iterator[dict[str, Any]]:
     """Which causes are left out for want of an input, and which option adds them."""
     corpus = diagnosis.corpus
     given = [output.columns for output in corpus.outputs.values() if output.parser is None]
-    trained = "rarity and annotation" if corpus.task.has_trees else "rarity"
+    trained = "what was unseen in training" if "rarity" in corpus.task.non_causes else "rarity"
+    trained += " and annotation" if corpus.task.has_trees else ""
     wants = {
         f"{trained}, which --train (in params.yaml, train) adds": "seen",
         "subwords, which --tokenizer (in params.yaml, tokenizer) adds": "subwords",

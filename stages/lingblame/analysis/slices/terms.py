@@ -12,7 +12,7 @@ from lingblame.analysis.groupings import MAX_LABELS, MAX_VALUES, closed_labels, 
 from lingblame.arrays import Bools, Ints, Strings
 from lingblame.conditions import equals, has_feature
 from lingblame.features.families import tags
-from lingblame.features.family import Column
+from lingblame.features.family import Column, ColumnUse
 from lingblame.features.registry import CONTROL, family_of
 from lingblame.features.table import FeatureTable, category_of
 from lingblame.learn.dataset import distinct_patterns, pack
@@ -55,16 +55,16 @@ def terms_of(corpus: EvaluatedCorpus, outputs: Sequence[Output]) -> TermTable:
     terms = [_feature_term(features.names[index], flags, is_pos_judged) for index in common]
     blocks = [_type_block(features, common)]
     columns = [
-        (name, name, each.use.title, each.values, MAX_VALUES)
+        (name, name, each.use, each.values, MAX_VALUES)
         for name, each in first.shared_columns.items()
         if each.use.sliced
     ]
     if label is not None and not is_pos_judged:
         name = _LABEL_NAMES[label_dimension(first)]
-        columns.insert(0, ("label", name, f"gold {task.label_title}", label, MAX_LABELS))
-    for column, name, title, values, most in columns:
+        columns.insert(0, ("label", name, ColumnUse(f"gold {task.label_title}"), label, MAX_LABELS))
+    for column, name, use, values, most in columns:
         code, known = _commonest(values, most)
-        terms += _value_terms(column, name, title, known)
+        terms += _value_terms(column, name, use, known)
         blocks.append((np.eye(len(known) + 1, len(known), dtype=np.bool_), code))
     pattern = np.zeros(len(first.words), dtype=np.int64)
     for rows, row in blocks:
@@ -107,8 +107,12 @@ def _commonest(values: Column, most: int) -> tuple[Ints, list[str | float | bool
     return number[code], distinct[kept].tolist()
 
 
-def _value_terms(column: str, name: str, title: str, values: list[str | float | bool]) -> Iterator[Term]:
+def _value_terms(column: str, name: str, use: ColumnUse, values: list[str | float | bool]) -> Iterator[Term]:
+    cause = use.cause
+    phrases = [cause.reference, cause.exposed if len(cause.levels) == 2 else ""] if cause else []
+    known = dict(zip(cause.levels if cause else (), phrases, strict=False))
     for value in values:
         shown = str(value).lower() if isinstance(value, bool) else str(value)
         kind: Literal["label", "context"] = "label" if column == "label" else "context"
-        yield Term(f"{name}={shown}", equals(column, value), f"the {title} “{shown}”", kind, is_of_type=False)
+        wording = known.get(shown) or f"the {use.title} “{shown}”"
+        yield Term(f"{name}={shown}", equals(column, value), wording, kind, is_of_type=False)
