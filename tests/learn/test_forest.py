@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -8,14 +6,22 @@ from sklearn.dummy import DummyClassifier
 from sklearn.metrics import f1_score
 from sklearn.model_selection import StratifiedKFold
 
+from lingblame.analysis.prediction.tokens import importance
 from lingblame.learn import kernel
 from lingblame.learn.dataset import Dataset
 from lingblame.learn.settings import ClassifierSettings
 from lingblame.learn.validation import assign_folds, cross_validate, dummy_f1, fit_all, why_unlearnable
-from lingblame.analysis.prediction.tokens import importance
 from support.labelled import has, planted_errors, real_errors, real_gold
 
 NUMBA, SKLEARN = ClassifierSettings(), ClassifierSettings(engine="sklearn")
+# From scikit-learn 1.9.1's trees. They take 90 seconds for these, so a slow test checks them.
+SKLEARN_F1 = {
+    "tr_imst": 0.4452,
+    "af_afribooms": 0.3254,
+    "ga_idt": 0.5013,
+    "hu_szeged, with over 192 features": 0.3541,
+    "tr_imst, on the training data": 0.5620,
+}
 
 
 def dataset(rows, is_error, sentence=None):
@@ -30,24 +36,43 @@ def mean_f1(data, settings, validate=cross_validate, seeds=10):
     return np.mean([validate(data, everything, settings, seed).f1(data.is_error)[0] for seed in range(seeds)])
 
 
-@pytest.mark.parametrize("treebank", ["tr_imst", "af_afribooms", "ga_idt"])
-def test_engines_agree_on_real_errors(treebank):
-    data = real_errors(treebank).dataset
-    assert mean_f1(data, NUMBA) == pytest.approx(mean_f1(data, SKLEARN), abs=0.005)
-
-
-def test_engines_agree_with_more_than_128_features():
+def with_frequent_words(data):
     """Indicators of frequent words come first, which puts the morphology into the third 64-bit word."""
-    data = real_errors("hu_szeged").dataset
     frequent = np.argsort(-np.bincount(data.row), kind="stable")[:128]
-    data = replace(data, rows=np.hstack([np.arange(len(data.rows))[:, None] == frequent, data.rows]))
-    assert data.rows.shape[1] > 128 + 64
-    assert mean_f1(data, NUMBA) == pytest.approx(mean_f1(data, SKLEARN), abs=0.005)
+    rows = np.hstack([np.arange(len(data.rows))[:, None] == frequent, data.rows])
+    assert rows.shape[1] > 128 + 64
+    return Dataset(rows, data.row, data.is_error, data.sentence)
 
 
-def test_engines_agree_on_training_data():
-    data = real_errors("tr_imst").dataset
-    assert mean_f1(data, NUMBA, fit_all, 5) == pytest.approx(mean_f1(data, SKLEARN, fit_all, 5), abs=0.002)
+def real_f1(case, settings):
+    treebank, _, variant = case.partition(", ")
+    data = real_errors(treebank).dataset
+    if variant == "on the training data":
+        return mean_f1(data, settings, fit_all, 5)
+    return mean_f1(with_frequent_words(data) if variant else data, settings)
+
+
+@pytest.mark.parametrize("case", SKLEARN_F1)
+def test_the_kernel_gives_scikit_learns_f1_on_real_errors(case):
+    assert real_f1(case, NUMBA) == pytest.approx(SKLEARN_F1[case], abs=0.002 if "training" in case else 0.005)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("case", SKLEARN_F1)
+def test_the_stored_values_are_scikit_learns(case):
+    assert real_f1(case, SKLEARN) == pytest.approx(SKLEARN_F1[case], abs=0.002)
+
+
+def test_the_engines_flag_the_same_tokens():
+    random = np.random.default_rng(0)
+    rows = random.random((1500, 8)) < 0.4
+    data = dataset(rows, random.random(1500) < 0.1 + 0.6 * (rows[:, 0] & rows[:, 1]))
+    ours, theirs = (
+        cross_validate(data, [np.ones(8, bool)], ClassifierSettings(engine=engine, folds=2), 0).flagged
+        for engine in ("numba", "sklearn")
+    )
+    assert 0.1 < ours.mean() < 0.5
+    assert np.mean(ours == theirs) > 0.95
 
 
 @pytest.mark.parametrize(("treebank", "feature"), [("tr_imst", "U:Case=Dat"), ("et_edt", "U:Case=Ine")])
@@ -69,15 +94,15 @@ def test_a_feature_is_found_at_any_bit(informative):
 
 def test_the_bootstrap_is_uniform_and_of_full_size():
     is_error = np.arange(1000) < 100
-    tallies = kernel.bootstrap(np.arange(1000) % 4, is_error, 4, 500, 7)
-    right, wrong = tallies & 0xFFFFFFFF, tallies >> 32
+    drawn = kernel.bootstrap(1000, 500, 7)
+    right, wrong = kernel.count_drawn(drawn, np.arange(1000) % 4, is_error, 4).transpose(0, 2, 1)
     assert ((right + wrong).sum(axis=1) == 1000).all()
     assert wrong.mean(axis=0) == pytest.approx([25] * 4, abs=1)
     assert wrong.sum(axis=1).var() == pytest.approx(90, rel=0.2)
 
 
 def test_a_tie_is_not_an_error():
-    one_each = np.full((4, 1), 1 | 1 << 32, dtype=np.uint64)
+    one_each = np.ones((2, 1, 4), dtype=np.int32)
     arguments = np.zeros((1, 1), np.uint64), np.array([0]), one_each, np.array([True]), np.array([0])
     assert not kernel.vote(*arguments, (1.0, 1.0), 0)[0]
     assert kernel.vote(*arguments, (1.0, 1.01), 0)[0]
