@@ -1,3 +1,5 @@
+import zlib
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -90,6 +92,18 @@ def test_a_feature_is_found_at_any_bit(informative):
     with_it, without, _ = cross_validate(data, subsets, NUMBA, 0).f1(data.is_error)
     assert with_it > 0.8
     assert without < 0.3
+
+
+@pytest.mark.parametrize(("features", "checksum"), [(20, 4032360069), (100, 2040995373), (200, 1796965935)])
+def test_the_kernel_flags_the_same_tokens_as_in_the_first_release(features, checksum):
+    """Published figures must repeat. `RandomState` gives the same numbers in every version of numpy."""
+    random = np.random.RandomState(0)
+    rows = random.random((700, features)) < random.random(features)
+    row = random.zipf(1.2, 3000) % 700
+    data = Dataset(rows, row, random.random(3000) < 0.2 + 0.3 * rows[row, -1], np.arange(3000))
+    subsets = [np.ones(features, bool), np.arange(features) % 3 > 0]
+    flagged = [validate(data, subsets, NUMBA, 1).flagged for validate in (cross_validate, fit_all)]
+    assert zlib.crc32(np.array(flagged).tobytes()) == checksum
 
 
 def test_the_bootstrap_is_uniform_and_of_full_size():

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from lingblame.arrays import Bits, Bools, Floats, Ints
 from lingblame.compiling import njit
+from lingblame.learn.scans import PADDING, differing_bits, lowest_bit, mask_having, sum_having
 
 # A token is predicted wrong when the trees' mean probability is above one half by more than rounding.
 TIE = 1e-9
@@ -23,6 +24,8 @@ Counts = NDArray[np.int32]
 """Shape (2, patterns, trees): the correct and the wrong tokens that each tree drew of each pattern."""
 
 _ZERO, _ONE, _HALF, _LOW = np.uint64(0), np.uint64(1), np.uint64(32), np.uint64(0xFFFFFFFF)
+# A function that Python never calls compiles sooner without the wrappers for that.
+_INNER = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
 @njit(inline="always")
@@ -84,46 +87,63 @@ def _purity(tally: np.uint64, weights: tuple[float, float]) -> float:
 
 
 @njit(inline="always")
+def _place(feature: int) -> tuple[int, np.uint64]:
+    """A feature's line in `sample` and `queries`, and its bit there."""
+    return 1 + (feature >> 6), _ONE << np.uint64(feature & 63)
+
+
+@njit(inline="always")
 def _mark_varying(sample: Bits, start: int, end: int, varying: Bits) -> bool:
     """Set the bits of the features that are not constant in a node; say whether there is one."""
-    found = False
+    some = _ZERO
     for word in range(len(varying)):
-        some, every = _ZERO, ~_ZERO
-        for index in range(np.uint64(start), np.uint64(end)):
-            some |= sample[word, index]
-            every &= sample[word, index]
-        varying[word] = some ^ every
-        found |= bool(some != every)
-    return found
+        varying[word] = differing_bits(sample, 1 + word, start, end)
+        some |= varying[word]
+    return bool(some != _ZERO)
 
 
-@njit(inline="always")
-def _tally_having(sample: Bits, start: int, end: int, feature: int) -> np.uint64:
-    word, shift, last = feature >> 6, np.uint64(feature & 63), len(sample) - 1
-    total = _ZERO
-    for index in range(np.uint64(start), np.uint64(end)):
-        total += sample[last, index] & (_ZERO - ((sample[word, index] >> shift) & _ONE))
-    return total
+@njit(forceinline=True, _nrt=False, **_INNER)
+def _swap(table: Bits, line: int, one: np.uint64, other: np.uint64) -> None:
+    table[line, one], table[line, other] = table[line, other], table[line, one]
 
 
-@njit(inline="always")
-def _partition(table: Bits, start: int, end: int, feature: int, places: Bits) -> int:
-    """Move the columns that have the feature to the end of the range, and return where they begin."""
-    word, shift = feature >> 6, np.uint64(feature & 63)
-    count = _ZERO
-    for index in range(np.uint64(start), np.uint64(end)):
-        places[count] = index
-        count += (table[word, index] >> shift) & _ONE
-    edge = np.uint64(end) - count
-    for line in range(len(table)):
-        for step in range(count):
-            last = count - _ONE - np.uint64(step)
-            source, target = places[last], edge + last
-            table[line, source], table[line, target] = table[line, target], table[line, source]
+@njit(forceinline=True, _nrt=False, **_INNER)
+def _partition(table: Bits, start: int, end: int, feature: int, having_first: bool) -> int:
+    """Move the columns with the feature, or those without it, to the front. Return where the others begin."""
+    line, bit = _place(feature)
+    edge, flip = np.uint64(start), np.uint64(having_first) - _ONE
+    while start < end:
+        size = min(64, end - start)
+        moved = (mask_having(table, line, bit, start, start + size) ^ flip) & (~_ZERO >> np.uint64(64 - size))
+        while moved:
+            column = np.uint64(start) + lowest_bit(moved)
+            moved &= moved - _ONE
+            # Written out for up to 128 features, since a loop this short costs more than its work.
+            _swap(table, 0, column, edge)
+            _swap(table, 1, column, edge)
+            if len(table) > 2:
+                _swap(table, 2, column, edge)
+                for further in range(3, len(table)):
+                    _swap(table, further, column, edge)
+            edge += _ONE
+        start += 64
     return np.int64(edge)  # type: ignore[return-value]
 
 
-@njit(error_model="numpy", _nrt=False)
+@njit(inline="always")
+def _tokens(tally: np.uint64) -> np.uint64:
+    return (tally & _LOW) + (tally >> _HALF)
+
+
+@njit(forceinline=True, _nrt=False, **_INNER)
+def _push(ranges: Ints, totals: Bits, top: int, node: tuple[int, int, int, int], total: np.uint64) -> int:
+    """Put a node on the stack if it holds a query. Return the new top."""
+    ranges[top + 1, 0], ranges[top + 1, 1], ranges[top + 1, 2], ranges[top + 1, 3] = node
+    totals[top + 1] = total
+    return top + (node[2] < node[3])
+
+
+@njit(error_model="numpy", _nrt=False, **_INNER)
 def _grow(
     sample: Bits,
     size: int,
@@ -134,16 +154,16 @@ def _grow(
     weights: tuple[float, float],
     state: np.uint64,
     votes: Floats,
-    scratch: tuple[Bits, Ints, Bits, Ints, Bits],
+    scratch: tuple[Bits, Ints, Bits, Ints],
 ) -> None:
     """Grow the branches of one tree that hold a query, and add each leaf's error share to its queries.
 
-    Each column of `sample` is a pattern's words and then its tally; of `queries`, its words and then its
-    index in `votes`. A node is a range of columns in both. With its working arrays in `scratch`, this
+    Each column of `sample` is a pattern's tally and then its words; of `queries`, its index in `votes` and
+    then its words. A node is a range of columns in both. With its working arrays in `scratch`, this
     allocates nothing and needs no reference counting.
     """
     candidates = max(1, int(np.sqrt(len(features))))
-    varying, ranges, totals, usable, places = scratch
+    varying, ranges, totals, usable = scratch
     ranges[0, 0], ranges[0, 1], ranges[0, 2], ranges[0, 3], totals[0] = 0, size, 0, asked, total
     top = 0
     while top >= 0:
@@ -154,7 +174,7 @@ def _grow(
         if is_pure or not _mark_varying(sample, start, end, varying):
             share = _error_share(total, weights)
             for query in range(first, last):
-                votes[queries[len(varying), query]] += share
+                votes[queries[0, query]] += share
             continue
         # As in scikit-learn, a constant feature uses up a draw, and drawing goes on until one can split.
         draws, found = 0, np.uint64(0)
@@ -168,29 +188,26 @@ def _grow(
             found += (varying[np.uint64(feature >> 6)] >> np.uint64(feature & 63)) & _ONE
         best, best_purity, best_tally = -1, -1.0, _ZERO
         for index in range(found):
-            tally = _tally_having(sample, start, end, usable[index])
+            line, bit = _place(usable[index])
+            tally = sum_having(sample, line, bit, start, end)
             purity = _purity(tally, weights) + _purity(total - tally, weights)
             if purity > best_purity:
                 best, best_purity, best_tally = usable[index], purity, tally
-        edge, query_edge = (
-            _partition(sample, start, end, best, places),
-            _partition(queries, first, last, best, places),
-        )
-        if first < query_edge:
-            top += 1
-            ranges[top, 0], ranges[top, 1], ranges[top, 2], ranges[top, 3] = start, edge, first, query_edge
-            totals[top] = total - best_tally
-        if query_edge < last:
-            top += 1
-            ranges[top, 0], ranges[top, 1], ranges[top, 2], ranges[top, 3] = edge, end, query_edge, last
-            totals[top] = best_tally
+        # The smaller side is the one that moves.
+        is_rare = _tokens(best_tally) <= _tokens(total - best_tally)
+        query_edge = _partition(queries, first, last, best, is_rare)
+        edge = _partition(sample, start, end, best, is_rare)
+        front, back = (start, edge, first, query_edge), (edge, end, query_edge, last)
+        having, lacking = (front, back) if is_rare else (back, front)
+        top = _push(ranges, totals, top, lacking, total - best_tally)
+        top = _push(ranges, totals, top, having, best_tally)
 
 
 @njit(inline="always")
 def _gather(patterns: Bits, chosen: Bits, count: int, table: Bits) -> None:
     for word in range(len(patterns)):
         for column in range(count):
-            table[word, column] = patterns[word, chosen[column]]
+            table[1 + word, column] = patterns[word, chosen[column]]
 
 
 @njit(inline="always")
@@ -201,7 +218,7 @@ def _fill_sample(
     drawn, total = _ZERO, _ZERO
     for pattern in range(patterns.shape[1]):
         tally = np.uint64(counts[0, pattern, tree]) | (np.uint64(counts[1, pattern, tree]) << _HALF)
-        places[drawn], sample[len(patterns), drawn] = pattern, tally
+        places[drawn], sample[0, drawn] = pattern, tally
         total += tally
         drawn += np.uint64(tally != _ZERO)
     _gather(patterns, places, np.int64(drawn), sample)
@@ -219,7 +236,7 @@ def _merge(counts: Counts, merged: Ints, size: int) -> Counts:
     return sums
 
 
-@njit(error_model="numpy", fastmath={"reassoc"})
+@njit(error_model="numpy", fastmath={"reassoc"}, **_INNER)
 def _in_bag_votes(counts: Counts, pattern: int, weights: tuple[float, float]) -> tuple[float, int]:
     """The sum of a pattern's error shares in the trees that drew it, and the number of other trees."""
     votes, absent = 0.0, 0
@@ -258,12 +275,13 @@ def vote(
             undecided[left] = pattern
             left += 1
     majority = trees * (0.5 + TIE)
-    sample, queries = np.empty((words + 1, size), np.uint64), np.empty((words + 1, size), np.uint64)
+    shape = 1 + words, size + PADDING
+    sample, queries = np.zeros(shape, np.uint64), np.zeros(shape, np.uint64)
     # No path uses a feature twice, which bounds the depth.
     depth = len(features) + 2
     ranges, totals = np.empty((depth, 4), np.int64), np.empty(depth, np.uint64)
     places = np.empty(size, np.uint64)
-    scratch = np.empty(words, np.uint64), ranges, totals, np.empty(depth, np.int64), places
+    scratch = np.empty(words, np.uint64), ranges, totals, np.empty(depth, np.int64)
     state = np.uint64(seed)
     for tree in range(trees):
         state, tree_state = _next_random(state)
@@ -272,13 +290,13 @@ def vote(
             own = undecided[index]
             is_open = (votes[own] <= majority) & (votes[own] + pending[own] > majority)
             is_asked = is_open & (counts[0, own, tree] + counts[1, own, tree] == 0)
-            undecided[np.uint64(kept)], queries[words, np.uint64(asked)] = own, own
+            undecided[np.uint64(kept)], queries[0, np.uint64(asked)] = own, own
             pending[own] -= is_asked
             kept += is_open
             asked += is_asked
         left = kept
         if asked:
-            _gather(patterns, queries[words], asked, queries)
+            _gather(patterns, queries[0], asked, queries)
             drawn, total = _fill_sample(patterns, counts, tree, places, sample)
             _grow(sample, drawn, total, queries, asked, features, weights, tree_state, votes, scratch)
     return votes > majority
