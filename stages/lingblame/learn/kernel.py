@@ -146,10 +146,10 @@ def _push(ranges: Ints, totals: Bits, top: int, node: tuple[int, int, int, int],
 @njit(error_model="numpy", _nrt=False, **_INNER)
 def _grow(
     sample: Bits,
-    size: int,
+    size: np.int64,
     total: np.uint64,
     queries: Bits,
-    asked: int,
+    asked: np.int64,
     features: Ints,
     weights: tuple[float, float],
     state: np.uint64,
@@ -194,7 +194,7 @@ def _grow(
             if purity > best_purity:
                 best, best_purity, best_tally = usable[index], purity, tally
         # The smaller side is the one that moves.
-        is_rare = _tokens(best_tally) <= _tokens(total - best_tally)
+        is_rare = bool(_tokens(best_tally) <= _tokens(total - best_tally))
         query_edge = _partition(queries, first, last, best, is_rare)
         edge = _partition(sample, start, end, best, is_rare)
         front, back = (start, edge, first, query_edge), (edge, end, query_edge, last)
@@ -204,7 +204,7 @@ def _grow(
 
 
 @njit(inline="always")
-def _gather(patterns: Bits, chosen: Bits, count: int, table: Bits) -> None:
+def _gather(patterns: Bits, chosen: Bits, count: np.int64, table: Bits) -> None:
     for word in range(len(patterns)):
         for column in range(count):
             table[1 + word, column] = patterns[word, chosen[column]]
@@ -299,4 +299,5 @@ def vote(
             _gather(patterns, queries[0], asked, queries)
             drawn, total = _fill_sample(patterns, counts, tree, places, sample)
             _grow(sample, drawn, total, queries, asked, features, weights, tree_state, votes, scratch)
-    return votes > majority
+    flagged: Bools = votes > majority
+    return flagged

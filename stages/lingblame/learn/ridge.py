@@ -7,6 +7,7 @@ with. An output needs 45 fits, and tests/benchmarks/forest_speed.py shows what t
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lingblame.arrays import Bools, Floats, Ints
 from lingblame.compiling import njit
@@ -15,6 +16,8 @@ from lingblame.learn.dataset import Dataset, balanced_weights, unpack
 # scikit-learn's default, C = 1. The intercept is not penalised.
 PENALTY = 1.0
 _TOLERANCE = 1e-7
+
+_Places = NDArray[np.uint32]
 
 
 def ridge_scores(data: Dataset, subset: Bools, fold: Ints) -> dict[str, float]:
@@ -63,7 +66,7 @@ def _auc(logit: Floats, right: Ints, wrong: Ints) -> float:
     return float(wrong @ (np.cumsum(right) - right / 2) / (wrong.sum() * right.sum()))
 
 
-def _fit(sparse: tuple[Ints, Ints], masses: Floats, coefficients: Floats) -> Floats:
+def _fit(sparse: tuple[_Places, _Places], masses: Floats, coefficients: Floats) -> Floats:
     """Newton's method. A step is halved until it lowers the loss."""
     loss, gradient, hessian = _derivatives(*sparse, masses, coefficients)
     while True:
@@ -77,7 +80,7 @@ def _fit(sparse: tuple[Ints, Ints], masses: Floats, coefficients: Floats) -> Flo
 
 @njit(error_model="numpy", nogil=True)
 def _derivatives(
-    starts: Ints, columns: Ints, masses: Floats, coefficients: Floats
+    starts: _Places, columns: _Places, masses: Floats, coefficients: Floats
 ) -> tuple[float, Floats, Floats]:
     """The penalised loss, its gradient and its Hessian.
 

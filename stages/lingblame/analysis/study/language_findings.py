@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from lingblame.analysis.findings import Finding
@@ -169,9 +170,7 @@ def _importance(study: StudyView, figures: TaskFigures) -> Iterator[Finding]:
     }
     if not means:
         return
-    adjusted = dict(
-        zip(means, holm(pd.Series([mean.p_value for mean in means.values()]).to_numpy()), strict=True)
-    )
+    adjusted = dict(zip(means, holm(np.array([mean.p_value for mean in means.values()])), strict=True))
     clear = [each for each, mean in means.items() if mean.value > 0 and adjusted[each] <= ALPHA]
     if not clear:
         text = (
@@ -186,7 +185,7 @@ def _importance(study: StudyView, figures: TaskFigures) -> Iterator[Finding]:
             f"{row['importance']:.4f}, which is {mean.value:.4f} more than shuffled features reach "
             f"({interval(mean.low, mean.high, '{:z.4f}'.format)})."
         )
-        bounds = {"estimate": mean.value, "low": mean.low, "high": mean.high}
+        bounds: dict[str, Any] = {"estimate": mean.value, "low": mean.low, "high": mean.high}
         yield Finding(_KIND, text, **bounds, p_value=adjusted[category], topic="importance")
 
 

@@ -151,4 +151,4 @@ def _gains(gains: pd.DataFrame) -> dict[str, "pd.Series[float]"]:
 
 def _adjusted(p_values: "pd.Series[float]") -> "pd.Series[float]":
     known = p_values.dropna()
-    return pd.Series(holm(known.to_numpy(dtype=float)), known.index)
+    return pd.Series(holm(np.asarray(known, np.float64)), known.index)
