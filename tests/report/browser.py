@@ -3,7 +3,9 @@
 import json
 import os
 import shutil
+from base64 import b64decode
 
+import numpy as np
 import pytest
 from selenium import webdriver
 from selenium.webdriver.common.by import By
@@ -11,8 +13,9 @@ from selenium.webdriver.support.wait import WebDriverWait
 
 FLAGS = (
     "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
-    "--disable-component-update --disable-sync --window-size=1366,900"
+    "--disable-component-update --disable-sync"
 )
+DESKTOP, PHONE, HEIGHT = 1366, 390, 800
 OFFLINE = {"offline": True, "latency": 0, "downloadThroughput": 0, "uploadThroughput": 0}
 
 
@@ -32,8 +35,13 @@ class Browser:
         self.complaints()
 
     def open(self, path):
+        self.driver.get("about:blank")
         self.driver.get(path.as_uri())
         self.wait_for("body[data-drawn]")
+
+    def resize(self, width):
+        size = {"width": width, "height": HEIGHT, "deviceScaleFactor": 1, "mobile": width < DESKTOP}
+        self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
 
     def run(self, script, *arguments):
         return self.driver.execute_script(script, *arguments)
@@ -66,13 +74,49 @@ class Browser:
         self.click(self.run(script, figure, datum))
 
     def examples(self):
-        """The caption of the open dialog, and the sentence and position of each word that it shows."""
-        shown = self.wait_for("dialog[open] .example")
-        words = [
-            tuple(int(each.get_attribute(f"data-{key}")) for key in ("sentence", "position"))
-            for each in shown
-        ]
-        return self.texts("#examples-body > p")[0], words
+        """The number that the open dialog states, and the sentence and position of each marked word."""
+        self.wait_for("dialog[open] .example")
+        script = """
+            const more = document.querySelector("#examples-body > button");
+            while (!more.hidden) more.click();
+            return [...document.querySelectorAll("dialog .example")].flatMap(({dataset}) =>
+                dataset.positions.split(" ").filter(Boolean).map(position => [+dataset.sentence, +position]));
+        """
+        stated = self.texts("dialog .count")[0].split()[0].replace(",", "")
+        return int(stated), set(map(tuple, self.run(script)))
+
+    def counts(self, addresses):
+        """What each address of examples would state."""
+        script = """
+            const count = async address => Object.values((await examples.search(address)).groups)[0].count;
+            return Promise.all(arguments[0].map(count));
+        """
+        return self.run(script, addresses)
+
+    def save(self, selector, file):
+        """Click what saves `file`, and return its bytes."""
+        place = {"behavior": "allow", "downloadPath": str(file.parent)}
+        self.driver.execute_cdp_cmd("Browser.setDownloadBehavior", place)
+        self.click(self.all(selector)[0])
+        self.wait_until(file.exists)
+        return file.read_bytes()
+
+    def pixels(self, svg, height, width):
+        """A drawing as an array of red, green and blue."""
+        script = """
+            const [svg, height, width] = arguments, image = new Image();
+            image.src = URL.createObjectURL(new Blob([svg], {type: "image/svg+xml"}));
+            return image.decode().then(() => {
+                const context = new OffscreenCanvas(width, height).getContext("2d");
+                context.fillStyle = "white";
+                context.fillRect(0, 0, width, height);
+                context.drawImage(image, 0, 0);
+                const {data} = context.getImageData(0, 0, width, height);
+                return btoa(Array.from(data, byte => String.fromCharCode(byte)).join(""));
+            });
+        """
+        colours = np.frombuffer(b64decode(self.run(script, svg, height, width)), np.uint8)
+        return colours.reshape(height, width, 4)[..., :3]
 
     def complaints(self):
         """Console messages, and requests for anything but local files, since the last call."""

@@ -10,6 +10,7 @@ FORMULA = "=1+1"
 SHELL = "50%_$(x) \\input{y} & \"z'"
 HOSTILE = [SCRIPT, FORMULA, SHELL]
 NOISY_SYSTEMS = 6
+CROWDED_CORPORA, TEAMS = 8, 46
 LANGUAGES = ["qaa", "qab", "qac", "qad", "qae"]
 
 # A user's parser: each word gets the arc that was commonest for its context in training.
@@ -49,6 +50,11 @@ def changed(sentences, change):
     return [[change(list(row)) for row in rows] for rows in sentences]
 
 
+def with_noise(sentences, seed):
+    dice = random.Random(seed)
+    return changed(sentences, lambda row: [*row[:7], "dep", *row[8:]] if dice.random() < 0.2 else row)
+
+
 def write_hostile(folder):
     """Every dative, which the output b mostly has wrong, is spelt as one of `HOSTILE`."""
     hebrew = {ord("a") + index: 0x5D0 + index for index in range(26)}
@@ -67,6 +73,21 @@ def write_hostile(folder):
         ]
         systems[name] = write(folder / f"{number}.conllu", changed(parsed, respell))
     return write(folder / "gold.conllu", changed(gold, respell)), systems
+
+
+def write_crowd(folder, gold):
+    """Many outputs on corpora that are too small to cost much. The last corpus is said to be Turkish."""
+    corpora = {}
+    for number in range(CROWDED_CORPORA):
+        name, sentences = f"crowd{number}", gold[3 * number : 3 * number + 3]
+        for team in range(TEAMS):
+            write(folder / f"{name}-team{team}.conllu", with_noise(sentences, team))
+        corpora[name] = {
+            "language": "tr" if number == CROWDED_CORPORA - 1 else "qai",
+            "gold": write(folder / f"{name}.conllu", sentences).name,
+            "submissions": name + "-{system}.conllu",
+        }
+    return corpora
 
 
 def write_study(folder, python):
@@ -92,11 +113,7 @@ def write_study(folder, python):
     joined = [[[*row[:6], str(min(int(row[6]), len(rows))), *row[7:]] for row in rows] for rows in joined]
     corpora["qab"]["systems"]["joined"] = write(folder / "joined.conllu", joined).name
     for seed in range(NOISY_SYSTEMS):
-        dice = random.Random(seed)
-        noisy = changed(
-            gold, lambda row, dice=dice: [*row[:7], "dep", *row[8:]] if dice.random() < 0.2 else row
-        )
-        write(folder / f"noise-{seed}.conllu", noisy)
+        write(folder / f"noise-{seed}.conllu", with_noise(gold, seed))
     corpora["noise"] = {
         "language": "qaf",
         "gold": write(folder / "whole.conllu", gold).name,
@@ -117,6 +134,13 @@ def write_study(folder, python):
         "gold": str(EXAMPLES / "vmwe/gold.cupt"),
         "systems": {"a": str(EXAMPLES / "vmwe/system-a.cupt")},
     }
+    corpora["roles"] = {
+        "language": "qaa",
+        "task": "sem",
+        "gold": str(EXAMPLES / "sem/gold.txt"),
+        "systems": {"a": str(EXAMPLES / "sem/system-a.txt")},
+    }
+    corpora |= write_crowd(folder, gold)
     (folder / "parser.py").write_text(PARSER)
     command = f"'{python}' -S parser.py {{train}} {{input}} {{output}}"
     params = {

@@ -1,0 +1,86 @@
+"""For each task, in Chromium from a file: a finding opens the words that the database gives for it."""
+
+from functools import cache
+
+import pytest
+
+import lingblame
+from lingblame.tasks.registry import TASKS
+from report.checks import Report, assert_charts_are_drawn, assert_links_open_their_errors
+from support.workspace import EXAMPLES
+
+TAGGED = {"tagged": "translation/tagged.conllu"}
+TAGGING = {"gold": "tagging/gold.conllu", "systems": "tagging/system-a.conllu"}
+INPUTS = {
+    "udp": {"gold": "udp/gold.conllu", "systems": "udp/system-a.conllu"},
+    "upos": TAGGING,
+    "feats": TAGGING,
+    "lemma": TAGGING,
+    "ner": {"gold": "ner/gold.txt", "systems": "ner/system-a.txt", "tagged": "ner/tagged.conllu"},
+    "sem": {"gold": "sem/gold.txt", "systems": "sem/system-a.txt"},
+    "vmwe": {"gold": "vmwe/gold.cupt", "systems": "vmwe/system-a.cupt"},
+    "asr": {"gold": "asr/reference.txt", "systems": "asr/system-a.txt", "tagged": "asr/tagged.conllu"},
+    "translation": {"gold": "translation/reference.txt", "systems": "translation/system-a.txt"}
+    | {"source": "translation/source.txt", **TAGGED},
+    "mt": {"gold": "mt/gold.tags", "systems": "mt/system-a.txt", "source": "mt/source.txt"},
+    "mqm": {"gold": "mqm/ratings.tsv", **TAGGED},
+    "esa": {"gold": "esa/ratings.csv", "systems": "esa/system-a.txt", **TAGGED},
+    "inflection": {"gold": "inflection/gold.tsv", "systems": "inflection/system-a.tsv"},
+    "table": {"gold": "table/outcomes.csv"},
+}
+
+
+@pytest.fixture(scope="module")
+def report_on(tmp_path_factory):
+    @cache
+    def analyse(task):
+        folder = tmp_path_factory.mktemp(task)
+        files = {role: EXAMPLES / name for role, name in INPUTS[task].items()}
+        return Report(folder, lingblame.analyze(**files, out=folder, task=task))
+
+    return analyse
+
+
+def open_first_output(browser, report):
+    page = report.page(*report.rows("SELECT corpus, system FROM systems ORDER BY ALL")[0])
+    browser.open(report.folder / page.path)
+    return page
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_a_finding_opens_its_words_and_each_link_its_count(browser, report_on, task):
+    report = report_on(task)
+    page = open_first_output(browser, report)
+    assert_charts_are_drawn(browser, 1)
+    text = browser.texts("#findings li:has(a)")[0].strip().removesuffix("Examples").strip()
+    finding = report.results.sql("FROM findings WHERE system = ? AND text = ?", [page.title, text]).iloc[0]
+    browser.click(browser.all("#findings li a")[0])
+    expected = report.words_of(finding)
+    assert len(expected) > 3
+    assert browser.examples() == (len(expected), expected)
+    assert len(browser.all("dialog .sentence mark")) == len(expected)
+    assert bool(browser.all("dialog .arcs")) == (task == "udp")
+    assert_links_open_their_errors(browser, page)
+
+
+@pytest.mark.parametrize("task", ["vmwe", "sem", "ner"])
+def test_a_confusion_shows_gold_and_prediction(browser, report_on, task):
+    report = report_on(task)
+    open_first_output(browser, report)
+    (gold, predicted, errors), *_ = report.rows(
+        "SELECT label, predicted_label, errors FROM confusions ORDER BY errors DESC, label, predicted_label"
+    )
+    browser.run("document.querySelector('#table-confusions td a').click()")
+    assert browser.examples()[0] == errors
+    assert gold != predicted
+    for side, label in {"gold": gold, "predicted": predicted}.items():
+        assert all(label in text for text in browser.texts(f"dialog .cell:has(mark) .{side}"))
+
+
+def test_quality_estimation_says_that_wrong_means_bad_and_shows_the_source(browser, report_on):
+    open_first_output(browser, report_on("mt"))
+    browser.click(browser.all("#findings li a")[0])
+    sentence = min(browser.examples()[1])[0]
+    assert "BAD" in " ".join(browser.texts("#examples-body > p"))
+    source = (EXAMPLES / "mt/source.txt").read_text(encoding="utf-8").splitlines()[sentence - 1]
+    assert browser.texts(f"dialog [data-sentence='{sentence}'] .source") == [source]

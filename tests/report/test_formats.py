@@ -1,0 +1,94 @@
+"""The parts of the report that need no database."""
+
+import json
+import re
+import zlib
+from base64 import b64decode
+
+import numpy as np
+import pytest
+import vl_convert
+
+from lingblame.report.addresses import slug
+from lingblame.report.export import to_latex
+from lingblame.report.latex import TEXT_WIDTH
+from lingblame.report.notes import folded
+from lingblame.report.packing import packed
+from lingblame.report.pdf import in_fixed_order
+from lingblame.report.reader import conjuncts
+from lingblame.report.sections.languages import letter_values
+from lingblame.wording import first_sentence
+from report.printing import widths_in_latex
+from report.samples import HOSTILE
+
+
+def test_a_pdf_with_several_fonts_repeats_and_its_references_hold():
+    styles = ["", 'font-weight="bold"', 'font-style="italic"', 'font-family="monospace"']
+    texts = "".join(f'<text y="20" opacity="0.{n + 1}" {style}>word</text>' for n, style in enumerate(styles))
+    svg = f'<svg xmlns="http://www.w3.org/2000/svg" width="99" height="30" font-family="Arial">{texts}</svg>'
+    (pdf,) = {in_fixed_order(vl_convert.svg_to_pdf(svg)) for _ in range(8)}
+    table = pdf[int(pdf.split()[-2]) :]
+    assert table.startswith(b"xref")
+    starts = re.findall(rb"(\d{10}) 00000 n", table)
+    assert len(starts) == vl_convert.svg_to_pdf(svg).count(b"endobj")
+    assert all(pdf[int(start) :].startswith(b"%d 0 obj" % number) for number, start in enumerate(starts, 1))
+
+
+def test_names_that_differ_get_files_that_differ():
+    names = ["a", "A", "a/b", "a b", "a-b", "../a", "..", "א", "ב", "x" * 300, "x" * 301]
+    assert len({slug(name).lower() for name in names}) == len(names)
+    assert all(re.fullmatch(r"[a-z0-9][a-z0-9_.-]{0,39}", slug(name)) for name in names)
+
+
+def test_letter_values_halve_the_tails():
+    shapes = list(letter_values(range(65)))
+    boxes = [(each["lower"], each["value"], each["upper"]) for each in shapes[:3]]
+    assert boxes == [(16, 32, 48), (8, 32, 56), (4, 32, 60)]
+    assert [each["point"] for each in shapes[3:]] == [0, 1, 2, 3, 61, 62, 63, 64]
+
+
+def test_awkward_tables_compile_and_fit(tmp_path):
+    tables = {
+        "hostile": to_latex(HOSTILE, [HOSTILE, ["[a]", "* ~ ^ # | --", "שלום Ελλάδα ğ ő"]]),
+        "many columns": to_latex([f"column {n}" for n in range(30)], [[-1000.5] * 30] * 2),
+        "long words": to_latex(["file", "hash", "size"], [["W" * 200, "0af" * 40, 1]] * 60),
+        "no rows": to_latex(["a", "b"], []),
+    }
+    assert max(widths_in_latex(tables, tmp_path).values()) <= TEXT_WIDTH
+    assert "$-$1000.5" in tables["many columns"]
+
+
+def test_the_measure_of_width_sees_a_table_that_is_too_wide(tmp_path):
+    tables = {name: rf"\begin{{{name}}}{{p{{600pt}}}}a\end{{{name}}}" for name in ("tabular", "longtable")}
+    assert widths_in_latex(tables, tmp_path) == pytest.approx(dict.fromkeys(tables, 612), abs=1)
+
+
+def test_notes_that_differ_in_file_and_numbers_are_folded():
+    notes = [f"{n}.conllu: {n} sentences are no trees (first at line {n})" for n in range(124)]
+    assert folded({"note": note} for note in ["gold has no FEATS", *notes]) == [
+        f"{notes[0]} (123 more notes like this)",
+        "gold has no FEATS",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("condition", "parts"),
+    [
+        ("(a) AND ((b) AND (c = ') AND ('))", ("a", "b", "c = ') AND ('")),
+        ("(a) OR (b)", ("(a) OR (b)",)),
+        ("(a) AND (b) OR (c)", ("(a) AND (b) OR (c)",)),
+        ("(a /* ) AND ( */)", ("(a /* ) AND ( */)",)),
+    ],
+)
+def test_only_a_plain_conjunction_is_split(condition, parts):
+    assert conjuncts(condition) == parts
+
+
+def test_an_array_is_packed_lowest_bytes_first():
+    head, _, tail = zlib.decompress(b64decode(packed({"a": np.array([1, 258])}))).partition(b"\0")
+    assert (json.loads(head), tail) == ({"a": {"#array": [0, 2, 2]}}, bytes([1, 2, 0, 1]))
+
+
+def test_a_finding_is_split_after_its_point():
+    point = "By Eq. 2, “Dr. No” is hard (p = 0.01. Adjusted)."
+    assert first_sentence(f"{point} More. Still more.") == (point, "More. Still more.")

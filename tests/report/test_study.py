@@ -1,0 +1,277 @@
+"""The report of a study with over 400 outputs, three tasks, and five treebanks with encodings."""
+
+import html
+import json
+import re
+import sys
+from collections import Counter
+from xml.etree import ElementTree
+
+import altair as alt
+import numpy as np
+import pytest
+from scipy import stats
+
+from lingblame.report import vega
+from lingblame.report.addresses import corpus_page, output_page
+from lingblame.report.document import Brief
+from lingblame.report.latex import TEXT_WIDTH
+from lingblame.report.reader import open_reader
+from lingblame.report.site import write_site
+from report import printing, samples
+from report.checks import (
+    Report,
+    arcs,
+    assert_charts_are_drawn,
+    assert_links_hold,
+    assert_links_open_their_errors,
+)
+from support.workspace import run_in_process
+
+PAPER_TABLES = {
+    *("features", "importance-by-task", "pos-importance", "languages", "correlations", "round-trip"),
+    *("parser-scores", "cnc-change", "label-set-changes", "encoding-scores", "dependency-lengths"),
+    *("entropies", "regressions"),
+}
+
+
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("study")
+    samples.write_study(folder, sys.executable)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)
+        results = run_in_process(folder)
+    write_site(results, folder / "reports", draw=True)
+    return Report(folder / "reports", results)
+
+
+@pytest.fixture(scope="module")
+def first_page(study):
+    return study.page()
+
+
+def findings_of(page):
+    briefs = [block for block in page.sections[0].content if isinstance(block, Brief)]
+    return [finding.text for brief in briefs for finding in brief.findings]
+
+
+def search(browser, table, words):
+    """The cells of the rows that are left."""
+    browser.run("document.getElementById(arguments[0]).open = true", f"table-{table}")
+    (field,) = browser.all(f"#table-{table} input")
+    field.clear()
+    field.send_keys(words)
+    return rows_of(browser, table)
+
+
+def rows_of(browser, table):
+    script = """
+        return [...document.querySelectorAll(arguments[0])]
+            .map(row => [...row.cells].map(cell => cell.textContent.trim()));
+    """
+    return browser.run(script, f"#table-{table} tbody tr")
+
+
+def test_every_output_has_a_page_and_every_link_a_place(study):
+    outputs = study.rows("SELECT corpus, system, count(*) OVER (PARTITION BY corpus) FROM systems")
+    assert len(outputs) > 400
+    assert study.rows("SELECT count(DISTINCT task) FROM corpora") == [[3]]
+    assert study.rows("SELECT count(DISTINCT corpus) FROM encoding_gain") == [[5]]
+    paths = {
+        output_page(corpus, system) if among > 1 else corpus_page(corpus) for corpus, system, among in outputs
+    }
+    assert [path for path in paths if not (study.folder / path).is_file()] == []
+    assert_links_hold(study)
+
+
+def test_every_form_of_chart_is_valid_vega_lite_and_every_column_has_a_source(study, first_page):
+    pages = [first_page, study.page("qaa"), study.page("qaa", "a")]
+    forms = {
+        tuple(layer["mark"]["type"] for layer in figure.chart["layer"]): figure
+        for page in pages
+        for figure in page.figures
+    }
+    assert len(forms) >= 5
+    for figure in forms.values():
+        alt.LayerChart.validate(vega.standalone(figure, ""))
+    for table in (table for page in pages for table in page.tables):
+        assert set(table.columns.split()) <= {name for row in table.rows for name in row}, table.name
+
+
+def test_the_first_page_has_the_figures_and_tables_of_both_papers_as_files(study, first_page):
+    exports = study.folder / "site/exports"
+    titles = " ".join(re.findall(r"<h3>(.*?)</h3>", study.html()))
+    assert set(re.findall(r"Figure (\d)", titles)) == set("12345")
+    assert set(re.findall(r"(?:Tables?|and) (\d)\b", titles)) == set("1234567")
+    for figure in first_page.figures:
+        assert len(list(ElementTree.parse(exports / f"{figure.name}.svg").iter())) > 30
+        assert (exports / f"{figure.name}.pdf").read_bytes().startswith(b"%PDF")
+        spec = json.loads((exports / f"{figure.name}.vl.json").read_bytes())
+        assert len(spec["data"]["values"]) == len(figure.rows)
+    for table in first_page.tables:
+        latex = (exports / f"{table.name}.tex").read_text(encoding="utf-8")
+        lines = re.findall(r" (?:\\\\|\\tabularnewline)$", latex, re.MULTILINE)
+        assert len(study.exported(table.name)) == len(table.rows)
+        assert len(lines) == latex.count(r"\toprule") * (1 + len(table.rows))
+
+
+def test_every_table_compiles_and_fits_an_a4_text_block(study, tmp_path):
+    paths = (study.folder / "site/exports").glob("*.tex")
+    tables = {path.stem: path.read_text(encoding="utf-8") for path in paths}
+    assert {*PAPER_TABLES, "parameters", "sources"} <= set(tables)
+    widths = printing.widths_in_latex(tables, tmp_path)
+    print({name: round(width) for name, width in widths.items()})
+    assert {name: width for name, width in widths.items() if width > TEXT_WIDTH} == {}
+    assert "$-$" in tables["cnc-change"]
+    assert [name for name in PAPER_TABLES if re.search(r"[ \[]-\d", tables[name])] == []
+
+
+@pytest.mark.parametrize(
+    ("table", "view", "columns"),
+    [
+        ("importance-by-task", "importance_by_task", ["importance", "outputs", "languages"]),
+        ("pos-importance", "pos_importance_by_task", ["importance", "outputs", "languages"]),
+        ("languages", "language_summary", ["outputs", "mfe", "f1_full", "delta_f1", "median_delta_f1"]),
+        ("encoding-scores", "encoding_scores", ["las", "las_no_punct", "cnc", "function"]),
+    ],
+)
+def test_the_papers_tables_have_the_values_of_their_views(study, table, view, columns):
+    frames = (study.exported(table), study.results[view])
+    ours, theirs = (np.sort(frame[columns].astype(float), axis=0) for frame in frames)
+    np.testing.assert_allclose(ours, theirs, rtol=1e-6, atol=1e-9)
+
+
+def test_a_wide_table_puts_each_parser_into_its_own_columns(study):
+    wide = study.exported("cnc-change").set_index("corpus")
+    for row in study.results.encoding_gain.itertuples():
+        assert wide.loc[row.corpus, f"{row.parser}:cnc_change"] == pytest.approx(row.cnc_change)
+    assert wide["wide:cnc"].notna().tolist() == [True, False, False, False, False]
+
+
+def test_seeds_are_ranked_together(study):
+    with open_reader(study.results) as reader:
+        seeds = {row["system"]: row["seeds"] for row in reader.rows("standings", "qaa")}
+    assert seeds == {"a": 1, "b": 1, "narrow": 1, "narrow_prep": 1, "wide": 2, "wide_prep": 2}
+
+
+def test_the_first_screen_advises_each_parser_and_names_languages(study, first_page):
+    findings = findings_of(first_page)
+    assert set(findings) <= set(study.results.findings.text)
+    for parser in ("narrow", "wide"):
+        assert any(text.startswith(f"Train {parser} on orig") for text in findings)
+    assert any("morphology costs" in text and "qae" in text for text in findings)
+
+
+def test_a_mean_change_over_treebanks_is_that_of_the_view(study, first_page):
+    changes = study.results.sql("FROM encoding_gain WHERE parser = 'narrow'").las_change
+    low, high = stats.ttest_1samp(changes, 0).confidence_interval()
+    (finding,) = [text for text in findings_of(first_page) if "mean over 5 treebanks" in text]
+    assert f"{changes.mean():+.2f} points" in finding
+    assert f"95% CI {low:+.2f} to {high:+.2f}" in finding
+
+
+def test_random_errors_get_no_cause(study, first_page):
+    for system in range(samples.NOISY_SYSTEMS):
+        assert "No cause or weak spot is significant" in study.html(output_page("noise", str(system)))
+    (table,) = [each for each in first_page.tables if each.name == "corpora"]
+    causes = {row["corpus"]: row.get("top_cause") for row in table.rows}
+    assert (causes["noise"], causes["qab"]) == (None, "morphology")
+
+
+def test_what_is_missing_is_said_and_like_notes_once(study):
+    (failure,) = study.results.failures.reason
+    ((reason,),) = study.rows("SELECT reason FROM morphology_gain WHERE corpus = 'tiny'")
+    for page in map(html.unescape, (study.html(), study.html(corpus_page("tiny")))):
+        texts = (failure, reason, "has no FEATS", "has no lemmas", "Left out as unreadable: 1 submission")
+        assert [text for text in texts if text not in page] == []
+    ((notes,),) = study.rows("SELECT count(*) FROM notes WHERE contains(note, 'well-formed')")
+    first_screen = study.html().partition("</section>")[0]
+    assert notes > 100
+    assert first_screen.count("well-formed") == 1
+
+
+def test_a_corpus_without_outputs_shows_its_conversions(study):
+    assert "No output was given" in study.html(corpus_page("unparsed"))
+    assert study.sections(corpus_page("unparsed")) == ["findings", "conversions", "measures", "inputs"]
+
+
+def test_no_heading_is_a_key_and_no_name_is_given_twice(study, first_page):
+    assert [text for text in re.findall(r"<th [^>]*><button>(.*?)<", study.html()) if "_" in text] == []
+    for page in (first_page, study.page("qaa"), study.page("mwe")):
+        for blocks in (page.figures, page.tables):
+            assert Counter(block.name for block in blocks).most_common(1)[0][1] == 1
+
+
+@pytest.mark.parametrize(
+    ("page", "figures"), [("index.html", 13), (corpus_page("qaa"), 8), (corpus_page("mwe"), 3)]
+)
+def test_every_chart_has_marks(browser, study, page, figures):
+    browser.open(study.folder / page)
+    assert_charts_are_drawn(browser, figures)
+
+
+@pytest.mark.parametrize("system", ["joined", "narrow", "narrow_prep"])
+def test_the_browser_counts_what_the_database_counts(browser, study, system):
+    ((unaligned,),) = study.rows("SELECT unaligned FROM systems WHERE corpus = 'qab' AND system = ?", system)
+    assert bool(unaligned) == (system == "joined")
+    page = study.page("qab", system)
+    browser.open(study.folder / page.path)
+    assert_links_open_their_errors(browser, page)
+
+
+def test_a_system_that_tokenises_otherwise_shows_its_own_words(browser, study):
+    browser.open(study.folder / output_page("qab", "joined"))
+    browser.click_mark("budget", label="segmentation")
+    sentence = min(browser.examples()[1])[0]
+    own = study.rows(
+        "SELECT ordinal, head, relation, form FROM output_words "
+        "WHERE corpus = 'qab' AND system = 'joined' AND sentence = ? ORDER BY ordinal",
+        sentence,
+    )
+    assert [arc[:2] for arc in arcs(browser, "below", sentence)] == [word[:2] for word in own]
+    assert browser.texts(f"dialog [data-sentence='{sentence}'] .ownForm") == [own[-1][3]]
+
+
+def test_a_conversion_is_shown_before_and_after(browser, study):
+    browser.open(study.folder / corpus_page("qab"))
+    assert browser.all("[data-trees] .arc.differs")
+    browser.click(browser.all("#table-round-trip a[href^='#examples']")[0])
+    sentence = min(browser.examples()[1])[0]
+    query = (
+        "SELECT position, head, relation FROM trees "
+        "WHERE corpus = 'qab' AND encoding = ? AND sentence = ? ORDER BY position"
+    )
+    before, after = (study.rows(query, each, sentence) for each in ("orig", "prep"))
+    assert before != after
+    assert (arcs(browser, "above", sentence), arcs(browser, "below", sentence)) == (before, after)
+
+
+def test_a_point_leads_to_its_output(browser, study):
+    browser.open(study.folder / "index.html")
+    browser.click_mark("f1-against-error-rate", label="a on mwe")
+    browser.wait_until(lambda: browser.driver.current_url.endswith(corpus_page("mwe")))
+
+
+def test_all_rows_are_searched_by_several_words_and_back_keeps_the_search(browser, study):
+    corpus = f"crowd{samples.CROWDED_CORPORA - 1}"
+    browser.open(study.folder / "index.html")
+    *_, (checksum,) = study.rows("SELECT sha256 FROM sources ORDER BY corpus, role, system")
+    assert checksum in search(browser, "sources", checksum[:12])[0]
+    assert ["seed", "1"] in search(browser, "parameters", "seed")
+    assert len(search(browser, "outputs", "turkish")) == samples.TEAMS
+    (row,) = search(browser, "outputs", f"team17 {corpus}")
+    browser.click(browser.all("#table-outputs td:nth-child(2) a")[0])
+    browser.wait_until(lambda: browser.texts("body[data-drawn] h1 > bdi") == ["team17"])
+    browser.driver.back()
+    browser.wait_for("body[data-drawn] #table-outputs[open]")
+    assert rows_of(browser, "outputs") == [row]
+
+
+def test_a_table_sorts_by_a_click(browser, study):
+    browser.open(study.folder / corpus_page("noise"))
+    column = browser.texts("#table-outputs th button").index("Wrong")
+    for _ in range(2):
+        browser.click(browser.all("#table-outputs th")[column])
+    errors = study.rows("SELECT errors FROM error_rates WHERE corpus = 'noise' ORDER BY errors DESC")
+    assert [[int(row[column])] for row in rows_of(browser, "outputs")] == errors
