@@ -187,7 +187,9 @@ _ERRORS = {
 _BUDGET = {
     "finding": _text("Finding", "A row of the view findings."),
     "cause_title": _text("Cause", "A line of the error budget."),
-    "top_cause": _text("Costliest cause", "The largest counted or estimated line of that system's budget."),
+    "top_cause": _text(
+        "Costliest cause", "The largest line of that system's budget that is counted or significant."
+    ),
     "line_kind": _name("Kind", "All lines but the measured ones add up to the total."),
     "cost": _fixed("Points", "Errors for each 100 of the items that the task scores."),
     "cost_without_tags": _fixed(

@@ -20,19 +20,19 @@ Columns = Mapping[str, Any]
 def pack_corpus(reader: Reader, corpus: str) -> dict[str, Any]:
     """Call it when all pages that link to the corpus's examples are made, as it holds their conditions."""
     about = reader.corpora[corpus]
-    sentences, words = (reader.columns(f"example_{part}", corpus) for part in ("sentences", "words"))
+    sentences, words = (reader.columns(f"example_{part}", corpus=corpus) for part in ("sentences", "words"))
     lengths = np.bincount(words.pop("sentence") - 1, minlength=about["sentences"])
     if about["example"] != "tree":
-        words |= reader.columns("example_labels", corpus)
+        words |= reader.columns("example_labels", corpus=corpus)
     return {
         **{key: about[key] for key in ("example", "label_title", "wrong_means")},
         "stamp": reader.stamp(corpus),
         "sentences": {"length": lengths, **{name: _listed(each) for name, each in sentences.items()}},
         "words": _coded(words),
-        "trees": _trees(reader.columns("example_trees", corpus), int(lengths.sum())),
+        "trees": _trees(reader.columns("example_trees", corpus=corpus), int(lengths.sum())),
         "encodings": {row["system"]: row["encoding"] for row in reader.rows("outputs", corpus)},
         **_departures(reader, corpus, Selections(reader, corpus, np.cumsum([0, *lengths]))),
-        "own": _coded(reader.columns("example_output_words", corpus)),
+        "own": _coded(reader.columns("example_output_words", corpus=corpus)),
         "extra": {
             name: {row["kind"]: [row["sentences"], row["errors"]] for row in rows}
             for name, rows in grouped(reader.rows("example_sentence_errors", corpus), "system").items()
@@ -44,7 +44,7 @@ def _departures(reader: Reader, corpus: str, selections: Selections) -> Columns:
     """The words on which each output departs from gold, and those of them that each condition selects."""
     details = {row["name"]: row["title"] for row in reader.rows("example_details", corpus)}
     further = [f"{quote_name(name)} AS {quote_name(f'detail {name}')}" for name in details]
-    rows = reader.columns("example_departures", corpus, [*further, *as_columns(selections.on_output)])
+    rows = reader.columns("example_departures", [*further, *as_columns(selections.on_output)], corpus=corpus)
     slots = selections.slots_of(rows)
     codes, systems = pd.factorize(rows["system"], sort=True)
     order = np.lexsort((slots, codes))

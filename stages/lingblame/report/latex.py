@@ -4,6 +4,7 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from heapq import nlargest
 
 TEXT_WIDTH = 455
@@ -47,9 +48,9 @@ class _Column:
 
     @property
     def heading_lines(self) -> list[str]:
-        return textwrap.wrap(self.heading, max(7, int(2 * self.ems))) or [""]
+        return _lines(self.heading, max(7, int(2 * self.ems)))
 
-    @property
+    @cached_property
     def width(self) -> float:
         """In points, in small type, with the gap to the next column."""
         natural = _SMALL_TYPE * max(self.ems, *map(_ems, self.heading_lines))
@@ -161,5 +162,11 @@ def _widest(cells: Sequence[str], is_number: bool) -> float:
     return max(map(_ems, nlargest(3, cells, key=len) if is_number else set(cells)), default=0)
 
 
+@lru_cache(maxsize=4096)
+def _lines(heading: str, width: int) -> list[str]:
+    return textwrap.wrap(heading, width) or [""]
+
+
+@lru_cache(maxsize=4096)
 def _ems(text: str) -> float:
     return sum(_EMS.get(character, 0.82) for character in text)

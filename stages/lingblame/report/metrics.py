@@ -1,16 +1,22 @@
 """What `dvc metrics diff` and `dvc plots show` display."""
 
 import json
+import math
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from lingblame.store.database import Database
 
+_FIGURES = """
+    SELECT corpus, system, metric, round(value, 2) AS value
+    FROM scores JOIN corpus_metrics USING (corpus, metric) WHERE is_tracked
+    UNION ALL
+    SELECT corpus, system, metric, round(value, 4)
+    FROM morphology_gain UNPIVOT (value FOR metric IN (error_rate, f1_full, delta_f1))
+    ORDER BY ALL"""
 _CAUSES = """
     SELECT corpus, system, CASE WHEN kind = 'measured' THEN kind ELSE 'budget' END, cause, round(points, 2)
-    FROM budget
+    FROM budget WHERE points IS NOT NULL
     UNION ALL
     SELECT corpus, system, 'hypotheses', name, round(points, 2) FROM hypotheses WHERE points IS NOT NULL
     ORDER BY ALL"""
@@ -36,21 +42,13 @@ _PLOTS = {
 
 def write_metrics(results: Database, path: Path) -> None:
     """Nest by corpus, system and figure, so that `dvc metrics diff` prints a readable row per change."""
+    with results.connect() as connection:
+        figures, causes = (connection.execute(query).fetchall() for query in (_FIGURES, _CAUSES))
     metrics: dict[str, dict[str, dict[str, Any]]] = {}
-    rows = results.sql(
-        """
-        SELECT corpus, system, metric, round(value, 2) AS value
-        FROM scores JOIN corpus_metrics USING (corpus, metric) WHERE is_tracked
-        UNION ALL
-        SELECT corpus, system, metric, round(value, 4)
-        FROM morphology_gain UNPIVOT (value FOR metric IN (error_rate, f1_full, delta_f1))
-        ORDER BY ALL
-        """
-    )
-    for corpus, system, metric, value in rows.itertuples(index=False):
-        if pd.notna(value):
+    for corpus, system, metric, value in figures:
+        if value is not None and not math.isnan(value):
             metrics.setdefault(corpus, {}).setdefault(system, {})[metric] = value + 0.0
-    for corpus, system, group, name, value in results.sql(_CAUSES).itertuples(index=False):
+    for corpus, system, group, name, value in causes:
         metrics.setdefault(corpus, {}).setdefault(system, {}).setdefault(group, {})[name] = value + 0.0
     path.write_bytes((json.dumps(metrics, indent=2, ensure_ascii=False) + "\n").encode())
 

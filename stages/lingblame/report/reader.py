@@ -58,13 +58,13 @@ class Reader:
         return self.rows(query, output["corpus"], output["system"])
 
     def columns(
-        self, query: str, corpus: str | None = None, further: Sequence[str] = (), groups: Iterable[str] = ()
+        self, query: str, further: Iterable[str] = (), groups: Iterable[str] = (), **parameters: object
     ) -> dict[str, Any]:
         """A large result as arrays. `further` are expressions to select beside the query's own."""
         start, _, end = _queries()[query].partition("/* further columns */")
         end = end.replace("/* grouping columns */", ", ".join(groups))
         sql = "".join([start, *(f", {each}" for each in further), end])
-        return self._connection.execute(sql, {} if corpus is None else {"corpus": corpus}).fetchnumpy()
+        return self._connection.execute(sql, parameters).fetchnumpy()
 
     @cached_property
     def corpora(self) -> dict[str, Row]:

@@ -34,6 +34,7 @@ class Selections:
         self.on_output: list[str] = []
         """The caller evaluates these beside its rows."""
         self._on_gold: dict[tuple[str, ...], list[str]] = defaultdict(list)
+        self._gold_columns: set[str] = set()
         self._across_rows: list[str] = []
         for condition in reader.conditions_of(corpus):
             found = _NAMES.findall(condition)
@@ -43,6 +44,7 @@ class Selections:
             elif any(columns[name]["is_own"] for name in used):
                 self.on_output.append(condition)
             else:
+                self._gold_columns |= used
                 # Searching a list is slow, so each distinct list is searched once.
                 self._on_gold[tuple(sorted(used)) if "features" in used else ()].append(condition)
 
@@ -70,15 +72,17 @@ class Selections:
     def _evaluate_on_gold(self) -> Iterator[tuple[str, Bools]]:
         if not self._on_gold:
             return
-        self._reader.columns("set_aside_gold", self._corpus)
+        systems = [row["system"] for row in self._reader.rows("gold_systems", self._corpus)]
+        needed = map(quote_name, sorted(self._gold_columns - {"sentence", "position"}))
+        self._reader.columns("set_aside_gold", needed, corpus=self._corpus, systems=systems)
         slots = self.slots_of(self._reader.columns("gold_places"))
         for columns, conditions in self._on_gold.items():
             further = as_columns(conditions)
             if columns:
-                found = self._reader.columns("gold_groups", None, further, map(quote_name, columns))
+                found = self._reader.columns("gold_groups", further, map(quote_name, columns))
                 rows, sizes = np.concatenate(found["#rows"]), list(map(len, found["#rows"]))
             else:
-                found = self._reader.columns("gold_rows", None, further)
+                found = self._reader.columns("gold_rows", further)
                 rows, sizes = found["#rows"], [1]
             for number, condition in enumerate(conditions):
                 holds = np.zeros(self._slots, dtype=np.bool_)

@@ -27,5 +27,5 @@ FROM hypotheses WHERE corpus = $corpus ORDER BY system, name;
 -- name: top_causes
 SELECT corpus, title AS top_cause, points AS cost, "where"
 FROM budget_lines SEMI JOIN best_systems USING (corpus, system)
-WHERE kind IN ('counted', 'estimated') AND points > 0
+WHERE (kind = 'counted' OR (kind = 'estimated' AND p_value <= 0.05)) AND points > 0
 QUALIFY row_number() OVER (PARTITION BY corpus ORDER BY points DESC, ordinal) = 1;

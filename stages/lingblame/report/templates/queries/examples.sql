@@ -58,13 +58,16 @@ SELECT column_name AS name,
         AND name NOT IN ('sentence', 'position') AS is_own
 FROM (DESCRIBE words);
 
+-- name: gold_systems
+-- One output for each set of gold columns, or all outputs where each has its own words.
+SELECT corpus, min(system) AS system FROM systems GROUP BY corpus, column_set
+UNION SELECT corpus, written_by FROM sentences WHERE written_by IS NOT NULL
+ORDER BY ALL;
+
 -- name: set_aside_gold
--- The words of one output for each set of gold columns, or of all outputs where each has its own words.
 CREATE OR REPLACE TEMPORARY TABLE gold_words AS
-SELECT row_number() OVER () - 1 AS "#row", * FROM words WHERE corpus = $corpus AND system IN (
-    SELECT min(system) FROM systems WHERE corpus = $corpus GROUP BY column_set
-    UNION SELECT written_by FROM sentences WHERE corpus = $corpus
-);
+SELECT row_number() OVER () - 1 AS "#row", system, sentence, position /* further columns */
+FROM words WHERE corpus = $corpus AND list_contains($systems, system);
 
 -- name: gold_places
 SELECT system, sentence, position FROM gold_words ORDER BY "#row";
