@@ -121,9 +121,8 @@ def test_every_table_compiles_and_fits_an_a4_text_block(study, tmp_path):
     tables = {path.stem: path.read_text(encoding="utf-8") for path in paths}
     assert {*PAPER_TABLES, "parameters", "sources"} <= set(tables)
     widths = printing.widths_in_latex(tables, tmp_path)
-    print({name: round(width) for name, width in widths.items()})
     assert {name: width for name, width in widths.items() if width > TEXT_WIDTH} == {}
-    assert "$-$" in tables["cnc-change"]
+    assert "$-$" in tables["label-set-changes"]
     assert [name for name in PAPER_TABLES if re.search(r"[ \[]-\d", tables[name])] == []
 
 

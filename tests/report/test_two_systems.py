@@ -101,6 +101,12 @@ def test_dvc_gets_importance_with_its_floor(pair, tmp_path):
     assert [plotted.importance, plotted.floor] == pytest.approx(means, abs=1e-4)
 
 
+def test_a_notebook_gets_a_chart_with_its_rows(pair):
+    chart = pair.results.plot("budget", system="a")
+    assert chart.to_dict(validate=True)["layer"]
+    assert sorted(chart.data.label) == sorted(pair.results.sql("FROM budget WHERE system = 'a'").title)
+
+
 def test_a_table_drops_empty_columns_and_exports_all_rows(pair):
     row = {"error_rate": 0.99999, "error_rate_low": 0.5, "error_rate_high": 1.0, "reason": None}
     with open_reader(pair.results) as reader:

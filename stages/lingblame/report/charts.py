@@ -32,7 +32,8 @@ CONFIG = {
     # Legends are stacked and grow leftwards, over the rows' names, as there is no room on the right.
     "legend": _TEXT
     | {"orient": "top", "labelLimit": 280, "symbolOpacity": 1, "columns": 4}
-    | {"layout": {"top": {"anchor": "end", "direction": "vertical", "margin": 2, "offset": 6}}},
+    # Vega-Lite's schema allows a layout only as an expression.
+    | {"layout": {"expr": "{top: {anchor: 'end', direction: 'vertical', margin: 2, offset: 6}}"}},
     "text": {"fontSize": 11, "color": INK},
 }
 

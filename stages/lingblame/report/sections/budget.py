@@ -13,7 +13,8 @@ _REST = "no single cause"
 _UNCLEAR = "not significant"
 _COLOURS = {"counted": BLUE, "estimated": SKY, _UNCLEAR: MIST, _KINDS["measured"]: GREEN, _REST: PALE}
 _ASSOCIATIONS = (
-    "Estimates are adjusted associations, not forecasts of what a fix would gain. Lines are 95% intervals."
+    "Estimates are adjusted associations, not forecasts of what a fix would gain. Lines are 95% intervals. "
+    "The tests allow for the number of causes, and so are stricter."
 )
 
 

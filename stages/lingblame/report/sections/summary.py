@@ -43,7 +43,8 @@ def featured(reader: Reader, corpus: str) -> list[Row]:
 def output_summary(reader: Reader, output: Row) -> Section:
     corpus, system = output["corpus"], output["system"]
     notes = [row for row in reader.rows("notes", corpus) if row["system"] in (None, system)]
-    return _section([_brief(reader, output, "", "budget"), _notes(reader, corpus, notes)])
+    failures = [_failures(reader, corpus)] if reader.corpora[corpus]["outputs"] == 1 else []
+    return _section([_brief(reader, output, "", "budget"), *failures, _notes(reader, corpus, notes)])
 
 
 def corpus_summary(reader: Reader, corpus: str) -> Section:
