@@ -26,10 +26,11 @@ def features_of(table, word):
     return {name for name, on in zip(table.names, table.matrix[table.word_type[word]], strict=True) if on}
 
 
-def test_feature_counts_equal_the_published_ones():
+@pytest.mark.parametrize("step", [8, pytest.param(1, marks=pytest.mark.slow)])
+def test_feature_counts_equal_the_published_ones(step):
     table = expected("conll2018_feature_counts")
     assert table.feature.str.startswith("U:").sum() == 2628
-    for (treebank, system), rows in table.groupby(["treebank", "system"]):
+    for (treebank, system), rows in list(table.groupby(["treebank", "system"]))[::step]:
         text, systems = conll2018(treebank)
         gold = read_treebank(text)
         universal = replace(gold, feats=map_distinct(universal_feats, gold.feats))

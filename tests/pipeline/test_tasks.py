@@ -1,4 +1,4 @@
-"""All four tasks through the real pipeline, with no mirror."""
+"""udp, sem, vmwe and mt through the real pipeline, with no mirror."""
 
 import os
 import shutil
@@ -96,7 +96,7 @@ def test_the_sources_of_features_are_recorded(results):
 def test_an_unreadable_submission_is_recorded_and_shown(results, workspace):
     (failure,) = results.failures.itertuples()
     assert (failure.corpus, failure.system) == ("udp", "cut")
-    assert "runs.zip: system-cut.conllu, line 1 is its last word" in failure.reason
+    assert "runs.zip: system-cut.conllu, line 1: ends early" in failure.reason
     assert any(
         "system-cut.conllu, line 1" in page.read_text() for page in workspace.glob("reports/**/*.html")
     )
