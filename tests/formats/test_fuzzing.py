@@ -1,13 +1,18 @@
 """Damaged input gives a sound result or a LingblameError, and nothing else."""
 
+import io
 import random
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from lingblame import LingblameError
+from lingblame.features.columns import extract_columns
+from lingblame.features.families import user_columns
+from lingblame.features.family import Context
 from lingblame.formats.frames import Frame
 from lingblame.formats.lexicons import lexicon_kind, parse_lexicon
 from lingblame.pipeline.stages.plan import all_plans
@@ -17,15 +22,16 @@ from lingblame.tasks.registry import TASKS, task_named
 from support.evaluated import tabulated
 from support.parsing import gold_of
 from support.readers import FILES, damaged, first_sentences, judge, summary
+from support.samples import input_of
 from support.workspace import ROOT
 
-RUNS = [60, pytest.param(2000, marks=pytest.mark.slow)]
+RUNS = [80, pytest.param(2000, marks=pytest.mark.slow)]
 ODD_CELLS = [None, np.nan, pd.NA, pd.NaT, "", " ", "_", "x", "1", "a\tb", "\ud800", b"x", True, -1, 0, 1.5]
 ODD_CELLS += [99, 2**70, float("inf"), [1], {"Case": "Nom"}, (1, "-", 2), pd.Timestamp(0)]
 
 
 def assert_sound(task, evaluation):
-    assert not (evaluation.wrong & ~evaluation.labelled).any()
+    assert (evaluation.wrong == (evaluation.labelled & (evaluation.losses.kind != ""))).all()
     assert all((counts >= 0).all() for counts in evaluation.counts.values())
     for name, score in summary(task, evaluation).items():
         is_share = name in evaluation.counts and task_named(task).metric(name).higher_is_better
@@ -86,19 +92,56 @@ def damaged_frame(clean, draw):
     return draw.choices([table, table.drop(columns=column), table.rename(columns={column: 0})], [8, 1, 1])[0]
 
 
-@pytest.mark.parametrize("runs", RUNS)
-def test_frames(runs):
-    draw, words, scored = random.Random(1), gold_of(first_sentences("udp")[0]), 0
+def frames_of(task):
+    """Gold, and an output unless gold holds it."""
+    words, texts = gold_of(first_sentences("udp")[0]), first_sentences(task)
     columns = ("sentence", "position", "form", "lemma", "upos", "feats", "head", "relation")
-    clean = pd.DataFrame({name: getattr(words, name) for name in columns})
+    plain = pd.DataFrame({name: getattr(words, name) for name in columns})
+    table = partial(pd.read_csv, io.StringIO(texts[0]))
+    make = {
+        "ner": lambda: [plain.assign(tag=np.where(words.upos == "NOUN", "B-X", "O"))] * 2,
+        "translation": lambda: [pd.DataFrame({"text": text.splitlines(), "id": range(8)}) for text in texts],
+        "inflection": lambda: [table(sep="\t", names=["lemma", "form", "tags"])] * 2,
+        "mqm": lambda: [table(sep="\t")],
+        "esa": lambda: [
+            table(header=None).rename(columns=str),
+            pd.DataFrame({"text": texts[1].splitlines()}),
+        ],
+        "table": lambda: [table()],
+    }
+    return make[task]() if task in make else [plain] * 2
+
+
+@pytest.mark.parametrize("runs", [40, RUNS[1]])
+@pytest.mark.parametrize(
+    "task", ["udp", "feats", "asr", "ner", "translation", "inflection", "mqm", "esa", "table"]
+)
+def test_frames(task, runs):
+    draw, clean, scored = random.Random(task), frames_of(task), 0
     for run in range(runs):
-        tables = [clean, damaged_frame(clean, draw)][:: draw.choice([1, -1])]
+        tables, side = list(clean), draw.randrange(len(clean))
+        tables[side] = damaged_frame(tables[side], draw)
+        lenient = run % 2 == 0 and task_named(task).options.honours_lenient
         with suppress(LingblameError):
-            assert_sound(
-                "udp", judge("udp", *(Frame("frame", each) for each in tables), lenient=run % 2 == 0)
-            )
+            assert_sound(task, judge(task, *(Frame("frame", each) for each in tables), lenient=lenient))
             scored += 1
     assert 0 < scored < runs
+
+
+@pytest.mark.parametrize("runs", RUNS)
+def test_the_users_columns(runs):
+    draw, words, read = random.Random(1), gold_of(first_sentences("udp")[0]), 0
+    clean = pd.DataFrame({name: getattr(words, name) for name in ("sentence", "position", "form")})
+    clean = clean.assign(sentence=words.sentence + 1, size=clean["form"].str.len() / 2, kind=words.upos)
+    for run in range(runs):
+        text = clean.to_csv(sep=draw.choice(",;\t"), index=False)
+        with suppress(LingblameError):
+            content = damaged(text, draw) if run % 2 else Frame("frame", damaged_frame(clean, draw))
+            context = Context(words, inputs={"columns": input_of(content, "columns")})
+            columns = extract_columns([user_columns.FAMILY], context)
+            assert all(len(each.values) == len(words) for each in columns.values())
+            read += 1
+    assert 0 < read < runs
 
 
 @pytest.mark.parametrize("row", ["ev\tevler\tN;NOM;PL\n", "0\t1\tevler\tev\tNOUN\t_\tNumber=Plur\t_\n"])

@@ -20,6 +20,7 @@ FILES = {
 }
 """Gold, and an output unless gold holds it."""
 _INSERTS = [*"\t\n\r 019-._#*:;,|=x²{}[]&!'\"\x00\xa0\u0301", "\n\n", "1-2", "```", "9" * 20, "<v>", "NaN"]
+_INSERTS += ["(", ")", "O", "I-", "S-X", "-DOCSTART-", "token", "lemma"]
 
 
 def judge(task, gold, system=None, **options):
@@ -42,7 +43,9 @@ def first_sentences(task):
 
 
 def damaged(content, draw):
-    """With a few characters, cells or lines replaced, dropped, repeated or moved."""
+    """With another separator, or a few characters, cells or lines replaced, dropped, repeated or moved."""
+    if draw.random() < 0.1:
+        return content.replace(draw.choice("\t\n ,O"), draw.choice(_INSERTS))
     for _ in range(draw.randint(1, 3)):
         separator = draw.choice(["", *(each for each in ("\t", ",", " ", "\n", "\n\n") if each in content)])
         pieces = content.split(separator) if separator else list(content) or [""]
