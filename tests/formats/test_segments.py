@@ -1,6 +1,7 @@
 """References and outputs as users bring them, through the task asr."""
 
 import gzip
+import json
 
 import pandas as pd
 import pytest
@@ -24,6 +25,7 @@ JSON = "".join(
     f'{{"text": "{one}", "pred_text": "{other}"}}\n'
     for one, other in zip(REFERENCE.splitlines(), OUTPUT.splitlines(), strict=True)
 )
+ARRAY = f"[{','.join(JSON.splitlines())}]"
 
 
 def word_frame(text):
@@ -61,6 +63,9 @@ def word_frame(text):
         (TSV, TSV.replace("hyp", "mine"), {}),
         (TSV, "id\ttext\n3\tsing\n1\tthe cat sat\n2\tdogs park at night", {}),
         (("a.json", JSON), ("a.json", JSON), {}),
+        (ARRAY, ARRAY, {}),
+        (json.dumps(json.loads(ARRAY), indent=2), JSON.replace('{"', '{ "'), {}),
+        (TSV, TSV.replace("dogs park at night", '"dogs park\nat\tnight"'), {}),
         (word_frame(REFERENCE), word_frame(OUTPUT), {}),
         (word_frame(REFERENCE), OUTPUT, {}),
         (KALDI, pd.DataFrame({"text": OUTPUT.splitlines()}), {}),
@@ -72,6 +77,12 @@ def test_layouts_give_the_same_errors(reference, output, options):
     assert gold.form.tolist() == REFERENCE.split()
     assert gold.form[result.wrong].tolist() == ["bark", "birds"]
     assert result.tallies == {"substitutions": 1, "deletions": 1, "insertions": 0}
+
+
+def test_a_reference_that_a_record_lacks_gets_a_note():
+    lacking = JSON.replace('"text": "birds sing", ', "")
+    assert "ref, line 3: the reference is empty" in notes(judge("asr", lacking, OUTPUT)[1])
+    assert "is empty" not in notes(judge("asr", JSON, OUTPUT)[1])
 
 
 def test_packed_files_with_a_byte_order_mark(tmp_path):
@@ -121,11 +132,14 @@ def test_empty_and_odd_texts_keep_their_places(reference, output, edits):
         (REFERENCE, "", "hyp: is empty"),
         ("", "a", "ref: holds no word"),
         (REFERENCE, "a\nb\rc\n", "hyp, line 2: a line ends with CR alone"),
-        (TSV.replace("reference", "said"), TSV, "ref: every line has a tab.* reference_column"),
+        (TSV.replace("reference", "said"), TSV, "ref: most lines have a tab.* reference_column"),
         (("a.csv", "x,y\n1,2"), "a", "a.csv: name the column .* reference_column; it has x, y"),
         (("a.tsv", "text\tn\na\t1"), ("a.tsv", "text\tn\na\t1"), "output_column"),
         (conllu("a/a/X"), "a", "ref: is CoNLL-U.* --tagged"),
         ('{"text": "a"}\n{"text": ', "a\nb", "ref, line 2: is no JSON object"),
+        (f"```json\n{JSON}```", JSON, "ref, line 1: is no JSON object"),
+        (ARRAY.replace("]", ",1]"), ARRAY, "ref, line 1: is no JSON array of objects"),
+        (f"Results\n\n{TSV}", f"Results\n\n{TSV}", "ref: most lines have a tab.* Start it with a header"),
     ],
 )
 def test_refusals_name_their_cause(reference, output, message):
@@ -189,7 +203,7 @@ def test_the_source_follows_the_lines():
 
 @pytest.mark.parametrize("task", ["asr", "translation"])
 @pytest.mark.parametrize(
-    ("reference", "output"), [(REFERENCE, OUTPUT), (KALDI, KALDI), (TRN, TRN), (TSV, TSV), (JSON, JSON)]
+    ("reference", "output"), [(REFERENCE, OUTPUT), (KALDI, KALDI), (TRN, TRN), (TSV, TSV), (JSON, ARRAY)]
 )
 def test_damaged_files_are_read_or_refused(task, reference, output):
     def read(reference, output):

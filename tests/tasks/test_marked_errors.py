@@ -152,6 +152,7 @@ SCORES = "".join(
     ("ratings", "text", "options"),
     [
         (SCORES, TEXT, {}),
+        (SCORES.replace("\n", ",,\n"), TEXT, {}),
         ("a,b,c,d,e,f,g,h,i,j,k,l\n\n" + SCORES.replace("\n", "\r\n"), TEXT, {}),
         (SCORES, TEXT.partition("\n")[2], {"line_offset": -1}),
         (SCORES + row(1, 0, pair=("eng", "hin")), TEXT, {"pair": "eng-ces"}),
@@ -166,7 +167,7 @@ def test_esa_follows_the_organisers_rules(ratings, text, options):
     assert marks(gold, result) == [("cd", "major"), ("ef", "major"), ("x", "minor")]
     summary = esa.TASK.summary(result)
     assert (summary["esa"], summary["segments"], summary["omissions"]) == (65, 2, 1)
-    assert "4 rows are tutorials, fillers or checks" in notes(result)
+    assert "fillers and checks on the annotator are left out (4)" in notes(result)
 
 
 def test_esa_averages_annotators_and_keeps_an_empty_translation():

@@ -1,4 +1,5 @@
 import random
+import unicodedata
 
 import pandas as pd
 import pytest
@@ -90,3 +91,16 @@ def test_a_wrong_form_is_told_from_a_wrong_word():
     assert result.losses.kind.tolist() == ["", "wrong form", "wrong word or none", "wrong word or none", ""]
     assert result.predicted["label"].tolist() == ["dům", "domem", None, None, None]
     assert result.predicted["feats"].tolist() == ["Case=Nom", "Case=Ins", None, None, None]
+
+
+def test_another_unicode_form_keeps_sacrebleus_score_and_gets_a_warning():
+    reference = "Příliš žluťoučký kůň\núpěl ódy\nend"
+    output = unicodedata.normalize("NFD", reference)
+    official = CHRF().corpus_score(output.split("\n"), [reference.split("\n")]).score
+    result = judge("translation", reference, output)[1]
+    warnings = [note.text for note in result.notes if note.undermines]
+    assert [text.partition(": chrF ")[2] for text in warnings] == [
+        f"is {official:.2f}, and 100.00 with both in NFC"
+    ]
+    assert not result.wrong.any()
+    assert "NFC" not in notes(judge("translation", output, output)[1])

@@ -183,5 +183,5 @@ def test_gaps_and_training_are_known_for_each_word_of_an_mwe():
     gold, train = cupt("1:VID * * 1 2:IRV 2", "gold"), cupt("1:VID 1 *", "train", forms="Dax")
     columns = tabulated(gold, {"a": gold}, "vmwe", train=train).corpus.outputs["a"].columns
     assert columns["in_mwe"].values.tolist() == [True, False, False, True, True, True]
-    assert columns["mwe_gap"].values.tolist() == [2, 0, 0, 2, 0, 0]
+    np.testing.assert_array_equal(columns["mwe_gap"].values, [2, np.nan, np.nan, 2, 0, 0])
     assert columns["mwe_in_train"].values.tolist() == ["seen", None, None, "seen", "unseen", "unseen"]

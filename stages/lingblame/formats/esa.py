@@ -15,11 +15,13 @@ from lingblame.formats.frames import Frame
 from lingblame.formats.inputs import Input
 from lingblame.formats.segments import Segments, cells, of_lines
 from lingblame.formats.text import Text
+from lingblame.wording import counted
 
 _FIELDS = (
     "annotator, system, line, TGT or BAD, source language, target language, score, document, flag, spans, "
     "start time, end time"
 )
+_WIDTH = _FIELDS.count(",") + 1
 _FILLERS = re.compile(r"#(dup|incomplete|bad)")
 _WEIGHTS = {"minor": 1, "major": 2, "critical": 3}
 _MISFIT_SPANS, _MISFIT_SHARE = 3, 0.05
@@ -58,18 +60,17 @@ def parse_esa(
         rated.add(system := _rated_as(output, list(by_system), name))
         judged, misfits = _judged(output, by_system[system], line_offset)
         segments += judged
-        notes += [f"{output.name}: {misfits} spans pass the end of their line, and are cut there"] * (
-            misfits > 0
-        )
+        if misfits:
+            notes.append(f"{output.name}: spans that pass the end of their line are cut there ({misfits:,})")
     counts = {
-        "rows are tutorials, fillers or checks on the annotator, and are left out": len(rows) - len(ratings),
-        "rows are left out, as the annotator rated the segment again": len(kept) - len(latest),
-        "segments have several annotators: their scores are averaged, and any of them marks a word": sum(
+        "tutorials, fillers and checks on the annotator are left out": len(rows) - len(ratings),
+        "ratings that their annotator later replaced are left out": len(kept) - len(latest),
+        "in segments with several annotators, scores are averaged, and any annotator marks a word": sum(
             len(each) > 1 for system in rated for each in by_system[system].values()
         ),
-        "rated systems are left out, as their texts are not given": len(by_system) - len(rated),
+        "rated systems whose texts are not given are left out": len(by_system) - len(rated),
     }
-    notes += [f"{name}: {count:,} {what}" for what, count in counts.items() if count]
+    notes += [f"{name}: {what} ({count:,})" for what, count in counts.items() if count]
     return Judgements.of(name, segments, notes)
 
 
@@ -94,18 +95,17 @@ def _rows(content: Text | Frame) -> Iterator[tuple[str, list[str]]]:
         rows = [(reader.line_num, row) for row in reader if any(map(str.strip, row))]
     except csv.Error as fault:
         raise error_at(content.name, reader.line_num, f"is no valid CSV: {fault}") from None
-    has_header = (
-        rows
-        and len(rows[0][1]) == _FIELDS.count(",") + 1
-        and rows[0][1][3].strip().upper() not in ("TGT", "BAD")
-    )
+    # Spreadsheets add empty cells.
+    rows = [(line, row if any(row[_WIDTH:]) else row[:_WIDTH]) for line, row in rows]
+    has_header = rows and len(rows[0][1]) == _WIDTH and rows[0][1][3].strip().upper() not in ("TGT", "BAD")
     yield from ((f"{content.name}, line {line}", row) for line, row in rows[bool(has_header) :])
 
 
 def _rating(place: str, row: list[str]) -> _Rating | None:
     """None for a row that is no rating of a real translation."""
-    if len(row) != _FIELDS.count(",") + 1:
-        raise LingblameError(f"{place}: has {len(row)} fields; a row of WMT's ESA file has {_FIELDS}")
+    if len(row) != _WIDTH:
+        found = counted(len(row), "field")
+        raise LingblameError(f"{place}: has {found}; a row of WMT's ESA file has {_FIELDS}")
     annotator, system, line, kind, source, target, score, document, _, spans, _, end = map(str.strip, row)
     if kind.upper() not in ("TGT", "BAD"):
         raise LingblameError(f"{place}: the fourth field is {kind!r:.40}, and not TGT or BAD")

@@ -32,6 +32,9 @@ _NON_TRANSLATION, _MINOR_PUNCTUATION = 25, 0.1
 _NOT_THE_SYSTEMS = re.compile(r"source[ _-](error|issue)|.*reinterpretation")
 _MARK = re.compile(r"</?v>")
 _SPAN = re.compile(r"<v>(.*?)(?:</v>|$)", re.DOTALL)
+_SEVERAL_RATERS = "in segments with several raters, penalties are averaged, and any rater marks a word"
+_UNCLOSED = "spans without their </v> run to the end of the segment"
+_OTHER_TEXT = "spans in a text that differs from the segment's first row are placed by their words"
 
 
 class _Row(NamedTuple):
@@ -67,14 +70,12 @@ def parse_mqm(file: Input, critical: float) -> Judgements:
         if penalty:
             _add_error(segment, row, text, penalty, tally)
         elif row.severity.lower() != "no-error":
-            tally["rows are neutral, checks on the rater, or about the source, and mark no word"] += 1
+            tally["neutral rows, checks on the rater and errors in the source mark no word"] += 1
     for key, segment in segments.items():
         segment.score /= len(raters[key])
-        tally["segments have several raters: their penalties are averaged, and any of them marks a word"] += (
-            len(raters[key]) > 1
-        )
+        tally[_SEVERAL_RATERS] += len(raters[key]) > 1
     _name_by_document(list(segments.values()))
-    notes = [f"{frame.name}: {count:,} {what}" for what, count in tally.items() if count]
+    notes = [f"{frame.name}: {what} ({count:,})" for what, count in tally.items() if count]
     return Judgements.of(frame.name, sorted(segments.values(), key=lambda each: each.system), notes, unit)
 
 
@@ -125,16 +126,12 @@ def _add_error(segment: Judged, row: _Row, text: str, penalty: float, tally: Cou
     if "omission" in row.category.lower():
         segment.omissions.append(" … ".join(_SPAN.findall(row.source)))
         return
-    tally["spans lack their </v>, and run to the end of the segment"] += row.target.count(
-        "<v>"
-    ) > row.target.count("</v>")
+    tally[_UNCLOSED] += row.target.count("<v>") > row.target.count("</v>")
     places = []
     for found in _SPAN.finditer(row.target):
         start, words = len(_MARK.sub("", row.target[: found.start()])), _MARK.sub("", found[1])
         if text != segment.text:
-            tally[
-                "spans are in a text that differs from the segment's first row, and are placed by their words"
-            ] += 1
+            tally[_OTHER_TEXT] += 1
             start = _nearest(words, segment.text, start)
         places.append((start, start + len(words)))
     whole = len(segment.text) if row.category.lower().startswith("non-translation") else 0

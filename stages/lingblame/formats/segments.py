@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from statistics import median_low
 from typing import Literal
 
 import numpy as np
@@ -28,6 +29,7 @@ _WITH_ID = {
 }
 _ID_LIKE = re.compile(r"[\d_]")
 _CONLLU_ROW = re.compile(r"1(-\d+)?(\t[^\t]*){9}")
+_JSON_LIKE = re.compile(r'\s*(\[?\s*\{\s*"|"[^"]*"\s*:|[\[\]{}][\[\]{},\s]*$)')
 _SAMPLE_LINES = 200
 
 
@@ -72,8 +74,7 @@ def read_segments(file: Input, wanted: Wanted) -> Segments:
         layout = _layout(content, filled, wanted) if wanted.layout == "auto" else wanted.layout
         if layout != "table":
             return _without_canary(of_lines(content)) if layout == "lines" else _with_ids(content, layout)
-        is_json = bool(filled) and filled[0].startswith('{"')
-        content = _json_lines(content) if is_json else read_user_table(replace(file, content=content))
+        content = _json(content) if _is_json(filled) else read_user_table(replace(file, content=content))
     return _of_words(content) if "form" in content.table and not wanted.column else _of_table(content, wanted)
 
 
@@ -116,16 +117,16 @@ def _layout(text: Text, filled: list[str], wanted: Wanted) -> Layout:
     header = {cell.strip(' "').lower() for cell in re.split("\t" if "\t" in filled[0] else "[,;]", filled[0])}
     names = {wanted.column.lower()} if wanted.column else set(wanted.usual)
     has_header = header & names and (is_table or wanted.column or "\t" in filled[0])
-    if is_csv or has_header or all(line.startswith('{"') for line in filled):
+    if is_csv or has_header or _is_json(filled):
         return "table"
-    tabs = min(line.strip().count("\t") for line in filled)
+    tabs = median_low(line.strip().count("\t") for line in filled)
     for layout in ("trn", "kaldi") if wanted.may_have_ids and tabs < 2 else ():
         if _has_ids([_WITH_ID[layout].fullmatch(line) for line in filled], wanted):
             return layout
     if tabs and (len(filled) > 1 or is_table):
         raise LingblameError(
-            f"{text.name}: every line has a tab, as in a table. Give it a header, and name the column with "
-            f"the option {wanted.option}; or set the option layout to lines or kaldi"
+            f"{text.name}: most lines have a tab, as in a table. Start it with a header, and name the column "
+            f"with the option {wanted.option}; or set the option layout to lines or kaldi"
         )
     return "lines"
 
@@ -171,6 +172,22 @@ def _distinct(segments: Segments) -> Segments:
     return segments
 
 
+def _is_json(filled: list[str]) -> bool:
+    """Also with a comment or a code fence, so that its syntax is never scored as words."""
+    return 2 * sum(bool(_JSON_LIKE.match(line)) for line in filled) > len(filled)
+
+
+def _json(text: Text) -> Frame:
+    """An array of objects, or an object on each line."""
+    if not next(line for line in text.lines if line.strip()).lstrip().startswith("["):
+        return _json_lines(text)
+    try:
+        rows = [{**row} for row in json.loads("\n".join(text.lines))]
+    except (ValueError, TypeError, RecursionError) as fault:
+        raise error_at(text.name, getattr(fault, "lineno", 1), "is no JSON array of objects") from None
+    return Frame(text.name, pd.DataFrame(rows, dtype=object))
+
+
 def _json_lines(text: Text) -> Frame:
     rows = {}
     for number, line in enumerate(text.lines, 1):
@@ -178,7 +195,8 @@ def _json_lines(text: Text) -> Frame:
             try:
                 rows[number] = {**json.loads(line)}
             except (ValueError, TypeError, RecursionError):
-                raise error_at(text.name, number, "is no JSON object") from None
+                cause = "is no JSON object; give one on each line, or an array of them"
+                raise error_at(text.name, number, cause) from None
     return Frame(text.name, pd.DataFrame(list(rows.values()), list(rows), dtype=object), by_line=True)
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from contextlib import suppress
 
 import pandas as pd
 
@@ -10,9 +11,11 @@ from lingblame.errors import LingblameError, error_at
 from lingblame.formats.frames import Frame
 from lingblame.formats.inputs import Input
 from lingblame.formats.text import Text
+from lingblame.wording import counted
 
 MAX_COLUMNS = 200
 
+_HEADER_FIRST = "the first line must name all the columns"
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')
 _DECIMAL_COMMA = re.compile(r"-?\d+(,\d+)?([eE][-+]?\d+)?|NA|")
 _NO_THOUSANDS = re.compile(r"^-?0,|,(\d{1,2}|\d{4,})$")
@@ -52,17 +55,19 @@ def _parse(text: Text) -> Frame:
     rows = {line: cells for line, cells in rows.items() if any(map(str.strip, cells))}
     if not rows:
         raise LingblameError(f"{text.name}: is empty")
-    header = [name.strip() for name in rows.pop(min(rows))]
+    start = min(rows)
+    header = [name.strip() for name in rows.pop(start)]
     for line, cells in rows.items():
         if len(cells) != len(header):
-            raise error_at(text.name, line, f"has {len(cells)} cells, but the header has {len(header)}")
+            cause = f"has {counted(len(cells), 'cell')}, but the header has {len(header)}"
+            raise error_at(text.name, line, f"{cause}; {_HEADER_FIRST}" if line == min(rows) else cause)
     table = pd.DataFrame(list(rows.values()), index=list(rows), columns=header, dtype=object)
     # pandas and R write their row numbers into a first column without a name.
     table = table.loc[
         :, [bool(name) or (place > 0 and any(table.iloc[:, place])) for place, name in enumerate(header)]
     ]
     if "" in table.columns:
-        raise LingblameError(f"{text.name}: a column has no name in the header")
+        raise error_at(text.name, start, f"a column has no name in the header; {_HEADER_FIRST}")
     frame = Frame(text.name, table, by_line=True)
     for name in table.columns.drop(["form", "lemma"], errors="ignore") if separator != "," else ():
         # Semicolons go with decimal commas. With tabs, 1,234 is unsure.
@@ -81,7 +86,16 @@ def _split_tabs(text: Text) -> Rows:
             line: [cell[1:-1].replace('""', '"') if '"' in cell else cell for cell in cells]
             for line, cells in rows.items()
         }
+    if not _is_even(rows):
+        # Quoted cells may hold tabs and line breaks.
+        with suppress(LingblameError):
+            if _is_even(quoted := _split_csv(text, "\t", is_spaced=False)):
+                return quoted
     return rows
+
+
+def _is_even(rows: Rows) -> bool:
+    return len({len(cells) for cells in rows.values() if any(cells)}) == 1
 
 
 def _split_csv(text: Text, separator: str, is_spaced: bool) -> Rows:

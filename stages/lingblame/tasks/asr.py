@@ -192,6 +192,7 @@ TASK = Task(
     label_title="word",
     open_labels=True,
     loss_title="WER",
+    counted_titles={INSERTION: "inserted words"},
     example="text",
     families=(TokenFamily("asr", _as_written),),
 )

@@ -8,7 +8,7 @@ from lingblame.formats.corpus import Corpus
 from lingblame.formats.esa import parse_esa
 from lingblame.formats.inputs import Input
 from lingblame.stats.metric import ratio_metric
-from lingblame.tasks.marked_errors import LOSS_TITLE, MARKS, evaluate_marked, read_train
+from lingblame.tasks.marked_errors import COUNTED_TITLES, LOSS_TITLE, MARKS, evaluate_marked, read_train
 from lingblame.tasks.task import Options, Task
 
 ESA = ratio_metric("esa", "ESA score", {"score": 1}, {"gold": 1})
@@ -38,6 +38,7 @@ TASK = Task(
     evaluate=partial(evaluate_marked, ESA),
     options=EsaOptions,
     loss_title=LOSS_TITLE,
+    counted_titles=COUNTED_TITLES,
     example="text",
     families=(MARKS,),
     several_gold_files=True,

@@ -7,7 +7,7 @@ import pandas as pd
 
 from lingblame.features.family import ColumnUse, Context, TokenFamily, WordColumn
 from lingblame.formats.corpus import Corpus
-from lingblame.formats.error_spans import OMISSION, Judgements
+from lingblame.formats.error_spans import OMISSION, WITHOUT_WORDS, Judgements
 from lingblame.formats.inputs import Input
 from lingblame.formats.running_text import TOKEN
 from lingblame.formats.segments import Wanted, read_segments
@@ -17,6 +17,7 @@ from lingblame.tasks.references import words_of
 from lingblame.tasks.task import Options
 
 LOSS_TITLE = "marked words and omissions per 100 words"
+COUNTED_TITLES = {OMISSION: "omissions", WITHOUT_WORDS: "error spans that cover no word"}
 _TITLES = {
     "category": "error category",
     "severity": "severity",

@@ -10,7 +10,7 @@ from lingblame.formats.corpus import Corpus
 from lingblame.formats.inputs import Input
 from lingblame.formats.mqm import parse_mqm
 from lingblame.stats.metric import ratio_metric
-from lingblame.tasks.marked_errors import LOSS_TITLE, MARKS, evaluate_marked, read_train
+from lingblame.tasks.marked_errors import COUNTED_TITLES, LOSS_TITLE, MARKS, evaluate_marked, read_train
 from lingblame.tasks.task import Options, Task
 
 MQM = ratio_metric("mqm", "MQM penalty", {"penalty": 1}, {"gold": 1}, higher_is_better=False)
@@ -40,6 +40,7 @@ TASK = Task(
     evaluate=partial(evaluate_marked, MQM),
     options=MqmOptions,
     loss_title=LOSS_TITLE,
+    counted_titles=COUNTED_TITLES,
     example="text",
     families=(MARKS,),
     own_words=True,

@@ -1,6 +1,6 @@
 """What the tasks share whose gold is a reference text: their options, and the reading of both sides."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Annotated, Self
 
@@ -16,6 +16,7 @@ from lingblame.formats.parallel import filled_length, pair
 from lingblame.formats.segments import Layout, Segments, Wanted, read_segments
 from lingblame.tasks.evaluation import Note
 from lingblame.tasks.task import LenientOptions
+from lingblame.wording import counted
 
 _PLAIN = ("text", "sentence", "transcript", "transcription", "translation")
 _REFERENCE = ("reference", "ref", "gold", "target", *_PLAIN)
@@ -54,7 +55,7 @@ class Reference(Corpus):
         if not len(words):
             raise LingblameError(f"{segments.name}: holds no word")
         ids = {"sent_id": strings(segments.ids)} if segments.ids and segments.words is None else {}
-        said = (*(f"{segments.name}: {note}" for note in segments.notes), *notes)
+        said = (*(f"{segments.name}: {note}" for note in segments.notes), *notes, *_on_empty(segments))
         words = replace(words, metadata={**ids, **segments.metadata}, notes=said)
         return cls(
             **{each.name: getattr(words, each.name) for each in fields(Corpus)},
@@ -140,6 +141,15 @@ def _read_output(
         "output_column", options.output_column, usual, options.layout, may_have_ids, set(gold.ids or ())
     )
     return read_segments(file, wanted)
+
+
+def _on_empty(reference: Segments) -> Iterator[str]:
+    """A cell that is missing or null is read as empty too."""
+    if empty := [index for index, text in enumerate(reference.texts) if not text.strip()]:
+        yield (
+            f"{reference.place(empty[0])}: the reference is empty, so whatever an output has there is "
+            f"surplus ({counted(len(empty), 'such segment')})"
+        )
 
 
 def _filled(texts: list[str]) -> int:

@@ -1,6 +1,7 @@
 """Machine translation against references: a reference word is wrong if the output lacks it."""
 
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -13,6 +14,7 @@ from lingblame.formats.corpus import Corpus
 from lingblame.formats.inputs import Input
 from lingblame.formats.parallel import pair
 from lingblame.formats.running_text import TOKEN, is_unspaced, letters, sample_of
+from lingblame.formats.segments import Segments
 from lingblame.tasks.edit_paths import align
 from lingblame.tasks.evaluation import Evaluation, Losses, Note, OutputWords
 from lingblame.tasks.matching import FAULTS
@@ -37,6 +39,7 @@ from lingblame.tasks.wrong_forms import (
 )
 
 _ABSENT = "missing"
+_MISLEADING_POINTS = 1
 _PROXY = (
     "a reference word counts as wrong if the output lacks it. This is a proxy: a good translation may choose "
     "other words, so compare the rates of words and of systems, and take none for a rate of true errors"
@@ -75,15 +78,16 @@ def evaluate(gold: Corpus, file: Input, options: TranslationOptions) -> Evaluati
     wrong = labelled & (own < 0)
     forced_by = strings(["", FAULTS])[(wrong & given.missing[gold.sentence]) * 1]
     signature = Note(f"sacrebleu's signatures: {scorer.signature}", about_gold=True)
+    counts = scorer.counts(given.segments.texts)
     return Evaluation(
         labelled=labelled,
         wrong=wrong,
-        counts=scorer.counts(given.segments.texts),
+        counts=counts,
         label=gold.form,
         predicted={"label": at(words.form, own)},
         detailed_losses=Losses(labelled, strings(["", _ABSENT])[wrong * 1], forced_by),
         output_words=output,
-        notes=(*given.notes, signature),
+        notes=(*given.notes, *_on_unicode(gold, given.segments, counts[CHRF.name]), signature),
     )
 
 
@@ -110,6 +114,30 @@ def explain(evaluation: Evaluation, gold: Corpus, annotate: Annotate | None) -> 
         ),
     )
     return with_analyses(refined, gold, evaluation.labelled & ~wrong, wrong_form, undecided)
+
+
+def _on_unicode(gold: Reference, output: Segments, counts: Ints) -> Iterator[Note]:
+    """sacrebleu takes a letter with its accent for another than the same letter followed by that accent."""
+    sides = (*gold.texts, output.texts)
+    uncomposed = [
+        index
+        for index, texts in enumerate(zip(*sides, strict=True))
+        if not all(unicodedata.is_normalized("NFC", text) for text in texts)
+    ]
+    if not uncomposed:
+        return
+    *references, texts = (
+        [unicodedata.normalize("NFC", side[index]) for index in uncomposed] for side in sides
+    )
+    composed = counts.copy()
+    composed[uncomposed] = Scorer(references, "none").counts(texts)[CHRF.name]
+    before, after = (round(CHRF.of(each) or 0, 2) for each in (counts, composed))
+    if after > before:
+        text = (
+            f"{output.name}: differs from the reference in Unicode normalisation: chrF is {before:.2f}, "
+            f"and {after:.2f} with both in NFC"
+        )
+        yield Note(text, undermines=after - before >= _MISLEADING_POINTS)
 
 
 def _scorer(gold: Corpus) -> Scorer:

@@ -35,7 +35,7 @@ def _extract(context: Context) -> dict[str, WordColumn]:
         seen[[*mwe.words]] = "seen" if _lemmas(words, mwe) in known else "unseen"
     columns = {
         "in_mwe": WordColumn(~np.isnan(gap), ColumnUse("place in a gold MWE", role="control")),
-        "mwe_gap": WordColumn(np.nan_to_num(gap).astype(np.int64), ColumnUse("MWE gap", cause=_GAP)),
+        "mwe_gap": WordColumn(gap, ColumnUse("MWE gap", cause=_GAP)),
     }
     if train is not None:
         columns["mwe_in_train"] = WordColumn(seen, ColumnUse("MWE in training", cause=_TRAINING))
