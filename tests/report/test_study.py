@@ -3,20 +3,24 @@
 import html
 import json
 import re
+import shutil
 import sys
 from collections import Counter
 from xml.etree import ElementTree
 
 import altair as alt
+import duckdb
 import numpy as np
 import pytest
 from scipy import stats
 
+import lingblame
 from lingblame.report import vega
 from lingblame.report.addresses import corpus_page, output_page
 from lingblame.report.document import Brief
 from lingblame.report.latex import TEXT_WIDTH
 from lingblame.report.reader import open_reader
+from lingblame.report.sections.summary import featured
 from lingblame.report.site import write_site
 from report import printing, samples
 from report.checks import (
@@ -160,6 +164,14 @@ def test_the_first_screen_advises_each_parser_and_names_languages(study, first_p
     for parser in ("narrow", "wide"):
         assert any(text.startswith(f"Train {parser} on orig") for text in findings)
     assert any("morphology costs" in text and "qae" in text for text in findings)
+
+
+def test_a_corpus_is_shown_by_an_output_in_its_own_encoding(study, tmp_path):
+    shutil.copy(study.results.path, tmp_path)
+    with duckdb.connect(tmp_path / "results.duckdb") as database:
+        database.execute("UPDATE best_systems SET system = 'narrow_prep' WHERE corpus = 'qac'")
+    with open_reader(lingblame.open_results(tmp_path)) as reader:
+        assert [row["system"] for row in featured(reader, "qac")] == ["b", "a"]
 
 
 def test_a_mean_change_over_treebanks_is_that_of_the_view(study, first_page):

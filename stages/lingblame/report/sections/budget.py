@@ -14,7 +14,7 @@ _UNCLEAR = "not significant"
 _COLOURS = {"counted": BLUE, "estimated": SKY, _UNCLEAR: MIST, _KINDS["measured"]: GREEN, _REST: PALE}
 _ASSOCIATIONS = (
     "Estimates are adjusted associations, not forecasts of what a fix would gain. Lines are 95% intervals. "
-    "The tests allow for the number of causes, and so are stricter."
+    "Significance is adjusted for the number of causes."
 )
 
 
@@ -45,7 +45,7 @@ def cause_bars(reader: Reader, lines: list[Row], title: str) -> tuple[charts.Spe
     """The chart and rows for lines that have `title, kind, points, low, high`, and perhaps `where`."""
     rows = [
         {
-            "label": row["title"] + (", measured" if row["kind"] == "measured" else ""),
+            "label": _label(row, lines),
             "value": row["points"],
             "low": row["low"],
             "high": row["high"],
@@ -58,6 +58,14 @@ def cause_bars(reader: Reader, lines: list[Row], title: str) -> tuple[charts.Spe
     return charts.bars(title, ".2f", charts.used(_COLOURS, rows)), rows
 
 
+def _label(line: Row, lines: list[Row]) -> str:
+    """A measured line's own title says how it was measured, and is too long for a chart."""
+    estimate = _estimate_of(line, lines)
+    return (
+        f"{estimate['title']}, measured" if line["kind"] == "measured" != estimate["kind"] else line["title"]
+    )
+
+
 def _group(line: Row) -> str:
     is_unclear = line["kind"] == "estimated" and not is_significant(line)
     return _UNCLEAR if is_unclear else _KINDS.get(line["kind"], _REST)
@@ -67,8 +75,13 @@ def _place(line: Row, lines: list[Row]) -> tuple[bool, float, bool]:
     """The causes by cost, a measured line under its estimate, and then overlap and floor."""
     if line["kind"] not in _KINDS:
         return True, 0, False
+    return False, -_estimate_of(line, lines)["points"], line["kind"] == "measured"
+
+
+def _estimate_of(line: Row, lines: list[Row]) -> Row:
+    """The line of the same cause that is part of the total, if there is one."""
     twins = (each for each in lines if each["cause"] == line["cause"] and each["kind"] != "measured")
-    return False, -next(twins, line)["points"], line["kind"] == "measured"
+    return next(twins, line)
 
 
 def budget(reader: Reader, output: Row) -> Section:

@@ -20,6 +20,7 @@ _MEASURES = {
     "gain_beyond_pos": "corrected gain beyond POS",
 }
 _TOP_CATEGORIES = 10
+_FEWEST_LANGUAGES = 3
 _HEAT_LIMIT = 0.03
 _MEANS = "importance floor above_floor outputs languages"
 
@@ -45,7 +46,7 @@ def morphology_figure(reader: Reader, task: str, name: str, most: int | None = N
         "The budget's line for morphology, as a mean over a language's outputs. Lines are 95% intervals, "
         "and the tests are adjusted for the number of languages.",
         charts.bars("Points lost to morphology", ".2f", colours),
-        bars if len(bars) > 1 else [],
+        bars if len(bars) >= _FEWEST_LANGUAGES else [],
     )
 
 

@@ -1,7 +1,7 @@
 """The lists from which a reader reaches the other pages."""
 
 from lingblame.report.document import Section, Table
-from lingblame.report.reader import Reader, Row, grouped, where
+from lingblame.report.reader import Reader, Row, where
 
 _OWN_ENCODING = "Each is judged against gold in its own encoding, so compare scores only within one."
 _FEWEST_SLICES, _SLICES_IN_ALL = 3, 24
@@ -9,13 +9,12 @@ _FEWEST_SLICES, _SLICES_IN_ALL = 3, 24
 
 def corpora(reader: Reader) -> Section:
     outputs = reader.rows("outputs")
-    best, causes = (
-        grouped(rows, "corpus") for rows in (where(outputs, is_best=True), reader.rows("top_causes"))
-    )
-    rows = [
-        about | best.get(corpus, [{}])[0] | causes.get(corpus, [{}])[0]
-        for corpus, about in reader.corpora.items()
-    ]
+    causes = {(row["corpus"], row["system"]): row for row in reader.rows("top_causes")}
+    best = {
+        row["corpus"]: row | causes.get((row["corpus"], row["system"]), {})
+        for row in where(outputs, is_best=True)
+    }
+    rows = [about | best.get(corpus, {}) for corpus, about in reader.corpora.items()]
     for row in rows:
         row["top_cause_href"] = reader.losses(row, row["top_cause"]) if "top_cause" in row else None
     return Section(
@@ -26,7 +25,8 @@ def corpora(reader: Reader) -> Section:
             Table(
                 "corpora",
                 "The best system of each corpus",
-                "Its lead may not be significant: the corpus's page has the tests.",
+                "Among those in the encoding orig. " * _has_encodings(outputs)
+                + "Its lead may not be significant: the corpus's page has the tests.",
                 "corpus language_name outputs system metric score top_cause cost",
                 sorted(rows, key=lambda row: not row["outputs"]),
             ),

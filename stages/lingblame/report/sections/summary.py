@@ -30,7 +30,7 @@ def first_screen(reader: Reader) -> Section:
 
 
 def featured(reader: Reader, corpus: str) -> list[Row]:
-    """The outputs that stand for the corpus: the best, and the next in the encoding orig."""
+    """The outputs that stand for the corpus: the best two in the encoding orig."""
     outputs = reader.rows("outputs", corpus)
     plain = [
         row for row in outputs if row["is_best"] or (row["encoding"] == "orig" and row["seed"] in (None, 1))
@@ -63,29 +63,26 @@ def corpus_summary(reader: Reader, corpus: str) -> Section:
 
 
 def study_summary(reader: Reader) -> Section:
+    """A few corpora say more one by one than together, so then their budgets come first."""
     findings = reader.rows("study_findings")
+    few = reader.corpora if len(reader.corpora) <= _FEW_CORPORA else {}
     blocks: list[Block] = [
+        _brief(
+            reader, best, f"{about['language_name']} ({corpus}): {best['system']}", f"budget-{slug(corpus)}"
+        )
+        for corpus, about in few.items()
+        for best in featured(reader, corpus)[:1]
+    ]
+    blocks += [
         Brief(
-            f"Which morphology costs points in {reader.task_title(task)}",
+            f"Where morphology costs points in {reader.task_title(task)}",
             _findings(reader, [row for row in rows if row["kind"] not in ("encoding", "warning")]),
             figure=morphology_figure(reader, task, f"costliest-morphology-{slug(task)}", _MOST_ROWS),
         )
         for task, rows in grouped((row for row in findings if row["task"]), "task").items()
     ]
-    blocks.insert(
-        0 if is_about_schemes(reader) else len(blocks),
-        _advice(reader, where(findings, kind="encoding"), None),
-    )
-    for corpus, about in reader.corpora.items() if len(reader.corpora) <= _FEW_CORPORA else ():
-        blocks += [
-            _brief(
-                reader,
-                best,
-                f"{about['language_name']} ({corpus}): {best['system']}",
-                f"budget-{slug(corpus)}",
-            )
-            for best in featured(reader, corpus)[:1]
-        ]
+    advice = _advice(reader, where(findings, kind="encoding"), None)
+    blocks.insert(0 if is_about_schemes(reader) else len(blocks), advice)
     warnings = Caution([row["text"] for row in where(findings, kind="warning")])
     return _section([*blocks, warnings, _failures(reader, None), _notes(reader, None, reader.rows("notes"))])
 

@@ -25,7 +25,7 @@ SELECT *, name AS hypothesis, "where" AS condition, p_value AS p_adjusted, other
 FROM hypotheses WHERE corpus = $corpus ORDER BY system, name;
 
 -- name: top_causes
-SELECT corpus, title AS top_cause, points AS cost, "where"
-FROM budget_lines SEMI JOIN best_systems USING (corpus, system)
+SELECT corpus, system, title AS top_cause, points AS cost, "where"
+FROM budget_lines
 WHERE (kind = 'counted' OR (kind = 'estimated' AND p_value <= 0.05)) AND points > 0
-QUALIFY row_number() OVER (PARTITION BY corpus ORDER BY points DESC, ordinal) = 1;
+QUALIFY row_number() OVER (PARTITION BY corpus, system ORDER BY points DESC, ordinal) = 1;

@@ -24,7 +24,11 @@ ORDER BY count(*) OVER (PARTITION BY task) DESC, task, corpus;
 -- name: outputs
 WITH bounds AS MATERIALIZED (FROM intervals)
 SELECT corpus, system, gain.task, gain.parser, gain.encoding, gain.seed, column_set, place, seeds,
-    best_systems.metric IS NOT NULL AS is_best, tokens, errors, unaligned,
+    -- An output in another encoding is scored against other gold, so it does not stand for the corpus.
+    row_number() OVER (
+        PARTITION BY corpus ORDER BY gain.encoding <> 'orig', best_systems.metric IS NULL, place, gain.seed, system
+    ) = 1 AS is_best,
+    tokens, errors, unaligned,
     error_rate, rate.low AS error_rate_low, rate.high AS error_rate_high, rate.reason AS interval_reason, rate.unit,
     title AS metric, coalesce(own.value, score.value) AS score, score.low AS score_low, score.high AS score_high,
     f1_full, f1_control, f1_always, f1_null, delta_f1, delta.low AS delta_f1_low, delta.high AS delta_f1_high,
