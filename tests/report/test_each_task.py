@@ -1,5 +1,6 @@
 """For each task, in Chromium from a file: a finding opens the words that the database gives for it."""
 
+import re
 from functools import cache
 
 import pytest
@@ -52,6 +53,9 @@ def test_a_finding_opens_its_words_and_each_link_its_count(browser, report_on, t
     report = report_on(task)
     page = open_first_output(browser, report)
     assert_charts_are_drawn(browser, 1)
+    (score,) = browser.texts(".score")
+    value, low, high = map(float, re.findall(r"-?\d+\.\d\d", score.replace("−", "-"))[:3])
+    assert low < value < high
     text = browser.texts("#findings li:has(a)")[0].strip().removesuffix("Examples").strip()
     finding = report.results.sql("FROM findings WHERE system = ? AND text = ?", [page.title, text]).iloc[0]
     browser.click(browser.all("#findings li a")[0])

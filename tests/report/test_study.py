@@ -231,6 +231,15 @@ def test_the_browser_counts_what_the_database_counts(browser, study, system):
     assert_links_open_their_errors(browser, page)
 
 
+def test_slices_are_drawn_against_the_words_that_could_be_right(study):
+    (figure,) = [each for each in study.page("qab", "joined").figures if each.name == "slices"]
+    ((rate,),) = study.rows(
+        "SELECT avg(is_error::INTEGER) FROM words WHERE corpus = 'qab' AND system = 'joined' "
+        "AND forced_by IS NULL"
+    )
+    assert [row["baseline"] for row in figure.rows] == pytest.approx([rate] * len(figure.rows))
+
+
 def test_a_system_that_tokenises_otherwise_shows_its_own_words(browser, study):
     browser.open(study.folder / output_page("qab", "joined"))
     browser.click_mark("budget", label="segmentation")

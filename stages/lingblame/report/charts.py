@@ -33,7 +33,7 @@ CONFIG = {
     "legend": _TEXT
     | {"orient": "top", "labelLimit": 280, "symbolOpacity": 1, "columns": 4}
     # Vega-Lite's schema allows a layout only as an expression.
-    | {"layout": {"expr": "{top: {anchor: 'end', direction: 'vertical', margin: 2, offset: 6}}"}},
+    | {"layout": {"expr": "{offset: 10, top: {anchor: 'end', direction: 'vertical', margin: 2, offset: 6}}"}},
     "text": {"fontSize": 11, "color": INK},
 }
 
@@ -169,7 +169,7 @@ def spaced(chart: Spec) -> Spec:
 def _rows(*layers: Spec) -> Spec:
     """A line for each label, in the order of the rows, with its remark on the right."""
     lines = f"split(datum.label, '{_BREAK}')"
-    axis = {"ticks": False, "domain": False, "labelPadding": 6, "labelExpr": lines, "labelLineHeight": 12}
+    axis = {"ticks": False, "domain": False, "labelPadding": 6, "labelExpr": lines, "labelLineHeight": 13}
     axis["labelOffset"] = {"expr": f"-6 * (length(split(datum.value, '{_BREAK}')) - 1)"}
     names = {"y": _field("label", "nominal", title=None, sort=_by("order"), axis=axis)}
     zero = _layer("rule", {"x": {"datum": 0}}, color=GREY) | {"data": {"values": [{}]}}

@@ -128,7 +128,7 @@ _SCORES = {
 }
 _ERRORS = {
     "slice": _text("Slice", "The words that have all these properties."),
-    "lift": _fixed("Lift", "The slice's error rate divided by the system's."),
+    "lift": _fixed("Lift", "The slice's error rate divided by the system's, without forced errors."),
     "error_share": _share("Of all errors", "The share of the system's errors that lie here. Slices overlap."),
     "excess": Column(
         "Over peers",

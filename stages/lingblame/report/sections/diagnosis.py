@@ -54,20 +54,23 @@ def _slices(reader: Reader, output: Row) -> Section:
     ]
     bars = [
         _rate(row, charts.on_two_lines(row["slice"], 44), output)
+        | {"baseline": row["error_rate"] / row["lift"]}
         | {"group": list(_VERDICTS)[not row["is_finding"]], "marker": row["expected_error_rate"]}
         | {"remark": f"{row['errors']:,} of {row['tokens']:,}", "href": row["slice_href"]}
         for row in slices[:MOST_BARS]
     ]
     colours, is_drawn = charts.used(_VERDICTS, bars), len(bars) > 1
-    chart = charts.bars("Error rate", ".1%", colours, "expected from the other causes", "all words")
+    is_forced = any(row["forced_errors"] for row in reader.of("breakdowns", output))
+    baseline = "all words" + " that could be right" * is_forced
+    chart = charts.bars("Error rate", ".1%", colours, "expected from the other causes", baseline)
     annotation = reader.corpora[output["corpus"]]["annotation"]
     return Section(
         "slices",
         "Weak slices",
         "A slice is the words that share up to three properties. These fail more than the rest, and more "
         "than each simpler slice, at a false discovery rate of 5%."
-        + f" Source of the tags and features: {annotation}."
-        * (annotation != "none"),
+        + " Words that had no way to be right are left out here, but not in the breakdowns." * is_forced
+        + f" Source of the tags and features: {annotation}." * (annotation != "none"),
         [
             Figure(
                 "slices",

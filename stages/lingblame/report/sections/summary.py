@@ -161,6 +161,7 @@ def _score(reader: Reader, output: Row) -> Score:
         spread += f": {output['interval_reason']}"
     if (output["seeds"] or 1) > 1:
         spread += f"; the first of {output['seeds']} seeds"
+        spread += f", whose mean is {write(output['seed_mean'])}" * (output["encoding"] == "orig")
     value = "no" if output["score"] is None else with_minus(write(output["score"]))
     return Score(system, metric, value, spread, reader.output_page(corpus, system), warnings)
 
@@ -168,7 +169,9 @@ def _score(reader: Reader, output: Row) -> Score:
 def _notes(reader: Reader, corpus: str | None, notes: Iterable[Row]) -> Caution:
     """On a corpus's pages, the notes that undermine a score stand beside it instead."""
     lines = folded(row for row in notes if not (corpus and row["undermines"]))
-    shown = [without_folders(line, reader) for line in lines[:_MOST_NOTES]]
+    # A line that points to one more note would take the room of that note.
+    most = _MOST_NOTES + (len(lines) == _MOST_NOTES + 1)
+    shown = [without_folders(line, reader) for line in lines[:most]]
     if more := len(lines) - len(shown):
         shown.append(f"The section Inputs has {counted(more, 'further note')}.")
     return Caution(shown, is_grave=False)

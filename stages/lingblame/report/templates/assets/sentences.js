@@ -96,13 +96,9 @@ const drawSentence = (() => {
 
   function describe(corpus, word) {
     const predicted = [word.predicted_upos, breakable(word.predicted_feats)].filter(Boolean).join(" ");
-    const said = {
-      text: `the output has \u2068${word.predicted_label}\u2069`,
-      labels: `${word.label ? `gold ${breakable(word.label)}, ` : ""}predicted ${breakable(word.predicted_label)}`,
-    };
     const facts = [
       word.error_kind && word.error_kind + (word.forced_by ? `, through ${word.forced_by}` : ""),
-      word.predicted_label && said[corpus.example],
+      corpus.example === "text" && word.predicted_label && `the output has \u2068${word.predicted_label}\u2069`,
       ...Object.entries(corpus.details).map(([name, title]) => word[`detail ${name}`] && `${title}: ${word[`detail ${name}`]}`),
       [word.upos, breakable(word.feats)].filter(Boolean).join(" "),
       predicted && `the system's tags: ${predicted}`,

@@ -22,8 +22,13 @@ FROM corpora JOIN headlines USING (corpus)
 ORDER BY count(*) OVER (PARTITION BY task) DESC, task, corpus;
 
 -- name: outputs
-WITH bounds AS MATERIALIZED (FROM intervals)
-SELECT corpus, system, gain.task, gain.parser, gain.encoding, gain.seed, column_set, place, seeds,
+WITH known AS MATERIALIZED (FROM intervals), bounds AS (
+    -- A task without a metric of its own is scored by the share of right words.
+    FROM known UNION ALL BY NAME
+    SELECT corpus, system, 'token_accuracy' AS statistic, 100 - 100 * value AS value, 100 - 100 * high AS low, 100 - 100 * low AS high
+    FROM known ANTI JOIN (FROM known WHERE statistic = 'token_accuracy') USING (corpus, system) WHERE statistic = 'error_rate'
+)
+SELECT corpus, system, gain.task, gain.parser, gain.encoding, gain.seed, column_set, place, seeds, seed_mean,
     -- An output in another encoding is scored against other gold, so it does not stand for the corpus.
     row_number() OVER (
         PARTITION BY corpus ORDER BY gain.encoding <> 'orig', best_systems.metric IS NULL, place, gain.seed, system
@@ -37,7 +42,7 @@ FROM morphology_gain AS gain
 JOIN systems USING (corpus, system)
 JOIN headlines USING (corpus)
 LEFT JOIN system_scores AS own USING (corpus, system, metric)
-LEFT JOIN (SELECT corpus, system, place, seeds FROM standings) USING (corpus, system)
+LEFT JOIN (SELECT corpus, system, place, seeds, score AS seed_mean FROM standings) USING (corpus, system)
 LEFT JOIN (FROM bounds WHERE statistic = 'error_rate') AS rate USING (corpus, system)
 LEFT JOIN (FROM bounds WHERE statistic = 'delta_f1') AS delta USING (corpus, system)
 LEFT JOIN (SELECT statistic AS metric, * FROM bounds) AS score USING (corpus, system, metric)
