@@ -13,6 +13,7 @@ from lingblame.analysis.gate.pairs import Side, Version, matched, require_same_g
 from lingblame.analysis.gate.verdict import verdict_lines
 from lingblame.errors import LingblameError
 from support.evaluated import diagnosis_of
+from support.samples import conllu_text
 from support.workspace import EXAMPLES
 
 FILES = {
@@ -76,6 +77,13 @@ def test_max_drop_is_in_the_score_or_in_the_slices_own_rate():
     assert [each.title for each in failures(flawed, perfect, 50)] == ["words with Case=Gen and Number=Plur"]
     assert failures(flawed, perfect, 89) == []
     assert "within --max-drop" in "".join(verdict_lines(flawed, perfect, changes(flawed, perfect, 89)))
+
+
+def test_a_worse_tokeniser_gets_a_note():
+    gold = conllu_text("my/PRON/2/det hot/ADJ/0/root dog/NOUN/2/flat")
+    joined, right = side(gold, conllu_text("my/PRON/2/det hotdog/NOUN/0/root")), side(gold, gold)
+    assert "errors forced by segmentation rose from 0 to 3" in "".join(verdict_lines(joined, right, []))
+    assert "forced" not in "".join(verdict_lines(right, joined, []))
 
 
 def test_a_hypothesis_without_words_passes():

@@ -1,5 +1,6 @@
 """What the gate prints about one system."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from math import isnan
 
@@ -34,6 +35,23 @@ def verdict_lines(new: Side, old: Side, changes: Sequence[Change]) -> Iterator[s
         yield f"  REGRESSION  and {counted(len(hidden), 'further slice')}"
     if new.version.corpus.task.own_words:
         yield "  The versions have different words, so only their scores are compared."
+    else:
+        yield from _on_forced_errors(new, old)
+
+
+def _on_forced_errors(new: Side, old: Side) -> Iterator[str]:
+    """No slice holds them, so a worse tokeniser could pass unseen where better parsing makes up for it."""
+    after, before = (
+        Counter(cause for each in side.runs for cause in each.losses.forced_by[each.losses.lost].tolist())
+        for side in (new, old)
+    )
+    for cause in sorted(after.keys() - {""}):
+        now, earlier = round(after[cause] / len(new.runs)), round(before[cause] / len(old.runs))
+        if now > earlier:
+            yield (
+                f"  {'note':<10}  errors forced by {cause.replace('_', ' ')} rose from {earlier:,} "
+                f"to {now:,}; the score counts them, and slices do not"
+            )
 
 
 def _statement(change: Change) -> str:
