@@ -33,6 +33,11 @@ with open(sys.argv[3], "w", encoding="utf-8") as output:
             row[6] = str(index + 1 + offset if offset and 0 <= index + offset < len(rows) else 0)
         print(*map("\\t".join, rows), "", sep="\\n", file=output)
 """
+RENAMER = """\
+import sys
+text = open(sys.argv[1], encoding="utf-8").read()
+open(sys.argv[2], "w", encoding="utf-8").write(text.replace("\\tobl\\t", "\\tmod\\t"))
+"""
 
 
 def sentences_of(name):
@@ -105,6 +110,9 @@ def write_study(folder, python):
             "systems": {"a": files["system-a"], "b": files["system-b"]},
             "encodings": ["prep"],
         }
+    # An encoding of the user's, from which there is no way back.
+    (folder / "rename.py").write_text(RENAMER)
+    corpora["qae"]["own_encodings"] = {"own": {"convert": f"'{python}' -S rename.py {{input}} {{output}}"}}
     # Its last word swallows the full stop, so neither has a label.
     joined = [
         [*rows[:-2], [rows[-2][0], rows[-2][1] + rows[-1][1], *rows[-2][2:]]]

@@ -146,10 +146,12 @@ def test_the_papers_tables_have_the_values_of_their_views(study, table, view, co
 
 
 def test_a_wide_table_puts_each_parser_into_its_own_columns(study):
-    wide = study.exported("cnc-change").set_index("corpus")
+    wide = study.exported("cnc-change").set_index(["corpus", "encoding"])
     for row in study.results.encoding_gain.itertuples():
-        assert wide.loc[row.corpus, f"{row.parser}:cnc_change"] == pytest.approx(row.cnc_change)
-    assert wide["wide:cnc"].notna().tolist() == [True, False, False, False, False]
+        assert wide.loc[(row.corpus, row.encoding), f"{row.parser}:cnc_change"] == pytest.approx(
+            row.cnc_change
+        )
+    assert wide["wide:cnc"].notna().tolist() == [True] + [False] * 5
 
 
 def test_seeds_are_ranked_together(study):
@@ -175,7 +177,7 @@ def test_a_corpus_is_shown_by_an_output_in_its_own_encoding(study, tmp_path):
 
 
 def test_a_mean_change_over_treebanks_is_that_of_the_view(study, first_page):
-    changes = study.results.sql("FROM encoding_gain WHERE parser = 'narrow'").las_change
+    changes = study.results.sql("FROM encoding_gain WHERE parser = 'narrow' AND encoding = 'prep'").las_change
     low, high = stats.ttest_1samp(changes, 0).confidence_interval()
     (finding,) = [text for text in findings_of(first_page) if "mean over 5 treebanks" in text]
     assert f"{changes.mean():+.2f} points" in finding
@@ -215,7 +217,8 @@ def test_no_heading_is_a_key_and_no_name_is_given_twice(study, first_page):
 
 
 @pytest.mark.parametrize(
-    ("page", "figures"), [("index.html", 13), (corpus_page("qaa"), 8), (corpus_page("mwe"), 3)]
+    ("page", "figures"),
+    [("index.html", 13), (corpus_page("qaa"), 8), (corpus_page("qae"), 8), (corpus_page("mwe"), 3)],
 )
 def test_every_chart_has_marks(browser, study, page, figures):
     browser.open(study.folder / page)
