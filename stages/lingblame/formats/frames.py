@@ -64,7 +64,9 @@ class Frame:
         cells = self.table[column]
         numbers = pd.to_numeric(cells.astype("str"), errors="coerce").to_numpy(np.float64, na_value=np.nan)
         self.refuse(
-            column, ~((numbers >= 0) & (numbers < 2**31) & (numbers // 1 == numbers)), "is no whole number"
+            column,
+            ~((numbers >= 0) & (numbers < 2**31) & (np.floor(numbers) == numbers)),
+            "is no whole number",
         )
         return numbers.astype(np.int64)
 
