@@ -12,6 +12,7 @@ from lingblame.formats.segments import Segments
 _MAX_COMPARISONS = 1_000_000
 _CHECKED_LINES = 200
 _STEM = 4
+_ALIKE = 0.2
 
 
 @dataclass(frozen=True)
@@ -86,9 +87,11 @@ def _by_id(reference: Segments, output: Segments, lenient: bool) -> Paired:
 
 
 def _without_blanks(reference: list[str], texts: list[str]) -> list[str] | None:
-    filled = [text for text in texts if text.strip()]
-    if len(filled) != sum(1 for text in reference if text.strip()):
+    filled = list(filter(str.strip, texts))
+    if len(filled) != len(list(filter(str.strip, reference))):
         return None
+    if len(filled) == len(reference):
+        return filled
     remaining = iter(filled)
     return [next(remaining) if text.strip() else "" for text in reference]
 
@@ -132,17 +135,23 @@ def _out_of_step(reference: Segments, output: Segments) -> tuple[str, ...]:
     """Warns if three checked lines in a row are far more like a neighbour's reference than their own."""
     size, run = len(reference.texts), []
     for index in range(0, size, max(1, size // _CHECKED_LINES)):
-        stems = _stems(output.texts[index])
-        own = _likeness(stems, _stems(reference.texts[index]))
-        near = reference.texts[max(index - 3, 0) : index + 4] if own < 0.2 else []
-        is_odd = any(_likeness(stems, _stems(text)) > own + 0.25 for text in near)
-        run = [*run, index] if is_odd else []
+        run = [*run, index] if _is_misplaced(output.texts[index], reference.texts, index) else []
         if len(run) == 3:
             return (
                 f"{output.place(run[0])}: from about here, lines are more like a neighbouring line of "
                 f"{reference.name} than like their own; the files seem to be out of step",
             )
     return ()
+
+
+def _is_misplaced(text: str, reference: list[str], index: int) -> bool:
+    # Whole words settle most lines, and cost less than stems.
+    if _likeness(frozenset(text.split()), frozenset(reference[index].split())) >= _ALIKE:
+        return False
+    stems = _stems(text)
+    own = _likeness(stems, _stems(reference[index]))
+    near = reference[max(index - 3, 0) : index + 4] if own < _ALIKE else []
+    return any(_likeness(stems, _stems(other)) > own + 0.25 for other in near)
 
 
 def _fit(reference: list[str], texts: list[str] | None) -> float:

@@ -44,7 +44,7 @@ def letters(text: str) -> str:
 
 
 def with_bare_forms(corpus: Corpus) -> Corpus:
-    forms = map_distinct(lambda form: _EDGES.sub("", form) or form, corpus.form)
+    forms = map_distinct(lambda form: form if form.isalnum() else _EDGES.sub("", form) or form, corpus.form)
     return replace(corpus, extra={**corpus.extra, BARE: forms})
 
 

@@ -174,7 +174,7 @@ def _distinct(segments: Segments) -> Segments:
 
 def _is_json(filled: list[str]) -> bool:
     """Also with a comment or a code fence, so that its syntax is never scored as words."""
-    return 2 * sum(bool(_JSON_LIKE.match(line)) for line in filled) > len(filled)
+    return 2 * len(list(filter(_JSON_LIKE.match, filled))) > len(filled)
 
 
 def _json(text: Text) -> Frame:

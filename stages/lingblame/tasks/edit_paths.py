@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import accumulate, pairwise
 
 import edlib
 import numpy as np
@@ -11,6 +12,7 @@ from lingblame.arrays import Ints
 # edlib takes 256 symbols. Two stand for whatever the other side lacks.
 _SHARED_SYMBOLS = 254
 _RUN = re.compile(r"(\d+)(\D)")
+_KINDS_AS_SPACES = bytes.maketrans(b"=XID", b"    ")
 
 
 def align(reference: Ints, starts: Ints, output: Ints, output_starts: Ints) -> Ints:
@@ -23,9 +25,9 @@ def align(reference: Ints, starts: Ints, output: Ints, output_starts: Ints) -> I
     edges = (starts[:-1], starts[1:], output_starts[:-1], output_starts[1:], fits)
     for a, b, c, d, is_small in zip(*(each.tolist() for each in edges), strict=True):
         cigars.append(_cigar(one[a:b], other[c:d]) if is_small else _long_cigar(reference[a:b], output[c:d]))
-    runs = _RUN.findall("".join(cigars))
-    kinds = np.frombuffer("".join([kind for _, kind in runs]).encode(), np.uint8)
-    steps = np.repeat(kinds, np.array([int(size) for size, _ in runs], dtype=np.int64))
+    runs = "".join(cigars).encode()
+    kinds = np.frombuffer(runs.translate(None, b"0123456789"), np.uint8)
+    steps = np.repeat(kinds, np.fromiter(map(int, runs.translate(_KINDS_AS_SPACES).split()), np.int64))
     # To edlib, the reference is the query: I is an item of the reference alone, and D one of the output.
     place = np.cumsum(steps != ord("D")) - 1
     return np.where(steps == ord("D"), -1, place)[steps != ord("I")]
@@ -33,10 +35,21 @@ def align(reference: Ints, starts: Ints, output: Ints, output_starts: Ints) -> I
 
 def distances(references: Sequence[str], outputs: Sequence[str]) -> Ints:
     """The edit distance of each pair of texts, in characters."""
-    return np.array(list(map(_distance, references, outputs)), dtype=np.int64)
+    texts = _in_one_alphabet([*references, *outputs])
+    return np.array(list(map(_distance, texts[: len(references)], texts[len(references) :])), dtype=np.int64)
 
 
-def _distance(one: str, other: str) -> int:
+def _in_one_alphabet(texts: list[str]) -> Sequence[str | bytes]:
+    """A byte for each character if that suffices, since edlib would otherwise renumber each pair anew."""
+    codes = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), np.uint32)
+    number = np.cumsum(np.bincount(codes, minlength=1) > 0)
+    if number[-1] > _SHARED_SYMBOLS:
+        return texts
+    joined = number.astype(np.uint8)[codes].tobytes()
+    return [joined[start:end] for start, end in pairwise(accumulate(map(len, texts), initial=0))]
+
+
+def _distance(one: str | bytes, other: str | bytes) -> int:
     if one == other:
         return 0
     if not (one and other):
@@ -44,7 +57,7 @@ def _distance(one: str, other: str) -> int:
     try:
         return int(edlib.align(one, other)["editDistance"])
     except ValueError:
-        cigar = _long_cigar(*(np.array(list(map(ord, text))) for text in (one, other)))
+        cigar = _long_cigar(*(np.array(list(map(ord, str(text)))) for text in (one, other)))
         return sum(int(size) for size, kind in _RUN.findall(cigar) if kind != "=")
 
 

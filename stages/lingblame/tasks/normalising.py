@@ -32,4 +32,4 @@ def normalised(texts: Sequence[str], method: Normalising, reference: Sequence[st
     small_i = "ı" if 10 * sample.count("ı") > sample.count("i") else "i"
     joined = unicodedata.normalize("NFKC", "\n".join([text.replace("\n", " ") for text in texts]))
     lower = joined.replace("İ", "i").replace("I", small_i).lower()
-    return [" ".join(text.split()) for text in _SIGNS.sub(" ", lower).split("\n")]
+    return list(map(" ".join, map(str.split, _SIGNS.sub(" ", lower).split("\n"))))
