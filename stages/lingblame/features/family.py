@@ -72,6 +72,8 @@ class ColumnUse:
     cause: Cause | None = None
     role: Role = "other"
     """The budget adjusts for a `control`, and gives it no cost."""
+    phrases: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """For a value, what completes "words with ...", where the title and the value would read badly."""
 
 
 @dataclass(frozen=True)

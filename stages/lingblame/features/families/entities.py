@@ -24,6 +24,7 @@ _TRAINING = Cause(
     exposed="a name that training lacks or gives another type",
     related=("seen", "train_count"),
 )
+_PHRASES = {"other type": "a name that training has only with another type", "unseen": "an unseen name"}
 
 
 def _extract(context: Context) -> dict[str, WordColumn]:
@@ -41,7 +42,7 @@ def _extract(context: Context) -> dict[str, WordColumn]:
         "entity_length": WordColumn(length, ColumnUse("entity length", cause=_LENGTH)),
     }
     if context.train is not None:
-        use = ColumnUse("entity in training", True, _TRAINING)
+        use = ColumnUse("entity in training", True, _TRAINING, phrases=_PHRASES)
         columns["entity_in_train"] = WordColumn(
             of_entity(_in_training(context.words, entities, context.train)), use
         )

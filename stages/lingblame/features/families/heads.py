@@ -10,6 +10,10 @@ from lingblame.formats.corpus import Corpus, split_feats
 ROOT = "ROOT"
 _AGREEING = ("Case", "Gender", "Number", "Person")
 _AGREEMENT = strings([None, "agrees", "differs"])
+_PHRASES = {
+    "agrees": "a head that they agree with",
+    "differs": "a head of another case, gender, number or person",
+}
 
 
 def head_pos(words: Corpus) -> Strings:
@@ -42,7 +46,7 @@ def _extract(context: Context) -> dict[str, WordColumn]:
         for name, feature in (("head_case", "Case"), ("head_verb_form", "VerbForm")):
             use = ColumnUse(f"head's {feature}", sliced=True, role="morphology")
             columns[name] = WordColumn(of_head(feature_values(words.feats, feature)), use)
-        use = ColumnUse("agreement with the head", sliced=True, role="morphology")
+        use = ColumnUse("agreement with the head", sliced=True, role="morphology", phrases=_PHRASES)
         columns["agreement"] = WordColumn(_agreement(words), use)
     return columns
 
