@@ -67,7 +67,7 @@ def _breakdowns(
         kind: np.bincount(group[:, words[labelled]].ravel(), minlength=len(keys))
         for kind, words in _kinds(output).items()
     }
-    wrong, units = (np.tile(each[labelled], len(gold)) for each in (output.evaluation.wrong, unit))
+    wrong, units = np.tile(output.evaluation.wrong[labelled], len(gold)), np.tile(unit[labelled], len(gold))
     low, high = rate_intervals(group.ravel(), len(keys), wrong, units)
     dimensions, names, ordinals, selections = zip(*keys, strict=True)
     frame = pd.DataFrame(

@@ -61,7 +61,7 @@ def _compare(new: Database, old: Database, max_drop: float) -> Verdict:
             "the two versions have no corpus and system of the same name: "
             f"the new one has {here}, the old {there}"
         )
-    lines, regressions = [], 0
+    lines, regressions = list[str](), 0
     for name, other in corpora.items():
         notes += _unmatched("system", ours[name], theirs[other], f"{name}: ")
         versions = _version(new, name), _version(old, other)

@@ -91,7 +91,7 @@ class Clusters:
         self.count = int(self._of_sentence.max()) + 1
         self._document = np.arange(self.count) * min(BLOCKS, self.count) // self.count
         if unit_name(diagnosis.corpus) == "document":
-            self._document[self._of_sentence] = documents(words)
+            self._document[self._of_sentence] = np.asarray(documents(words))
 
     def sentences_with(self, words: Ints) -> int:
         return int(np.count_nonzero(np.bincount(self._of_word[words])))
@@ -104,7 +104,9 @@ class Clusters:
 
     def ratio(self, errors: Floats, items: Floats) -> Estimate:
         """Errors for each 100 items, from their numbers in each gold sentence."""
-        errors, items = (np.bincount(self._of_sentence, each, self.count) for each in (errors, items))
+        errors, items = (
+            np.bincount(self._of_sentence, each, self.count).astype(np.float64) for each in (errors, items)
+        )
         total = max(items.sum(), 1)
         influence = (100 * (errors - errors.sum() / total * items) / total)[:, np.newaxis]
         words = np.flatnonzero(items[self._of_word])

@@ -87,8 +87,8 @@ def _bins(
     if edges[reference : reference + 2] != given[cause.reference_bin : cause.reference_bin + 2]:
         cause = replace(cause, reference="", exposed="")
     if cuts and not cause.exposed and reference in (0, len(cuts)):
-        rest = (cuts[0], None) if reference == 0 else (None, cuts[-1])
-        cause = replace(cause, exposed=f"{title} {_range('', *rest, is_whole)[0]}")
+        start, end = (cuts[0], None) if reference == 0 else (None, cuts[-1])
+        cause = replace(cause, exposed=f"{title} {_range('', start, end, is_whole)[0]}")
     level = np.where(known, np.searchsorted(cuts, values, side="right"), -1)
     return level, *_with_reference(levels, reference, cause)
 

@@ -203,15 +203,19 @@ def _evidence(model: Model, name: str, line: Line, items: str) -> tuple[str, str
     )
     is_exposed, against = _marks(model, costed), f"words with {cause.reference}"
     hard, where = (np.flatnonzero(is_exposed), f"words with {cause.exposed}"), line.where
+    part = ""
     if not cause.exposed:
         costliest = max(costed, key=lambda each: each.points)
-        hard, where = (costliest.words, costliest.level.text), all_of([costliest.level.where, MODELLED])
+        hard = costliest.words, costliest.level.text
+        if costliest.points >= line.estimate.points / 2:
+            where = all_of([costliest.level.where, MODELLED])
+        else:
+            part = f"The cost is spread over levels, of which the costliest has {costliest.points:.1f}. "
         if costliest.level.group:
             references = [each for each in references if each.level.group == costliest.level.group]
             against = references[0].level.text if references else against
-    return _rates(
-        model, hard, (np.flatnonzero(_marks(model, references) & ~is_exposed), against), items
-    ), where
+    easy = np.flatnonzero(_marks(model, references) & ~is_exposed), against
+    return part + _rates(model, hard, easy, items), where
 
 
 def _rates(model: Model, hard: tuple[Ints, str], easy: tuple[Ints, str], items: str) -> str:

@@ -111,7 +111,9 @@ def measured_cost(diagnosis: Diagnosis, output: str) -> Estimate | None:
         return None
     runs = own.evaluation.losses, own.variants[GOLD_TAGS].losses
     is_free = (runs[0].forced_by == "") & (runs[1].forced_by == "")
-    predicted, gold = (sum(run.extra.values(), _by_sentence(words, run.lost & is_free)) for run in runs)
+    predicted, gold = (
+        np.sum([*run.extra.values(), _by_sentence(words, run.lost & is_free)], axis=0) for run in runs
+    )
     return diagnosis.shared(Clusters).ratio(predicted - gold, _by_sentence(words, runs[0].items))
 
 

@@ -47,7 +47,7 @@ class Problem:
 
     @cached_property
     def precision(self) -> Floats:
-        return np.append(_CONSTANT_SD, np.full(self.design.shape[1] - 1, PRIOR_SD)) ** -2
+        return np.array([_CONSTANT_SD, *[PRIOR_SD] * (self.design.shape[1] - 1)], dtype=np.float64) ** -2
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,10 +68,12 @@ class Hessian:
         self._problem, self._weight = problem, (probability * (1 - probability))[:, np.newaxis]
         self._diagonal = problem.by_group @ self._weight + 1 / variance
         design, groups, schur = problem.design, problem.by_group, np.diag(problem.precision)
-        rows = (
+        word_starts, terms, group_starts, words = (
             each.astype(np.uint32) for each in (design.indptr, design.indices, groups.indptr, groups.indices)
         )
-        _add_schur(schur, *rows, self._weight.ravel(), self._diagonal.ravel())
+        _add_schur(
+            schur, word_starts, terms, group_starts, words, self._weight.ravel(), self._diagonal.ravel()
+        )
         self._factor = cho_factor(schur, lower=True, check_finite=False)
 
     def solve(self, for_coefficients: Floats, for_intercepts: Floats) -> tuple[Floats, Floats, Floats]:
@@ -146,7 +148,7 @@ def fit(problem: Problem, start: Fit | None = None, *, fixed_variance: bool = Fa
         score = np.bincount(problem.group, residual, problem.groups)
         variance = current.variance
         if step and not fixed_variance:
-            weight = np.bincount(problem.group, probability * (1 - probability), problem.groups)
+            weight = problem.by_group @ (probability * (1 - probability))
             variance = _next_variance(variance, score + weight * current.intercepts, weight)
         change = abs(np.log(variance / current.variance))
         drift += 2 * change

@@ -9,7 +9,7 @@ from lingblame.analysis.budget.lines import MODELLED, Line, budget_of, measured_
 from lingblame.analysis.budget.losses import loss_rows
 from lingblame.analysis.budget.model import adjusted
 from lingblame.analysis.diagnosis import Diagnosis
-from lingblame.analysis.findings import findings_table
+from lingblame.analysis.findings import Finding, findings_table
 from lingblame.conditions import all_of
 from lingblame.features.families.own_tags import TAGS
 from lingblame.tables import Tables
@@ -18,7 +18,7 @@ from lingblame.tables import Tables
 def analyse(diagnosis: Diagnosis) -> Tables:
     corpus = diagnosis.corpus
     tables: dict[str, list[dict[str, Any]]] = {}
-    findings = []
+    findings: list[Finding] = []
     for output in corpus.outputs:
         own = {
             "budget_totals": [_total(diagnosis, output)],

@@ -92,7 +92,7 @@ def error_slices(
             excess_p_value=p_value,
             p_value=tests[each][0],
             q_value=tests[each][1],
-            words=np.count_nonzero(np.bincount(space.clusters.word[own])),
+            words=int(np.count_nonzero(np.bincount(space.clusters.word[own]))),
             top_word=space.clusters.words[word],
             top_word_share=share,
             description=space.description(each),

@@ -95,7 +95,8 @@ def _relief(slices: Conjunctions, index: Ints, z: Floats) -> Floats:
 def _p_values(z: Floats, relief: Floats) -> Floats:
     """The largest of each row's. The first column is against the corpus, and the others against parents."""
     parents = ndtr(-z[:, 1:].min(axis=1))
-    return np.maximum(ndtr(-z[:, 0]), np.where(parents <= _MOST_AGAINST_PARENT, parents * relief, parents))
+    relieved = np.where(parents <= _MOST_AGAINST_PARENT, parents * relief, parents)
+    return np.asarray(np.maximum(ndtr(-z[:, 0]), relieved))
 
 
 def _discoveries(
