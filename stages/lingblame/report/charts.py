@@ -172,7 +172,7 @@ def _rows(*layers: Spec) -> Spec:
     axis = {"ticks": False, "domain": False, "labelPadding": 6, "labelExpr": lines, "labelLineHeight": 13}
     axis["labelOffset"] = {"expr": f"-6 * (length(split(datum.value, '{_BREAK}')) - 1)"}
     names = {"y": _field("label", "nominal", title=None, sort=_by("order"), axis=axis)}
-    zero = _layer("rule", {"x": {"datum": 0}}, color=GREY) | {"data": {"values": [{}]}}
+    zero: Spec = _layer("rule", {"x": {"datum": 0}}, color=GREY) | {"data": {"values": [{}]}}
     remarks = _remarks({"x": {"value": "width"}}, align="left", dx=8)
     return {
         "transform": [{"window": [{"op": "row_number", "as": "order"}]}],

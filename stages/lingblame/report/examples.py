@@ -87,4 +87,4 @@ def _coded(columns: Columns) -> Columns:
 
 
 def _listed(column: Any) -> list[Any]:
-    return column.tolist() if np.ma.count(column) else []  # type: ignore[no-any-return]
+    return column.tolist() if np.ma.count(column) else []

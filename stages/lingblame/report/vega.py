@@ -11,7 +11,7 @@ from lingblame.report.pdf import in_fixed_order
 from lingblame.report.reader import Row
 from lingblame.wording import visible
 
-FRAME = {
+FRAME: Spec = {
     "config": CONFIG,
     "autosize": {"type": "fit-x", "contains": "padding"},
     "title": {

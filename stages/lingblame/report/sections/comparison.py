@@ -103,7 +103,7 @@ def gap_examples(reader: Reader, row: Row) -> str | None:
 
 def _labels(reader: Reader, corpus: str) -> Figure:
     outputs = where(reader.rows("outputs", corpus), encoding="orig")
-    rows = [
+    rows: list[Row] = [
         row | {"down": place} for place, output in enumerate(outputs) for row in label_rows(reader, output)
     ]
     totals: Counter[str] = Counter()

@@ -47,7 +47,9 @@ def _rate(row: Row, label: str, output: Row) -> Row:
 
 
 def _slices(reader: Reader, output: Row) -> Section:
-    slices = [row | {"slice_href": reader.examples(row, row["slice"])} for row in reader.of("slices", output)]
+    slices: list[Row] = [
+        row | {"slice_href": reader.examples(row, row["slice"])} for row in reader.of("slices", output)
+    ]
     words = [
         row | {"word_href": reader.examples(row, f"“{row['word']}”")}
         for row in reader.of("word_slices", output)
@@ -176,7 +178,7 @@ def _parts(reader: Reader, row: Row) -> list[Row]:
 
 def _confusions(reader: Reader, output: Row) -> Section:
     title = reader.corpora[output["corpus"]]["label_title"]
-    rows = [
+    rows: list[Row] = [
         row
         | {
             "predicted_label_href": reader.examples(
