@@ -54,6 +54,8 @@ def errors(results):
     cells = top.category + " " + (1000 * top.importance).map("{:.1f}".format)
     show("Table 2", pd.DataFrame({task: list(column) for task, column in cells.groupby(top.task)}))
     show("Correlations", results.correlations.round(3))
+    show("Trends", results.mfe_correlations.drop(columns=["measure", "ordinal", "reason"]).round(3))
+    show("Costs", results.morphology_by_language.sort_values(["task", "points"], ascending=False).round(2))
     within = [gaps[name][ALL_TEAMS].max() <= tolerance for name, tolerance in TOLERANCES.items()]
     return all(within) and correlation >= LEAST_CORRELATION
 
