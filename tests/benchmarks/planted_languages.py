@@ -1,4 +1,4 @@
-"""Which measure of morphology compares across languages: the table of docs/reproduction.md, in Markdown.
+"""Which measure of morphology compares across languages: docs/reproduction.md quotes this table.
 
 python tests/benchmarks/planted_languages.py [RUNS]
 

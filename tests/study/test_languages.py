@@ -8,7 +8,8 @@ import pytest
 from scipy import stats
 
 from lingblame.analysis.study.families import family_of
-from lingblame.analysis.study.languages import mfe_correlations, morphology_costs
+from lingblame.analysis.study.language_findings import _complexity
+from lingblame.analysis.study.languages import TITLES, mfe_correlations, morphology_costs
 from lingblame.stats.grouped import grouped_correlation, grouped_mean
 from support.mirror import expected
 from support.planted_languages import POINTS, measure
@@ -62,6 +63,23 @@ def test_p_values_are_adjusted_for_the_number_of_measures():
     points = {name: languages(mfe, random.normal(size=25)) for name in ("corrected_gain", "gain_beyond_pos")}
     first = mfe_correlations({"delta_f1": languages(mfe, mfe + random.normal(0, 2, 25)), **points}).iloc[0]
     assert first.p_adjusted == pytest.approx(3 * first.p_value)
+
+
+@pytest.mark.parametrize(
+    ("slope", "wording"),
+    [
+        (0, "shows no clear link"),
+        (0.25, "may rise .* the 11 measures"),
+        (2, "rises with"),
+        (-2, "falls with"),
+    ],
+)
+def test_a_trend_is_stated_as_firmly_as_it_holds(slope, wording):
+    random = np.random.default_rng(0)
+    mfe, noise = random.uniform(3, 9, 25), random.normal(size=25)
+    points = {name: languages(mfe, noise + slope * mfe * (name == "morphology_points")) for name in TITLES}
+    cost, _ = _complexity(mfe_correlations(points).set_index("measure"))
+    assert re.match(f"the cost of morphology {wording}", cost.text)
 
 
 @pytest.mark.parametrize(

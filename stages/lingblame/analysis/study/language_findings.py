@@ -72,11 +72,13 @@ def _costs(costs: pd.DataFrame) -> Iterator[Finding]:
     among = f"of {counted(len(tested), 'language')}"
     costly, easier = (tested[tested["verdict"] == verdict] for verdict in (COSTS, EASIER))
     if len(costly):
-        text = f"morphology costs points in {len(costly)} {among}, beyond the other causes: {_named(costly)}."
+        text = f"morphology clearly costs points in {len(costly)} {among}, beyond the other causes: "
+        text += f"{_named(costly)}."
     else:
         estimates = "The estimates are" if len(tested) <= _MOST_WITH_FIGURES else "The highest estimates are"
         highest = _named(tested.nlargest(_MOST_WITH_FIGURES, "points"))
         text = f"in none {among} does morphology clearly cost points. {estimates} {highest}."
+    text += " The cost is measured against the commonest form of each part of speech, which may be hard too."
     if bare := costs["language_name"][costs["verdict"] == NO_FEATS].tolist():
         text += f" {listed(sorted(bare))} cannot be judged without annotated FEATS."
     yield Finding(_KIND, text, topic="morphology")
@@ -113,11 +115,18 @@ def _complexity(trends: pd.DataFrame) -> Iterator[Finding]:
     )
     clear = [row for row in (direct, whole) if row["holds"]]
     for row in clear or [row for row in (direct,) if pd.notna(row["p_value"])]:
-        verb = ("rises with" if row["r"] > 0 else "falls with") if row["holds"] else "shows no clear link to"
-        comma = "," * ("," in row["title"])
-        text = (
-            f"the {row['title']}{comma} {verb} a language's morphological complexity, MFE ({_support(row)})."
-        )
+        subject = f"the {row['title']}{',' * (',' in row['title'])}"
+        mfe, change = "a language's morphological complexity, MFE", "rise" if row["r"] > 0 else "fall"
+        if row["holds"]:
+            text = f"{subject} {change}s with {mfe} ({_support(row)})."
+        elif row["p_value"] <= ALPHA:
+            tested = counted(int(trends["p_value"].count()), "measure")
+            text = (
+                f"{subject} may {change} with {mfe}, but that is not significant after adjusting for the "
+                f"{tested} that were tested ({_support(row)})."
+            )
+        else:
+            text = f"{subject} shows no clear link to {mfe} ({_support(row)})."
         yield _trend_finding(text, row)
     if pd.notna(paper["p_value"]):
         if paper["holds"]:
