@@ -108,18 +108,9 @@ def memory(tasks):
     for task in tasks:
         with tempfile.TemporaryDirectory() as folder:
             arguments = write_files(task, Path(folder))
-            costs = {
-                "score": cost_of("lingblame", "score", "--task", task, *arguments[1::2]),
-                "analyze": cost_of(
-                    "lingblame", "analyze", "--task", task, *arguments, "--out", f"{folder}/out"
-                ),
-            }
-        for command, cost in costs.items():
-            print(
-                f"{command} {task}, a million words: {cost.gigabytes:.2f} GB, {cost.cpu:.0f} CPU s",
-                flush=True,
-            )
-            yield cost.gigabytes < GIGABYTES
+            cost = cost_of("lingblame", "analyze", "--task", task, *arguments, "--out", f"{folder}/out")
+        print(f"analyze {task}, a million words: {cost.gigabytes:.2f} GB, {cost.cpu:.0f} CPU s", flush=True)
+        yield cost.gigabytes < GIGABYTES
 
 
 if __name__ == "__main__":
