@@ -110,7 +110,7 @@ def _commonest(values: Column, most: int) -> tuple[Ints, list[str | float | bool
 def _value_terms(column: str, name: str, use: ColumnUse, values: list[str | float | bool]) -> Iterator[Term]:
     cause = use.cause
     phrases = [cause.reference, cause.exposed if len(cause.levels) == 2 else ""] if cause else []
-    known = dict(zip(cause.levels if cause else (), phrases, strict=False))
+    known = dict(zip(cause.levels if cause else (), phrases, strict=False)) | dict(use.phrases)
     for value in values:
         shown = str(value).lower() if isinstance(value, bool) else str(value)
         kind: Literal["label", "context"] = "label" if column == "label" else "context"
