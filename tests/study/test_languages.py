@@ -69,7 +69,7 @@ def test_p_values_are_adjusted_for_the_number_of_measures():
     ("slope", "wording"),
     [
         (0, "shows no clear link"),
-        (0.25, "may rise .* the 11 measures"),
+        (0.15, "may rise .* the 11 measures"),
         (2, "rises with"),
         (-2, "falls with"),
     ],
