@@ -4,7 +4,8 @@ The compiler's own vector loops handle up to 31 leftover columns one by one, and
 smaller than that. These read a whole vector past the range's last column and mask it, so a table needs
 `PADDING` spare columns. They are written in LLVM's portable vector types, and run on any processor.
 
-Each range `start:end` must hold a column.
+Each range `start:end` must hold a column. After an edit here, touch `kernel.py`: numba renews a function's
+cached code only when that function's own file changes.
 """
 
 from collections.abc import Callable
