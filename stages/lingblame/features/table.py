@@ -1,5 +1,6 @@
 """The features of Table 1 (Bollmann and Søgaard 2021) for every word of a corpus."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -68,7 +69,8 @@ def extract_features(corpus: Corpus, vocabulary: Vocabulary) -> FeatureTable:
     features = []
     for index, word in enumerate(map(WordType._make, types)):
         try:
-            features.append([each for family in TYPE_FAMILIES for each in family.extract(word, vocabulary)])
+            found = (each for family in TYPE_FAMILIES for each in family.extract(word, vocabulary))
+            features.append(tuple(map(sys.intern, found)))
         except LingblameError as fault:
             raise corpus.error((word_type == index).argmax(), str(fault)) from None
     return FeatureTable.of_types(features, word_type, corpus.name)

@@ -25,6 +25,7 @@ _HEADER = re.compile(r"#\s*global\.columns\s*=(.*)")
 _COMMENT = re.compile(r"#([^=]+)=(.*)")
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:[ _]id\s*=(.*)|\s*)")
 _NUMBER = re.compile(r"[0-9]{1,9}")
+_BATCH_ROWS = 20_000
 
 
 def read_conllu(path: Path, name: str | None = None) -> Corpus:
@@ -45,11 +46,11 @@ def parse_conllu(text: Text, default_columns: tuple[str, ...] = COLUMNS, *, rest
     if not len(layout.rows):
         raise error_at(text.name, 1, "the file holds no sentence")
     line = layout.rows + 1
-    cells = "\t".join(map(text.lines.__getitem__, layout.rows.tolist())).split("\t")
+    cells = _split_rows(text, layout.rows, columns, () if len(layout.restarts) else ("ID",))
     unknown = ["_"] * len(line)
 
     def column(name: str) -> list[str]:
-        values = cells[columns.index(name) :: len(columns)] if name in columns else unknown
+        values = cells.get(name, unknown)
         # Editors leave spaces at the ends of lines, and `nsubj ` would silently be another relation.
         is_padded = name == columns[-1] and name not in _FREE_TEXT
         return [value.rstrip(" ") for value in values] if is_padded else values
@@ -146,6 +147,20 @@ def declared_columns(text: Text) -> tuple[str, ...] | None:
     return None
 
 
+def _split_rows(
+    text: Text, rows: Ints, columns: tuple[str, ...], unused: tuple[str, ...]
+) -> dict[str, list[str]]:
+    """A batch at a time, and equal values become one object: a string for each cell would fill the memory."""
+    found: dict[str, list[str]] = {name: [] for name in columns if name not in ("DEPS", "MISC", *unused)}
+    known: dict[str, str] = {}
+    for start in range(0, len(rows), _BATCH_ROWS):
+        cells = "\t".join(map(text.lines.__getitem__, rows[start : start + _BATCH_ROWS].tolist())).split("\t")
+        for name, column in found.items():
+            values = cells[columns.index(name) :: len(columns)]
+            column += map(known.setdefault, values, values)
+    return found
+
+
 def _restart_notes(name: str, lines: list[int]) -> tuple[str, ...]:
     text = f"{name}: word IDs start again at 1 with no blank line before them"
     reading = "as in the official scorer, the sentence goes on"
@@ -159,8 +174,8 @@ def _cut_blocks(text: Text, ends: Ints, columns: tuple[str, ...]) -> list[Block]
 
 
 def _annotation(values: list[str]) -> Strings:
-    """An empty cell is `_`. Equal values become one object, which saves memory and compares quickly."""
-    return np.fromiter(map({"": "_"}.setdefault, values, values), object, len(values))
+    """An empty cell is `_`."""
+    return strings([value or "_" for value in values] if "" in values else values)
 
 
 def _parse_heads(name: str, values: list[str], line: Ints) -> Ints:

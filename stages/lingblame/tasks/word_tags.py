@@ -64,7 +64,8 @@ def _read_gold(column: str, files: Sequence[Input], outputs: Sequence[Input], op
             raise LingblameError(
                 f"{part.name}: {column.upper()} is _ throughout, so there is nothing to score"
             )
-    return concatenate(parts)
+    # The files' lines would take as much memory as all the columns.
+    return replace(concatenate(parts), blocks=())
 
 
 def _with_column(file: Input, column: str) -> Input:

@@ -10,7 +10,7 @@ MAX_KEYS = 32
 _MAX_LEVELS = 12
 _MIN_SENTENCES_EACH = 5
 # These have columns of their own, or repeat the sentence.
-_ELSEWHERE = re.compile(r"sent_id|document|segment|source|system|newpar.*|text(_.*)?|.*_text|translit")
+_ELSEWHERE = re.compile(r".*sent_id|document|segment|source|system|newpar.*|text(_.*)?|.*_text|translit")
 
 
 def _extract(context: Context) -> dict[str, WordColumn]:
