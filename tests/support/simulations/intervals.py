@@ -26,7 +26,8 @@ from support.labelled import real_gold
 from support.samples import input_of
 from support.simulations.errors import POOR, generator
 
-TEAMS = ("HIT-SCIR-18", "Stanford-18")
+TEAMS = ("HIT-SCIR-18", "Stanford-18", "Uppsala-18")
+"""A pair is the first two of these that the mirror has for a treebank."""
 PARSING = task_named("udp")
 LAS = PARSING.metric("las")
 
@@ -34,7 +35,8 @@ LAS = PARSING.metric("las")
 @cache
 def real_pair(treebank):
     gold, _, systems = real_gold(treebank)
-    return [udp.evaluate(gold, input_of(systems[name]), udp.ParsingOptions()) for name in TEAMS]
+    pair = [name for name in TEAMS if name in systems][:2]
+    return [udp.evaluate(gold, input_of(systems[name]), udp.ParsingOptions()) for name in pair]
 
 
 def _covers(metric, counts, resamples, truth):
