@@ -9,7 +9,7 @@ from lingblame.stats.intervals import score_intervals
 from lingblame.stats.metric import ratio_metric
 from lingblame.stats.multiplicity import holm, q_values
 from lingblame.stats.rates import rate_intervals
-from lingblame.stats.resampling import Resamples, percentile_interval
+from lingblame.stats.resampling import MAX_UNITS, Resamples, percentile_interval
 
 ERRORS = ratio_metric("errors", "errors", {"wrong": 100}, {"gold": 1}, higher_is_better=False)
 
@@ -92,3 +92,12 @@ def test_corrections_for_many_tests():
     p = np.random.default_rng(0).random(50) ** 3
     assert q_values(p) == pytest.approx(stats.false_discovery_control(p))
     assert holm(np.array([0.04, 0.01, 0.03, 0.6])) == pytest.approx([0.09, 0.04, 0.09, 0.6])
+
+
+def test_very_many_sentences_are_pooled_and_keep_their_interval():
+    right = np.random.default_rng(0).random((2 * MAX_UNITS + 7, 1)) < 0.3
+    resamples = Resamples(len(right), 400, 0)
+    assert resamples.units == MAX_UNITS
+    totals = resamples.totals(right * 1)
+    assert totals.mean() == pytest.approx(right.sum(), rel=0.002)
+    assert totals.std() == pytest.approx(np.sqrt(len(right) * right.var()), rel=0.1)

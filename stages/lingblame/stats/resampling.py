@@ -16,6 +16,8 @@ ALPHA = 0.05
 MIN_SENTENCES = 30
 MIN_UNITS = 4
 """Documents of equal size. With fewer, Student's t makes an interval too wide to say anything."""
+MAX_UNITS = 20_000
+"""More are pooled with their neighbours, which bounds time and memory and leaves the intervals as valid."""
 _CHUNK_CELLS = 100_000
 _MIN_CHUNK_ROWS = 16
 
@@ -33,7 +35,7 @@ class Resamples:
 
     @cached_property
     def units(self) -> int:
-        return self.sentences if self.unit is None else int(self.unit.max()) + 1
+        return min(self._unpooled, MAX_UNITS)
 
     def totals(self, values: Floats | Ints) -> Floats:
         """The column sums in each bootstrap sample."""
@@ -80,11 +82,16 @@ class Resamples:
         places = np.random.default_rng(derive_seed(self.seed, "stretch")).permutation(self.count)
         return np.asarray(np.sqrt(units / chdtri(units - 1, (places + 0.5) / self.count)))
 
+    @cached_property
+    def _unpooled(self) -> int:
+        return self.sentences if self.unit is None else int(self.unit.max()) + 1
+
     def _by_unit(self, values: Floats | Ints) -> Floats | Ints:
-        if self.unit is None:
+        if self.units == self.sentences and self.unit is None:
             return values
+        unit = np.arange(self.sentences) if self.unit is None else self.unit
         sums = np.zeros((self.units, values.shape[1]))
-        np.add.at(sums, self.unit, values)
+        np.add.at(sums, unit * self.units // self._unpooled, values)
         return sums
 
     @cached_property

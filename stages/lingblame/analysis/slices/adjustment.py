@@ -25,6 +25,8 @@ _PRIOR_PRECISION = 1 / 4
 _TOLERANCE = 0.01
 # A contrast that the causes reproduce this closely cannot be told from them.
 _MIN_OWN_SHARE = 0.1
+# Of units times slices, in each of several dense arrays.
+_CHUNK_CELLS = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -67,24 +69,28 @@ class Adjustment:
         fully here, since the cost is that in this text. A slice that the causes reproduce has next to none.
         """
         space, labelled = self.space, self.errors.labelled
-        members, pattern, unit = space.slices.incidence[index], space.clusters.pattern, space.unit
+        pattern, unit = space.clusters.pattern, space.unit
         variance, residual = self._variance * labelled, self.residuals.value * labelled
-        sums = (members @ self._summed(pattern, variance)).toarray()
-        fits = np.linalg.solve(self._hessian(variance), sums.T)
-        information = sums[:, 0] - np.sum(sums * fits.T, axis=1)
+        hessian, by_pattern = self._hessian(variance), self._summed(pattern, variance)
+        variances, residuals = (csr_array((each, (unit, pattern))) for each in (variance, residual))
+        residuals_by_term = self._summed(unit, residual)
 
-        def by_unit(values: Floats) -> Floats:
-            """Shape (units, slices): the values times each slice's marks, less their fit by the causes."""
-            own = csr_array((values, (unit, pattern))) @ members.T
-            return np.asarray(own.toarray() - self._summed(unit, values) @ fits)
+        def excess(members: csr_array) -> Floats:
+            sums = (members @ by_pattern).toarray()
+            fits = np.linalg.solve(hessian, sums.T)
+            information = sums[:, 0] - np.sum(sums * fits.T, axis=1)
+            # Shape (units, slices): the residuals times each slice's marks, less their fit by the causes.
+            scores = (residuals @ members.T).toarray() - residuals_by_term @ fits
+            scale = np.where(information >= _MIN_OWN_SHARE * sums[:, 0], ratio(sums[:, 0], information), 1)
+            sizes = (variances @ members.T).toarray()
+            deviations = scores - scores.sum(axis=0) * ratio(sizes, sums[:, 0])
+            units = np.maximum(ratio(sums[:, 0] ** 2, np.sum(sizes**2, axis=0)), 2)
+            spread = np.sqrt(np.sum(deviations**2, axis=0) * units / (units - 1))
+            return np.asarray(scale * [scores.sum(axis=0), spread * stdtrit(units - 1, 1 - ALPHA / 2)])
 
-        scores = by_unit(residual)
-        scale = np.where(information >= _MIN_OWN_SHARE * sums[:, 0], ratio(sums[:, 0], information), 1)
-        sizes = (csr_array((variance, (unit, pattern))) @ members.T).toarray()
-        deviations = scores - scores.sum(axis=0) * ratio(sizes, sums[:, 0])
-        units = np.maximum(ratio(sums[:, 0] ** 2, np.sum(sizes**2, axis=0)), 2)
-        spread = np.sqrt(np.sum(deviations**2, axis=0) * units / (units - 1))
-        return scale * scores.sum(axis=0), scale * spread * stdtrit(units - 1, 1 - ALPHA / 2)
+        chunks = np.array_split(index, min(len(index), 1 + len(index) * variances.shape[0] // _CHUNK_CELLS))
+        errors, margin = np.hstack([excess(space.slices.incidence[chunk]) for chunk in chunks])
+        return errors, margin
 
     @cached_property
     def _expected(self) -> Floats:
