@@ -1,6 +1,6 @@
 """CPU time to read and score a pair of files, beside seqeval and UD's scorer; and memory for a million words.
 
-python tests/benchmarks/tagging_speed.py [speed] [memory [TASK ...]]
+python tests/benchmarks/tagging_speed.py [speed] [score] [analyze] [TASK ...]
 """
 
 import io
@@ -16,13 +16,12 @@ from udtools import udeval
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from lingblame.formats.conllu import read_conllu
 from lingblame.tasks.registry import task_named
+from support.memory import WORDS, asked_for, fits
 from support.mirror import mirror_path
 from support.scoring import evaluate, judge, read_gold
-from support.timing import cost_of, respelt
+from support.timing import respelt
 
 REPEATS = 9
-WORDS = 1_000_000
-GIGABYTES = 2
 PAIRS = {
     "ner": ("ner/masakhaner2-kin", "gold.txt", "afroxlmr.txt"),
     "feats": ("tagging/conll18-hu_szeged", "gold.conllu", "Stanford-18.conllu"),
@@ -85,7 +84,7 @@ def grown(task, text, copies):
 
 
 def write_files(task, folder):
-    """Return the arguments that name them."""
+    """Return gold and any output."""
     source = "feats" if task == "table" else task
     pair, paths = texts(source), [folder / "gold.txt", folder / "system.txt"]
     evaluation = judge(source, *pair)
@@ -93,7 +92,7 @@ def write_files(task, folder):
     for path, text in zip(paths, pair, strict=True):
         path.write_text(grown(source, text, copies))
     if task != "table":
-        return ["--gold", paths[0], "--system", paths[1]]
+        return paths
     words, outcomes = read_conllu(paths[0]), evaluation.wrong.tolist() * copies
     rows = zip(
         words.sentence.tolist(), words.form, words.lemma, words.upos, words.feats, outcomes, strict=True
@@ -101,20 +100,16 @@ def write_files(task, folder):
     with (folder / "table.tsv").open("w") as table:
         table.write("sentence\tform\tlemma\tupos\tfeats\tis_error\n")
         table.writelines("\t".join(map(str, row)) + "\n" for row in rows)
-    return ["--gold", folder / "table.tsv"]
+    return [folder / "table.tsv"]
 
 
-def memory(tasks):
+def memory(commands, tasks):
     for task in tasks:
         with tempfile.TemporaryDirectory() as folder:
-            arguments = write_files(task, Path(folder))
-            cost = cost_of("lingblame", "analyze", "--task", task, *arguments, "--out", f"{folder}/out")
-        print(f"analyze {task}, a million words: {cost.gigabytes:.2f} GB, {cost.cpu:.0f} CPU s", flush=True)
-        yield cost.gigabytes < GIGABYTES
+            yield from fits(commands, task, write_files(task, Path(folder)))
 
 
 if __name__ == "__main__":
-    asked = sys.argv[1:] or ["speed", "memory"]
-    tasks = [each for each in asked if each not in ("speed", "memory")] or [*PAIRS, "table"]
-    met = [*(speed() if "speed" in asked else ()), *(memory(tasks) if "memory" in asked else ())]
+    is_timed, *measured = asked_for(sys.argv[1:], [*PAIRS, "table"])
+    met = [*(speed() if is_timed else ()), *memory(*measured)]
     sys.exit(not all(met))

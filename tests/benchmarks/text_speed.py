@@ -1,6 +1,6 @@
 """CPU time to read and score transcripts, beside jiwer; and memory for a million words of running text.
 
-python tests/benchmarks/text_speed.py [speed] [memory [TASK ...]]
+python tests/benchmarks/text_speed.py [speed] [score] [analyze] [TASK ...]
 """
 
 import csv
@@ -16,13 +16,11 @@ from pathlib import Path
 import jiwer
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
+from support.memory import WORDS, asked_for, fits
 from support.mirror import mirror_path
 from support.texts import scores
-from support.timing import cost_of
 
 REPEATS = 7
-WORDS = 1_000_000
-GIGABYTES = 2
 TASKS = ("asr", "translation", "mqm", "esa")
 TRANSCRIPTS = (
     "commonvoice_tr/whisper_small",
@@ -123,20 +121,16 @@ def esa_files():
     return {"gold.csv": table.getvalue(), "GPT-4.txt": "".join(respelt(text, copy) for copy in copies)}
 
 
-def memory(tasks):
+def memory(commands, tasks):
     for task in tasks:
         with tempfile.TemporaryDirectory() as folder:
             files = globals()[f"{task}_files"]()
             for name, text in files.items():
                 Path(folder, name).write_text(text, encoding="utf-8")
-            named = [each for pair in zip(("--gold", "--system"), files, strict=False) for each in pair]
-            cost = cost_of("lingblame", "analyze", "--task", task, *named, "--out", "out", cwd=folder)
-        print(f"analyze {task}, a million words: {cost.gigabytes:.2f} GB, {cost.cpu:.0f} CPU s", flush=True)
-        yield cost.gigabytes < GIGABYTES
+            yield from fits(commands, task, [Path(folder, name) for name in files])
 
 
 if __name__ == "__main__":
-    asked = sys.argv[1:] or ["speed", "memory"]
-    tasks = [each for each in asked if each in TASKS] or TASKS
-    met = [*(speed() if "speed" in asked else ()), *(memory(tasks) if "memory" in asked else ())]
+    is_timed, *measured = asked_for(sys.argv[1:], TASKS)
+    met = [*(speed() if is_timed else ()), *memory(*measured)]
     sys.exit(not all(met))
