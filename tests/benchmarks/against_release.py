@@ -4,6 +4,7 @@ python tests/benchmarks/against_release.py [toy] [study]
 
 `toy` is two outputs of the example files. `study` is the parsing part of bollmann2021 in the mirror.
 Each version first runs the toy once, which compiles its kernels. Wall times need two idle cores.
+It also names the release's tables and views that have lost or changed a row, at six decimals.
 """
 
 import os
@@ -15,6 +16,8 @@ import tempfile
 import time
 from collections import Counter
 from pathlib import Path
+
+import duckdb
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from support.workspace import EXAMPLES, ROOT, run, start_repro
@@ -70,6 +73,20 @@ def measure(case, version, folder, environment):
     return seconds.total(), megabytes
 
 
+def changed_rows(before, now):
+    """For each table and view of the earlier database: its rows, and those that the later one lacks."""
+    with duckdb.connect(before, read_only=True) as old, duckdb.connect(now, read_only=True) as new:
+        for (name,) in old.sql("SHOW TABLES").fetchall():
+            table = old.table(name)
+            columns = ", ".join(
+                f'round("{column}", 6)' if str(kind) == "DOUBLE" else f'"{column}"'
+                for column, kind in zip(table.columns, table.types, strict=True)
+            )
+            query = f"SELECT hash({columns}) AS row FROM {name}"
+            hashes = [each.sql(query).df()["row"] for each in (old, new)]
+            yield name, len(hashes[0]), (~hashes[0].isin(hashes[1])).sum()
+
+
 if __name__ == "__main__":
     met = []
     with tempfile.TemporaryDirectory() as name:
@@ -93,5 +110,9 @@ if __name__ == "__main__":
                 for version, environment in versions.items()
             )
             print(f"{case}: {now / before:.2f} of the time (target {TARGETS[case]})", flush=True)
+            databases = (scratch / f"{case}-{version}/data/results.duckdb" for version in versions)
+            for table, rows, changed in changed_rows(*databases):
+                if changed:
+                    print(f"{table}: {changed:,} of {rows:,} rows differ")
             met.append(now <= TARGETS[case] * before and megabytes <= MOST_MEGABYTES)
     sys.exit(not all(met))

@@ -60,7 +60,7 @@ def test_the_tutorial_finds_what_was_planted(tmp_path):
     summary, budget, words, idea = follow("docs/tutorial.md", tmp_path)
     assert all(text in summary for text in ("Case=Dat", "Case=Gen"))
     assert all(cause in budget for cause in ("morphology", "floor", "overlap"))
-    assert len(words.splitlines()) == 2 + 5
+    assert len(words.strip().splitlines()) == 2 + 5
     (late,) = open_results(tmp_path / "out/idea").hypotheses.itertuples()
     assert late.low < 0 < late.high
     assert str(late.tokens) in idea
