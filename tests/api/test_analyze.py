@@ -105,11 +105,12 @@ corpora:
     )
     direct = all_tables(results)
     assert len(results.hypotheses) == 2
-    # A study also records its files among the parameters, and measures its treebank.
+    # A study also records its files among the parameters, measures its treebank, and lists no unused extra.
     assert {name for name in staged if staged[name] != direct[name]} == {
         "parameters",
         "splits",
         "encoding_measures",
+        "versions",
     }
 
 

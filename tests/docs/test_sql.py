@@ -28,6 +28,10 @@ corpora:
     language: qaa
     gold: examples/udp/gold.conllu
     systems: {one: &b examples/udp/system-b.conllu, two: *b, three: *b}
+  unequal:
+    language: qaa
+    gold: examples/udp/gold.conllu
+    systems: {flawless: examples/udp/gold.conllu, faulty: *b}
 parsers:
   transition: {beam: 1, epochs: 1}
 classifier: {trees: 5}

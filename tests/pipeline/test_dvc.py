@@ -11,8 +11,8 @@ import pytest
 from lingblame import open_results
 from support.workspace import ROOT, all_tables, commit, edit, make_workspace, repro, run
 
-GIVEN = """\
-  given:
+SUPPLIED = """\
+  supplied:
     language: qaa
     gold: examples/udp/gold.conllu
     systems:
@@ -20,7 +20,7 @@ GIVEN = """\
 """
 PARAMS = f"""\
 corpora:
-{GIVEN}\
+{SUPPLIED}\
   trained:
     language: qaa
     train: examples/treebank.conllu
@@ -60,14 +60,14 @@ def results(workspace):
 def test_the_study_leaves_its_outputs_and_no_machine_path(workspace):
     rates = results(workspace).sql("SELECT corpus, system, parser, encoding FROM error_rates ORDER BY ALL")
     assert rates.fillna("").values.tolist() == [
-        ["given", "a", "", "orig"],
+        ["supplied", "a", "", "orig"],
         ["trained", "a", "", "orig"],
         ["trained", "b", "", "orig"],
         ["trained", "transition", "transition", "orig"],
         ["trained", "transition_prep", "transition", "prep"],
     ]
     assert (workspace / "reports/index.html").is_file()
-    assert json.loads((workspace / "reports/metrics.json").read_text())["given"]["a"]["las"] == 92.19
+    assert json.loads((workspace / "reports/metrics.json").read_text())["supplied"]["a"]["las"] == 92.19
     for path in [workspace / "dvc.lock", *workspace.glob("data/plan/**/*.json")]:
         assert str(workspace.parents[1]) not in path.read_text()
         assert sys.prefix not in path.read_text()
@@ -117,7 +117,7 @@ def test_an_edited_output_reruns_its_group_alone_and_shows_in_metrics_diff_while
         assert results(workspace).sql(query)["errors"].tolist() == [0]
     rows = [line.split() for line in run("dvc", "metrics", "diff", cwd=workspace).stdout.splitlines()]
     assert ["reports/metrics.json", "trained.b.las", "92.19", "100.0", "7.81"] in rows
-    assert not any("given" in " ".join(row) for row in rows)
+    assert not any("supplied" in " ".join(row) for row in rows)
 
 
 @pytest.mark.parametrize(
@@ -135,7 +135,7 @@ def test_a_fault_stops_with_one_message_and_spares_the_database(workspace, file,
     failure = run("dvc", "repro", cwd=workspace, check=False)
     assert failure.returncode
     assert failure.stderr.count("lingblame: error: ") == 1
-    assert f"lingblame: error: {message}" in failure.stderr
+    assert message in failure.stderr.partition("lingblame: error: ")[2]
     assert "Traceback" not in failure.stderr
     assert (workspace / "data/results.duckdb").read_bytes() == database
     assert not list(workspace.glob("data/**/.draft-*"))
@@ -144,9 +144,9 @@ def test_a_fault_stops_with_one_message_and_spares_the_database(workspace, file,
 
 
 def test_a_removed_corpus_leaves_the_database_and_a_new_system_retrains_no_parser(workspace):
-    edit(workspace / "params.yaml", GIVEN, "")
+    edit(workspace / "params.yaml", SUPPLIED, "")
     edit(workspace / "params.yaml", "parsers:", "      c: b.conllu\nparsers:")
     assert not [stage for stage in repro(workspace) if stage.startswith(("convert", "parse"))]
     tables = all_tables(workspace / "data/results.duckdb")
-    assert [name for name, rows in tables.items() if ",given," in rows or "corpora.given" in rows] == []
+    assert [name for name, rows in tables.items() if ",supplied," in rows or "corpora.supplied" in rows] == []
     assert ",trained,c," in tables["outcomes"]
