@@ -24,7 +24,7 @@ def analyse(diagnosis: Diagnosis) -> Tables:
     frames = ((name, _intervals(diagnosis, each.evaluation)) for name, each in corpus.outputs.items())
     return {
         "score_intervals": stack(frames, "system"),
-        "resampling": [{"unit": unit_name(corpus), "units": diagnosis.resamples.units}],
+        "resampling": [{"unit": unit_name(corpus), "units": diagnosis.resamples.unpooled_units}],
         "notes": _too_few_documents(diagnosis),
         **findings_table(_forced_errors(diagnosis)),
     }

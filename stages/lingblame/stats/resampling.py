@@ -35,7 +35,7 @@ class Resamples:
 
     @cached_property
     def units(self) -> int:
-        return min(self._unpooled, MAX_UNITS)
+        return min(self.unpooled_units, MAX_UNITS)
 
     def totals(self, values: Floats | Ints) -> Floats:
         """The column sums in each bootstrap sample."""
@@ -83,7 +83,7 @@ class Resamples:
         return np.asarray(np.sqrt(units / chdtri(units - 1, (places + 0.5) / self.count)))
 
     @cached_property
-    def _unpooled(self) -> int:
+    def unpooled_units(self) -> int:
         return self.sentences if self.unit is None else int(self.unit.max()) + 1
 
     def _by_unit(self, values: Floats | Ints) -> Floats | Ints:
@@ -91,7 +91,7 @@ class Resamples:
             return values
         unit = np.arange(self.sentences) if self.unit is None else self.unit
         sums = np.zeros((self.units, values.shape[1]))
-        np.add.at(sums, unit * self.units // self._unpooled, values)
+        np.add.at(sums, unit * self.units // self.unpooled_units, values)
         return sums
 
     @cached_property
