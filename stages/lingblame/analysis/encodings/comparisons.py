@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from lingblame.analysis.diagnosis import Diagnosis
+from lingblame.analysis.encodings.terms import OWN_GOLD, SHARED_ARCS, WAY_BACK
 from lingblame.analysis.evaluated import EvaluatedCorpus, Output, Seeds
 from lingblame.arrays import Bools
 from lingblame.schemes.names import ORIGINAL
@@ -14,10 +15,6 @@ from lingblame.stats.multiplicity import holm
 from lingblame.stats.resampled_scores import ResampledScores
 from lingblame.stats.seed_groups import compare_groups
 from lingblame.tasks.evaluation import Evaluation, accuracy_counts
-
-WAY_BACK, SHARED_ARCS, OWN_GOLD = "way_back", "shared_arcs", "own_gold"
-METRICS = {WAY_BACK: "las", SHARED_ARCS: "uas", OWN_GOLD: "las"}
-"""What each comparison is judged by. Two schemes may share many heads and hardly a label."""
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,6 @@ import numpy as np
 from lingblame.analysis.diagnosis import Diagnosis
 from lingblame.analysis.encodings.causes import cause_rows
 from lingblame.analysis.encodings.comparisons import (
-    METRICS,
-    SHARED_ARCS,
-    WAY_BACK,
     Comparison,
     Comparisons,
     compare_encodings,
@@ -17,6 +14,7 @@ from lingblame.analysis.encodings.comparisons import (
 )
 from lingblame.analysis.encodings.findings import Effects
 from lingblame.analysis.encodings.recommendation import candidate_of, recommend
+from lingblame.analysis.encodings.terms import METRICS, SHARED_ARCS, WAY_BACK
 from lingblame.analysis.evaluated import Output, Seeds
 from lingblame.analysis.findings import findings_table
 from lingblame.analysis.slices.differences import differing_slices

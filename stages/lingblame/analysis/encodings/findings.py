@@ -9,8 +9,7 @@ from typing import Any
 import pandas as pd
 
 from lingblame.analysis.encodings.causes import TREE_CAUSES
-from lingblame.analysis.encodings.comparisons import METRICS, OWN_GOLD, SHARED_ARCS, WAY_BACK
-from lingblame.analysis.encodings.recommendation import GAIN
+from lingblame.analysis.encodings.terms import GAIN, KIND, METRICS, OWN_GOLD, SHARED_ARCS, WAY_BACK, signed
 from lingblame.analysis.evaluated import Seeds
 from lingblame.analysis.findings import Finding
 from lingblame.analysis.slices.findings import difference_findings
@@ -20,11 +19,6 @@ from lingblame.stats.resampling import ALPHA
 from lingblame.wording import counted, interval, listed
 
 Row = dict[str, Any]
-KIND = "encoding"
-
-
-def signed(points: float) -> str:
-    return f"{points:+z.2f}"
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtr
 
-from lingblame.analysis.encodings.findings import KIND
+from lingblame.analysis.encodings.terms import KIND
 from lingblame.analysis.findings import Finding
 from lingblame.analysis.study.correlations import encoding_regressions
 from lingblame.stats.multiplicity import holm

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lingblame.analysis.encodings.terms import GAIN, NO_CLEAR_GAIN
 from lingblame.schemes.names import ORIGINAL
 from lingblame.stats.resampled_scores import ResampledScores
 from lingblame.stats.resampling import percentile_interval
 from lingblame.stats.seed_groups import Groups, compare_groups, seed_spread
-
-GAIN, NO_CLEAR_GAIN = "gain", "no clear gain"
 
 
 @dataclass(frozen=True)

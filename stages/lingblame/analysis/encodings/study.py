@@ -8,10 +8,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtr, stdtrit
 
-from lingblame.analysis.encodings.comparisons import METRICS, OWN_GOLD, SHARED_ARCS, WAY_BACK
-from lingblame.analysis.encodings.findings import KIND, signed
 from lingblame.analysis.encodings.predictors import contrast_findings, contrasts, regression_findings
-from lingblame.analysis.encodings.recommendation import GAIN
+from lingblame.analysis.encodings.terms import GAIN, KIND, METRICS, OWN_GOLD, SHARED_ARCS, WAY_BACK, signed
 from lingblame.analysis.findings import Finding, findings_table
 from lingblame.analysis.study.view import StudyView
 from lingblame.schemes.names import ORIGINAL
