@@ -3,7 +3,6 @@
 import json
 import re
 import zlib
-from base64 import b64decode
 
 import numpy as np
 import pytest
@@ -13,7 +12,7 @@ from lingblame.report.addresses import slug
 from lingblame.report.export import to_latex
 from lingblame.report.latex import TEXT_WIDTH
 from lingblame.report.notes import folded
-from lingblame.report.packing import packed
+from lingblame.report.packing import as_text, packed
 from lingblame.report.pdf import in_fixed_order
 from lingblame.report.reader import conjuncts
 from lingblame.report.sections.languages import letter_values
@@ -84,9 +83,27 @@ def test_only_a_plain_conjunction_is_split(condition, parts):
     assert conjuncts(condition) == parts
 
 
-def test_an_array_is_packed_lowest_bytes_first():
-    head, _, tail = zlib.decompress(b64decode(packed({"a": np.array([1, 258])}))).partition(b"\0")
-    assert (json.loads(head), tail) == ({"a": {"#array": [0, 2, 2]}}, bytes([1, 2, 0, 1]))
+def bytes_of(text):
+    digits = [chr(code) for code in range(40, 127) if chr(code) not in "<\\"]
+    groups = (text[start : start + 5] for start in range(1, len(text), 5))
+    numbers = (sum(digits.index(digit) * 85**place for place, digit in enumerate(each)) for each in groups)
+    content = b"".join(number.to_bytes(4, "little") for number in numbers)
+    return content[: len(content) - int(text[0])]
+
+
+@pytest.mark.parametrize("content", [b"", b"\xff" * 4, b"\0", bytes(range(255))], ids=len)
+def test_bytes_come_back_from_their_text(content):
+    assert bytes_of(as_text(content)) == content
+
+
+def test_wide_numbers_are_packed_lowest_bytes_first_and_narrow_ones_share_bytes():
+    head, _, tail = zlib.decompress(bytes_of(packed([np.array([1, 258]), np.array([1, 2, 3])]))).partition(
+        b"\0"
+    )
+    assert (json.loads(head), tail) == (
+        [{"#array": [0, 2, 16]}, {"#array": [4, 3, 2]}],
+        bytes([1, 2, 0, 1, 0b111001, 0]),
+    )
 
 
 def test_a_finding_is_split_after_its_point():

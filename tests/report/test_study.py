@@ -46,7 +46,8 @@ def study(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
         results = run_in_process(folder)
-    write_site(results, folder / "reports", draw=True)
+        patch.setenv("LINGBLAME_WORKERS", "2")
+        write_site(results, folder / "reports", draw=True)
     return Report(folder / "reports", results)
 
 

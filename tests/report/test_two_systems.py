@@ -16,6 +16,7 @@ import lingblame
 from lingblame.cli.summary import print_summary
 from lingblame.report.addresses import examples, output_page
 from lingblame.report.charts import COLUMN, PAGE, POINTS_PER_PIXEL
+from lingblame.report.columnar import joined
 from lingblame.report.document import Table
 from lingblame.report.latex import TEXT_WIDTH
 from lingblame.report.metrics import write_plots
@@ -111,9 +112,9 @@ def test_a_table_drops_empty_columns_and_exports_all_rows(pair):
     row = {"error_rate": 0.99999, "error_rate_low": 0.5, "error_rate_high": 1.0, "reason": None}
     with open_reader(pair.results) as reader:
         layout = lay_out(Table("", "", "", "error_rate reason", [row] * 401), reader)
-    assert layout.html.splitlines() == ["<tr><td>&gt;99.9% <small>[50.0, 100.0]</small>"] * 401
+    assert joined(layout.html).splitlines() == ["<tr><td>&gt;99.9% [50.0, 100.0]"] * 401
     heading = "error_rate,error_rate_low,error_rate_high"
-    assert layout.csv.splitlines() == [heading] + ["0.99999,0.5,1.0"] * 401
+    assert joined(layout.csv).splitlines() == [heading] + ["0.99999,0.5,1"] * 401
 
 
 def test_the_terminal_says_what_the_first_screen_says(browser, pair, capsys):
@@ -166,7 +167,7 @@ def test_an_exported_pdf_looks_like_its_chart(browser, pair, exports, figure):
     printed = printing.pixels_of(exports / f"{figure}.pdf")
     browser.open(pair.folder / output_page("gold", "b"))
     script = """
-        return unpack(document.getElementById("page-data").textContent)
+        return pageData()
             .then(data => figures.toSVG(figures.specOf(data.figures[arguments[0]], data.stamp)));
     """
     drawn = browser.pixels(browser.run(script, figure), *printed.shape[:2])
@@ -317,8 +318,13 @@ def test_an_inner_page_makes_its_exports_on_a_click(browser, pair, exports, tmp_
     }
     assert "morphology" in ElementTree.fromstring(saved["svg"]).itertext()
     assert json.loads(saved["vl.json"]) == json.loads((exports / "budget.vl.json").read_bytes())
-    for suffix in ("csv", "tex"):
-        assert saved[suffix] == (exports / f"budget.{suffix}").read_bytes()
+    assert saved["tex"] == (exports / "budget.tex").read_bytes()
+    script = """
+        return pageData()
+            .then(data => Object.entries(data.exports).map(([name, text]) => [name, data.textOf(text)]));
+    """
+    paths = [*exports.glob("*.csv"), *exports.glob("*.tex")]
+    assert dict(browser.run(script)) == {path.name: path.read_text(encoding="utf-8") for path in paths}
 
 
 def test_a_tree_is_saved_as_svg_and_printed_alone_as_pdf(browser, pair, tmp_path):

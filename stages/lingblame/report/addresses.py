@@ -36,7 +36,7 @@ def examples(corpus: str, *conditions: str, **request: str | None) -> str:
     """The address of some sentences, on any page. `Corpus.find` in corpus.js lists the keys of a request."""
     parts = [f"#examples?corpus={slug(corpus)}"]
     parts += [f"{key}={_quoted(value)}" for key, value in request.items() if value is not None]
-    parts += [f"where={condition_key(each)}" for each in conditions]
+    parts += [f"where={condition_key(each)}" for each in dict.fromkeys(conditions)]
     return "&".join(parts)
 
 

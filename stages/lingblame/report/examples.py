@@ -10,28 +10,28 @@ import numpy as np
 import pandas as pd
 
 from lingblame.conditions import quote_name
-from lingblame.report.addresses import condition_key
 from lingblame.report.reader import Reader, grouped
 from lingblame.report.selections import Selections, as_columns
 
 Columns = Mapping[str, Any]
 
 
-def pack_corpus(reader: Reader, corpus: str) -> dict[str, Any]:
-    """Call it when all pages that link to the corpus's examples are made, as it holds their conditions."""
+def pack_corpus(reader: Reader, corpus: str, conditions: list[str]) -> dict[str, Any]:
+    """With the words that meet each of the conditions, which are those behind the pages' links."""
     about = reader.corpora[corpus]
     sentences, words = (reader.columns(f"example_{part}", corpus=corpus) for part in ("sentences", "words"))
     lengths = np.bincount(words.pop("sentence") - 1, minlength=about["sentences"])
     if about["example"] != "tree":
         words |= reader.columns("example_labels", corpus=corpus)
+    gold = _coded(words)
     return {
         **{key: about[key] for key in ("example", "label_title", "wrong_means")},
         "stamp": reader.stamp(corpus),
         "sentences": {"length": lengths, **{name: _listed(each) for name, each in sentences.items()}},
-        "words": _coded(words),
+        "words": gold,
         "trees": _trees(reader.columns("example_trees", corpus=corpus), int(lengths.sum())),
         "encodings": {row["system"]: row["encoding"] for row in reader.rows("outputs", corpus)},
-        **_departures(reader, corpus, Selections(reader, corpus, np.cumsum([0, *lengths]))),
+        **_departures(reader, corpus, Selections(reader, corpus, np.cumsum([0, *lengths]), conditions), gold),
         "own": _coded(reader.columns("example_output_words", corpus=corpus)),
         "extra": {
             name: {row["kind"]: [row["sentences"], row["errors"]] for row in rows}
@@ -40,29 +40,32 @@ def pack_corpus(reader: Reader, corpus: str) -> dict[str, Any]:
     }
 
 
-def _departures(reader: Reader, corpus: str, selections: Selections) -> Columns:
+def _departures(reader: Reader, corpus: str, selections: Selections, gold: Columns) -> Columns:
     """The words on which each output departs from gold, and those of them that each condition selects."""
     details = {row["name"]: row["title"] for row in reader.rows("example_details", corpus)}
     further = [f"{quote_name(name)} AS {quote_name(f'detail {name}')}" for name in details]
     rows = reader.columns("example_departures", [*further, *as_columns(selections.on_output)], corpus=corpus)
     slots = selections.slots_of(rows)
-    codes, systems = pd.factorize(rows["system"], sort=True)
-    order = np.lexsort((slots, codes))
-    rows, slots = {name: values[order] for name, values in rows.items()}, slots[order]
+    systems = pd.Index(list(selections.first_slots))
+    codes = systems.get_indexer(rows["system"])
+    cells = (slots - np.array([*selections.first_slots.values()], dtype=np.int64)[codes]) * len(
+        systems
+    ) + codes
+    # Outputs err alike, so word by word the rows compress best.
+    order = np.argsort(cells)
+    rows = {name: values[order] for name, values in rows.items() if name not in ("sentence", "position")}
     holds = [rows.pop(f"#{number}") for number in range(len(selections.on_output))]
-    bits = selections.bits(rows.pop("system"), slots, holds)
-    own_slots = np.split(slots, np.cumsum(np.bincount(codes))[:-1]) if len(systems) else []
-    del rows["sentence"], rows["position"]
+    departs = np.zeros(len(gold["form"]["codes"]) * len(systems), dtype=np.bool_)
+    departs[cells] = True
+    names, coded = rows.pop("system"), _coded(rows)
+    keys = {name: coded[name]["codes"] for name in ("is_error", "forced_by", "error_kind")}
+    keys |= {name: gold[name]["codes"][cells[order] // len(systems)] for name in ("upos", "feats")}
     return {
-        # Differences have fewer digits.
-        "departing": [
-            [system, np.diff(each, prepend=selections.first_slots[system])]
-            for system, each in zip(systems, own_slots, strict=True)
-        ],
-        "departures": _coded(rows),
+        **selections.pack(names, slots[order], holds, keys),
+        "first_slots": list(selections.first_slots.items()),
+        "departs": departs,
+        "departures": coded,
         "details": details,
-        "first_slots": selections.first_slots,
-        "conditions": {condition_key(text): {"text": text, **each} for text, each in bits},
     }
 
 

@@ -1,30 +1,50 @@
 """Tables as text for other programs. Whatever a cell holds, it stays text there."""
 
-import csv
-import io
 import json
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from typing import Any
 
+from lingblame.report.columnar import Text, between, joined
 from lingblame.report.latex import latex_table
 from lingblame.wording import visible
 
 _FORMULA = re.compile(r"[=+\-@\t\r].", re.DOTALL)
+_NEEDS_QUOTES = re.compile(r'[,"\r\n]')
 
 
 def to_csv(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
+    body = list(rows)
+    return joined(csv_text(columns, [[row[index] for row in body] for index in range(len(columns))]))
+
+
+def csv_text(
+    names: Sequence[str], columns: Sequence[Sequence[Any]], write: Callable[[float], str] = repr
+) -> Text:
     """Text that a spreadsheet would take for a formula gets a leading apostrophe."""
-    output = io.StringIO()
-    writer = csv.writer(output, lineterminator="\n")
-    for row in (columns, *rows):
-        cells = map(_plain, row)
-        writer.writerow(
-            "'" + cell if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in cells
+    # An empty line would be no row.
+    empty = '""' if len(names) == 1 else ""
+
+    def field(cell: Any) -> str:
+        if type(cell) is int:
+            return str(cell)
+        if isinstance(cell := _plain(cell), float):
+            return write(cell)
+        text = (
+            "'" + cell
+            if isinstance(cell, str) and _FORMULA.match(cell)
+            else ""
+            if cell is None
+            else str(cell)
         )
-    return output.getvalue()
+        return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text or empty
+
+    return [
+        ",".join(map(field, names)) + "\n",
+        between(",", [list(map(field, each)) for each in columns], "\n"),
+    ]
 
 
 def to_json(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
@@ -40,7 +60,7 @@ def to_latex(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
         [with_minus(display(cell)) if is_number else visible(display(cell)) for cell in cells]
         for cells, is_number in zip(values, numeric, strict=True)
     ]
-    return latex_table(list(map(visible, columns)), texts, numeric)
+    return joined(latex_table(list(map(visible, columns)), texts, numeric))
 
 
 def with_minus(number: str) -> str:

@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from heapq import nlargest
 
+from lingblame.report.columnar import Lines, Text, between
+
 TEXT_WIDTH = 455
 """In points."""
 
@@ -29,11 +31,12 @@ _ESCAPES = str.maketrans(
     | {"−": "$-$", "≤": r"$\leq$", "≥": r"$\geq$", "→": r"$\to$", "\u200b": r"\allowbreak{}"}
 )
 # Beyond what pdfLaTeX sets without further packages.
-_FOREIGN = re.compile(r"[^ -~À-ÏÑ-Ýß-ïñ-ýÿ-ăĆ-ďĒ-ėĚ-ĥĨ-ĭİıĴ-ľŁ-ňŌ-ťŨ-űŴ-žȘ-ț–—‘’“”…·±]+")
+_FOREIGN = re.compile(r"[^\0 -~À-ÏÑ-Ýß-ïñ-ýÿ-ăĆ-ďĒ-ėĚ-ĥĨ-ĭİıĴ-ľŁ-ňŌ-ťŨ-űŴ-žȘ-ț–—‘’“”…·±]+")
 _FOREIGN_MACRO = (
     "% pdfLaTeX prints a question mark for each letter that it lacks. XeLaTeX and LuaLaTeX print them all.\n"
     r"\providecommand{\foreignletters}[2]{\ifdefined\Umathchar#1\else#2\fi}"
 )
+_PIECE = re.compile(".{1,5}")
 _LONG_WORD = re.compile(r"[^\s\u200b]{10,}")
 
 
@@ -61,7 +64,7 @@ class _Column:
         return self.width if self.is_number else min(self.width, _NARROWEST_TEXT + _SMALL_GAP)
 
 
-def latex_table(headings: Sequence[str], columns: Sequence[Sequence[str]], numeric: Sequence[bool]) -> str:
+def latex_table(headings: Sequence[str], columns: Sequence[Sequence[str]], numeric: Sequence[bool]) -> Text:
     """A plain `tabular` if that fits. Otherwise the type gets smaller and text wraps.
 
     Columns that still do not fit go on in a further table, and a table that is longer than a page becomes
@@ -72,21 +75,17 @@ def latex_table(headings: Sequence[str], columns: Sequence[Sequence[str]], numer
         for heading, cells, is_number in zip(headings, columns, numeric, strict=True)
     ]
     plain = sum(_LARGEST_TYPE * max(each.ems, _ems(each.heading)) + _USUAL_GAP for each in table)
+    text: list[str | Lines] = []
     if plain <= TEXT_WIDTH:
-        text = _environment(table, [_escaped(each.heading) for each in table])
+        text += _environment(table, [_escaped(each.heading) for each in table])
     else:
-        parts = (_environment(part, list(map(_stacked, part))) for part in map(_wrapped, _parts(table)))
-        setting = (
-            rf"\fontsize{{{_SMALL_TYPE}}}{{11}}\selectfont\setlength{{\tabcolsep}}{{{_SMALL_GAP // 2}pt}}"
-        )
-        text = f"\\begingroup{setting}%\n" + "\\par\\medskip\n".join(parts) + "\\endgroup\n"
-    if not _FOREIGN.search(text.replace("\n", "")):
-        return text
-    lines = (
-        _FOREIGN.sub(lambda run: rf"\foreignletters{{{run[0]}}}{{{'?' * len(run[0])}}}", line)
-        for line in text.split("\n")
-    )
-    return "\n".join([_FOREIGN_MACRO + "%", *lines])
+        size = rf"\fontsize{{{_SMALL_TYPE}}}{{11}}\selectfont\setlength{{\tabcolsep}}{{{_SMALL_GAP // 2}pt}}"
+        for part in map(_wrapped, _parts(table)):
+            text += ["\\par\\medskip\n" if text else f"\\begingroup{size}%\n"]
+            text += _environment(part, list(map(_stacked, part)))
+        text += ["\\endgroup\n"]
+    words = "".join(map("".join, (headings, *(each.cells for each in table if not each.is_number))))
+    return [f"{_FOREIGN_MACRO}%\n", *text] if _FOREIGN.search(words.translate(_ESCAPES)) else text
 
 
 def _parts(table: list[_Column]) -> Iterator[list[_Column]]:
@@ -116,31 +115,40 @@ def _wrapped(part: list[_Column]) -> list[_Column]:
     ]
 
 
-def _environment(part: list[_Column], headings: list[str]) -> str:
+def _environment(part: list[_Column], headings: list[str]) -> Text:
     columns = [_cells(each, each.cells) for each in part]
     ending = r" \tabularnewline" if part[-1].wrapped_to else r" \\"
-    header, *rows = (" & ".join(row) + ending for row in (headings, *zip(*columns, strict=True)))
+    header = " & ".join(headings) + ending
     lines = sum(
         len(cell) * _SMALL_TYPE * 0.6 // each.wrapped_to
         for each in part
         if each.wrapped_to
         for cell in each.cells
     )
-    is_long = len(rows) + lines > _ROWS_ON_A_PAGE
+    is_long = len(columns[0]) + lines > _ROWS_ON_A_PAGE
     name = "longtable" if is_long else "tabular"
     alignment = "".join(
         f"p{{{each.wrapped_to}pt}}" if each.wrapped_to else "lr"[each.is_number] for each in part
     )
     top = [rf"\begin{{{name}}}{{{alignment}}}", r"\toprule", header, r"\midrule", *[r"\endhead"] * is_long]
-    return "\n".join([*top, *rows, r"\bottomrule", rf"\end{{{name}}}%", ""])
+    return [
+        "\n".join([*top, ""]),
+        between(" & ", columns, f"{ending}\n"),
+        f"\\bottomrule\n\\end{{{name}}}%\n",
+    ]
 
 
 def _cells(column: _Column, texts: Sequence[str]) -> list[str]:
     if not column.wrapped_to:
-        return _escaped("\0".join(texts)).split("\0") if texts else []
+        escaped = _escaped("\0".join(texts))
+        if column.is_number:
+            # Only a bracket that starts a row would be taken for an option.
+            escaped = escaped.replace(" {[}", " [").replace("{]}", "]")
+        return escaped.split("\0") if texts else []
 
     def breakable(word: re.Match[str]) -> str:
-        return "\u200b".join(word[0]) if _ems(word[0]) * _SMALL_TYPE > column.wrapped_to else word[0]
+        fits = _ems(word[0]) * _SMALL_TYPE <= column.wrapped_to
+        return word[0] if fits else "\u200b".join(_PIECE.findall(word[0]))
 
     return [r"\raggedright " + _escaped(_LONG_WORD.sub(breakable, text)) for text in texts]
 
@@ -154,7 +162,8 @@ def _stacked(column: _Column) -> str:
 
 
 def _escaped(text: str) -> str:
-    return text.translate(_ESCAPES).replace("--", "-{}-")
+    plain = text.translate(_ESCAPES).replace("--", "-{}-")
+    return _FOREIGN.sub(lambda run: rf"\foreignletters{{{run[0]}}}{{{'?' * len(run[0])}}}", plain)
 
 
 def _widest(cells: Sequence[str], is_number: bool) -> float:

@@ -20,6 +20,8 @@ _NAMED = re.compile(r"^-- name: (\w+)\n(.*?);$", re.MULTILINE | re.DOTALL)
 _TOKENS = re.compile(r"""'[^'\\]*'|"[^"]*"|[()]|(--|/\*|['$])""")
 
 Row = dict[str, Any]
+LINKED = ("corpus", "language_name", "system", "other")
+"""The columns for which `Reader.link` can have a page."""
 
 
 class Reader:

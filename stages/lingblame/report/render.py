@@ -2,10 +2,10 @@
 
 import json
 import re
-from base64 import b64encode
 from functools import cache
 from importlib.metadata import version
 from importlib.resources import files
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +16,10 @@ from lingblame.hashes import hash_bytes
 from lingblame.report import vega
 from lingblame.report.addresses import EXPORTS, FIRST_PAGE, examples_script, resolved, slug
 from lingblame.report.charts import Spec
-from lingblame.report.document import Page
+from lingblame.report.columnar import Pool, Text, joined
+from lingblame.report.document import Figure, Page
 from lingblame.report.examples import pack_corpus
-from lingblame.report.packing import COMPACT, packed
+from lingblame.report.packing import COMPACT, as_text, packed
 from lingblame.report.reader import Reader
 from lingblame.report.tables import Layout, lay_out
 from lingblame.wording import visible
@@ -32,60 +33,69 @@ class Site:
     def __init__(self, reader: Reader, folder: Path, *, draws: bool) -> None:
         """If it `draws`, the first page's figures are written as SVG and PDF."""
         self._reader, self._folder, self._draws = reader, folder, draws
-        self._charts: dict[str, Spec] = {}
+        self.charts: dict[str, Spec] = {}
 
     def write_page(self, page: Page) -> None:
-        """A page saves its exports on a click. Those of the first are also written as files."""
+        """A page saves its exports on a click. Those of the first are also written as files.
+
+        A study has hundreds of inner pages, so all that lies below their findings is packed.
+        """
         root, is_first = "../" * page.path.count("/"), page.path == FIRST_PAGE
         layouts = {table.name: lay_out(table, self._reader, root) for table in page.tables}
-        exports: dict[str, Any] = _table_exports(layouts, page.stamp)
+        pool, tables = Pool(), _table_exports(layouts, page.stamp)
+        exports = {name: pool.text(text) for name, text in tables.items()}
         if is_first:
-            written = exports | figure_exports(page, drawn=self._draws)
-            write_files(self._folder / EXPORTS, written)
-            exports |= {
-                name: b64encode(each).decode() for name, each in written.items() if isinstance(each, bytes)
-            }
-        blocks = template("blocks.html").module
-        bodies = {table.name: blocks.table_body(table, layouts[table.name]) for table in page.tables}  # type: ignore[attr-defined]
-        # A study has hundreds of inner pages, whose folded tables take far less room when packed.
-        folded = {
-            table.name: bodies.pop(table.name) for table in page.tables if table.folded and not is_first
+            figures = figure_exports(page, drawn=self._draws)
+            write_files(
+                self._folder / EXPORTS, {name: joined(text) for name, text in tables.items()} | figures
+            )
+            exports |= {name: [as_text(pdf)] for name, pdf in figures.items() if isinstance(pdf, bytes)}
+        rows = {name: layout.html for name, layout in layouts.items()}
+        shown = {name: joined(text) for name, text in rows.items()} if is_first else {}
+        draw = template("blocks.html").module.Section  # type: ignore[attr-defined]
+        sections = [draw(each, root, layouts, shown) for each in page.sections if each.content]
+        plain = len(sections) if is_first else 1
+        data: dict[str, Any] = {
+            "stamp": page.stamp,
+            "sections": "".join(sections[plain:]),
+            "rows": {name: pool.text(text) for name, text in rows.items() if name not in shown},
+            "exports": exports,
+            "figures": {figure.name: self._figure(figure, pool) for figure in page.figures},
         }
-        figures = {
-            figure.name: {
-                "chart": self._shared(figure.chart),
-                "width": figure.width,
-                "rows": vega.data_of(figure),
-            }
-            for figure in page.figures
-        }
-        data = packed({"stamp": page.stamp, "figures": figures, "tables": folded, "exports": exports})
-        html = template("index.html").render(page=page, root=root, bodies=bodies, data=data)
+        data["columns"] = pool.columns()
+        html = template("index.html").render(
+            page=page, root=root, sections=sections[:plain], data=packed(data)
+        )
         write_files(self._folder, {page.path: html})
 
-    def write_examples(self, corpus: str) -> None:
-        script = f'Corpus.receive("{slug(corpus)}", "{packed(pack_corpus(self._reader, corpus))}");\n'
+    def write_examples(self, corpus: str, conditions: list[str]) -> None:
+        data = packed(pack_corpus(self._reader, corpus, conditions))
+        script = f'Corpus.receive("{slug(corpus)}", "{data}");\n'
         write_files(self._folder, {examples_script(corpus): script})
 
     def write_assets(self) -> None:
         """Call it last, as the pages share their charts."""
         assets = files("lingblame.report").joinpath("templates", "assets").iterdir()
-        charts = json.dumps({"frame": vega.FRAME, "specs": self._charts}, **COMPACT)
+        charts = json.dumps({"frame": vega.FRAME, "specs": dict(sorted(self.charts.items()))}, **COMPACT)
         write_files(
             self._folder / "site",
             {asset.name: asset.read_bytes() for asset in assets if not asset.name.startswith(".")}
             | {"vega.js": vega.browser_script(), "charts.js": f"const charts = {charts};\n".encode()},
         )
 
-    def _shared(self, chart: Spec) -> str:
-        key = hash_bytes(json.dumps(chart).encode())[:10]
-        self._charts[key] = chart
-        return key
+    def _figure(self, figure: Figure, pool: Pool) -> dict[str, Any]:
+        key = hash_bytes(json.dumps(figure.chart).encode())[:10]
+        self.charts[key] = figure.chart
+        rows = vega.data_of(figure)
+        fields = dict.fromkeys(chain.from_iterable(rows))
+        columns = {field: pool.number([row.get(field) for row in rows]) for field in fields}
+        return {"chart": key, "width": figure.width, "columns": columns}
 
 
 def all_exports(page: Page, reader: Reader) -> dict[str, str | bytes]:
     layouts = {table.name: lay_out(table, reader) for table in page.tables}
-    return _table_exports(layouts, page.stamp) | figure_exports(page, drawn=True)
+    tables = {name: joined(text) for name, text in _table_exports(layouts, page.stamp).items()}
+    return tables | figure_exports(page, drawn=True)
 
 
 def figure_exports(page: Page, *, drawn: bool) -> dict[str, str | bytes]:
@@ -108,11 +118,11 @@ def template(name: str) -> jinja2.Template:
     return _environment().get_template(name)
 
 
-def _table_exports(layouts: dict[str, Layout], stamp: str) -> dict[str, str | bytes]:
+def _table_exports(layouts: dict[str, Layout], stamp: str) -> dict[str, Text]:
     return {
         f"{name}.{suffix}": text
         for name, layout in layouts.items()
-        for suffix, text in (("csv", layout.csv), ("tex", f"% {stamp}\n{layout.latex}"))
+        for suffix, text in (("csv", layout.csv), ("tex", [f"% {stamp}\n", *layout.latex]))
     }
 
 

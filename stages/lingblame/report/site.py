@@ -3,9 +3,17 @@
 from pathlib import Path
 
 from lingblame.report import pages
-from lingblame.report.reader import open_reader
+from lingblame.report.charts import Spec
+from lingblame.report.reader import Reader, open_reader
 from lingblame.report.render import Site, all_exports, write_files
 from lingblame.store.database import Database
+from lingblame.workers import fan_out, worker_count
+
+Conditions = dict[str, list[str]]
+"""For each corpus, those behind the links of the first page."""
+
+# Fewer would not repay the start of a process.
+_OUTPUTS_A_WORKER = 40
 
 
 def write_site(results: Database, folder: Path, *, draw: bool = False) -> None:
@@ -17,13 +25,38 @@ def write_site(results: Database, folder: Path, *, draw: bool = False) -> None:
         site = Site(reader, folder, draws=draw)
         if len(reader.corpora) != 1:
             site.write_page(pages.study_page(reader))
-        for corpus in reader.corpora:
-            site.write_page(pages.corpus_page(reader, corpus))
-            outputs = reader.rows("outputs", corpus)
-            for output in outputs if len(outputs) > 1 else []:
-                site.write_page(pages.output_page(reader, output))
-            site.write_examples(corpus)
+        most = min(len(reader.corpora), len(reader.rows("outputs")) // _OUTPUTS_A_WORKER)
+        workers = min(most, worker_count()) if most > 1 else 1
+        conditions = {corpus: reader.conditions_of(corpus) for corpus in reader.corpora}
+        if workers < 2 or results.path is None:
+            _write_corpora(site, reader, conditions)
+        else:
+            largest = sorted(
+                conditions, key=lambda name: -reader.corpora[name]["outputs"] * reader.corpora[name]["words"]
+            )
+            shares = (
+                {name: conditions[name] for name in largest[start::workers]} for start in range(workers)
+            )
+            jobs = ((results.path, folder, share) for share in shares)
+            for charts in fan_out(_write_share, jobs, workers, "Writing the report"):
+                site.charts |= charts
         site.write_assets()
+
+
+def _write_share(database: Path, folder: Path, conditions: Conditions) -> dict[str, Spec]:
+    with open_reader(Database(database)) as reader:
+        site = Site(reader, folder, draws=False)
+        _write_corpora(site, reader, conditions)
+        return site.charts
+
+
+def _write_corpora(site: Site, reader: Reader, conditions: Conditions) -> None:
+    for corpus, earlier in conditions.items():
+        site.write_page(pages.corpus_page(reader, corpus))
+        outputs = reader.rows("outputs", corpus)
+        for output in outputs if len(outputs) > 1 else []:
+            site.write_page(pages.output_page(reader, output))
+        site.write_examples(corpus, sorted({*earlier, *reader.conditions_of(corpus)}))
 
 
 def write_exports(

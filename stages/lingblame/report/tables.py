@@ -3,25 +3,27 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from html import escape
+from itertools import chain
 from typing import Any
 
 from lingblame.report.addresses import resolved
+from lingblame.report.columnar import Lines, Text
 from lingblame.report.columns import Column, column_named
 from lingblame.report.document import Table
-from lingblame.report.export import to_csv, with_minus
+from lingblame.report.export import csv_text, with_minus
 from lingblame.report.latex import latex_table
-from lingblame.report.reader import Reader, Row
+from lingblame.report.reader import LINKED, Reader, Row
 
 
 @dataclass(frozen=True)
 class Layout:
     columns: list[Column]
     has_intervals: bool
-    html: str
+    html: Text
     """The rows of its body."""
-    csv: str
-    """The values to eight digits, under the columns' keys."""
-    latex: str
+    csv: Text
+    """The values to six digits, under the columns' keys."""
+    latex: Text
 
 
 def lay_out(table: Table, reader: Reader, root: str = "") -> Layout:
@@ -34,14 +36,13 @@ def lay_out(table: Table, reader: Reader, root: str = "") -> Layout:
                 values[key] = cells
     shown = {name: column_named(name) for name in table.columns.split() if name in values}
     texts = {name: _texts(name, column, values, reader) for name, column in shown.items()}
-    markup = [_markup(name, shown[name], texts[name], table.rows, reader, root) for name in shown]
-    starts = [_row_start(row, reader) if "corpus" in shown else "<tr>" for row in table.rows]
-    rounded = ([float(f"{x:.8g}") if type(x) is float else x for x in cells] for cells in values.values())
+    markup = (_markup(name, shown[name], texts[name], table.rows, reader, root) for name in shown)
+    start = [_row_start(row, reader) for row in table.rows] if "corpus" in shown else "<tr>"
     return Layout(
         columns=list(shown.values()),
         has_intervals=len(shown) < len(values),
-        html="\n".join(map("".join, zip(starts, *markup, strict=True))),
-        csv=to_csv(list(values), zip(*rounded, strict=True)),
+        html=[Lines([start, *chain.from_iterable(markup), "\n"])],
+        csv=csv_text(list(values), list(values.values()), "{:.6g}".format),
         latex=latex_table(
             [column.heading for column in shown.values()],
             list(texts.values()),
@@ -77,18 +78,17 @@ def _texts(name: str, column: Column, values: dict[str, list[Any]], reader: Read
 
 def _markup(
     name: str, column: Column, texts: list[str], rows: Iterable[Row], reader: Reader, root: str
-) -> list[str]:
-    escaped = escape("\0".join(texts), quote=False)
-    if column.style == "number":
-        cells = escaped.replace(" [", " <small>[").replace("]", "]</small>").split("\0")
-        start = "<td>"
-    else:
-        cells, start = [f"<bdi>{text}</bdi>" for text in escaped.split("\0")], f'<td class="{column.style}">'
-    links = (row.get(f"{name}_href") or reader.link(name, row) for row in rows)
-    return [
-        f'{start}<a href="{escape(resolved(href, root))}">{cell}</a>' if href else start + (cell or "–")
-        for cell, href in zip(cells, links, strict=True)
-    ]
+) -> list[str | list[str]]:
+    """The pieces of a column's cells. An address holds nothing that needs escaping."""
+    cells = escape("\0".join(texts), quote=False).split("\0")
+    pieces: list[str | list[str]] = (
+        [[cell or "–" for cell in cells]] if column.style == "number" else ["<bdi>", cells, "</bdi>"]
+    )
+    if name in LINKED or any(f"{name}_href" in row for row in rows):
+        links = [row.get(f"{name}_href") or reader.link(name, row) for row in rows]
+        start, middle, end = ([tag if href else "" for href in links] for tag in ('<a href="', '">', "</a>"))
+        pieces = [start, [resolved(href, root) if href else "" for href in links], middle, *pieces, end]
+    return ["<td>" if column.style == "number" else f'<td class="{column.style}">', *pieces]
 
 
 def _row_start(row: Row, reader: Reader) -> str:

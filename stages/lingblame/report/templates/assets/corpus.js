@@ -1,16 +1,29 @@
 // A corpus as examples.py packs it, and the search for the words that a request names.
 "use strict";
 
-const fromBase64 = text => Uint8Array.from(atob(text), character => character.charCodeAt(0));
+// The way back from `as_text` in packing.py.
+function bytesOf(text) {
+  const groups = new DataView(new ArrayBuffer((text.length - 1) / 5 * 4));
+  for (let group = 0; group < groups.byteLength / 4; group++) {
+    let number = 0;
+    for (let place = 5; place > 0; place--) {
+      const code = text.charCodeAt(5 * group + place);
+      number = 85 * number + code - 40 - (code > 60) - (code > 92);
+    }
+    groups.setUint32(4 * group, number, true);
+  }
+  return new Uint8Array(groups.buffer, 0, groups.byteLength - text[0]);
+}
 
-// The way back from packing.py.
+// The way back from `packed`.
 async function unpack(text) {
-  const stream = new Blob([fromBase64(text)]).stream().pipeThrough(new DecompressionStream("deflate"));
+  const stream = new Blob([bytesOf(text)]).stream().pipeThrough(new DecompressionStream("deflate"));
   const bytes = new Uint8Array(await new Response(stream).arrayBuffer()), end = bytes.indexOf(0);
   return JSON.parse(new TextDecoder().decode(bytes.subarray(0, end)), (_, value) => {
     if (!Array.isArray(value?.["#array"])) return value;
-    const [start, length, width] = value["#array"], numbers = Array(length).fill(0);
-    for (let byte = 0; byte < length * width; byte++) numbers[byte % length] += bytes[end + 1 + start + byte] * 256 ** Math.floor(byte / length);
+    const [start, length, bits] = value["#array"], numbers = Array(length).fill(0), own = bytes.subarray(end + 1 + start);
+    if (bits < 8) return numbers.map((_, index) => own[index * bits >> 3] >> index * bits % 8 & 2 ** bits - 1);
+    for (let byte = 0; byte < length * bits / 8; byte++) numbers[byte % length] += own[byte] * 256 ** Math.floor(byte / length);
     return numbers;
   });
 }
@@ -34,11 +47,6 @@ class Corpus {
     return Corpus.#loading.get(slug);
   }
 
-  static #fromGaps(gaps) {
-    let sum = 0;
-    return gaps.map(gap => sum += gap);
-  }
-
   // One row of some coded columns. NULL is undefined.
   static #row(columns, index) {
     return Object.fromEntries(Object.entries(columns).map(([name, {values, codes}]) => [name, values[codes[index] - 1]]));
@@ -52,8 +60,16 @@ class Corpus {
       return Array(length).fill(sentence);
     });
     // For each system, the row of `departures` of each word that has one.
-    let row = 0;
-    this.rowOf = new Map(this.departing.map(([system, gaps]) => [system, new Map(Corpus.#fromGaps(gaps).map(word => [word, row++]))]));
+    const rows = this.first_slots.map(() => new Map()), slots = [];
+    this.departs.forEach((departs, cell) => {
+      if (!departs) return;
+      const [word, system] = [Math.floor(cell / rows.length), cell % rows.length];
+      rows[system].set(word, slots.push(this.first_slots[system][1] + word) - 1);
+    });
+    this.rowOf = new Map(this.first_slots.map(([system], index) => [system, rows[index]]));
+    // For each row, the place of its slot in a layer. `Selections` in selections.py explains both.
+    const places = new Map([...new Set(slots)].sort((one, other) => one - other).map((slot, place) => [slot, place]));
+    this.slotOf = slots.map(slot => places.get(slot));
   }
 
   // The gold words of a sentence. With a system, each also has what that made of it, and its arc in that encoding.
@@ -120,8 +136,12 @@ class Corpus {
   }
 
   #errors(request) {
-    const bit = (bytes, index) => bytes[index >> 3] >> (7 - index % 8) & 1, first = this.first_slots[request.get("system")];
-    const tests = this.conditionsOf(request).map(({slots, rows}) => (word, row) => slots ? bit(slots, first + word) : bit(rows, row));
+    const tests = this.conditionsOf(request).map(({layer, code}) => {
+      const {by, codes} = this.layers[layer];
+      const keyOf = {row: (_, row) => row, slot: (_, row) => this.slotOf[row]}[by]
+        ?? (by in this.words ? word => this.words[by].codes[word] : (_, row) => this.departures[by].codes[row]);
+      return (word, row) => codes[keyOf(word, row)] === code;
+    });
     const {is_error, error_kind} = this.departures, other = this.rowOf.get(request.get("other")) ?? new Map();
     const judge = request.get("count") === "losses" ? row => error_kind.codes[row] > 0 : row => is_error.values[is_error.codes[row] - 1];
     const verdict = row => row !== undefined && judge(row);

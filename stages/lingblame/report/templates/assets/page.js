@@ -1,13 +1,27 @@
 // Unpacks a page's data, and starts its parts.
 "use strict";
 
+// The way back from columnar.py.
+async function pageData() {
+  const data = await unpack(document.getElementById("page-data").textContent), columns = [];
+  for (const [cells, number] of data.columns) columns[number] = cells;
+  const linesOf = pieces => columns[pieces.find(Number.isInteger)].map((_, line) => pieces.map(piece => Number.isInteger(piece) ? columns[piece][line] : piece).join(""));
+  for (const figure of Object.values(data.figures)) {
+    figure.rows = [];
+    for (const [field, number] of Object.entries(figure.columns)) {
+      columns[number].forEach((cell, row) => Object.assign(figure.rows[row] ??= {}, cell === null ? {} : {[field]: cell}));
+    }
+  }
+  return {...data, textOf: text => text.flatMap(part => Array.isArray(part) ? linesOf(part) : part).join("")};
+}
+
 (async () => {
-  const data = await unpack(document.getElementById("page-data").textContent);
+  const data = await pageData();
 
   document.addEventListener("click", async ({target}) => {
     const {export: name, suffix} = target.dataset ?? {}, file = `${name}.${suffix}`;
     if (!name) return;
-    if (file in data.exports) return saving.file(file, suffix === "pdf" ? fromBase64(data.exports[file]) : data.exports[file]);
+    if (file in data.exports) return saving.file(file, (suffix === "pdf" ? bytesOf : String)(data.textOf(data.exports[file])));
     const spec = figures.specOf(data.figures[name], data.stamp);
     if (suffix === "vl.json") saving.file(file, JSON.stringify(spec));
     else saving.drawing(name, suffix, await figures.toSVG(spec));
@@ -20,7 +34,8 @@
   }
 
   addEventListener("hashchange", showLinked);
-  for (const [name, body] of Object.entries(data.tables)) document.getElementById(`table-${name}`).insertAdjacentHTML("beforeend", body);
+  document.querySelector("footer").insertAdjacentHTML("beforebegin", data.sections);
+  for (const [name, rows] of Object.entries(data.rows)) document.getElementById(`table-${name}`).querySelector("tbody").innerHTML = data.textOf(rows);
   document.querySelectorAll("details.table").forEach(prepareTable);
   const started = examples.start();
   for (const place of document.querySelectorAll("[data-figure]")) await figures.draw(place, data.figures[place.dataset.figure]);

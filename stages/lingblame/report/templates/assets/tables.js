@@ -13,7 +13,13 @@ const prepareTable = (() => {
     return (one, other) => isNaN(number(one)) - isNaN(number(other)) || way * (number(one) - number(other));
   }
 
+  function quietenInterval(cell) {
+    const [, value, interval] = cell.textContent.match(/^(.* )(\[.*\])\s*$/) ?? [];
+    if (interval) cell.replaceChildren(value, element("small", {}, interval));
+  }
+
   return function (details) {
+    details.querySelectorAll("td:not([class], :has(a))").forEach(quietenInterval);
     const table = details.querySelector("table"), body = table.tBodies[0], headings = [...table.tHead.rows[0].cells];
     const rows = [...body.rows], key = `${location.pathname}#${details.id}`;
     const words = new Map(rows.map(row => [row, folded([row.dataset.also, ...[...row.cells].map(cell => cell.textContent)].join(" "))]));
