@@ -1,15 +1,19 @@
 """What the tests ask of any report."""
 
 import html
+import json
 import os
 import re
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 import lingblame
 from lingblame.report import pages
+from lingblame.report.columnar import Lines
 from lingblame.report.reader import open_reader
 
 _MARKS = """
@@ -31,7 +35,15 @@ class Report:
     results: lingblame.Results
 
     def html(self, page="index.html"):
-        return (self.folder / page).read_text(encoding="utf-8")
+        """With the sections and rows that the browser would unpack."""
+        text = (self.folder / page).read_text(encoding="utf-8")
+        data = unpacked(re.search(r'id="page-data">([^<]*)', text)[1])
+        columns = {number: cells for cells, number in data["columns"]}
+        rows = (
+            Lines([piece if isinstance(piece, str) else columns[piece] for piece in pieces])
+            for (pieces,) in data["rows"].values()
+        )
+        return "".join([text, data["sections"], *map(str, rows)])
 
     def sections(self, page="index.html"):
         return re.findall(r'<section id="([^"]+)"', self.html(page))
@@ -56,8 +68,20 @@ class Report:
         return self.words(condition, finding.corpus, finding.system)
 
 
+def bytes_of(text):
+    """The way back from `packing.as_text`."""
+    codes = np.frombuffer(text[1:].encode(), np.uint8).astype(np.int64)
+    digits = codes - ord("(") - (codes > ord("<")) - (codes > ord("\\"))
+    content = (digits.reshape(-1, 5) @ 85 ** np.arange(5)).astype("<u4").tobytes()
+    return content[: len(content) - int(text[0])]
+
+
+def unpacked(text):
+    return json.loads(zlib.decompress(bytes_of(text)).partition(b"\0")[0])
+
+
 def assert_links_hold(report):
-    texts = {path: path.read_text(encoding="utf-8") for path in report.folder.rglob("*.html")}
+    texts = {path: report.html(path) for path in report.folder.rglob("*.html")}
     links = {
         (Path(os.path.normpath(page.parent / path)) if path else page, place)
         for page, text in texts.items()

@@ -17,6 +17,7 @@ from lingblame.report.pdf import in_fixed_order
 from lingblame.report.reader import conjuncts
 from lingblame.report.sections.languages import letter_values
 from lingblame.wording import first_sentence
+from report.checks import bytes_of
 from report.printing import widths_in_latex
 from report.samples import HOSTILE
 
@@ -81,14 +82,6 @@ def test_notes_that_differ_in_file_and_numbers_are_folded():
 )
 def test_only_a_plain_conjunction_is_split(condition, parts):
     assert conjuncts(condition) == parts
-
-
-def bytes_of(text):
-    digits = [chr(code) for code in range(40, 127) if chr(code) not in "<\\"]
-    groups = (text[start : start + 5] for start in range(1, len(text), 5))
-    numbers = (sum(digits.index(digit) * 85**place for place, digit in enumerate(each)) for each in groups)
-    content = b"".join(number.to_bytes(4, "little") for number in numbers)
-    return content[: len(content) - int(text[0])]
 
 
 @pytest.mark.parametrize("content", [b"", b"\xff" * 4, b"\0", bytes(range(255))], ids=len)

@@ -31,6 +31,7 @@ from report.checks import (
     assert_charts_are_drawn,
     assert_links_hold,
     assert_links_open_their_errors,
+    unpacked,
 )
 from report.samples import FORMULA, HOSTILE, SCRIPT, SHELL
 from support.workspace import EXAMPLES
@@ -76,8 +77,12 @@ def test_the_bytes_repeat_and_hold_no_path_of_this_machine(pair, tmp_path):
     written = files_of(tmp_path)
     assert written == files_of(pair.folder)
     assert str(EXAMPLES) in pair.results.sources.name[0]
+    texts = {path: content.decode() for path, content in written.items()}
+    for path, text in texts.items():
+        if found := re.search(r'(?:id="page-data">|^Corpus.receive\("gold", ")([^<"]+)', text):
+            texts[path] += str(unpacked(found[1]))
     for folder in (pair.folder, EXAMPLES):
-        assert [path for path, content in written.items() if str(folder).encode() in content] == []
+        assert [path for path, text in texts.items() if str(folder) in text] == []
 
 
 @pytest.mark.parametrize("report", ["pair", "hostile"])
