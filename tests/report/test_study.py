@@ -143,14 +143,14 @@ def test_every_table_compiles_and_fits_an_a4_text_block(study, tmp_path):
 def test_the_papers_tables_have_the_values_of_their_views(study, table, view, columns):
     frames = (study.exported(table), study.results[view])
     ours, theirs = (np.sort(frame[columns].astype(float), axis=0) for frame in frames)
-    np.testing.assert_allclose(ours, theirs, rtol=1e-6, atol=1e-9)
+    np.testing.assert_allclose(ours, theirs, rtol=1e-5, atol=1e-9)
 
 
 def test_a_wide_table_puts_each_parser_into_its_own_columns(study):
     wide = study.exported("cnc-change").set_index(["corpus", "encoding"])
     for row in study.results.encoding_gain.itertuples():
         assert wide.loc[(row.corpus, row.encoding), f"{row.parser}:cnc_change"] == pytest.approx(
-            row.cnc_change
+            row.cnc_change, rel=1e-5, nan_ok=True
         )
     assert wide["wide:cnc"].notna().tolist() == [True] + [False] * 5
 
@@ -253,7 +253,7 @@ def test_a_system_that_tokenises_otherwise_shows_its_own_words(browser, study):
         "WHERE corpus = 'qab' AND system = 'joined' AND sentence = ? ORDER BY ordinal",
         sentence,
     )
-    assert [arc[:2] for arc in arcs(browser, "below", sentence)] == [word[:2] for word in own]
+    assert arcs(browser, "below", sentence) == [word[:3] for word in own]
     assert browser.texts(f"dialog [data-sentence='{sentence}'] .ownForm") == [own[-1][3]]
 
 

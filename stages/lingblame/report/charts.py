@@ -5,6 +5,7 @@ importing Altair would take longer than the rest of a small report; the tests va
 Colours are Okabe and Ito's, and a shape, place or number repeats each.
 """
 
+import json
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -103,9 +104,9 @@ def scatter(x: str, y: str, x_number: str = "", curve: str = "") -> Spec:
     ]
     fit = _layer("line", place | {"color": group | {"legend": None}}, "datum.fitted", strokeWidth=1.3)
     fit["transform"].append({"regression": "y", "on": "x", "groupby": ["group"]})
-    dashed = {"x": across, "y": _field("curve", title=y), "strokeDash": _named(curve, [4, 3])}
+    dashed = _layer("line", {"x": across, "y": _field("curve", title=y)}, "isValid(datum.curve)", color=GREY)
     layers = [
-        *([_layer("line", dashed, "isValid(datum.curve)", color=GREY)] if curve else []),
+        *([_named(dashed, curve, "strokeDash", [4, 3])] if curve else []),
         fit,
         _layer("point", place | {"shape": group, "tooltip": tips}, "isValid(datum.y)", filled=True, size=40),
     ]
@@ -199,16 +200,16 @@ def _interval(colour: str) -> Spec:
 
 
 def _marker(name: str) -> Spec:
-    encoding = {"x": _field("marker"), "shape": _named(name, "diamond")}
-    return _layer(
-        "point", encoding, "isValid(datum.marker)", color=VERMILION, filled=True, size=55, opacity=1
+    style: Spec = {"color": VERMILION, "filled": True, "size": 55, "opacity": 1}
+    return _named(
+        _layer("point", {"x": _field("marker")}, "isValid(datum.marker)", **style), name, "shape", "diamond"
     )
 
 
 def _baseline(name: str) -> Spec:
     once = {"aggregate": [{"op": "max", "field": "baseline", "as": "baseline"}]}
-    line = _layer("rule", {"x": _field("baseline"), "strokeDash": _named(name, [4, 3])}, color=GREY)
-    return line | {"name": "baseline", "transform": [once]}
+    line = _layer("rule", {"x": _field("baseline")}, color=GREY) | {"name": "baseline", "transform": [once]}
+    return _named(line, name, "strokeDash", [4, 3])
 
 
 def _remarks(place: Spec, **style: Any) -> Spec:
@@ -228,9 +229,13 @@ def _key(name: str, colours: Mapping[str, str], **legend: Any) -> Spec:
     return _field(name, "nominal", title=None, scale=scale, legend=legend)
 
 
-def _named(name: str, look: object) -> Spec:
-    """A constant look that has an entry in the legend."""
-    return {"datum": name, "scale": {"range": [look]}}
+def _named(layer: Spec, name: str, channel: str, look: object) -> Spec:
+    """The layer with a constant look that has an entry in the legend."""
+    return layer | {
+        "transform": [*layer["transform"], _calculated(key=json.dumps(name))],
+        "encoding": layer["encoding"]
+        | {channel: _field("key", "nominal", title=None, scale={"range": [look]})},
+    }
 
 
 def _by(field: str) -> Spec:

@@ -30,8 +30,9 @@ def csv_text(
     def field(cell: Any) -> str:
         if type(cell) is int:
             return str(cell)
-        if isinstance(cell := _plain(cell), float):
+        if type(cell) is float and math.isfinite(cell):
             return write(cell)
+        cell = _plain(cell)
         text = (
             "'" + cell
             if isinstance(cell, str) and _FORMULA.match(cell)

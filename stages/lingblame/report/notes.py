@@ -7,7 +7,6 @@ from lingblame.report.reader import Reader, Row
 from lingblame.wording import counted
 
 _FOLDERS = re.compile(r"""(?:(?<![^\s'"=(\[,])(?:~?/|[A-Za-z]:[\\/])|file:///)(?:[^\s'"/\\]+[/\\])+""")
-_KNOWN_FOLDER = re.compile(r"(?:/|[A-Za-z]:[\\/]).+[/\\]")
 _PARTICULARS = re.compile(r"^[^:]*: |\([^)]*\)|\d[\d.,]*")
 
 
@@ -15,7 +14,7 @@ def without_folders(text: str, reader: Reader) -> str:
     """Absolute paths lose their folders. Those of the inputs are known, and so may hold spaces."""
     if "/" not in text and "\\" not in text:
         return text
-    for folder in _input_folders(reader):
+    for folder in reader.spaced_folders:
         text = text.replace(folder, "/…/")
     return _FOLDERS.sub("", text)
 
@@ -29,8 +28,3 @@ def folded(notes: Iterable[Row]) -> list[str]:
         f"{first} ({counted(len(rest), 'more note')} like this)" if rest else first
         for first, *rest in sorted(alike.values(), key=len, reverse=True)
     ]
-
-
-def _input_folders(reader: Reader) -> list[str]:
-    found = (_KNOWN_FOLDER.match(row["file"]) for row in reader.rows("spaced_sources"))
-    return sorted({folder[0] for folder in found if folder}, key=len, reverse=True)

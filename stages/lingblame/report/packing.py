@@ -30,7 +30,7 @@ def packed(data: object) -> str:
         return {"#array": [start, len(array), bits]}
 
     head = json.dumps(data, default=set_aside, **COMPACT).encode()
-    return as_text(zlib.compress(head + b"\0" + tail, 5))
+    return as_text(zlib.compress(head + b"\0" + tail, 6))
 
 
 def as_text(content: bytes) -> str:

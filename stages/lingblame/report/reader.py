@@ -16,6 +16,7 @@ from lingblame.store.database import Database
 from lingblame.wording import first_sentence
 
 _NAMED = re.compile(r"^-- name: (\w+)\n(.*?);$", re.MULTILINE | re.DOTALL)
+_FOLDER = re.compile(r"(?:/|[A-Za-z]:[\\/]).+[/\\]")
 # Quoted text, brackets, and what could hide a bracket from this pattern: comments, escapes, dollar quotes.
 _TOKENS = re.compile(r"""'[^'\\]*'|"[^"]*"|[()]|(--|/\*|['$])""")
 
@@ -71,6 +72,12 @@ class Reader:
     @cached_property
     def corpora(self) -> dict[str, Row]:
         return {row["corpus"]: row for row in self.rows("corpora")}
+
+    @cached_property
+    def spaced_folders(self) -> list[str]:
+        """The folders of the inputs whose absolute paths hold a space, the longest first."""
+        found = (_FOLDER.match(row["file"]) for row in self.rows("spaced_sources"))
+        return sorted({folder[0] for folder in found if folder}, key=len, reverse=True)
 
     def task_title(self, task: str) -> str:
         return next((row["task_title"] for row in self.corpora.values() if row["task"] == task), task)

@@ -22,7 +22,6 @@ _MEASURES = {
 _TOP_CATEGORIES = 10
 _FEWEST_LANGUAGES = 3
 _HEAT_LIMIT = 0.03
-_MEANS = "importance floor above_floor outputs languages"
 
 
 def morphology_figure(reader: Reader, task: str, name: str, most: int | None = None) -> Figure:
@@ -141,7 +140,7 @@ def importance(reader: Reader) -> Section:
             "importance-by-task",
             "Mean importance of each category (Table 2)",
             "Means over the outputs that have the category. The paper multiplies them by 1,000.",
-            f"task category {_MEANS}",
+            "task category importance floor above_floor outputs languages",
             means,
             folded=True,
         ),
@@ -149,7 +148,7 @@ def importance(reader: Reader) -> Section:
             "pos-importance",
             "Mean importance of each part of speech (Table 3)",
             "In a study with both parsing and semantic roles, these two count only the languages they share.",
-            f"task upos {_MEANS}",
+            "task upos importance outputs languages",
             reader.rows("pos_importance_by_task"),
             folded=True,
         ),

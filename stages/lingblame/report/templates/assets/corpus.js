@@ -52,6 +52,11 @@ class Corpus {
     return Object.fromEntries(Object.entries(columns).map(([name, {values, codes}]) => [name, values[codes[index] - 1]]));
   }
 
+  // examples.sql explains the code.
+  static #head(code, position) {
+    return code === undefined ? undefined : code % 2 ? (code - 1) / 2 : position + code / 2;
+  }
+
   constructor(packed) {
     Object.assign(this, packed);
     this.starts = [0];
@@ -76,13 +81,13 @@ class Corpus {
   wordsOf(sentence, system, encoding = this.encodings[system]) {
     return Array.from({length: this.sentences.length[sentence]}, (_, index) => {
       const word = this.starts[sentence] + index, row = this.rowOf.get(system)?.get(word);
-      const departure = row === undefined ? {} : Corpus.#row(this.departures, row), code = departure.head_code;
+      const departure = row === undefined ? {} : Corpus.#row(this.departures, row);
       return {
         position: index + 1,
         ...Corpus.#row(this.words, word),
         ...Corpus.#row(this.trees[encoding] ?? {}, word),
         ...departure,
-        predicted_head: code === undefined ? undefined : code % 2 ? (code - 1) / 2 : index + 1 + code / 2,
+        predicted_head: Corpus.#head(departure.head_code, index + 1),
       };
     });
   }
@@ -94,8 +99,11 @@ class Corpus {
     const first = name && number ? systems.codes.findIndex((code, row) => code === name && sentences.codes[row] === number) : -1;
     for (let row = first; first >= 0 && (row === first || systems.codes[row] === 0); row++) {
       const word = Corpus.#row(this.own, row), position = shift.codes[row] ? word.shift + words.length + 1 : undefined;
-      const form = word.form ?? Corpus.#row(this.words, this.starts[sentence] + position - 1).form;
-      words.push({...word, position, form, differs: word.form !== undefined});
+      const index = this.starts[sentence] + position - 1, gold = Corpus.#row({...this.words, ...this.trees.orig}, index);
+      words.push({
+        position, form: word.form ?? gold.form, differs: word.form !== undefined, relation: word.relation ?? gold.relation,
+        head: Corpus.#head(word.head_code, words.length + 1) ?? gold.head - word.shift, head_form: word.head_form,
+      });
     }
     return words;
   }

@@ -40,10 +40,17 @@ WHERE words.corpus = $corpus AND (
 
 -- name: example_output_words
 -- What an output's word shares with its gold word is NULL, and so are its place and sentence after the first.
+-- A head is shared if it is as far away as gold's.
 SELECT CASE WHEN ordinal = 1 THEN system END AS system, CASE WHEN ordinal = 1 THEN sentence END AS sentence,
-    nullif(own.form, tokens.form) AS form, position - ordinal AS shift, own.head, own.relation,
+    nullif(own.form, tokens.form) AS form, position - ordinal AS shift, nullif(own.relation, gold.relation) AS relation,
+    CASE
+        WHEN own.head <= 0 THEN 2 * own.head + 1
+        WHEN own.head - ordinal IS DISTINCT FROM gold.head - position THEN 2 * (own.head - ordinal)
+    END AS head_code,
     CASE WHEN own.head = -1 THEN head_form END AS head_form
-FROM output_words AS own LEFT JOIN tokens USING (corpus, sentence, position)
+FROM output_words AS own
+LEFT JOIN (FROM tokens WHERE corpus = $corpus) AS tokens USING (corpus, sentence, position)
+LEFT JOIN (FROM trees WHERE corpus = $corpus AND encoding = 'orig') AS gold USING (corpus, sentence, position)
 WHERE corpus = $corpus
 ORDER BY own.system, own.sentence, ordinal;
 
