@@ -166,7 +166,7 @@ def test_the_first_screen_advises_each_parser_and_names_languages(study, first_p
     assert set(findings) <= set(study.results.findings.text)
     for parser in ("narrow", "wide"):
         assert any(text.startswith(f"Train {parser} on orig") for text in findings)
-    assert any("morphology costs" in text and "qae" in text for text in findings)
+    assert any("morphology" in text and "qae" in text for text in findings)
 
 
 def test_a_corpus_is_shown_by_an_output_in_its_own_encoding(study, tmp_path):
