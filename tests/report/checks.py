@@ -22,6 +22,10 @@ _MARKS = """
         [...chart.querySelectorAll(".role-mark > path[aria-label]")].length,
     ]));
 """
+_LEGENDS = """
+    return [...document.querySelectorAll("[data-figure]")]
+        .map(chart => [...chart.querySelectorAll(".role-legend-label text")].map(each => each.textContent));
+"""
 _ARCS = """
     const [side, sentence] = arguments;
     return [...document.querySelectorAll(`dialog [data-sentence="${sentence}"] .arc.${side}`)]
@@ -98,6 +102,8 @@ def assert_charts_are_drawn(browser, fewest):
     marks = browser.run(_MARKS)
     assert len(marks) >= fewest
     assert [name for name, count in marks.items() if not count] == []
+    for legends in browser.run(_LEGENDS):
+        assert len(legends) == len(set(legends)), legends
     assert [text for text in browser.texts(".chart text") if re.search("NaN|undefined|null", text)] == []
 
 

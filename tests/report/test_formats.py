@@ -64,7 +64,10 @@ def test_the_measure_of_width_sees_a_table_that_is_too_wide(tmp_path):
 
 
 def test_notes_that_differ_in_file_and_numbers_are_folded():
-    notes = [f"{n}.conllu: {n} sentences are no trees (first at line {n})" for n in range(124)]
+    notes = [
+        f"mirror: {chr(97 + n % 26)}.tar: team/{chr(97 + n % 7)}.conllu: {n} are no trees (line {n})"
+        for n in range(124)
+    ]
     assert folded({"note": note} for note in ["gold has no FEATS", *notes]) == [
         f"{notes[0]} (123 more notes like this)",
         "gold has no FEATS",

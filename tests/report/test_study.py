@@ -271,8 +271,10 @@ def test_a_conversion_is_shown_before_and_after(browser, study):
     assert (arcs(browser, "above", sentence), arcs(browser, "below", sentence)) == (before, after)
 
 
-def test_a_point_leads_to_its_output(browser, study):
+def test_a_point_has_its_legend_and_leads_to_its_output(browser, study):
     browser.open(study.folder / "index.html")
+    legend = browser.texts("#figure-f1-against-error-rate .role-legend-label text")
+    assert {"parsing", "verbal MWEs", "calling every word wrong"} <= set(legend)
     browser.click_mark("f1-against-error-rate", label="a on mwe")
     browser.wait_until(lambda: browser.driver.current_url.endswith(corpus_page("mwe")))
 

@@ -89,28 +89,35 @@ def boxes(title: str, number: str, marker: str = "") -> Spec:
     )
 
 
-def scatter(x: str, y: str, x_number: str = "", curve: str = "") -> Spec:
+def scatter(x: str, y: str, groups: Iterable[str], x_number: str = "", curve: str = "") -> Spec:
     """Rows have `label, group, x, y`. Those that are `fitted` give their group a least-squares line.
 
     Rows with `curve` in the place of `y` make the dashed line of that name.
     """
     across = _amount("x", x, x_number) | {"scale": {"zero": False, "padding": 10}}
-    group = _field("group", "nominal", title=None, sort=None)
-    place = {"x": across, "y": _amount("y", y, ""), "color": group}
+    # Colours and shapes share a legend only if they are given the same domain.
+    group = _field("group", "nominal", title=None, scale={"domain": list(groups)})
+    place = {"x": across, "y": _amount("y", y, "")}
     tips = [
         _field("label", "nominal"),
         _field("x", title=x, format=".3~f"),
         _field("y", title=y, format=".3f"),
     ]
-    fit = _layer("line", place | {"color": group | {"legend": None}}, "datum.fitted", strokeWidth=1.3)
+    fit = _layer("line", place | {"stroke": group}, "datum.fitted", strokeWidth=1.3)
     fit["transform"].append({"regression": "y", "on": "x", "groupby": ["group"]})
     dashed = _layer("line", {"x": across, "y": _field("curve", title=y)}, "isValid(datum.curve)", color=GREY)
     layers = [
         *([_named(dashed, curve, "strokeDash", [4, 3])] if curve else []),
         fit,
-        _layer("point", place | {"shape": group, "tooltip": tips}, "isValid(datum.y)", filled=True, size=40),
+        _layer(
+            "point",
+            place | {"color": group, "shape": group, "tooltip": tips},
+            "isValid(datum.y)",
+            filled=True,
+            size=40,
+        ),
     ]
-    return {"layer": layers, "height": 280, "resolve": {"legend": {"color": "independent"}}}
+    return {"layer": layers, "height": 280}
 
 
 def grid(title: str, number: str, limit: float = 0, x: str | None = None, y: str | None = None) -> Spec:

@@ -7,7 +7,7 @@ from lingblame.report.reader import Reader, Row
 from lingblame.wording import counted
 
 _FOLDERS = re.compile(r"""(?:(?<![^\s'"=(\[,])(?:~?/|[A-Za-z]:[\\/])|file:///)(?:[^\s'"/\\]+[/\\])+""")
-_PARTICULARS = re.compile(r"^[^:]*: |\([^)]*\)|\d[\d.,]*")
+_PARTICULARS = re.compile(r"^.*?: (?:\S+: )*|\([^)]*\)|\d[\d.,]*")
 
 
 def without_folders(text: str, reader: Reader) -> str:

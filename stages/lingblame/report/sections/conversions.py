@@ -90,7 +90,9 @@ def measures(reader: Reader, corpus: str | None) -> Section:
             f"{title}, against the change in CNC: {parser}",
             f"{COLUMNS[field].meaning} One point for each treebank and encoding. An encoding with "
             f"{FEWEST_POINTS} treebanks or more has its least-squares line, significant or not.",
-            charts.scatter(COLUMNS[field].heading, "Change in CNC"),
+            charts.scatter(
+                COLUMNS[field].heading, "Change in CNC", grouped(having(effects, field), "encoding")
+            ),
             _points(
                 reader, having(effects, field), field, where(regressions, predictor=field, parser=parser)
             ),

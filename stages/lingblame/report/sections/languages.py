@@ -177,7 +177,11 @@ def _f1_against_error_rate(reader: Reader, outputs: list[Row]) -> Figure:
         "F1 against error rate (the paper's Figure 2)",
         "One point for each output. The dashed line shows why F1 rises with the error rate.",
         charts.scatter(
-            "Error rate of the system", "F1 of predicting its errors", "%", "calling every word wrong"
+            "Error rate of the system",
+            "F1 of predicting its errors",
+            grouped(points, "group"),
+            "%",
+            "calling every word wrong",
         ),
         [*points, *({"x": rate, "curve": 2 * rate / (1 + rate)} for rate in rates)]
         if len(points) >= FEWEST_POINTS
@@ -239,7 +243,7 @@ def _gain_against_mfe(reader: Reader, task: str) -> Figure:
         f"The gain against MFE: {reader.task_title(task)}",
         "One point for each language whose FEATS are annotated. A line is drawn only where the correlation "
         "holds.",
-        charts.scatter("MFE (bits)", "Gain in F1"),
+        charts.scatter("MFE (bits)", "Gain in F1", grouped(points, "group")),
         points if len(grouped(points, "label")) >= FEWEST_POINTS else [],
     )
 
