@@ -88,8 +88,8 @@ def contrast_findings(rows: list[Row]) -> Iterator[Finding]:
     p, row = min(zip(p_values, tested, strict=True), key=lambda each: each[1]["p_difference"])
     verb = "predicts" if p <= ALPHA and -row["r"] > abs(row["entropy_r"]) else "is not shown to predict"
     text = (
-        f"The change in unusual arcs {verb} an encoding's change in CNC better than arc direction entropy "
-        f"does. The correlations are {row['r']:+.2f} and "
+        f"The forecast from unusual arcs {verb} an encoding's change in CNC better than arc direction "
+        f"entropy does. The correlations are {row['r']:+.2f} and "
         f"{row['entropy_r']:+.2f} for {row['parser']} and {row['encoding']}, over {row['n']} treebanks "
         f"(Williams' test{f', the clearest of {len(tested)}' if len(tested) > 1 else ''}, "
         f"{p_clause(p, 'adjusted p' if len(tested) > 1 else 'p')})."
