@@ -145,7 +145,7 @@ def _keys(corpus: Corpus) -> Ints:
     columns += [neighbour(form, offset) for offset in (-2, -1, 1, 2)]
     columns += [neighbour(end, offset) for end in ends[1:3] for offset in (-1, 1)]
     columns += [form * _MIX + neighbour(form, offset) for offset in (-1, 1)]
-    return np.column_stack(columns) + np.array([stable_hash(f"tagger {n}") for n in range(len(columns))])
+    return np.column_stack([column + stable_hash(f"tagger {n}") for n, column in enumerate(columns)])
 
 
 @kernel

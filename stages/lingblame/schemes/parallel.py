@@ -131,8 +131,8 @@ def _first_difference(ours: _Sentence, theirs: _Sentence) -> LingblameError:
 
 def _annotated(corpus: Corpus, sentences: list[_Sentence]) -> Corpus:
     found = [sentence.twin for sentence in sentences if sentence.twin]
-    columns = {
-        name: np.concatenate([getattr(twin.corpus, name)[twin.words] for twin in found])
+    upos, feats, head, relation = (
+        np.concatenate([getattr(twin.corpus, name)[twin.words] for twin in found])
         for name in ("upos", "feats", "head", "relation")
-    }
-    return replace(corpus, **columns)
+    )
+    return replace(corpus, upos=upos, feats=feats, head=head, relation=relation)

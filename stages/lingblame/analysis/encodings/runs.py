@@ -49,7 +49,9 @@ class Trained:
             name = f"{name} in the encoding {encoding}"
             leaves_ud = has_ud_relations(gold.scored) and not has_ud_relations(test)
             scheme = {"scheme": "other"} if leaves_ud else {}
-            options = udp.ParsingOptions(**dict(options) | scheme | dict(self.own[encoding].options))
+            options = udp.ParsingOptions.model_validate(
+                {**dict(options), **scheme, **self.own[encoding].options}
+            )
             udp.require_relations(replace(test, name=name), options)
         context = replace(gold.context, words=words, train=train)
         return replace(gold, options=options, scored=replace(test, name=name), context=context)
