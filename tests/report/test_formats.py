@@ -1,6 +1,7 @@
-"""The parts of the report that need no database."""
+"""The parts of the report that need no analysis."""
 
 import json
+import lzma
 import re
 import zlib
 
@@ -8,6 +9,7 @@ import numpy as np
 import pytest
 import vl_convert
 
+from lingblame.errors import LingblameError
 from lingblame.report.addresses import slug
 from lingblame.report.export import to_latex
 from lingblame.report.latex import TEXT_WIDTH
@@ -16,10 +18,13 @@ from lingblame.report.packing import as_text, packed
 from lingblame.report.pdf import in_fixed_order
 from lingblame.report.reader import conjuncts
 from lingblame.report.sections.languages import letter_values
+from lingblame.report.site import write_exports
+from lingblame.store.database import Database
 from lingblame.wording import first_sentence
 from report.checks import bytes_of
 from report.printing import widths_in_latex
 from report.samples import HOSTILE
+from support.workspace import ROOT
 
 
 def test_a_pdf_with_several_fonts_repeats_and_its_references_hold():
@@ -32,6 +37,13 @@ def test_a_pdf_with_several_fonts_repeats_and_its_references_hold():
     starts = re.findall(rb"(\d{10}) 00000 n", table)
     assert len(starts) == vl_convert.svg_to_pdf(svg).count(b"endobj")
     assert all(pdf[int(start) :].startswith(b"%d 0 obj" % number) for number, start in enumerate(starts, 1))
+
+
+def test_a_database_of_the_first_release_is_refused_in_plain_words(tmp_path):
+    released = lzma.decompress((ROOT / "tests/fixtures/format-1/results.duckdb.xz").read_bytes())
+    (tmp_path / "results.duckdb").write_bytes(released)
+    with pytest.raises(LingblameError, match="an earlier lingblame made this database"):
+        write_exports(Database(tmp_path), tmp_path / "figures")
 
 
 def test_names_that_differ_get_files_that_differ():

@@ -177,6 +177,17 @@ def test_a_corpus_is_shown_by_an_output_in_its_own_encoding(study, tmp_path):
         assert [row["system"] for row in featured(reader, "qac")] == ["b", "a"]
 
 
+def test_every_claim_has_its_uncertainty_and_importance_its_floor(study):
+    """A finding without a figure only says that nothing was confirmed."""
+    findings = study.results.sql("FROM findings WHERE kind <> 'warning'")
+    claims = [text for text in findings.text if re.search(r"\d\.\d", text)]
+    assert len(claims) > 50
+    assert [text for text in claims if not re.search(r"95% CI|\b[pq] [<=≤]|SD \d|no interval", text)] == []
+    on_importance = [text for text in claims if text.startswith("The category")]
+    assert on_importance
+    assert all("for noise" in text for text in on_importance)
+
+
 def test_a_mean_change_over_treebanks_is_that_of_the_view(study, first_page):
     changes = study.results.sql("FROM encoding_gain WHERE parser = 'narrow' AND encoding = 'prep'").las_change
     low, high = stats.ttest_1samp(changes, 0).confidence_interval()

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from lingblame.errors import LingblameError
 from lingblame.report import pages
 from lingblame.report.charts import Spec
 from lingblame.report.reader import Reader, open_reader
@@ -63,6 +64,10 @@ def write_exports(
     results: Database, folder: Path, corpus: str | None = None, system: str | None = None
 ) -> int:
     """Write every figure and table of one page, and return the number of files."""
+    if "findings" not in results.names:
+        raise LingblameError(
+            f"{results.path}: an earlier lingblame made this database; run the analysis again"
+        )
     with open_reader(results) as reader:
         exports = all_exports(pages.page_named(reader, corpus, system), reader)
     write_files(folder, exports)
