@@ -38,7 +38,7 @@ def mfe(corpus: Corpus, seed: int, sample_size: int = 20, draws: int = 1000) -> 
     counts, words_with_features = np.zeros((draws, has_pair.shape[1])), np.zeros(draws)
     for word in bundle.reshape(draws, sample_size).T:
         counts += has_pair[word]
-        words_with_features += has_pair.any(axis=1)[word]
+        words_with_features += has_pair[word].any(axis=1)
     share = (counts / np.maximum(words_with_features, 1)[:, np.newaxis])[counts > 0]
     return float(np.sum(share * np.log2(1 / share)) / draws)
 

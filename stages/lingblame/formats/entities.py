@@ -46,7 +46,7 @@ class Entities:
         )
         index = np.append(1 + 2 * codes, 0)[self.of_word]
         index[self.first] += 1
-        return names[index]
+        return np.asarray(names[index])
 
 
 def entities_of(corpus: Corpus) -> Entities:

@@ -133,7 +133,7 @@ def _places(fewer: list[str], more: list[str]) -> list[int]:
 
 def _out_of_step(reference: Segments, output: Segments) -> tuple[str, ...]:
     """Warns if three checked lines in a row are far more like a neighbour's reference than their own."""
-    size, run = len(reference.texts), []
+    size, run = len(reference.texts), list[int]()
     for index in range(0, size, max(1, size // _CHECKED_LINES)):
         run = [*run, index] if _is_misplaced(output.texts[index], reference.texts, index) else []
         if len(run) == 3:

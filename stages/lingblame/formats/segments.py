@@ -219,7 +219,7 @@ def _of_table(frame: Frame, wanted: Wanted) -> Segments:
     frame.require(column, *wanted.metadata.values())
     keys = (cells(frame, names[name]).tolist() for name in _ID_COLUMNS if name in names)
     ids = next((each for each in keys if all(each) and len(set(each)) == len(each)), None)
-    known = {key: names[key] for key in ("document", "source") if key in names}
+    known: dict[str, str] = {key: names[key] for key in ("document", "source") if key in names}
     metadata = {key: cells(frame, name) for key, name in {**known, **wanted.metadata}.items()}
     return Segments(
         frame.name,

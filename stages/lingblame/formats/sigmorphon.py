@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
+from statistics import fmean
 
 import numpy as np
 
@@ -88,7 +89,7 @@ def _named_order(cells: Sequence[str]) -> list[int] | None:
 
 def _guessed_order(name: str, line: int, columns: Sequence[Strings]) -> list[int]:
     """The tags come last until SIGMORPHON 2022, and second in 2023."""
-    found = [np.mean([looks_like_tags(cell) for cell in column[:_SAMPLE_LINES]]) for column in columns]
+    found = [fmean(map(looks_like_tags, column[:_SAMPLE_LINES])) for column in columns]
     if max(found[1:]) <= max(found[0], 0.5):
         cause = "neither the second nor the third column holds UniMorph tags, such as N;GEN;PL"
         raise error_at(name, line, f"{cause}; {_HEADER_ADVICE}")

@@ -71,9 +71,9 @@ def _parse(text: Text) -> Frame:
     frame = Frame(text.name, table, by_line=True)
     for name in table.columns.drop(["form", "lemma"], errors="ignore") if separator != "," else ():
         # Semicolons go with decimal commas. With tabs, 1,234 is unsure.
-        cells = set(table[name].tolist())
-        is_sure = separator == ";" or any(map(_NO_THOUSANDS.search, cells))
-        if is_sure and all(map(_DECIMAL_COMMA.fullmatch, cells)):
+        distinct = set(table[name].tolist())
+        is_sure = separator == ";" or any(map(_NO_THOUSANDS.search, distinct))
+        if is_sure and all(map(_DECIMAL_COMMA.fullmatch, distinct)):
             table[name] = [cell.replace(",", ".") for cell in table[name]]
     return frame
 

@@ -30,7 +30,7 @@ def align(reference: Ints, starts: Ints, output: Ints, output_starts: Ints) -> I
     steps = np.repeat(kinds, np.fromiter(map(int, runs.translate(_KINDS_AS_SPACES).split()), np.int64))
     # To edlib, the reference is the query: I is an item of the reference alone, and D one of the output.
     place = np.cumsum(steps != ord("D")) - 1
-    return np.where(steps == ord("D"), -1, place)[steps != ord("I")]
+    return np.asarray(np.where(steps == ord("D"), -1, place)[steps != ord("I")])
 
 
 def distances(references: Sequence[str], outputs: Sequence[str]) -> Ints:

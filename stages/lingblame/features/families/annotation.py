@@ -72,7 +72,7 @@ def _share(condition: Ints, outcome: Ints, trained: int) -> Floats:
 
 
 def _paired(first: Ints, second: Ints) -> Ints:
-    return pd.factorize(first * (second.max() + 1) + second)[0]
+    return np.asarray(pd.factorize(first * (second.max() + 1) + second)[0])
 
 
 FAMILY = TokenFamily("annotation", _extract)
