@@ -41,7 +41,8 @@ class Sandbox:
             marked = self._connection.view("words").select(duckdb.StarExpression(), chosen)
             if (kind := str(marked.types[-1])) != "BOOLEAN":
                 raise LingblameError(f"{where!r}: gives {kind}, not true or false; compare it with a value")
-            return marked.query("marked", sql).df()
+            marked.create_view("marked")
+            return self._connection.execute(sql).df()
         except duckdb.InterruptException:
             raise LingblameError(f"{where!r}: ran past the limit of {MAX_SECONDS} seconds") from None
         except duckdb.PermissionException:
