@@ -6,7 +6,7 @@ from concurrent.futures import BrokenExecutor
 from typing import Any, TypeVar
 
 from lingblame.errors import LingblameError
-from lingblame.gc_settings import collect_rarely
+from lingblame.memory import collect_rarely
 from lingblame.progress import progress_bar
 
 T = TypeVar("T")

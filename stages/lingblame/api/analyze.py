@@ -23,6 +23,7 @@ from lingblame.formats.given import File, Given, as_input, file_input, several
 from lingblame.formats.inputs import Input
 from lingblame.formats.lexicons import lexicon_kind
 from lingblame.formats.text import read_bytes
+from lingblame.memory import release_freed
 from lingblame.publishing import publishing
 from lingblame.sources.tokenizers import tokenizer_input
 from lingblame.store.build import Builder, new_database
@@ -123,6 +124,7 @@ def analyze(
         with new_database(draft / DATABASE_FILE) as builder:
             fill(builder)
             if report:
+                release_freed()
                 _write_report(Results(builder.finish()), draft)
         write_log(Path(out, DATABASE_FILE)).unlink(missing_ok=True)
     return Results(out)

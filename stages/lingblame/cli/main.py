@@ -10,7 +10,7 @@ from typer.core import TyperCommand
 
 from lingblame.cli import analyses, check, queries, studies, treebanks
 from lingblame.errors import LingblameError
-from lingblame.gc_settings import collect_rarely
+from lingblame.memory import collect_rarely
 
 app = typer.Typer(
     help="Find out why an NLP system fails: through morphology, or through the annotation scheme.",
