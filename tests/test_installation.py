@@ -46,6 +46,7 @@ def test_a_wheel_and_a_git_url_give_a_working_product(checkout, tmp_path):
     assert contents(package) == contents(from_git) == contents(checkout / "stages/lingblame")
 
     environment = os.environ | {"PATH": f"{tmp_path / 'wheel/bin'}{os.pathsep}{os.environ['PATH']}"}
+    environment.pop("PYTHONPATH", None)
     study = tmp_path / "w"
     run("lingblame", "init", study, env=environment)
     shutil.copytree(EXAMPLES / "udp", study, dirs_exist_ok=True)

@@ -29,7 +29,7 @@ def _announce() -> None:
 
 class _Announcer(event.Listener):  # type: ignore[misc]
     def on_start(self, started: Any) -> None:
-        if started.data["dispatcher"].py_func.__module__.startswith("lingblame."):
+        if started.data["dispatcher"].py_func.__module__.partition(".")[0] == "lingblame":
             _announce()
 
     def on_end(self, ended: Any) -> None:

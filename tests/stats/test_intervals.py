@@ -1,7 +1,9 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
+import lingblame
 from lingblame.analysis.prediction.intervals import f1_intervals
 from lingblame.analysis.prediction.tokens import LabelledTokens
 from lingblame.learn.validation import Predictions
@@ -101,3 +103,19 @@ def test_very_many_sentences_are_pooled_and_keep_their_interval():
     totals = resamples.totals(right * 1)
     assert totals.mean() == pytest.approx(right.sum(), rel=0.002)
     assert totals.std() == pytest.approx(np.sqrt(len(right) * right.var()), rel=0.1)
+
+
+@pytest.mark.parametrize(
+    ("sizes", "unit", "doubt"),
+    [
+        ([20] * 5, "document", None),
+        ([50, 50], "sentence", "too few documents to resample them (2,"),
+        ([40] + [2] * 30, "document", "one of gold's 31 documents holds 40.0% of the sentences"),
+    ],
+)
+def test_few_or_unequal_documents_get_a_note(sizes, unit, doubt):
+    document = np.repeat([f"d{number}" for number in range(len(sizes))], sizes)
+    gold = pd.DataFrame({"sentence": range(100), "form": "word", "upos": "NOUN", "document": document})
+    results = lingblame.analyze(gold, {"a": gold.assign(upos=["NOUN", "VERB"] * 50)}, task="upos")
+    assert results.resampling.unit.tolist() == [unit]
+    assert [doubt in note for note in results.notes.note if "documents" in note] == [True] * bool(doubt)

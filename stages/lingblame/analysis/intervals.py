@@ -7,16 +7,19 @@ import numpy as np
 import pandas as pd
 
 from lingblame.analysis.diagnosis import Diagnosis
+from lingblame.analysis.evaluated import EvaluatedCorpus
 from lingblame.analysis.findings import Finding, findings_table
 from lingblame.analysis.units import documents, unit_name
 from lingblame.conditions import LABELLED, all_of
 from lingblame.stats.intervals import score_intervals
-from lingblame.tables import Rows, Tables, stack
+from lingblame.tables import Tables, stack
 from lingblame.tasks.evaluation import Evaluation, accuracy_counts
 from lingblame.tasks.task import TOKEN_ACCURACY
 from lingblame.wording import count, listed, percent
 
 _MISLEADING_FORCED_SHARE = 0.2
+# A document dominates if it has this share of the text, and this many times the mean size.
+_DOMINANT_SHARE, _DOMINANT_SIZE = 0.25, 3
 
 
 def analyse(diagnosis: Diagnosis) -> Tables:
@@ -25,7 +28,7 @@ def analyse(diagnosis: Diagnosis) -> Tables:
     return {
         "score_intervals": stack(frames, "system"),
         "resampling": [{"unit": unit_name(corpus), "units": diagnosis.resamples.unpooled_units}],
-        "notes": _too_few_documents(diagnosis),
+        "notes": [{"system": None, "note": note, "undermines": False} for note in _doubts(corpus)],
         **findings_table(_forced_errors(diagnosis)),
     }
 
@@ -46,16 +49,22 @@ def _intervals(diagnosis: Diagnosis, evaluation: Evaluation) -> pd.DataFrame:
     return rows.assign(value=figures[:, 0], low=figures[:, 1], high=figures[:, 2])
 
 
-def _too_few_documents(diagnosis: Diagnosis) -> Rows:
-    corpus, unit = diagnosis.corpus, unit_name(diagnosis.corpus)
-    if unit == "document" or documents(corpus.words) is None:
-        return []
-    marked = len(set(corpus.words.metadata["document"].tolist()) - {None})
-    note = (
-        f"gold has too few documents to resample them ({marked}, or a few hold nearly all the text), so "
-        f"intervals resample {unit}s; they hold for these documents, and are too narrow for others"
-    )
-    return [{"system": None, "note": note, "undermines": False}]
+def _doubts(corpus: EvaluatedCorpus) -> Iterator[str]:
+    """Where the documents are too few or too unequal for an interval to hold on other text."""
+    if (document := documents(corpus.words)) is None:
+        return
+    sizes, unit = np.bincount(document), unit_name(corpus)
+    if unit != "document":
+        marked = len(set(corpus.words.metadata["document"].tolist()) - {None})
+        yield (
+            f"gold has too few documents to resample them ({marked}, or a few hold nearly all the text), so "
+            f"intervals resample {unit}s; they hold for these documents, and are too narrow for others"
+        )
+    elif sizes.max() > max(_DOMINANT_SHARE * sizes.sum(), _DOMINANT_SIZE * sizes.mean()):
+        yield (
+            f"one of gold's {len(sizes)} documents holds {percent(sizes.max() / sizes.sum())} of the "
+            "sentences, so the scores rest much on it, and their intervals may not hold for other text"
+        )
 
 
 def _forced_errors(diagnosis: Diagnosis) -> Iterator[Finding]:
