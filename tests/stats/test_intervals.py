@@ -73,6 +73,23 @@ def test_f1_intervals_equal_a_plain_bootstrap_of_the_same_sentences():
     assert [found.low, found.high] == pytest.approx(np.quantile(deltas, [0.025, 0.975]))
 
 
+def test_f1_intervals_cover_the_truth_where_a_fold_is_a_few_documents():
+    def sample(random, documents):
+        wrong = random.random(200 * documents) < 0.3
+        flips = random.random((2, len(wrong))) < random.uniform(0.1, 0.4, (2, documents)).repeat(200, axis=1)
+        return wrong, Predictions(wrong ^ flips, np.arange(len(wrong)) // (40 * documents))
+
+    random, sentence = np.random.default_rng(0), np.arange(3000) // 10
+    wrong, predictions = sample(random, 5000)
+    truth, covered = predictions.f1(wrong)[0], []
+    resamples = Resamples(300, 400, 0, np.arange(300) // 20)
+    for _ in range(200):
+        wrong, predictions = sample(random, 15)
+        found = f1_intervals(LabelledTokens(None, wrong, sentence), predictions, resamples).iloc[0]
+        covered.append(found.low <= truth <= found.high)
+    assert 0.91 <= np.mean(covered) <= 0.99
+
+
 @pytest.mark.parametrize("count", [1, 2, 41, 200])
 def test_percentile_intervals_are_numpys(count):
     draws = np.random.default_rng(0).normal(size=(count, 3))

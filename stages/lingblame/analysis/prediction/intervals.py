@@ -30,10 +30,23 @@ def f1_bounds(
     cell = tokens.sentence * folds + predictions.fold
     marks = (tokens.is_error, *(predictions.flagged & tokens.is_error), *predictions.flagged)
     sums = [np.bincount(cell[mark], minlength=resamples.sentences * folds) for mark in marks]
-    totals = resamples.totals(np.column_stack(sums).reshape(resamples.sentences, -1))
-    errors, hits, flags = np.split(totals.reshape(-1, folds, len(marks)), [1, 1 + len(weights)], axis=-1)
-    low, high = resamples.interval(ratio(2 * hits, flags + errors).mean(axis=1) @ weights)
+    counts = np.column_stack(sums).reshape(resamples.sentences, -1)
+    totals = resamples.totals(counts).reshape(-1, folds, len(marks))
+    if resamples.unit is None:
+        draws = _mean_f1(totals)
+    else:
+        # Folds are runs of text, so a sample of documents often lacks one. F1 over all folds varies instead.
+        observed = counts.sum(axis=0).reshape(1, folds, len(marks))
+        drawn, whole = (_mean_f1(each.sum(axis=1, keepdims=True)) for each in (totals, observed))
+        draws = _mean_f1(observed) + drawn - whole
+    low, high = resamples.interval(draws @ weights)
     reason = resamples.why_too_few() or why_untelling(len(np.unique(tokens.sentence[tokens.is_error])))
     if not reason and np.isnan(low).any():
         reason = "too few sentences in a fold: F1 is undefined in some resamples"
     return (low + np.nan, high + np.nan, reason) if reason else (low, high, None)
+
+
+def _mean_f1(totals: Floats) -> Floats:
+    """Shape (samples, subsets), from (samples, folds, counts): errors, each subset's hits, and its flags."""
+    errors, (hits, flags) = totals[..., :1], np.split(totals[..., 1:], 2, axis=-1)
+    return np.asarray(ratio(2 * hits, flags + errors).mean(axis=1))
