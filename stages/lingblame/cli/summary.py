@@ -31,28 +31,25 @@ def _print_scores(reader: Reader, corpus: str) -> None:
     outputs = reader.rows("outputs", corpus)
     for column, lack in {"reason": "no classifier was trained", "interval_reason": "no intervals"}.items():
         warn(folded({"note": f"{row['system']}: {lack}: {row[column]}"} for row in having(outputs, column)))
-    headings = [
-        "system",
-        f"{reader.corpora[corpus]['metric']} [95% CI]",
-        "error rate [95% CI]",
-        "words",
-        "unaligned",
-    ]
-    heading, rule, *lines = format_table(headings, map(_cells, outputs)).splitlines()
+    sizes = {"words": "tokens"}
+    if any(output["unaligned"] for output in outputs):
+        sizes["unaligned"] = "unaligned"
+    headings = ["system", f"{reader.corpora[corpus]['metric']} [95% CI]", "error rate [95% CI]", *sizes]
+    rows = ([*_scores(output), *(count(output[key]) for key in sizes.values())] for output in outputs)
+    heading, rule, *lines = format_table(headings, rows).splitlines()
     print(heading, rule, sep="\n")
     for line, output in zip(lines, outputs, strict=True):
         print(line, *(_item(f"warning: {text}", "  ! ") for text in warnings_of(reader, output)), sep="\n")
     print()
 
 
-def _cells(output: Row) -> list[str]:
+def _scores(output: Row) -> list[str]:
     def figure(name: str, write: Callable[[float], str]) -> str:
         value, *bounds = (output[name + suffix] for suffix in ("", "_low", "_high"))
         spread = "" if None in bounds else f" [{', '.join(map(write, bounds))}]".replace("%", "")
         return "" if value is None else write(value) + spread
 
-    sizes = map(count, (output["tokens"], output["unaligned"]))
-    return [output["system"], figure("score", "{:z.2f}".format), figure("error_rate", percent), *sizes]
+    return [output["system"], figure("score", "{:z.2f}".format), figure("error_rate", percent)]
 
 
 def _print_brief(brief: Brief) -> None:
