@@ -15,7 +15,7 @@ from pathlib import Path
 import conllu
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
-from forest_speed import ours, plain
+from forest_speed import our_forest, their_forest
 from scoring_speed import official
 
 from support.labelled import real_errors
@@ -31,11 +31,11 @@ def plain_seconds(treebank):
     gold, systems = conll2018(treebank)
     texts = ["\n".join(text.lines) + "\n" for text in (gold, systems[TIMED])]
     tokens = real_errors(treebank, TIMED)
-    ours(tokens)  # Compiles the kernel, which happens once for an installation.
+    our_forest(tokens)  # Compiles the kernel, which happens once for an installation.
     start = time.process_time()
     conllu.parse(texts[1])
     official(*texts)
-    plain(tokens)
+    their_forest(tokens)
     return (time.process_time() - start) * len(systems), len(systems)
 
 
