@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from lingblame import Results
+from lingblame.store import parquet
 from lingblame.store.build import Builder, new_database
 from lingblame.store.decode import decode
 from lingblame.store.encode import encode
@@ -75,3 +76,13 @@ def test_a_database_is_the_same_whether_or_not_the_cache_helps(tmp_path, monkeyp
     comments = columns.set_index("column_name")["comment"]
     assert comments[["form", "is_error", "features"]].notna().all()
     assert "mine" in comments
+
+
+@pytest.mark.parametrize("rows", [2, 3, 7])
+def test_a_long_table_is_read_in_batches_with_equal_texts_shared(tmp_path, monkeypatch, rows):
+    monkeypatch.setattr(parquet, "_BATCH_ROWS", 3)
+    texts = ["noun", "noun", "verb", "verb", None, "", "noun"][:rows]
+    parquet.write_tables(tmp_path, {"long": pd.DataFrame({"number": range(rows), "text": texts})})
+    found = parquet.read_columns(tmp_path, "long")
+    assert (found["number"].tolist(), found["text"].tolist()) == (list(range(rows)), texts)
+    assert rows < 3 or found["text"][0] is found["text"][1]

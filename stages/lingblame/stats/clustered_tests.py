@@ -17,7 +17,7 @@ import numpy as np
 import pandas as pd
 
 from lingblame.arrays import Bools, Floats, Ints, Strings, map_distinct
-from lingblame.stats.kernels import Indices, Tokens
+from lingblame.stats.kernels import Indices, Tokens, cluster_sums
 from lingblame.stats.resampling import ratio
 
 NO_VARIANCE = 1e-9
@@ -112,7 +112,7 @@ class Outcome:
         weight, value = self.weight[clusters.order], self.value[clusters.order]
         return Tokens(starts.astype(np.uint32), self._ordered(clusters.sentence), weight * value, weight)
 
-    @property
+    @cached_property
     def by_word(self) -> Tokens:
         return self.by_sentence._replace(cluster=self._ordered(self.clusters.word))
 
@@ -170,21 +170,22 @@ class Outcome:
         """
         if model_variance < NO_VARIANCE:
             return 0.0
-        clusters = self.clusters
-        loading = side[clusters.pattern] * self.weight
-        terms = loading * (self.value - centre[clusters.pattern])
-        by_word, by_sentence = (_sum_of_squares(each, terms) for each in (clusters.word, clusters.sentence))
+        by_word, by_sentence = (cluster_sums(each, side, centre) for each in (self.by_word, self.by_sentence))
+        robust, (weights, values, squares) = float(by_word @ by_word), self.moments_of_squared_weights
         if self.expected is not None:
             # For y of 0 or 1 with mean m, (y - m)^2 exceeds m (1 - m) by (y - m) (1 - 2 m).
-            rise = float((loading * terms) @ (1 - 2 * (self.expected + centre[clusters.pattern])))
-            by_word -= SKEW_RELIEF * max(0.0, rise)
-        variance = max(model_variance, by_word) + max(0.0, by_sentence - float(terms @ terms))
+            expected, products = self.moments_of_expected
+            rise = (1 - 2 * centre) * (values - centre * weights) - 2 * (products - centre * expected)
+            robust -= SKEW_RELIEF * max(0.0, float(side**2 @ rise))
+        by_token = side**2 @ (squares - 2 * centre * values + centre**2 * weights)
+        variance = max(model_variance, robust) + max(0.0, float(by_sentence @ by_sentence - by_token))
         if self.document_covariance:
+            loading = side[self.clusters.pattern] * self.weight
             variance += self.document_covariance * max(0.0, self._across_sentences(loading))
         for by_seed, token_variance in self.run_sums:
             beyond_tokens = (by_seed @ side).var(ddof=1) - token_variance @ side**2
             variance += max(0, beyond_tokens) / len(by_seed)
-        return float(terms.sum() / np.sqrt(variance))
+        return float(by_sentence.sum() / np.sqrt(variance))
 
     def _ordered(self, cluster: Ints) -> Indices:
         return cluster[self.clusters.order].astype(np.uint32)

@@ -1,4 +1,4 @@
-"""The two inner loops of the slice search. They allocate nothing, which keeps their compilation short."""
+"""The inner loops of the slice search. They allocate nothing, which keeps their compilation short."""
 
 from typing import NamedTuple
 
@@ -42,6 +42,13 @@ def weighted_gram(marks: csr_array, weight: Floats) -> Floats:
     return np.asarray(half + half.T - np.diag(half.diagonal()))
 
 
+def cluster_sums(tokens: Tokens, side: Floats, centre: Floats) -> Floats:
+    """For each cluster, the sum of `side * (value - centre * weight)`. Both factors go by pattern."""
+    sums = np.zeros(int(tokens.cluster.max()) + 1)
+    _add_to_clusters(tokens, side, centre, sums)
+    return sums
+
+
 def _rows(matrix: csr_array) -> tuple[Indices, Indices]:
     return matrix.indptr.astype(np.uint32), matrix.indices.astype(np.uint32)
 
@@ -81,6 +88,15 @@ def _cluster_squares(
                 result[test] = square - 2 * share[test] * cross + share[test] * share[test] * outer_square
             else:
                 outer_square, summed = square, chosen
+
+
+@njit()
+def _add_to_clusters(tokens: Tokens, side: Floats, centre: Floats, sums: Floats) -> None:
+    starts, cluster, value, weight = tokens
+    for pattern in range(len(side)):
+        if side[pattern]:
+            for token in range(starts[pattern], starts[pattern + 1]):
+                sums[cluster[token]] += side[pattern] * (value[token] - centre[pattern] * weight[token])
 
 
 @njit()

@@ -7,11 +7,14 @@ from pathlib import Path
 from typing import Any
 
 import duckdb
+import numpy as np
 import pandas as pd
 
+from lingblame.arrays import Strings
 from lingblame.errors import LingblameError
 from lingblame.tables import Tables
 
+_BATCH_ROWS = 300_000
 _this_thread = threading.local()
 
 
@@ -38,7 +41,15 @@ def read_columns(folder: Path, name: str, columns: Sequence[str] | None = None) 
     if not path.exists():
         return {}
     table = _connection().read_parquet(as_pattern(path), hive_partitioning=False)
-    return (table.select(*columns) if columns else table).fetchnumpy()
+    table = table.select(*columns) if columns else table
+    batches: list[dict[str, Any]] = []
+    while True:
+        batches.append(batch := table.limit(_BATCH_ROWS, _BATCH_ROWS * len(batches)).fetchnumpy())
+        if len(batch[table.columns[0]]) < _BATCH_ROWS:
+            return {name: _joined([each.pop(name) for each in batches]) for name in table.columns}
+        for name, kind in zip(table.columns, table.types, strict=True):
+            if str(kind) == "VARCHAR":
+                _share_equal(np.ma.getdata(batch[name]))
 
 
 def read_table(folder: Path, name: str) -> pd.DataFrame:
@@ -57,6 +68,16 @@ def writing(path: Path) -> Iterator[None]:
 def as_pattern(path: Path) -> str:
     """DuckDB takes every path for a glob pattern."""
     return "".join(f"[{character}]" if character in "[*?" else character for character in str(path))
+
+
+def _share_equal(texts: Strings) -> None:
+    """DuckDB makes an object of each cell, which is several times the memory of a long table."""
+    cells = texts.tolist()
+    texts[:] = list(map(dict[str, str]().setdefault, cells, cells))
+
+
+def _joined(parts: list[Any]) -> Any:
+    return (np.ma if any(map(np.ma.isMaskedArray, parts)) else np).concatenate(parts)
 
 
 def _connection() -> duckdb.DuckDBPyConnection:
