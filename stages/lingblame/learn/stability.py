@@ -22,6 +22,8 @@ _WEAKNESS = 0.5
 _PENALTY = 1.5
 # liblinear penalises the intercept like a feature; a large constant column makes that negligible.
 _INTERCEPT_SCALING = 1000.0
+# Before scikit-learn 1.8, `l1_ratio` alone is ignored, and the penalty stays L2.
+_L1 = {"penalty": "l1"} if LogisticRegression().get_params().get("penalty") == "l2" else {"l1_ratio": 1}
 
 
 def selection_frequencies(x: Bools, y: Bools, seed: int, resamples: int = RESAMPLES) -> Floats:
@@ -114,10 +116,10 @@ def _select(design: csr_matrix, y: Bools, count: Ints, rng: np.random.Generator)
     scaled.data *= scale[scaled.indices]
     model = LogisticRegression(
         C=1 / (_PENALTY * np.sqrt(errors * (size - errors) / size)),
-        l1_ratio=1,
         solver="liblinear",
         intercept_scaling=_INTERCEPT_SCALING,
         random_state=int(rng.integers(2**31)),
+        **_L1,
     )
     model.fit(scaled, y[drawn], sample_weight=count[drawn])
     return np.asarray(model.coef_[0] != 0)
