@@ -34,7 +34,7 @@ def plain_seconds(treebank):
     our_forest(tokens)  # Compiles the kernel, which happens once for an installation.
     start = time.process_time()
     conllu.parse(texts[1])
-    official(*texts)
+    official(texts[0], texts[1:])
     their_forest(tokens)
     return (time.process_time() - start) * len(systems), len(systems)
 
