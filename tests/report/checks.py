@@ -26,6 +26,13 @@ _LEGENDS = """
     return [...document.querySelectorAll("[data-figure]")]
         .map(chart => [...chart.querySelectorAll(".role-legend-label text")].map(each => each.textContent));
 """
+_LINKS = """
+    return pageData().then(({figures, rows, textOf}) => [
+        ...[...document.querySelectorAll("td a")].map(link => link.getAttribute("href")),
+        ...Object.values(rows).flatMap(each => textOf(each).split('"')),
+        ...Object.values(figures).flatMap(figure => figure.rows.map(row => row.href)),
+    ]);
+"""
 _ARCS = """
     const [side, sentence] = arguments;
     return [...document.querySelectorAll(`dialog [data-sentence="${sentence}"] .arc.${side}`)]
@@ -42,7 +49,7 @@ class Report:
         """With the sections and rows that the browser would unpack."""
         text = (self.folder / page).read_text(encoding="utf-8")
         data = unpacked(re.search(r'id="page-data">([^<]*)', text)[1])
-        columns = {number: cells for cells, number in data["columns"]}
+        columns = columns_of(data["columns"])
         rows = (
             Lines([piece if isinstance(piece, str) else columns[piece] for piece in pieces])
             for (pieces,) in data["rows"].values()
@@ -70,6 +77,21 @@ class Report:
         lost = "in_budget AND error_kind IS NOT NULL" if finding.kind in ("budget", "gap") else "is_error"
         condition = f"corpus = ? AND system = ? AND {lost} AND ({finding['where']})"
         return self.words(condition, finding.corpus, finding.system)
+
+
+def columns_of(pooled):
+    """The way back from `Pool.columns`."""
+    columns, known = {}, []
+    for cells, number in pooled:
+        columns[number] = cells
+        if isinstance(cells, dict):
+            known += [part for parts in cells["parts"] for part in parts if isinstance(part, str)]
+            cut = (
+                [known[part] if isinstance(part, int) else part for part in row if part is not None]
+                for row in zip(*cells["parts"], strict=True)
+            )
+            columns[number] = ["&".join(row) if row else None for row in cut]
+    return columns
 
 
 def bytes_of(text):
@@ -125,6 +147,7 @@ def assert_links_open_their_errors(browser, page):
         if figure.name in ("labels", "confusions") and "value" in row
     }
     assert dict(zip(counted, browser.counts(list(counted)), strict=True)) == counted
+    assert {*stated, *counted} <= set(browser.run(_LINKS))
 
 
 def arcs(browser, side, sentence):

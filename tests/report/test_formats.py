@@ -11,6 +11,7 @@ import vl_convert
 
 from lingblame.errors import LingblameError
 from lingblame.report.addresses import slug
+from lingblame.report.columnar import Pool
 from lingblame.report.export import to_latex
 from lingblame.report.latex import TEXT_WIDTH
 from lingblame.report.notes import folded
@@ -21,7 +22,7 @@ from lingblame.report.sections.languages import letter_values
 from lingblame.report.site import write_exports
 from lingblame.store.database import Database
 from lingblame.wording import first_sentence
-from report.checks import bytes_of
+from report.checks import bytes_of, columns_of
 from report.printing import widths_in_latex
 from report.samples import HOSTILE
 from support.workspace import ROOT
@@ -117,3 +118,13 @@ def test_wide_numbers_are_packed_lowest_bytes_first_and_narrow_ones_share_bytes(
 def test_a_finding_is_split_after_its_point():
     point = "By Eq. 2, “Dr. No” is hard (p = 0.01. Adjusted)."
     assert first_sentence(f"{point} More. Still more.") == (point, "More. Still more.")
+
+
+def test_pooled_links_come_back_whole_with_each_part_stored_once():
+    links = ["#examples?corpus=a&where=12&where=12", "", None, "#examples?corpus=a&&where=7&", "plain"]
+    given = [links, links[::-1], ["#examples?corpus=a", 3], ["a&b", "a&b"]]
+    pool = Pool()
+    numbers = [pool.number(each) for each in given]
+    text = json.dumps(pool.columns())
+    assert [columns_of(json.loads(text))[number] for number in numbers] == given
+    assert text.count("where=12") == 1

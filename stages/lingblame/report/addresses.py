@@ -8,6 +8,7 @@ from lingblame.hashes import hash_bytes
 
 FIRST_PAGE = "index.html"
 EXPORTS = "site/exports"
+EXAMPLES = "#examples?"
 _PLAIN = re.compile(r"[a-z0-9][a-z0-9_-]{0,39}")
 
 
@@ -34,7 +35,7 @@ def examples_script(corpus: str) -> str:
 
 def examples(corpus: str, *conditions: str, **request: str | None) -> str:
     """The address of some sentences, on any page. `Corpus.find` in corpus.js lists the keys of a request."""
-    parts = [f"#examples?corpus={slug(corpus)}"]
+    parts = [f"{EXAMPLES}corpus={slug(corpus)}"]
     parts += [f"{key}={_quoted(value)}" for key, value in request.items() if value is not None]
     parts += [f"where={condition_key(each)}" for each in dict.fromkeys(conditions)]
     return "&".join(parts)

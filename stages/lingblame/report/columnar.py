@@ -6,8 +6,11 @@ A table's HTML, CSV and LaTeX have nearly the same cells. Column by column they 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import repeat
+from itertools import repeat, zip_longest
+from types import NoneType
 from typing import Any
+
+from lingblame.report.addresses import EXAMPLES
 
 _PREFIXES = re.compile(r'^(?:"|\\raggedright )')
 
@@ -54,5 +57,27 @@ class Pool:
 
     def columns(self) -> list[Any]:
         """Each with its number. Sorted, like columns lie side by side, where the compressor finds them."""
-        columns = ([key[:-1], number] for key, number in self._numbers.items())
-        return sorted(columns, key=lambda each: _PREFIXES.sub("", str(each[0][0]))[:40])
+        known: dict[str, int] = {}
+        columns = []
+        for key in sorted(self._numbers, key=lambda cells: _PREFIXES.sub("", str(cells[0]))[:40]):
+            *cells, types = key
+            has_links = types <= {str, NoneType} and any(cell and cell.startswith(EXAMPLES) for cell in cells)
+            columns.append([{"parts": _parts(cells, known)} if has_links else cells, self._numbers[key]])
+        return columns
+
+
+def _parts(addresses: list[str | None], known: dict[str, int]) -> list[list[str | int | None]]:
+    """Cut at each `&`: all the first parts, then the second, and so on. A part that is `known` is its number.
+
+    Links are a quarter of a page's data, and the same few hundred parts make up all of them.
+    """
+
+    def once(part: str | None) -> str | int | None:
+        if part in known:
+            return known[part]
+        if part is not None:
+            known[part] = len(known)
+        return part
+
+    cut = ([None] if address is None else address.split("&") for address in addresses)
+    return [list(map(once, parts)) for parts in zip_longest(*cut)]

@@ -12,6 +12,7 @@ import pandas as pd
 from lingblame.conditions import quote_name
 from lingblame.report.reader import Reader, grouped
 from lingblame.report.selections import Selections, as_columns
+from lingblame.schemes.names import ORIGINAL
 
 Columns = Mapping[str, Any]
 
@@ -24,14 +25,16 @@ def pack_corpus(reader: Reader, corpus: str, conditions: list[str]) -> dict[str,
     if about["example"] != "tree":
         words |= reader.columns("example_labels", corpus=corpus)
     gold = _coded(words)
+    trees = _trees(reader.columns("example_trees", corpus=corpus), int(lengths.sum()))
+    selections = Selections(reader, corpus, np.cumsum([0, *lengths]), conditions)
     return {
         **{key: about[key] for key in ("example", "label_title", "wrong_means")},
         "stamp": reader.stamp(corpus),
         "sentences": {"length": lengths, **{name: _listed(each) for name, each in sentences.items()}},
         "words": gold,
-        "trees": _trees(reader.columns("example_trees", corpus=corpus), int(lengths.sum())),
+        "trees": trees,
         "encodings": {row["system"]: row["encoding"] for row in reader.rows("outputs", corpus)},
-        **_departures(reader, corpus, Selections(reader, corpus, np.cumsum([0, *lengths]), conditions), gold),
+        **_departures(reader, corpus, selections, {**gold, **trees.get(ORIGINAL, {})}),
         "own": _coded(reader.columns("example_output_words", corpus=corpus)),
         "extra": {
             name: {row["kind"]: [row["sentences"], row["errors"]] for row in rows}
@@ -59,7 +62,11 @@ def _departures(reader: Reader, corpus: str, selections: Selections, gold: Colum
     departs[cells] = True
     names, coded = rows.pop("system"), _coded(rows)
     keys = {name: coded[name]["codes"] for name in ("is_error", "forced_by", "error_kind")}
-    keys |= {name: gold[name]["codes"][cells[order] // len(systems)] for name in ("upos", "feats")}
+    word = cells[order] // len(systems)
+    keys |= {name: gold[name]["codes"][word] for name in gold if name != "form"}
+    # A predicted label is NULL both where it is gold's and where the word was not judged.
+    predicted, label = coded["predicted_label"]["codes"], keys["relation" if "relation" in gold else "label"]
+    keys["prediction"] = np.where(predicted > 0, 2 * predicted + 1, 2 * label * (keys["is_error"] > 0))
     return {
         **selections.pack(names, slots[order], holds, keys),
         "first_slots": list(selections.first_slots.items()),

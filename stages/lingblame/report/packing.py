@@ -30,7 +30,9 @@ def packed(data: object) -> str:
         return {"#array": [start, len(array), bits]}
 
     head = json.dumps(data, default=set_aside, **COMPACT).encode()
-    return as_text(zlib.compress(head + b"\0" + tail, 6))
+    # Less memory means shorter blocks, each with codes that fit its own column.
+    compressor = zlib.compressobj(memLevel=5)
+    return as_text(compressor.compress(head + b"\0" + tail) + compressor.flush())
 
 
 def as_text(content: bytes) -> str:

@@ -59,6 +59,7 @@ class Corpus {
 
   constructor(packed) {
     Object.assign(this, packed);
+    this.gold = {...this.words, ...this.trees.orig};
     this.starts = [0];
     this.sentenceOf = this.sentences.length.flatMap((length, sentence) => {
       this.starts.push(this.starts.at(-1) + length);
@@ -82,10 +83,12 @@ class Corpus {
     return Array.from({length: this.sentences.length[sentence]}, (_, index) => {
       const word = this.starts[sentence] + index, row = this.rowOf.get(system)?.get(word);
       const departure = row === undefined ? {} : Corpus.#row(this.departures, row);
+      const arc = Corpus.#row(this.trees[encoding] ?? {}, word);
       return {
         position: index + 1,
         ...Corpus.#row(this.words, word),
-        ...Corpus.#row(this.trees[encoding] ?? {}, word),
+        head: Corpus.#head(arc.head_code, index + 1),
+        relation: arc.relation,
         ...departure,
         predicted_head: Corpus.#head(departure.head_code, index + 1),
       };
@@ -99,10 +102,10 @@ class Corpus {
     const first = name && number ? systems.codes.findIndex((code, row) => code === name && sentences.codes[row] === number) : -1;
     for (let row = first; first >= 0 && (row === first || systems.codes[row] === 0); row++) {
       const word = Corpus.#row(this.own, row), position = shift.codes[row] ? word.shift + words.length + 1 : undefined;
-      const index = this.starts[sentence] + position - 1, gold = Corpus.#row({...this.words, ...this.trees.orig}, index);
+      const index = this.starts[sentence] + position - 1, gold = Corpus.#row(this.gold, index);
       words.push({
         position, form: word.form ?? gold.form, differs: word.form !== undefined, relation: word.relation ?? gold.relation,
-        head: Corpus.#head(word.head_code, words.length + 1) ?? gold.head - word.shift, head_form: word.head_form,
+        head: Corpus.#head(word.head_code, words.length + 1) ?? Corpus.#head(gold.head_code, position) - word.shift, head_form: word.head_form,
       });
     }
     return words;
@@ -139,15 +142,15 @@ class Corpus {
   #converted(encoding) {
     return [...this.sentenceOf.keys()].filter(word => {
       const [before, after] = ["orig", encoding].map(each => Corpus.#row(this.trees[each], word));
-      return before.head !== after.head || before.relation !== after.relation;
+      return before.head_code !== after.head_code || before.relation !== after.relation;
     });
   }
 
   #errors(request) {
     const tests = this.conditionsOf(request).map(({layer, code}) => {
       const {by, codes} = this.layers[layer];
-      const keyOf = {row: (_, row) => row, slot: (_, row) => this.slotOf[row]}[by]
-        ?? (by in this.words ? word => this.words[by].codes[word] : (_, row) => this.departures[by].codes[row]);
+      const keyOf = {row: (_, row) => row, slot: (_, row) => this.slotOf[row], prediction: (word, row) => this.#prediction(word, row)}[by]
+        ?? (by in this.gold ? word => this.gold[by].codes[word] : (_, row) => this.departures[by].codes[row]);
       return (word, row) => codes[keyOf(word, row)] === code;
     });
     const {is_error, error_kind} = this.departures, other = this.rowOf.get(request.get("other")) ?? new Map();
@@ -159,6 +162,12 @@ class Corpus {
       wrong: chosen(verdict),
       alone: chosen((row, word) => request.has("other") && verdict(row) && verdict(other.get(word)) === false),
     };
+  }
+
+  // The key of that name in examples.py.
+  #prediction(word, row) {
+    const predicted = this.departures.predicted_label.codes[row], label = (this.gold.relation ?? this.gold.label).codes[word];
+    return predicted ? 2 * predicted + 1 : 2 * label * (this.departures.is_error.codes[row] > 0);
   }
 
   #bySentence(words) {

@@ -3,8 +3,13 @@
 
 // The way back from columnar.py.
 async function pageData() {
-  const data = await unpack(document.getElementById("page-data").textContent), columns = [];
-  for (const [cells, number] of data.columns) columns[number] = cells;
+  const data = await unpack(document.getElementById("page-data").textContent), columns = [], known = [];
+  function spelt(part) {
+    if (typeof part === "string") known.push(part);
+    return Number.isInteger(part) ? known[part] : part;
+  }
+  const joined = parts => parts[0].map((first, row) => first === null ? null : parts.map(each => each[row]).filter(part => part !== null).join("&"));
+  for (const [cells, number] of data.columns) columns[number] = cells.parts ? joined(cells.parts.map(each => each.map(spelt))) : cells;
   const linesOf = pieces => columns[pieces.find(Number.isInteger)].map((_, line) => pieces.map(piece => Number.isInteger(piece) ? columns[piece][line] : piece).join(""));
   for (const figure of Object.values(data.figures)) {
     figure.rows = [];

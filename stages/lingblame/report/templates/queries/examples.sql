@@ -16,7 +16,9 @@ WHERE corpus = $corpus
 ORDER BY sentence, position;
 
 -- name: example_trees
-SELECT encoding, head, relation FROM trees WHERE corpus = $corpus ORDER BY encoding, sentence, position;
+-- A head's code is twice its offset, which has few values; 1 is the root, and -1 none.
+SELECT encoding, CASE WHEN head > 0 THEN 2 * (head - position) ELSE 2 * head + 1 END AS head_code, relation
+FROM trees WHERE corpus = $corpus ORDER BY encoding, sentence, position;
 
 -- name: example_details
 -- The columns that describe a word and serve no analysis, such as an error's severity.
@@ -25,7 +27,7 @@ WHERE example <> 'tree' AND NOT is_shared AND kind = 'O' AND (use ->> 'cause') I
 ORDER BY ALL;
 
 -- name: example_departures
--- A prediction is NULL where it is gold's. A head's code is twice its offset, which has few values; 1 is the root, and -1 none.
+-- A prediction is NULL where it is gold's.
 SELECT system, sentence, position, is_error, error_kind, forced_by,
     CASE WHEN predicted_head <> head THEN CASE WHEN predicted_head > 0 THEN 2 * (predicted_head - position) ELSE 2 * predicted_head + 1 END END AS head_code,
     CASE WHEN head IS NULL THEN nullif(predicted_label, label) ELSE nullif(predicted_relation, relation) END AS predicted_label,
