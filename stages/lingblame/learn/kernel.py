@@ -24,6 +24,7 @@ Counts = NDArray[np.int32]
 """Shape (2, patterns, trees): the correct and the wrong tokens that each tree drew of each pattern."""
 
 _ZERO, _ONE, _HALF, _LOW = np.uint64(0), np.uint64(1), np.uint64(32), np.uint64(0xFFFFFFFF)
+_TREES_A_PASS = 20
 # A function that Python never calls compiles sooner without the wrappers for that.
 _INNER = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
@@ -45,15 +46,17 @@ def _below(bits: np.uint64, bound: int) -> np.uint64:
 @njit(nogil=True)
 def bootstrap(tokens: int, trees: int, seed: int) -> NDArray[np.uint8]:
     """How often each tree draws each token, in as many uniform draws as there are. Shape (tokens, trees)."""
-    drawn, own = np.empty((tokens, trees), dtype=np.uint8), np.empty(tokens, dtype=np.uint8)
-    state = np.uint64(seed)
-    for tree in range(trees):
-        own[:] = 0
-        for _ in range(tokens):
-            state, bits = _next_random(state)
-            own[_below(bits, tokens)] += np.uint8(1)
+    drawn, state = np.empty((tokens, trees), dtype=np.uint8), np.uint64(seed)
+    # Each pass over `drawn` misses the cache, so it serves several trees.
+    for first in range(0, trees, _TREES_A_PASS):
+        own = np.zeros((min(_TREES_A_PASS, trees - first), tokens), dtype=np.uint8)
+        for tree in range(len(own)):
+            for _ in range(tokens):
+                state, bits = _next_random(state)
+                own[tree, _below(bits, tokens)] += np.uint8(1)
         for token in range(tokens):
-            drawn[token, tree] = own[token]
+            for tree in range(len(own)):
+                drawn[token, np.uint64(first + tree)] = own[tree, token]
     return drawn
 
 
