@@ -10,6 +10,12 @@ INSTALL := $(VENV)/bin/python -m pip install --quiet --constraint constraints.tx
 
 .PHONY: repro test test-slow test-oldest lint constraints
 
+# With AVX-512, numpy sums in another order. That moves the last digits of the tables, and so dvc.lock.
+ifneq ($(shell grep -ls avx2 /proc/cpuinfo),)
+repro: export OPENBLAS_CORETYPE := Haswell
+repro: export NPY_ENABLE_CPU_FEATURES := X86_V3
+endif
+
 # Run the study in params.yaml.
 repro: $(VENV)/.quickstart
 	@# A download without .git needs this setting.

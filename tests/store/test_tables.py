@@ -1,6 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -86,3 +87,14 @@ def test_a_long_table_is_read_in_batches_with_equal_texts_shared(tmp_path, monke
     found = parquet.read_columns(tmp_path, "long")
     assert (found["number"].tolist(), found["text"].tolist()) == (list(range(rows)), texts)
     assert rows < 3 or found["text"][0] is found["text"][1]
+
+
+def test_a_database_with_much_text_has_the_same_bytes_each_time(tmp_path):
+    forms = np.random.default_rng(0).zipf(1.2, 20_000)
+    rows = pd.DataFrame({"word_type": 0, "feature": [f"U:Feature={form}x{form % 97}" for form in forms]})
+    files = [tmp_path / str(run) / "results.duckdb" for run in range(4)]
+    for file in files:
+        with new_database(file) as builder:
+            builder.add({"features": rows}, corpus="c")
+    assert len({file.read_bytes() for file in files}) == 1
+    assert "FSST" not in set(Results(files[0]).sql("FROM pragma_storage_info('features')").compression)

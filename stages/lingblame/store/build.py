@@ -36,6 +36,8 @@ class Builder:
         if path:
             path.write_bytes(cached_bytes(f"databases/{duckdb.__version__}-{schema_hash()}", _empty_database))
         self.connection = duckdb.connect(path or ":memory:", config=_CONFIG).begin()
+        # DuckDB chooses this method by a random sample, so a file's bytes would not repeat.
+        self.connection.execute("SET disabled_compression_methods = 'fsst'")
         if not path:
             create_schema(self.connection)
         self._open_columns = OpenColumns(self.connection)
@@ -57,6 +59,8 @@ class Builder:
             self._insert(
                 table, self.connection.read_parquet(paths[table], union_by_name=True, hive_partitioning=False)
             )
+            # The long tables of one transaction would be written in an order that varies.
+            self.connection.commit().begin()
 
     def query(self, sql: str, parameters: Any = None) -> pd.DataFrame:
         self._open_columns.update_view()
