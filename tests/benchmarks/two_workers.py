@@ -28,7 +28,8 @@ if __name__ == "__main__":
         }
         members["grid"] = {"language": "tr", "encodings": ["cop-prep-coord"], **files}
         write_study(folder, corpora={"all": {"members": members}}, parsers={"transition": {"seeds": 2}})
-        stage_costs(folder, ("plan", "pull", "index", "convert"), workers=2)
+        # The first `parse` may compile the parser.
+        stage_costs(folder, ("plan", "pull", "index", "convert", "parse"), workers=2)
         two, one = (stage_costs(folder, (*HEAVY, "tabulate"), workers) for workers in (2, 1))
     for name in one:
         print(f"{name}: {one[name].wall:.1f} s against {two[name].wall:.1f} s, ", end="")
