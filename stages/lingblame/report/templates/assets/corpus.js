@@ -52,7 +52,7 @@ class Corpus {
     return Object.fromEntries(Object.entries(columns).map(([name, {values, codes}]) => [name, values[codes[index] - 1]]));
   }
 
-  // examples.sql explains the code.
+  // The way back from `coded_head` in shared.sql.
   static #head(code, position) {
     return code === undefined ? undefined : code % 2 ? (code - 1) / 2 : position + code / 2;
   }

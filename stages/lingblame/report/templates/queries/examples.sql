@@ -16,8 +16,7 @@ WHERE corpus = $corpus
 ORDER BY sentence, position;
 
 -- name: example_trees
--- A head's code is twice its offset, which has few values; 1 is the root, and -1 none.
-SELECT encoding, CASE WHEN head > 0 THEN 2 * (head - position) ELSE 2 * head + 1 END AS head_code, relation
+SELECT encoding, coded_head(head, position) AS head_code, relation
 FROM trees WHERE corpus = $corpus ORDER BY encoding, sentence, position;
 
 -- name: example_details
@@ -29,7 +28,7 @@ ORDER BY ALL;
 -- name: example_departures
 -- A prediction is NULL where it is gold's.
 SELECT system, sentence, position, is_error, error_kind, forced_by,
-    CASE WHEN predicted_head <> head THEN CASE WHEN predicted_head > 0 THEN 2 * (predicted_head - position) ELSE 2 * predicted_head + 1 END END AS head_code,
+    CASE WHEN predicted_head <> head THEN coded_head(predicted_head, position) END AS head_code,
     CASE WHEN head IS NULL THEN nullif(predicted_label, label) ELSE nullif(predicted_relation, relation) END AS predicted_label,
     nullif(predicted_upos, upos) AS predicted_upos,
     CASE WHEN is_error THEN nullif(predicted_feats, feats) END AS predicted_feats
@@ -46,8 +45,7 @@ WHERE words.corpus = $corpus AND (
 SELECT CASE WHEN ordinal = 1 THEN system END AS system, CASE WHEN ordinal = 1 THEN sentence END AS sentence,
     nullif(own.form, tokens.form) AS form, position - ordinal AS shift, nullif(own.relation, gold.relation) AS relation,
     CASE
-        WHEN own.head <= 0 THEN 2 * own.head + 1
-        WHEN own.head - ordinal IS DISTINCT FROM gold.head - position THEN 2 * (own.head - ordinal)
+        WHEN own.head <= 0 OR own.head - ordinal IS DISTINCT FROM gold.head - position THEN coded_head(own.head, ordinal)
     END AS head_code,
     CASE WHEN own.head = -1 THEN head_form END AS head_form
 FROM output_words AS own

@@ -4,6 +4,9 @@
 -- Sorts encodings as the paper does: orig, the single conversions, and then their combinations.
 CREATE OR REPLACE TEMPORARY MACRO encoding_order(name) AS
     (coalesce(list_position(['orig', 'cop', 'prep', 'coord'], name), 5), length(name), name)
+; CREATE OR REPLACE TEMPORARY MACRO coded_head(head, place) AS
+-- A head's code is twice its offset, which has few values; 1 is the root, and -1 none.
+    CASE WHEN head > 0 THEN 2 * (head - place) ELSE 2 * head + 1 END
 ; CREATE OR REPLACE TEMPORARY VIEW headlines AS
 SELECT corpus, metric, title, higher_is_better FROM corpora JOIN corpus_metrics USING (corpus) WHERE metric = headline
 ; CREATE OR REPLACE TEMPORARY VIEW standings AS
