@@ -19,6 +19,11 @@ SLOW_FILES = {
 }
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Keep bytes out of test IDs: packed bytes hold the time, and all workers must collect the same IDs."""
+    return argname if isinstance(val, bytes) else None
+
+
 def pytest_collection_modifyitems(items):
     """Slow files start first, so that both workers finish together."""
     items.sort(key=lambda item: item.path.stem not in SLOW_FILES)
