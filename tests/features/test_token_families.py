@@ -1,8 +1,10 @@
 """The families of token features that the error budget stands on, each on a few words worked out by hand."""
 
 import pandas as pd
+import pytest
 
 from support.evaluated import tabulated
+from support.readers import first_sentences
 from support.samples import conllu_text
 
 SENTENCES = (
@@ -32,6 +34,25 @@ def test_the_head_and_agreement_with_it():
     assert found["head_upos"][:5] == ["NOUN", "VERB", "VERB", "ROOT", "NOUN"]
     assert found["head_case"][:5] == ["Acc", None, None, None, "Acc"]
     assert found["agreement"][:5] == ["agrees", None, "differs", None, None]
+
+
+@pytest.mark.parametrize(
+    ("head", "fault"),
+    [("1", "the heads form a cycle"), ("12", "HEAD is past the last word"), ("_", "HEAD is missing")],
+)
+def test_broken_trees_give_no_features_to_a_task_that_does_not_judge_them(head, fault):
+    gold, system = first_sentences("vmwe")
+    broken = gold.replace("\t0\troot", f"\t{head}\troot", 1)
+    runs = [tabulated(each, {"s": system}, "vmwe") for each in (gold, broken)]
+    sound, found = (run.corpus.outputs["s"] for run in runs)
+    from_trees = {"arc_length", "depth", "head_upos", "agreement"}
+    assert from_trees <= sound.columns.keys()
+    assert not from_trees & found.columns.keys()
+    assert found.evaluation.wrong.tolist() == sound.evaluation.wrong.tolist()
+    before, after = ({row["note"] for row in run.provenance["notes"]} for run in runs)
+    (note,) = after - before
+    assert fault in note
+    assert note.endswith("so heads and arcs are left out of the analysis")
 
 
 def test_the_systems_tags_of_the_word_and_of_its_gold_head():

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from lingblame.formats import relations
 from lingblame.formats.conllu import format_conllu, parse_conllu
 from lingblame.formats.text import Text
-from lingblame.formats.trees import on_cycle, require_heads
+from lingblame.formats.trees import require_heads
 from lingblame.schemes.encodings import convert, convert_back, detect_version
 from lingblame.schemes.names import ALL_ENCODINGS
 from support.samples import corpus_of
@@ -43,7 +43,7 @@ def corpora(labels, *, tree=True):
 
 def assert_trees(corpus):
     require_heads(corpus)
-    assert not on_cycle(corpus).any()
+    assert not corpus.on_cycle.any()
     assert corpus.sentence[corpus.head == 0].tolist() == list(range(corpus.sentence_count))
     assert set(corpus.relation[corpus.head == 0]) == {"root"}
 
@@ -84,7 +84,7 @@ def test_the_way_back_turns_any_tree_into_a_tree(corpus, encoding, version):
 def test_the_way_back_adds_no_root_and_no_cycle(corpus, encoding, version):
     restored = convert_back(corpus, encoding, version)
     require_heads(restored)
-    assert np.array_equal(on_cycle(restored), on_cycle(corpus))
+    assert np.array_equal(restored.on_cycle, corpus.on_cycle)
     assert np.array_equal(restored.sentence[restored.head == 0], corpus.sentence[corpus.head == 0])
     assert detect_version(corpus) in (1, 2, None)
 

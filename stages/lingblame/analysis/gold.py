@@ -20,6 +20,7 @@ from lingblame.formats.inputs import Input, with_role
 from lingblame.formats.running_text import bare
 from lingblame.formats.segments import with_source
 from lingblame.formats.splits import Splits, read_splits
+from lingblame.formats.trees import broken_tree_notes
 from lingblame.tasks.registry import task_named
 from lingblame.tasks.task import Annotate, Options, Task
 
@@ -84,6 +85,7 @@ def read_gold(
     features = extract_features(bare(words), vocabulary)
     has_tags = annotation.source != UNTAGGED
     notes = [*language.notes, *(missing_features(words, features) if has_tags else ()), *annotation.notes]
+    notes += broken_tree_notes(words)
     if not language.frequency_source and len(splits.parts()) == 1:
         notes.append(f"{words.name}: no reference treebank is given, so FREQ counts forms in this file alone")
     if language.mfe is None and has_tags:

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from lingblame import limits
-from lingblame.arrays import Ints, Strings, map_distinct, strings
+from lingblame.arrays import Bools, Ints, Strings, map_distinct, strings
 from lingblame.errors import LingblameError, error_at
 
 T = TypeVar("T")
@@ -83,9 +83,10 @@ class Corpus:
     def sentence_count(self) -> int:
         return len(self.starts) - 1
 
-    @property
+    @cached_property
     def has_trees(self) -> bool:
-        return bool((self.head != NO_HEAD).all())
+        """Whether every word reaches a root of its sentence."""
+        return not ((self.head == NO_HEAD).any() or self.past_last_word.any() or self.on_cycle.any())
 
     def place(self, word: int | np.integer) -> str:
         """Where a word stands in the input, for a message."""
@@ -112,6 +113,22 @@ class Corpus:
     def parent(self) -> Ints:
         """The index of each word's head in the columns, or -1 if it has none."""
         return np.where(self.head > 0, self.starts[self.sentence] + self.head - 1, -1)
+
+    @property
+    def past_last_word(self) -> Bools:
+        """Marks the words whose head lies outside their sentence."""
+        return np.asarray(self.head > np.diff(self.starts)[self.sentence])
+
+    @property
+    def on_cycle(self) -> Bools:
+        """Marks the words that lie on a cycle. No head may be past the last word."""
+        # Index -1 is a sink that all roots fall into. Squaring the map climbs twice as far each round.
+        ancestor = np.append(self.parent, -1)
+        for _ in range(int(np.diff(self.starts).max(initial=0)).bit_length()):
+            ancestor = ancestor[ancestor]
+        marked = np.zeros(len(self), dtype=np.bool_)
+        marked[ancestor[ancestor >= 0]] = True
+        return marked
 
     @cached_property
     def base_relation(self) -> Strings:

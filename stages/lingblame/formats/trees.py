@@ -3,6 +3,7 @@
 import numpy as np
 
 from lingblame.arrays import Bools
+from lingblame.errors import LingblameError
 from lingblame.formats.conllu import sentence_title
 from lingblame.formats.corpus import NO_HEAD, Corpus
 
@@ -11,29 +12,24 @@ def require_heads(corpus: Corpus) -> None:
     """Refuse a word whose head is missing or outside its sentence."""
     head = "HEAD" if corpus.unit == "line" else "the column head"
     _refuse(corpus, corpus.head == NO_HEAD, f"{head} is missing ('_')")
-    _refuse(corpus, past_last_word(corpus), f"{head} is past the last word")
-
-
-def past_last_word(corpus: Corpus) -> Bools:
-    return np.asarray(corpus.head > np.diff(corpus.starts)[corpus.sentence])
+    _refuse(corpus, corpus.past_last_word, f"{head} is past the last word")
 
 
 def require_trees(corpus: Corpus) -> None:
     """Refuse gold data in which a word does not reach a root. Several roots pass, as CoNLL-X has them."""
     require_heads(corpus)
-    _refuse(corpus, on_cycle(corpus), "the heads form a cycle")
+    _refuse(corpus, corpus.on_cycle, "the heads form a cycle")
     _refuse(corpus, corpus.relation == "_", "DEPREL is missing ('_')")
 
 
-def on_cycle(corpus: Corpus) -> Bools:
-    """Mark the words that lie on a cycle."""
-    # Index -1 is a sink that all roots fall into. Squaring the map climbs twice as far each round.
-    ancestor = np.append(corpus.parent, -1)
-    for _ in range(int(np.diff(corpus.starts).max()).bit_length()):
-        ancestor = ancestor[ancestor]
-    marked = np.zeros(len(corpus), dtype=np.bool_)
-    marked[ancestor[ancestor >= 0]] = True
-    return marked
+def broken_tree_notes(corpus: Corpus) -> list[str]:
+    """For gold whose trees are not judged: why its heads, if it has any, give no features."""
+    if not corpus.has_trees and (corpus.head != NO_HEAD).any():
+        try:
+            require_trees(corpus)
+        except LingblameError as fault:
+            return [f"{fault}, so heads and arcs are left out of the analysis"]
+    return []
 
 
 def tree_warning(corpus: Corpus, *, root_label: str | None) -> str | None:
@@ -41,7 +37,7 @@ def tree_warning(corpus: Corpus, *, root_label: str | None) -> str | None:
     is_root = corpus.head == 0
     faults = {
         "several roots": is_root & (np.bincount(corpus.sentence, is_root)[corpus.sentence] > 1),
-        "a cycle": on_cycle(corpus),
+        "a cycle": corpus.on_cycle,
     }
     if root_label:
         faults[f"head 0 not labelled {root_label}"] = is_root & (corpus.base_relation != root_label)

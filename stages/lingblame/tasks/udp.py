@@ -14,7 +14,6 @@ from lingblame.formats.conllu import sentence_title
 from lingblame.formats.corpus import NO_HEAD, Corpus, concatenate
 from lingblame.formats.inputs import Input
 from lingblame.formats.treebanks import TREE_COLUMNS, read_treebank
-from lingblame.formats.trees import past_last_word
 from lingblame.stats.metric import Counts, f1_metric
 from lingblame.tasks.evaluation import Evaluation, Losses, Note, per_sentence
 from lingblame.tasks.matching import FAULTS, SEGMENTATION, Matched, match_words, read_system
@@ -76,7 +75,7 @@ def evaluate(gold: Corpus, output: Input, options: ParsingOptions) -> Evaluation
 def compare(gold: Corpus, system: Corpus, options: ParsingOptions) -> Evaluation:
     """An aligned word is wrong if its head or its relation differs from gold."""
     _require_parses(system, options)
-    system = replace(system, head=np.where(past_last_word(system), NO_HEAD, system.head))
+    system = replace(system, head=np.where(system.past_last_word, NO_HEAD, system.head))
     matched = match_words(gold, system, lenient=options.lenient)
     pair = _Pair(matched, options)
     tags = same_tags(gold, matched.system, matched.system_word)

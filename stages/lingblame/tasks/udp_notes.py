@@ -7,7 +7,7 @@ import numpy as np
 
 from lingblame.formats import relations
 from lingblame.formats.corpus import NO_HEAD, Corpus, universal_feats
-from lingblame.formats.trees import past_last_word, tree_warning
+from lingblame.formats.trees import tree_warning
 from lingblame.tasks.evaluation import Note
 from lingblame.tasks.tag_conventions import annotated_columns
 from lingblame.wording import counted, listed
@@ -45,7 +45,7 @@ def numbering_notes(system: Corpus, las: Callable[[Corpus], float]) -> list[Note
         head = np.where(system.head == NO_HEAD, NO_HEAD, system.head + shift)
         is_root = (head == system.position) | ((system.head == 0) & (system.base_relation == "root"))
         mended = replace(system, head=np.where(is_root, 0, head))
-        scores[habit] = las(replace(mended, head=np.where(past_last_word(mended), NO_HEAD, mended.head)))
+        scores[habit] = las(replace(mended, head=np.where(mended.past_last_word, NO_HEAD, mended.head)))
     habit, before = max(scores, key=scores.__getitem__), las(system)
     text = (
         f"{system.name}: {habit}, whereas CoNLL-U counts words from 1 and gives the root the HEAD 0. That "
