@@ -38,6 +38,7 @@ def assert_sound(task, evaluation):
         assert 0 <= (score or 0) < (100.001 if is_share else np.inf), name
     if words := evaluation.output_words:
         assert (np.diff(words.gold_sentence) >= 0).all()
+        assert not any("\t" in form for form in words.words.form)
 
 
 def test_every_task_has_files_to_damage():

@@ -27,6 +27,7 @@ LAYOUTS = {
     "tabs": laid_out("{0}\t{1}"),
     "aligned with spaces": laid_out("{0:8}{1} "),
     "tabs and spaces mixed": laid_out("{0}\t{1}").replace("Ann\t", "Ann "),
+    "a stray tab among spaces": PLAIN.replace("Ann ", "Ann\t "),
     "spreadsheet": laid_out("{0}\t{1}\t\t").replace("\n\n", "\n\t\t\t\n"),
     "CRLF": PLAIN.replace("\n", "\r\n"),
     "blank lines": "\n\n" + PLAIN.replace("\n\n", "\n \n\n").rstrip(),

@@ -103,7 +103,8 @@ def _token_columns(text: Text, layout: Layout) -> tuple[Bools, dict[str, Strings
     separator, width = "\t" if layout.has_tabs else " ", layout.width
     row_of, lines, others = dict.fromkeys(text.lines, -1), list[str](), list[str]()
     for line in row_of:
-        is_usual = line.count(separator) == width - 1 and line[:1] not in "#- \t" and line != layout.header
+        fits = line.count(separator) == width - 1 and (layout.has_tabs or "\t" not in line)
+        is_usual = fits and line[:1] not in "#- \t" and line != layout.header
         (lines if is_usual else others).append(line)
     cells = separator.join(lines).split(separator) if lines else []
     for line in others:
