@@ -8,15 +8,16 @@ import numpy as np
 import pytest
 
 import lingblame
-from lingblame.arrays import strings
-from lingblame.features.family import Cause, ColumnUse, TokenFamily, WordColumn
+from lingblame.core.family import Cause, ColumnUse, TokenFamily, WordColumn
+from lingblame.core.items import Evaluation, Items, per_sentence
+from lingblame.core.metric import ratio_metric
+from lingblame.core.scale import Scale
+from lingblame.core.task import Task, Wording
 from lingblame.features.registry import TOKEN_FAMILIES
 from lingblame.formats.text import read_text
 from lingblame.formats.treebanks import read_words
-from lingblame.stats.metric import ratio_metric
-from lingblame.tasks.evaluation import Evaluation, per_sentence
+from lingblame.support.arrays import strings
 from lingblame.tasks.registry import TASKS
-from lingblame.tasks.task import Task
 from support.workspace import EXAMPLES
 
 
@@ -24,18 +25,17 @@ def evaluate(gold, output, options):
     written = strings(" ".join(output.text().lines).split())
     wrong, everything = written != gold.form, np.ones(len(gold), dtype=bool)
     return Evaluation(
-        everything, wrong, {"typos": per_sentence(gold, wrong, everything)}, gold.form, {"label": written}
+        Items.of(wrong * 1.0), {"typos": per_sentence(gold, wrong, everything)}, gold.form, {"label": written}
     )
 
 
 COPYING = Task(
     name="copying",
-    title="copying by hand",
-    wrong_means="it is miscopied",
+    wording=Wording("copying by hand", "it is miscopied"),
+    scale=Scale("typos per 100 words"),
     metrics=(
         ratio_metric("typos", "typos per 100 words", {"wrong": 100}, {"gold": 1}, higher_is_better=False),
     ),
-    headline="typos",
     read_gold=lambda files, outputs, options: read_words(files[0].read()),
     read_train=lambda file, options: read_words(file.read()),
     evaluate=evaluate,

@@ -69,7 +69,7 @@ def test_a_wheel_and_a_git_url_give_a_working_product(checkout, tmp_path):
 def test_an_installation_with_nowhere_to_cache_compiles_anew_and_says_so(tmp_path):
     """Even root cannot make a folder where a file stands."""
     (tmp_path / "lingblame").mkdir()
-    shutil.copy(ROOT / "stages/lingblame/compiling.py", tmp_path / "lingblame")
+    shutil.copy(ROOT / "stages/lingblame/support/compiling.py", tmp_path / "lingblame")
     (tmp_path / "lingblame/__init__.py").write_text(
         "from lingblame.compiling import njit\n@njit()\ndef one(): return 1"
     )

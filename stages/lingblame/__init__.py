@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from lingblame.errors import LingblameError
+from lingblame.support.errors import LingblameError
 
 if TYPE_CHECKING:
     from lingblame.api.analyze import analyze

@@ -7,7 +7,7 @@ import pytest
 import lingblame
 from lingblame import LingblameError
 from lingblame.api.naming import name_systems
-from lingblame.publishing import publishing
+from lingblame.support.publishing import publishing
 from support.samples import conllu_text
 from support.workspace import EXAMPLES, all_tables, make_workspace, run_in_process
 

@@ -17,7 +17,7 @@ from unittest.mock import patch
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 import lingblame
-from lingblame.analysis import diagnose
+from lingblame.analysis import registry as diagnose
 from support.timing import write_corpus
 from support.workspace import EXAMPLES
 

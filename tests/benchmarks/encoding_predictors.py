@@ -11,7 +11,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from lingblame import open_results
-from lingblame.pipeline.initialise import initialise
+from lingblame.study.initialise import initialise
 from lingblame.study.presets import load_preset
 from support.timing import cost_of, write_study
 

@@ -16,12 +16,12 @@ from sklearn.metrics import f1_score, roc_auc_score
 from sklearn.model_selection import cross_val_score
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
-from lingblame.analysis.prediction.tokens import ablated_fits, ablations, full_and_control
 from lingblame.features.registry import CONTROL
-from lingblame.learn.dataset import balanced_weights
-from lingblame.learn.ridge import ridge_scores
-from lingblame.learn.settings import ClassifierSettings
-from lingblame.learn.validation import assign_folds
+from lingblame.papers.bollmann2021.learn.dataset import balanced_weights
+from lingblame.papers.bollmann2021.learn.ridge import ridge_scores
+from lingblame.papers.bollmann2021.learn.settings import ClassifierSettings
+from lingblame.papers.bollmann2021.learn.validation import assign_folds
+from lingblame.papers.bollmann2021.tokens import ablated_fits, ablations, full_and_control
 from support.labelled import real_errors
 
 SETTINGS = ClassifierSettings()

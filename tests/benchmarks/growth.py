@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
-from lingblame.pipeline.runtime.registry import STAGES
+from lingblame.study.stages.registry import STAGES
 from support.timing import Cost, stage_costs, write_corpus, write_study
 
 MOST_GROWTH, MOST_GIGABYTES = 11, 4

@@ -15,8 +15,8 @@ import pytest
 from pydantic import TypeAdapter, ValidationError
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
-from lingblame.parsers.registry import MODULES, train_parser
-from lingblame.parsers.settings import ParserSettings
+from lingblame.papers.rehbein2017.parsers.registry import MODULES, train_parser
+from lingblame.papers.rehbein2017.parsers.settings import ParserSettings
 from lingblame.tasks.udp import TASK, ParsingOptions, compare
 from support.mirror import expected, ud
 

@@ -14,7 +14,7 @@ import pandas as pd
 from scipy.stats import linregress
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
-from lingblame.analysis.study.languages import TITLES
+from lingblame.papers.bollmann2021.languages import TITLES
 from support.planted_languages import SCENARIOS, measure
 
 TREEBANKS = """

@@ -88,12 +88,12 @@ def write_files(task, folder):
     source = "feats" if task == "table" else task
     pair, paths = texts(source), [folder / "gold.txt", folder / "system.txt"]
     evaluation = judge(source, *pair)
-    copies = -(-WORDS // len(evaluation.wrong))
+    copies = -(-WORDS // len(evaluation.items.wrong))
     for path, text in zip(paths, pair, strict=True):
         path.write_text(grown(source, text, copies))
     if task != "table":
         return paths
-    words, outcomes = read_conllu(paths[0]), evaluation.wrong.tolist() * copies
+    words, outcomes = read_conllu(paths[0]), evaluation.items.wrong.tolist() * copies
     rows = zip(
         words.sentence.tolist(), words.form, words.lemma, words.upos, words.feats, outcomes, strict=True
     )

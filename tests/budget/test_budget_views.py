@@ -70,9 +70,11 @@ def test_the_lines_and_the_losses_of_every_task_add_up(task):
     diagnosis = diagnosis_of(gold, {each.stem: each for each in gold.parent.glob("system-*")}, task=task)
     tables = tables_of(diagnosis)
     for name, output in diagnosis.corpus.outputs.items():
-        losses = output.evaluation.losses
+        items = output.evaluation.items
         total = (
-            100 * (losses.lost.sum() + sum(each.sum() for each in losses.extra.values())) / losses.items.sum()
+            100
+            * (items.lost.sum() + sum(each.sum() for each in items.extra.values()))
+            / items.in_budget.sum()
         )
         lines, counted = (
             tables[each][tables[each].system == name] for each in ("budget_lines", "system_losses")

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lingblame.analysis.budget.factors import MIN_WORDS, column_factor
-from lingblame.features.family import Cause
+from lingblame.core.family import Cause
 
 NAME = 'my "column"'
 KINDS = {

@@ -6,7 +6,7 @@ from scipy.special import expit
 
 import lingblame
 from lingblame import LingblameError
-from lingblame.analysis.diagnosis import Diagnosis
+from lingblame.analysis.context import Diagnosis
 from lingblame.analysis.hypotheses import hypothesis_rows
 from lingblame.analysis.settings import DiagnosisSettings, Hypothesis
 from lingblame.formats.frames import Frame

@@ -13,9 +13,9 @@ from typer.main import get_command
 
 from lingblame import open_results
 from lingblame.cli.main import app
-from lingblame.pipeline.stages.plan import all_plans
 from lingblame.study import corpus, encodings, model, taggers
 from lingblame.study.params import read_study
+from lingblame.study.stages.plan import all_plans
 from support.workspace import EXAMPLES, ROOT, run
 
 PAGES = [ROOT / "README.md", EXAMPLES / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]

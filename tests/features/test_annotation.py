@@ -6,19 +6,19 @@ import numpy as np
 import pytest
 
 from lingblame import analyze
-from lingblame.analysis.taggers import load_tagger, open_tagger, save_spacy
-from lingblame.errors import LingblameError
-from lingblame.features.spacy_tagging import load_pipeline
+from lingblame.core.corpus import Corpus
 from lingblame.features.tagged_text import TaggedText
-from lingblame.features.tagging import train_tagger
 from lingblame.formats.conllu import parse_conllu, read_conllu
-from lingblame.formats.corpus import Corpus
 from lingblame.formats.running_text import with_bare_forms
 from lingblame.formats.text import Text
-from lingblame.pipeline.runtime.registry import run_stage
-from lingblame.pipeline.runtime.workspace import Workspace
 from lingblame.sources import udpipe_models
+from lingblame.study.stages.registry import run_stage
 from lingblame.study.taggers import TaggerEntry
+from lingblame.study.workspace import Workspace
+from lingblame.support.errors import LingblameError
+from lingblame.systems.spacy import load_pipeline
+from lingblame.systems.taggers import load_tagger, open_tagger, save_spacy
+from lingblame.systems.udpipe import train_tagger
 from support.evaluated import tabulated
 from support.file_server import Hosts, serving
 from support.mirror import ud

@@ -4,9 +4,9 @@ from itertools import product
 
 import pytest
 
-from lingblame.errors import LingblameError
 from lingblame.features.mfe import annotated_mfe, mfe
 from lingblame.formats.conllu import read_conllu
+from lingblame.support.errors import LingblameError
 from support.mirror import expected, mirror_path, ud
 from support.samples import corpus_of
 

@@ -4,11 +4,11 @@ from dataclasses import replace
 import pytest
 
 from lingblame import LingblameError
-from lingblame.arrays import strings
+from lingblame.core.corpus import Corpus
+from lingblame.core.family import Context
 from lingblame.features.families import subwords
-from lingblame.features.family import Context
-from lingblame.formats.corpus import Corpus
 from lingblame.sources.tokenizers import tokenizer_input
+from lingblame.support.arrays import strings
 
 FORMS = ["talo", "talossa", "taloissa", "talossakin", "Ж"]
 

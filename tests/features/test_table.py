@@ -4,13 +4,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lingblame.arrays import map_distinct
-from lingblame.errors import LingblameError
+from lingblame.core.corpus import universal_feats
 from lingblame.features.families.edits import edit_features
 from lingblame.features.table import extract_features, missing_features
 from lingblame.features.vocabulary import Vocabulary, count_ambiguity, count_forms
-from lingblame.formats.corpus import universal_feats
 from lingblame.formats.treebanks import read_treebank
+from lingblame.support.arrays import map_distinct
+from lingblame.support.errors import LingblameError
 from lingblame.tasks import udp
 from support.labelled import own_features
 from support.mirror import conll2018, expected
@@ -35,7 +35,7 @@ def test_feature_counts_equal_the_published_ones(step):
         gold = read_treebank(text)
         universal = replace(gold, feats=map_distinct(universal_feats, gold.feats))
         features = own_features(universal).pruned(
-            udp.evaluate(gold, input_of(systems[system]), udp.ParsingOptions()).labelled, 10
+            udp.evaluate(gold, input_of(systems[system]), udp.ParsingOptions()).items.labelled, 10
         )
         families = ("U:", "LEN") if treebank in OTHER_EDITS else ("U:", "LEN", "EDIT")
         ours, theirs = (

@@ -4,12 +4,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from lingblame.errors import LingblameError
-from lingblame.features.tagging import DEFAULT_OPTIONS, has_ud_annotation, tag, train_tagger
+from lingblame.core.corpus import Corpus
 from lingblame.formats.conllu import read_conllu
-from lingblame.formats.corpus import Corpus
 from lingblame.formats.cupt import parse_cupt
 from lingblame.formats.text import read_text
+from lingblame.support.errors import LingblameError
+from lingblame.systems.udpipe import DEFAULT_OPTIONS, has_ud_annotation, tag, train_tagger
 from support.mirror import mirror_path
 from support.samples import corpus_of
 

@@ -48,7 +48,7 @@ def test_broken_trees_give_no_features_to_a_task_that_does_not_judge_them(head, 
     from_trees = {"arc_length", "depth", "head_upos", "agreement"}
     assert from_trees <= sound.columns.keys()
     assert not from_trees & found.columns.keys()
-    assert found.evaluation.wrong.tolist() == sound.evaluation.wrong.tolist()
+    assert found.evaluation.items.wrong.tolist() == sound.evaluation.items.wrong.tolist()
     before, after = ({row["note"] for row in run.provenance["notes"]} for run in runs)
     (note,) = after - before
     assert fault in note

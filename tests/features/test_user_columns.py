@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lingblame import LingblameError
+from lingblame.core.family import Context
 from lingblame.features.columns import extract_columns
 from lingblame.features.families import metadata, user_columns
-from lingblame.features.family import Context
 from lingblame.formats.given import as_input
 from lingblame.formats.text import Text
 from lingblame.formats.treebanks import read_treebank

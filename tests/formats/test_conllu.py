@@ -11,11 +11,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lingblame import limits
-from lingblame.errors import LingblameError
+from lingblame.core.corpus import concatenate
 from lingblame.formats.conllu import format_conllu, parse_conllu, read_conllu, sentence_ids, write_conllu
-from lingblame.formats.corpus import concatenate
 from lingblame.formats.text import Text, read_text
+from lingblame.support import limits
+from lingblame.support.errors import LingblameError
 from support.mirror import mirror_path
 from support.parsing import gold_of, judge, scores
 from support.readers import damaged

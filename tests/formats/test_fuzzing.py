@@ -10,14 +10,14 @@ import pandas as pd
 import pytest
 
 from lingblame import LingblameError
+from lingblame.core.family import Context
 from lingblame.features.columns import extract_columns
 from lingblame.features.families import user_columns
-from lingblame.features.family import Context
 from lingblame.formats.frames import Frame
 from lingblame.formats.lexicons import lexicon_kind, parse_lexicon
-from lingblame.pipeline.stages.plan import all_plans
 from lingblame.store.encode import encode
 from lingblame.study.params import read_study
+from lingblame.study.stages.plan import all_plans
 from lingblame.tasks.registry import TASKS, task_named
 from support.evaluated import tabulated
 from support.parsing import gold_of
@@ -31,7 +31,7 @@ ODD_CELLS += [99, 2**70, float("inf"), [1], {"Case": "Nom"}, (1, "-", 2), pd.Tim
 
 
 def assert_sound(task, evaluation):
-    assert (evaluation.wrong == (evaluation.labelled & (evaluation.losses.kind != ""))).all()
+    assert (evaluation.items.wrong == (evaluation.items.labelled & (evaluation.items.kind != ""))).all()
     assert all((counts >= 0).all() for counts in evaluation.counts.values())
     for name, score in summary(task, evaluation).items():
         is_share = name in evaluation.counts and task_named(task).metric(name).higher_is_better

@@ -1,8 +1,8 @@
 import pytest
 
-from lingblame.errors import LingblameError
 from lingblame.formats.lexicons import lexicon_kind, parse_lexicon
 from lingblame.formats.text import read_bytes
+from lingblame.support.errors import LingblameError
 from support.mirror import mirror_path
 from support.samples import conllu_text
 

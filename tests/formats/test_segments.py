@@ -6,8 +6,8 @@ import json
 import pandas as pd
 import pytest
 
-from lingblame.errors import LingblameError
 from lingblame.formats.segments import with_source
+from lingblame.support.errors import LingblameError
 from lingblame.tasks.registry import task_named
 from support.evaluated import tabulated
 from support.texts import conllu, given, judge, judge_all, notes, scores, survivors
@@ -75,7 +75,7 @@ def word_frame(text):
 def test_layouts_give_the_same_errors(reference, output, options):
     gold, result = judge("asr", reference, output, **options)
     assert gold.form.tolist() == REFERENCE.split()
-    assert gold.form[result.wrong].tolist() == ["bark", "birds"]
+    assert gold.form[result.items.wrong].tolist() == ["bark", "birds"]
     assert result.tallies == {"substitutions": 1, "deletions": 1, "insertions": 0}
 
 
@@ -154,8 +154,8 @@ def test_refusals_name_their_cause(reference, output, message):
 )
 def test_a_skipped_segment_counts_as_wrong_when_lenient(task, reference, output):
     gold, result = judge(task, reference, output, lenient=True)
-    assert gold.form[result.wrong].tolist() == ["dogs", "bark", "at", "night"]
-    assert (result.losses.forced_by == "output_faults").tolist() == result.wrong.tolist()
+    assert gold.form[result.items.wrong].tolist() == ["dogs", "bark", "at", "night"]
+    assert (result.items.forced_by == "output_faults").tolist() == result.items.wrong.tolist()
     assert any(note.undermines for note in result.notes)
 
 
@@ -177,7 +177,7 @@ def test_one_table_holds_several_systems_and_metadata():
     gold, results = judge_all("asr", table, {"a": table, "accent": table}, keep_columns="accent")
     assert gold.metadata["accent"].tolist() == ["a", "b", None]
     assert gold.metadata["sent_id"].tolist() == ["1", "2", "3"]
-    assert [int(each.wrong.sum()) for each in results.values()] == [2, 9]
+    assert [int(each.items.wrong.sum()) for each in results.values()] == [2, 9]
 
 
 def test_a_frame_of_words_keeps_its_annotation():
@@ -189,7 +189,7 @@ def test_a_frame_of_words_keeps_its_annotation():
     )
     files = (given(frame, "gold", "frame").content for frame in (reference, output))
     result = tabulated(next(files), {"mine": next(files)}, "asr").corpus.outputs["mine"].evaluation
-    assert result.losses.kind.tolist() == ["substitution: wrong form", "substitution: wrong word"]
+    assert result.items.kind.tolist() == ["substitution: wrong form", "substitution: wrong word"]
 
 
 def test_the_source_follows_the_lines():
@@ -209,6 +209,6 @@ def test_damaged_files_are_read_or_refused(task, reference, output):
     def read(reference, output):
         gold, result = judge(task, reference, output, lenient=len(output) % 2)
         explained = task_named(task).explain(result, gold, None)
-        assert len(explained.losses.kind) == len(gold)
+        assert len(explained.items.kind) == len(gold)
 
     assert 0 < survivors(read, reference, output, rounds=100) < 100

@@ -6,10 +6,11 @@ import lzma
 
 import pytest
 
-from lingblame import LingblameError, limits
+from lingblame import LingblameError
 from lingblame.formats.cupt import Mwe, mwes_by_sentence, parse_cupt
 from lingblame.formats.text import Text
 from lingblame.study.params import read_study
+from lingblame.support import limits
 from support.evaluated import tabulated
 from support.readers import FILES, first_sentences, judge, summary
 from support.workspace import ROOT
@@ -45,13 +46,13 @@ def saved_pair(task, side, folder, name, save):
 @pytest.mark.parametrize(("task", "side"), EACH_FILE)
 def test_a_file_as_people_save_it_gives_the_clean_result(tmp_path, task, side):
     clean = judge(task, *saved_pair(task, side, tmp_path, "clean", bytes))
-    assert clean.labelled.any()
+    assert clean.items.labelled.any()
     for name, save in SAVED.items():
         if (task, side, name) == ("esa", 1, "blank lines"):
             continue  # Ratings name their text by its line number.
         found = judge(task, *saved_pair(task, side, tmp_path, name, save))
         assert summary(task, found) == summary(task, clean), name
-        assert found.wrong.tolist() == clean.wrong.tolist(), name
+        assert found.items.wrong.tolist() == clean.items.wrong.tolist(), name
 
 
 @pytest.mark.parametrize(("task", "side"), EACH_FILE)
@@ -78,7 +79,7 @@ def test_a_sentence_past_the_limit_is_refused(monkeypatch, task):
 
 def test_trailing_spaces_do_not_change_a_relation_in_the_last_column():
     content = "# global.columns = ID FORM HEAD DEPREL\n1\tHi\t0\troot\n"
-    assert not judge("udp", content, content.replace("\n", " \n")).wrong.any()
+    assert not judge("udp", content, content.replace("\n", " \n")).items.wrong.any()
 
 
 def test_conll2009_with_commas_is_refused_with_the_cause():
@@ -113,7 +114,7 @@ def test_the_shape_of_parsemes_turkish_files_is_analysed():
     gold = "".join(f"{i}\t{form}\t{form}" + "\t_" * 7 + f"\t{code}\n" for i, form, code in rows) + "\n"
     output = gold + gold.replace("1:LVC.full", "*").replace("\t1\n", "\t*\n")
     run = tabulated(2 * gold, {"a": output}, "vmwe")
-    assert run.corpus.outputs["a"].evaluation.wrong.nonzero()[0].tolist() == [5, 6]
+    assert run.corpus.outputs["a"].evaluation.items.wrong.nonzero()[0].tolist() == [5, 6]
 
 
 def test_a_no_break_space_between_tokens_is_named():

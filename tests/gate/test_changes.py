@@ -11,7 +11,7 @@ from lingblame.analysis.breakdowns import tables_by_output
 from lingblame.analysis.gate.changes import changes
 from lingblame.analysis.gate.pairs import Side, Version, matched, require_same_gold
 from lingblame.analysis.gate.verdict import verdict_lines
-from lingblame.errors import LingblameError
+from lingblame.support.errors import LingblameError
 from support.evaluated import diagnosis_of
 from support.samples import conllu_text
 from support.workspace import EXAMPLES
@@ -64,7 +64,10 @@ def test_a_worse_score_fails_and_a_better_one_passes(task):
 def test_each_breakdown_holds_all_errors_and_closed_labels_have_confusions(task):
     gold, output = map(text, FILES[task])
     diagnosis = diagnosis_of(gold, {"a": output}, task=task)
-    tables, errors = tables_by_output(diagnosis)["a"], diagnosis.corpus.outputs["a"].evaluation.wrong.sum()
+    tables, errors = (
+        tables_by_output(diagnosis)["a"],
+        diagnosis.corpus.outputs["a"].evaluation.items.wrong.sum(),
+    )
     assert set(tables["system_breakdowns"].groupby("dimension").errors.sum()) == {errors}
     if not diagnosis.corpus.task.open_labels:
         assert tables["system_confusions"].errors.sum() == errors

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 import lingblame
 from lingblame.api.check import check
 from lingblame.cli.main import app
-from lingblame.errors import LingblameError
+from lingblame.support.errors import LingblameError
 from support.workspace import EXAMPLES, ROOT, commit, run
 
 GOLD, A, B = (EXAMPLES / "udp" / f"{name}.conllu" for name in ("gold", "system-a", "system-b"))

@@ -8,11 +8,17 @@ from sklearn.dummy import DummyClassifier
 from sklearn.metrics import f1_score
 from sklearn.model_selection import StratifiedKFold
 
-from lingblame.analysis.prediction.tokens import importance
-from lingblame.learn import kernel
-from lingblame.learn.dataset import Dataset
-from lingblame.learn.settings import ClassifierSettings
-from lingblame.learn.validation import assign_folds, cross_validate, dummy_f1, fit_all, why_unlearnable
+from lingblame.papers.bollmann2021.learn import kernel
+from lingblame.papers.bollmann2021.learn.dataset import Dataset
+from lingblame.papers.bollmann2021.learn.settings import ClassifierSettings
+from lingblame.papers.bollmann2021.learn.validation import (
+    assign_folds,
+    cross_validate,
+    dummy_f1,
+    fit_all,
+    why_unlearnable,
+)
+from lingblame.papers.bollmann2021.tokens import importance
 from support.labelled import has, planted_errors, real_errors, real_gold
 
 NUMBA, SKLEARN = ClassifierSettings(), ClassifierSettings(engine="sklearn")

@@ -1,9 +1,9 @@
 import numpy as np
 import pandas as pd
 
-from lingblame.analysis.prediction.findings import prediction_findings
-from lingblame.analysis.prediction.gains import Gain
-from lingblame.tables import frame_of
+from lingblame.papers.bollmann2021.findings import prediction_findings
+from lingblame.papers.bollmann2021.gains import Gain
+from lingblame.support.tables import frame_of
 
 IMPORTANCE = pd.DataFrame(
     [(0.05, 0.045, 0.055, 0.048), (0.04, 0.035, 0.045, 0.01), (0.09, 0.085, 0.095, 0.0)],

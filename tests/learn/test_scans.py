@@ -1,7 +1,7 @@
 import numba
 import numpy as np
 
-from lingblame.learn import scans
+from lingblame.papers.bollmann2021.learn import scans
 
 
 @numba.njit

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from lingblame.errors import LingblameError
-from lingblame.learn.stability import THRESHOLD, fit_predict, selection_frequencies
+from lingblame.papers.bollmann2021.learn.stability import THRESHOLD, fit_predict, selection_frequencies
+from lingblame.support.errors import LingblameError
 
 RESAMPLES = 30
 

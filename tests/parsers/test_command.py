@@ -6,12 +6,12 @@ import tempfile
 import pytest
 from pydantic import ValidationError
 
-from lingblame.commands import split_command
-from lingblame.errors import LingblameError
 from lingblame.formats.conllu import format_conllu, parse_conllu
 from lingblame.formats.text import Text
-from lingblame.parsers.registry import train_parser
-from lingblame.parsers.settings import CommandSettings
+from lingblame.papers.rehbein2017.parsers.registry import train_parser
+from lingblame.papers.rehbein2017.parsers.settings import CommandSettings
+from lingblame.support.errors import LingblameError
+from lingblame.systems.commands import split_command
 from support.samples import conllu_text, corpus_of
 
 TRAIN, DEV = "we/PRON/2/nsubj go/VERB/0/root", "stop/VERB/0/root"

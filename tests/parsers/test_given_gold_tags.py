@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import lingblame
-from lingblame.errors import LingblameError
 from lingblame.formats.conllu import format_conllu
+from lingblame.support.errors import LingblameError
 from support.toy_treebank import toy_treebank
 
 GOLD = toy_treebank(60, 1)

@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
 
-from lingblame.parsers.graph import features
-from lingblame.parsers.graph.links import PARENT, linked
-from lingblame.parsers.graph.scoring import arc_scores, new_scorer
-from lingblame.parsers.graph.search import climb
-from lingblame.parsers.linear.templates import locate
-from lingblame.parsers.linear.weights import new_weights
-from lingblame.parsers.linear.words import sentence_tables
-from lingblame.parsers.spanning import best_tree
+from lingblame.papers.rehbein2017.parsers.graph import features
+from lingblame.papers.rehbein2017.parsers.graph.links import PARENT, linked
+from lingblame.papers.rehbein2017.parsers.graph.scoring import arc_scores, new_scorer
+from lingblame.papers.rehbein2017.parsers.graph.search import climb
+from lingblame.papers.rehbein2017.parsers.linear.templates import locate
+from lingblame.papers.rehbein2017.parsers.linear.weights import new_weights
+from lingblame.papers.rehbein2017.parsers.linear.words import sentence_tables
+from lingblame.papers.rehbein2017.parsers.spanning import best_tree
 from support.samples import corpus_of
 
 

@@ -3,10 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from lingblame.arrays import strings
 from lingblame.formats.trees import tree_warning
-from lingblame.parsers.registry import train_parser
-from lingblame.parsers.settings import HeadSelectionSettings
+from lingblame.papers.rehbein2017.parsers.registry import train_parser
+from lingblame.papers.rehbein2017.parsers.settings import HeadSelectionSettings
+from lingblame.support.arrays import strings
 from support.samples import corpus_of
 from support.toy_treebank import las, toy_treebank, without_trees
 

@@ -8,14 +8,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from lingblame.arrays import map_distinct, strings
-from lingblame.errors import LingblameError
+from lingblame.core.corpus import NO_HEAD
 from lingblame.formats.conllu import write_conllu
-from lingblame.formats.corpus import NO_HEAD
 from lingblame.formats.trees import require_trees
-from lingblame.parsers.linear.words import MAX_WORDS
-from lingblame.parsers.registry import train_parser
-from lingblame.parsers.settings import GraphSettings, TransitionSettings
+from lingblame.papers.rehbein2017.parsers.linear.words import MAX_WORDS
+from lingblame.papers.rehbein2017.parsers.registry import train_parser
+from lingblame.papers.rehbein2017.parsers.settings import GraphSettings, TransitionSettings
+from lingblame.support.arrays import map_distinct, strings
+from lingblame.support.errors import LingblameError
 from lingblame.tasks.udp import TASK, ParsingOptions, compare
 from support.mirror import ud
 from support.samples import corpus_of

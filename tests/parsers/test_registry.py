@@ -4,9 +4,13 @@ import sys
 import pytest
 from pydantic import TypeAdapter, ValidationError
 
-from lingblame.errors import LingblameError
-from lingblame.parsers.registry import MODULES, train_parser
-from lingblame.parsers.settings import HeadSelectionSettings, ParserSettings, TransitionSettings
+from lingblame.papers.rehbein2017.parsers.registry import MODULES, train_parser
+from lingblame.papers.rehbein2017.parsers.settings import (
+    HeadSelectionSettings,
+    ParserSettings,
+    TransitionSettings,
+)
+from lingblame.support.errors import LingblameError
 from support.samples import corpus_of
 
 SETTINGS = TypeAdapter(ParserSettings)

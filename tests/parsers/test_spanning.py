@@ -3,7 +3,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from lingblame.parsers.spanning import best_tree
+from lingblame.papers.rehbein2017.parsers.spanning import best_tree
 
 
 def has_one_root_and_no_cycle(heads):

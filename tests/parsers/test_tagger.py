@@ -5,11 +5,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lingblame.arrays import strings
-from lingblame.errors import LingblameError
-from lingblame.parsers import training
-from lingblame.parsers.settings import GraphSettings
-from lingblame.parsers.tagger import jackknife, train_tagger
+from lingblame.papers.rehbein2017.parsers import training
+from lingblame.papers.rehbein2017.parsers.settings import GraphSettings
+from lingblame.papers.rehbein2017.parsers.tagger import jackknife, train_tagger
+from lingblame.support.arrays import strings
+from lingblame.support.errors import LingblameError
 from support.mirror import ud
 from support.samples import corpus_of
 from support.toy_treebank import toy_treebank

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from lingblame.parsers.transition import system
-from lingblame.parsers.transition.oracle import oracle
-from lingblame.parsers.transition.search import new_chart
-from lingblame.parsers.transition.system import LEFT, RIGHT, SHIFT, SWAP
+from lingblame.papers.rehbein2017.parsers.transition import system
+from lingblame.papers.rehbein2017.parsers.transition.oracle import oracle
+from lingblame.papers.rehbein2017.parsers.transition.search import new_chart
+from lingblame.papers.rehbein2017.parsers.transition.system import LEFT, RIGHT, SHIFT, SWAP
 
 
 def random_tree(random, length):

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from pydantic import ValidationError
 
-from lingblame.errors import LingblameError
-from lingblame.parsers.registry import train_parser
-from lingblame.parsers.settings import UdpipeSettings
+from lingblame.papers.rehbein2017.parsers.registry import train_parser
+from lingblame.papers.rehbein2017.parsers.settings import UdpipeSettings
+from lingblame.support.errors import LingblameError
 from support.toy_treebank import las, toy_treebank, without_trees
 
 pytest.importorskip("ufal.udpipe")

@@ -10,9 +10,10 @@ from contextlib import contextmanager
 import pytest
 from distributed import Client
 
-from lingblame import LingblameError, cluster
-from lingblame.schemes.names import parse_encoding
-from lingblame.workers import fan_out
+from lingblame import LingblameError
+from lingblame.papers.rehbein2017.schemes.names import parse_encoding
+from lingblame.support import cluster
+from lingblame.support.workers import fan_out
 from support.workspace import all_tables, make_workspace, run_in_process
 
 PARAMS = """\

@@ -13,7 +13,7 @@ import duckdb
 import pytest
 
 from lingblame import LingblameError, open_results
-from lingblame.pipeline.runtime.registry import STAGES
+from lingblame.study.stages.registry import STAGES
 from support.workspace import ROOT, all_tables, edit, make_workspace, repro, run, start_repro
 
 PARAMS = """\

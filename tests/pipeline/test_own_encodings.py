@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from lingblame.arrays import map_distinct
-from lingblame.errors import LingblameError
+from lingblame.core.corpus import concatenate
 from lingblame.formats.conllu import read_conllu, write_conllu
-from lingblame.formats.corpus import concatenate
-from lingblame.schemes.encodings import convert
+from lingblame.papers.rehbein2017.schemes.encodings import convert
 from lingblame.study.params import study_from
+from lingblame.support.arrays import map_distinct
+from lingblame.support.errors import LingblameError
 from support.workspace import EXAMPLES, make_workspace, run_in_process
 
 # Converts as `lingblame convert --encoding prep` does, and starts sooner.

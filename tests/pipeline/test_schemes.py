@@ -4,15 +4,15 @@ import sys
 
 import pytest
 
-from lingblame.errors import LingblameError
 from lingblame.formats.conllu import read_conllu
-from lingblame.parsers.runs import Run
-from lingblame.parsers.settings import GraphSettings
-from lingblame.pipeline.runtime.fingerprints import code_files
-from lingblame.pipeline.runtime.registry import run_stage
-from lingblame.pipeline.runtime.workspace import Workspace
-from lingblame.pipeline.stages.parse import ParsePlan
-from lingblame.schemes.encodings import convert
+from lingblame.papers.rehbein2017.parsers.runs import Run
+from lingblame.papers.rehbein2017.parsers.settings import GraphSettings
+from lingblame.papers.rehbein2017.schemes.encodings import convert
+from lingblame.papers.rehbein2017.stages.parse import ParsePlan
+from lingblame.study.fingerprints import code_files
+from lingblame.study.stages.registry import run_stage
+from lingblame.study.workspace import Workspace
+from lingblame.support.errors import LingblameError
 from support.samples import conllu_text
 from support.workspace import EXAMPLES, ROOT, edit, make_workspace, run_in_process
 
@@ -122,9 +122,9 @@ def test_editing_the_script_of_a_command_changes_its_plan(tmp_path, monkeypatch)
 def test_no_edit_to_an_analysis_or_the_report_retrains_a_parser():
     plan = ParsePlan(1, GraphSettings(), [Run("toy", "graph", "graph", "orig", 1, predicted_tags=True)])
     files = {path.relative_to(ROOT / "stages/lingblame").as_posix() for path in code_files("parse", plan)}
-    assert "parsers/tagger.py" in files
-    layers = {"analysis", "api", "cli", "features", "learn", "report", "stats", "store", "study", "tasks"}
-    assert [name for name in files if name.partition("/")[0] in layers] == []
+    assert "papers/rehbein2017/parsers/tagger.py" in files
+    layers = {"analysis", "api", "cli", "features", "report", "stats", "store", "tasks"}
+    assert [name for name in files if name.partition("/")[0] in layers or "bollmann" in name] == []
 
 
 @pytest.fixture

@@ -5,11 +5,11 @@ import json
 import pytest
 
 from lingblame import LingblameError
-from lingblame.pipeline.runtime.fingerprints import code_files
-from lingblame.pipeline.runtime.registry import run_stage
-from lingblame.pipeline.runtime.workspace import Workspace
-from lingblame.pipeline.stages.plan import all_plans
+from lingblame.study.fingerprints import code_files
 from lingblame.study.params import study_from
+from lingblame.study.stages.plan import all_plans
+from lingblame.study.stages.registry import run_stage
+from lingblame.study.workspace import Workspace
 
 CORPUS = {"language": "qaa", "gold": "g", "train": "t"}
 STUDY = {
@@ -32,11 +32,11 @@ def stages_that_use(file):
     ("file", "stale"),
     [
         ("report/site.py", {"report"}),
-        ("parsers/graph/__init__.py", {"graph"}),
-        ("parsers/udpipe_trainer.py", {"udpipe"}),
+        ("papers/rehbein2017/parsers/graph/__init__.py", {"graph"}),
+        ("papers/rehbein2017/parsers/udpipe_trainer.py", {"udpipe"}),
         ("analysis/hard_words.py", {"diagnose"}),
-        ("learn/kernel.py", {"classify", "diagnose"}),
-        ("analysis/study/macro.py", {"summarise", "database"}),
+        ("papers/bollmann2021/learn/kernel.py", {"classify", "diagnose"}),
+        ("analysis/macro.py", {"summarise", "database"}),
     ],
 )
 def test_a_change_of_code_makes_only_the_stages_stale_that_use_it(file, stale):
@@ -46,7 +46,12 @@ def test_a_change_of_code_makes_only_the_stages_stale_that_use_it(file, stale):
 @pytest.mark.parametrize(
     "file",
     [
-        *("analysis/settings.py", "learn/settings.py", "pipeline/stages/diagnose.py", "tasks/vmwe.py"),
+        *(
+            "analysis/settings.py",
+            "papers/bollmann2021/learn/settings.py",
+            "study/stages/diagnose.py",
+            "tasks/vmwe.py",
+        ),
         *("store/sql/50_errors_views.sql", "stats/resampling.py", "features/families/subwords.py"),
     ],
 )

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 import vl_convert
 
-from lingblame.errors import LingblameError
+from lingblame.papers.bollmann2021.report.languages import letter_values
 from lingblame.report.addresses import slug
 from lingblame.report.columnar import Pool
 from lingblame.report.export import to_latex
@@ -18,10 +18,10 @@ from lingblame.report.notes import folded
 from lingblame.report.packing import as_text, packed
 from lingblame.report.pdf import in_fixed_order
 from lingblame.report.reader import conjuncts
-from lingblame.report.sections.languages import letter_values
 from lingblame.report.site import write_exports
 from lingblame.store.database import Database
-from lingblame.wording import first_sentence
+from lingblame.support.errors import LingblameError
+from lingblame.support.wording import first_sentence
 from report.checks import bytes_of, columns_of
 from report.printing import widths_in_latex
 from report.samples import HOSTILE

@@ -7,20 +7,18 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lingblame.analysis.corpus_settings import CorpusSettings
-from lingblame.analysis.diagnosis import Diagnosis
-from lingblame.analysis.encodings import effects, predictors, study
-from lingblame.analysis.encodings.own import OwnEncoding
-from lingblame.analysis.encodings.runs import Trained
+from lingblame.analysis.context import Diagnosis, StudyView
 from lingblame.analysis.evaluate import evaluate_corpus
 from lingblame.analysis.gold import read_gold
-from lingblame.analysis.settings import DiagnosisSettings
-from lingblame.analysis.study.view import StudyView
+from lingblame.analysis.settings import CorpusSettings, DiagnosisSettings
 from lingblame.features.language import Language
 from lingblame.formats.conllu import format_conllu, parse_conllu
 from lingblame.formats.text import Text
-from lingblame.parsers.runs import Run
-from lingblame.schemes.encodings import convert
+from lingblame.papers.rehbein2017 import effects, predictors, study
+from lingblame.papers.rehbein2017.own import OwnEncoding
+from lingblame.papers.rehbein2017.parsers.runs import Run
+from lingblame.papers.rehbein2017.runs import Trained
+from lingblame.papers.rehbein2017.schemes.encodings import convert
 from support.samples import input_of
 from support.toy_treebank import toy_treebank
 

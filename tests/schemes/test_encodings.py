@@ -2,10 +2,10 @@
 
 import pytest
 
-from lingblame.errors import LingblameError
 from lingblame.formats.conllu import format_conllu, parse_conllu
 from lingblame.formats.text import Text
-from lingblame.schemes.encodings import convert, convert_back
+from lingblame.papers.rehbein2017.schemes.encodings import convert, convert_back
+from lingblame.support.errors import LingblameError
 from support.samples import corpus_of
 
 # Encoding, version of UD, the UD tree, and the converted arcs.

@@ -4,13 +4,13 @@ from math import log2
 import numpy as np
 import pytest
 
-from lingblame.errors import LingblameError
-from lingblame.schemes.measures import (
+from lingblame.papers.rehbein2017.schemes.measures import (
     dependency_length,
     direction_entropy,
     dlm_ratio,
     head_vocabulary_entropy,
 )
+from lingblame.support.errors import LingblameError
 from support.samples import corpus_of
 
 BEFORE = "red/ADJ/2/amod wine/NOUN/0/root"

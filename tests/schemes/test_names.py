@@ -1,8 +1,8 @@
 import pytest
 
-from lingblame.errors import LingblameError
-from lingblame.schemes.encodings import REGISTRY
-from lingblame.schemes.names import ALL_ENCODINGS, CONVERSIONS, parse_encoding
+from lingblame.papers.rehbein2017.schemes.encodings import REGISTRY
+from lingblame.papers.rehbein2017.schemes.names import ALL_ENCODINGS, CONVERSIONS, parse_encoding
+from lingblame.support.errors import LingblameError
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lingblame.errors import LingblameError
 from lingblame.formats.text import Text, read_text
 from lingblame.formats.treebanks import read_treebank
-from lingblame.schemes.parallel import twins
+from lingblame.papers.rehbein2017.schemes.parallel import twins
+from lingblame.support.errors import LingblameError
 from support.mirror import mirror_path
 from support.samples import conllu_text
 

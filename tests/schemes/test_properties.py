@@ -10,8 +10,8 @@ from lingblame.formats import relations
 from lingblame.formats.conllu import format_conllu, parse_conllu
 from lingblame.formats.text import Text
 from lingblame.formats.trees import require_heads
-from lingblame.schemes.encodings import convert, convert_back, detect_version
-from lingblame.schemes.names import ALL_ENCODINGS
+from lingblame.papers.rehbein2017.schemes.encodings import convert, convert_back, detect_version
+from lingblame.papers.rehbein2017.schemes.names import ALL_ENCODINGS
 from support.samples import corpus_of
 
 UD_LABELS = ["conj", "cc", "case", "cop", "punct", "conj", "cc", "case:gen", "nsubj", "nmod", "det", "fixed"]

@@ -1,6 +1,6 @@
 import pytest
 
-from lingblame.schemes.roundtrip import round_trip
+from lingblame.papers.rehbein2017.schemes.roundtrip import round_trip
 from support.samples import corpus_of
 
 FLAT = "a/NOUN/0/root b/NOUN/1/conj c/NOUN/1/conj ./PUNCT/1/punct"

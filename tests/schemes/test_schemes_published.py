@@ -4,9 +4,9 @@ from functools import lru_cache
 
 import pytest
 
-from lingblame.schemes.encodings import convert, detect_version
-from lingblame.schemes.measures import dependency_length, dlm_ratio
-from lingblame.schemes.roundtrip import round_trip
+from lingblame.papers.rehbein2017.schemes.encodings import convert, detect_version
+from lingblame.papers.rehbein2017.schemes.measures import dependency_length, dlm_ratio
+from lingblame.papers.rehbein2017.schemes.roundtrip import round_trip
 from support.mirror import expected, ud
 
 UD1 = ["bg", "ca", "de", "en", "es", "et", "fa", "fr", "hr", "it", "ro", "tr", "zh"]

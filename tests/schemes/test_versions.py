@@ -1,6 +1,6 @@
 import pytest
 
-from lingblame.schemes.encodings import convert, detect_version, require_ud
+from lingblame.papers.rehbein2017.schemes.encodings import convert, detect_version, require_ud
 from support.samples import corpus_of
 
 UD1_COORDINATION = "in/ADP/2/case a/NOUN/0/root or/X/2/cc on/ADP/5/case b/NOUN/2/conj"

@@ -7,12 +7,12 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from lingblame import limits
-from lingblame.errors import LingblameError
 from lingblame.formats.text import read_bytes
 from lingblame.sources import archives
 from lingblame.sources.fetch import Fetcher
 from lingblame.sources.source import Source
+from lingblame.support import limits
+from lingblame.support.errors import LingblameError
 from support.file_server import tar, zipped
 from support.workspace import run
 

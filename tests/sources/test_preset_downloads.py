@@ -8,17 +8,17 @@ from functools import cache
 import pytest
 from ruamel.yaml import YAML
 
-from lingblame.errors import LingblameError
 from lingblame.formats.text import read_bytes
-from lingblame.pipeline.initialise import initialise
-from lingblame.pipeline.runtime.registry import run_stage
-from lingblame.pipeline.runtime.workspace import Workspace
-from lingblame.pipeline.stages.plan import all_plans
 from lingblame.sources.fetch import Fetcher
+from lingblame.study.initialise import initialise
 from lingblame.study.named_sources import without_named_sources
 from lingblame.study.params import read_study
 from lingblame.study.presets import load_preset
 from lingblame.study.presets.layout import as_yaml
+from lingblame.study.stages.plan import all_plans
+from lingblame.study.stages.registry import run_stage
+from lingblame.study.workspace import Workspace
+from lingblame.support.errors import LingblameError
 from support.file_server import WEB_PAGE, Hosts, serving
 from support.mirror import mirror_path
 from support.workspace import EXAMPLES, edit, run_in_process
@@ -170,8 +170,8 @@ def test_the_pinned_checksums_accept_the_real_files_and_no_other(hosts):
 @pytest.mark.slow
 def test_bollmann2021_runs_to_its_database_in_all_four_tasks(hosts, tmp_path):
     pytest.importorskip("ufal.udpipe")
-    from lingblame.features.tagging import train_tagger
     from lingblame.formats.conllu import read_conllu
+    from lingblame.systems.udpipe import train_tagger
 
     model = train_tagger(read_conllu(EXAMPLES / "treebank.conllu"), None, "iterations=1")
     hosts.read = lambda name: model if name == "model.udpipe" else example(name)

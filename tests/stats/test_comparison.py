@@ -3,9 +3,9 @@ from itertools import product
 import numpy as np
 import pytest
 
-from lingblame.analysis.encodings.recommendation import recommend
+from lingblame.core.metric import f1_metric, ratio_metric
+from lingblame.papers.rehbein2017.recommendation import recommend
 from lingblame.stats.comparison import compare_pairs, rank_systems
-from lingblame.stats.metric import f1_metric, ratio_metric
 from lingblame.stats.resampled_scores import ResampledScores
 from lingblame.stats.resampling import Resamples
 from lingblame.stats.seed_groups import compare_groups

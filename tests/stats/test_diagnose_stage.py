@@ -10,11 +10,11 @@ from scipy import stats
 
 import lingblame
 from lingblame.formats.conllu import read_conllu, write_conllu
-from lingblame.pipeline.runtime.registry import run_stage
-from lingblame.pipeline.runtime.workspace import Workspace, part_file
-from lingblame.pipeline.stages.plan import all_plans
-from lingblame.seeds import derive_seed
 from lingblame.study.params import read_study
+from lingblame.study.stages.plan import all_plans
+from lingblame.study.stages.registry import run_stage
+from lingblame.study.workspace import Workspace, part_file
+from lingblame.support.hashes import derive_seed
 from support.workspace import EXAMPLES
 
 GOLD, A, B = (EXAMPLES / "udp" / f"{name}.conllu" for name in ("gold", "system-a", "system-b"))

@@ -3,16 +3,16 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score, roc_auc_score
 
-from lingblame.analysis.prediction.gains import corrected_gains
-from lingblame.analysis.prediction.importance import importance_floor
-from lingblame.analysis.prediction.permutation import merge_spellings, permute_types
-from lingblame.analysis.prediction.tokens import LabelledTokens, full_and_control, importance
-from lingblame.arrays import strings
 from lingblame.features.families.tags import POS
 from lingblame.features.registry import CONTROL
 from lingblame.features.table import FeatureTable
-from lingblame.learn.ridge import held_out_logits, ridge_scores
-from lingblame.learn.settings import ClassifierSettings
+from lingblame.papers.bollmann2021.gains import corrected_gains
+from lingblame.papers.bollmann2021.importance import importance_floor
+from lingblame.papers.bollmann2021.learn.ridge import held_out_logits, ridge_scores
+from lingblame.papers.bollmann2021.learn.settings import ClassifierSettings
+from lingblame.papers.bollmann2021.permutation import merge_spellings, permute_types
+from lingblame.papers.bollmann2021.tokens import LabelledTokens, full_and_control, importance
+from lingblame.support.arrays import strings
 
 SETTINGS = ClassifierSettings(trees=10)
 VALUES = {"LEN": 2, "FREQ": 2, POS: 3, "U:Case": 4, "U:Tense": 5}

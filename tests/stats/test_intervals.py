@@ -4,11 +4,11 @@ import pytest
 from scipy import stats
 
 import lingblame
-from lingblame.analysis.prediction.intervals import f1_intervals
-from lingblame.analysis.prediction.tokens import LabelledTokens
-from lingblame.learn.validation import Predictions
+from lingblame.core.metric import ratio_metric
+from lingblame.papers.bollmann2021.intervals import f1_intervals
+from lingblame.papers.bollmann2021.learn.validation import Predictions
+from lingblame.papers.bollmann2021.tokens import LabelledTokens
 from lingblame.stats.intervals import score_intervals
-from lingblame.stats.metric import ratio_metric
 from lingblame.stats.multiplicity import holm, q_values
 from lingblame.stats.rates import rate_intervals
 from lingblame.stats.resampling import MAX_UNITS, Resamples, percentile_interval

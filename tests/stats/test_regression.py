@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from lingblame.analysis.study.correlations import parser_correlations
-from lingblame.stats.regression import rank_correlation, regress
+from lingblame.papers.rehbein2017.correlations import parser_correlations
+from lingblame.stats.correlations import rank_correlation, regress
 from support.mirror import expected
 
 

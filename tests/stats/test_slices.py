@@ -14,12 +14,12 @@ from lingblame.analysis.slices.errors import ErrorSlice, error_slices
 from lingblame.analysis.slices.findings import slice_findings
 from lingblame.analysis.slices.single_words import WordSlice, word_slices
 from lingblame.analysis.slices.space import SliceSpace
-from lingblame.arrays import strings
-from lingblame.features.family import Cause
+from lingblame.core.corpus import Corpus
+from lingblame.core.family import Cause
+from lingblame.core.items import Evaluation, Items
 from lingblame.features.table import FeatureTable
-from lingblame.formats.corpus import Corpus
-from lingblame.tables import frame_of
-from lingblame.tasks.evaluation import Evaluation
+from lingblame.support.arrays import strings
+from lingblame.support.tables import frame_of
 from lingblame.tasks.registry import task_named
 from support.labelled import has
 
@@ -51,11 +51,13 @@ def toy(with_labels=False):
 
 def output(probability, seed=0, labelled=True):
     labelled = np.ones(SIZE, dtype=bool) & labelled
-    return Evaluation(labelled, labelled & (np.random.default_rng(seed).random(SIZE) < probability))
+    return Evaluation(
+        Items.of(np.where(labelled, np.random.default_rng(seed).random(SIZE) < probability, np.nan))
+    )
 
 
 def with_answers(errors):
-    return replace(errors, label=LABEL, predicted={"label": np.where(errors.wrong, "dep", LABEL)})
+    return replace(errors, label=LABEL, predicted={"label": np.where(errors.items.wrong, "dep", LABEL)})
 
 
 def slices_of(space, errors, *factors):
@@ -75,15 +77,15 @@ def test_a_conjunction_is_reported_alone_with_its_figures():
     inside = has(features, "U:Case=1", "U:Number=0")
     errors = output(np.where(inside, 0.7, 0.2), labelled=np.arange(SIZE) % 7 > 0)
     (found,) = slices_of(space, errors).itertuples()
-    wrong = errors.wrong[inside & errors.labelled]
+    wrong = errors.items.wrong[inside & errors.items.labelled]
     assert found.slice == "U:Case=1 & U:Number=0"
     assert (found.tokens, found.errors) == (len(wrong), wrong.sum())
     assert found.low < wrong.mean() == found.error_rate < found.high
-    assert found.lift == pytest.approx(wrong.mean() / errors.wrong[errors.labelled].mean())
-    assert found.error_share == wrong.sum() / errors.wrong.sum()
+    assert found.lift == pytest.approx(wrong.mean() / errors.items.wrong[errors.items.labelled].mean())
+    assert found.error_share == wrong.sum() / errors.items.wrong.sum()
     assert found.excess == pytest.approx(0.5, abs=0.05)
     assert found.is_finding
-    assert found.cost_low < 100 * 0.5 * len(wrong) / errors.labelled.sum() < found.cost_high
+    assert found.cost_low < 100 * 0.5 * len(wrong) / errors.items.labelled.sum() < found.cost_high
     assert found.expected_error_rate == pytest.approx(0.2, abs=0.02)
 
 
@@ -106,7 +108,7 @@ def test_a_slice_that_another_cause_explains_is_listed_and_is_no_finding():
     space, features = toy()
     is_long = np.random.default_rng(5).random(SIZE) < np.where(has(features, "U:Case=1"), 0.7, 0.1)
     errors = output(0.1 + 0.5 * is_long + 0.2 * has(features, "U:Tense=2"))
-    length = column_factor("long", "length", is_long, Cause("long", "long arcs"), errors.labelled)
+    length = column_factor("long", "length", is_long, Cause("long", "long arcs"), errors.items.labelled)
     plain, adjusted = (slices_of(space, errors, *each).set_index("slice") for each in ((), (length,)))
     assert plain.is_finding["U:Case=1"]
     assert adjusted.index[adjusted.is_finding].tolist() == ["U:Tense=2"]
@@ -133,9 +135,9 @@ def test_forced_errors_belong_to_no_slice():
     is_forced = has(features, "U:Case=1") & (np.arange(SIZE) % 2 == 0)
     errors = output(np.where(is_forced, 1, 0.2))
     assert slices_of(space, errors)["slice"].tolist() == ["U:Case=1"]
-    losses = replace(errors.losses, forced_by=strings(["", "segmentation"])[is_forced * 1])
-    assert slices_of(space, replace(errors, detailed_losses=losses)).empty
-    assert differing_slices(space, [replace(errors, detailed_losses=losses)], [output(0.2, 1)]).empty
+    items = replace(errors.items, forced_by=strings(["", "segmentation"])[is_forced * 1])
+    assert slices_of(space, replace(errors, items=items)).empty
+    assert differing_slices(space, [replace(errors, items=items)], [output(0.2, 1)]).empty
 
 
 def test_a_case_that_is_hard_in_one_relation_and_easy_in_another_is_told_apart():
@@ -143,7 +145,7 @@ def test_a_case_that_is_hard_in_one_relation_and_easy_in_another_is_told_apart()
     is_marked = has(features, "U:Case=1")
     errors = with_answers(output(0.35 + 0.25 * is_marked * (1 * (LABEL == "obj") - (LABEL == "nsubj"))))
     found = findings_of(space, errors).set_index("topic").text
-    rates = (100 * errors.wrong[(LABEL == "obj") & each].mean() for each in (is_marked, ~is_marked))
+    rates = (100 * errors.items.wrong[(LABEL == "obj") & each].mean() for each in (is_marked, ~is_marked))
     expected = "are {:.1f}% wrong, against {:.1f}% for other words with the gold label “obj”.".format(*rates)
     assert expected in found["U:Case=1 & LABEL=obj"]
     assert found["U:Case=1 & LABEL=obj"].endswith("all are labelled “dep”.")

@@ -6,10 +6,10 @@ import duckdb
 import pytest
 
 from lingblame import LingblameError, open_results
-from lingblame.pipeline.stages import database
 from lingblame.store.build import new_database
 from lingblame.store.provenance import provenance_tables
 from lingblame.study.params import read_study
+from lingblame.study.stages import database
 from support.workspace import ROOT
 
 FIXTURES = ROOT / "tests/fixtures/format-1"

@@ -11,7 +11,7 @@ from lingblame.store.build import Builder, new_database
 from lingblame.store.decode import decode
 from lingblame.store.encode import encode
 from lingblame.store.parquet import read_table, write_tables
-from lingblame.workers import fan_out
+from lingblame.support.workers import fan_out
 from support.evaluated import tabulated
 from support.samples import conllu_text
 

@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from lingblame.analysis.study.families import family_of
-from lingblame.analysis.study.language_findings import _complexity
-from lingblame.analysis.study.languages import TITLES, mfe_correlations, morphology_costs
+from lingblame.papers.bollmann2021.families import family_of
+from lingblame.papers.bollmann2021.language_findings import _complexity
+from lingblame.papers.bollmann2021.languages import TITLES, mfe_correlations, morphology_costs
 from lingblame.stats.grouped import grouped_correlation, grouped_mean
 from support.mirror import expected
 from support.planted_languages import POINTS, measure

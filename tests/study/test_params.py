@@ -1,9 +1,9 @@
 import pytest
 
-from lingblame.errors import LingblameError
-from lingblame.pipeline.stages.plan import all_plans
-from lingblame.study.languages import language_code
+from lingblame.features.language_codes import language_code
 from lingblame.study.params import read_study
+from lingblame.study.stages.plan import all_plans
+from lingblame.support.errors import LingblameError
 
 CLEAN = """\
 corpora:

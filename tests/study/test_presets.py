@@ -3,10 +3,10 @@ import re
 import pytest
 from ruamel.yaml import YAML
 
-from lingblame.errors import LingblameError
-from lingblame.pipeline.initialise import initialise
-from lingblame.pipeline.stages.plan import all_plans
+from lingblame.study.initialise import initialise
 from lingblame.study.params import read_study, study_from
+from lingblame.study.stages.plan import all_plans
+from lingblame.support.errors import LingblameError
 from support.mirror import expected, mirror_path
 from support.workspace import ROOT
 

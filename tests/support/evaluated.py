@@ -1,10 +1,9 @@
 """Evaluated corpora in memory, for tests of one analysis that need neither classifier nor database."""
 
-from lingblame.analysis.corpus_settings import CorpusSettings
-from lingblame.analysis.diagnosis import Diagnosis
+from lingblame.analysis.context import Diagnosis
 from lingblame.analysis.evaluate import evaluate_corpus
 from lingblame.analysis.gold import read_gold
-from lingblame.analysis.settings import DiagnosisSettings
+from lingblame.analysis.settings import CorpusSettings, DiagnosisSettings
 from lingblame.features.language import Language
 from support.samples import input_of
 

@@ -4,10 +4,10 @@ from functools import cache
 
 import numpy as np
 
-from lingblame.analysis.prediction.tokens import LabelledTokens
 from lingblame.features.table import extract_features
 from lingblame.features.vocabulary import Vocabulary, count_ambiguity, count_forms, seen_analyses
 from lingblame.formats.treebanks import read_treebank
+from lingblame.papers.bollmann2021.tokens import LabelledTokens
 from lingblame.tasks import udp
 from support.mirror import conll2018
 from support.samples import input_of
@@ -30,8 +30,8 @@ def real_gold(treebank):
 def real_errors(treebank, system="HIT-SCIR-18"):
     gold, features, systems = real_gold(treebank)
     result = udp.evaluate(gold, input_of(systems[system]), udp.ParsingOptions())
-    kept = result.labelled
-    return LabelledTokens(features.pruned(kept, 10), result.wrong[kept], gold.sentence[kept])
+    kept = result.items.labelled
+    return LabelledTokens(features.pruned(kept, 10), result.items.wrong[kept], gold.sentence[kept])
 
 
 def has(features, *names):

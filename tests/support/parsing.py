@@ -1,6 +1,6 @@
 """Judge parses that are given as text."""
 
-from lingblame.formats.corpus import Corpus
+from lingblame.core.corpus import Corpus
 from lingblame.tasks import udp
 from support.samples import input_of
 

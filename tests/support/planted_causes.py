@@ -10,8 +10,8 @@ from scipy.special import expit
 from lingblame.analysis.budget.findings import budget_findings
 from lingblame.analysis.budget.gaps import gap_between
 from lingblame.analysis.budget.lines import budget_of
-from lingblame.arrays import strings
-from lingblame.tasks.evaluation import Losses
+from lingblame.core.items import Items
+from lingblame.support.arrays import strings
 from support.evaluated import diagnosis_of
 from support.mirror import conll2018, ud_path
 
@@ -50,17 +50,18 @@ def real_diagnosis(treebank, teams=(BASELINE,)):
     return diagnosis_of(content(gold), systems, train=ud_path("r2.2", treebank, "train"))
 
 
+def with_wrong(items, wrong):
+    kind = strings(["", "wrong"])[wrong * 1]
+    return Items.of_errors(kind, items.labelled, in_budget=items.in_budget, forced_by=items.forced_by)
+
+
 def with_errors(diagnosis, errors):
     """Copies of the first output, each with its own wrong words. Forced errors stay."""
     output = next(iter(diagnosis.corpus.outputs.values()))
-    losses, outputs = output.evaluation.losses, {}
+    items, outputs = output.evaluation.items, {}
     for name, wrong in errors.items():
-        wrong = wrong | (losses.forced_by != "")
-        drawn = Losses(losses.items, strings(["", "wrong"])[wrong * 1], losses.forced_by)
-        evaluation = replace(
-            output.evaluation, wrong=wrong & output.evaluation.labelled, detailed_losses=drawn
-        )
-        outputs[name] = replace(output, evaluation=evaluation)
+        drawn = with_wrong(items, wrong | (items.forced_by != ""))
+        outputs[name] = replace(output, evaluation=replace(output.evaluation, items=drawn))
     return replace(diagnosis, corpus=replace(diagnosis.corpus, outputs=outputs))
 
 
@@ -96,7 +97,7 @@ def draw(treebank, scenario, log_odds, random):
             return expit(log_odds + sum(exposed))
         return 1 - expit(-log_odds) * np.prod([1 - STRENGTH * each for each in exposed], axis=0)
 
-    is_free = real_diagnosis(treebank).corpus.outputs[BASELINE].evaluation.losses.forced_by == ""
+    is_free = real_diagnosis(treebank).corpus.outputs[BASELINE].evaluation.items.forced_by == ""
     actual = probability(scenario.causes)
     truth = {
         cause: 100 * np.mean(is_free * (actual - probability(set(scenario.causes) - {cause})))

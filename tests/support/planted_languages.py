@@ -8,15 +8,15 @@ import pandas as pd
 from scipy.special import expit
 
 from lingblame.analysis.budget.lines import budget_of
-from lingblame.analysis.prediction.gains import corrected_gains
-from lingblame.analysis.prediction.jobs import labelled_tokens
-from lingblame.analysis.prediction.permutation import merge_spellings
-from lingblame.analysis.prediction.tokens import full_and_control
-from lingblame.analysis.study.languages import GAINS
+from lingblame.core.corpus import split_feats, universal_feats
 from lingblame.features.mfe import mfe
-from lingblame.formats.corpus import split_feats, universal_feats
-from lingblame.learn.settings import ClassifierSettings
-from lingblame.seeds import derive_seed
+from lingblame.papers.bollmann2021.gains import corrected_gains
+from lingblame.papers.bollmann2021.jobs import labelled_tokens
+from lingblame.papers.bollmann2021.languages import GAINS
+from lingblame.papers.bollmann2021.learn.settings import ClassifierSettings
+from lingblame.papers.bollmann2021.permutation import merge_spellings
+from lingblame.papers.bollmann2021.tokens import full_and_control
+from lingblame.support.hashes import derive_seed
 from support.evaluated import diagnosis_of
 from support.mirror import conll2018
 from support.planted_causes import BASELINE, STRENGTH, background, content, with_errors
@@ -58,7 +58,7 @@ def classes_of(words):
 
 def planted_errors(output, classes, scenario, random):
     """Random classes break words, at the rate that costs the scenario's points."""
-    is_free = output.evaluation.losses.forced_by == ""
+    is_free = output.evaluation.items.forced_by == ""
     right = expit(-background(output.words, random))
     if scenario.wrong_tags:
         right *= 1 - STRENGTH * (output.columns["tags"].values != "right")
@@ -92,7 +92,7 @@ def measure(treebank, scenarios, runs, with_gains=True):
 
 
 def _gains(corpus, seed):
-    labelled = corpus.outputs["planted"].evaluation.labelled
+    labelled = corpus.outputs["planted"].evaluation.items.labelled
     tokens, settings = (
         merge_spellings(labelled_tokens(corpus, "planted"), corpus.words.form[labelled]),
         ClassifierSettings(),

@@ -41,7 +41,7 @@ def totals(evaluation, metric):
 
 def kinds(evaluation):
     """By the index of each word that has one."""
-    kind = evaluation.losses.kind
+    kind = evaluation.items.kind
     return {word: kind[word] for word in np.flatnonzero(kind != "").tolist()}
 
 

@@ -3,8 +3,8 @@
 import random
 from dataclasses import replace
 
-from lingblame.errors import LingblameError
 from lingblame.formats.frames import Frame
+from lingblame.support.errors import LingblameError
 from lingblame.tasks.registry import task_named
 from support.samples import input_of
 

@@ -8,8 +8,8 @@ import time
 from dataclasses import dataclass
 
 from lingblame.formats.text import write_text
-from lingblame.pipeline.stages.plan import all_plans
 from lingblame.study.params import read_study
+from lingblame.study.stages.plan import all_plans
 from support.mirror import conll2018
 
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from lingblame.arrays import strings
-from lingblame.formats.corpus import NO_HEAD
+from lingblame.core.corpus import NO_HEAD
+from lingblame.support.arrays import strings
 from support.samples import corpus_of
 
 

@@ -7,11 +7,11 @@ import subprocess
 from pathlib import Path
 
 from lingblame import Results
-from lingblame.pipeline.initialise import initialise
-from lingblame.pipeline.runtime.registry import run_stage
-from lingblame.pipeline.runtime.workspace import Workspace
-from lingblame.pipeline.stages.plan import all_plans
+from lingblame.study.initialise import initialise
 from lingblame.study.params import read_study
+from lingblame.study.stages.plan import all_plans
+from lingblame.study.stages.registry import run_stage
+from lingblame.study.workspace import Workspace
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "examples"

@@ -52,9 +52,9 @@ def test_each_sentence_has_jiwers_edits(seed, sentences, longest, vocabulary):
         assert TASK.metric(metric).of(result.counts[metric]) == pytest.approx(
             100 * getattr(process(references, outputs), metric)
         )
-    losses, paired = result.losses, result.output_words.gold_word
-    assert losses.lost.sum() + losses.extra["insertion"].sum() == result.counts["wer"][:, 0].sum()
-    assert np.sum(losses.kind == "deletion") == result.tallies["deletions"]
+    items, paired = result.items, result.output_words.gold_word
+    assert items.lost.sum() + items.extra["insertion"].sum() == result.counts["wer"][:, 0].sum()
+    assert np.sum(items.kind == "deletion") == result.tallies["deletions"]
     assert np.sum(paired < 0) == result.tallies["insertions"]
     assert (np.diff(paired[paired >= 0]) > 0).all()
 
@@ -119,7 +119,7 @@ def test_the_note_on_case_gives_the_normalised_score():
 def test_scripts_without_spaces_are_judged_by_character():
     gold, result = judge("asr", "我用 iPhone 打电话", "我用iPhone大 电话")
     assert gold.form.tolist() == ["我", "用", "iPhone", "打", "电", "话"]
-    assert gold.form[result.wrong].tolist() == ["打"]
+    assert gold.form[result.items.wrong].tolist() == ["打"]
     assert "characters are judged in place of words" in notes(result)
     assert scores("asr", "我用 iPhone 打电话", "我用 iPhone 大电话", unit="word")["wer"] == pytest.approx(
         100 / 3
@@ -129,7 +129,7 @@ def test_scripts_without_spaces_are_judged_by_character():
 
 def test_a_no_break_space_is_named():
     gold, result = judge("asr", "a b", "a\u00a0b")
-    assert (len(gold), result.wrong.sum()) == (2, 0)
+    assert (len(gold), result.items.wrong.sum()) == (2, 0)
     assert "hyp: a no-break space separates words" in notes(result)
 
 
@@ -143,7 +143,7 @@ def test_a_wrong_form_is_told_from_a_wrong_word():
     result = explained(
         "Isossa se talossa on kissa.", "isossa talosta on kassan", tagged=conllu(REFERENCE, OUTPUT)
     ).evaluation
-    assert result.losses.kind.tolist() == [
+    assert result.items.kind.tolist() == [
         "substitution: case or punctuation",
         "deletion",
         "substitution: wrong form",
@@ -159,7 +159,7 @@ def test_an_output_that_is_not_tagged_gets_a_note_and_no_guess():
     result = explained(
         "Isossa se talossa on kissa", "Isossa se talosta on kissa", tagged=conllu(REFERENCE)
     ).evaluation
-    assert result.losses.kind[2] == "substitution"
+    assert result.items.kind[2] == "substitution"
     assert "this output as --tagged too" in notes(result)
 
 
@@ -175,7 +175,7 @@ def test_an_output_that_is_not_tagged_gets_a_note_and_no_guess():
 )
 def test_the_most_alike_words_pair_up(reference, output, kinds, paired):
     result = explained(reference, output).evaluation
-    assert result.losses.kind.tolist() == kinds
+    assert result.items.kind.tolist() == kinds
     assert result.output_words.gold_word.tolist() == paired
 
 

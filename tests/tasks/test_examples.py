@@ -48,4 +48,4 @@ def test_errors_gather_on_the_planted_words(task, gold_name, system_name, patter
     gold = read_gold(task, folder / gold_name, [folder / system_name])
     result = evaluate(task, gold, folder / system_name)
     planted = np.array([re.fullmatch(pattern, form) is not None for form in gold.form])
-    assert 0 < 3 * result.wrong[~planted].mean() < result.wrong[planted].mean()
+    assert 0 < 3 * result.items.wrong[~planted].mean() < result.items.wrong[planted].mean()

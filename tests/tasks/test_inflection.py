@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from lingblame.analysis.units import documents
-from lingblame.errors import LingblameError
 from lingblame.formats.unimorph import as_feats, part_of_speech
+from lingblame.support.errors import LingblameError
 from lingblame.tasks.inflection import TASK
 from support.evaluated import tabulated
 from support.mirror import mirror_path
@@ -123,7 +123,7 @@ def test_gold_needs_its_forms():
 def test_lenient_counts_skipped_items_as_wrong():
     result = judge("inflection", GOLD, "```\n" + GOLD.replace("\tN;LOC;SG", "") + "```\n", lenient=True)
     assert (kinds(result), totals(result, "accuracy")) == ({1: "skipped"}, (3, 4, 4))
-    assert result.losses.forced_by.tolist() == ["", "output_faults", "", ""]
+    assert result.items.forced_by.tolist() == ["", "output_faults", "", ""]
 
 
 def test_training_data_tell_unseen_lemmas_and_tag_sets():
@@ -144,5 +144,5 @@ def test_published_figures(language):
         accuracy = TASK.summary(result)["accuracy"]
         assert round(accuracy, 2) == row.recomputed
         assert (
-            round(accuracy + 100 * (result.losses.kind == "Unicode normalisation").mean(), 2) == row.published
+            round(accuracy + 100 * (result.items.kind == "Unicode normalisation").mean(), 2) == row.published
         )

@@ -8,7 +8,7 @@ import lzma
 import pandas as pd
 import pytest
 
-from lingblame.errors import LingblameError
+from lingblame.support.errors import LingblameError
 from lingblame.tasks import esa, mqm
 from support.mirror import mirror_path
 from support.texts import judge, judge_all, notes, survivors
@@ -24,7 +24,7 @@ B\td\t2\tr1\tNaN\tNaN\tNo-error\tNo-error\t
 
 
 def marks(gold, result, column="kind"):
-    return list(zip(gold.form[result.wrong], gold.marks[column][result.wrong], strict=True))
+    return list(zip(gold.form[result.items.wrong], gold.marks[column][result.items.wrong], strict=True))
 
 
 def rated(*rows):
@@ -52,9 +52,9 @@ def test_mqm_keeps_category_severity_source_and_span(ratings):
     assert marks(gold, results["A"], "span")[0][1] == '"grosses" Haus'
     assert gold.metadata["source"].tolist() == ['A "big" house.', "NaN"] * 2
     other = results["B"]
-    assert gold.form[other.labelled].tolist() == ["Ein", "Haus", ".", "NaN"]
-    assert (other.wrong.sum(), other.losses.extra["omission"].tolist()) == (0, [0, 0, 1, 0])
-    assert gold.marks["omitted"][other.labelled].tolist() == ['"big"'] * 3 + [None]
+    assert gold.form[other.items.labelled].tolist() == ["Ein", "Haus", ".", "NaN"]
+    assert (other.items.wrong.sum(), other.items.extra["omission"].tolist()) == (0, [0, 0, 1, 0])
+    assert gold.marks["omitted"][other.items.labelled].tolist() == ['"big"'] * 3 + [None]
 
 
 @pytest.mark.parametrize(
@@ -70,8 +70,8 @@ def test_mqm_keeps_category_severity_source_and_span(ratings):
 )
 def test_mqm_penalties(rows, penalty, wrong, outside):
     gold, result, score = rated(*rows)
-    assert (score, gold.form[result.wrong].tolist()) == (penalty, wrong)
-    assert sum(errors.sum() for errors in result.losses.extra.values()) == outside
+    assert (score, gold.form[result.items.wrong].tolist()) == (penalty, wrong)
+    assert sum(errors.sum() for errors in result.items.extra.values()) == outside
 
 
 @pytest.mark.parametrize(
@@ -111,7 +111,7 @@ def test_published_mqm():
     assert sum(each["omissions"] for each in found.values()) == 14
     with lzma.open(mirror_path("mt/mqm-ted-ende/avg_seg_scores.tsv.xz"), "rt") as file:
         published = {(system, segment): score for system, score, segment in map(str.split, file)}
-    keys = zip(gold.metadata["system"], gold.metadata["segment"], strict=True)
+    keys = zip(gold.written_by, gold.metadata["segment"], strict=True)
     own = [
         (-float(published[key]), score)
         for key, score in zip(keys, gold.scores, strict=True)
@@ -176,7 +176,7 @@ def test_esa_averages_annotators_and_keeps_an_empty_translation():
     )
     gold, result = judge("esa", ratings, "a b\n\n")
     assert (esa.TASK.summary(result)["esa"], marks(gold, result)) == (40, [("a", "minor")])
-    assert result.losses.extra["omission"].tolist() == [0, 1]
+    assert result.items.extra["omission"].tolist() == [0, 1]
 
 
 @pytest.mark.parametrize(

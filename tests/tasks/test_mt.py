@@ -2,8 +2,8 @@ import tarfile
 
 import pytest
 
-from lingblame.errors import LingblameError
 from lingblame.formats.text import Text, read_text
+from lingblame.support.errors import LingblameError
 from lingblame.tasks import mt
 from support.mirror import expected, mirror_path
 from support.samples import input_of
@@ -39,7 +39,7 @@ def test_layouts_give_the_same_labels_and_state_their_mapping(tags, text, notes)
     gold, result = judge(tags, text)
     assert gold.form.tolist() == ["a", "b", "c"]
     assert gold.starts.tolist() == [0, 2, 3]
-    assert result.wrong.tolist() == [False, True, True]
+    assert result.items.wrong.tolist() == [False, True, True]
     assert mt.TASK.summary(result) == {"tokens": 3, "errors": 2, "unaligned": 0}
     for part, note in zip(notes, result.notes, strict=True):
         assert part in note.text
@@ -102,7 +102,7 @@ def test_published_wmt19_error_rates(pair):
             suffixes = ("source_tags", "src") if row.side == "src" else ("tags", "mt")
             files = (archive.extractfile(f"{row.split}/{row.split}.{suffix}") for suffix in suffixes)
             _, result = judge(*(file.read().decode() for file in files))
-            assert result.wrong.mean() == pytest.approx(row.error_rate, abs=5e-7)
+            assert result.items.wrong.mean() == pytest.approx(row.error_rate, abs=5e-7)
 
 
 @pytest.mark.parametrize(
@@ -116,8 +116,10 @@ def test_published_wmt19_error_rates(pair):
 def test_later_layouts(tags_name, text_name, word_tags):
     tags = read_text(mirror_path(tags_name))
     gold, result = judge_texts(tags, read_text(mirror_path(text_name)))
-    assert result.wrong.tolist() == [tag == "BAD" for line in tags.lines for tag in line.split()[word_tags]]
-    assert len(gold) == len(result.wrong)
+    assert result.items.wrong.tolist() == [
+        tag == "BAD" for line in tags.lines for tag in line.split()[word_tags]
+    ]
+    assert len(gold) == len(result.items.wrong)
 
 
 def test_damaged_files_are_read_or_refused():

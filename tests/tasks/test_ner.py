@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from seqeval import metrics
 
-from lingblame.errors import LingblameError
+from lingblame.support.errors import LingblameError
 from lingblame.tasks.ner import TASK
 from support.evaluated import tabulated
 from support.mirror import mirror_path
@@ -35,9 +35,9 @@ def test_kinds_of_error(gold, system, expected, counts, spurious):
     result = judge("ner", bio(gold), bio(system))
     assert kinds(result) == expected
     assert totals(result, "f1") == counts
-    assert result.losses.items.sum() == counts[1]
-    assert result.losses.lost.sum() == counts[1] - counts[0]
-    assert result.losses.extra["spurious"].sum() == spurious
+    assert result.items.in_budget.sum() == counts[1]
+    assert result.items.lost.sum() == counts[1] - counts[0]
+    assert result.items.extra["spurious"].sum() == spurious
 
 
 def test_labels_are_spelt_alike_whatever_the_scheme():
@@ -120,13 +120,13 @@ def test_lenient_loses_only_the_entities_that_a_fault_touches():
         judge("ner", gold, system)
     result = judge("ner", gold, system, lenient=True)
     assert totals(result, "f1") == (1, 3, 2)
-    assert result.losses.forced_by[result.losses.items].tolist() == ["output_faults", "output_faults", ""]
-    assert result.wrong.tolist() == [True, True, False, True, True, False, False, False]
+    assert result.items.forced_by[result.items.in_budget].tolist() == ["output_faults", "output_faults", ""]
+    assert result.items.wrong.tolist() == [True, True, False, True, True, False, False, False]
 
 
 def test_an_entity_in_other_tokens_is_lost_with_a_warning():
     result = judge("ner", "New-York B-LOC\nwins O\n", "New B-LOC\n- I-LOC\nYork I-LOC\nwins O\n")
-    assert (totals(result, "f1"), result.losses.forced_by[0]) == ((0, 1, 1), "segmentation")
+    assert (totals(result, "f1"), result.items.forced_by[0]) == ((0, 1, 1), "segmentation")
     assert "tokenises gold entities otherwise" in notes(result, undermining=True)
 
 
@@ -165,5 +165,5 @@ def test_the_last_inflected_word_stands_for_its_entity():
         }
     )
     corpus = tabulated(given(gold, "gold").content, {"a": given(gold, "system").content}, "ner").corpus
-    assert corpus.outputs["a"].evaluation.losses.items.tolist() == [False, True, False, True, False]
+    assert corpus.outputs["a"].evaluation.items.in_budget.tolist() == [False, True, False, True, False]
     assert corpus.words.feats[1] == "Case=Ine"

@@ -5,9 +5,9 @@ import gzip
 import pandas as pd
 import pytest
 
-from lingblame import limits
-from lingblame.errors import LingblameError
 from lingblame.formats.entities import TAG
+from lingblame.support import limits
+from lingblame.support.errors import LingblameError
 from support.scoring import judge, notes, read_gold, totals
 
 PLAIN = "EU B-ORG\n# O\nAnn B-PER\nLee I-PER\n\n#tag O\nOslo B-LOC\n"

@@ -1,6 +1,6 @@
 import pytest
 
-from lingblame.errors import LingblameError
+from lingblame.support.errors import LingblameError
 from lingblame.tasks.registry import TASKS, task_named
 
 

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from lingblame.errors import LingblameError
 from lingblame.formats.text import Text, read_text
+from lingblame.support.errors import LingblameError
 from lingblame.tasks import sem
 from support import scoring
 from support.evaluated import tabulated
@@ -59,8 +59,8 @@ def judge(system, gold=GOLD, **options):
 )
 def test_labels_and_scores(gold, first, wrong, labelled, unlabelled):
     result = judge(conll2009(first, SECOND), gold)
-    assert result.labelled.tolist() == [True] * 6
-    assert np.flatnonzero(result.wrong).tolist() == wrong
+    assert result.items.labelled.tolist() == [True] * 6
+    assert np.flatnonzero(result.items.wrong).tolist() == wrong
     assert totals(result, "labelled_f1") == labelled
     assert totals(result, "unlabelled_f1") == unlabelled
     assert result.counts["labelled_f1"][:, 1].tolist() == [5, 0]
@@ -68,7 +68,7 @@ def test_labels_and_scores(gold, first, wrong, labelled, unlabelled):
 
 def test_a_missed_predicate_does_not_shift_the_other_columns():
     result = judge(conll2009("Dogs/_/A0 want/_/_ to/_/_ bark/bark.01/_", SECOND))
-    assert result.wrong.tolist() == [True, True, False, True, False, False]
+    assert result.items.wrong.tolist() == [True, True, False, True, False, False]
     assert totals(result, "labelled_f1") == (2, 5, 2)
     assert "which words are predicates (1 words, first at line 2)" in notes(result)
 
@@ -117,7 +117,7 @@ def test_lenient_gives_a_changed_word_no_credit():
 
 
 def test_the_order_of_roles_in_a_cell_does_not_matter():
-    assert not judge(conll2009("a/a.01/X|Y"), conll2009("a/a.01/Y|X")).wrong.any()
+    assert not judge(conll2009("a/a.01/X|Y"), conll2009("a/a.01/Y|X")).items.wrong.any()
 
 
 def test_without_predicates_there_is_no_score():
@@ -131,7 +131,9 @@ def test_forms_are_literal_and_the_tasks_own_tags_stay_out():
 
 
 def test_an_output_needs_no_lemma_or_feats():
-    assert not judge(edited(conll2009(FIRST, SECOND), "l\tl\tNN\tNN\tnum=s", "\t\tNN\tNN\t")).wrong.any()
+    assert not judge(
+        edited(conll2009(FIRST, SECOND), "l\tl\tNN\tNN\tnum=s", "\t\tNN\tNN\t")
+    ).items.wrong.any()
 
 
 def test_full_gold_takes_nothing_from_the_outputs():
@@ -214,7 +216,7 @@ def test_errors_planted_in_the_trial_gold_are_found_exactly(language):
     system = Text("system", ["\t".join(row) for row in rows])
     for layout in (gold, from_column_14(gold)):
         result = judge(system, layout)
-        assert result.wrong.tolist() == planted
+        assert result.items.wrong.tolist() == planted
         assert totals(result, "labelled_f1") == (
             dependencies - relabelled,
             dependencies,

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from lingblame import analyze
-from lingblame.errors import LingblameError
+from lingblame.support.errors import LingblameError
 from lingblame.tasks.table import TASK
 from support.evaluated import tabulated
 from support.scoring import given, kinds, notes, read_gold, totals
@@ -49,7 +49,7 @@ def test_each_spelling_gives_the_same_outcomes(table):
     assert corpus.words.form.tolist() == ["NaN", "a,b", "007", "=1+1"]
     assert corpus.words.feats.tolist() == ["Case=Gen", "_", "Case=Nom", "_"]
     assert corpus.words.metadata["sent_id"].tolist() == ["x", "y"]
-    assert output.evaluation.labelled.tolist() == [True, True, True, False]
+    assert output.evaluation.items.labelled.tolist() == [True, True, True, False]
     assert kinds(output.evaluation) == {0: "vowel", 2: "wrong"}
     assert totals(output.evaluation, "accuracy") == (1, 3, 3)
     assert output.columns["stress"].values[:3].tolist() == [0.5, 1.5, 2]
@@ -65,17 +65,20 @@ def test_systems_with_the_same_words_share_them_in_any_order_of_rows():
         two_systems(TABLE.assign(is_error=["0", "1", "0", "0"], stress="9")).sort_index(kind="stable")
     )
     a, b = corpus.outputs.values()
-    assert (len(corpus.words), corpus.task.own_words) == (4, False)
-    assert (a.evaluation.wrong.tolist(), b.evaluation.wrong.tolist()) == ([1, 0, 1, 0], [0, 1, 0, 0])
+    assert (len(corpus.words), corpus.has_own_words) == (4, False)
+    assert (a.evaluation.items.wrong.tolist(), b.evaluation.items.wrong.tolist()) == (
+        [1, 0, 1, 0],
+        [0, 1, 0, 0],
+    )
     assert (a.columns["stress"].values[0], b.columns["stress"].values[0]) == (0.5, 9)
     assert a.columns["stress"].use == b.columns["stress"].use
 
 
 def test_systems_with_words_of_their_own_are_paired_by_sentence():
     corpus = corpus_of(two_systems(TABLE.iloc[[2, 0]].assign(is_error="0")))
-    assert corpus.task.own_words
+    assert corpus.has_own_words
     assert corpus.words.metadata["segment"].tolist() == ["x", "y", "y", "x"]
-    assert corpus.outputs["b"].evaluation.labelled.tolist() == [False] * 4 + [True] * 2
+    assert corpus.outputs["b"].evaluation.items.labelled.tolist() == [False] * 4 + [True] * 2
     assert [totals(each.evaluation, "accuracy") for each in corpus.outputs.values()] == [(1, 3, 3), (2, 2, 2)]
 
 

@@ -74,8 +74,8 @@ def test_words(text, words):
 
 def test_a_word_is_wrong_if_the_output_lacks_it_anywhere():
     gold, result = judge("translation", "The dog saw the cat, the end.", "Saw a dog the cat The finish")
-    assert gold.form[~result.labelled].tolist() == [",", "."]
-    assert gold.position[result.wrong].tolist() == [1, 8]
+    assert gold.form[~result.items.labelled].tolist() == [",", "."]
+    assert gold.position[result.items.wrong].tolist() == [1, 8]
     assert "This is a proxy" in notes(result)
 
 
@@ -88,7 +88,7 @@ def test_a_wrong_form_is_told_from_a_wrong_word():
         "Dům domu stojí domy.", {"mine": "Leží domem dům"}, "translation", tagged=tagged
     ).corpus
     result = corpus.outputs["mine"].evaluation
-    assert result.losses.kind.tolist() == ["", "wrong form", "wrong word or none", "wrong word or none", ""]
+    assert result.items.kind.tolist() == ["", "wrong form", "wrong word or none", "wrong word or none", ""]
     assert result.predicted["label"].tolist() == ["dům", "domem", None, None, None]
     assert result.predicted["feats"].tolist() == ["Case=Nom", "Case=Ins", None, None, None]
 
@@ -102,5 +102,5 @@ def test_another_unicode_form_keeps_sacrebleus_score_and_gets_a_warning():
     assert [text.partition(": chrF ")[2] for text in warnings] == [
         f"is {official:.2f}, and 100.00 with both in NFC"
     ]
-    assert not result.wrong.any()
+    assert not result.items.wrong.any()
     assert "NFC" not in notes(judge("translation", output, output)[1])

@@ -6,7 +6,7 @@ import unicodedata
 import pytest
 from udtools import udeval
 
-from lingblame.formats.corpus import SPACES
+from lingblame.core.corpus import SPACES
 from support.parsing import OFFICIAL, judge, notes, scores
 from support.samples import conllu_text
 
@@ -16,7 +16,7 @@ GOLD = "The/DET/2/det dog/NOUN/3/nsubj bit/VERB/0/root him/PRON/3/dobj hard/ADV/
 def test_scores_over_relation_sets():
     system = GOLD.replace("3/dobj", "3/nmod").replace("3/punct", "5/punct").replace("3/nsubj", "3/nsubj:x")
     result = judge(conllu_text(GOLD), conllu_text(system))
-    assert result.wrong.tolist() == [False, False, False, True, False, True]
+    assert result.items.wrong.tolist() == [False, False, False, True, False, True]
     expected = {"las": 400 / 6, "uas": 500 / 6, "las_no_punct": 80, "uas_no_punct": 100, "cnc": 75}
     expected |= {"core": 50, "non_core": 100, "function": 100, "tokens": 6, "errors": 2}
     assert {key: scores(result)[key] for key in expected} == pytest.approx(expected)
@@ -27,7 +27,7 @@ def test_another_scheme_names_its_punctuation_and_what_to_ignore():
     gold = conllu_text("a/X/2/ig b/X/0/root c/X/2/nn ./X/2/p")
     system = conllu_text("a/X/3/nn b/X/0/root c/X/2/ig ./X/2/p")
     result = judge(gold, system, scheme="other", punctuation="p", ignore=["ig"])
-    assert result.labelled.tolist() == [False, True, True, True]
+    assert result.items.labelled.tolist() == [False, True, True, True]
     assert (scores(result)["las"], scores(result)["las_no_punct"]) == (pytest.approx(200 / 3), 50)
     assert "cnc" not in result.counts
     assert "not UD's (ig, nn, p)" in notes(judge(gold, gold))
@@ -38,14 +38,21 @@ def test_unaligned_words_get_no_label_but_are_counted():
         conllu_text("ab/X/2/dep c/X/0/root d/X/1/dep"),
         conllu_text("a/X/3/dep b/X/3/dep c/X/0/root d/X/1/dep"),
     )
-    assert (result.labelled.tolist(), result.wrong.tolist()) == ([False, True, True], [False, False, True])
+    assert (result.items.labelled.tolist(), result.items.wrong.tolist()) == (
+        [False, True, True],
+        [False, False, True],
+    )
     assert scores(result)["unaligned"] == 1
     assert result.predicted["head"].tolist() == [-1, 0, -1]
 
 
 def test_a_head_in_another_gold_sentence_is_wrong_at_the_same_position():
     gold = conllu_text("a/X/0/root", "b/X/0/root c/X/1/dep")
-    assert judge(gold, conllu_text("a/X/0/root b/X/1/dep c/X/1/dep")).wrong.tolist() == [False, True, True]
+    assert judge(gold, conllu_text("a/X/0/root b/X/1/dep c/X/1/dep")).items.wrong.tolist() == [
+        False,
+        True,
+        True,
+    ]
 
 
 def test_a_system_needs_no_lemmas_or_feats_and_no_proper_tree():
@@ -54,7 +61,7 @@ def test_a_system_needs_no_lemmas_or_feats_and_no_proper_tree():
         "\ta\ta\t", "\ta\t\t"
     )
     result = judge(gold, system)
-    assert result.wrong.tolist() == [False, True, True, False, True]
+    assert result.items.wrong.tolist() == [False, True, True, False, True]
     (note,) = result.notes
     assert "3 of 3 sentences" in note.text
     assert "(several roots, a cycle, head 0 not labelled root), first at line 1" in note.text

@@ -31,7 +31,7 @@ SUD = UD.replace("nsubj", "subj").replace("\tobj", "\tcomp:obj").replace("nmod:p
 def test_subtypes_count_on_request_and_where_gold_is_not_ud(gold, options, las, said):
     result = judge(gold, gold.replace("nmod:poss", "nmod").replace("comp:obj", "comp:cleft"), **options)
     assert scores(result)["las"] == las
-    assert result.wrong.tolist() == (result.label != result.predicted["label"]).tolist()
+    assert result.items.wrong.tolist() == (result.label != result.predicted["label"]).tolist()
     assert f"judged on {said}" in notes(result) if said else not result.notes
 
 
@@ -75,7 +75,7 @@ def test_other_spellings_keep_the_official_score_and_get_a_note(changes, metric,
 def test_a_gold_label_that_the_output_spells_otherwise_leaves_its_words_no_way_to_be_right():
     output = UD.replace("3\tobj", "2\tobj", 1).replace("\tobj", "\tnsubj", 2).replace("\tobj", "\tdobj")
     result = judge(UD, output.replace("\tpunct", "\tdep"))
-    assert result.losses.forced_by.tolist() == ["", "", "", "label_spelling", ""] * 10
+    assert result.items.forced_by.tolist() == ["", "", "", "label_spelling", ""] * 10
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,8 @@ import unicodedata
 import numpy as np
 import pytest
 
-from lingblame import limits
-from lingblame.errors import LingblameError
+from lingblame.support import limits
+from lingblame.support.errors import LingblameError
 from support.evaluated import tabulated
 from support.parsing import gold_of, judge, notes, scores
 from support.samples import conllu_text
@@ -64,10 +64,10 @@ def test_a_fault_is_refused_by_its_cause_and_counts_as_wrong_when_lenient(case):
     with pytest.raises(LingblameError, match=f"^system.*{message}.*--lenient"):
         judge(GOLD, output)
     result = judge(GOLD, output, lenient=True)
-    assert result.labelled.all()
-    assert np.flatnonzero(result.wrong).tolist() == wrong
-    assert np.flatnonzero(result.losses.forced_by == "output_faults").tolist() == wrong
-    assert result.losses.lost.tolist() == result.wrong.tolist()
+    assert result.items.labelled.all()
+    assert np.flatnonzero(result.items.wrong).tolist() == wrong
+    assert np.flatnonzero(result.items.forced_by == "output_faults").tolist() == wrong
+    assert result.items.lost.tolist() == result.items.wrong.tolist()
     assert result.counts["las"].sum(axis=0).tolist() == [12 - len(wrong), 12, predicted]
     assert "system" in notes(result)
 
@@ -97,21 +97,21 @@ def test_leniency_changes_nothing_for_a_sound_output():
 
 def test_a_word_whose_head_is_missing_is_lost_to_that_fault():
     output = S1 + S2 + conllu_text("Birds/NOUN/0/root loudly/ADV/1/advmod ./PUNCT/1/punct")
-    losses = judge(GOLD, output, lenient=True).losses
-    assert losses.forced_by[8:].tolist() == ["output_faults"] * 4
-    assert losses.kind[8:].tolist() == ["wrong head and relation", "missing word", "wrong head", "wrong head"]
+    items = judge(GOLD, output, lenient=True).items
+    assert items.forced_by[8:].tolist() == ["output_faults"] * 4
+    assert items.kind[8:].tolist() == ["wrong head and relation", "missing word", "wrong head", "wrong head"]
 
 
 def test_other_tokens_beside_a_fault_stay_a_matter_of_segmentation():
     words = "Bird/NOUN/3/nsubj s/X/1/dep sing/VERB/0/root softly/ADV/3/advmod ./PUNCT/3/punct"
     result = judge(GOLD, S1 + S2 + conllu_text(words), lenient=True)
-    assert result.losses.forced_by[8:].tolist() == ["segmentation", "", "output_faults", ""]
-    assert result.labelled[8:].tolist() == [False, True, True, True]
+    assert result.items.forced_by[8:].tolist() == ["segmentation", "", "output_faults", ""]
+    assert result.items.labelled[8:].tolist() == [False, True, True, True]
 
 
 def test_a_head_past_the_last_word_is_a_wrong_head():
     result = judge(GOLD, GOLD.replace("3\tpunct", "7\tpunct"))
-    assert np.flatnonzero(result.wrong).tolist() == [3, 7]
+    assert np.flatnonzero(result.items.wrong).tolist() == [3, 7]
     assert result.predicted["head"][[3, 7]].tolist() == [-1, -1]
     assert "past the last word, missing or unreadable for 2 words, first at line 5" in notes(result)
 
@@ -172,7 +172,7 @@ def test_planted_faults_are_found_word_for_word(changes, shuffled):
             side.append(f"# sent_id = {number}\n" * shuffled + conllu_text(" ".join(words)))
     if shuffled:
         draw.shuffle(output)
-    assert judge(gold_of("".join(gold)), "".join(output), lenient=True).wrong.tolist() == planted
+    assert judge(gold_of("".join(gold)), "".join(output), lenient=True).items.wrong.tolist() == planted
 
 
 def test_an_output_without_sentence_breaks_is_matched_past_the_limit(monkeypatch):
@@ -180,7 +180,7 @@ def test_an_output_without_sentence_breaks_is_matched_past_the_limit(monkeypatch
     words = [f"w{number}/X/0/root" for number in range(400)]
     gold = conllu_text(*(" ".join(words[start : start + 10]) for start in range(0, 400, 10)))
     output = conllu_text(" ".join(words).replace("w77/", "x/").replace(" w300/X/0/root", ""))
-    assert np.flatnonzero(judge(gold, output, lenient=True).wrong).tolist() == [77, 300]
+    assert np.flatnonzero(judge(gold, output, lenient=True).items.wrong).tolist() == [77, 300]
 
 
 def test_a_refusal_names_every_faulty_output_of_a_run():

@@ -25,7 +25,7 @@ def test_published_pairs_have_the_official_counts(treebanks):
             assert [*words, uas[0], las[0]] == official, row
             assert scores(result)["las"] == pytest.approx(row.las, abs=0.00501), row
             assert scores(result)["clas"] == pytest.approx(row.clas, abs=0.00501), row
-            error_rate = result.wrong.sum() / result.labelled.sum()
+            error_rate = result.items.wrong.sum() / result.items.labelled.sum()
             assert error_rate == pytest.approx(row.published_error_rate, abs=1e-6), row
 
 
@@ -63,8 +63,8 @@ def test_recent_parsers_of_bavarian_have_their_published_scores():
     own_tokens = judge(gold, read_text(folder / "udpipe_gsd_textonly.conllu.xz"))
     published = pd.read_csv(folder / "udpipe_gsd_textonly.eval.tsv.xz", sep="\t").iloc[0]
     # For this output, the authors score only the aligned words.
-    assert own_tokens.labelled.sum() == published["test_size"]
-    assert 1 - own_tokens.wrong.sum() / published["test_size"] == pytest.approx(published["LAS"])
+    assert own_tokens.items.labelled.sum() == published["test_size"]
+    assert 1 - own_tokens.items.wrong.sum() / published["test_size"] == pytest.approx(published["LAS"])
 
 
 def test_tag_scores_of_parsers_are_the_official_ones():

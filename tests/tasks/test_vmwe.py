@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lingblame.errors import LingblameError
 from lingblame.formats.text import Text, read_text
+from lingblame.support.errors import LingblameError
 from support import scoring
 from support.evaluated import tabulated
 from support.mirror import expected, mirror_path
@@ -21,7 +21,7 @@ def judge(gold, system, **options):
 
 
 def wrong_words(result):
-    return "".join("abcdef"[word] for word in np.flatnonzero(result.wrong))
+    return "".join("abcdef"[word] for word in np.flatnonzero(result.items.wrong))
 
 
 @pytest.mark.parametrize(
@@ -49,7 +49,7 @@ def test_labels_and_scores(gold, system, wrong, wrong_for_authors, mwes, tokens)
     assert wrong_words(judge(cupt(gold), cupt(system), mark_missed_mwes=False)) == wrong_for_authors
     assert totals(result, "mwe_f1") == mwes
     assert totals(result, "token_f1") == tokens
-    assert result.labelled.all()
+    assert result.items.labelled.all()
     assert result.notes == ()
 
 
@@ -92,14 +92,14 @@ def test_an_output_may_drop_multiword_tokens_and_empty_nodes():
 def test_empty_nodes_numbered_as_words_are_left_out():
     gold = cupt("* * 1:VID 1", ids="1 1.1 2 3", forms="aXbc")
     result = judge(gold, cupt("* 1:VID 1 1", forms="aXbc"))
-    assert result.wrong.tolist() == [False] * 3
+    assert result.items.wrong.tolist() == [False] * 3
     assert totals(result, "mwe_f1") == (1, 1, 1)
     assert notes(result) == "system: words that are empty nodes in gold are left out (1, first at line 2)"
 
 
 def test_codes_that_are_not_used_are_reported():
     result = judge(cupt("* *"), cupt("1:VID _ *", ids="1-2 1 2", forms="Xab"))
-    assert not result.wrong.any()
+    assert not result.items.wrong.any()
     assert tuple(notes(result).splitlines()) == (
         "system: _ in PARSEME:MWE is read as no MWE (1, first at line 2)",
         "system: MWE codes on multiword tokens and empty nodes are ignored (1, first at line 1)",
@@ -168,15 +168,18 @@ def test_published_parseme_figures(language):
         )
         result = evaluate("vmwe", gold, system)
         assert totals(result, "mwe_f1") == (row.mwes_correct, row.mwes_gold, row.mwes_system)
-        assert result.labelled.sum() == row.words
+        assert result.items.labelled.sum() == row.words
         if pd.isna(row.errors):
             (note,) = notes(result).splitlines()
             assert f"empty nodes in gold are left out ({row.published_rows - row.words}," in note
         else:
-            assert result.wrong.sum() == row.errors
+            assert result.items.wrong.sum() == row.errors
         # Elsewhere the authors' comparison by row is thrown off by multiword tokens or empty nodes.
         if language in ("EL", "EU", "FA", "HU"):
-            assert evaluate("vmwe", gold, system, mark_missed_mwes=False).wrong.sum() == row.published_errors
+            assert (
+                evaluate("vmwe", gold, system, mark_missed_mwes=False).items.wrong.sum()
+                == row.published_errors
+            )
 
 
 def test_gaps_and_training_are_known_for_each_word_of_an_mwe():

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from udtools import udeval
 
-from lingblame.errors import LingblameError
+from lingblame.support.errors import LingblameError
 from lingblame.tasks.registry import task_named
 from support.evaluated import tabulated
 from support.mirror import mirror_path
@@ -58,7 +58,7 @@ def test_each_task_judges_its_own_column(task, old, new, expected):
     result = judge(task, GOLD, GOLD.replace(old, new))
     assert kinds(result) == expected
     assert totals(result, task) == (7 - len(expected), 7, 7)
-    assert (result.label != result.predicted["label"]).tolist() == result.wrong.tolist()
+    assert (result.label != result.predicted["label"]).tolist() == result.items.wrong.tolist()
 
 
 def random_conllu(rng, text):
@@ -97,7 +97,7 @@ def test_counts_equal_those_of_the_official_scorer_on_random_files(task):
         for name in (task, "words"):
             theirs = official[OFFICIAL[name]]
             assert totals(result, name) == (theirs.correct, theirs.gold_total, theirs.system_total)
-        assert result.losses.lost.sum() == official[OFFICIAL[task]].gold_total - totals(result, task)[0]
+        assert result.items.lost.sum() == official[OFFICIAL[task]].gold_total - totals(result, task)[0]
 
 
 @pytest.mark.parametrize(("treebank", "task"), [("tr_imst", "feats"), ("hu_szeged", "lemma")])
@@ -149,7 +149,7 @@ def test_an_empty_column_is_refused_in_gold_and_undermines_an_output():
 
 def test_words_without_a_gold_lemma_are_right_and_counted():
     result = judge("lemma", GOLD.replace("\ttalo\t", "\t_\t"), GOLD)
-    assert not result.wrong.any()
+    assert not result.items.wrong.any()
     assert "any lemma is right" in notes(result, undermining=True)
 
 
@@ -159,7 +159,7 @@ def test_a_skipped_sentence_is_refused_or_counts_as_wrong():
         judge("upos", GOLD, system)
     result = judge("upos", GOLD, f"```conllu\n{system}```\n", lenient=True)
     assert kinds(result) == {3: "missing sentence", 4: "missing sentence"}
-    assert result.losses.forced_by[3] == "output_faults"
+    assert result.items.forced_by[3] == "output_faults"
     assert totals(result, "upos") == (5, 7, 7)
 
 

@@ -7,17 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from lingblame.analysis.corpus_settings import CorpusSettings
-from lingblame.analysis.taggers import Tagger
-from lingblame.arrays import strings
-from lingblame.errors import LingblameError
+from lingblame.analysis.settings import CorpusSettings
+from lingblame.core.corpus import Corpus
+from lingblame.core.task import Annotate, Task
 from lingblame.features.tagged_text import TaggedText
-from lingblame.features.tagging import has_ud_annotation
-from lingblame.formats.corpus import Corpus
 from lingblame.formats.inputs import Input
 from lingblame.formats.tagset import has_ud_tags
 from lingblame.formats.treebanks import read_words
-from lingblame.tasks.task import Annotate, Task
+from lingblame.support.arrays import strings
+from lingblame.support.errors import LingblameError
+from lingblame.systems.taggers import Tagger
+from lingblame.systems.udpipe import has_ud_annotation
 
 GOLD = "gold"
 UNTAGGED = "none"
@@ -37,7 +37,7 @@ class Annotated:
 def annotated(
     gold: Corpus, task: Task, settings: CorpusSettings, tagger: Tagger | None, tagged: Sequence[Input]
 ) -> Annotated:
-    if task.has_gold_tags:
+    if task.tags == "gold":
         return Annotated(gold)
     if tagged:
         return _from_tagged(gold, tagged, tagger)
@@ -45,7 +45,7 @@ def annotated(
         note = f"{gold.name}: tags, lemmas and FEATS are predicted by {tagger.description}"
         return Annotated(tagger.annotate(gold), tagger.description, tagger.annotate, [note], tagger.sources)
     has_tags = any((column != "_").any() for column in (gold.upos, gold.feats))
-    if (task.trusts_own_tags and has_tags) or has_ud_annotation(gold):
+    if (task.tags == "any scheme" and has_tags) or has_ud_annotation(gold):
         return Annotated(gold)
     if settings.keep_annotation:
         raise LingblameError(f"{gold.name}: has no UD annotation to keep; remove keep_annotation")

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from lingblame.analysis.diagnosis import Diagnosis
+from lingblame.analysis.context import Diagnosis
 from lingblame.analysis.evaluated import Output
 from lingblame.analysis.groupings import (
     Grouping,
@@ -15,11 +15,11 @@ from lingblame.analysis.groupings import (
     label_dimension,
 )
 from lingblame.analysis.units import unit_of_words
-from lingblame.arrays import Bools, Ints, strings
-from lingblame.conditions import LABELLED, all_of, equals
 from lingblame.stats.rates import rate_intervals
 from lingblame.stats.resampling import ratio
-from lingblame.tables import Tables, stack_tables
+from lingblame.support.arrays import Bools, Ints, strings
+from lingblame.support.conditions import LABELLED, all_of, equals
+from lingblame.support.tables import Tables, stack_tables
 
 
 def analyse(diagnosis: Diagnosis) -> Tables:
@@ -49,7 +49,7 @@ def _breakdowns(
     output: Output, gold: Mapping[str, Grouping], chosen: Mapping[str, Grouping], unit: Ints
 ) -> pd.DataFrame:
     """One row for each group that holds a labelled word, in gold or in the system's output."""
-    labelled = output.evaluation.labelled
+    labelled = output.evaluation.items.labelled
     keys: list[tuple[str, str, int, str]] = []
     groups, predicted = [], []
     for dimension, grouping in gold.items():
@@ -67,7 +67,10 @@ def _breakdowns(
         kind: np.bincount(group[:, words[labelled]].ravel(), minlength=len(keys))
         for kind, words in _kinds(output).items()
     }
-    wrong, units = np.tile(output.evaluation.wrong[labelled], len(gold)), np.tile(unit[labelled], len(gold))
+    wrong, units = (
+        np.tile(output.evaluation.items.wrong[labelled], len(gold)),
+        np.tile(unit[labelled], len(gold)),
+    )
     low, high = rate_intervals(group.ravel(), len(keys), wrong, units)
     dimensions, names, ordinals, selections = zip(*keys, strict=True)
     frame = pd.DataFrame(
@@ -88,11 +91,11 @@ def _breakdowns(
 
 
 def _kinds(output: Output) -> dict[str, Bools]:
-    evaluation, wrong = output.evaluation, output.evaluation.wrong
+    evaluation, wrong = output.evaluation, output.evaluation.items.wrong
     kinds = {
-        "tokens": evaluation.labelled,
+        "tokens": evaluation.items.labelled,
         "errors": wrong,
-        "forced_errors": wrong & (evaluation.losses.forced_by != ""),
+        "forced_errors": wrong & (evaluation.items.forced_by != ""),
     }
     if "head" not in evaluation.predicted:
         return kinds
@@ -107,10 +110,10 @@ def _kinds(output: Output) -> dict[str, Bools]:
 
 def _confusions(output: Output, gold: Grouping, chosen: Grouping) -> pd.DataFrame:
     """A row for each pair of gold and predicted label that occurs, the diagonal included."""
-    evaluation, labelled = output.evaluation, output.evaluation.labelled
+    evaluation, labelled = output.evaluation, output.evaluation.items.labelled
     cells, cell = np.unique((gold.group * len(chosen.names) + chosen.group)[labelled], return_inverse=True)
     rows, columns = np.divmod(cells, len(chosen.names))
-    marks = {"tokens": labelled, "errors": evaluation.wrong}
+    marks = {"tokens": labelled, "errors": evaluation.items.wrong}
     if "head" in evaluation.predicted:
         marks["right_heads"] = evaluation.predicted["head"] == output.words.head
     pairs = zip(rows.tolist(), columns.tolist(), strict=True)
@@ -125,5 +128,5 @@ def _confusions(output: Output, gold: Grouping, chosen: Grouping) -> pd.DataFram
 
 
 def _among_labelled(output: Output, selections: list[list[str]]) -> list[str]:
-    scope = [] if output.evaluation.labelled.all() else [LABELLED]
+    scope = [] if output.evaluation.items.labelled.all() else [LABELLED]
     return [all_of([*each, *scope]) for each in selections]

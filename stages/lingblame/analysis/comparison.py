@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from lingblame.analysis.diagnosis import Diagnosis
-from lingblame.analysis.findings import Finding, findings_table
-from lingblame.schemes.names import ORIGINAL
+from lingblame.analysis.context import Diagnosis
+from lingblame.core.corpus import ORIGINAL
+from lingblame.core.findings import Finding, findings_table
 from lingblame.stats.comparison import compare_pairs, rank_systems
 from lingblame.stats.resampling import ALPHA
 from lingblame.stats.seed_groups import compare_groups, seed_spread
-from lingblame.tables import Tables, stack_tables
-from lingblame.wording import interval, p_clause
+from lingblame.support.tables import Tables, stack_tables
+from lingblame.support.wording import interval, p_clause
 
 
 def analyse(diagnosis: Diagnosis) -> Tables:

@@ -2,14 +2,21 @@
 
 from collections.abc import Callable
 
-from lingblame.analysis import breakdowns, comparison, feature_confusions, hard_words, hypotheses, intervals
+from lingblame.analysis import (
+    breakdowns,
+    comparison,
+    feature_confusions,
+    hard_words,
+    hypotheses,
+    intervals,
+)
 from lingblame.analysis.budget import tables as budget
-from lingblame.analysis.diagnosis import Diagnosis
-from lingblame.analysis.encodings import effects
+from lingblame.analysis.context import Diagnosis
 from lingblame.analysis.slices import questions as slices
-from lingblame.tables import Tables, merge_tables
+from lingblame.core.papers import paper_modules
+from lingblame.support.tables import Tables, merge_tables
 
-ANALYSES: tuple[Callable[[Diagnosis], Tables], ...] = (
+OF_CORPUS: tuple[Callable[[Diagnosis], Tables], ...] = (
     intervals.analyse,
     comparison.analyse,
     budget.analyse,
@@ -18,9 +25,11 @@ ANALYSES: tuple[Callable[[Diagnosis], Tables], ...] = (
     feature_confusions.analyse,
     hard_words.analyse,
     slices.analyse,
-    effects.analyse,
 )
 
 
 def diagnose(diagnosis: Diagnosis) -> Tables:
-    return merge_tables(analyse(diagnosis) for analyse in ANALYSES if diagnosis.corpus.outputs)
+    of_papers = (each for paper in paper_modules("analyses") for each in paper.OF_CORPUS)
+    return merge_tables(
+        analyse(diagnosis) for analyse in (*OF_CORPUS, *of_papers) if diagnosis.corpus.outputs
+    )

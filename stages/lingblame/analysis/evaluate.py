@@ -1,18 +1,21 @@
 """Evaluate the outputs of a corpus, and record what the user should know about them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+import pandas as pd
+
 from lingblame.analysis.evaluated import GOLD_TAGS, EvaluatedCorpus, Output
-from lingblame.analysis.findings import Finding, findings_table
 from lingblame.analysis.gold import OUTPUT_ROLES, Gold
-from lingblame.analysis.gold_tag_runs import gold_tag_notes
-from lingblame.errors import LingblameError
-from lingblame.formats.corpus import Corpus
+from lingblame.core.corpus import Corpus
+from lingblame.core.findings import Finding, findings_table
+from lingblame.core.items import Note
 from lingblame.formats.inputs import Input, with_role
 from lingblame.sources.source import MIRROR
-from lingblame.tables import Tables
-from lingblame.tasks.evaluation import Note
+from lingblame.support.errors import LingblameError
+from lingblame.support.tables import Tables
+from lingblame.support.wording import percent
 
 
 @dataclass(frozen=True)
@@ -115,3 +118,23 @@ def _notes(
         notes += [(None if note.about_gold else name, note) for note in output.evaluation.notes]
         notes += [(name, note) for note in gold_tag_notes(output)]
     return list(dict.fromkeys(notes))
+
+
+_MOST_MISTAGGED = 0.01
+
+
+def gold_tag_notes(output: Output) -> Iterator[Note]:
+    """An output that leaves UPOS empty cannot be checked, and is believed."""
+    if (run := output.variants.get(GOLD_TAGS)) is None:
+        return
+    doubt = "the measured cost of tags is unreliable"
+    if "upos" in run.predicted:
+        upos = run.predicted["upos"]
+        is_tagged = pd.notna(upos) & (upos != "_") & (output.words.upos != "_")
+        share = np.sum(is_tagged & (upos != output.words.upos)) / max(np.sum(is_tagged), 1)
+        if share > _MOST_MISTAGGED:
+            cause = f"the output given as made from gold tags has another UPOS on {percent(share)} of words"
+            yield Note(f"{doubt}: {cause}", undermines=True)
+    for note in run.notes:
+        if note.undermines and not note.about_gold and output.parser is None:
+            yield Note(f"{doubt}: {note.text}", undermines=True)

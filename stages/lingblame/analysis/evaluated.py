@@ -4,13 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from lingblame.features.family import WordColumn
+from lingblame.core.corpus import ORIGINAL, Corpus
+from lingblame.core.family import WordColumn
+from lingblame.core.items import Evaluation, accuracy_counts
+from lingblame.core.metric import Counts
+from lingblame.core.task import TOKEN_ACCURACY, Task
 from lingblame.features.table import FeatureTable
-from lingblame.formats.corpus import Corpus
-from lingblame.schemes.names import ORIGINAL
-from lingblame.stats.metric import Counts
-from lingblame.tasks.evaluation import Evaluation, accuracy_counts
-from lingblame.tasks.task import TOKEN_ACCURACY, Task
 
 RESTORED = "restored"
 """The variant of a re-encoded output that is converted back, and judged against the original gold."""
@@ -68,6 +67,11 @@ class EvaluatedCorpus:
     encodings: Mapping[str, Corpus] = field(default_factory=dict)
     """`words` in each encoding other than the original."""
 
+    @property
+    def has_own_words(self) -> bool:
+        """Whether each system has words of its own, so that only whole segments can be paired."""
+        return self.words.written_by is not None
+
     @cached_property
     def runs(self) -> dict[str, Seeds]:
         """For each of the study's parsers, the seeds of each encoding."""
@@ -91,8 +95,8 @@ class EvaluatedCorpus:
 
     def counts(self, evaluation: Evaluation) -> dict[str, Counts]:
         """Of the task's metrics, and of the share of labelled words that are right."""
-        accuracy = accuracy_counts(self.words, ~evaluation.wrong, evaluation.labelled)
+        accuracy = accuracy_counts(self.words, ~evaluation.items.wrong, evaluation.items.labelled)
         return {**evaluation.counts, TOKEN_ACCURACY.name: accuracy}
 
     def pruned_features(self, system: str) -> FeatureTable:
-        return self.features.pruned(self.outputs[system].evaluation.labelled, self.min_count)
+        return self.features.pruned(self.outputs[system].evaluation.items.labelled, self.min_count)

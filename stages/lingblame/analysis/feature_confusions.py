@@ -7,11 +7,11 @@ from itertools import product
 
 import pandas as pd
 
-from lingblame.analysis.diagnosis import Diagnosis
+from lingblame.analysis.context import Diagnosis
 from lingblame.analysis.evaluated import Output
-from lingblame.conditions import all_of, quote_text
-from lingblame.formats.corpus import split_feats
-from lingblame.tables import Tables
+from lingblame.core.corpus import split_feats
+from lingblame.support.conditions import all_of, quote_text
+from lingblame.support.tables import Tables
 
 _ABSENT = "none"
 

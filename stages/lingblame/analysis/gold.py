@@ -5,24 +5,24 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from lingblame.analysis.annotation import UNTAGGED, annotated
-from lingblame.analysis.corpus_settings import CorpusSettings
 from lingblame.analysis.evaluated import Output
-from lingblame.analysis.taggers import Tagger
-from lingblame.arrays import map_distinct
+from lingblame.analysis.settings import CorpusSettings
+from lingblame.core.corpus import Corpus, concatenate, universal_feats
+from lingblame.core.family import Context, TokenFamily, WordColumn
+from lingblame.core.task import Annotate, Options, Task
 from lingblame.features.columns import extract_columns
-from lingblame.features.family import Context, TokenFamily, WordColumn
 from lingblame.features.language import Language, with_mfe
 from lingblame.features.registry import TOKEN_FAMILIES
 from lingblame.features.table import FeatureTable, extract_features, missing_features
 from lingblame.features.vocabulary import Vocabulary, count_ambiguity, count_forms, seen_analyses
-from lingblame.formats.corpus import Corpus, concatenate, universal_feats
 from lingblame.formats.inputs import Input, with_role
 from lingblame.formats.running_text import bare
 from lingblame.formats.segments import with_source
-from lingblame.formats.splits import Splits, read_splits
+from lingblame.formats.splits import Splits
 from lingblame.formats.trees import broken_tree_notes
+from lingblame.support.arrays import map_distinct
+from lingblame.systems.taggers import Tagger
 from lingblame.tasks.registry import task_named
-from lingblame.tasks.task import Annotate, Options, Task
 
 OUTPUT_ROLES = ("system", "submission")
 
@@ -73,12 +73,11 @@ def read_gold(
     splits = _read_parts(task, options, inputs, settings.split_by)
     if texts := with_role(inputs, "source"):
         splits = replace(splits, test=with_source(splits.test, texts[0]))
-    task = task.for_words(splits.test)
     if task.check_gold:
         task.check_gold(splits.test, options)
     annotation = annotated(splits.test, task, settings, tagger, with_role(inputs, "tagged"))
     words = annotation.words
-    with_tags = splits if task.has_gold_tags else Splits(None, None, words)
+    with_tags = splits if task.tags == "gold" else Splits(None, None, words)
     if settings.feats == "universal":
         words = replace(words, feats=map_distinct(universal_feats, words.feats))
     vocabulary = _vocabulary(language, splits, with_tags)
@@ -112,8 +111,8 @@ def read_gold(
 
 
 def _read_parts(task: Task, options: Options, inputs: Sequence[Input], split_by: str | None) -> Splits:
-    if task.has_trees:
-        return read_splits(with_role(inputs, "gold", "train", "dev", "treebank"), split_by)
+    if task.read_splits:
+        return task.read_splits(with_role(inputs, "gold", "train", "dev", "treebank"), split_by)
     gold = task.read_gold(with_role(inputs, "gold"), with_role(inputs, *OUTPUT_ROLES), options)
     train = [task.read_train(file, options) for file in with_role(inputs, "train")]
     return Splits(concatenate(train) if train else None, None, gold)

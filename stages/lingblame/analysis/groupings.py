@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from lingblame.analysis.evaluated import Output
-from lingblame.arrays import Ints, Strings
-from lingblame.conditions import between, equals
-from lingblame.features.family import Column
-from lingblame.formats.corpus import Corpus
-from lingblame.tasks.task import Task
+from lingblame.core.corpus import Corpus
+from lingblame.core.family import Column
+from lingblame.core.task import Task
+from lingblame.support.arrays import Ints, Strings
+from lingblame.support.conditions import between, equals
 
 MAX_LABELS = 300
 MAX_VALUES = 50

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from lingblame.analysis.diagnosis import Diagnosis
-from lingblame.formats.corpus import Corpus
-from lingblame.schemes.names import ORIGINAL
-from lingblame.tables import Tables, frame_of
-from lingblame.tasks.evaluation import Evaluation
+from lingblame.analysis.context import Diagnosis
+from lingblame.core.corpus import ORIGINAL, Corpus
+from lingblame.core.items import Evaluation
+from lingblame.support.tables import Tables, frame_of
 
 MIN_SYSTEMS = 3
 WRONG_PERCENT = 90
@@ -38,13 +37,13 @@ def hard_tokens(gold: Corpus, evaluations: Sequence[Evaluation]) -> pd.DataFrame
 
     Those must be at least three, and half of all. For parsers, the consensus is the commonest wrong arc.
     """
-    systems = np.sum([each.labelled & each.losses.items for each in evaluations], axis=0)
-    wrong = np.sum([each.wrong & each.losses.items for each in evaluations], axis=0)
+    systems = np.sum([each.items.labelled & each.items.in_budget for each in evaluations], axis=0)
+    wrong = np.sum([each.items.wrong & each.items.in_budget for each in evaluations], axis=0)
     enough = systems >= max(MIN_SYSTEMS, len(evaluations) / 2)
     hard = np.flatnonzero(enough & (100 * wrong >= WRONG_PERCENT * systems))
     answers = [
         zip(
-            np.where(each.wrong, each.predicted["head"], -1)[hard].tolist(),
+            np.where(each.items.wrong, each.predicted["head"], -1)[hard].tolist(),
             each.predicted["label"][hard],
             strict=True,
         )

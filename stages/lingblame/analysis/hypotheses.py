@@ -7,18 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from lingblame import wording
 from lingblame.analysis.budget.controls import OUTCOMES, controlled, mentioned
 from lingblame.analysis.budget.estimates import MIN_SENTENCES, Estimate
 from lingblame.analysis.budget.findings import ALPHA, finding, unit_note, with_interval
 from lingblame.analysis.budget.model import FORMS, adjusted
-from lingblame.analysis.diagnosis import Diagnosis, Select
-from lingblame.analysis.findings import Finding, findings_table
+from lingblame.analysis.context import Diagnosis, Select
 from lingblame.analysis.settings import Hypothesis
-from lingblame.arrays import Bools
-from lingblame.errors import LingblameError
+from lingblame.core.findings import Finding, findings_table
 from lingblame.stats.multiplicity import holm
-from lingblame.tables import Tables
+from lingblame.support import wording
+from lingblame.support.arrays import Bools
+from lingblame.support.errors import LingblameError
+from lingblame.support.tables import Tables
 
 _OPTIONS = {"seen": "--train", "subwords": "--tokenizer"}
 """The columns of `words` that exist, but are empty, without their input."""
@@ -64,16 +64,16 @@ def _tests(diagnosis: Diagnosis, hypotheses: Mapping[str, Hypothesis], outputs: 
 
 def _test(diagnosis: Diagnosis, select: Select, output: str, name: str, hypothesis: Hypothesis) -> _Test:
     evaluation, marks = diagnosis.corpus.outputs[output].evaluation, select(hypothesis.where)[output]
-    chosen, others = evaluation.labelled & marks, evaluation.labelled & ~marks
+    chosen, others = evaluation.items.labelled & marks, evaluation.items.labelled & ~marks
     model = controlled(diagnosis, select, output, hypothesis, marks)
     row = {
         "system": output,
         "name": name,
         "tokens": int(chosen.sum()),
-        "error_rate": _mean(evaluation.wrong[chosen]),
+        "error_rate": _mean(evaluation.items.wrong[chosen]),
         **dict.fromkeys(("points", "low", "high", "p_value", "p_unadjusted"), np.nan),
-        "errors": int(evaluation.wrong[chosen].sum()),
-        "other_error_rate": _mean(evaluation.wrong[others]),
+        "errors": int(evaluation.items.wrong[chosen].sum()),
+        "other_error_rate": _mean(evaluation.items.wrong[others]),
         "raw_points": np.nan,
         "controls": ", ".join(
             dict.fromkeys([*(each.cause.name for each in model.factors), *[FORMS] * model.has_intercepts])

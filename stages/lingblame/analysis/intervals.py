@@ -6,16 +6,16 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from lingblame.analysis.diagnosis import Diagnosis
+from lingblame.analysis.context import Diagnosis
 from lingblame.analysis.evaluated import EvaluatedCorpus
-from lingblame.analysis.findings import Finding, findings_table
 from lingblame.analysis.units import documents, unit_name
-from lingblame.conditions import LABELLED, all_of
+from lingblame.core.findings import Finding, findings_table
+from lingblame.core.items import Evaluation, accuracy_counts
+from lingblame.core.task import TOKEN_ACCURACY
 from lingblame.stats.intervals import score_intervals
-from lingblame.tables import Tables, stack
-from lingblame.tasks.evaluation import Evaluation, accuracy_counts
-from lingblame.tasks.task import TOKEN_ACCURACY
-from lingblame.wording import count, listed, percent
+from lingblame.support.conditions import LABELLED, all_of
+from lingblame.support.tables import Tables, stack
+from lingblame.support.wording import count, listed, percent
 
 _MISLEADING_FORCED_SHARE = 0.2
 # A document dominates if it has this share of the text, and this many times the mean size.
@@ -34,12 +34,12 @@ def analyse(diagnosis: Diagnosis) -> Tables:
 
 
 def _intervals(diagnosis: Diagnosis, evaluation: Evaluation) -> pd.DataFrame:
-    corpus, is_free = diagnosis.corpus, evaluation.losses.forced_by == ""
+    corpus, is_free = diagnosis.corpus, evaluation.items.forced_by == ""
     counts = corpus.counts(evaluation)
     rates = {"error_rate": counts.pop(TOKEN_ACCURACY.name)}
-    if (evaluation.labelled & ~is_free).any():
+    if (evaluation.items.labelled & ~is_free).any():
         rates["unforced_error_rate"] = accuracy_counts(
-            corpus.words, ~evaluation.wrong, evaluation.labelled & is_free
+            corpus.words, ~evaluation.items.wrong, evaluation.items.labelled & is_free
         )
     scores = [(corpus.task.metric(name), each) for name, each in counts.items()]
     scores += [(replace(TOKEN_ACCURACY, name=name), each) for name, each in rates.items()]
@@ -70,15 +70,15 @@ def _doubts(corpus: EvaluatedCorpus) -> Iterator[str]:
 def _forced_errors(diagnosis: Diagnosis) -> Iterator[Finding]:
     """Says what the error rate holds, where much of it is not the fault of the system's own decisions."""
     for name, output in diagnosis.corpus.outputs.items():
-        evaluation, forced_by = output.evaluation, output.evaluation.losses.forced_by
-        is_forced = evaluation.labelled & (forced_by != "")
-        forced, errors = int(np.sum(evaluation.wrong & is_forced)), int(evaluation.wrong.sum())
-        free = int(np.sum(evaluation.labelled & ~is_forced))
+        evaluation, forced_by = output.evaluation, output.evaluation.items.forced_by
+        is_forced = evaluation.items.labelled & (forced_by != "")
+        forced, errors = int(np.sum(evaluation.items.wrong & is_forced)), int(evaluation.items.wrong.sum())
+        free = int(np.sum(evaluation.items.labelled & ~is_forced))
         if forced and free and forced >= _MISLEADING_FORCED_SHARE * errors:
             rate = (errors - forced) / free
             text = (
                 f"{count(forced)} of the {count(errors)} errors in the error rate of "
-                f"{percent(errors / evaluation.labelled.sum())} were forced by "
+                f"{percent(errors / evaluation.items.labelled.sum())} were forced by "
                 f"{listed(sorted(set(forced_by[is_forced].tolist())))}: those words had no way to be right. "
                 f"Of the other words, {percent(rate)} are wrong."
             )

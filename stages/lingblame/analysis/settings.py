@@ -1,8 +1,25 @@
-"""The `diagnosis` section of params.yaml, and the hypotheses of a corpus."""
+"""What decides an analysis, apart from its files."""
 
+from dataclasses import dataclass, field
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+
+
+@dataclass(frozen=True)
+class CorpusSettings:
+    task: str
+    language: str
+    language_name: str
+    seed: int
+    min_count: int
+    mfe_sample: int
+    options: dict[str, Any] = field(default_factory=dict)
+    """The task's own."""
+    split_by: str | None = None
+    keep_annotation: bool = False
+    feats: str = "all"
+
 
 QUICK_PERMUTATIONS = 3
 THOROUGH_PERMUTATIONS = 99

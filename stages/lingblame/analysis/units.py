@@ -5,10 +5,10 @@ import pandas as pd
 
 from lingblame.analysis.evaluated import EvaluatedCorpus
 from lingblame.analysis.settings import DiagnosisSettings
-from lingblame.arrays import Ints
-from lingblame.formats.corpus import Corpus
-from lingblame.seeds import derive_seed
+from lingblame.core.corpus import Corpus
 from lingblame.stats.resampling import MIN_UNITS, Resamples, effective_units
+from lingblame.support.arrays import Ints
+from lingblame.support.hashes import derive_seed
 
 
 def documents(words: Corpus) -> Ints | None:
@@ -29,7 +29,7 @@ def unit_name(corpus: EvaluatedCorpus) -> str:
     document = documents(corpus.words)
     if document is not None and effective_units(document) >= MIN_UNITS:
         return "document"
-    return "segment" if corpus.task.own_words and "segment" in corpus.words.metadata else "sentence"
+    return "segment" if corpus.has_own_words and "segment" in corpus.words.metadata else "sentence"
 
 
 def resampling_units(corpus: EvaluatedCorpus) -> Ints | None:

@@ -4,36 +4,34 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from lingblame.analysis.corpus_settings import CorpusSettings
+from lingblame.analysis.context import Diagnosis, StudyView
 from lingblame.analysis.diagnose import diagnose
-from lingblame.analysis.diagnosis import Diagnosis
 from lingblame.analysis.evaluate import Tabulated, evaluate_corpus
 from lingblame.analysis.gold import read_gold
-from lingblame.analysis.prediction.classify import PREDICTIONS
-from lingblame.analysis.prediction.jobs import Classifiers
-from lingblame.analysis.settings import DiagnosisSettings, Hypothesis
-from lingblame.analysis.study.summarise import summarise
-from lingblame.analysis.study.view import StudyView
-from lingblame.analysis.taggers import open_tagger
+from lingblame.analysis.settings import CorpusSettings, DiagnosisSettings, Hypothesis
+from lingblame.analysis.summarise import summarise
 from lingblame.api.naming import corpus_name, name_systems
 from lingblame.api.results import Results
-from lingblame.errors import LingblameError
 from lingblame.features.language import build_language
+from lingblame.features.language_codes import UNKNOWN, language_code, language_name
 from lingblame.formats.given import File, Given, as_input, file_input, several
 from lingblame.formats.inputs import Input
 from lingblame.formats.lexicons import lexicon_kind
 from lingblame.formats.text import read_bytes
-from lingblame.memory import release_freed
-from lingblame.publishing import publishing
+from lingblame.papers.bollmann2021.classify import PREDICTIONS
+from lingblame.papers.bollmann2021.jobs import Classifiers
 from lingblame.sources.tokenizers import tokenizer_input
 from lingblame.store.build import Builder, new_database
 from lingblame.store.database import DATABASE_FILE, write_log
 from lingblame.store.encode import encode
 from lingblame.store.provenance import provenance_tables
 from lingblame.store.selection import selector
-from lingblame.study.languages import UNKNOWN, language_code, language_name
 from lingblame.study.model import Settings
 from lingblame.study.params import validated
+from lingblame.support.errors import LingblameError
+from lingblame.support.memory import release_freed
+from lingblame.support.publishing import publishing
+from lingblame.systems.taggers import open_tagger
 from lingblame.tasks.registry import DEFAULT_TASK, task_named
 
 
@@ -71,7 +69,7 @@ def analyze(
     kind.check_counts(len(golds), len(named))
     if not all(name and isinstance(name, str) for name in named):
         raise LingblameError("a system's name must be text, and not empty")
-    if kind.has_gold_tags and (tagger or tagged is not None):
+    if kind.tags == "gold" and (tagger or tagged is not None):
         raise LingblameError(
             f"the task {task} takes its features from the gold file, so a tagger would not be used"
         )

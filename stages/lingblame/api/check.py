@@ -1,6 +1,7 @@
 """The regression gate on two databases."""
 
 import json
+import subprocess
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -10,12 +11,11 @@ from tempfile import TemporaryDirectory
 from lingblame.analysis.gate.changes import changes
 from lingblame.analysis.gate.pairs import Side, Version, matched, require_same_gold
 from lingblame.analysis.gate.verdict import verdict_lines
-from lingblame.api.revisions import database_at
-from lingblame.errors import LingblameError
 from lingblame.store.database import Database
 from lingblame.store.decode import decode
 from lingblame.store.selection import copying, selector
-from lingblame.wording import listed
+from lingblame.support.errors import LingblameError
+from lingblame.support.wording import listed
 
 
 @dataclass(frozen=True)
@@ -99,3 +99,34 @@ def _version(database: Database, name: str) -> Version:
     named = database.read_columns(name, "hypothesis_tests", ["name", "where"])
     hypotheses = dict(zip(named["name"].tolist(), named["where"].tolist(), strict=True))
     return Version(corpus, json.loads(options), hypotheses, selector(corpus, copying(database, name)))
+
+
+def database_at(database: Path, revision: str, folder: Path) -> Path:
+    """Copy it into `folder`: from git, from DVC's cache, or else from DVC's default remote."""
+    from dvc.api import DVCFileSystem
+    from dvc.exceptions import DvcException
+
+    database = database.parent.resolve() / database.name
+    root = _git(database.parent, "--show-toplevel")
+    commit = root and _git(database.parent, "--verify", "--end-of-options", f"{revision}^{{commit}}")
+    if not root or not commit:
+        raise LingblameError(
+            f"{revision}: no such database, folder or git revision"
+            + ("" if root else f" ({database.parent} lies in no git repository)")
+        )
+    path, copy = database.relative_to(root).as_posix(), folder / database.name
+    try:
+        DVCFileSystem(root, rev=commit, subrepos=True).get_file(path, str(copy))
+    except (OSError, DvcException):
+        raise LingblameError(
+            f"{revision}: has no {path}, or neither DVC's cache nor its remote holds that version; "
+            "commit dvc.lock after `dvc repro`, and share the results by `dvc push`"
+        ) from None
+    return copy
+
+
+def _git(folder: Path, *arguments: str) -> str | None:
+    done = subprocess.run(
+        ["git", "rev-parse", *arguments], cwd=folder, capture_output=True, text=True, check=False
+    )
+    return None if done.returncode else done.stdout.rstrip("\n")

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
-from lingblame.errors import LingblameError
 from lingblame.formats.given import file_name
 from lingblame.sources.locate import COMPRESSED
+from lingblame.support.errors import LingblameError
 
 T = TypeVar("T")
 

@@ -6,7 +6,7 @@ from functools import partial
 import pandas as pd
 
 from lingblame.analysis.budget.gaps import gap_rows
-from lingblame.analysis.diagnosis import Diagnosis
+from lingblame.analysis.context import Diagnosis
 from lingblame.analysis.hypotheses import hypothesis_rows
 from lingblame.analysis.settings import DiagnosisSettings, Hypothesis
 from lingblame.store.build import Builder
@@ -14,7 +14,7 @@ from lingblame.store.database import Database
 from lingblame.store.decode import decode
 from lingblame.store.selection import copying, selector
 from lingblame.study.params import validated
-from lingblame.tables import Tables
+from lingblame.support.tables import Tables
 
 
 def test_hypothesis(

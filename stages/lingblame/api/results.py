@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from lingblame.errors import LingblameError
 from lingblame.store.database import Database
+from lingblame.support.errors import LingblameError
 
 if TYPE_CHECKING:
     from altair import LayerChart

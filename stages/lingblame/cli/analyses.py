@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from typer import Argument, Option
 
 from lingblame.cli.terminal import Json, print_figures, warn
-from lingblame.errors import LingblameError
+from lingblame.support.errors import LingblameError
 from lingblame.tasks.registry import DEFAULT_TASK, TASKS
 
 Task = Annotated[str, Option(help=f"One of {', '.join(TASKS)}.")]

@@ -8,9 +8,10 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from lingblame.cli import analyses, check, queries, studies, treebanks
-from lingblame.errors import LingblameError
-from lingblame.memory import collect_rarely
+from lingblame.cli import analyses, queries, studies, treebanks
+from lingblame.cli import queries as check
+from lingblame.support.errors import LingblameError
+from lingblame.support.memory import collect_rarely
 
 app = typer.Typer(
     help="Find out why an NLP system fails: through morphology, or through the annotation scheme.",

@@ -22,7 +22,7 @@ def init(
 ) -> None:
     """Make a git and DVC workspace from a preset, ready for `dvc repro`."""
     from lingblame.cli.terminal import warn
-    from lingblame.pipeline.initialise import initialise
+    from lingblame.study.initialise import initialise
 
     if more and not only:
         raise BadParameter(f"unexpected argument {more[0]}")
@@ -32,7 +32,7 @@ def init(
 
 def stage(name: str, keys: Annotated[list[str] | None, Argument()] = None) -> None:
     """Run one stage of dvc.yaml in the current folder."""
-    from lingblame.pipeline.runtime.registry import run_stage
-    from lingblame.pipeline.runtime.workspace import Workspace
+    from lingblame.study.stages.registry import run_stage
+    from lingblame.study.workspace import Workspace
 
     run_stage(Workspace(Path()), name, *(keys or ()))

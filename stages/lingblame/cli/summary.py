@@ -10,7 +10,7 @@ from lingblame.report.notes import folded
 from lingblame.report.reader import Reader, Row, having, open_reader, where
 from lingblame.report.sections.summary import first_screen, warnings_of
 from lingblame.store.database import Database
-from lingblame.wording import count, percent, visible
+from lingblame.support.wording import count, percent, visible
 
 _WIDEST = 110
 _LONGEST_BAR = 24

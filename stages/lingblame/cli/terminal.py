@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from rich.cells import cell_len
 from typer import Option
 
-from lingblame.wording import visible
+from lingblame.support.wording import visible
 
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from lingblame.cli.terminal import Json
-from lingblame.errors import LingblameError
+from lingblame.support.errors import LingblameError
 
 Output = Annotated[Path, Option("--output", "-o", help="The CoNLL-U file to write.")]
 Seed = Annotated[int, Option(help="Fixes every random draw.")]
@@ -24,9 +24,9 @@ def convert(
     """Re-encode UD trees with function words as heads, or convert them back."""
     from lingblame.formats.conllu import read_conllu, write_conllu
     from lingblame.formats.trees import require_heads
-    from lingblame.schemes import encodings
-    from lingblame.schemes.names import parse_encoding
-    from lingblame.schemes.versions import settle_version
+    from lingblame.papers.rehbein2017.schemes import encodings
+    from lingblame.papers.rehbein2017.schemes.names import parse_encoding
+    from lingblame.papers.rehbein2017.schemes.versions import settle_version
 
     encoding = parse_encoding(encoding)
     _require_other_file(output, source)
@@ -48,8 +48,8 @@ def measure(
     from lingblame.features.mfe import mfe
     from lingblame.formats.text import read_text
     from lingblame.formats.treebanks import read_treebank
-    from lingblame.schemes.measures import summary
-    from lingblame.seeds import derive_seed
+    from lingblame.papers.rehbein2017.schemes.measures import summary
+    from lingblame.support.hashes import derive_seed
 
     corpus = read_treebank(read_text(file))
     figures = {
@@ -81,10 +81,10 @@ def parse(
     from lingblame.formats.splits import Splits
     from lingblame.formats.text import read_text
     from lingblame.formats.treebanks import read_treebank
-    from lingblame.parsers.registry import train_parser
-    from lingblame.parsers.settings import ParserSettings
-    from lingblame.progress import progress_bar
-    from lingblame.seeds import derive_seed
+    from lingblame.papers.rehbein2017.parsers.registry import train_parser
+    from lingblame.papers.rehbein2017.parsers.settings import ParserSettings
+    from lingblame.support.hashes import derive_seed
+    from lingblame.support.progress import progress_bar
 
     _require_other_file(output, source, train, dev)
     settings: ParserSettings = TypeAdapter(ParserSettings).validate_python({"kind": parser})

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from lingblame.errors import LingblameError
-from lingblame.features.family import Context, TokenFamily, WordColumn
+from lingblame.core.family import Context, TokenFamily, WordColumn
+from lingblame.support.errors import LingblameError
 
 FIXED_COLUMNS = frozenset(
     {

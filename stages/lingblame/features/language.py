@@ -6,14 +6,14 @@ from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
+from lingblame.core.corpus import Corpus, concatenate
 from lingblame.features.mfe import annotated_mfe, mfe
 from lingblame.features.vocabulary import Ambiguity, count_ambiguity, count_forms, seen_analyses
-from lingblame.formats.corpus import Corpus, concatenate
 from lingblame.formats.inputs import Input
 from lingblame.formats.lexicons import Kind, parse_lexicon
 from lingblame.formats.text import read_bytes
 from lingblame.formats.treebanks import read_words
-from lingblame.seeds import derive_seed
+from lingblame.support.hashes import derive_seed
 
 _LEXICONS: dict[Kind, str] = {"udlexicons": "UDLexicons", "unimorph": "UniMorph"}
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lingblame.arrays import Bools, Strings, is_among
-from lingblame.errors import LingblameError
-from lingblame.formats.corpus import Corpus, concatenate, split_feats
+from lingblame.core.corpus import Corpus, concatenate, split_feats
+from lingblame.support.arrays import Bools, Strings, is_among
+from lingblame.support.errors import LingblameError
 
 _LEFT_OUT = frozenset({"NUM", "PUNCT"})
 # UD's inflectional features. Polarity is left out: treebanks without morphology still mark "not" with it.

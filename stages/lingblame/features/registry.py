@@ -1,5 +1,6 @@
 """The families of features that every corpus gets. A task may add its own."""
 
+from lingblame.core.family import TokenFamily, TypeFamily
 from lingblame.features.families import (
     ambiguity,
     annotation,
@@ -17,7 +18,6 @@ from lingblame.features.families import (
     training,
     user_columns,
 )
-from lingblame.features.family import TokenFamily, TypeFamily
 
 TYPE_FAMILIES: tuple[TypeFamily, ...] = (
     tags.PART_OF_SPEECH,

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lingblame import limits
-from lingblame.arrays import Bools, Ints
-from lingblame.errors import LingblameError
+from lingblame.core.corpus import Corpus, split_feats
+from lingblame.core.family import WordType
 from lingblame.features.families import ambiguity
-from lingblame.features.family import WordType
 from lingblame.features.registry import TYPE_FAMILIES
 from lingblame.features.vocabulary import Vocabulary
-from lingblame.formats.corpus import Corpus, split_feats
+from lingblame.support import limits
+from lingblame.support.arrays import Bools, Ints, distinct_patterns, pack_bits
+from lingblame.support.errors import LingblameError
 
 
 def category_of(feature: str) -> str:
@@ -49,6 +49,10 @@ class FeatureTable:
         types, features = np.nonzero(self.matrix)
         weights = np.bincount(self.word_type, minlength=len(self.matrix))[types]
         return np.bincount(features, weights, len(self.names)).astype(np.int64)
+
+    def strata(self, *categories: str) -> Ints:
+        """Number the word types so that those that agree in the given categories share a number."""
+        return distinct_patterns(pack_bits(self.matrix[:, self.in_categories(*categories)]))[1]
 
     def pruned(self, words: Bools, min_count: int) -> "FeatureTable":
         """Keep the given words, and the features that at least `min_count` of them have."""

@@ -12,9 +12,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from lingblame.arrays import Bools, Ints, Strings, is_among, map_distinct, strings
-from lingblame.formats.corpus import Corpus
+from lingblame.core.corpus import Corpus
 from lingblame.formats.running_text import letters
+from lingblame.support.arrays import Bools, Ints, Strings, is_among, map_distinct, strings
 
 _COLUMNS = ("lemma", "upos", "xpos", "feats")
 _FUNCTION_WORDS = frozenset({"ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ"})

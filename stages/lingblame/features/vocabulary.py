@@ -9,8 +9,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from lingblame.arrays import map_distinct
-from lingblame.formats.corpus import Corpus, split_feats
+from lingblame.core.corpus import Corpus, split_feats
+from lingblame.support.arrays import map_distinct
 
 _PERCENTILES = (99, 98, 95, 90)
 _UNCOMMON_FROM = 4

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from lingblame.arrays import Bools, Ints
-from lingblame.formats.corpus import Corpus
+from lingblame.core.corpus import Corpus
+from lingblame.support.arrays import Bools, Ints
 
 
 def depth_and_projectivity(corpus: Corpus) -> tuple[Ints, Bools]:

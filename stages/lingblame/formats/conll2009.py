@@ -10,10 +10,10 @@ from itertools import islice
 
 import numpy as np
 
-from lingblame.arrays import strings
-from lingblame.errors import error_at
-from lingblame.formats.corpus import Corpus
+from lingblame.core.corpus import Corpus
 from lingblame.formats.text import Text
+from lingblame.support.arrays import strings
+from lingblame.support.errors import error_at
 
 PRED = "PRED"
 """The column of `Corpus.extra` that holds a predicate's sense, and `_` for other words."""

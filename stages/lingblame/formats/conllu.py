@@ -12,11 +12,11 @@ from typing import Any
 
 import numpy as np
 
-from lingblame.arrays import Ints, Strings, strings
-from lingblame.errors import LingblameError, error_at
-from lingblame.formats.corpus import NO_HEAD, Block, Corpus
+from lingblame.core.corpus import NO_HEAD, Block, Corpus
 from lingblame.formats.layout import find_layout
 from lingblame.formats.text import Text, read_text, write_text
+from lingblame.support.arrays import Ints, Strings, strings
+from lingblame.support.errors import LingblameError, error_at
 
 COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 ANNOTATION = {"LEMMA": "lemma", "UPOS": "upos", "XPOS": "xpos", "FEATS": "feats", "DEPREL": "relation"}

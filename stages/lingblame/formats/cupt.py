@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from lingblame.errors import error_at
+from lingblame.core.corpus import Block, Corpus
 from lingblame.formats.conllu import COLUMNS, parse_conllu
-from lingblame.formats.corpus import Block, Corpus
 from lingblame.formats.text import Text
+from lingblame.support.errors import error_at
 
 MWE_COLUMN = "PARSEME:MWE"
 NO_MWE = "*"

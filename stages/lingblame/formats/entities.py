@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from lingblame.arrays import Bools, Ints, Strings, strings
-from lingblame.formats.corpus import Corpus
+from lingblame.core.corpus import Corpus
+from lingblame.support.arrays import Bools, Ints, Strings, strings
 
 TAG = "entity tag"
 """The column of `Corpus.extra` that holds the tags as they were written."""

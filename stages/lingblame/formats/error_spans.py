@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, fields, replace
 
 import numpy as np
 
-from lingblame.arrays import Floats, Ints, Strings, strings
-from lingblame.errors import LingblameError
-from lingblame.formats.corpus import Corpus
+from lingblame.core.corpus import Corpus
 from lingblame.formats.running_text import TOKEN
+from lingblame.support.arrays import Floats, Ints, Strings, strings
+from lingblame.support.errors import LingblameError
 
 OMISSION, WITHOUT_WORDS = "omission", "error outside the words"
 WORD_COLUMNS = ("kind", "category", "severity", "span", "omitted")
@@ -58,11 +58,15 @@ class Judgements(Corpus):
         line = np.repeat([each.line for each in segments], list(map(len, sentences)))
         metadata = {
             key: strings([getattr(each, key) for each in segments])
-            for key in ("system", "segment", "document", "source")
+            for key in ("segment", "document", "source")
             if any(getattr(each, key) is not None for each in segments)
         }
         words = replace(
-            Corpus.of_words(name, sentences, line), metadata=metadata, unit=unit, notes=tuple(notes)
+            Corpus.of_words(name, sentences, line),
+            metadata=metadata,
+            written_by=strings([each.system for each in segments]),
+            unit=unit,
+            notes=tuple(notes),
         )
         if not len(words):
             raise LingblameError(f"{name}: the translations hold no word")

@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
-from lingblame.errors import LingblameError, error_at
 from lingblame.formats.error_spans import Judged, Judgements, Span
 from lingblame.formats.frames import Frame
 from lingblame.formats.inputs import Input
 from lingblame.formats.segments import Segments, cells, of_lines
 from lingblame.formats.text import Text
-from lingblame.wording import counted
+from lingblame.support.errors import LingblameError, error_at
+from lingblame.support.wording import counted
 
 _FIELDS = (
     "annotator, system, line, TGT or BAD, source language, target language, score, document, flag, spans, "

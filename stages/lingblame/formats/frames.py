@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lingblame import limits
-from lingblame.arrays import Bools, Ints, Strings, strings
-from lingblame.errors import LingblameError
-from lingblame.formats.corpus import NO_HEAD, STRING_COLUMNS, Corpus
+from lingblame.core.corpus import NO_HEAD, STRING_COLUMNS, Corpus
+from lingblame.support import limits
+from lingblame.support.arrays import Bools, Ints, Strings, strings
+from lingblame.support.errors import LingblameError
 
 _METADATA = ("sent_id", "document")
 

@@ -7,12 +7,12 @@ from typing import IO, TYPE_CHECKING, Any, TypeAlias
 
 import pandas as pd
 
-from lingblame import limits
-from lingblame.errors import LingblameError
 from lingblame.formats.frames import Frame
 from lingblame.formats.inputs import Input
 from lingblame.formats.text import Text
-from lingblame.hashes import hash_bytes, hash_file
+from lingblame.support import limits
+from lingblame.support.errors import LingblameError
+from lingblame.support.hashes import hash_bytes, hash_file
 
 if TYPE_CHECKING:
     from conllu.models import TokenList

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lingblame.errors import LingblameError
 from lingblame.formats.text import Text, read_text
+from lingblame.support.errors import LingblameError
 
 if TYPE_CHECKING:
     from lingblame.formats.frames import Frame

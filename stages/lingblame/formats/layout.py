@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lingblame import limits
-from lingblame.arrays import Bools, Ints
-from lingblame.errors import error_at
-from lingblame.formats.corpus import Multiword, sentence_too_long
+from lingblame.core.corpus import Multiword, sentence_too_long
 from lingblame.formats.row_faults import row_fault
 from lingblame.formats.text import Text
+from lingblame.support import limits
+from lingblame.support.arrays import Bools, Ints
+from lingblame.support.errors import error_at
 
 _RANGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 _EMPTY_NODE = re.compile(r"[0-9]+\.[0-9]+")

@@ -7,8 +7,8 @@ from typing import Literal
 
 import pandas as pd
 
-from lingblame.errors import LingblameError, error_at
 from lingblame.formats.text import Text
+from lingblame.support.errors import LingblameError, error_at
 
 Kind = Literal["udlexicons", "unimorph"]
 

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lingblame.errors import LingblameError
 from lingblame.formats.error_spans import Judged, Judgements, Span
 from lingblame.formats.frames import Frame
 from lingblame.formats.inputs import Input
 from lingblame.formats.segments import CANARY, cells, is_parquet
 from lingblame.formats.text import Text
 from lingblame.formats.user_tables import read_user_table
+from lingblame.support.errors import LingblameError
 
 _COLUMNS = {
     "system": ("system",),

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from lingblame.arrays import Bools, Ints, Strings, strings
-from lingblame.errors import LingblameError
-from lingblame.formats.corpus import Corpus, concatenate
+from lingblame.core.corpus import Corpus, concatenate
 from lingblame.formats.frames import Frame, corpus_of
 from lingblame.formats.trees import require_trees
+from lingblame.support.arrays import Bools, Ints, Strings, strings
+from lingblame.support.errors import LingblameError
 
 ONLY_SYSTEM = "system"
 """The name of the system in a table without that column."""
@@ -53,8 +53,10 @@ def read_outcomes(frame: Frame) -> Outcomes:
     first, *others = parts.values()
     if all(_has_same_words(first, other) for other in others):
         return Outcomes(replace(_words(first), name=frame.name), rows, outcome >= 0, outcome > 0)
-    words = concatenate([_own_words(part, system) for system, part in parts.items()])
-    order, writer = np.concatenate(list(rows.values())), words.metadata["system"][words.sentence]
+    own_words = [_own_words(part) for part in parts.values()]
+    written_by = strings(list(parts)).repeat([each.sentence_count for each in own_words])
+    words = replace(concatenate(own_words), written_by=written_by)
+    order, writer = np.concatenate(list(rows.values())), written_by[words.sentence]
     row = {system: np.where(writer == system, order, -1) for system in rows}
     return Outcomes(replace(words, name=frame.name), row, outcome >= 0, outcome > 0)
 
@@ -113,9 +115,9 @@ def _words(frame: Frame) -> Corpus:
     return replace(corpus, metadata={**corpus.metadata, **given})
 
 
-def _own_words(frame: Frame, system: str) -> Corpus:
+def _own_words(frame: Frame) -> Corpus:
     corpus = _words(frame)
     segment = cells_as_text(frame, "sentence")[corpus.starts[:-1]]
-    own = {"segment": segment, **corpus.metadata, "system": strings([system] * corpus.sentence_count)}
+    own = {"segment": segment, **corpus.metadata}
     own["segment"] = np.where(pd.isna(own["segment"]), segment, own["segment"])
     return replace(corpus, metadata=own)

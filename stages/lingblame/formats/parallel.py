@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import accumulate
 from operator import add
 
-from lingblame.errors import LingblameError
 from lingblame.formats.running_text import CHARACTER
 from lingblame.formats.segments import Segments
+from lingblame.support.errors import LingblameError
 
 _MAX_COMPARISONS = 1_000_000
 _CHECKED_LINES = 200

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lingblame.arrays import map_distinct, strings
-from lingblame.errors import LingblameError, error_at
-from lingblame.formats.corpus import Corpus
+from lingblame.core.corpus import Corpus
 from lingblame.formats.text import Text
+from lingblame.support.arrays import map_distinct, strings
+from lingblame.support.errors import LingblameError, error_at
 
 TAG = "QE:TAG"
 """The column of `Corpus.extra` that holds each word's tag as written; see `BAD_TAGS`."""

@@ -1,7 +1,7 @@
 """Sets of UD relations, without subtypes."""
 
-from lingblame.arrays import is_among
-from lingblame.formats.corpus import Corpus
+from lingblame.core.corpus import Corpus
+from lingblame.support.arrays import is_among
 
 PUNCTUATION = "punct"
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import regex
 
-from lingblame.arrays import map_distinct
-from lingblame.formats.corpus import Corpus
+from lingblame.core.corpus import Corpus
+from lingblame.support.arrays import map_distinct
 
 BARE = "BARE"
 """The column of `Corpus.extra` with each form less the punctuation at its ends, where forms keep theirs."""

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lingblame import limits
-from lingblame.arrays import strings
-from lingblame.errors import error_at
+from lingblame.core.corpus import NO_HEAD, Corpus, Multiword, sentence_too_long
 from lingblame.formats.conllu import ANNOTATION, COLUMNS, declared_columns
-from lingblame.formats.corpus import NO_HEAD, Corpus, Multiword, sentence_too_long
 from lingblame.formats.text import Text
-from lingblame.wording import count
+from lingblame.support import limits
+from lingblame.support.arrays import strings
+from lingblame.support.errors import error_at
+from lingblame.support.wording import count
 
 UNREADABLE = "lingblame:unreadable"
 """The column of `Corpus.extra` that is not empty for a word of which only the form could be read."""

@@ -10,13 +10,13 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from lingblame.arrays import Strings, strings
-from lingblame.errors import LingblameError, error_at
-from lingblame.formats.corpus import Corpus
+from lingblame.core.corpus import Corpus
 from lingblame.formats.frames import Frame, corpus_of
 from lingblame.formats.inputs import Input
 from lingblame.formats.text import Text
 from lingblame.formats.user_tables import read_user_table
+from lingblame.support.arrays import Strings, strings
+from lingblame.support.errors import LingblameError, error_at
 
 Layout = Literal["auto", "lines", "kaldi", "trn", "table"]
 CANARY = "CANARY GUID"
@@ -97,7 +97,7 @@ def with_source(corpus: Corpus, file: Input) -> Corpus:
         raise LingblameError(f"{file.name}: a source goes with text that has one segment a line")
     last = max((number for number, text in enumerate(source, 1) if text.strip()), default=0)
     # Human judges see only some of the lines.
-    if len(source) < lines.max() or (last > lines.max() and "system" not in corpus.metadata):
+    if len(source) < lines.max() or (last > lines.max() and corpus.written_by is None):
         raise LingblameError(
             f"{file.name}: has {last:,} lines, but {corpus.name} has text up to line {lines.max():,}; "
             "the source must have the same lines"

@@ -7,14 +7,14 @@ from statistics import fmean
 
 import numpy as np
 
-from lingblame.arrays import Ints, Strings, map_distinct, strings
-from lingblame.errors import error_at
-from lingblame.formats.corpus import NO_HEAD, Corpus
+from lingblame.core.corpus import NO_HEAD, Corpus
 from lingblame.formats.frames import Frame
 from lingblame.formats.inputs import Input
 from lingblame.formats.text import Text
 from lingblame.formats.unimorph import as_feats, looks_like_tags, part_of_speech
 from lingblame.formats.word_tables import table_or_text
+from lingblame.support.arrays import Ints, Strings, map_distinct, strings
+from lingblame.support.errors import error_at
 
 TAGS = "UniMorph tags"
 """The column of `Corpus.extra` that holds the tags as they were written."""

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lingblame.errors import LingblameError
-from lingblame.formats.corpus import Corpus, concatenate
+from lingblame.core.corpus import Corpus, concatenate
 from lingblame.formats.inputs import Input
 from lingblame.formats.treebanks import read_treebank
+from lingblame.support.errors import LingblameError
 
 _PARTS = ("train", "dev", "test")
 

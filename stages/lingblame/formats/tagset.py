@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
-from lingblame.arrays import is_among
-from lingblame.formats.corpus import Corpus
+from lingblame.core.corpus import Corpus
+from lingblame.support.arrays import is_among
 
 # CONJ is UD 1's name for CCONJ.
 UPOS = frozenset(

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from xopen import xopen
 
-from lingblame import limits
-from lingblame.errors import LingblameError, error_at
-from lingblame.files import atomic_write
+from lingblame.support import limits
+from lingblame.support.errors import LingblameError, error_at
+from lingblame.support.files import atomic_write
 
 READ_FAULTS = (OSError, EOFError, lzma.LZMAError, zlib.error)
 

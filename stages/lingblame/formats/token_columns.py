@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from lingblame.errors import LingblameError, error_at
 from lingblame.formats.entities import WELL_FORMED
 from lingblame.formats.text import Text
+from lingblame.support.errors import LingblameError, error_at
 
 DOCUMENT_START = "-DOCSTART-"
 

@@ -7,15 +7,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from lingblame.arrays import Bools, Strings, is_among, map_distinct, strings
-from lingblame.errors import LingblameError, error_at
-from lingblame.formats.corpus import NO_HEAD, Corpus
+from lingblame.core.corpus import NO_HEAD, Corpus
 from lingblame.formats.entities import OUTSIDE, TAG, WELL_FORMED
 from lingblame.formats.frames import Frame, corpus_of
 from lingblame.formats.inputs import Input
 from lingblame.formats.text import Text
 from lingblame.formats.token_columns import DOCUMENT_START, Layout, cells_of, find_layout
 from lingblame.formats.word_tables import table_or_text
+from lingblame.support.arrays import Bools, Strings, is_among, map_distinct, strings
+from lingblame.support.errors import LingblameError, error_at
 
 _ANNOTATION = ("lemma", "upos", "feats")
 _TAG_NAMES = ("tag", "label", "ner", "ner_tag", "ner_tags")

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from lingblame.core.corpus import Corpus
 from lingblame.formats.conllu import parse_conllu, sentence_metadata
-from lingblame.formats.corpus import Corpus
 from lingblame.formats.frames import Frame, corpus_of
 from lingblame.formats.text import Text
 from lingblame.formats.trees import require_trees

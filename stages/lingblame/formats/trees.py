@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from lingblame.arrays import Bools
-from lingblame.errors import LingblameError
+from lingblame.core.corpus import NO_HEAD, Corpus
 from lingblame.formats.conllu import sentence_title
-from lingblame.formats.corpus import NO_HEAD, Corpus
+from lingblame.support.arrays import Bools
+from lingblame.support.errors import LingblameError
 
 
 def require_heads(corpus: Corpus) -> None:

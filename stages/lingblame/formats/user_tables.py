@@ -6,12 +6,12 @@ from contextlib import suppress
 
 import pandas as pd
 
-from lingblame import limits
-from lingblame.errors import LingblameError, error_at
 from lingblame.formats.frames import Frame
 from lingblame.formats.inputs import Input
 from lingblame.formats.text import Text
-from lingblame.wording import counted
+from lingblame.support import limits
+from lingblame.support.errors import LingblameError, error_at
+from lingblame.support.wording import counted
 
 MAX_COLUMNS = 200
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from lingblame import wording
-from lingblame.wording import p_value, percent, points, visible
+from lingblame.support import wording
+from lingblame.support.wording import p_value, percent, points, visible
 
 DIMENSIONS = {
     "all": "all words",

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from lingblame.report.charts import PAGE, Spec
 from lingblame.report.reader import Row
-from lingblame.wording import first_sentence
+from lingblame.support.wording import first_sentence
 
 FEWEST_POINTS = 5
 """A chart of how figures spread, or go together, is left out if it has fewer."""

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lingblame.conditions import quote_name
+from lingblame.core.corpus import ORIGINAL
 from lingblame.report.reader import Reader, grouped
 from lingblame.report.selections import Selections, as_columns
-from lingblame.schemes.names import ORIGINAL
+from lingblame.support.conditions import quote_name
 
 Columns = Mapping[str, Any]
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from lingblame.report.columnar import Text, between, joined
 from lingblame.report.latex import latex_table
-from lingblame.wording import visible
+from lingblame.support.wording import visible
 
 _FORMULA = re.compile(r"[=+\-@\t\r].", re.DOTALL)
 _NEEDS_QUOTES = re.compile(r'[,"\r\n]')

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from lingblame.report.reader import Reader, Row
-from lingblame.wording import counted
+from lingblame.support.wording import counted
 
 _FOLDERS = re.compile(r"""(?:(?<![^\s'"=(\[,])(?:~?/|[A-Za-z]:[\\/])|file:///)(?:[^\s'"/\\]+[/\\])+""")
 _PARTICULARS = re.compile(r"^.*?: (?:\S+: )*|\([^)]*\)|\d[\d.,]*")

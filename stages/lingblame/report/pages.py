@@ -2,19 +2,20 @@
 
 from dataclasses import replace
 
-from lingblame.errors import LingblameError
+from lingblame.papers.bollmann2021.report import classifier
+from lingblame.papers.bollmann2021.report.languages import across_outputs, importance, morphology
+from lingblame.papers.rehbein2017.report.conversions import conversions, measures
+from lingblame.papers.rehbein2017.report.encodings import encodings
 from lingblame.report.addresses import FIRST_PAGE
 from lingblame.report.document import FEWEST_POINTS, Page, Section
 from lingblame.report.reader import Reader, Row, grouped, having, where
-from lingblame.report.sections import classifier, overview, summary
+from lingblame.report.sections import overview, summary
 from lingblame.report.sections.budget import budget
 from lingblame.report.sections.comparison import comparison, hard_words, macro_ranking
-from lingblame.report.sections.conversions import conversions, measures
 from lingblame.report.sections.diagnosis import diagnosis, scores
-from lingblame.report.sections.encodings import encodings
 from lingblame.report.sections.inputs import inputs, provenance
-from lingblame.report.sections.languages import across_outputs, importance, morphology
-from lingblame.wording import counted, listed
+from lingblame.support.errors import LingblameError
+from lingblame.support.wording import counted, listed
 
 
 def study_page(reader: Reader) -> Page:

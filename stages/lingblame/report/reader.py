@@ -10,10 +10,10 @@ from typing import Any
 
 import duckdb
 
-from lingblame.hashes import hash_bytes
 from lingblame.report import addresses
 from lingblame.store.database import Database
-from lingblame.wording import first_sentence
+from lingblame.support.hashes import hash_bytes
+from lingblame.support.wording import first_sentence
 
 _NAMED = re.compile(r"^-- name: (\w+)\n(.*?);$", re.MULTILINE | re.DOTALL)
 _FOLDER = re.compile(r"(?:/|[A-Za-z]:[\\/]).+[/\\]")

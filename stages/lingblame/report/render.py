@@ -12,7 +12,6 @@ from typing import Any
 import jinja2
 from markupsafe import Markup, escape
 
-from lingblame.hashes import hash_bytes
 from lingblame.report import vega
 from lingblame.report.addresses import EXPORTS, FIRST_PAGE, examples_script, resolved, slug
 from lingblame.report.charts import Spec
@@ -22,7 +21,8 @@ from lingblame.report.examples import pack_corpus
 from lingblame.report.packing import COMPACT, as_text, packed
 from lingblame.report.reader import Reader
 from lingblame.report.tables import Layout, lay_out
-from lingblame.wording import visible
+from lingblame.support.hashes import hash_bytes
+from lingblame.support.wording import visible
 
 _STATISTICS = re.compile(r"\([^()]*\d[^()]*\)")
 

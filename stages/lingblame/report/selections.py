@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lingblame.arrays import Bools, Ints
-from lingblame.conditions import quote_name
 from lingblame.report.addresses import condition_key
 from lingblame.report.reader import Reader
+from lingblame.support.arrays import Bools, Ints
+from lingblame.support.conditions import quote_name
 
 _NAMES = re.compile(r"""'[^']*'|"((?:[^"]|"")*)"|(\w+)""")
 _TRIAL = 1000

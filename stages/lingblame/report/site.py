@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from lingblame.errors import LingblameError
 from lingblame.report import pages
 from lingblame.report.charts import Spec
 from lingblame.report.reader import Reader, open_reader
 from lingblame.report.render import Site, all_exports, write_files
 from lingblame.store.database import Database
-from lingblame.workers import fan_out, worker_count
+from lingblame.support.errors import LingblameError
+from lingblame.support.workers import fan_out, worker_count
 
 Conditions = dict[str, list[str]]
 """For each corpus, those behind the links of the first page."""

@@ -4,12 +4,12 @@ import re
 from importlib.metadata import version
 from typing import Any
 
-from lingblame.cache import cached_bytes
 from lingblame.report.charts import CONFIG, GREY, POINTS_PER_PIXEL, Spec
 from lingblame.report.document import Figure
 from lingblame.report.pdf import in_fixed_order
 from lingblame.report.reader import Row
-from lingblame.wording import visible
+from lingblame.support.files import cached_bytes
+from lingblame.support.wording import visible
 
 FRAME: Spec = {
     "config": CONFIG,

@@ -7,12 +7,12 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
-from lingblame import limits
-from lingblame.errors import LingblameError
-from lingblame.files import atomic_folder
 from lingblame.formats.text import READ_FAULTS
-from lingblame.hashes import hash_bytes
 from lingblame.sources.locate import COMPRESSED, is_clutter
+from lingblame.support import limits
+from lingblame.support.errors import LingblameError
+from lingblame.support.files import atomic_folder
+from lingblame.support.hashes import hash_bytes
 
 
 def unpack(archive: Path, name: str, folder: Path) -> dict[str, str]:

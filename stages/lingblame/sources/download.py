@@ -3,11 +3,11 @@
 import sys
 from pathlib import Path
 
-from lingblame.cache import cache_folder
-from lingblame.errors import LingblameError
-from lingblame.hashes import hash_bytes
 from lingblame.sources.kinds import HEAD_BYTES, why_unexpected
 from lingblame.sources.moved import current_address
+from lingblame.support.errors import LingblameError
+from lingblame.support.files import cache_folder
+from lingblame.support.hashes import hash_bytes
 
 _RETRIES = 3
 

@@ -5,15 +5,15 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from lingblame.cache import cache_folder
-from lingblame.errors import LingblameError
 from lingblame.formats.inputs import Input
 from lingblame.formats.text import read_bytes, write_text
-from lingblame.hashes import hash_bytes, hash_file
 from lingblame.sources.archives import unpack
 from lingblame.sources.download import download
 from lingblame.sources.locate import Located, locate, match_systems
 from lingblame.sources.source import Source
+from lingblame.support.errors import LingblameError
+from lingblame.support.files import cache_folder
+from lingblame.support.hashes import hash_bytes, hash_file
 
 
 @dataclass(frozen=True)

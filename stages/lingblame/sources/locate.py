@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
 
-from lingblame.errors import LingblameError
 from lingblame.sources.source import MIRROR, SYSTEM, Source
+from lingblame.support.errors import LingblameError
 
 COMPRESSED = (".gz", ".bz2", ".xz")
 _ARCHIVES = (".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")

@@ -5,9 +5,9 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
-from lingblame.errors import LingblameError
 from lingblame.formats.given import file_input
 from lingblame.formats.inputs import Input
+from lingblame.support.errors import LingblameError
 
 _FILE = "tokenizer.json"
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?(?<!\.json)")

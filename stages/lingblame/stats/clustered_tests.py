@@ -16,9 +16,9 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from lingblame.arrays import Bools, Floats, Ints, Strings, map_distinct
 from lingblame.stats.kernels import Indices, Tokens, cluster_sums
 from lingblame.stats.resampling import ratio
+from lingblame.support.arrays import Bools, Floats, Ints, Strings, map_distinct
 
 NO_VARIANCE = 1e-9
 SKEW_RELIEF = 2 / 3

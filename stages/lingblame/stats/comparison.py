@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from lingblame.arrays import Floats
 from lingblame.stats.resampled_scores import ResampledScores
 from lingblame.stats.resampling import ALPHA, percentile_interval
+from lingblame.support.arrays import Floats
 
 # Differences of scores below this are rounding.
 _TIE = 1e-9

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
-from lingblame.arrays import Floats, Strings
-from lingblame.stats.regression import MIN_POINTS
+from lingblame.stats.correlations import MIN_POINTS
+from lingblame.support.arrays import Floats, Strings
 
 MIN_GROUPS = 3
 _ALMOST_ONE = 1 - 1e-12

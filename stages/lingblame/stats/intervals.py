@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from lingblame.stats.metric import Counts, Metric
+from lingblame.core.metric import Counts, Metric
 from lingblame.stats.resampling import Resamples, percentile_interval
 
 # With fewer sentences on either side, the bootstrap claims a certainty that the data do not have.

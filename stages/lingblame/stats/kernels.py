@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from lingblame.arrays import Floats, Ints
-from lingblame.compiling import njit
+from lingblame.support.arrays import Floats, Ints
+from lingblame.support.compiling import njit
 
 # An unsigned index needs no check for counting from the end.
 Indices = NDArray[np.uint32]

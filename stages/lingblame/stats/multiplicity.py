@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lingblame.arrays import Floats
+from lingblame.support.arrays import Floats
 
 
 def q_values(p: Floats) -> Floats:

@@ -10,10 +10,10 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from lingblame.arrays import Floats, Ints
 from lingblame.stats.clustered_tests import NO_VARIANCE, SKEW_RELIEF, Outcome
 from lingblame.stats.kernels import cluster_squares
 from lingblame.stats.resampling import ratio
+from lingblame.support.arrays import Floats, Ints
 
 
 def model_z(moments: Floats, inner: Ints, outer: Ints) -> Floats:

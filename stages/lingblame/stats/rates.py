@@ -4,8 +4,8 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import stdtrit
 
-from lingblame.arrays import Bools, Floats, Ints
 from lingblame.stats.resampling import ALPHA, ratio
+from lingblame.support.arrays import Bools, Floats, Ints
 
 MIN_GROUP_UNITS = 5
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lingblame.arrays import Floats, Ints
-from lingblame.stats.metric import Counts, Metric
+from lingblame.core.metric import Counts, Metric
 from lingblame.stats.resampling import Resamples
+from lingblame.support.arrays import Floats, Ints
 
 _UNITS_FOR_SWAPS = 100
 

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import chdtri
 
-from lingblame.arrays import Floats, Ints
-from lingblame.seeds import derive_seed
+from lingblame.support.arrays import Floats, Ints
+from lingblame.support.hashes import derive_seed
 
 ALPHA = 0.05
 MIN_SENTENCES = 30

@@ -4,8 +4,8 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import ndtr
 
-from lingblame.arrays import Floats, Ints
 from lingblame.stats.clustered_tests import NO_VARIANCE, Outcome, variance_components
+from lingblame.support.arrays import Floats, Ints
 
 _SWAPS = 1000
 _SWAPS_AT_ONCE = 200

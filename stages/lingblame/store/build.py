@@ -10,9 +10,6 @@ from typing import Any
 import duckdb
 import pandas as pd
 
-from lingblame.cache import cached_bytes
-from lingblame.conditions import quote_name
-from lingblame.files import atomic_write
 from lingblame.store.database import DATABASE_FILE, write_log
 from lingblame.store.parquet import as_pattern, relation_of, writing
 from lingblame.store.schema import (
@@ -23,7 +20,9 @@ from lingblame.store.schema import (
     require_table,
     schema_hash,
 )
-from lingblame.tables import Tables
+from lingblame.support.conditions import quote_name
+from lingblame.support.files import atomic_write, cached_bytes
+from lingblame.support.tables import Tables
 
 # 1.x clients can open this storage version. One thread keeps sums in the same order on every machine.
 _CONFIG: dict[str, Any] = {"storage_compatibility_version": "v1.0.0", "threads": 1}

@@ -10,9 +10,9 @@ from typing import Any
 import duckdb
 import pandas as pd
 
-from lingblame.conditions import quote_name, quote_text
-from lingblame.errors import LingblameError
 from lingblame.store.schema import VERSION
+from lingblame.support.conditions import quote_name, quote_text
+from lingblame.support.errors import LingblameError
 
 Parameters = Sequence[Any] | Mapping[str, Any] | None
 

@@ -8,15 +8,14 @@ from typing import Any
 import numpy as np
 
 from lingblame.analysis.evaluated import EvaluatedCorpus, Output
-from lingblame.arrays import Bools, strings, unpack_array
-from lingblame.features.family import Column, WordColumn
+from lingblame.core.corpus import NO_HEAD, ORIGINAL, Corpus
+from lingblame.core.family import Column, WordColumn
+from lingblame.core.items import Evaluation, Items
+from lingblame.core.task import TOKEN_ACCURACY
 from lingblame.features.table import FeatureTable
-from lingblame.formats.corpus import NO_HEAD, Corpus
-from lingblame.schemes.names import ORIGINAL
 from lingblame.store.encode import COLUMN_USE, OUTPUT_KEYS, SENTENCE_KEYS
-from lingblame.tasks.evaluation import Evaluation, Losses
+from lingblame.support.arrays import strings, unpack_array
 from lingblame.tasks.registry import task_named
-from lingblame.tasks.task import TOKEN_ACCURACY
 
 Columns = Mapping[str, Column]
 Read = Callable[[str, Sequence[str] | None], Columns]
@@ -41,7 +40,7 @@ def decode(read: Read, *, errors_only: bool = False) -> EvaluatedCorpus:
     features = _features(read("features", ["word_type", "feature"]), _filled(tokens["word_type"], "i"))
     return EvaluatedCorpus(
         facts["corpus"],
-        task_named(facts["task"]).for_words(words),
+        task_named(facts["task"]),
         words,
         features,
         outputs,
@@ -53,13 +52,27 @@ def decode(read: Read, *, errors_only: bool = False) -> EvaluatedCorpus:
 def _words(name: str, tokens: Columns, sentences: Columns) -> Corpus:
     line = _filled(tokens["line"], "i")
     form, lemma, upos, feats = (_filled(tokens[column], "O") for column in ("form", "lemma", "upos", "feats"))
-    keys = {"system": "written_by", **{key: key for key in SENTENCE_KEYS}}
+    keys = {key: key for key in SENTENCE_KEYS}
+    written_by = _filled(sentences["written_by"], "O") if _has(sentences, "written_by") else None
     metadata = {
         key: _filled(sentences[column], "O") for key, column in keys.items() if _has(sentences, column)
     }
     starts = np.searchsorted(tokens["sentence"], np.arange(len(sentences["sentence"]) + 1) + 1)
     unknown, head = strings(["_"] * len(line)), np.full(len(line), NO_HEAD)
-    return Corpus(name, starts, line, form, lemma, upos, unknown, feats, head, unknown, metadata=metadata)
+    return Corpus(
+        name,
+        starts,
+        line,
+        form,
+        lemma,
+        upos,
+        unknown,
+        feats,
+        head,
+        unknown,
+        metadata=metadata,
+        written_by=written_by,
+    )
 
 
 def _features(pairs: Columns, word_type: Column) -> FeatureTable:
@@ -75,7 +88,7 @@ def _errors(read: Read, golds: Mapping[str, Corpus]) -> Iterator[tuple[str, Outp
     for (name,), rows in _split(
         read("outcomes", ["system", "sentence", "position", "is_error"]), "system"
     ).items():
-        yield name, Output(words, Evaluation(*_marks(words, rows)))
+        yield name, Output(words, Evaluation(Items.of(_spread(words, rows, "is_error", "f"))))
 
 
 def _outputs(read: Read, golds: Mapping[str, Corpus]) -> Iterator[tuple[str, Output]]:
@@ -116,7 +129,13 @@ def _evaluation(
         )
     kinds = (_spread(words, rows, column, "O", "") for column in ("error_kind", "forced_by"))
     return Evaluation(
-        *_marks(words, rows),
+        Items(
+            _spread(words, rows, "is_error", "f"),
+            _spread(words, rows, "in_budget", "b"),
+            next(kinds),
+            next(kinds),
+            errors,
+        ),
         counts={
             row["metric"]: unpack_array(row["counts"])
             for row in _records(counts)
@@ -126,14 +145,7 @@ def _evaluation(
         predicted={
             key: _spread(words, rows, f"predicted_{key}", "i" if key == "head" else "O") for key in predicts
         },
-        detailed_losses=Losses(_spread(words, rows, "in_budget", "b"), next(kinds), next(kinds), errors),
     )
-
-
-def _marks(words: Corpus, rows: Columns) -> tuple[Bools, Bools]:
-    """The words that are labelled, and those that are wrong."""
-    rows = {**rows, "labelled": ~np.ma.getmaskarray(rows["is_error"])}
-    return _spread(words, rows, "labelled", "b"), _spread(words, rows, "is_error", "b")
 
 
 def _columns(words: Corpus, rows: Columns, uses: list[dict[str, Any]]) -> dict[str, WordColumn]:

@@ -10,14 +10,13 @@ from pydantic import TypeAdapter
 from lingblame.analysis.evaluate import Tabulated
 from lingblame.analysis.evaluated import EvaluatedCorpus, Output
 from lingblame.analysis.units import resampling_units
-from lingblame.arrays import pack_array, strings
-from lingblame.features.family import Column, ColumnUse, WordColumn
+from lingblame.core.corpus import ORIGINAL, Corpus
+from lingblame.core.family import Column, ColumnUse, WordColumn
+from lingblame.core.items import Evaluation, OutputWords
+from lingblame.core.task import TOKEN_ACCURACY
 from lingblame.features.table import FeatureTable
-from lingblame.formats.corpus import Corpus
-from lingblame.schemes.names import ORIGINAL
-from lingblame.tables import Rows, Tables, stack, stack_tables
-from lingblame.tasks.evaluation import Evaluation, OutputWords
-from lingblame.tasks.task import TOKEN_ACCURACY
+from lingblame.support.arrays import pack_array, strings
+from lingblame.support.tables import Rows, Tables, stack, stack_tables
 
 SENTENCE_KEYS = ("sent_id", "document", "segment", "source")
 OUTPUT_KEYS = ("parser", "encoding", "seed", "dev_score", "shared_dev_gain")
@@ -29,7 +28,7 @@ def encode(tabulated: Tabulated) -> Tables:
     words, features = corpus.words, corpus.features
     types, columns = np.nonzero(features.matrix)
     text = {name: getattr(words, name) for name in ("form", "lemma", "upos", "feats")}
-    trees = {ORIGINAL: words, **corpus.encodings} if corpus.task.has_trees else {}
+    trees = {ORIGINAL: words, **corpus.encodings} if corpus.task.read_splits else {}
     shared = {output.column_set: output.shared_columns for output in corpus.outputs.values()}
     return {
         **tabulated.provenance,
@@ -56,7 +55,11 @@ def encode(tabulated: Tabulated) -> Tables:
 def _task_tables(corpus: EvaluatedCorpus, facts: Mapping[str, object]) -> Tables:
     task = corpus.task
     about = {
-        key: getattr(task, key) for key in ("headline", "wrong_means", "label_title", "loss_title", "example")
+        "headline": task.headline,
+        "wrong_means": task.wording.wrong_means,
+        "label_title": task.wording.label,
+        "loss_title": task.scale.loss,
+        "example": task.wording.example,
     }
     sizes = {
         "sentences": corpus.words.sentence_count,
@@ -64,7 +67,7 @@ def _task_tables(corpus: EvaluatedCorpus, facts: Mapping[str, object]) -> Tables
         "min_count": corpus.min_count,
     }
     return {
-        "corpora": [{"task": task.name, "task_title": task.title, **about, **sizes, **facts}],
+        "corpora": [{"task": task.name, "task_title": task.wording.title, **about, **sizes, **facts}],
         "corpus_metrics": [
             {
                 "metric": metric.name,
@@ -73,30 +76,30 @@ def _task_tables(corpus: EvaluatedCorpus, facts: Mapping[str, object]) -> Tables
                 "is_tracked": metric.name in (task.headline, *task.tracked),
                 "ordinal": place,
             }
-            for place, metric in enumerate((*task.metrics, TOKEN_ACCURACY), 1)
+            for place, metric in enumerate(dict.fromkeys((*task.metrics, TOKEN_ACCURACY)), 1)
         ],
     }
 
 
 def _sentences(corpus: EvaluatedCorpus) -> Rows:
     words, units = corpus.words, resampling_units(corpus)
-    columns = {"sentence": np.arange(words.sentence_count) + 1}
+    columns: dict[str, Any] = {"sentence": np.arange(words.sentence_count) + 1}
     columns |= {key: words.metadata[key] for key in SENTENCE_KEYS if key in words.metadata}
-    columns |= {"written_by": words.metadata["system"]} if corpus.task.own_words else {}
+    columns |= {"written_by": words.written_by} if corpus.has_own_words else {}
     return _frame(columns if units is None else {**columns, "unit": units})
 
 
 def _output_tables(corpus: EvaluatedCorpus, name: str) -> Tables:
     output, words = corpus.outputs[name], corpus.words
     evaluation, features = output.evaluation, corpus.pruned_features(name)
-    wrong = FeatureTable(features.names, features.matrix, corpus.features.word_type[evaluation.wrong])
+    wrong = FeatureTable(features.names, features.matrix, corpus.features.word_type[evaluation.items.wrong])
     outcomes = _outcomes(words, evaluation, output.own_columns)
-    if corpus.task.own_words:
-        outcomes = outcomes[(words.metadata["system"] == name)[words.sentence]]
+    if corpus.has_own_words:
+        outcomes = outcomes[np.asarray(words.written_by == name)[words.sentence]]
     variants = {"": evaluation, **output.variants}
     identity = {key: getattr(output, key) for key in (*OUTPUT_KEYS, "column_set")}
     return {
-        "systems": [{**identity, **evaluation.sizes(), "predicts": " ".join(evaluation.predicted)}],
+        "systems": [{**identity, **evaluation.items.sizes(), "predicts": " ".join(evaluation.predicted)}],
         "outcomes": outcomes,
         "variant_outcomes": stack(
             ((key, _outcomes(words, each, {})) for key, each in output.variants.items()), "variant"
@@ -111,7 +114,7 @@ def _output_tables(corpus: EvaluatedCorpus, name: str) -> Tables:
         "sentence_errors": [
             {"variant": variant, "kind": kind, "sentence": sentence + 1, "errors": int(errors[sentence])}
             for variant, each in variants.items()
-            for kind, errors in each.losses.extra.items()
+            for kind, errors in each.items.extra.items()
             for sentence in np.flatnonzero(errors).tolist()
         ],
         "system_features": pd.DataFrame(
@@ -122,17 +125,17 @@ def _output_tables(corpus: EvaluatedCorpus, name: str) -> Tables:
 
 
 def _outcomes(words: Corpus, evaluation: Evaluation, own: Mapping[str, WordColumn]) -> pd.DataFrame:
-    losses = evaluation.losses
+    items = evaluation.items
     columns = {
-        "in_budget": losses.items,
-        "error_kind": np.where(losses.kind == "", strings([None]), losses.kind),
-        "forced_by": np.where(losses.forced_by == "", strings([None]), losses.forced_by),
+        "in_budget": items.in_budget,
+        "error_kind": np.where(items.kind == "", strings([None]), items.kind),
+        "forced_by": np.where(items.forced_by == "", strings([None]), items.forced_by),
         **({} if evaluation.label is None else {"label": evaluation.label}),
         **{f"predicted_{key}": values for key, values in evaluation.predicted.items()},
         **_values(own),
     }
     return _by_word(words, columns).assign(
-        is_error=pd.arrays.BooleanArray(evaluation.wrong, ~evaluation.labelled)
+        is_error=pd.arrays.BooleanArray(evaluation.items.wrong, ~evaluation.items.labelled)
     )
 
 

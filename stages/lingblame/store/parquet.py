@@ -10,9 +10,9 @@ import duckdb
 import numpy as np
 import pandas as pd
 
-from lingblame.arrays import Strings
-from lingblame.errors import LingblameError
-from lingblame.tables import Tables
+from lingblame.support.arrays import Strings
+from lingblame.support.errors import LingblameError
+from lingblame.support.tables import Tables
 
 _BATCH_ROWS = 300_000
 _this_thread = threading.local()

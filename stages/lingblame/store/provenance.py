@@ -7,7 +7,7 @@ from functools import cache
 from importlib import metadata
 from typing import Any
 
-from lingblame.tables import Tables
+from lingblame.support.tables import Tables
 
 # Those that can move a figure.
 _PACKAGES = (

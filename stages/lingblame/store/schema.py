@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 import duckdb
 
-from lingblame.conditions import quote_name, quote_text
-from lingblame.hashes import hash_bytes
+from lingblame.support.conditions import quote_name, quote_text
+from lingblame.support.hashes import hash_bytes
 
 VERSION = 1
 OPEN_TABLES = ("word_columns", "outcomes")

@@ -8,13 +8,13 @@ import duckdb
 import numpy as np
 import pandas as pd
 
-from lingblame.analysis.diagnosis import Select
+from lingblame.analysis.context import Select
 from lingblame.analysis.evaluated import EvaluatedCorpus
-from lingblame.arrays import Bools
-from lingblame.errors import LingblameError
 from lingblame.store.build import Builder
 from lingblame.store.database import Database
-from lingblame.tables import split_by
+from lingblame.support.arrays import Bools
+from lingblame.support.errors import LingblameError
+from lingblame.support.tables import split_by
 
 MAX_CHARACTERS = 20_000
 MAX_SECONDS = 60

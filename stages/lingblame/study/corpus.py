@@ -4,9 +4,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import ConfigDict, Field, StrictBool, model_validator
 
-from lingblame.analysis.encodings.own import OwnEncoding
 from lingblame.analysis.settings import Hypothesis
-from lingblame.schemes.names import ALL_ENCODINGS, ORIGINAL
+from lingblame.core.corpus import ORIGINAL
+from lingblame.papers.rehbein2017.own import OwnEncoding
+from lingblame.papers.rehbein2017.schemes.names import ALL_ENCODINGS
 from lingblame.study.encodings import EncodingEntry
 from lingblame.study.sections import (
     Count,
@@ -66,7 +67,7 @@ class CorpusEntry(Section):
 
     @property
     def is_trainable(self) -> bool:
-        return bool(self.train or self.treebank) and task_named(self.task).has_trees
+        return bool(self.train or self.treebank) and bool(task_named(self.task).read_splits)
 
     @property
     def all_encodings(self) -> list[str]:
@@ -100,7 +101,7 @@ class CorpusEntry(Section):
             "give either gold or treebank": bool(self.gold) == bool(self.treebank),
             "treebank stands for train, dev and gold together": self.treebank and (self.train or self.dev),
             "split_by goes with treebank": self.split_by and not self.treebank,
-            f"{', '.join(given)}: only for the task udp": not task.has_trees and given,
+            f"{', '.join(given)}: only for the task udp": not task.read_splits and given,
             "max_train_sentences goes with train or treebank": self.max_train_sentences
             and not self.is_trainable,
             "encodings need a UD scheme": self.scheme == "other" and set(self.encodings) - {ORIGINAL},
@@ -108,11 +109,8 @@ class CorpusEntry(Section):
                 self.scheme != "other" and self.punctuation != "punct"
             ),
             f"the task {task.name} takes one gold file": len(self.gold) > 1 and not task.several_gold_files,
-            f"the task {task.name} takes one entry under systems: the text that gold tags": (
-                task.one_output and (len(self.systems) != 1 or self.submissions)
-            ),
             f"the task {task.name} takes its features from gold, so tagged would not be used": (
-                self.tagged and task.has_gold_tags
+                self.tagged and task.tags == "gold"
             ),
         }
         for cause, holds in faults.items():

@@ -4,10 +4,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, model_validator
 
-from lingblame.analysis.encodings.own import OwnEncoding
-from lingblame.commands import checked_template
+from lingblame.papers.rehbein2017.own import OwnEncoding
 from lingblame.sources.source import SYSTEM, Source
 from lingblame.study.sections import Section, Several
+from lingblame.systems.commands import checked_template
 
 
 def _with_wildcard(source: Source) -> Source:

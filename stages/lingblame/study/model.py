@@ -6,16 +6,16 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Discriminator, Field, StrictBool, StrictInt, Tag, field_validator, model_validator
 
 from lingblame.analysis.settings import DiagnosisSettings
-from lingblame.errors import LingblameError
-from lingblame.learn.settings import ClassifierSettings
-from lingblame.parsers.runs import Run
-from lingblame.parsers.settings import ParserSettings
-from lingblame.schemes.names import ORIGINAL
+from lingblame.core.corpus import ORIGINAL
+from lingblame.features.language_codes import language_code
+from lingblame.papers.bollmann2021.learn.settings import ClassifierSettings
+from lingblame.papers.rehbein2017.parsers.runs import Run
+from lingblame.papers.rehbein2017.parsers.settings import ParserSettings
 from lingblame.study.corpus import CorpusEntry
-from lingblame.study.languages import language_code
 from lingblame.study.named_sources import without_named_sources
 from lingblame.study.sections import AnyEncoding, Count, File, Key, Language, Section, Several
 from lingblame.study.taggers import TaggerEntry
+from lingblame.support.errors import LingblameError
 from lingblame.tasks.registry import task_named
 
 FORMAT = 1
@@ -159,7 +159,7 @@ class Study(Settings):
             if twice := [system for system in systems if systems.count(system) > 1]:
                 raise ValueError(f"the corpus {name} would have two systems named {twice[0]}")
             is_encoded = corpus.encodings or corpus.own_encodings
-            if not (systems or corpus.submissions or is_encoded or task_named(corpus.task).own_words):
+            if not (systems or corpus.submissions or is_encoded or task_named(corpus.task).systems_in):
                 raise ValueError(
                     f"the corpus {name} has nothing to analyse: give it systems, submissions or encodings, "
                     "or training data and a parser"

@@ -11,9 +11,9 @@ from pydantic_core import ErrorDetails
 from ruamel.yaml import YAML
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
-from lingblame.errors import LingblameError, error_at
 from lingblame.formats.text import read_text
 from lingblame.study.model import FORMAT, Study
+from lingblame.support.errors import LingblameError, error_at
 
 T = TypeVar("T")
 

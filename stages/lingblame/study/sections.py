@@ -6,10 +6,10 @@ from typing import Annotated, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StrictInt
 
-from lingblame.errors import LingblameError
-from lingblame.schemes.names import built_in_name, parse_encoding
+from lingblame.features.language_codes import language_code
+from lingblame.papers.rehbein2017.schemes.names import built_in_name, parse_encoding
 from lingblame.sources.source import SYSTEM, Source
-from lingblame.study.languages import language_code
+from lingblame.support.errors import LingblameError
 
 T = TypeVar("T")
 

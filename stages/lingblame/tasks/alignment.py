@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lingblame import limits
-from lingblame.arrays import Bools, Ints
-from lingblame.formats.corpus import SPACES, Corpus
+from lingblame.core.corpus import SPACES, Corpus
+from lingblame.support import limits
+from lingblame.support.arrays import Bools, Ints
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from lingblame.arrays import Ints
+from lingblame.core.corpus import SPACES, Corpus
 from lingblame.formats.conllu import sentence_ids
-from lingblame.formats.corpus import SPACES, Corpus
+from lingblame.support.arrays import Ints
 from lingblame.tasks.alignment import spans_of
 
 _OPENING_WORDS = 3

@@ -10,15 +10,17 @@ import pandas as pd
 import regex
 from pydantic import BeforeValidator
 
-from lingblame.arrays import Ints, map_distinct, strings
-from lingblame.features.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
-from lingblame.formats.corpus import Corpus
+from lingblame.core.corpus import Corpus
+from lingblame.core.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
+from lingblame.core.items import Evaluation, Items, Note, OutputWords, per_sentence
+from lingblame.core.metric import ratio_metric
+from lingblame.core.scale import Scale
+from lingblame.core.task import Task, Wording
 from lingblame.formats.inputs import Input
 from lingblame.formats.running_text import CHARACTER, is_unspaced, with_bare_forms
-from lingblame.stats.metric import ratio_metric
+from lingblame.support.arrays import Ints, map_distinct, strings
 from lingblame.tasks import substitutions
 from lingblame.tasks.edit_paths import align, distances
-from lingblame.tasks.evaluation import Evaluation, Losses, Note, OutputWords, per_sentence
 from lingblame.tasks.matching import FAULTS
 from lingblame.tasks.normalising import Normalising, normalised
 from lingblame.tasks.references import (
@@ -30,7 +32,6 @@ from lingblame.tasks.references import (
     words_of,
 )
 from lingblame.tasks.substitutions import DELETION, INSERTION, SUBSTITUTION
-from lingblame.tasks.task import Task
 from lingblame.tasks.wrong_forms import at, counterparts
 
 WER = ratio_metric("wer", "WER", {"edits": 100}, {"gold": 1}, higher_is_better=False)
@@ -88,7 +89,7 @@ def evaluate(gold: Corpus, file: Input, options: AsrOptions) -> Evaluation:
     output = _aligned(gold, words)
     own = counterparts(gold, output)
     form = at(words.form, own)
-    wrong, everything = form != gold.form, np.ones(len(gold), dtype=np.bool_)
+    wrong = form != gold.form
     inserted = per_sentence(words, output.gold_word < 0)[:, 0]
     edits = per_sentence(gold, wrong)[:, 0] + inserted
     stripped = [text.strip() for text in gold.texts[0]]
@@ -97,15 +98,13 @@ def evaluate(gold: Corpus, file: Input, options: AsrOptions) -> Evaluation:
     forced_by = strings(["", FAULTS])[given.missing[gold.sentence] * 1]
     notes = _on_surface(gold, words, texts, split, int(edits.sum())) if options.normalize == "none" else ()
     return Evaluation(
-        labelled=everything,
-        wrong=wrong,
+        items=Items.of_errors(kind, forced_by=forced_by, extra={INSERTION: inserted}),
         counts={
             WER.name: np.column_stack([edits, np.diff(gold.starts)]),
             CER.name: np.column_stack([characters, list(map(len, stripped))]),
         },
         label=gold.form,
         predicted={"label": form},
-        detailed_losses=Losses(everything, kind, forced_by, {INSERTION: inserted}),
         output_words=output,
         notes=(*given.notes, *notes),
         tallies={
@@ -179,20 +178,22 @@ def _as_written(context: Context) -> dict[str, WordColumn]:
 
 TASK = Task(
     name="asr",
-    title="speech recognition",
-    wrong_means="the transcript substitutes or deletes it",
+    wording=Wording(
+        "speech recognition",
+        "the transcript substitutes or deletes it",
+        label="word",
+        counted={INSERTION: "inserted words"},
+        example="text",
+        sentence="utterance",
+    ),
+    scale=Scale("WER"),
     metrics=(WER, CER),
-    headline=WER.name,
     tracked=(CER.name,),
     read_gold=read_gold,
     read_train=read_train,
     evaluate=evaluate,
     explain=substitutions.explain,
     options=AsrOptions,
-    label_title="word",
     open_labels=True,
-    loss_title="WER",
-    counted_titles={INSERTION: "inserted words"},
-    example="text",
     families=(TokenFamily("asr", _as_written),),
 )

@@ -11,10 +11,10 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-from lingblame import limits
-from lingblame.arrays import Strings
-from lingblame.errors import LingblameError
-from lingblame.formats.corpus import Corpus
+from lingblame.core.corpus import Corpus
+from lingblame.support import limits
+from lingblame.support.arrays import Strings
+from lingblame.support.errors import LingblameError
 from lingblame.tasks import edit_paths
 from lingblame.tasks.alignment import Alignment, align
 from lingblame.tasks.anchors import Side, gold_order, longest_rising, same_keys, sentence_cuts

@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 import edlib
 import numpy as np
 
-from lingblame.arrays import Ints
+from lingblame.support.arrays import Ints
 
 # edlib takes 256 symbols. Two stand for whatever the other side lacks.
 _SHARED_SYMBOLS = 254

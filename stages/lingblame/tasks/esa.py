@@ -3,13 +3,21 @@
 from collections.abc import Sequence
 from functools import partial
 
-from lingblame.errors import LingblameError
-from lingblame.formats.corpus import Corpus
+from lingblame.core.corpus import Corpus
+from lingblame.core.metric import ratio_metric
+from lingblame.core.scale import Scale
+from lingblame.core.task import Options, Task, Wording
 from lingblame.formats.esa import parse_esa
 from lingblame.formats.inputs import Input
-from lingblame.stats.metric import ratio_metric
-from lingblame.tasks.marked_errors import COUNTED_TITLES, LOSS_TITLE, MARKS, evaluate_marked, read_train
-from lingblame.tasks.task import Options, Task
+from lingblame.support.errors import LingblameError
+from lingblame.tasks.marked_errors import (
+    COUNTED_TITLES,
+    LOSS_TITLE,
+    MARKS,
+    evaluate_marked,
+    read_train,
+    writers,
+)
 
 ESA = ratio_metric("esa", "ESA score", {"score": 1}, {"gold": 1})
 
@@ -29,18 +37,20 @@ def read_gold(files: Sequence[Input], outputs: Sequence[Input], options: EsaOpti
 
 TASK = Task(
     name="esa",
-    title="translation rated with error spans",
-    wrong_means="it lies in a span that an annotator marked as an error",
+    wording=Wording(
+        "translation rated with error spans",
+        "it lies in a span that an annotator marked as an error",
+        counted=COUNTED_TITLES,
+        example="text",
+        sentence="segment",
+    ),
+    scale=Scale(LOSS_TITLE),
     metrics=(ESA,),
-    headline=ESA.name,
     read_gold=read_gold,
     read_train=read_train,
     evaluate=partial(evaluate_marked, ESA),
     options=EsaOptions,
-    loss_title=LOSS_TITLE,
-    counted_titles=COUNTED_TITLES,
-    example="text",
     families=(MARKS,),
     several_gold_files=True,
-    own_words=True,
+    systems_in=writers,
 )

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lingblame.arrays import Strings
+from lingblame.core.corpus import Corpus
 from lingblame.formats.conllu import sentence_title
-from lingblame.formats.corpus import Corpus
+from lingblame.support.arrays import Strings
+from lingblame.support.wording import counted, listed
 from lingblame.tasks.alignment import spans_of
 from lingblame.tasks.differences import (
     CHANGED_WORD,
@@ -17,7 +18,6 @@ from lingblame.tasks.differences import (
     MISSING_WORD,
     LinedUp,
 )
-from lingblame.wording import counted, listed
 
 
 def tally(gold: Corpus, lined: LinedUp) -> str:

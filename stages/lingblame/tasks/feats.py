@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from lingblame.formats.corpus import split_feats
+from lingblame.core.corpus import split_feats
 from lingblame.tasks.word_tags import tagging_task
 
 

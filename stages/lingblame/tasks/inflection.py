@@ -9,18 +9,19 @@ from functools import partial
 
 import numpy as np
 
-from lingblame.arrays import Bools, Ints, Strings, strings
-from lingblame.errors import LingblameError
-from lingblame.features.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
-from lingblame.formats.corpus import Corpus
+from lingblame.core.corpus import Corpus
+from lingblame.core.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
+from lingblame.core.items import Evaluation, Items, Note, accuracy_counts
+from lingblame.core.metric import f1_metric
+from lingblame.core.scale import Scale
+from lingblame.core.task import LenientOptions, Options, Task, Wording
 from lingblame.formats.inputs import Input
 from lingblame.formats.sigmorphon import TAGS, read_inflections
-from lingblame.stats.metric import f1_metric
-from lingblame.tasks.evaluation import Evaluation, Losses, Note, accuracy_counts
+from lingblame.support.arrays import Bools, Ints, Strings, strings
+from lingblame.support.errors import LingblameError
+from lingblame.support.wording import counted
 from lingblame.tasks.matching import FAULTS
-from lingblame.tasks.task import LenientOptions, Options, Task
 from lingblame.tasks.words import read_or_advise
-from lingblame.wording import counted
 
 _SKIPPED = "skipped"
 _OTHER_CELL = "form of other tags"
@@ -49,12 +50,10 @@ def evaluate(gold: Corpus, output: Input, options: Options) -> Evaluation:
     for item in np.flatnonzero(wrong).tolist():
         kind[item] = _kind(gold.lemma[item], gold.form[item], form[item], is_known=feats[item] is not None)
     return Evaluation(
-        labelled=everything,
-        wrong=wrong,
+        items=Items.of_errors(kind, forced_by=strings(["", FAULTS])[(match < 0) * 1]),
         counts={"accuracy": accuracy_counts(gold, ~wrong, everything)},
         label=gold.form,
         predicted={"label": form, "feats": feats},
-        detailed_losses=Losses(everything, kind, strings(["", FAULTS])[(match < 0) * 1]),
         notes=(*notes, *_form_notes(system, kind), *(Note(text, about_gold=True) for text in gold.notes)),
     )
 
@@ -176,20 +175,17 @@ def _extract(context: Context) -> dict[str, WordColumn]:
 
 TASK = Task(
     name="inflection",
-    title="inflection",
-    wrong_means="the predicted form differs from gold in any character",
+    wording=Wording(
+        "inflection", "the predicted form differs from gold in any character", label="form", sentence="form"
+    ),
+    scale=Scale("100 minus accuracy", "form"),
     metrics=(f1_metric("accuracy", "accuracy"),),
-    headline="accuracy",
     options=LenientOptions,
     read_gold=read_gold,
     read_train=read_train,
     evaluate=evaluate,
-    label_title="form",
     open_labels=True,
-    loss_title="100 minus accuracy",
-    items_title="forms",
-    non_causes=("rarity", "frequency", "word_length", "ambiguity"),
+    non_causes=("rarity", "frequency", "word_length", "ambiguity", "flags"),
     families=(TokenFamily("inflection", _extract),),
-    has_gold_tags=True,
-    all_feats_are_morphology=True,
+    tags="gold",
 )

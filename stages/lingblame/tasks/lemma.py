@@ -3,8 +3,8 @@
 from dataclasses import replace
 from os.path import commonprefix
 
-from lingblame.arrays import is_among, strings
-from lingblame.features.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
+from lingblame.core.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
+from lingblame.support.arrays import is_among, strings
 from lingblame.tasks.word_tags import tagging_task
 
 _UNSEEN = Cause(

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from lingblame.features.family import ColumnUse, Context, TokenFamily, WordColumn
-from lingblame.formats.corpus import Corpus
+from lingblame.core.corpus import Corpus
+from lingblame.core.family import ColumnUse, Context, TokenFamily, WordColumn
+from lingblame.core.items import Evaluation, Items, Note
+from lingblame.core.metric import Metric
+from lingblame.core.task import Options
 from lingblame.formats.error_spans import OMISSION, WITHOUT_WORDS, Judgements
 from lingblame.formats.inputs import Input
 from lingblame.formats.running_text import TOKEN
 from lingblame.formats.segments import Wanted, read_segments
-from lingblame.stats.metric import Metric
-from lingblame.tasks.evaluation import Evaluation, Losses, Note
 from lingblame.tasks.references import words_of
-from lingblame.tasks.task import Options
 
 LOSS_TITLE = "marked words and omissions per 100 words"
 COUNTED_TITLES = {OMISSION: "omissions", WITHOUT_WORDS: "error spans that cover no word"}
@@ -26,18 +26,20 @@ _TITLES = {
 }
 
 
+def writers(gold: Corpus) -> list[str]:
+    return list(np.asarray(gold.written_by))
+
+
 def evaluate_marked(metric: Metric, gold: Corpus, file: Input, options: Options) -> Evaluation:
     """The parts of `metric` are a segment's score, and 1."""
     assert isinstance(gold, Judgements)
-    is_own = gold.metadata["system"] == file.system
+    is_own = np.asarray(gold.written_by) == file.system
     labelled = is_own[gold.sentence]
     wrong = labelled & pd.notna(gold.marks["kind"])
     unplaced = {kind: errors * is_own for kind, errors in gold.unplaced.items() if errors.any()}
     return Evaluation(
-        labelled=labelled,
-        wrong=wrong,
+        items=Items.of_errors(np.where(wrong, gold.marks["kind"], ""), labelled, extra=unplaced),
         counts={metric.name: np.column_stack([gold.scores * is_own, is_own])},
-        detailed_losses=Losses.of(labelled, np.where(wrong, gold.marks["kind"], ""), unplaced),
         notes=(
             *(Note(text, about_gold=True) for text in gold.notes),
             *_on_coverage(gold, str(file.system), int(is_own.sum())),

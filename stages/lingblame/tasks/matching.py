@@ -6,24 +6,24 @@ from functools import cached_property
 
 import numpy as np
 
-from lingblame.arrays import Bools, Ints, Strings, strings
-from lingblame.errors import LingblameError
+from lingblame.core.corpus import NO_HEAD, Corpus
+from lingblame.core.items import UNALIGNED, Items, Note, OutputWords
+from lingblame.core.metric import Counts
 from lingblame.formats.conllu import parse_conllu
-from lingblame.formats.corpus import NO_HEAD, Corpus
 from lingblame.formats.frames import Frame, corpus_of
 from lingblame.formats.inputs import Input
 from lingblame.formats.salvage import UNREADABLE, salvage_conllu
 from lingblame.formats.text import Text
-from lingblame.stats.metric import Counts
+from lingblame.support.arrays import Bools, Ints, Strings, strings
+from lingblame.support.errors import LingblameError
+from lingblame.support.wording import count, percent
 from lingblame.tasks.alignment import align
 from lingblame.tasks.differences import LinedUp, line_up
-from lingblame.tasks.evaluation import UNALIGNED, Losses, Note, OutputWords
 from lingblame.tasks.fault_messages import first_fault, first_multiword_difference, tally
-from lingblame.wording import count, percent
 
 SEGMENTATION = "segmentation"
 FAULTS = "output_faults"
-"""The cause, in `Losses.forced_by`, of the words that an output skipped, changed or wrote unreadably."""
+"""The cause, in `Items.forced_by`, of the words that an output skipped, changed or wrote unreadably."""
 UNREADABLE_ROW = "unreadable row"
 
 
@@ -91,11 +91,13 @@ class Matched:
         )
         return np.column_stack([correct, gold, predicted + np.maximum(missing - stray, 0)])
 
-    def losses(self, kind: Strings) -> Losses:
+    def items(self, kind: Strings) -> Items:
         """From how each aligned word is wrong, which is empty for a right one."""
         kind = np.where(self.faulty, self.fault, np.where(self.aligned, kind, UNALIGNED))
         forced_by = strings(["", SEGMENTATION, FAULTS])[np.where(self.faulty, 2, ~self.aligned)]
-        return Losses(np.ones(len(kind), np.bool_), kind, forced_by)
+        return Items.of_errors(
+            kind, self.labelled, in_budget=np.ones(len(kind), np.bool_), forced_by=forced_by
+        )
 
 
 def read_output(gold: Corpus, output: Input, required: Sequence[str] = (), *, lenient: bool) -> Matched:

@@ -5,13 +5,21 @@ from functools import partial
 
 from pydantic import Field
 
-from lingblame.errors import LingblameError
-from lingblame.formats.corpus import Corpus
+from lingblame.core.corpus import Corpus
+from lingblame.core.metric import ratio_metric
+from lingblame.core.scale import Scale
+from lingblame.core.task import Options, Task, Wording
 from lingblame.formats.inputs import Input
 from lingblame.formats.mqm import parse_mqm
-from lingblame.stats.metric import ratio_metric
-from lingblame.tasks.marked_errors import COUNTED_TITLES, LOSS_TITLE, MARKS, evaluate_marked, read_train
-from lingblame.tasks.task import Options, Task
+from lingblame.support.errors import LingblameError
+from lingblame.tasks.marked_errors import (
+    COUNTED_TITLES,
+    LOSS_TITLE,
+    MARKS,
+    evaluate_marked,
+    read_train,
+    writers,
+)
 
 MQM = ratio_metric("mqm", "MQM penalty", {"penalty": 1}, {"gold": 1}, higher_is_better=False)
 
@@ -31,17 +39,19 @@ def read_gold(files: Sequence[Input], outputs: Sequence[Input], options: MqmOpti
 
 TASK = Task(
     name="mqm",
-    title="translation rated with MQM",
-    wrong_means="it lies in a span that a rater marked as an error",
+    wording=Wording(
+        "translation rated with MQM",
+        "it lies in a span that a rater marked as an error",
+        counted=COUNTED_TITLES,
+        example="text",
+        sentence="segment",
+    ),
+    scale=Scale(LOSS_TITLE),
     metrics=(MQM,),
-    headline=MQM.name,
     read_gold=read_gold,
     read_train=read_train,
     evaluate=partial(evaluate_marked, MQM),
     options=MqmOptions,
-    loss_title=LOSS_TITLE,
-    counted_titles=COUNTED_TITLES,
-    example="text",
     families=(MARKS,),
-    own_words=True,
+    systems_in=writers,
 )

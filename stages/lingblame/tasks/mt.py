@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-
-from lingblame.arrays import Bools, is_among, map_distinct, strings
-from lingblame.errors import LingblameError
-from lingblame.formats.corpus import Corpus
+from lingblame.core.corpus import Corpus
+from lingblame.core.items import Evaluation, Items, Note
+from lingblame.core.scale import Scale
+from lingblame.core.task import TOKEN_ACCURACY, Options, Task, Wording
 from lingblame.formats.inputs import Input
 from lingblame.formats.qe import BAD_TAGS, EOS, GAP, TAG, Tokens, parse_qe, parse_tokens
-from lingblame.tasks.evaluation import Evaluation, Losses, Note
-from lingblame.tasks.task import TOKEN_ACCURACY, Options, Task
+from lingblame.support.arrays import Bools, is_among, map_distinct, strings
+from lingblame.support.errors import LingblameError
 from lingblame.tasks.words import require_same_words
 
 
@@ -18,6 +17,8 @@ def read_gold(files: Sequence[Input], outputs: Sequence[Input], options: Options
     """Gold is the tags file; the one output is the text that it judges, translation or source."""
     if not outputs:
         raise LingblameError(f"{files[0].name}: holds only tags; give the text that they judge as the system")
+    if len(outputs) > 1:
+        raise LingblameError("gold judges one text, so the task mt takes one system")
     return parse_qe(files[0].text(), outputs[0].text())
 
 
@@ -31,12 +32,9 @@ def evaluate(gold: Corpus, output: Input, options: Options) -> Evaluation:
         require_same_words(gold, tokens.corpus)
     except LingblameError as fault:
         raise LingblameError(f"a tags file judges one text only; {fault}") from None
-    everything = np.ones(len(gold), dtype=np.bool_)
     wrong = is_among(map_distinct(str.upper, gold.extra[TAG]), BAD_TAGS)
     return Evaluation(
-        labelled=everything,
-        wrong=wrong,
-        detailed_losses=Losses.of(everything, strings(["", "BAD"])[wrong * 1]),
+        items=Items.of_errors(strings(["", "BAD"])[wrong * 1]),
         notes=tuple(map(Note, _notes(gold, tokens, wrong))),
     )
 
@@ -59,14 +57,10 @@ def _notes(gold: Corpus, tokens: Tokens, wrong: Bools) -> Iterator[str]:
 
 TASK = Task(
     name="mt",
-    title="translation quality tags",
-    wrong_means="its quality tag is BAD",
-    metrics=(),
-    headline=TOKEN_ACCURACY.name,
+    wording=Wording("translation quality tags", "its quality tag is BAD", example="text", sentence="segment"),
+    scale=Scale("BAD words per 100"),
+    metrics=(TOKEN_ACCURACY,),
     read_gold=read_gold,
     read_train=read_train,
     evaluate=evaluate,
-    loss_title="BAD words per 100",
-    example="text",
-    one_output=True,
 )

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from lingblame.arrays import Floats, Ints
-from lingblame.errors import LingblameError
-from lingblame.stats.metric import Metric
+from lingblame.core.metric import Metric
+from lingblame.support.arrays import Floats, Ints
+from lingblame.support.errors import LingblameError
 
 _BLEU_ORDERS, _CHRF_ORDERS, _BETA = range(1, 5), range(1, 7), 2
 # sacrebleu holds about 400 bytes for each character of a reference that it has prepared.

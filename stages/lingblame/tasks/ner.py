@@ -9,21 +9,22 @@ import numpy as np
 import pandas as pd
 from pydantic import BeforeValidator
 
-from lingblame import limits
-from lingblame.arrays import Bools, Ints, Strings, is_among, strings
-from lingblame.errors import LingblameError
+from lingblame.core.corpus import Corpus, sentence_too_long
+from lingblame.core.items import Evaluation, Items, Note
+from lingblame.core.metric import Counts, f1_metric, ratio_metric
+from lingblame.core.scale import Scale
+from lingblame.core.task import Annotate, LenientOptions, Task, Wording
 from lingblame.features.families.entities import FAMILY
-from lingblame.formats.corpus import Corpus, sentence_too_long
 from lingblame.formats.entities import Entities, entities_of
 from lingblame.formats.inputs import Input
 from lingblame.formats.token_lines import read_tagged_tokens
-from lingblame.stats.metric import Counts, f1_metric, ratio_metric
-from lingblame.tasks.evaluation import Evaluation, Losses, Note
+from lingblame.support import limits
+from lingblame.support.arrays import Bools, Ints, Strings, is_among, strings
+from lingblame.support.errors import LingblameError
+from lingblame.support.wording import counted
 from lingblame.tasks.matching import Matched, match_words
 from lingblame.tasks.spelling import spelling_notes
-from lingblame.tasks.task import Annotate, LenientOptions, Task
 from lingblame.tasks.words import match_in_order, read_or_advise
-from lingblame.wording import counted
 
 SPURIOUS = "spurious"
 
@@ -65,14 +66,12 @@ def evaluate(gold: Corpus, output: Input, options: EntityOptions) -> Evaluation:
     )
     matched = _match(gold, system, lenient=options.lenient)
     pair = _Pair(matched, gold.derived(entities_of), entities_of(matched.system))
-    losses, counts = pair.losses(), pair.counts(pair.theirs.type)
+    items, counts = pair.items(), pair.counts(pair.theirs.type)
     return Evaluation(
-        labelled=np.ones(len(gold), dtype=np.bool_),
-        wrong=losses.kind != "",
+        items=items,
         counts=dict.fromkeys(("f1", "precision", "recall"), counts),
         label=pair.ours.tags,
         predicted={"label": matched.predicted(pair.theirs.tags)},
-        detailed_losses=losses,
         output_words=matched.output_words,
         notes=tuple(dict.fromkeys(pair.notes())),
         tallies={
@@ -88,7 +87,7 @@ def explain(evaluation: Evaluation, words: Corpus, annotate: Annotate | None) ->
     for word in np.flatnonzero((entities.of_word >= 0) & (words.lemma != "_")).tolist():
         if words.form[word].casefold() != words.lemma[word].casefold():
             standing[entities.of_word[word]] = word
-    return replace(evaluation, detailed_losses=replace(evaluation.losses, items=_marks(standing, len(words))))
+    return replace(evaluation, items=replace(evaluation.items, in_budget=_marks(standing, len(words))))
 
 
 def _match(gold: Corpus, system: Corpus, *, lenient: bool) -> Matched:
@@ -129,14 +128,14 @@ class _Pair:
             [np.bincount(each, minlength=gold.sentence_count) for each in (ours[found], ours, theirs)]
         )
 
-    def losses(self) -> Losses:
+    def items(self) -> Items:
         """Each gold entity is an item. A predicted one that touches none is a further error."""
         matched, ours, theirs, twins = self.matched, self.ours, self.theirs, self.twins
         predicted = np.where(matched.aligned, theirs.of_word[matched.system_word], -1)
         same_type = np.append(theirs.type, strings([None]))[twins] == ours.type
         of_entity = _KINDS[np.select([same_type, twins >= 0, self._any(predicted >= 0)], [0, 1, 2], 3)]
         forced_by = strings([""] * len(ours))
-        unmatched = matched.losses(strings([""] * len(matched.gold)))
+        unmatched = matched.items(strings([""] * len(matched.gold)))
         for word in np.flatnonzero(~matched.sound & (ours.of_word >= 0)).tolist():
             entity = ours.of_word[word]
             of_entity[entity], forced_by[entity] = unmatched.kind[word], unmatched.forced_by[word]
@@ -144,8 +143,8 @@ class _Pair:
         outside = _KINDS[np.append(np.where(touches, 2, 4), 0)[predicted]]
         outside[matched.faulty] = matched.fault[matched.faulty]
         spurious = matched.gold_sentence[theirs.first[~touches]]
-        return Losses(
-            items=_marks(ours.first, len(matched.gold)),
+        return Items.of_errors(
+            in_budget=_marks(ours.first, len(matched.gold)),
             kind=np.where(ours.of_word >= 0, of_entity[ours.of_word], outside),
             forced_by=np.where(
                 ours.of_word >= 0, forced_by[ours.of_word], np.where(matched.faulty, unmatched.forced_by, "")
@@ -216,25 +215,25 @@ def _repairs(corpus: Corpus, entities: Entities, *, is_iob1: bool) -> Iterator[s
 
 TASK = Task(
     name="ner",
-    title="named entities",
-    wrong_means="it is in a gold entity that the system did not find exactly, or in one that gold lacks",
+    wording=Wording(
+        "named entities",
+        "it is in a gold entity that the system did not find exactly, or in one that gold lacks",
+        label="tag",
+        counted={SPURIOUS: "spurious entities"},
+    ),
+    scale=Scale("entity errors per 100 gold entities", "entity", "entities"),
     metrics=(
         _F1,
         ratio_metric("precision", "precision", {"correct": 100}, {"gold": 0, "predicted": 1}),
         ratio_metric("recall", "recall", {"correct": 100}, {"gold": 1, "predicted": 0}),
     ),
-    headline="f1",
     tracked=("precision", "recall"),
     options=EntityOptions,
     read_gold=read_gold,
     read_train=read_train,
     evaluate=evaluate,
     explain=explain,
-    label_title="tag",
-    loss_title="entity errors per 100 gold entities",
-    items_title="entities",
-    counted_titles={SPURIOUS: "spurious entities"},
     non_causes=("rarity", "word_length"),
     families=(FAMILY,),
-    trusts_own_tags=True,
+    tags="any scheme",
 )

@@ -7,16 +7,16 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import BeforeValidator
 
-from lingblame.arrays import Bools, strings
-from lingblame.errors import LingblameError
+from lingblame.core.corpus import Corpus
+from lingblame.core.items import Note
+from lingblame.core.task import LenientOptions
 from lingblame.features.tagged_text import TaggedText
-from lingblame.formats.corpus import Corpus
 from lingblame.formats.inputs import Input
 from lingblame.formats.parallel import filled_length, pair
 from lingblame.formats.segments import Layout, Segments, Wanted, read_segments
-from lingblame.tasks.evaluation import Note
-from lingblame.tasks.task import LenientOptions
-from lingblame.wording import counted
+from lingblame.support.arrays import Bools, strings
+from lingblame.support.errors import LingblameError
+from lingblame.support.wording import counted
 
 _PLAIN = ("text", "sentence", "transcript", "transcription", "translation")
 _REFERENCE = ("reference", "ref", "gold", "target", *_PLAIN)

@@ -3,10 +3,10 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from lingblame.errors import LingblameError
+from lingblame.support.errors import LingblameError
 
 if TYPE_CHECKING:
-    from lingblame.tasks.task import Task
+    from lingblame.core.task import Task
 
 DEFAULT_TASK = "udp"
 TASKS: dict[str, str] = {

@@ -6,17 +6,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from lingblame.arrays import Ints, Strings, strings
-from lingblame.errors import LingblameError, error_at
-from lingblame.features.family import ColumnUse, Context, TokenFamily, WordColumn
+from lingblame.core.corpus import Corpus
+from lingblame.core.family import ColumnUse, Context, TokenFamily, WordColumn
+from lingblame.core.items import Evaluation, Note
+from lingblame.core.metric import Counts, f1_metric
+from lingblame.core.scale import Scale
+from lingblame.core.task import LenientOptions, Options, Task, Wording
 from lingblame.formats.conll2009 import PRED, ROLES, has_words, parse_conll2009, split_roles
-from lingblame.formats.corpus import Corpus
 from lingblame.formats.inputs import Input
 from lingblame.formats.text import Text
-from lingblame.stats.metric import Counts, f1_metric
-from lingblame.tasks.evaluation import Evaluation, Note
+from lingblame.support.arrays import Ints, Strings, strings
+from lingblame.support.errors import LingblameError, error_at
 from lingblame.tasks.matching import Matched
-from lingblame.tasks.task import LenientOptions, Options, Task
 from lingblame.tasks.words import match_given_words
 
 # The index of a word, the position of its predicate (0 for the virtual root of a predicate), and a label.
@@ -57,15 +58,13 @@ def evaluate(gold: Corpus, system: Input, options: Options) -> Evaluation:
     )
     ours, theirs = _dependencies(gold.extra[PRED], gold.extra[ROLES]), _output_dependencies(matched)
     return Evaluation(
-        labelled=matched.labelled,
-        wrong=differs | matched.faulty,
+        items=matched.items(kind),
         counts={
             "labelled_f1": _f1(matched, Counter(ours), Counter(theirs)),
             "unlabelled_f1": _f1(matched, _without_labels(ours), _without_labels(theirs)),
         },
         label=_by_word(_label, gold.extra[PRED], gold.extra[ROLES]),
         predicted={"label": _by_word(_label, pred, roles)},
-        detailed_losses=matched.losses(kind),
         columns={
             "frame": WordColumn(
                 _by_word(_frame, gold.extra[PRED], gold.extra[ROLES]), ColumnUse("gold sense and roles")
@@ -204,14 +203,16 @@ def _extract(context: Context) -> dict[str, WordColumn]:
 
 TASK = Task(
     name="sem",
-    title="semantic roles",
-    wrong_means="its sense as a predicate, or its role for any predicate, differs from gold",
+    wording=Wording(
+        "semantic roles",
+        "its sense as a predicate, or its role for any predicate, differs from gold",
+        label="role",
+    ),
+    scale=Scale("wrong words per 100"),
     metrics=(f1_metric("labelled_f1", "labelled F1"), f1_metric("unlabelled_f1", "unlabelled F1")),
-    headline="labelled_f1",
     options=LenientOptions,
     read_gold=read_gold,
     read_train=read_train,
     evaluate=evaluate,
-    label_title="role",
     families=(TokenFamily("roles", _extract),),
 )

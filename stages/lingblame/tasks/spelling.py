@@ -8,12 +8,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from lingblame.arrays import Bools, Strings, is_among, strings
-from lingblame.tasks.evaluation import Note
-from lingblame.wording import count, counted
+from lingblame.core.items import Note
+from lingblame.support.arrays import Bools, Strings, is_among, strings
+from lingblame.support.wording import count, counted
 
 SPELLING = "label_spelling"
-"""The cause, in `Losses.forced_by`, of the words that `never_written` marks."""
+"""The cause, in `Items.forced_by`, of the words that `never_written` marks."""
 
 # Where no inventory says which labels exist, a label that a small gold file lacks may be a plain error.
 _LEAST_WORDS = 5

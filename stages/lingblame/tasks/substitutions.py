@@ -6,12 +6,12 @@ from operator import eq
 
 import numpy as np
 
-from lingblame.arrays import Bools, Ints, Strings, map_distinct, strings
-from lingblame.formats.corpus import Corpus
+from lingblame.core.corpus import Corpus
+from lingblame.core.items import Evaluation, OutputWords
+from lingblame.core.task import Annotate
 from lingblame.formats.parallel import best_places
 from lingblame.formats.running_text import letters, with_bare_forms
-from lingblame.tasks.evaluation import Evaluation, OutputWords
-from lingblame.tasks.task import Annotate
+from lingblame.support.arrays import Bools, Ints, Strings, map_distinct, strings
 from lingblame.tasks.wrong_forms import (
     WRONG_FORM,
     WRONG_WORD,
@@ -31,9 +31,9 @@ def explain(evaluation: Evaluation, gold: Corpus, annotate: Annotate | None) -> 
     assert evaluation.output_words is not None
     output = replace(evaluation.output_words, words=with_bare_forms(evaluation.output_words.words))
     spelt, written = map_distinct(letters, gold.form), map_distinct(letters, output.words.form)
-    output, recut = _repaired(gold, output, evaluation.wrong, spelt, written)
+    output, recut = _repaired(gold, output, evaluation.items.wrong, spelt, written)
     own = counterparts(gold, output)
-    replaced = evaluation.wrong & (own >= 0)
+    replaced = evaluation.items.wrong & (own >= 0)
     same_letters = replaced & (spelt == at(written, own))
     recut &= replaced & ~same_letters
     other = replaced & ~same_letters & ~recut
@@ -45,9 +45,11 @@ def explain(evaluation: Evaluation, gold: Corpus, annotate: Annotate | None) -> 
     wrong_form = known & (lemma == own_lemma)
     kinds = {_SURFACE: same_letters, _BOUNDARY: recut, WRONG_FORM: wrong_form, WRONG_WORD: known}
     names = ["", *(f"{SUBSTITUTION}: {kind}" for kind in kinds), SUBSTITUTION, DELETION]
-    kind = strings(names)[np.select([*kinds.values(), replaced, evaluation.wrong], range(1, len(names)))]
-    refined = replace(evaluation, output_words=output, detailed_losses=replace(evaluation.losses, kind=kind))
-    return with_analyses(refined, gold, ~evaluation.wrong | same_letters, wrong_form, other & ~known)
+    kind = strings(names)[
+        np.select([*kinds.values(), replaced, evaluation.items.wrong], range(1, len(names)))
+    ]
+    refined = replace(evaluation, output_words=output, items=replace(evaluation.items, kind=kind))
+    return with_analyses(refined, gold, ~evaluation.items.wrong | same_letters, wrong_form, other & ~known)
 
 
 def _repaired(

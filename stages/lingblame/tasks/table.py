@@ -7,20 +7,21 @@ from dataclasses import dataclass, field, fields, replace
 import numpy as np
 import pandas as pd
 
-from lingblame.arrays import Ints, Strings, strings
-from lingblame.errors import LingblameError
+from lingblame.core.corpus import Corpus
+from lingblame.core.family import ColumnUse, WordColumn
+from lingblame.core.items import Evaluation, Items, Note, accuracy_counts
+from lingblame.core.metric import f1_metric
+from lingblame.core.scale import Scale
+from lingblame.core.task import Options, Task, Wording
 from lingblame.features.families.user_columns import MAX_LEVELS, word_column
-from lingblame.features.family import ColumnUse, WordColumn
-from lingblame.formats.corpus import Corpus
 from lingblame.formats.frames import Frame
 from lingblame.formats.inputs import Input
 from lingblame.formats.outcomes import WORD_COLUMNS, Outcomes, cells_as_text, read_outcomes
 from lingblame.formats.treebanks import read_words
 from lingblame.formats.user_tables import read_user_table
 from lingblame.formats.word_tables import table_or_text
-from lingblame.stats.metric import f1_metric
-from lingblame.tasks.evaluation import Evaluation, Losses, Note, accuracy_counts
-from lingblame.tasks.task import Options, Task
+from lingblame.support.arrays import Ints, Strings, strings
+from lingblame.support.errors import LingblameError
 
 _PREDICTED = {f"predicted_{name}": name for name in ("label", "lemma", "upos", "feats")}
 _TEXT_COLUMNS = ("label", "error_kind", *_PREDICTED)
@@ -110,27 +111,22 @@ def _evaluation(
     kind = np.where(wrong, np.where(pd.isna(kind), "wrong", kind), "")
     predicted = {key: cells[name] for name, key in _PREDICTED.items() if name in cells}
     return Evaluation(
-        labelled=labelled,
-        wrong=wrong,
+        items=Items.of_errors(kind, labelled),
         counts={"accuracy": accuracy_counts(outcomes.words, ~wrong, labelled)},
         label=np.where(pd.isna(cells["label"]), "_", cells["label"]) if "label" in cells else None,
         predicted=predicted,
-        detailed_losses=Losses.of(labelled, kind),
         columns={name: WordColumn(column.values[row], column.use) for name, column in own.items()},
     )
 
 
 TASK = Task(
     name="table",
-    title="your own task",
-    wrong_means="the table says so in is_error",
+    wording=Wording("your own task", "the table says so in is_error"),
+    scale=Scale("100 minus accuracy"),
     metrics=(f1_metric("accuracy", "accuracy"),),
-    headline="accuracy",
     read_gold=read_gold,
     read_train=read_train,
     evaluate=evaluate,
-    loss_title="100 minus accuracy",
-    trusts_own_tags=True,
-    own_words=True,
     systems_in=_evaluations,
+    tags="any scheme",
 )

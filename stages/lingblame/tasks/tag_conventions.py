@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from lingblame.arrays import Bools, Strings, strings
-from lingblame.formats.corpus import Corpus
+from lingblame.core.corpus import Corpus
+from lingblame.core.items import Note
 from lingblame.formats.tagset import UPOS
-from lingblame.tasks.evaluation import Note
+from lingblame.support.arrays import Bools, Strings, strings
 from lingblame.tasks.matching import Matched
 from lingblame.tasks.spelling import spelling_notes
 from lingblame.tasks.tag_scores import TAG_METRICS, same_tags

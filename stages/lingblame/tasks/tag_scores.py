@@ -1,8 +1,8 @@
 """UPOS, FEATS and lemmas as the CoNLL 2018 scorer compares them (Zeman et al. 2018)."""
 
-from lingblame.arrays import Bools, Ints, Strings, map_distinct
-from lingblame.formats.corpus import Corpus, universal_feats
-from lingblame.stats.metric import f1_metric
+from lingblame.core.corpus import Corpus, universal_feats
+from lingblame.core.metric import f1_metric
+from lingblame.support.arrays import Bools, Ints, Strings, map_distinct
 
 TAG_METRICS = (f1_metric("upos", "UPOS"), f1_metric("feats", "UFeats"), f1_metric("lemma", "lemma accuracy"))
 

@@ -9,14 +9,16 @@ import numpy as np
 import pandas as pd
 import regex
 
-from lingblame.arrays import Bools, Ints, Strings, map_distinct, strings
-from lingblame.formats.corpus import Corpus
+from lingblame.core.corpus import Corpus
+from lingblame.core.items import Evaluation, Items, Note, OutputWords
+from lingblame.core.scale import Scale
+from lingblame.core.task import Annotate, Task, Wording
 from lingblame.formats.inputs import Input
 from lingblame.formats.parallel import pair
 from lingblame.formats.running_text import TOKEN, is_unspaced, letters, sample_of
 from lingblame.formats.segments import Segments
+from lingblame.support.arrays import Bools, Ints, Strings, map_distinct, strings
 from lingblame.tasks.edit_paths import align
-from lingblame.tasks.evaluation import Evaluation, Losses, Note, OutputWords
 from lingblame.tasks.matching import FAULTS
 from lingblame.tasks.mt_scores import BLEU, CHRF, Scorer
 from lingblame.tasks.references import (
@@ -27,7 +29,6 @@ from lingblame.tasks.references import (
     read_text_of,
     words_of,
 )
-from lingblame.tasks.task import Annotate, Task
 from lingblame.tasks.wrong_forms import (
     WRONG_FORM,
     WRONG_WORD,
@@ -80,12 +81,10 @@ def evaluate(gold: Corpus, file: Input, options: TranslationOptions) -> Evaluati
     signature = Note(f"sacrebleu's signatures: {scorer.signature}", about_gold=True)
     counts = scorer.counts(given.segments.texts)
     return Evaluation(
-        labelled=labelled,
-        wrong=wrong,
+        items=Items.of_errors(strings(["", _ABSENT])[wrong * 1], labelled, forced_by=forced_by),
         counts=counts,
         label=gold.form,
         predicted={"label": at(words.form, own)},
-        detailed_losses=Losses(labelled, strings(["", _ABSENT])[wrong * 1], forced_by),
         output_words=output,
         notes=(*given.notes, *_on_unicode(gold, given.segments, counts[CHRF.name]), signature),
     )
@@ -94,7 +93,7 @@ def evaluate(gold: Corpus, file: Input, options: TranslationOptions) -> Evaluati
 def explain(evaluation: Evaluation, gold: Corpus, annotate: Annotate | None) -> Evaluation:
     """A missing word is in a wrong form if a word of the output that matches no other has its lemma."""
     assert evaluation.output_words is not None
-    wrong = evaluation.wrong
+    wrong = evaluation.items.wrong
     needed = np.bincount(gold.sentence[wrong], minlength=gold.sentence_count) > 0
     output = tagged_output(evaluation.output_words, needed, annotate)
     words, lemma, own_lemma = output.words, lemma_keys(gold), lemma_keys(output.words)
@@ -109,11 +108,9 @@ def explain(evaluation: Evaluation, gold: Corpus, annotate: Annotate | None) -> 
     refined = replace(
         evaluation,
         output_words=replace(output, gold_word=np.maximum(output.gold_word, found)),
-        detailed_losses=replace(
-            evaluation.losses, kind=names[np.select([undecided, wrong_form, wrong], [1, 2, 3])]
-        ),
+        items=replace(evaluation.items, kind=names[np.select([undecided, wrong_form, wrong], [1, 2, 3])]),
     )
-    return with_analyses(refined, gold, evaluation.labelled & ~wrong, wrong_form, undecided)
+    return with_analyses(refined, gold, evaluation.items.labelled & ~wrong, wrong_form, undecided)
 
 
 def _on_unicode(gold: Reference, output: Segments, counts: Ints) -> Iterator[Note]:
@@ -187,19 +184,21 @@ def _pair_equal(gold: Corpus, words: Corpus, keys: tuple[Ints, Ints], free: Bool
 
 TASK = Task(
     name="translation",
-    title="translation",
-    wrong_means="the output lacks it, which is only a proxy for an error",
+    wording=Wording(
+        "translation",
+        "the output lacks it, which is only a proxy for an error",
+        label="word",
+        example="text",
+        sentence="segment",
+    ),
+    scale=Scale("reference words that the output lacks, per 100"),
     metrics=(CHRF, BLEU),
-    headline=CHRF.name,
     tracked=(BLEU.name,),
     read_gold=read_gold,
     read_train=read_train,
     evaluate=evaluate,
     explain=explain,
     options=TranslationOptions,
-    label_title="word",
     open_labels=True,
-    loss_title="reference words that the output lacks, per 100",
-    example="text",
     several_gold_files=True,
 )

@@ -7,20 +7,22 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from lingblame.arrays import Bools, Ints, Strings, is_among, strings
-from lingblame.errors import LingblameError
+from lingblame.core.corpus import NO_HEAD, Corpus, concatenate
+from lingblame.core.items import Evaluation, Items, Note, per_sentence
+from lingblame.core.metric import Counts, f1_metric
+from lingblame.core.scale import Scale
+from lingblame.core.task import Options, Task, Wording
 from lingblame.formats import relations
 from lingblame.formats.conllu import sentence_title
-from lingblame.formats.corpus import NO_HEAD, Corpus, concatenate
 from lingblame.formats.inputs import Input
+from lingblame.formats.splits import read_splits
 from lingblame.formats.treebanks import TREE_COLUMNS, read_treebank
-from lingblame.stats.metric import Counts, f1_metric
-from lingblame.tasks.evaluation import Evaluation, Losses, Note, per_sentence
+from lingblame.support.arrays import Bools, Ints, Strings, is_among, strings
+from lingblame.support.errors import LingblameError
 from lingblame.tasks.matching import FAULTS, SEGMENTATION, Matched, match_words, read_system
 from lingblame.tasks.spelling import SPELLING, never_written, spelling_notes
 from lingblame.tasks.tag_conventions import annotated_columns, tag_notes
 from lingblame.tasks.tag_scores import TAG_METRICS, same_tags
-from lingblame.tasks.task import Options, Task
 from lingblame.tasks.udp_notes import empty_column_notes, numbering_notes, scheme_notes, tree_notes
 
 _TITLES = {
@@ -90,14 +92,12 @@ def compare(gold: Corpus, system: Corpus, options: ParsingOptions) -> Evaluation
     if options.is_ud:
         counts |= _conll_content_counts(pair, tags) | _relation_set_counts(pair, is_word)
     counts |= {name: pair.f1(tags[name]) for name in gold.derived(annotated_columns)}
-    labelled, spelling = matched.labelled & pair.gold_kept, pair.spelling_notes()
+    spelling = pair.spelling_notes()
     return Evaluation(
-        labelled=labelled,
-        wrong=labelled & ~pair.correct,
+        items=pair.items(is_respelt=bool(spelling)),
         counts=counts,
         label=pair.label,
         predicted=pair.predicted,
-        detailed_losses=pair.losses(is_respelt=bool(spelling)),
         output_words=matched.output_words,
         notes=(
             *matched.notes,
@@ -166,7 +166,7 @@ class _Pair:
         kept = in_gold & self.gold_kept
         return per_sentence(self.matched.gold, right & kept, kept, kept)
 
-    def losses(self, *, is_respelt: bool) -> Losses:
+    def items(self, *, is_respelt: bool) -> Items:
         """A word cannot be right if it or its gold head has no counterpart, or the system parts the two."""
         matched, parent = self.matched, self.matched.gold.parent
         sentence, is_lost = matched.system.sentence[matched.system_word], ~matched.aligned[parent]
@@ -176,9 +176,11 @@ class _Pair:
         by_spelling = never_written(self.label, self.predicted["label"], self.known) if is_respelt else False
         causes = [matched.faulty | by_fault, ~matched.aligned | is_cut_off, by_spelling]
         cause = np.select(causes, [1, 2, 3]) * self.gold_kept
-        kind = matched.losses(_KINDS[~self.attached + 2 * ~self.same_label]).kind
+        kind = matched.items(_KINDS[~self.attached + 2 * ~self.same_label]).kind
         kind[~self.gold_kept] = ""
-        return Losses(self.gold_kept, kind, strings(["", FAULTS, SEGMENTATION, SPELLING])[cause])
+        forced_by = strings(["", FAULTS, SEGMENTATION, SPELLING])[cause]
+        labelled = matched.labelled & self.gold_kept
+        return Items.of_errors(kind, labelled, in_budget=self.gold_kept, forced_by=forced_by)
 
     @cached_property
     def known(self) -> frozenset[str]:
@@ -250,20 +252,23 @@ def _count_children(corpus: Corpus, children: Bools) -> Ints:
 
 TASK = Task(
     name="udp",
-    title="parsing",
-    wrong_means="its head or its relation differs from gold (with base labels, subtypes do not count)",
+    wording=Wording(
+        "parsing",
+        "its head or its relation differs from gold (with base labels, subtypes do not count)",
+        label="relation",
+        example="tree",
+    ),
+    scale=Scale("100 minus LAS recall"),
     metrics=(*(f1_metric(name, title) for name, title in _TITLES.items()), *TAG_METRICS),
-    headline="las",
     tracked=("uas", "cnc"),
     options=ParsingOptions,
     read_gold=read_gold,
     read_train=read_train,
     evaluate=evaluate,
     check_gold=require_relations,
-    label_title="relation",
-    loss_title="100 minus LAS recall",
-    example="tree",
-    has_trees=True,
-    has_gold_tags=True,
     several_gold_files=True,
+    tags="gold",
+    read_splits=read_splits,
+    # In parsing these say little that FEATS do not, and would take a share of the cost of morphology.
+    non_causes=("word_length", "ambiguity", "edits"),
 )

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from lingblame.core.corpus import NO_HEAD, Corpus, universal_feats
+from lingblame.core.items import Note
 from lingblame.formats import relations
-from lingblame.formats.corpus import NO_HEAD, Corpus, universal_feats
 from lingblame.formats.trees import tree_warning
-from lingblame.tasks.evaluation import Note
+from lingblame.support.wording import counted, listed
 from lingblame.tasks.tag_conventions import annotated_columns
-from lingblame.wording import counted, listed
 
 _LABELS = {"base": "base labels, without subtypes", "full": "full labels, with subtypes"}
 _SCORES = {"upos": ("UPOS", "MLAS"), "feats": ("UFeats", "MLAS"), "lemma": ("lemma accuracy", "BLEX")}

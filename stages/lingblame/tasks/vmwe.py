@@ -7,17 +7,18 @@ from dataclasses import replace
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from lingblame.arrays import Bools, Strings, strings
+from lingblame.core.corpus import Corpus
+from lingblame.core.items import Evaluation, Note
+from lingblame.core.metric import f1_metric
+from lingblame.core.scale import Scale
+from lingblame.core.task import LenientOptions, Task, Wording
 from lingblame.features.families.mwes import FAMILY
-from lingblame.formats.corpus import Corpus
 from lingblame.formats.cupt import MWE_COLUMN, NO_MWE, UNANNOTATED, Mwe, mwes_by_sentence, parse_cupt, rows_of
 from lingblame.formats.inputs import Input
 from lingblame.formats.tagset import has_ud_tags
 from lingblame.formats.treebanks import with_metadata
-from lingblame.stats.metric import f1_metric
-from lingblame.tasks.evaluation import Evaluation, Note
+from lingblame.support.arrays import Bools, Strings, strings
 from lingblame.tasks.matching import Matched
-from lingblame.tasks.task import LenientOptions, Task
 from lingblame.tasks.words import match_given_words
 
 _WordSets = set[frozenset[int]]
@@ -58,22 +59,19 @@ def evaluate(gold: Corpus, system: Input, options: MweOptions) -> Evaluation:
         for word, how in _wrong_words(ours, theirs, mark_missed=options.mark_missed_mwes):
             if word >= 0:
                 kind[word] = kind[word] or how
-    losses = matched.losses(kind)
     # The official scores ignore categories, and count MWEs with the same words once.
     pairs = [
         ({mwe.words for mwe in ours}, {mwe.words for mwe in theirs})
         for ours, theirs in zip(expected, predicted, strict=True)
     ]
     return Evaluation(
-        labelled=matched.labelled,
-        wrong=matched.labelled & losses.lost,
+        items=matched.items(kind),
         counts={
             "mwe_f1": np.array([_mwe_counts(*pair) for pair in pairs]),
             "token_f1": np.array([_token_counts(*pair) for pair in pairs]),
         },
         label=_categories(expected, len(gold)),
         predicted={"label": np.where(matched.aligned, _categories(predicted, len(gold)), strings([None]))},
-        detailed_losses=losses,
         notes=(
             *(Note(text, about_gold=True) for text in gold.notes),
             *matched.notes,
@@ -196,15 +194,17 @@ def _stray_codes(corpus: Corpus) -> list[int]:
 
 TASK = Task(
     name="vmwe",
-    title="verbal MWEs",
-    wrong_means="it belongs to a gold MWE that the system missed, or to a predicted one that gold lacks",
+    wording=Wording(
+        "verbal MWEs",
+        "it belongs to a gold MWE that the system missed, or to a predicted one that gold lacks",
+        label="category",
+    ),
+    scale=Scale("wrong words per 100"),
     metrics=(f1_metric("mwe_f1", "MWE F1"), f1_metric("token_f1", "token F1")),
-    headline="mwe_f1",
     options=MweOptions,
     read_gold=read_gold,
     read_train=read_train,
     evaluate=evaluate,
-    label_title="category",
     non_causes=("word_length",),
     families=(FAMILY,),
 )

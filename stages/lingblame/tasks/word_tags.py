@@ -7,19 +7,20 @@ from functools import partial
 
 import numpy as np
 
-from lingblame.arrays import Strings, map_distinct, strings
-from lingblame.errors import LingblameError
-from lingblame.features.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
-from lingblame.formats.corpus import NO_HEAD, Corpus, concatenate, universal_feats
+from lingblame.core.corpus import NO_HEAD, Corpus, concatenate, universal_feats
+from lingblame.core.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
+from lingblame.core.items import Evaluation, Note
+from lingblame.core.metric import f1_metric
+from lingblame.core.scale import Scale
+from lingblame.core.task import LenientOptions, Options, Task, Wording
 from lingblame.formats.frames import Frame
 from lingblame.formats.inputs import Input
 from lingblame.formats.treebanks import read_words, with_metadata
-from lingblame.stats.metric import f1_metric
-from lingblame.tasks.evaluation import Evaluation, Note
+from lingblame.support.arrays import Strings, map_distinct, strings
+from lingblame.support.errors import LingblameError
 from lingblame.tasks.matching import read_output
 from lingblame.tasks.tag_conventions import annotated_columns, tag_notes
 from lingblame.tasks.tag_scores import TAG_METRICS, same_tags
-from lingblame.tasks.task import LenientOptions, Options, Task
 
 Kind = Callable[[str, str, str], str]
 """From a word's form, its gold label and a wrong label to the kind of error."""
@@ -34,20 +35,20 @@ def tagging_task(
     families += [TokenFamily("own tags", partial(_own_tags, given), per_output=True)] if given else []
     return Task(
         name=column,
-        title=title,
-        wrong_means=wrong_means,
-        metrics=(*TAG_METRICS, f1_metric("words", "word segmentation F1")),
-        headline=column,
+        wording=Wording(title, wrong_means, label=label_title),
+        scale=Scale(f"100 minus {score} recall"),
+        metrics=(
+            *sorted(TAG_METRICS, key=lambda metric: metric.name != column),
+            f1_metric("words", "word segmentation F1"),
+        ),
         options=LenientOptions,
         read_gold=partial(_read_gold, column),
         read_train=_read_train,
         evaluate=partial(_evaluate, column, kind),
-        label_title=label_title,
         open_labels=column != "upos",
-        loss_title=f"100 minus {score} recall",
         families=tuple(families),
-        has_gold_tags=True,
         several_gold_files=True,
+        tags="gold",
     )
 
 
@@ -84,8 +85,7 @@ def _evaluate(column: str, kind: Kind, gold: Corpus, output: Input, options: Opt
     kinds[judged] = list(map(kind, gold.form[judged], label[judged], predicted[judged]))
     own = {*annotated_columns(system), column}
     return Evaluation(
-        labelled=matched.labelled,
-        wrong=wrong,
+        items=matched.items(kinds),
         counts={name: matched.f1(same[name]) for name in gold.derived(annotated_columns) if name in own}
         | {"words": matched.f1(matched.aligned)},
         label=label,
@@ -95,7 +95,6 @@ def _evaluate(column: str, kind: Kind, gold: Corpus, output: Input, options: Opt
             for name in ("lemma", "upos", "feats")
             if name in own
         },
-        detailed_losses=matched.losses(kinds),
         output_words=matched.output_words,
         notes=(*matched.notes, *tag_notes(matched, [column]), *_notes(gold, system, column)),
     )

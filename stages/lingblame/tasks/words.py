@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from lingblame.arrays import strings
-from lingblame.errors import LingblameError
-from lingblame.formats.corpus import Corpus
-from lingblame.tasks.evaluation import Note
+from lingblame.core.corpus import Corpus
+from lingblame.core.items import Note
+from lingblame.support.arrays import strings
+from lingblame.support.errors import LingblameError
 from lingblame.tasks.matching import Matched, match_words
 
 

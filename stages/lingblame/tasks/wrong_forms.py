@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from lingblame.arrays import Bools, Ints, Strings, map_distinct, strings
-from lingblame.formats.corpus import Corpus
+from lingblame.core.corpus import Corpus
+from lingblame.core.items import Evaluation, Note, OutputWords
+from lingblame.core.task import Annotate
 from lingblame.formats.running_text import letters
-from lingblame.tasks.evaluation import Evaluation, Note, OutputWords
-from lingblame.tasks.task import Annotate
+from lingblame.support.arrays import Bools, Ints, Strings, map_distinct, strings
 
 WRONG_FORM, WRONG_WORD = "wrong form", "wrong word"
 
@@ -62,5 +62,5 @@ def with_analyses(
         f"{words.name}: for {int(undecided.sum()):,} wrong words a lemma is unknown, so wrong forms are "
         "not told from wrong words; give --tagger, or this output as --tagged too"
     )
-    notes = (Note(note),) if 20 * undecided.sum() > evaluation.wrong.sum() else ()
+    notes = (Note(note),) if 20 * undecided.sum() > evaluation.items.wrong.sum() else ()
     return replace(evaluation, predicted=predicted, notes=(*evaluation.notes, *notes))

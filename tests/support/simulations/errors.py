@@ -7,14 +7,12 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from lingblame.analysis.prediction.permutation import strata
-from lingblame.arrays import strings
+from lingblame.core.items import accuracy_counts
 from lingblame.features.families.tags import POS
 from lingblame.features.registry import CONTROL
-from lingblame.seeds import derive_seed
-from lingblame.tasks.evaluation import Losses, accuracy_counts
+from lingblame.support.hashes import derive_seed
 from support.labelled import has, real_gold
-from support.planted_causes import BASELINE, STRENGTH, background, exposures, real_diagnosis
+from support.planted_causes import BASELINE, STRENGTH, background, exposures, real_diagnosis, with_wrong
 
 RICH, POOR, HUNGARIAN = "tr_imst", "af_afribooms", "hu_szeged"
 PLANTED = {RICH: ("U:Case=Gen", "U:Number=Plur"), POOR: ("U:Number=Plur", "LEN=10+")}
@@ -42,8 +40,12 @@ def error_probability(treebank, cause, random):
     word = _forms(treebank)
     causes = {
         "nothing": lambda: np.full(len(gold), 0.25),
-        "len_freq": lambda: by(strata(features, CONTROL)[features.word_type]),
-        "pos": lambda: by(strata(features, (POS,))[features.word_type]),
+        "len_freq": lambda: by(features.strata(*CONTROL)[features.word_type]),
+        "pos": lambda: by(
+            features.strata(
+                POS,
+            )[features.word_type]
+        ),
         "word": lambda: by(word),
         "word, mostly wrong": lambda: 1 - by(word),
         "word, seldom wrong": lambda: by(word) / 8,
@@ -71,11 +73,10 @@ def simulated_output(treebank, wrong):
     """The baseline's output with other wrong words. Its tokens and tags stay, and the errors they force."""
     output = real_diagnosis(treebank).corpus.outputs[BASELINE]
     real = output.evaluation
-    wrong = wrong | (real.losses.forced_by != "")
+    wrong = wrong | (real.items.forced_by != "")
     evaluation = replace(
         real,
-        wrong=wrong & real.labelled,
-        counts={"las": accuracy_counts(output.words, ~wrong, real.losses.items)},
-        detailed_losses=Losses(real.losses.items, strings(["", "wrong"])[wrong * 1], real.losses.forced_by),
+        counts={"las": accuracy_counts(output.words, ~wrong, real.items.in_budget)},
+        items=with_wrong(real.items, wrong),
     )
     return replace(output, evaluation=evaluation)

@@ -2,13 +2,13 @@
 
 import pandas as pd
 
-from lingblame.analysis.prediction.gains import corrected_gains
-from lingblame.analysis.prediction.importance import held_out_importance
-from lingblame.analysis.prediction.permutation import merge_spellings
-from lingblame.analysis.prediction.tokens import full_and_control
-from lingblame.learn.settings import ClassifierSettings
-from lingblame.seeds import derive_seed
+from lingblame.papers.bollmann2021.gains import corrected_gains
+from lingblame.papers.bollmann2021.importance import held_out_importance
+from lingblame.papers.bollmann2021.learn.settings import ClassifierSettings
+from lingblame.papers.bollmann2021.permutation import merge_spellings
+from lingblame.papers.bollmann2021.tokens import full_and_control
 from lingblame.stats.resampling import Resamples
+from lingblame.support.hashes import derive_seed
 from support.labelled import planted_errors, real_gold
 from support.simulations.errors import error_probability, generator
 

@@ -7,11 +7,13 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from lingblame.analysis.encodings.recommendation import GAIN, recommend
 from lingblame.analysis.evaluated import EvaluatedCorpus
 from lingblame.analysis.settings import DiagnosisSettings
 from lingblame.analysis.units import documents, resamples_of
-from lingblame.schemes.names import ALL_ENCODINGS
+from lingblame.core.items import accuracy_counts
+from lingblame.core.task import TOKEN_ACCURACY
+from lingblame.papers.rehbein2017.recommendation import GAIN, recommend
+from lingblame.papers.rehbein2017.schemes.names import ALL_ENCODINGS
 from lingblame.stats.comparison import compare_pairs
 from lingblame.stats.intervals import score_intervals
 from lingblame.stats.rates import rate_intervals
@@ -19,9 +21,7 @@ from lingblame.stats.resampled_scores import ResampledScores
 from lingblame.stats.resampling import Resamples
 from lingblame.stats.seed_groups import compare_groups
 from lingblame.tasks import udp
-from lingblame.tasks.evaluation import accuracy_counts
 from lingblame.tasks.registry import task_named
-from lingblame.tasks.task import TOKEN_ACCURACY
 from support.labelled import real_gold
 from support.samples import input_of
 from support.simulations.errors import POOR, generator
@@ -53,17 +53,20 @@ def _covers_difference(metric, both, chosen, resamples):
 def coverage(treebank, sentences, runs):
     """The test set is the population, and each run samples sentences from it."""
     gold, (first, second) = real_gold(treebank)[0], real_pair(treebank)
-    nouns, right = first.labelled & (gold.upos == "NOUN"), accuracy_counts(gold, ~first.wrong, first.labelled)
+    nouns, right = (
+        first.items.labelled & (gold.upos == "NOUN"),
+        accuracy_counts(gold, ~first.items.wrong, first.items.labelled),
+    )
     outcomes = []
     for run in range(runs):
         chosen = generator("coverage", treebank, sentences, run).integers(gold.sentence_count, size=sentences)
         resamples = Resamples(sentences, 1000, run)
         words = np.concatenate([np.arange(*gold.starts[each : each + 2]) for each in chosen])
         sentence = np.repeat(np.arange(sentences), np.diff(gold.starts)[chosen])
-        low, high = rate_intervals(nouns[words].astype(int), 2, first.wrong[words], sentence)
+        low, high = rate_intervals(nouns[words].astype(int), 2, first.items.wrong[words], sentence)
         outcome = {
             "error rate": _covers(TOKEN_ACCURACY, right[chosen], resamples, TOKEN_ACCURACY.of(right)),
-            "error rate of nouns": low[1] <= first.wrong[nouns].mean() <= high[1],
+            "error rate of nouns": low[1] <= first.items.wrong[nouns].mean() <= high[1],
         }
         for name in ("las", "clas"):
             both = first.counts[name], second.counts[name]

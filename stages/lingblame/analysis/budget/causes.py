@@ -10,13 +10,13 @@ import pandas as pd
 
 from lingblame.analysis.budget.factors import Factor, Level, any_costed, column_factor
 from lingblame.analysis.budget.morphology import differences_factor
-from lingblame.analysis.diagnosis import Diagnosis
+from lingblame.analysis.context import Diagnosis
 from lingblame.analysis.evaluated import EvaluatedCorpus, Output
-from lingblame.arrays import Bools, strings
-from lingblame.conditions import has_feature
+from lingblame.core.family import Cause, WordColumn
 from lingblame.features.families import tags
-from lingblame.features.family import Cause, WordColumn
 from lingblame.features.registry import TYPE_FAMILIES, family_of
+from lingblame.support.arrays import Bools, strings
+from lingblame.support.conditions import has_feature
 
 POS, MORPHOLOGY, FLAGS, OVERLAP, FLOOR = "upos", "morphology", "flags", "overlap", "floor"
 
@@ -28,8 +28,6 @@ _OWN_LINES = {
     "length": (Cause("word_length", "word length"), "subwords"),
     "ambiguity": (Cause("ambiguity", "ambiguity of the form"), "annotation"),
 }
-# In parsing these say little that FEATS do not, and would take a share of the cost of morphology.
-_NOT_FOR_TREES = frozenset({"length", "ambiguity", "edits"})
 
 
 def factors_of(diagnosis: Diagnosis, output: str) -> tuple[Factor, ...]:
@@ -60,7 +58,7 @@ def category_factor(corpus: EvaluatedCorpus, category: str, cause: Cause, counte
 def counted_words(diagnosis: Diagnosis) -> Bools:
     """The words that are an item of any output."""
     outputs = diagnosis.corpus.outputs.values()
-    return np.asarray(np.logical_or.reduce([each.evaluation.losses.items for each in outputs]))
+    return np.asarray(np.logical_or.reduce([each.evaluation.items.in_budget for each in outputs]))
 
 
 class _Factors:
@@ -78,18 +76,18 @@ class _Factors:
 
     def _named(self, output: Output) -> tuple[Factor, ...]:
         if output.column_set not in self._by_set:
-            shared = self._column_factors(output.shared_columns)
+            shared = self._column_factors(output, output.shared_columns)
             self._by_set[output.column_set] = list(filter(self._varies, shared))
         own = {
             name: _against(each, self._varying[name])
             for name, each in output.own_columns.items()
             if name in self._varying
         }
-        columns = [*self._by_set[output.column_set], *self._column_factors(own)]
+        columns = [*self._by_set[output.column_set], *self._column_factors(output, own)]
         given = {factor.cause.name for factor in columns}
         replaced = {cause.name for cause, better in _OWN_LINES.values() if {cause.name, better} & given}
-        losses = output.evaluation.losses
-        titles = dict.fromkeys([OVERLAP, FLOOR, *set(losses.forced_by.tolist()), *losses.extra], "")
+        items = output.evaluation.items
+        titles = dict.fromkeys([OVERLAP, FLOOR, *set(items.forced_by.tolist()), *items.extra], "")
         factors = []
         for factor in [*(each for each in self._of_types if each.cause.name not in replaced), *columns]:
             if factor.cause.name in self._corpus.task.non_causes and factor.cause.title != factor.cause.name:
@@ -104,11 +102,11 @@ class _Factors:
         is_other = np.array([level.role != "reference" for level in factor.levels], dtype=np.bool_)
         return bool(factor.exposed and is_other[factor.level[self._counted[factor.word]]].any())
 
-    def _column_factors(self, columns: Mapping[str, WordColumn]) -> Iterator[Factor]:
+    def _column_factors(self, output: Output, columns: Mapping[str, WordColumn]) -> Iterator[Factor]:
         for name, column in columns.items():
             use, is_control = column.use, column.use.role == "control" and not column.use.cause
             cause = Cause(name, use.title) if is_control else use.cause
-            if cause and (self._corpus.task.has_trees or not cause.trees_only):
+            if cause and (output.evaluation.has_trees or not cause.trees_only):
                 yield column_factor(
                     name, use.title, column.values, cause, self._counted, is_control=is_control
                 )
@@ -118,13 +116,11 @@ class _Factors:
         words, table = corpus.words, corpus.features
         if (words.upos != "_").any():
             yield column_factor(POS, "POS", words.upos, Cause(POS, "POS"), counted, is_control=True)
-        families = [
-            each for each in TYPE_FAMILIES if not (corpus.task.has_trees and each.name in _NOT_FOR_TREES)
-        ]
+        families = [each for each in TYPE_FAMILIES if each.name not in corpus.task.non_causes]
         inflection = [each for each in families if each.role == "morphology" and each.name not in _OWN_LINES]
         features = [name for name in table.names if family_of(name) in inflection]
         counts = dict(zip(table.names, table.counts().tolist(), strict=True))
-        flags = [] if corpus.task.all_feats_are_morphology else sorted(tags.annotators_flags(counts))
+        flags = [] if "flags" in corpus.task.non_causes else sorted(tags.annotators_flags(counts))
         for cause, names in (
             (_MORPHOLOGY, [each for each in features if each not in flags]),
             (_FLAGS, flags),
@@ -145,7 +141,7 @@ def _own_values(corpus: EvaluatedCorpus) -> dict[str, Any]:
     for output in corpus.outputs.values():
         for name, column in output.own_columns.items():
             if column.use.cause or column.use.role == "control":
-                values = column.values[output.evaluation.losses.items]
+                values = column.values[output.evaluation.items.in_budget]
                 counts[name].update(values[pd.notna(values)].tolist())
     return {name: each.most_common(1)[0][0] for name, each in counts.items() if len(each) > 1}
 

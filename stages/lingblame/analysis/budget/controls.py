@@ -8,11 +8,11 @@ from scipy.sparse import csr_array
 from lingblame.analysis.budget.causes import FLAGS, MORPHOLOGY, POS, category_factor, counted_words
 from lingblame.analysis.budget.factors import Factor, column_factor
 from lingblame.analysis.budget.model import FORMS, Model, adjusted
-from lingblame.analysis.diagnosis import Diagnosis, Select
+from lingblame.analysis.context import Diagnosis, Select
 from lingblame.analysis.settings import Hypothesis
-from lingblame.arrays import Bools
-from lingblame.errors import LingblameError
-from lingblame.features.family import Cause, Column
+from lingblame.core.family import Cause, Column
+from lingblame.support.arrays import Bools
+from lingblame.support.errors import LingblameError
 
 _SAME_THING = 0.9
 """A factor that explains this share of the variance of a selection is the selection, by another name."""

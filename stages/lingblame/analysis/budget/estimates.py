@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtr, stdtrit
 
-from lingblame.analysis.diagnosis import Diagnosis
+from lingblame.analysis.context import Diagnosis
 from lingblame.analysis.units import documents, unit_name
-from lingblame.arrays import Floats, Ints
+from lingblame.support.arrays import Floats, Ints
 
 BLOCKS = 30
 """So many runs of sentences stand in for documents where gold marks too few."""
@@ -83,9 +83,9 @@ class Clusters:
     """The sentences and documents of a corpus. Where systems have their own words, segments serve."""
 
     def __init__(self, diagnosis: Diagnosis) -> None:
-        words, task = diagnosis.corpus.words, diagnosis.corpus.task
+        words = diagnosis.corpus.words
         self._of_sentence = np.arange(words.sentence_count)
-        if task.own_words and "segment" in words.metadata:
+        if diagnosis.corpus.has_own_words and "segment" in words.metadata:
             self._of_sentence = pd.factorize(words.metadata["segment"], use_na_sentinel=False)[0]
         self._of_word = self._of_sentence[words.sentence]
         self.count = int(self._of_sentence.max()) + 1

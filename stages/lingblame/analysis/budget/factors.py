@@ -7,9 +7,9 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from lingblame.arrays import Bools, Ints
-from lingblame.conditions import equals, quote_name
-from lingblame.features.family import Cause, Column
+from lingblame.core.family import Cause, Column
+from lingblame.support.arrays import Bools, Ints
+from lingblame.support.conditions import equals, quote_name
 
 MIN_WORDS = 20
 """Smaller levels are pooled."""

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from lingblame import wording
 from lingblame.analysis.budget.causes import FLOOR
 from lingblame.analysis.budget.estimates import Estimate
 from lingblame.analysis.budget.factors import MIN_WORDS
@@ -19,10 +18,11 @@ from lingblame.analysis.budget.lines import (
     unmediated_budget,
 )
 from lingblame.analysis.budget.model import LevelCost, Model, adjusted
-from lingblame.analysis.diagnosis import Diagnosis
-from lingblame.analysis.findings import Finding
-from lingblame.arrays import Bools, Ints
-from lingblame.conditions import all_of
+from lingblame.analysis.context import Diagnosis
+from lingblame.core.findings import Finding
+from lingblame.support import wording
+from lingblame.support.arrays import Bools, Ints
+from lingblame.support.conditions import all_of
 
 ALPHA = 0.05
 _ALPHA_IF_NEGATIVE = 0.01
@@ -35,7 +35,7 @@ _NOTABLE_SHARE = 0.05
 def budget_findings(diagnosis: Diagnosis, output: str) -> Iterator[Finding]:
     """The counted lines, the causes that cost points after Holm's adjustment, and the floor."""
     model, budget = adjusted(diagnosis, output), budget_of(diagnosis, output)
-    p_values, items = budget.p_values("estimated"), diagnosis.corpus.task.items_title
+    p_values, items = budget.p_values("estimated"), diagnosis.corpus.task.scale.items
     of_total = f"of {budget.total.points:.1f} in all"
     unit = unit_note(diagnosis)
     for cause, line in budget.ordered():
@@ -92,7 +92,7 @@ def unit_note(diagnosis: Diagnosis) -> str:
     task = diagnosis.corpus.task
     score = task.metric(task.headline).title
     return (
-        "" if score in task.loss_title else f" These points are {task.loss_title}, and not points of {score}."
+        "" if score in task.scale.loss else f" These points are {task.scale.loss}, and not points of {score}."
     )
 
 
@@ -139,7 +139,7 @@ def _score_note(diagnosis: Diagnosis, subject: str, points: float) -> str:
     """An F1 also counts the system's own words, so it can lie far from the recall that a budget divides."""
     task = diagnosis.corpus.task
     score = task.metric(task.headline).title
-    return f" The {subject} is that of {task.loss_title}; by {score} itself it is {points:z.1f}."
+    return f" The {subject} is that of {task.scale.loss}; by {score} itself it is {points:z.1f}."
 
 
 def _gap_notes(diagnosis: Diagnosis, system: str, other: str, total: float) -> dict[str, str]:
@@ -150,9 +150,9 @@ def _gap_notes(diagnosis: Diagnosis, system: str, other: str, total: float) -> d
         notes["counted"] = _score_note(diagnosis, "gap", by_score)
     models = {name: adjusted(diagnosis, own[0]) for name, own in seeds.items()}
     (fewer, name), (more, _) = sorted((len(each.words) * each.scale, name) for name, each in models.items())
-    if not diagnosis.corpus.task.own_words and fewer < (1 - _NOTABLE_SHARE) * more:
+    if not diagnosis.corpus.has_own_words and fewer < (1 - _NOTABLE_SHARE) * more:
         notes["estimated"] = (
-            f" Since {name} has {1 - fewer / more:.0%} fewer {diagnosis.corpus.task.items_title} that could "
+            f" Since {name} has {1 - fewer / more:.0%} fewer {diagnosis.corpus.task.scale.items} that could "
             "be right, it has fewer to lose to any such cause."
         )
     return notes

@@ -8,9 +8,9 @@ from typing import Any
 from lingblame.analysis.budget.estimates import mean_over_seeds
 from lingblame.analysis.budget.lines import Budget, budget_of
 from lingblame.analysis.budget.model import adjusted
-from lingblame.analysis.diagnosis import Diagnosis
-from lingblame.errors import LingblameError
-from lingblame.schemes.names import ORIGINAL
+from lingblame.analysis.context import Diagnosis
+from lingblame.core.corpus import ORIGINAL
+from lingblame.support.errors import LingblameError
 
 ALL_PAIRS_UP_TO = 6
 

@@ -10,13 +10,13 @@ import pandas as pd
 from lingblame.analysis.budget.causes import FLOOR, OVERLAP
 from lingblame.analysis.budget.estimates import Clusters, Estimate
 from lingblame.analysis.budget.model import Model, adjusted
-from lingblame.analysis.diagnosis import Diagnosis
+from lingblame.analysis.context import Diagnosis
 from lingblame.analysis.evaluated import GOLD_TAGS
-from lingblame.arrays import Bools, Floats
-from lingblame.conditions import all_of, equals
-from lingblame.formats.corpus import Corpus
+from lingblame.core.corpus import Corpus
+from lingblame.core.items import Items
 from lingblame.stats.multiplicity import holm
-from lingblame.tasks.evaluation import Losses
+from lingblame.support.arrays import Bools, Floats
+from lingblame.support.conditions import all_of, equals
 
 Kind = Literal["counted", "estimated", "measured", "overlap", "floor"]
 KINDS: tuple[Kind, ...] = ("counted", "estimated", "overlap", "floor")
@@ -75,24 +75,22 @@ def budget_of(diagnosis: Diagnosis, output: str, without: Collection[str] = ()) 
     """Against the gold of the output's own encoding."""
     model, budgets = adjusted(diagnosis, output, without), diagnosis.shared(_budgets)
     if model not in budgets:
-        words, losses = diagnosis.corpus.words, diagnosis.corpus.outputs[output].evaluation.losses
-        items = _by_sentence(words, losses.items)
-        counted = _counted(words, losses, diagnosis.corpus.task.has_trees)
-        rest = _by_sentence(words, losses.lost & (losses.forced_by == ""))
-        titles = {**_TITLES, **diagnosis.corpus.task.counted_titles}
+        words, items = diagnosis.corpus.words, diagnosis.corpus.outputs[output].evaluation.items
+        sizes = _by_sentence(words, items.in_budget)
+        counted = _counted(words, items, diagnosis.corpus.outputs[output].evaluation.has_trees)
+        rest = _by_sentence(words, items.lost * (items.forced_by == ""))
+        titles = {**_TITLES, **diagnosis.corpus.task.wording.counted}
         lines = {
             cause: Line(
                 "counted",
                 titles.get(cause, cause.replace("_", " ")),
-                replace(
-                    model.clusters.ratio(errors, items), ceiling=np.inf if cause in losses.extra else 100
-                ),
-                where=None if cause in losses.extra else equals("forced_by", cause),
+                replace(model.clusters.ratio(errors, sizes), ceiling=np.inf if cause in items.extra else 100),
+                where=None if cause in items.extra else equals("forced_by", cause),
             )
             for cause, errors in counted.items()
         }
-        lines |= _modelled(model, model.clusters.ratio(rest, items))
-        budgets[model] = Budget(lines, model.clusters.ratio(sum(counted.values(), rest), items))
+        lines |= _modelled(model, model.clusters.ratio(rest, sizes))
+        budgets[model] = Budget(lines, model.clusters.ratio(sum(counted.values(), rest), sizes))
     return budgets[model]
 
 
@@ -109,20 +107,18 @@ def measured_cost(diagnosis: Diagnosis, output: str) -> Estimate | None:
     own, words = diagnosis.corpus.outputs[output], diagnosis.corpus.words
     if GOLD_TAGS not in own.variants:
         return None
-    runs = own.evaluation.losses, own.variants[GOLD_TAGS].losses
+    runs = own.evaluation.items, own.variants[GOLD_TAGS].items
     is_free = (runs[0].forced_by == "") & (runs[1].forced_by == "")
     predicted, gold = (
-        np.sum([*run.extra.values(), _by_sentence(words, run.lost & is_free)], axis=0) for run in runs
+        np.sum([*run.extra.values(), _by_sentence(words, run.lost * is_free)], axis=0) for run in runs
     )
-    return diagnosis.shared(Clusters).ratio(predicted - gold, _by_sentence(words, runs[0].items))
+    return diagnosis.shared(Clusters).ratio(predicted - gold, _by_sentence(words, runs[0].in_budget))
 
 
-def _counted(words: Corpus, losses: Losses, has_trees: bool) -> dict[str, Floats]:
-    causes = {*pd.unique(losses.forced_by[losses.lost]), _SEGMENTATION if has_trees else ""} - {""}
-    forced = {
-        cause: _by_sentence(words, losses.lost & (losses.forced_by == cause)) for cause in sorted(causes)
-    }
-    for kind, errors in losses.extra.items():
+def _counted(words: Corpus, items: Items, has_trees: bool) -> dict[str, Floats]:
+    causes = {*pd.unique(items.forced_by[items.lost > 0]), _SEGMENTATION if has_trees else ""} - {""}
+    forced = {cause: _by_sentence(words, items.lost * (items.forced_by == cause)) for cause in sorted(causes)}
+    for kind, errors in items.extra.items():
         if errors.any():
             forced[kind] = forced.get(kind, 0.0) + errors.astype(np.float64)
     return forced
@@ -160,8 +156,8 @@ def _exposed(model: Model, cause: str) -> str | None:
     return all_of([exposed, MODELLED]) if exposed else None
 
 
-def _by_sentence(words: Corpus, marks: Bools) -> Floats:
-    return np.bincount(words.sentence[marks], minlength=words.sentence_count).astype(np.float64)
+def _by_sentence(words: Corpus, values: Bools | Floats) -> Floats:
+    return np.bincount(words.sentence, values, words.sentence_count).astype(np.float64)
 
 
 def _budgets(_: Diagnosis) -> dict[Model, Budget]:

@@ -13,9 +13,9 @@ from lingblame.analysis.budget.causes import factors_of
 from lingblame.analysis.budget.estimates import MIN_SENTENCES, Clusters, Estimate
 from lingblame.analysis.budget.factors import Factor, Level
 from lingblame.analysis.budget.regression import Fit, Hessian, Problem, fit
-from lingblame.analysis.diagnosis import Diagnosis
-from lingblame.arrays import Bools, Floats, Ints, map_distinct
-from lingblame.features.family import Cause
+from lingblame.analysis.context import Diagnosis
+from lingblame.core.family import Cause
+from lingblame.support.arrays import Bools, Floats, Ints, map_distinct
 
 MIN_ERRORS = 10
 FORMS = "form"
@@ -211,12 +211,12 @@ def adjusted(diagnosis: Diagnosis, output: str, without: Collection[str] = ()) -
     """The budget's model of an output, less the named causes and controls."""
     models = diagnosis.shared(_models)
     if (output, frozenset()) not in models:
-        losses = diagnosis.corpus.outputs[output].evaluation.losses
-        words = np.flatnonzero(losses.items & (losses.forced_by == ""))
-        scale = 100 / max(int(losses.items.sum()), 1)
+        items = diagnosis.corpus.outputs[output].evaluation.items
+        words = np.flatnonzero(items.in_budget & (items.forced_by == ""))
+        scale = 100 / max(int(items.in_budget.sum()), 1)
         shared = diagnosis.shared(_forms), diagnosis.shared(Clusters)
         models[output, frozenset()] = Model(
-            factors_of(diagnosis, output), words, losses.lost[words], scale, *shared
+            factors_of(diagnosis, output), words, items.lost[words] > 0, scale, *shared
         )
     whole = models[output, frozenset()]
     key = output, frozenset(without) & {FORMS, *(factor.cause.name for factor in whole.factors)}

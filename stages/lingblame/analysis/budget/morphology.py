@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from lingblame.analysis.budget.factors import MIN_WORDS, Factor, Level
-from lingblame.arrays import Bools, Ints
-from lingblame.conditions import all_of, equals, has_feature, quote_text
-from lingblame.features.family import Cause
+from lingblame.core.corpus import Corpus
+from lingblame.core.family import Cause
 from lingblame.features.registry import family_of
 from lingblame.features.table import FeatureTable, category_of
-from lingblame.formats.corpus import Corpus
+from lingblame.support.arrays import Bools, Ints
+from lingblame.support.conditions import all_of, equals, has_feature, quote_text
 
 _COLUMNS = frozenset({"feats", "features"})
 

@@ -13,8 +13,8 @@ from scipy.linalg import cho_factor, cho_solve
 from scipy.sparse import csc_array, csr_array
 from scipy.special import expit
 
-from lingblame.arrays import Floats, Ints
-from lingblame.compiling import njit
+from lingblame.support.arrays import Floats, Ints
+from lingblame.support.compiling import njit
 
 Indices = NDArray[np.uint32]
 

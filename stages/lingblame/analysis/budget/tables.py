@@ -8,11 +8,11 @@ from lingblame.analysis.budget.gaps import default_pairs, gap_rows
 from lingblame.analysis.budget.lines import MODELLED, Line, budget_of, measured_cost, unmediated_budget
 from lingblame.analysis.budget.losses import loss_rows
 from lingblame.analysis.budget.model import adjusted
-from lingblame.analysis.diagnosis import Diagnosis
-from lingblame.analysis.findings import Finding, findings_table
-from lingblame.conditions import all_of
+from lingblame.analysis.context import Diagnosis
+from lingblame.core.findings import Finding, findings_table
 from lingblame.features.families.own_tags import TAGS
-from lingblame.tables import Tables
+from lingblame.support.conditions import all_of
+from lingblame.support.tables import Tables
 
 
 def analyse(diagnosis: Diagnosis) -> Tables:
@@ -39,7 +39,7 @@ def analyse(diagnosis: Diagnosis) -> Tables:
 
 def _total(diagnosis: Diagnosis, output: str) -> dict[str, Any]:
     return {
-        "items": int(diagnosis.corpus.outputs[output].evaluation.losses.items.sum()),
+        "items": int(diagnosis.corpus.outputs[output].evaluation.items.in_budget.sum()),
         "total": budget_of(diagnosis, output).total.points,
         "reason": adjusted(diagnosis, output).reason,
     }
@@ -85,7 +85,7 @@ def _notes(diagnosis: Diagnosis) -> Iterator[dict[str, Any]]:
     corpus = diagnosis.corpus
     given = [output.columns for output in corpus.outputs.values() if output.parser is None]
     trained = "what was unseen in training" if "rarity" in corpus.task.non_causes else "rarity"
-    trained += " and annotation" if corpus.task.has_trees else ""
+    trained += " and annotation" if any(each.evaluation.has_trees for each in corpus.outputs.values()) else ""
     wants = {
         f"{trained}, which --train (in params.yaml, train) adds": "seen",
         "subwords, which --tokenizer (in params.yaml, tokenizer) adds": "subwords",
@@ -96,6 +96,6 @@ def _notes(diagnosis: Diagnosis) -> Iterator[dict[str, Any]]:
     for name, output in corpus.outputs.items():
         if reason := adjusted(diagnosis, name).reason:
             notes.append((name, f"the error budget estimates no cause: {reason}"))
-        elif corpus.task.has_trees and (corpus.words.upos != "_").any() and TAGS not in output.columns:
+        elif output.evaluation.has_trees and (corpus.words.upos != "_").any() and TAGS not in output.columns:
             notes.append((name, "the error budget leaves out tags, since the output has no UPOS of its own"))
     return ({"system": system, "note": note, "undermines": False} for system, note in notes)

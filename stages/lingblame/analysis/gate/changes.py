@@ -14,17 +14,17 @@ from lingblame.analysis.gate.pairs import Side, own_segments
 from lingblame.analysis.slices.echoes import without_echoes
 from lingblame.analysis.slices.space import searched
 from lingblame.analysis.units import resampling_units
-from lingblame.arrays import Bools, Floats, Ints
-from lingblame.errors import LingblameError
-from lingblame.seeds import derive_seed
+from lingblame.core.metric import Counts
 from lingblame.stats.clustered_tests import Outcome
 from lingblame.stats.comparison import compare_pairs
-from lingblame.stats.metric import Counts
 from lingblame.stats.nested_tests import against_all
 from lingblame.stats.resampled_scores import ResampledScores
 from lingblame.stats.resampling import ALPHA, Resamples
 from lingblame.stats.seed_groups import compare_groups
 from lingblame.stats.swap_tests import effective_tests, paired_sums
+from lingblame.support.arrays import Bools, Floats, Ints
+from lingblame.support.errors import LingblameError
+from lingblame.support.hashes import derive_seed
 
 # How the gate's false alarms are divided; slices go by their terms. An absent part's share goes to the rest.
 _SHARES = {"score": 0.2, "hypotheses": 0.2, 1: 0.3, 2: 0.35, 3: 0.15}
@@ -56,7 +56,7 @@ def changes(new: Side, old: Side, max_drop: float, systems: int = 1) -> list[Cha
 
     Among all of them, chance alone makes any a regression at most one time in twenty.
     """
-    if new.version.corpus.task.own_words:
+    if new.version.corpus.has_own_words:
         return [_score(new, old, max_drop, 1 / systems)]
     hypotheses = {**old.version.hypotheses, **new.version.hypotheses}
     parts = [
@@ -74,7 +74,7 @@ def changes(new: Side, old: Side, max_drop: float, systems: int = 1) -> list[Cha
 
 def error_shares(side: Side) -> Floats:
     """Shape (seeds, words): 1 where a word is wrong, or lost because it was tokenised otherwise."""
-    return np.array([each.wrong | each.losses.lost for each in side.runs], dtype=np.float64)
+    return np.array([np.fmax(each.items.loss, each.items.lost) for each in side.runs], dtype=np.float64)
 
 
 def _score(new: Side, old: Side, max_drop: float, share: float) -> Change:
@@ -102,14 +102,14 @@ def _counts(side: Side) -> list[Counts]:
     """For each seed. Where each system has words of its own, the rows are the segments, sorted by name."""
     corpus = side.version.corpus
     counts = [corpus.counts(each)[corpus.task.headline] for each in side.runs]
-    if not corpus.task.own_words:
+    if not corpus.has_own_words:
         return counts
     return [pd.DataFrame(each).groupby(own_segments(side)).sum().to_numpy() for each in counts]
 
 
 def _units(side: Side) -> Ints | None:
     units = resampling_units(side.version.corpus)
-    if units is None or not side.version.corpus.task.own_words:
+    if units is None or not side.version.corpus.has_own_words:
         return units
     return pd.factorize(pd.Series(units).groupby(own_segments(side)).first())[0]
 
@@ -128,7 +128,9 @@ def _change(
 
 
 def _hypothesis(new: Side, old: Side, name: str, where: str, max_drop: float, share: float) -> Change:
-    judged = np.logical_and.reduce([each.labelled | each.losses.items for each in (*new.runs, *old.runs)])
+    judged = np.logical_and.reduce(
+        [each.items.labelled | each.items.in_budget for each in (*new.runs, *old.runs)]
+    )
     marks, worse = _selected(new, old, name, where), _difference(new, old, judged)
     worse = replace(worse, clusters=replace(worse.clusters, pattern=marks.astype(np.int64), patterns=2))
     (total,), (deviation,) = paired_sums(worse, csr_array([[0.0, 1.0]]))

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from lingblame.analysis.diagnosis import Select
+from lingblame.analysis.context import Select
 from lingblame.analysis.evaluated import EvaluatedCorpus, Seeds
 from lingblame.analysis.slices.space import SliceSpace
-from lingblame.arrays import Strings
-from lingblame.errors import LingblameError
-from lingblame.tasks.evaluation import Evaluation
+from lingblame.core.items import Evaluation
+from lingblame.support.arrays import Strings
+from lingblame.support.errors import LingblameError
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +70,7 @@ def own_segments(side: Side) -> Strings:
     """For a task with `own_words`: the segment of each sentence, and None where another system wrote it."""
     words = side.version.corpus.words
     segments = words.metadata["segment"].copy()
-    segments[words.metadata["system"] != side.system] = None
+    segments[words.written_by != side.system] = None
     return segments
 
 
@@ -81,7 +81,7 @@ def _difference(new: Side, old: Side) -> str | None:
     for key in sorted((new.version.options.keys() & old.version.options.keys()) - {"lenient"}):
         if (value := new.version.options[key]) != (earlier := old.version.options[key]):
             return f"the option {key} is {value!r} in the new one and {earlier!r} in the old"
-    if ours.task.own_words or theirs.task.own_words:
+    if ours.has_own_words or theirs.has_own_words:
         return _other_segments(new, old)
     words, before = ours.words, theirs.words
     if not np.array_equal(words.starts, before.starts):
@@ -89,10 +89,10 @@ def _difference(new: Side, old: Side) -> str | None:
         return (
             "the sentences have other lengths" if one == other else f"the new one has {one}, the old {other}"
         )
-    names = ["form", "head", "relation", *(["lemma", "upos", "feats"] if ours.task.has_gold_tags else [])]
+    names = ["form", "head", "relation", *(["lemma", "upos", "feats"] if ours.task.tags == "gold" else [])]
     columns = {name: (getattr(words, name), getattr(before, name)) for name in names}
     if new.runs[0].label is not None and old.runs[0].label is not None:
-        columns[ours.task.label_title + " as it is judged"] = new.runs[0].label, old.runs[0].label
+        columns[ours.task.wording.label + " as it is judged"] = new.runs[0].label, old.runs[0].label
     for name, (values, earlier) in columns.items():
         for word in np.flatnonzero(values != earlier)[:1].tolist():
             return (
@@ -107,7 +107,7 @@ def _other_segments(new: Side, old: Side) -> str | None:
     found = []
     for side in (new, old):
         metadata = side.version.corpus.words.metadata
-        if not {"segment", "system"} <= metadata.keys():
+        if "segment" not in metadata or not side.version.corpus.has_own_words:
             return "the systems have words of their own, and no segments pair them with the other version's"
         segments = own_segments(side)
         pairs = zip(segments.tolist(), metadata.get("source", segments).tolist(), strict=True)

@@ -8,11 +8,11 @@ import numpy as np
 
 from lingblame.analysis.gate.changes import Change, error_shares
 from lingblame.analysis.gate.pairs import Side
-from lingblame.arrays import Bools
-from lingblame.formats.corpus import Corpus
+from lingblame.core.corpus import Corpus
+from lingblame.core.items import Evaluation
 from lingblame.stats.resampling import ALPHA
-from lingblame.tasks.evaluation import Evaluation
-from lingblame.wording import counted, p_clause
+from lingblame.support.arrays import Bools
+from lingblame.support.wording import counted, p_clause
 
 _MOST_SLICES = 10
 _EXAMPLES = 3
@@ -25,7 +25,7 @@ def verdict_lines(new: Side, old: Side, changes: Sequence[Change]) -> Iterator[s
     hidden = [each for each in changes if each.kind == "slice"][_MOST_SLICES:]
     for change in changes[: len(changes) - len(hidden)]:
         yield f"  {'REGRESSION' if change.is_regression else 'ok':<10}  {_statement(change)}"
-        if change.is_regression and not new.version.corpus.task.own_words:
+        if change.is_regression and not new.version.corpus.has_own_words:
             details = [
                 *([f"where: {change.where}"] if change.where else []),
                 *_examples(new, old, change.words),
@@ -33,7 +33,7 @@ def verdict_lines(new: Side, old: Side, changes: Sequence[Change]) -> Iterator[s
             yield from (" " * 14 + line for line in details)
     if hidden:
         yield f"  REGRESSION  and {counted(len(hidden), 'further slice')}"
-    if new.version.corpus.task.own_words:
+    if new.version.corpus.has_own_words:
         yield "  The versions have different words, so only their scores are compared."
     else:
         yield from _on_forced_errors(new, old)
@@ -42,7 +42,7 @@ def verdict_lines(new: Side, old: Side, changes: Sequence[Change]) -> Iterator[s
 def _on_forced_errors(new: Side, old: Side) -> Iterator[str]:
     """No slice holds them, so a worse tokeniser could pass unseen where better parsing makes up for it."""
     after, before = (
-        Counter(cause for each in side.runs for cause in each.losses.forced_by[each.losses.lost].tolist())
+        Counter(cause for each in side.runs for cause in each.items.forced_by[each.items.lost > 0].tolist())
         for side in (new, old)
     )
     for cause in sorted(after.keys() - {""}):
@@ -102,7 +102,7 @@ def _answer(gold: Corpus, evaluation: Evaluation, word: int) -> str:
             return f"{label} of another word" if head else label
         return f"{label} of {gold.form[gold.starts[gold.sentence[word]] + head - 1]} (word {head})"
 
-    predicted, kind = evaluation.predicted, str(evaluation.losses.kind[word])
+    predicted, kind = evaluation.predicted, str(evaluation.items.kind[word])
     if evaluation.label is None or "label" not in predicted or predicted["label"][word] is None:
         return kind
     right, given = evaluation.label[word], predicted["label"][word]

@@ -15,11 +15,11 @@ from scipy.special import expit, stdtrit
 from lingblame.analysis.budget.causes import FLAGS, MORPHOLOGY, POS
 from lingblame.analysis.budget.factors import Factor
 from lingblame.analysis.slices.space import SliceSpace
-from lingblame.arrays import Floats, Ints
 from lingblame.stats.clustered_tests import Outcome
 from lingblame.stats.kernels import weighted_gram
 from lingblame.stats.nested_tests import NestedSets
 from lingblame.stats.resampling import ALPHA, ratio
+from lingblame.support.arrays import Floats, Ints
 
 _PRIOR_PRECISION = 1 / 4
 _TOLERANCE = 0.01

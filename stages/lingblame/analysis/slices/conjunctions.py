@@ -11,7 +11,7 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from lingblame.analysis.slices.terms import MIN_TOKENS, Term, TermTable
-from lingblame.arrays import Bools, Floats, Ints
+from lingblame.support.arrays import Bools, Floats, Ints
 
 # A slice must leave this many tokens of each parent outside, or there is nothing to compare it with.
 MIN_OUTSIDE = 10

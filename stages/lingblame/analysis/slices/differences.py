@@ -8,9 +8,9 @@ import pandas as pd
 
 from lingblame.analysis.slices.search import discover
 from lingblame.analysis.slices.space import SliceSpace, searched
+from lingblame.core.items import Evaluation
 from lingblame.stats.clustered_tests import Outcome
-from lingblame.tables import frame_of
-from lingblame.tasks.evaluation import Evaluation
+from lingblame.support.tables import frame_of
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ def differing_slices(
     Each side is one output, or the seeds of one system. A word takes part if it is `searched` in all.
     """
     labelled = np.logical_and.reduce([searched(each) for each in (*system, *baseline)])
-    runs = [np.array([each.wrong for each in side], dtype=np.float64) for side in (system, baseline)]
+    runs = [np.array([each.items.wrong for each in side], dtype=np.float64) for side in (system, baseline)]
     own, other = (Outcome(side.mean(axis=0), labelled, space.clusters) for side in runs)
     worse = Outcome(own.value - other.value, labelled, space.clusters, runs)
     found = discover(space.slices, worse, is_difference=True).distinct(space.slices, worse)
@@ -60,7 +60,7 @@ def differing_slices(
                 q_value=found.q_value[place],
                 description=space.description(index),
                 where=space.where(index),
-                cost=100 * tokens * (difference - elsewhere) / system[0].losses.items.sum(),
+                cost=100 * tokens * (difference - elsewhere) / system[0].items.in_budget.sum(),
             )
         )
     return frame_of(DifferingSlice, rows)

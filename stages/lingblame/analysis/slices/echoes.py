@@ -4,9 +4,9 @@ import numpy as np
 from scipy.special import ndtri
 
 from lingblame.analysis.slices.conjunctions import Conjunctions
-from lingblame.arrays import Bools, Floats, Ints
 from lingblame.stats.clustered_tests import NO_VARIANCE, Outcome
 from lingblame.stats.resampling import ratio
+from lingblame.support.arrays import Bools, Floats, Ints
 
 
 def without_echoes(

@@ -11,11 +11,11 @@ from lingblame.analysis.slices.adjustment import Adjustment
 from lingblame.analysis.slices.conjunctions import MIN_OUTSIDE
 from lingblame.analysis.slices.search import confirm, discover
 from lingblame.analysis.slices.space import SliceSpace, searched_conditions
-from lingblame.arrays import Bools, Ints
+from lingblame.core.items import Evaluation
 from lingblame.stats.clustered_tests import Outcome
 from lingblame.stats.rates import rate_intervals
 from lingblame.stats.resampling import ratio
-from lingblame.tasks.evaluation import Evaluation
+from lingblame.support.arrays import Bools, Ints
 
 
 @dataclass(frozen=True)
@@ -65,9 +65,9 @@ def error_slices(
     excess, margin = adjustment.excess_errors(index)
     inside = [np.flatnonzero(space.words_in(each) & errors.labelled) for each in index.tolist()]
     words, group = np.concatenate(inside), np.repeat(np.arange(len(index)), list(map(len, inside)))
-    low, high = rate_intervals(group, len(index), evaluation.wrong[words], space.unit[words])
+    low, high = rate_intervals(group, len(index), evaluation.items.wrong[words], space.unit[words])
     scale, scope, overall = (
-        100 / evaluation.losses.items.sum(),
+        100 / evaluation.items.in_budget.sum(),
         searched_conditions(evaluation),
         errors.mean(),
     )
@@ -75,7 +75,7 @@ def error_slices(
     adjusted = dict(zip(confirmed.index.tolist(), confirmed.q_value, strict=True))
     rows = {}
     for place, (each, own) in enumerate(zip(index.tolist(), inside, strict=True)):
-        wrong, survives = int(evaluation.wrong[own].sum()), place < len(survivors)
+        wrong, survives = int(evaluation.items.wrong[own].sum()), place < len(survivors)
         word, share = top_word(errors, own)
         over_peers, p_value = _excess_over_peers(space, errors, slices.members(each))
         rows[each] = ErrorSlice(

@@ -7,15 +7,15 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
-from lingblame.analysis.findings import Finding
 from lingblame.analysis.slices.errors import ErrorSlice
 from lingblame.analysis.slices.phrases import capitalised
 from lingblame.analysis.slices.space import SliceSpace
-from lingblame.arrays import Bools
+from lingblame.core.findings import Finding
+from lingblame.core.items import Evaluation
 from lingblame.stats.clustered_tests import Outcome
 from lingblame.stats.resampling import ALPHA
-from lingblame.tasks.evaluation import Evaluation
-from lingblame.wording import count, counted, interval, listed, p_clause, percent, points
+from lingblame.support.arrays import Bools
+from lingblame.support.wording import count, counted, interval, listed, p_clause, percent, points
 
 _MOST_DIFFERENCES = 2
 _COMMON_MISTAKE_SHARE = 0.15
@@ -31,7 +31,7 @@ def slice_findings(
             continue
         inside = space.words_in(index) & among
         rate, parent = max(
-            (float(evaluation.wrong[space.words_in(each) & among & ~inside].mean()), each)
+            (float(evaluation.items.wrong[space.words_in(each) & among & ~inside].mean()), each)
             for each in _comparable_parents(space, index)
         )
         doubt = (
@@ -117,7 +117,7 @@ def _reversal(space: SliceSpace, errors: Outcome, index: int) -> str:
 
 def _mistakes(evaluation: Evaluation, words: Bools) -> str:
     """The commonest wrong answer on words of one gold label, and the next if it is common too."""
-    wrong = words & evaluation.wrong
+    wrong = words & evaluation.items.wrong
     gold = None if evaluation.label is None else evaluation.label[wrong][0]
     answers = Counter(evaluation.predicted["label"][wrong].tolist()).most_common(2)
     parts = []

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from lingblame.analysis.slices.terms import Term
 from lingblame.features.families.tags import POS
-from lingblame.wording import listed
+from lingblame.support.wording import listed
 
 _NOUNS = {
     f"{POS}={tag}": noun

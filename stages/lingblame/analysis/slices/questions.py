@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 
 from lingblame.analysis.budget.causes import factors_of
-from lingblame.analysis.diagnosis import Diagnosis
-from lingblame.analysis.findings import Finding, findings_table
+from lingblame.analysis.context import Diagnosis
 from lingblame.analysis.slices.differences import differing_slices
 from lingblame.analysis.slices.errors import error_slices
 from lingblame.analysis.slices.findings import difference_findings, slice_findings
 from lingblame.analysis.slices.single_words import word_slices
 from lingblame.analysis.slices.space import SliceSpace, corpus_space
-from lingblame.schemes.names import ORIGINAL
-from lingblame.tables import Tables, merge_tables, stack
+from lingblame.core.corpus import ORIGINAL
+from lingblame.core.findings import Finding, findings_table
+from lingblame.support.tables import Tables, merge_tables, stack
 
 _MOST_RIVALS = 2
 """Only the systems next to the best get findings on where they differ from it."""
@@ -43,7 +43,7 @@ def _of_outputs(diagnosis: Diagnosis, encoding: str) -> Tables:
 def _against_best(diagnosis: Diagnosis) -> Tables:
     """For each system in the original encoding. Where each has words of its own, none can be paired."""
     corpus, best = diagnosis.corpus, diagnosis.best
-    if best is None or corpus.task.own_words:
+    if best is None or corpus.has_own_words:
         return {}
     systems = diagnosis.systems_with(corpus.task.headline)
     baseline = [corpus.comparable[seed] for seed in systems[best]]

@@ -9,11 +9,11 @@ from scipy.special import ndtr
 from lingblame.analysis.slices.conjunctions import EVERYTHING, MAX_TERMS, Conjunctions
 from lingblame.analysis.slices.echoes import without_echoes
 from lingblame.analysis.slices.terms import MIN_TOKENS
-from lingblame.arrays import Floats, Ints
 from lingblame.stats.clustered_tests import Outcome
 from lingblame.stats.multiplicity import q_values
 from lingblame.stats.nested_tests import NestedSets, model_z
 from lingblame.stats.resampling import ALPHA
+from lingblame.support.arrays import Floats, Ints
 
 # However few the tests against parents are, a larger p-value than this gets no relief.
 _MOST_AGAINST_PARENT = 0.01

@@ -7,12 +7,12 @@ from scipy.special import ndtr
 
 from lingblame.analysis.slices.errors import top_word
 from lingblame.analysis.slices.space import SliceSpace, searched_conditions
-from lingblame.arrays import Strings
-from lingblame.conditions import quote_text
+from lingblame.core.items import Evaluation
 from lingblame.stats.multiplicity import q_values
 from lingblame.stats.nested_tests import against_all
 from lingblame.stats.resampling import ALPHA
-from lingblame.tasks.evaluation import Evaluation
+from lingblame.support.arrays import Strings
+from lingblame.support.conditions import quote_text
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ def word_slices(space: SliceSpace, evaluation: Evaluation, form: Strings) -> lis
             ndtr(-replace(errors, labelled=errors.labelled & ~is_word).above_rest(slices.members(index)))
             > ALPHA
         ):
-            wrong, is_own = evaluation.wrong[inside], is_word[inside]
+            wrong, is_own = evaluation.items.wrong[inside], is_word[inside]
             spellings = ", ".join(map(quote_text, sorted(set(form[inside[is_own]].tolist()))))
             rows.append(
                 WordSlice(

@@ -5,20 +5,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lingblame.analysis.diagnosis import Diagnosis
+from lingblame.analysis.context import Diagnosis
 from lingblame.analysis.evaluated import EvaluatedCorpus
-from lingblame.analysis.prediction.permutation import strata
 from lingblame.analysis.slices.conjunctions import Conjunctions
 from lingblame.analysis.slices.phrases import described
 from lingblame.analysis.slices.terms import terms_of
 from lingblame.analysis.units import documents, unit_of_words
-from lingblame.arrays import Bools, Ints
-from lingblame.conditions import LABELLED, all_of
+from lingblame.core.corpus import ORIGINAL
+from lingblame.core.items import Evaluation
 from lingblame.features.families.tags import POS
 from lingblame.features.registry import CONTROL
-from lingblame.schemes.names import ORIGINAL
 from lingblame.stats.clustered_tests import Clusters, Outcome
-from lingblame.tasks.evaluation import Evaluation
+from lingblame.support.arrays import Bools, Ints
+from lingblame.support.conditions import LABELLED, all_of
 
 
 @dataclass(frozen=True)
@@ -39,11 +38,11 @@ class SliceSpace:
         of_words = None if document is None else document[gold.sentence]
         clusters = Clusters.of(gold.sentence, gold.form, table.pattern, of_words)
         peers = np.zeros(clusters.patterns, dtype=np.int64)
-        peers[table.pattern] = strata(features, (POS, *CONTROL))[features.word_type]
+        peers[table.pattern] = features.strata(POS, *CONTROL)[features.word_type]
         return cls(Conjunctions.of(table), clusters, peers, unit_of_words(corpus))
 
     def errors_of(self, evaluation: Evaluation) -> Outcome:
-        wrong = evaluation.wrong.astype(np.float64)
+        wrong = evaluation.items.wrong.astype(np.float64)
         return Outcome(wrong, searched(evaluation), self.clusters, expected=np.zeros(len(wrong)))
 
     def words_in(self, index: int) -> Bools:
@@ -63,16 +62,16 @@ def corpus_space(diagnosis: Diagnosis) -> SliceSpace:
 
 def searched(evaluation: Evaluation) -> Bools:
     """The words that slices hold: those that are judged, count in the score, and had a way to be right."""
-    losses = evaluation.losses
-    return np.asarray(evaluation.labelled & losses.items & (losses.forced_by == ""))
+    items = evaluation.items
+    return np.asarray(evaluation.items.labelled & items.in_budget & (items.forced_by == ""))
 
 
 def searched_conditions(evaluation: Evaluation) -> list[str]:
     """`searched` on the view `words`, without the conditions that exclude nothing."""
-    labelled, losses = evaluation.labelled, evaluation.losses
+    labelled, items = evaluation.items.labelled, evaluation.items
     excluded = {
         LABELLED: ~labelled,
-        "in_budget": labelled & ~losses.items,
-        "forced_by IS NULL": labelled & (losses.forced_by != ""),
+        "in_budget": labelled & ~items.in_budget,
+        "forced_by IS NULL": labelled & (items.forced_by != ""),
     }
     return [condition for condition, words in excluded.items() if words.any()]

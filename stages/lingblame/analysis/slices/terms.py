@@ -9,13 +9,12 @@ import pandas as pd
 
 from lingblame.analysis.evaluated import EvaluatedCorpus, Output
 from lingblame.analysis.groupings import MAX_LABELS, MAX_VALUES, closed_labels, label_dimension
-from lingblame.arrays import Bools, Ints, Strings
-from lingblame.conditions import equals, has_feature
+from lingblame.core.family import Column, ColumnUse
 from lingblame.features.families import tags
-from lingblame.features.family import Column, ColumnUse
 from lingblame.features.registry import CONTROL, family_of
 from lingblame.features.table import FeatureTable, category_of
-from lingblame.learn.dataset import distinct_patterns, pack
+from lingblame.support.arrays import Bools, Ints, Strings, distinct_patterns, pack_bits
+from lingblame.support.conditions import equals, has_feature
 
 MIN_TOKENS = 20
 _LABEL_NAMES = {"relation": "REL", "label": "LABEL"}
@@ -50,7 +49,7 @@ def terms_of(corpus: EvaluatedCorpus, outputs: Sequence[Output]) -> TermTable:
     label = _labels(corpus, outputs)
     is_pos_judged = label is not None and bool((label == first.words.upos).all())
     counts = dict(zip(features.names, features.counts().tolist(), strict=True))
-    flags = frozenset() if task.all_feats_are_morphology else tags.annotators_flags(counts)
+    flags = frozenset() if "flags" in task.non_causes else tags.annotators_flags(counts)
     common = [index for index, size in enumerate(counts.values()) if size >= MIN_TOKENS]
     terms = [_feature_term(features.names[index], flags, is_pos_judged) for index in common]
     blocks = [_type_block(features, common)]
@@ -61,7 +60,7 @@ def terms_of(corpus: EvaluatedCorpus, outputs: Sequence[Output]) -> TermTable:
     ]
     if label is not None and not is_pos_judged:
         name = _LABEL_NAMES[label_dimension(first)]
-        columns.insert(0, ("label", name, ColumnUse(f"gold {task.label_title}"), label, MAX_LABELS))
+        columns.insert(0, ("label", name, ColumnUse(f"gold {task.wording.label}"), label, MAX_LABELS))
     for column, name, use, values, most in columns:
         code, known = _commonest(values, most)
         terms += _value_terms(column, name, use, known)
@@ -92,7 +91,7 @@ def _feature_term(feature: str, flags: frozenset[str], is_pos_judged: bool) -> T
 
 def _type_block(features: FeatureTable, columns: list[int]) -> tuple[Bools, Ints]:
     matrix = features.matrix[:, columns]
-    example, row = distinct_patterns(pack(matrix))
+    example, row = distinct_patterns(pack_bits(matrix))
     return matrix[example], row[features.word_type]
 
 

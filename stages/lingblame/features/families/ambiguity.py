@@ -1,6 +1,6 @@
 """How many parts of speech, lemmas and analyses a lexicon knows for a form."""
 
-from lingblame.features.family import TypeFamily, WordType
+from lingblame.core.family import TypeFamily, WordType
 from lingblame.features.vocabulary import Vocabulary
 
 _WORDING = {

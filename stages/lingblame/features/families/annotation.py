@@ -6,11 +6,11 @@ from operator import attrgetter
 import numpy as np
 import pandas as pd
 
-from lingblame.arrays import Floats, Ints, strings
+from lingblame.core.corpus import Corpus
+from lingblame.core.family import Cause, Column, ColumnUse, Context, TokenFamily, WordColumn
 from lingblame.features.families.heads import feature_values, head_pos
-from lingblame.features.family import Cause, Column, ColumnUse, Context, TokenFamily, WordColumn
-from lingblame.formats.corpus import Corpus
 from lingblame.formats.relations import has_ud_relations
+from lingblame.support.arrays import Floats, Ints, strings
 
 SHARE_BINS = (0, 2, 10, 30)
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from lingblame.arrays import strings
-from lingblame.features.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
+from lingblame.core.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
 from lingblame.formats.arc_shapes import depth_and_projectivity
+from lingblame.support.arrays import strings
 
 _DIRECTIONS = strings(["root", "head-initial", "head-final"])
 _PROJECTIVITY = ("projective", "non-projective")

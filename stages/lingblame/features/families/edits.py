@@ -4,9 +4,9 @@ import re
 
 import edlib
 
-from lingblame.errors import LingblameError
-from lingblame.features.family import TypeFamily, WordType
+from lingblame.core.family import TypeFamily, WordType
 from lingblame.features.vocabulary import Vocabulary
+from lingblame.support.errors import LingblameError
 
 _WORDING = {
     "EDIT=PRE": "a beginning unlike the lemma’s",

@@ -4,10 +4,10 @@ from collections import defaultdict
 
 import numpy as np
 
-from lingblame.arrays import Strings, strings
-from lingblame.features.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
-from lingblame.formats.corpus import Corpus
+from lingblame.core.corpus import Corpus
+from lingblame.core.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
 from lingblame.formats.entities import Entities, entities_of
+from lingblame.support.arrays import Strings, strings
 
 _LENGTH = Cause(
     "entity_length",

@@ -1,6 +1,6 @@
 """FREQ: how common a form is in the reference treebanks."""
 
-from lingblame.features.family import TypeFamily, WordType
+from lingblame.core.family import TypeFamily, WordType
 from lingblame.features.vocabulary import Vocabulary
 
 _WORDING = {

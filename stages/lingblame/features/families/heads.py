@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from lingblame.arrays import Strings, map_distinct, strings
-from lingblame.features.family import ColumnUse, Context, TokenFamily, WordColumn
-from lingblame.formats.corpus import Corpus, split_feats
+from lingblame.core.corpus import Corpus, split_feats
+from lingblame.core.family import ColumnUse, Context, TokenFamily, WordColumn
+from lingblame.support.arrays import Strings, map_distinct, strings
 
 ROOT = "ROOT"
 _AGREEING = ("Case", "Gender", "Number", "Person")

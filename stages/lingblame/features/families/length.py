@@ -1,8 +1,8 @@
 """LEN: the length of a form."""
 
-from lingblame.features.family import TypeFamily, WordType
+from lingblame.core.corpus import SPACES
+from lingblame.core.family import TypeFamily, WordType
 from lingblame.features.vocabulary import Vocabulary
-from lingblame.formats.corpus import SPACES
 
 _WORDING = {
     "LEN=1-3": "1 to 3 characters",

@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 
-from lingblame.features.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
+from lingblame.core.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
 
 MAX_KEYS = 32
 _MAX_LEVELS = 12

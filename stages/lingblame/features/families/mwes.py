@@ -5,10 +5,10 @@ These are the phenomena by which PARSEME 1.1 divides its results (Ramisch et al.
 
 import numpy as np
 
-from lingblame.arrays import strings
-from lingblame.features.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
-from lingblame.formats.corpus import Corpus
+from lingblame.core.corpus import Corpus
+from lingblame.core.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
 from lingblame.formats.cupt import Mwe, mwes_by_sentence
+from lingblame.support.arrays import strings
 
 _GAP = Cause(
     "mwe_gap",

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from lingblame.arrays import Bools, Strings, map_distinct, strings
-from lingblame.features.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
-from lingblame.formats.corpus import Corpus, universal_feats
+from lingblame.core.corpus import Corpus, universal_feats
+from lingblame.core.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
+from lingblame.support.arrays import Bools, Strings, map_distinct, strings
 
 TAGS = "tags"
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lingblame.features.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
+from lingblame.core.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
 
 _CAUSE = Cause(
     "sentence_length",

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from lingblame.arrays import Bools, Ints, strings
-from lingblame.features.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
+from lingblame.core.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
+from lingblame.support.arrays import Bools, Ints, strings
 
 _LEVELS = ("as in gold", "split", "joined to another")
 _CAUSE = Cause(

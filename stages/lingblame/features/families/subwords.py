@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from lingblame.arrays import strings
-from lingblame.errors import LingblameError
-from lingblame.features.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
+from lingblame.core.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
 from lingblame.formats.inputs import Input
 from lingblame.formats.text import read_bytes
+from lingblame.support.arrays import strings
+from lingblame.support.errors import LingblameError
 
 MAX_TOKENIZER_BYTES = 256 * 1024**2
 _BEFORE = "a "

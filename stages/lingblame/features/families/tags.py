@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from lingblame.features.family import TypeFamily, WordType
+from lingblame.core.corpus import split_feats, universal_feats
+from lingblame.core.family import TypeFamily, WordType
 from lingblame.features.vocabulary import Vocabulary
-from lingblame.formats.corpus import split_feats, universal_feats
 
 POS = "U:POS"
 

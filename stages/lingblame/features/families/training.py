@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from lingblame.features.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
+from lingblame.core.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
 
 _RARITY = Cause(
     "rarity",

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lingblame.arrays import Ints, strings
-from lingblame.errors import LingblameError
-from lingblame.features.family import Cause, Column, ColumnUse, Context, TokenFamily, WordColumn
-from lingblame.formats.corpus import Corpus
+from lingblame.core.corpus import Corpus
+from lingblame.core.family import Cause, Column, ColumnUse, Context, TokenFamily, WordColumn
 from lingblame.formats.frames import Frame
 from lingblame.formats.user_tables import read_user_table
+from lingblame.support.arrays import Ints, strings
+from lingblame.support.errors import LingblameError
 
 MAX_LEVELS = 30
 """Text with more distinct values can be used in a hypothesis, but is no cause and makes no slices."""

@@ -2,13 +2,13 @@
 
 from collections import Counter
 
-from lingblame.conditions import equals
 from lingblame.report import charts
 from lingblame.report.addresses import slug
 from lingblame.report.charts import BLUE, COLUMN, MOST_GRID_COLUMNS, ORANGE, PALE, SKY
 from lingblame.report.columns import DIMENSIONS
 from lingblame.report.document import Figure, Section, Table
 from lingblame.report.reader import Reader, Row, grouped, having
+from lingblame.support.conditions import equals
 
 MOST_BARS = 12
 _LABELS = ("relation", "label")

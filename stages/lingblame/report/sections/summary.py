@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable
 
+from lingblame.papers.bollmann2021.report.languages import morphology_figure
+from lingblame.papers.rehbein2017.report.encodings import advice_figure
 from lingblame.report.addresses import slug
 from lingblame.report.document import Block, Brief, Caution, Figure, Finding, Score, Section
 from lingblame.report.export import with_minus
 from lingblame.report.notes import folded, without_folders
 from lingblame.report.reader import Reader, Row, grouped, where
 from lingblame.report.sections.budget import budget_figure, gap_figure
-from lingblame.report.sections.encodings import advice_figure
-from lingblame.report.sections.languages import morphology_figure
-from lingblame.wording import counted, interval
+from lingblame.support.wording import counted, interval
 
 MOST_FINDINGS = 5
 _ELSEWHERE = ("warning", "prediction")

@@ -1,23 +1,15 @@
 """The preset studies."""
 
-from importlib import import_module
-
-from lingblame.errors import LingblameError
+from lingblame.core.papers import paper_modules
+from lingblame.study.presets import quickstart, ud
 from lingblame.study.presets.preset import Preset
-
-_MODULES = {
-    "quickstart": ("quickstart", "preset"),
-    "bollmann2021": ("bollmann", "preset"),
-    "rehbein2017": ("rehbein", "preset"),
-    "rehbein2017-extended": ("rehbein", "extended_preset"),
-    "sud": ("sud", "preset"),
-    "ud": ("ud", "preset"),
-}
+from lingblame.support.errors import LingblameError
 
 
 def load_preset(name: str) -> Preset:
-    if name not in _MODULES:
-        raise LingblameError(f"unknown study {name!r}; choose from {', '.join(_MODULES)}")
-    module, function = _MODULES[name]
-    preset: Preset = getattr(import_module(f"{__name__}.{module}"), function)()
+    of_papers = {key: make for paper in paper_modules("presets") for key, make in paper.PRESETS.items()}
+    presets = {"quickstart": quickstart.preset, **of_papers, "ud": ud.preset}
+    if name not in presets:
+        raise LingblameError(f"unknown study {name!r}; choose from {', '.join(presets)}")
+    preset: Preset = presets[name]()
     return preset

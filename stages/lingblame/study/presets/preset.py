@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from lingblame.errors import LingblameError
+from lingblame.features.language_codes import language_code
 from lingblame.sources.locate import locate, mirror_folder
 from lingblame.sources.source import Source
 from lingblame.sources.ud_pins import matching_pins, name_of
-from lingblame.study.languages import language_code
 from lingblame.study.named_sources import SECTION, UD_PINS, files_of
 from lingblame.study.presets.layout import as_yaml
+from lingblame.support.errors import LingblameError
 from lingblame.tasks.registry import DEFAULT_TASK, task_named
 
 Entry = dict[str, Any]
@@ -84,7 +84,7 @@ class Preset:
         ]
         needed = {
             "languages": {code for code, _ in left},
-            "taggers": {code for code, task in left if not task_named(task).has_gold_tags},
+            "taggers": {code for code, task in left if task_named(task).tags != "gold"},
         }
         for section, codes in needed.items():
             for key in list(self.document.get(section, {})):

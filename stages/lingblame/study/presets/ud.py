@@ -1,6 +1,6 @@
 """Both studies and their join, on small treebanks of current UD releases."""
 
-from lingblame.schemes.names import ALL_ENCODINGS
+from lingblame.papers.rehbein2017.schemes.names import ALL_ENCODINGS
 from lingblame.study.presets.pins import treebank_entry
 from lingblame.study.presets.preset import Preset
 

@@ -1,0 +1,145 @@
+"""What defines a task. No module outside `tasks` knows one task from another but through this."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
+
+from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
+
+from lingblame.core.corpus import Corpus
+from lingblame.core.family import TokenFamily
+from lingblame.core.items import Evaluation
+from lingblame.core.metric import Metric, f1_metric
+from lingblame.core.scale import Scale
+from lingblame.support.errors import LingblameError
+
+if TYPE_CHECKING:
+    from lingblame.formats.inputs import Input
+    from lingblame.formats.splits import Splits
+
+TOKEN_ACCURACY = f1_metric("token_accuracy", "word accuracy")
+"""The share of the labelled words that are right, which every task has beside its own metrics."""
+
+Annotate = Callable[[Corpus], Corpus]
+"""Gives bare words the lemmas, tags and FEATS of the tagger that served for gold."""
+
+
+class Options(BaseModel):
+    """A task's own choices. Each is a key of a corpus in params.yaml, and an option of `analyze`."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    honours_lenient: ClassVar[bool] = False
+    lenient: bool = False
+    """Score what can be matched with gold and count the rest as wrong, instead of refusing the output."""
+
+    @field_validator("lenient")
+    @classmethod
+    def _refuse_unless_honoured(cls, lenient: bool) -> bool:
+        if lenient and not cls.honours_lenient:
+            raise ValueError("this task has no lenient reading")
+        return lenient
+
+
+class LenientOptions(Options):
+    """For a task that honours `lenient`."""
+
+    honours_lenient: ClassVar[bool] = True
+
+
+@dataclass(frozen=True)
+class Wording:
+    """The task's own words, for findings and the report."""
+
+    title: str
+    """As in "errors in parsing"."""
+    wrong_means: str = ""
+    """For a loss of 0 or 1, what completes "A word is wrong if ..."."""
+    label: str = "label"
+    """What `Evaluation.label` is called, such as "relation"."""
+    sentence: str = "sentence"
+    """What a sentence of the corpus is called, such as "utterance"."""
+    counted: Mapping[str, str] = field(default_factory=dict)
+    """For a kind of `Items.extra`, what completes "loses 3 points to ..."."""
+    example: Literal["tree", "labels", "text"] = "labels"
+    """An example is drawn as a tree, as words with their gold and predicted labels, or as running text."""
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str
+    wording: Wording
+    scale: Scale
+    metrics: tuple[Metric, ...]
+    """The first is the headline, which ranks the systems and names the best."""
+    read_gold: Callable[[Sequence["Input"], Sequence["Input"], Any], Corpus]
+    """From the gold files, the outputs and the options to the words that are judged.
+
+    The outputs are for gold that has no words of its own.
+    """
+    evaluate: Callable[[Corpus, "Input", Any], Evaluation]
+    """Judges and scores one output against what `read_gold` returned, under the options."""
+    read_train: Callable[["Input", Any], Corpus]
+    options: type[Options] = Options
+    tracked: tuple[str, ...] = ()
+    """The metrics that `dvc metrics diff` shows beside the headline."""
+    families: tuple[TokenFamily, ...] = ()
+    """Features that only this task has."""
+    non_causes: tuple[str, ...] = ()
+    """Causes and families that would only restate one of this task's own, and take a share of its cost."""
+    open_labels: bool = False
+    """Whether labels are words, such as lemmas: too many for a breakdown or a confusion matrix."""
+    tags: Literal["gold", "any scheme", "ud"] = "ud"
+    """Which of gold's tags give the features: always gold's, so that no tagger is used; or, unless a tagger
+    is given, those of any scheme, or only UD's."""
+    several_gold_files: bool = False
+    read_splits: Callable[[Sequence["Input"], str | None], "Splits"] | None = None
+    """Reads a treebank's train, dev and test parts, which a study can re-encode and give to parsers."""
+    systems_in: Callable[[Corpus], Iterable[str]] | None = None
+    """Names the systems, where gold holds their outputs too."""
+    check_gold: Callable[[Corpus, Any], None] | None = None
+    """Refuses options that do not fit the gold words, also where those are split off a treebank."""
+    explain: Callable[[Evaluation, Corpus, Annotate | None], Evaluation] | None = None
+    """Refines an evaluation, given the gold words with their annotation and the tagger behind it."""
+
+    @property
+    def headline(self) -> str:
+        return self.metrics[0].name
+
+    def metric(self, name: str) -> Metric:
+        return next(metric for metric in (*self.metrics, TOKEN_ACCURACY) if metric.name == name)
+
+    def options_from(self, values: Mapping[str, Any]) -> Options:
+        try:
+            return self.options.model_validate(values)
+        except ValidationError as failure:
+            fault = failure.errors()[0]
+            offered = (
+                key for key in self.options.model_fields if key != "lenient" or self.options.honours_lenient
+            )
+            known = ", ".join(offered) or "none"
+            key = ".".join(map(str, fault["loc"]))
+            if fault["type"] == "extra_forbidden":
+                raise LingblameError(f"the task {self.name} has no option {key}; it has {known}") from None
+            cause = fault["msg"].removeprefix("Value error, ")
+            raise LingblameError(f"option {key}: {cause} (found {fault['input']!r:.60})") from None
+
+    def check_counts(self, golds: int, outputs: int) -> None:
+        faults = {
+            "give gold": not golds,
+            f"the task {self.name} takes one gold file": golds > 1 and not self.several_gold_files,
+            "give at least one system": not outputs and not self.systems_in,
+        }
+        for cause, holds in faults.items():
+            if holds:
+                raise LingblameError(cause)
+
+    def outputs_in(self, gold: Corpus, file: "Input") -> list["Input"]:
+        """Where the gold file holds the systems' outputs too, it stands for each of them."""
+        named = self.systems_in(gold) if self.systems_in else ()
+        return [replace(file, role="system", system=system) for system in dict.fromkeys(named)]
+
+    def summary(self, evaluation: Evaluation) -> dict[str, float | None]:
+        """What `lingblame score` prints."""
+        scores = {name: self.metric(name).of(counts) for name, counts in evaluation.counts.items()}
+        return {**evaluation.items.sizes(), **evaluation.tallies, **scores}

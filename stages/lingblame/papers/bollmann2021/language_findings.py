@@ -1,0 +1,220 @@
+"""What holds across the languages of one task, in words."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lingblame.analysis.context import StudyView
+from lingblame.core.findings import Finding
+from lingblame.stats.correlations import MIN_POINTS
+from lingblame.stats.grouped import grouped_mean
+from lingblame.stats.multiplicity import holm
+from lingblame.stats.resampling import ALPHA
+from lingblame.support.wording import counted, interval, listed, p_clause
+
+COSTS, EASIER, UNCLEAR, NO_FEATS = "costs", "easier", "unclear", "no FEATS"
+_KIND = "study"
+_MOST_WITH_FIGURES = 5
+
+_IMPORTANCE = """
+SELECT category, language, count(*) AS outputs, avg(importance - floor) AS above_floor
+FROM importance WHERE task = ? AND encoding = 'orig' AND importance - floor IS NOT NULL AND language <> 'und'
+GROUP BY ALL ORDER BY ALL
+"""
+_RECURRING = """
+WITH outputs AS (
+    SELECT language, corpus, system, count(*) OVER (PARTITION BY language) AS outputs
+    FROM error_rates WHERE task = ? AND encoding = 'orig' AND language <> 'und'
+), hard AS (
+    SELECT language, slice, min(description) AS description, median(cost) AS cost
+    FROM outputs JOIN system_slices USING (corpus, system) WHERE is_finding
+    GROUP BY language, slice HAVING 2 * count(*) > min(outputs)
+)
+SELECT min(description) AS description, median(cost) AS cost, list(language ORDER BY language) AS languages
+FROM hard GROUP BY slice ORDER BY count(*) DESC, cost DESC, slice LIMIT 2
+"""
+_GUESSES = """
+SELECT count(*) AS outputs, count(*) FILTER (f1_full < f1_always) AS worse
+FROM morphology_gain WHERE task = ? AND encoding = 'orig' AND f1_full IS NOT NULL
+"""
+
+
+@dataclass(frozen=True)
+class TaskFigures:
+    task: str
+    title: str
+    costs: pd.DataFrame
+    """Rows of morphology_by_language, by language."""
+    trends: pd.DataFrame
+    """Rows of mfe_correlations, by measure."""
+
+
+def findings(study: StudyView, figures: TaskFigures) -> list[Finding]:
+    found = [
+        *_costs(figures.costs),
+        *_complexity(figures.trends),
+        *_gain(figures.trends),
+        *_importance(study, figures),
+        *_recurring_slices(study, figures),
+        *_guessing(study, figures.task),
+    ]
+    opening = figures.title[0].upper() + figures.title[1:]
+    return [replace(each, task=figures.task, text=f"{opening}: {each.text}") for each in found]
+
+
+def _costs(costs: pd.DataFrame) -> Iterator[Finding]:
+    tested = costs.dropna(subset="p_value")
+    if tested.empty:
+        return
+    among = f"of {counted(len(tested), 'language')}"
+    costly, easier = (tested[tested["verdict"] == verdict] for verdict in (COSTS, EASIER))
+    if len(costly):
+        text = f"morphology clearly costs points in {len(costly)} {among}, beyond the other causes: "
+        text += f"{_named(costly)}."
+    else:
+        estimates = "The estimates are" if len(tested) <= _MOST_WITH_FIGURES else "The highest estimates are"
+        highest = _named(tested.nlargest(_MOST_WITH_FIGURES, "points"))
+        text = f"in none {among} does morphology clearly cost points. {estimates} {highest}."
+    text += " The cost is measured against the commonest form of each part of speech, which may be hard too."
+    if bare := costs["language_name"][costs["verdict"] == NO_FEATS].tolist():
+        text += f" {listed(sorted(bare))} cannot be judged without annotated FEATS."
+    yield Finding(_KIND, text, topic="morphology")
+    through_tags = tested[(tested["p_value_without_tags"] <= ALPHA) & (tested["points_without_tags"] > 0)]
+    if len(more := through_tags[through_tags["verdict"] != COSTS]):
+        named = _named(more, "_without_tags")
+        text = (
+            f"counting what passes through the systems' wrong tags, morphology {'also ' * bool(len(costly))}"
+        )
+        yield Finding(_KIND, f"{text}costs points in {named}.", topic="morphology")
+    if len(easier):
+        text = (
+            f"the commonest form of each part of speech is harder than the other forms in {_named(easier)}."
+        )
+        yield Finding(_KIND, text, topic="morphology")
+
+
+def _named(costs: pd.DataFrame, fit: str = "") -> str:
+    """The largest first, and those with their figures."""
+    rows = costs.sort_values(f"points{fit}", key=lambda points: -points * (1 if points.max() > 0 else -1))
+    names = rows["language_name"].tolist()
+    for place, row in enumerate(rows.head(_MOST_WITH_FIGURES).to_dict("records")):
+        points, low, high = (row[f"{key}{fit}"] for key in ("points", "low", "high"))
+        figures = f"{points:z.1f}; {low:z.1f} to {high:z.1f}"
+        first = f"{points:z.1f} points; {interval(low, high, '{:z.1f}'.format)}"
+        names[place] += f" ({figures if place else first})"
+    return listed(names)
+
+
+def _complexity(trends: pd.DataFrame) -> Iterator[Finding]:
+    """Only the costs are compared across languages: the same planted effect gives other gains in each."""
+    direct, whole, paper = (
+        trends.loc[name] for name in ("morphology_points", "morphology_points_without_tags", "delta_f1")
+    )
+    clear = [row for row in (direct, whole) if row["holds"]]
+    for row in clear or [row for row in (direct,) if pd.notna(row["p_value"])]:
+        subject = f"the {row['title']}{',' * (',' in row['title'])}"
+        mfe, change = "a language's morphological complexity, MFE", "rise" if row["r"] > 0 else "fall"
+        if row["holds"]:
+            text = f"{subject} {change}s with {mfe} ({_support(row)})."
+        elif row["p_value"] <= ALPHA:
+            tested = counted(int(trends["p_value"].count()), "measure")
+            text = (
+                f"{subject} may {change} with {mfe}, but that is not significant after adjusting for the "
+                f"{tested} that were tested ({_support(row)})."
+            )
+        else:
+            text = f"{subject} shows no clear link to {mfe} ({_support(row)})."
+        yield _trend_finding(text, row)
+    if pd.notna(paper["p_value"]):
+        if paper["holds"]:
+            text = (
+                f"the delta F1 of Bollmann and Søgaard (2021) {'rises' if paper['r'] > 0 else 'falls'} with "
+                f"MFE ({_support(paper)}). It differs between languages even where morphology costs the same."
+            )
+        else:
+            text = (
+                "the delta F1 of Bollmann and Søgaard (2021) shows no link to MFE that holds up "
+                f"({_support(paper)}). Computed as in the paper, r = {paper['paper_r']:z.2f}."
+            )
+        yield _trend_finding(text, paper)
+
+
+def _support(row: Any) -> str:
+    return (
+        f"r = {row['r']:z.2f} over {row['languages']} languages with FEATS; "
+        f"{interval(row['low'], row['high'], '{:z.2f}'.format)}; Spearman's rho = {row['rho']:z.2f}; "
+        f"{p_clause(row['p_adjusted'], 'adjusted p')}"
+    )
+
+
+def _trend_finding(text: str, row: Any) -> Finding:
+    figures = {"estimate": row["r"], "low": row["low"], "high": row["high"], "p_value": row["p_adjusted"]}
+    return Finding(_KIND, text, **figures, topic="complexity")
+
+
+def _gain(trends: pd.DataFrame) -> Iterator[Finding]:
+    gain, beyond = (trends.loc[name].to_dict() for name in ("corrected_gain", "gain_beyond_pos"))
+    if gain["mean_low"] > 0:
+        bounds = [interval(row["mean_low"], row["mean_high"], "{:z.3f}".format) for row in (gain, beyond)]
+        text = (
+            f"POS and morphology help to predict errors. Over the languages, F1 averages {gain['mean']:.3f} "
+            f"more than with them shuffled ({bounds[0]}), and morphology beyond POS adds "
+            f"{beyond['mean']:z.3f} ({bounds[1]})."
+        )
+        yield Finding(
+            _KIND, text, estimate=gain["mean"], low=gain["mean_low"], high=gain["mean_high"], topic="gain"
+        )
+
+
+def _importance(study: StudyView, figures: TaskFigures) -> Iterator[Finding]:
+    """The means are over outputs, as in the paper's Table 2 and the view importance_by_task."""
+    rows = study.query(_IMPORTANCE, [figures.task]).join(figures.costs["family"], on="language")
+    means = {
+        str(category): mean
+        for category, each in rows.groupby("category")
+        if (mean := grouped_mean(*(each[key].to_numpy() for key in ("above_floor", "family", "outputs"))))
+    }
+    if not means:
+        return
+    adjusted = dict(zip(means, holm(np.array([mean.p_value for mean in means.values()])), strict=True))
+    clear = [each for each, mean in means.items() if mean.value > 0 and adjusted[each] <= ALPHA]
+    if not clear:
+        text = (
+            "no category of features is clearly more important to the classifier than shuffled features are."
+        )
+        yield Finding(_KIND, text, topic="importance")
+    table = study.query("FROM importance_by_task WHERE task = ?", [figures.task]).set_index("category")
+    for category in sorted(clear, key=lambda each: -means[each].value)[:2]:
+        mean, row = means[category], table.loc[category]
+        text = (
+            f"the category {category} helps to predict errors. Its mean importance is "
+            f"{row['importance']:.4f}, which is {mean.value:.4f} more than shuffled features reach "
+            f"({interval(mean.low, mean.high, '{:z.4f}'.format)})."
+        )
+        bounds: dict[str, Any] = {"estimate": mean.value, "low": mean.low, "high": mean.high}
+        yield Finding(_KIND, text, **bounds, p_value=adjusted[category], topic="importance")
+
+
+def _recurring_slices(study: StudyView, figures: TaskFigures) -> Iterator[Finding]:
+    """Slices that are findings for most outputs in at least a fifth of the languages."""
+    for row in study.query(_RECURRING, [figures.task]).to_dict("records"):
+        names = sorted(figures.costs["language_name"][list(row["languages"])])
+        if len(names) >= max(MIN_POINTS, len(figures.costs) / 5):
+            text = (
+                f"{row['description']} are hard for most systems in {len(names)} of {len(figures.costs)} "
+                f"languages, where they cost a median of {row['cost']:.1f} points: {listed(names)}."
+            )
+            yield Finding(_KIND, text, estimate=row["cost"], topic="recurring_slice")
+
+
+def _guessing(study: StudyView, task: str) -> Iterator[Finding]:
+    outputs, worse = study.query(_GUESSES, [task]).iloc[0]
+    if worse:
+        text = (
+            f"for {worse} of {counted(outputs, 'output')}, the classifier predicts errors worse than always "
+            'guessing "error". The scores and the budget do not rest on it.'
+        )
+        yield Finding("warning", text, topic="forest")

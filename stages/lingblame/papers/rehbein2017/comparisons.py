@@ -1,0 +1,94 @@
+"""The three ways to set a parser in one encoding against the same parser in the original."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from lingblame.analysis.context import Diagnosis
+from lingblame.analysis.evaluated import EvaluatedCorpus, Output, Seeds
+from lingblame.core.corpus import ORIGINAL
+from lingblame.core.items import Evaluation, Items, accuracy_counts
+from lingblame.papers.rehbein2017.terms import OWN_GOLD, SHARED_ARCS, WAY_BACK
+from lingblame.stats.multiplicity import holm
+from lingblame.stats.resampled_scores import ResampledScores
+from lingblame.stats.seed_groups import compare_groups
+from lingblame.support.arrays import Bools
+
+
+@dataclass(frozen=True)
+class Comparison:
+    pair: Seeds
+    """The seeds of the encoding, and then those of `orig`."""
+    evaluations: Mapping[str, Evaluation]
+    scores: ResampledScores
+    words: int
+    words_percent: float
+
+    @property
+    def sides(self) -> list[list[Evaluation]]:
+        return [[self.evaluations[run] for run in runs] for runs in self.pair.values()]
+
+
+Comparisons = Mapping[tuple[str, str, str], Comparison]
+"""Of one parser, by encoding, comparison and metric."""
+
+
+def compare_encodings(diagnosis: Diagnosis, encodings: Seeds) -> Comparisons:
+    corpus, comparisons = diagnosis.corpus, {}
+    for encoding in (each for each in encodings if each != ORIGINAL):
+        pair = {name: encodings[name] for name in (encoding, ORIGINAL)}
+        outputs = {run: corpus.outputs[run] for runs in pair.values() for run in runs}
+        scored = np.sum(outputs[pair[ORIGINAL][0]].evaluation.items.labelled)
+        for kind, metric, evaluations in _judged(corpus, encoding, outputs):
+            counts = {run: each.counts[metric] for run, each in evaluations.items()}
+            if words := int(np.sum(evaluations[pair[ORIGINAL][0]].items.labelled)):
+                scores = ResampledScores.of(corpus.task.metric(metric), counts, diagnosis.resamples)
+                comparisons[encoding, kind, metric] = Comparison(
+                    pair, evaluations, scores, words, float(100 * words / scored)
+                )
+    return comparisons
+
+
+def paired_tests(comparisons: Comparisons) -> list[dict[str, Any]]:
+    """Rows of `encoding_tests`, without the parser."""
+    families: dict[tuple[str, str], list[dict[str, Any]]] = {}
+    for (encoding, kind, metric), each in comparisons.items():
+        test = compare_groups(each.scores, each.pair).iloc[0]
+        score, orig_score = each.scores.averaged(each.pair).score
+        families.setdefault((kind, metric), []).append(
+            {"encoding": encoding, "comparison": kind, "metric": metric, "seeds": len(each.pair[encoding])}
+            | {"words": each.words, "words_percent": each.words_percent}
+            | {"score": score, "orig_score": orig_score}
+            | {key: test[key] for key in ("difference", "low", "high", "p_value")}
+        )
+    for rows in families.values():
+        for row, adjusted in zip(rows, holm(np.array([row["p_value"] for row in rows])), strict=True):
+            row["p_adjusted"] = adjusted
+    return [row for rows in families.values() for row in rows]
+
+
+def _judged(
+    corpus: EvaluatedCorpus, encoding: str, outputs: Mapping[str, Output]
+) -> Iterator[tuple[str, str, dict[str, Evaluation]]]:
+    trees = corpus.encodings[encoding]
+    scored = np.logical_and.reduce([output.evaluation.items.labelled for output in outputs.values()])
+    same_head = scored & (trees.head == corpus.words.head)
+    shared = {"uas": same_head, "las": same_head & (trees.relation == corpus.words.relation)}
+    for metric, words in shared.items():
+        if outputs.keys() <= corpus.comparable.keys():
+            yield WAY_BACK, metric, {run: corpus.comparable[run] for run in outputs}
+        yield SHARED_ARCS, metric, {run: _on_arcs(output, words, metric) for run, output in outputs.items()}
+        yield OWN_GOLD, metric, {run: output.evaluation for run, output in outputs.items()}
+
+
+def _on_arcs(output: Output, words: Bools, metric: str) -> Evaluation:
+    """Subtypes count on both sides, since the two encodings may otherwise be judged by different rules."""
+    predicted, gold = output.evaluation.predicted, output.words
+    right = predicted["head"] == gold.head
+    if metric == "las":
+        right &= predicted["relation"] == gold.relation
+    return Evaluation(
+        Items.of(np.where(words, ~right, np.nan)), {metric: accuracy_counts(gold, right, words)}
+    )

@@ -1,0 +1,1 @@
+"""The DVC stages that convert treebanks and train parsers."""

@@ -1,0 +1,73 @@
+"""Stage `convert`: split each treebank of a group, write it in each encoding, and measure the encodings."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lingblame.core.corpus import Corpus
+from lingblame.formats.conllu import write_conllu
+from lingblame.formats.text import write_text
+from lingblame.papers.rehbein2017.conversion import Conversions, convert_treebank
+from lingblame.store.parquet import write_tables
+from lingblame.study.workspace import Plans, Workspace, part_file, read_inputs, read_plan
+from lingblame.support.files import atomic_folder
+from lingblame.support.hashes import derive_seed
+from lingblame.support.workers import fan_out
+from lingblame.systems.commands import possible_files
+
+if TYPE_CHECKING:
+    from lingblame.study.model import Study
+
+
+@dataclass(frozen=True)
+class ConvertPlan:
+    seed: int
+    corpora: dict[str, Conversions]
+
+    def possible_files(self) -> list[str]:
+        own = [each for corpus in self.corpora.values() for each in corpus.own.values()]
+        return possible_files(*(command for each in own for command in (each.convert, each.back)))
+
+
+def plans(study: "Study") -> Plans[ConvertPlan]:
+    return {
+        (group,): ConvertPlan(
+            study.seed,
+            {
+                name: Conversions(
+                    each.scheme,
+                    each.punctuation,
+                    each.split_by,
+                    each.max_train_sentences,
+                    each.all_encodings,
+                    each.own_settings,
+                )
+                for name, each in members.items()
+                if each.is_trainable or each.encodings or each.own_encodings
+            },
+        )
+        for group, members in study.groups.items()
+    }
+
+
+def run(workspace: Workspace, group: str) -> None:
+    plan = read_plan(workspace, ConvertPlan, "convert", group)
+    with (
+        atomic_folder(workspace.encodings(group)) as encodings,
+        atomic_folder(workspace.tables("convert", group)) as tables,
+    ):
+        # DVC warns of an empty folder.
+        for folder in (encodings, tables):
+            write_text(folder / "corpora.txt", "".join(f"{name}\n" for name in plan.corpora))
+        jobs = [
+            (name, corpus, workspace.treebank(group) / name, encodings, tables, derive_seed(plan.seed, "ade"))
+            for name, corpus in plan.corpora.items()
+        ]
+        list(fan_out(_convert, jobs, len(jobs), "Converting"))
+
+
+def _convert(name: str, plan: Conversions, treebank: Path, encodings: Path, tables: Path, seed: int) -> None:
+    def keep(encoding: str, part: str, corpus: Corpus) -> None:
+        write_conllu(part_file(encodings, name, encoding, part), corpus)
+
+    write_tables(tables / name, convert_treebank(read_inputs(treebank), plan, seed, keep), corpus=name)

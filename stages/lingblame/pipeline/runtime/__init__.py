@@ -1,1 +1,0 @@
-"""What the stages share: their folders, plans and fingerprints."""

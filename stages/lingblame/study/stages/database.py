@@ -1,0 +1,47 @@
+"""Stage `database`: load the tables of all stages into results.duckdb."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from lingblame.store.build import new_database
+from lingblame.store.provenance import provenance_tables
+from lingblame.study.workspace import Plans, Workspace, read_plan
+
+if TYPE_CHECKING:
+    from lingblame.study.model import Study
+
+
+@dataclass(frozen=True)
+class DatabasePlan:
+    groups: dict[str, list[str]]
+    parameters: dict[str, Any]
+    unused_packages: list[str]
+
+
+def plans(study: "Study") -> Plans[DatabasePlan]:
+    groups = {group: list(names) for group, names in study.groups.items()}
+    return {(): DatabasePlan(groups, study.model_dump(mode="json", exclude_none=True), _unused(study))}
+
+
+def _unused(study: "Study") -> list[str]:
+    """The optional packages on which none of the study's figures rests."""
+    kinds, taggers = {each.settings.kind for each in study.parsers.values()}, study.taggers.values()
+    used = {
+        "spacy": any(each.spacy for each in taggers),
+        "tokenizers": any(corpus.tokenizer for _, corpus in study.all_corpora()),
+        "torch": "head-selection" in kinds,
+        "ufal.udpipe": "udpipe" in kinds or any(not each.spacy for each in taggers),
+    }
+    return [package for package, is_used in used.items() if not is_used]
+
+
+def run(workspace: Workspace, summarised: str | None = None) -> None:
+    """A dvc.yaml that has the stage `summarise` says so. For one that has none, it runs here."""
+    plan = read_plan(workspace, DatabasePlan, "database")
+    if not summarised:
+        from lingblame.study.stages import summarise
+
+        summarise.run(workspace)
+    with new_database(workspace.database) as database:
+        database.load([*workspace.all_tables(plan.groups), workspace.summary])
+        database.add(provenance_tables(plan.parameters, plan.unused_packages))

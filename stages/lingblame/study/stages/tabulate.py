@@ -1,0 +1,98 @@
+"""Stage `tabulate`: features once for each gold file, labels and scores once for each system."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lingblame.analysis.evaluate import evaluate_corpus
+from lingblame.analysis.gold import read_gold
+from lingblame.analysis.settings import CorpusSettings
+from lingblame.core.corpus import Corpus
+from lingblame.features.language_codes import language_name
+from lingblame.formats.conllu import read_conllu
+from lingblame.formats.text import Text, read_text
+from lingblame.papers.rehbein2017.own import OwnEncoding
+from lingblame.papers.rehbein2017.parsers.runs import Run
+from lingblame.papers.rehbein2017.runs import Trained
+from lingblame.store.encode import encode
+from lingblame.store.language import TAGGER_FOLDER, read_language
+from lingblame.store.parquet import write_tables
+from lingblame.study.workspace import Plans, Workspace, part_file, read_inputs, read_plan
+from lingblame.support.files import atomic_folder
+from lingblame.support.workers import fan_out
+from lingblame.systems.commands import possible_files
+from lingblame.systems.taggers import load_tagger
+
+if TYPE_CHECKING:
+    from lingblame.study.model import Study
+
+
+@dataclass(frozen=True)
+class TabulateCorpus:
+    settings: CorpusSettings
+    encodings: list[str]
+    own: dict[str, OwnEncoding]
+    runs: list[Run]
+
+
+@dataclass(frozen=True)
+class TabulatePlan:
+    corpora: dict[str, TabulateCorpus]
+
+    def possible_files(self) -> list[str]:
+        return possible_files(
+            *(each.back for corpus in self.corpora.values() for each in corpus.own.values())
+        )
+
+
+def plans(study: "Study") -> Plans[TabulatePlan]:
+    corpora = {
+        name: TabulateCorpus(
+            CorpusSettings(
+                task=corpus.task,
+                language=corpus.language,
+                language_name=language_name(corpus.language),
+                seed=study.seed,
+                min_count=study.features.min_count,
+                mfe_sample=study.features.mfe_sample,
+                options=corpus.options(**dict(study.labels)),
+                split_by=corpus.split_by,
+                keep_annotation=corpus.keep_annotation,
+                feats=corpus.feats,
+            ),
+            corpus.all_encodings,
+            corpus.own_settings,
+            study.runs(name, corpus),
+        )
+        for name, corpus in study.all_corpora()
+    }
+    return {
+        (group,): TabulatePlan({name: corpora[name] for name in names})
+        for group, names in study.groups.items()
+    }
+
+
+def run(workspace: Workspace, group: str) -> None:
+    plan = read_plan(workspace, TabulatePlan, "tabulate", group)
+    with atomic_folder(workspace.tables("tabulate", group)) as folder:
+        jobs = [(workspace, group, name, corpus, folder / name) for name, corpus in plan.corpora.items()]
+        list(fan_out(_tabulate, jobs, len(jobs), "Labelling"))
+
+
+def _tabulate(workspace: Workspace, group: str, name: str, plan: TabulateCorpus, folder: Path) -> None:
+    def encoded(encoding: str, part: str) -> Corpus:
+        return read_conllu(part_file(workspace.encodings(group), name, encoding, part))
+
+    def parsed(each: Run, part: str) -> Text:
+        return read_text(
+            part_file(workspace.parses(group, each.parser), name, each.system, part), each.system
+        )
+
+    inputs = read_inputs(workspace.treebank(group) / name) + read_inputs(workspace.systems(group) / name)
+    language = workspace.vocabularies / group / plan.settings.language
+    gold = read_gold(plan.settings, inputs, read_language(language), load_tagger(language / TAGGER_FOLDER))
+    trained = Trained(gold, plan.runs, plan.own, encoded, parsed)
+    runs = trained.evaluate(plan.encodings) if gold.task.read_splits else None
+    write_tables(
+        folder, encode(evaluate_corpus(name, gold, inputs, plan.settings.min_count, runs)), corpus=name
+    )

@@ -1,0 +1,51 @@
+"""Stage `tagger`: fetch or train the tagger of a language."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from lingblame.features.language_codes import language_code
+from lingblame.sources.fetch import Fetcher
+from lingblame.sources.source import Source
+from lingblame.study.workspace import Plans, Workspace, read_plan
+from lingblame.support.files import atomic_folder
+from lingblame.systems.taggers import published_model, save_model, save_spacy, save_trained
+
+if TYPE_CHECKING:
+    from lingblame.study.model import Study
+
+
+@dataclass(frozen=True)
+class TaggerPlan:
+    model: Source | None
+    train: tuple[Source, ...]
+    dev: tuple[Source, ...]
+    options: str | None
+    spacy: str | None
+
+
+def plans(study: "Study") -> Plans[TaggerPlan]:
+    return {
+        (key,): TaggerPlan(
+            published_model(language_code(key)) if each.udpipe else each.model,
+            each.train,
+            each.dev,
+            each.options,
+            each.spacy,
+        )
+        for key, each in study.taggers.items()
+    }
+
+
+def run(workspace: Workspace, key: str) -> None:
+    plan = read_plan(workspace, TaggerPlan, "tagger", key)
+    fetcher = Fetcher(workspace.checksums)
+    with atomic_folder(workspace.taggers / key) as folder:
+        if plan.spacy:
+            save_spacy(folder, plan.spacy)
+        elif plan.model:
+            save_model(folder, fetcher.one(plan.model).as_input("tagger"))
+        else:
+            train, dev = (
+                [fetcher.one(each).as_input("tagger") for each in part] for part in (plan.train, plan.dev)
+            )
+            save_trained(folder, train, dev, plan.options)

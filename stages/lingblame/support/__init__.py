@@ -1,0 +1,1 @@
+"""Plumbing that knows nothing of language: errors, files, arrays, tables, workers and wording."""

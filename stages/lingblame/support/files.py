@@ -1,0 +1,59 @@
+"""Files that appear whole or not at all, and the cache folder that all workspaces share."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import platformdirs
+
+DRAFT = ".draft-"
+
+
+@contextmanager
+def atomic_write(target: Path) -> Iterator[Path]:
+    """Yield a path at which to build a file or folder, which replaces `target` if the block succeeds.
+
+    The draft has the target's name, so that writers which go by the suffix behave alike.
+    """
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=DRAFT, dir=target.parent) as scratch:
+        draft = Path(scratch, target.name)
+        yield draft
+        move_into_place(draft, target)
+
+
+def move_into_place(draft: Path, target: Path) -> None:
+    if draft.is_dir() and target.is_dir():
+        shutil.rmtree(target)
+    draft.replace(target)
+
+
+@contextmanager
+def atomic_folder(target: Path) -> Iterator[Path]:
+    with atomic_write(target) as draft:
+        draft.mkdir()
+        yield draft
+
+
+def remove_drafts(folder: Path) -> None:
+    """Remove what killed processes left behind, anywhere in a folder."""
+    for draft in list(folder.rglob(f"{DRAFT}*")):
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("LINGBLAME_CACHE") or platformdirs.user_cache_dir("lingblame"))
+
+
+def cached_bytes(name: str, make: Callable[[], bytes]) -> bytes:
+    """`name` must change whenever `make` would give other bytes. The cache need not be writable."""
+    kept = cache_folder() / name
+    with suppress(OSError):
+        return kept.read_bytes()
+    content = make()
+    with suppress(OSError), atomic_write(kept) as draft:
+        draft.write_bytes(content)
+    return content

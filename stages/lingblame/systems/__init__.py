@@ -1,0 +1,1 @@
+"""Programs that lingblame runs on text: taggers, and the user's commands."""

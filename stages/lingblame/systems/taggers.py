@@ -1,0 +1,130 @@
+"""A tagger for text without UD annotation, kept in a folder so that a study prepares it once."""
+
+import json
+import shutil
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from os import PathLike
+from pathlib import Path
+
+from lingblame.core.corpus import Corpus, concatenate
+from lingblame.core.task import Annotate
+from lingblame.formats.given import file_input
+from lingblame.formats.inputs import Input
+from lingblame.formats.running_text import bare
+from lingblame.formats.text import read_bytes
+from lingblame.formats.treebanks import read_words
+from lingblame.sources.fetch import Fetcher
+from lingblame.sources.source import Source
+from lingblame.sources.udpipe_models import MODELS, udpipe_model
+from lingblame.support.errors import LingblameError
+from lingblame.support.files import cache_folder
+from lingblame.support.progress import progress_bar
+from lingblame.systems.spacy import load_pipeline, tag_with_spacy
+from lingblame.systems.udpipe import DEFAULT_OPTIONS, require_udpipe, tag, train_tagger
+
+UDPIPE, SPACY = "udpipe", "spacy:"
+_UNKNOWN_LANGUAGE = "und"
+_MODEL, _ABOUT = "model.udpipe", "about.json"
+# A UDPipe 1 model starts with the length of its kind's name, and that name.
+_MODEL_START = b"\x12morphodita_parsito"
+
+
+@dataclass(frozen=True)
+class Tagger:
+    description: str
+    annotate: Annotate
+    sources: list[dict[str, str | None]]
+
+
+def save_model(folder: Path, model: Input) -> None:
+    shutil.copyfile(model.path, folder / _MODEL)
+    _describe(folder, f"UDPipe model {model.name}", [model])
+
+
+def save_trained(folder: Path, train: Sequence[Input], dev: Sequence[Input], options: str | None) -> None:
+    corpus = _read(train)
+    with progress_bar(f"Training a tagger on {len(corpus):,} words"):
+        model = train_tagger(corpus, _read(dev) if dev else None, options or DEFAULT_OPTIONS)
+    (folder / _MODEL).write_bytes(model)
+    _describe(folder, f"UDPipe trained on {len(corpus):,} words of {corpus.name}", [*train, *dev])
+
+
+def save_spacy(folder: Path, name: str) -> None:
+    """The pipeline stays where it is installed. Its version is kept, so that another is noticed."""
+    _describe(folder, _spacy_title(name), [], spacy=name)
+
+
+def published_model(language: str) -> Source:
+    """UDPipe's model for an ISO 639-3 code."""
+    if language == _UNKNOWN_LANGUAGE:
+        raise LingblameError(f"the tagger {UDPIPE} needs the text's language; give --language")
+    if not (source := udpipe_model(language)):
+        raise LingblameError(
+            f"no UDPipe model is listed for the language {language}; give a model, or a treebank to train "
+            f"one on. Those listed are {', '.join(MODELS)}"
+        )
+    return source
+
+
+def load_tagger(folder: Path) -> Tagger | None:
+    if not folder.exists():
+        return None
+    about = json.loads((folder / _ABOUT).read_bytes())
+    title, pipeline = about["description"], about.get("spacy")
+    if pipeline and (installed := _spacy_title(pipeline)) != title:
+        raise LingblameError(
+            f"the study was tagged by {title}, but {installed} is installed; to change over, run "
+            "dvc repro --force tagger"
+        )
+    annotate = (
+        partial(tag_with_spacy, name=pipeline)
+        if pipeline
+        else partial(tag, model=folder / _MODEL, name=title)
+    )
+    return Tagger(title, partial(_on_bare_forms, annotate), about["sources"])
+
+
+@contextmanager
+def open_tagger(choice: str | PathLike[str] | None, language: str) -> Iterator[Tagger | None]:
+    """The tagger that `analyze` was given, for the language of this ISO 639-3 code."""
+    if choice is None:
+        yield None
+        return
+    with tempfile.TemporaryDirectory(prefix="lingblame-") as scratch:
+        _save(Path(scratch), choice, language)
+        yield load_tagger(Path(scratch))
+
+
+def _save(folder: Path, choice: str | PathLike[str], language: str) -> None:
+    if isinstance(choice, str) and choice.startswith(SPACY):
+        save_spacy(folder, choice.removeprefix(SPACY))
+    elif choice == UDPIPE:
+        source = published_model(language)
+        require_udpipe()
+        save_model(folder, Fetcher(cache_folder() / "checksums.json").one(source).as_input("tagger"))
+    elif read_bytes((file := file_input(choice, "tagger")).path, file.name).startswith(_MODEL_START):
+        save_model(folder, file)
+    else:
+        save_trained(folder, [file], [], None)
+
+
+def _on_bare_forms(annotate: Annotate, corpus: Corpus) -> Corpus:
+    return replace(annotate(bare(corpus)), form=corpus.form)
+
+
+def _spacy_title(name: str) -> str:
+    about = load_pipeline(name).meta
+    return f"spaCy's {about['lang']}_{about['name']} {about['version']}"
+
+
+def _describe(folder: Path, description: str, files: Sequence[Input], **more: str) -> None:
+    about = {"description": description, "sources": [file.provenance() for file in files], **more}
+    (folder / _ABOUT).write_bytes(json.dumps(about, indent=1).encode())
+
+
+def _read(files: Sequence[Input]) -> Corpus:
+    return concatenate([read_words(file.read()) for file in files])
