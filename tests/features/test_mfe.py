@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from lingblame.features.mfe import annotated_mfe, mfe
+from lingblame.features.language import annotated_mfe, mfe
 from lingblame.formats.conllu import read_conllu
 from lingblame.support.errors import LingblameError
 from support.mirror import expected, mirror_path, ud

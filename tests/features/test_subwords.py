@@ -6,7 +6,7 @@ import pytest
 from lingblame import LingblameError
 from lingblame.core.corpus import Corpus
 from lingblame.core.family import Context
-from lingblame.features.families import subwords
+from lingblame.features import subwords
 from lingblame.sources.tokenizers import tokenizer_input
 from lingblame.support.arrays import strings
 
@@ -15,7 +15,7 @@ FORMS = ["talo", "talossa", "taloissa", "talossakin", "Ж"]
 
 def columns_of(tokenizer, forms=FORMS, lemma="talo"):
     words = replace(Corpus.of_words("gold", [forms], range(len(forms))), lemma=strings([lemma] * len(forms)))
-    columns = subwords.FAMILY.extract(Context(words, inputs={"tokenizer": tokenizer_input(tokenizer)}))
+    columns = subwords.SUBWORDS.extract(Context(words, inputs={"tokenizer": tokenizer_input(tokenizer)}))
     return {name: column.values.tolist() for name, column in columns.items()}
 
 

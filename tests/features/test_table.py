@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 from lingblame.core.corpus import universal_feats
-from lingblame.features.families.edits import edit_features
 from lingblame.features.table import extract_features, missing_features
 from lingblame.features.vocabulary import Vocabulary, count_ambiguity, count_forms
+from lingblame.features.word_types import edit_features
 from lingblame.formats.treebanks import read_treebank
 from lingblame.support.arrays import map_distinct
 from lingblame.support.errors import LingblameError

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from lingblame import LingblameError
 from lingblame.core.family import Context
-from lingblame.features.columns import extract_columns
-from lingblame.features.families import metadata, user_columns
+from lingblame.features import user_columns
+from lingblame.features.registry import extract_columns
 from lingblame.formats.given import as_input
 from lingblame.formats.text import Text
 from lingblame.formats.treebanks import read_treebank
@@ -31,7 +31,7 @@ EXPECTED = {"loan": [False, True, True], "score": [None, -2, 1.5], "note": ["=1+
 
 
 def columns_of(file, words=WORDS):
-    columns = extract_columns([user_columns.FAMILY], Context(words, inputs={"columns": file}))
+    columns = extract_columns([user_columns.USER_COLUMNS], Context(words, inputs={"columns": file}))
     return {
         name: [None if pd.isna(each) else each for each in column.values] for name, column in columns.items()
     }
@@ -112,7 +112,7 @@ def test_numbers_are_binned_from_the_lowest_and_identifiers_are_no_cause():
 def test_metadata_with_a_few_values_is_a_cause_once():
     comments = "# genre = {0}\n# Text Type = {0}\n# author = a{1}\n# text = x\n# language = bar\n"
     text = "".join(comments.format("ab"[n % 2], n) + conllu_text("x/X/0/root") for n in range(20))
-    columns = extract_columns([metadata.FAMILY], Context(read_treebank(Text.of(text))))
+    columns = extract_columns([user_columns.METADATA], Context(read_treebank(Text.of(text))))
     assert {name: bool(column.use.cause) for name, column in columns.items()} == {
         "genre": True,
         "author": False,

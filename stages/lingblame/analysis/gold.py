@@ -10,9 +10,8 @@ from lingblame.analysis.settings import CorpusSettings
 from lingblame.core.corpus import Corpus, concatenate, universal_feats
 from lingblame.core.family import Context, TokenFamily, WordColumn
 from lingblame.core.task import Annotate, Options, Task
-from lingblame.features.columns import extract_columns
 from lingblame.features.language import Language, with_mfe
-from lingblame.features.registry import TOKEN_FAMILIES
+from lingblame.features.registry import TOKEN_FAMILIES, extract_columns
 from lingblame.features.table import FeatureTable, extract_features, missing_features
 from lingblame.features.vocabulary import Vocabulary, count_ambiguity, count_forms, seen_analyses
 from lingblame.formats.inputs import Input, with_role

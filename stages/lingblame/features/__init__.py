@@ -1,1 +1,1 @@
-"""Binary token features (Bollmann and Søgaard 2021, Table 1)."""
+"""The features of words: those of their types (Bollmann and Søgaard 2021), and those of their context."""

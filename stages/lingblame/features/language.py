@@ -4,15 +4,17 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+import numpy as np
 import pandas as pd
 
-from lingblame.core.corpus import Corpus, concatenate
-from lingblame.features.mfe import annotated_mfe, mfe
+from lingblame.core.corpus import Corpus, concatenate, split_feats
 from lingblame.features.vocabulary import Ambiguity, count_ambiguity, count_forms, seen_analyses
 from lingblame.formats.inputs import Input
 from lingblame.formats.lexicons import Kind, parse_lexicon
 from lingblame.formats.text import read_bytes
 from lingblame.formats.treebanks import read_words
+from lingblame.support.arrays import Bools, Strings, is_among
+from lingblame.support.errors import LingblameError
 from lingblame.support.hashes import derive_seed
 
 _LEXICONS: dict[Kind, str] = {"udlexicons": "UDLexicons", "unimorph": "UniMorph"}
@@ -86,3 +88,62 @@ def _with_references(language: Language, files: Sequence[Input]) -> Language:
     if not language.lexical_source:
         language = replace(language, ambiguity=count_ambiguity(pd.concat(analyses)), lexical_source=source)
     return replace(language, counts=counts, frequency_source=source)
+
+
+_LEFT_OUT = frozenset({"NUM", "PUNCT"})
+# UD's inflectional features. Polarity is left out: treebanks without morphology still mark "not" with it.
+_INFLECTIONAL = frozenset(
+    {"Gender", "Animacy", "NounClass", "Number", "Case", "Definite", "Degree"}
+    | {"VerbForm", "Mood", "Tense", "Aspect", "Voice", "Evident", "Person", "Polite", "Clusivity"}
+)
+# Among CoNLL 2018's test sets, the share is 0 or, as in Thai and Chinese, at least 4%.
+_LEAST_INFLECTED_SHARE = 0.01
+
+
+def mfe(corpus: Corpus, seed: int, sample_size: int = 20, draws: int = 1000) -> float:
+    """Morphological feature entropy (Çöltekin and Rama 2018), as Bollmann and Søgaard (2021) use it.
+
+    It is the mean of -sum (c/N) log2(c/N) over samples of words, drawn with replacement, in bits.
+    c counts one `Feature=Value` in a sample, and N the sample's words that have features; a sample without
+    any scores 0. Numerals and punctuation are never drawn. The value grows with `sample_size`.
+    """
+    if sample_size < 1 or draws < 1:
+        raise LingblameError(
+            f"MFE needs a sample size and draws of at least 1, not {sample_size} and {draws}"
+        )
+    feats = corpus.feats[~is_among(corpus.upos, _LEFT_OUT)]
+    if not len(feats):
+        return 0.0
+    drawn = feats[np.random.default_rng(seed).integers(len(feats), size=draws * sample_size)]
+    bundles, bundle = np.unique(drawn, return_inverse=True)
+    has_pair = _incidence([split_feats(feats) for feats in bundles])
+    counts, words_with_features = np.zeros((draws, has_pair.shape[1])), np.zeros(draws)
+    for word in bundle.reshape(draws, sample_size).T:
+        counts += has_pair[word]
+        words_with_features += has_pair[word].any(axis=1)
+    share = (counts / np.maximum(words_with_features, 1)[:, np.newaxis])[counts > 0]
+    return float(np.sum(share * np.log2(1 / share)) / draws)
+
+
+def annotated_mfe(files: Sequence[Corpus], seed: int, sample_size: int) -> float | None:
+    """MFE of the files that annotate inflection, if any does. Others give about 0 in any language."""
+    annotated = [corpus for corpus in files if _annotates_inflection(corpus.feats)]
+    return mfe(concatenate(annotated), seed, sample_size) if annotated else None
+
+
+def _annotates_inflection(feats: Strings) -> bool:
+    inflected = sum(
+        count
+        for bundle, count in Counter(feats.tolist()).items()
+        if any(pair.partition("=")[0] in _INFLECTIONAL for pair in split_feats(bundle))
+    )
+    return inflected >= max(_LEAST_INFLECTED_SHARE * len(feats), 1)
+
+
+def _incidence(bundles: list[list[str]]) -> Bools:
+    """[bundles, distinct pairs]: whether a bundle holds a pair."""
+    column: dict[str, int] = {}
+    columns = [column.setdefault(pair, len(column)) for pairs in bundles for pair in pairs]
+    has_pair = np.zeros((len(bundles), len(column)), dtype=np.bool_)
+    has_pair[np.repeat(np.arange(len(bundles)), list(map(len, bundles))), columns] = True
+    return has_pair

@@ -1,48 +1,45 @@
-"""The families of features that every corpus gets. A task may add its own."""
+"""The families of features that every corpus gets, and the columns that they add to the view `words`."""
 
-from lingblame.core.family import TokenFamily, TypeFamily
-from lingblame.features.families import (
-    ambiguity,
-    annotation,
-    arcs,
-    edits,
-    frequency,
-    heads,
-    length,
-    metadata,
-    own_tags,
-    sentence_length,
-    sentence_splits,
-    subwords,
-    tags,
-    training,
-    user_columns,
-)
+from collections.abc import Iterable
 
-TYPE_FAMILIES: tuple[TypeFamily, ...] = (
-    tags.PART_OF_SPEECH,
-    tags.FEATS,
-    ambiguity.FAMILY,
-    edits.FAMILY,
-    length.FAMILY,
-    frequency.FAMILY,
-)
+from lingblame.core.family import Context, TokenFamily, TypeFamily, WordColumn
+from lingblame.features.preprocessing import OWN_TAGS, SENTENCE_SPLITS
+from lingblame.features.subwords import SUBWORDS
+from lingblame.features.syntax import ARCS, HEADS, SENTENCE_LENGTH
+from lingblame.features.training import ANNOTATION, RARITY
+from lingblame.features.user_columns import METADATA, USER_COLUMNS
+from lingblame.features.word_types import AMBIGUITY, EDITS, FEATS, FREQUENCY, LENGTH, PART_OF_SPEECH
+from lingblame.support.errors import LingblameError
+
+TYPE_FAMILIES: tuple[TypeFamily, ...] = (PART_OF_SPEECH, FEATS, AMBIGUITY, EDITS, LENGTH, FREQUENCY)
 TOKEN_FAMILIES: list[TokenFamily] = [
-    arcs.FAMILY,
-    sentence_length.FAMILY,
-    training.FAMILY,
-    heads.FAMILY,
-    annotation.FAMILY,
-    own_tags.FAMILY,
-    sentence_splits.FAMILY,
+    ARCS,
+    SENTENCE_LENGTH,
+    RARITY,
+    HEADS,
+    ANNOTATION,
+    OWN_TAGS,
+    SENTENCE_SPLITS,
+    SUBWORDS,
     # The user names the columns of these. They come last, so that a clash of names is blamed on them.
-    subwords.FAMILY,
-    metadata.FAMILY,
-    user_columns.FAMILY,
+    METADATA,
+    USER_COLUMNS,
 ]
+"""A task may add its own."""
 
 CONTROL = tuple(each for family in TYPE_FAMILIES if family.role == "control" for each in family.categories)
 """The categories that the paper's control classifier sees."""
+
+FIXED_COLUMNS = frozenset(
+    {
+        *("task", "corpus", "language", "system", "sentence", "position", "form", "lemma", "upos", "feats"),
+        *("is_error", "label", "head", "relation", "error_kind", "forced_by", "in_budget", "features"),
+        *("predicted_label", "predicted_head", "predicted_relation", "predicted_lemma", "predicted_upos"),
+        *("predicted_feats", "sent_id", "document", "segment", "source", "word_type", "line"),
+        *("parser", "encoding", "seed", "column_set", "written_by", "unit", "loss", "variant"),
+    }
+)
+"""What the view `words` and the tables behind it have, whatever the families."""
 
 
 def family_of(feature: str) -> TypeFamily | None:
@@ -50,3 +47,21 @@ def family_of(feature: str) -> TypeFamily | None:
     category = feature.partition("=")[0]
     names = (category, category.partition(":")[0] + ":")
     return next((family for name in names for family in TYPE_FAMILIES if name in family.categories), None)
+
+
+def extract_columns(
+    families: Iterable[TokenFamily], context: Context, taken: Iterable[str] = ()
+) -> dict[str, WordColumn]:
+    """SQL ignores the case of names, so two that differ only in case clash."""
+    used = {name.lower() for name in (*FIXED_COLUMNS, *taken)}
+    columns = {}
+    for family in families:
+        for own, column in family.extract(context).items():
+            name = f"{family.prefix_on_clash or ''}{own}" if own.lower() in used else own
+            if name.lower() in used:
+                raise LingblameError(
+                    f"{family.name}: the view words has a column {name} already; rename yours"
+                )
+            used.add(name.lower())
+            columns[name] = column
+    return columns

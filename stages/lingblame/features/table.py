@@ -8,9 +8,9 @@ import numpy as np
 
 from lingblame.core.corpus import Corpus, split_feats
 from lingblame.core.family import WordType
-from lingblame.features.families import ambiguity
 from lingblame.features.registry import TYPE_FAMILIES
 from lingblame.features.vocabulary import Vocabulary
+from lingblame.features.word_types import AMBIGUITY
 from lingblame.support import limits
 from lingblame.support.arrays import Bools, Ints, distinct_patterns, pack_bits
 from lingblame.support.errors import LingblameError
@@ -90,7 +90,7 @@ def missing_features(corpus: Corpus, table: FeatureTable) -> list[str]:
         "has no lemmas, so there are no EDIT features": (corpus.lemma == "_").all(),
     }
     notes = [f"{corpus.name}: {gap}" for gap, holds in gaps.items() if holds]
-    lexical = ambiguity.FAMILY.categories
+    lexical = AMBIGUITY.categories
     if absent := [category for category in lexical if not table.in_categories(category).any()]:
         notes.append(f"{corpus.name}: the lexical source gives no {' or '.join(absent)} features")
     return notes

@@ -51,7 +51,7 @@ class Pieces(NamedTuple):
     has_unknown: bool
 
 
-def _extract(context: Context) -> dict[str, WordColumn]:
+def _subwords(context: Context) -> dict[str, WordColumn]:
     if "tokenizer" not in context.inputs:
         return {}
     words = context.words
@@ -127,4 +127,4 @@ def _load(file: Input) -> tuple[Any, int | None]:
     return tokenizer, unknown
 
 
-FAMILY = TokenFamily("subwords", _extract)
+SUBWORDS = TokenFamily("subwords", _subwords)

@@ -1,16 +1,62 @@
-"""The gold head of each word: its form and tags, and whether the word agrees with it."""
+"""A word's place in its gold sentence: its arc, its head, and the sentence's length."""
 
 import numpy as np
 import pandas as pd
 
 from lingblame.core.corpus import Corpus, split_feats
-from lingblame.core.family import ColumnUse, Context, TokenFamily, WordColumn
+from lingblame.core.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
+from lingblame.formats.arc_shapes import depth_and_projectivity
 from lingblame.support.arrays import Strings, map_distinct, strings
+
+_DIRECTIONS = strings(["root", "head-initial", "head-final"])
+_PROJECTIVITY = ("projective", "non-projective")
+_ARC_LENGTH = Cause(
+    "arc_length",
+    "arc length",
+    bins=(0, 2, 3, 6, 11),
+    reference="an arc of length 1, or to the root",
+    exposed="an arc of length 2 or more",
+    related=("head",),
+    trees_only=True,
+)
+_CROSSING = Cause(
+    "projectivity",
+    "non-projectivity",
+    _PROJECTIVITY,
+    reference="a projective arc",
+    exposed="a non-projective arc",
+    trees_only=True,
+)
+
+
+def _arcs(context: Context) -> dict[str, WordColumn]:
+    words = context.words
+    if not words.has_trees:
+        return {}
+    is_root = words.head == 0
+    depth, projective = depth_and_projectivity(words)
+    return {
+        "arc_length": WordColumn(
+            np.where(is_root, 0, np.abs(words.head - words.position)),
+            ColumnUse("arc length", cause=_ARC_LENGTH),
+        ),
+        "direction": WordColumn(
+            _DIRECTIONS[np.where(is_root, 0, 1 + (words.head > words.position))], ColumnUse("arc direction")
+        ),
+        "depth": WordColumn(depth, ColumnUse("depth in the tree")),
+        "projectivity": WordColumn(
+            strings(_PROJECTIVITY)[1 - projective], ColumnUse("projectivity", cause=_CROSSING)
+        ),
+    }
+
+
+ARCS = TokenFamily("arcs", _arcs)
+
 
 ROOT = "ROOT"
 _AGREEING = ("Case", "Gender", "Number", "Person")
 _AGREEMENT = strings([None, "agrees", "differs"])
-_PHRASES = {
+_AGREEMENT_PHRASES = {
     "agrees": "a head that they agree with",
     "differs": "a head of another case, gender, number or person",
 }
@@ -30,7 +76,7 @@ def feature_values(feats: Strings, name: str) -> Strings:
     return map_distinct(value, feats)
 
 
-def _extract(context: Context) -> dict[str, WordColumn]:
+def _heads(context: Context) -> dict[str, WordColumn]:
     words = context.words
     if not words.has_trees:
         return {}
@@ -46,7 +92,7 @@ def _extract(context: Context) -> dict[str, WordColumn]:
         for name, feature in (("head_case", "Case"), ("head_verb_form", "VerbForm")):
             use = ColumnUse(f"head's {feature}", sliced=True, role="morphology")
             columns[name] = WordColumn(of_head(feature_values(words.feats, feature)), use)
-        use = ColumnUse("agreement with the head", sliced=True, role="morphology", phrases=_PHRASES)
+        use = ColumnUse("agreement with the head", sliced=True, role="morphology", phrases=_AGREEMENT_PHRASES)
         columns["agreement"] = WordColumn(_agreement(words), use)
     return columns
 
@@ -63,4 +109,21 @@ def _agreement(words: Corpus) -> Strings:
     return _AGREEMENT[level]
 
 
-FAMILY = TokenFamily("heads", _extract)
+HEADS = TokenFamily("heads", _heads)
+
+
+_SENTENCE_LENGTH = Cause(
+    "sentence_length",
+    "sentence length",
+    bins=(1, 16, 26, 41),
+    reference="a sentence length of up to 15",
+    exposed="a sentence length of 16 or more",
+)
+_USE = ColumnUse("sentence length", cause=_SENTENCE_LENGTH)
+
+
+def _sentence_length(context: Context) -> dict[str, WordColumn]:
+    return {"sentence_length": WordColumn(np.diff(context.words.starts)[context.words.sentence], _USE)}
+
+
+SENTENCE_LENGTH = TokenFamily("sentence_length", _sentence_length)

@@ -1,5 +1,6 @@
-"""How predictable the gold annotation is from the training data."""
+"""What the training data says of a word: how often it has the form, and how usual its annotation is."""
 
+from collections import Counter
 from collections.abc import Callable
 from operator import attrgetter
 
@@ -8,9 +9,34 @@ import pandas as pd
 
 from lingblame.core.corpus import Corpus
 from lingblame.core.family import Cause, Column, ColumnUse, Context, TokenFamily, WordColumn
-from lingblame.features.families.heads import feature_values, head_pos
+from lingblame.features.syntax import feature_values, head_pos
 from lingblame.formats.relations import has_ud_relations
 from lingblame.support.arrays import Floats, Ints, strings
+
+_RARITY = Cause(
+    "rarity",
+    "rarity in training",
+    bins=(0, 1, 5),
+    reference_bin=2,
+    reference="5 or more occurrences in training",
+    exposed="under 5 occurrences in training",
+    related=("seen",),
+)
+
+
+def _rarity(context: Context) -> dict[str, WordColumn]:
+    if context.train is None:
+        return {}
+    counts = Counter(context.train.form.tolist())
+    count = np.array([counts[form] for form in context.words.form.tolist()], dtype=np.int64)
+    return {
+        "seen": WordColumn(count > 0, ColumnUse("seen in training")),
+        "train_count": WordColumn(count, ColumnUse("count in training", cause=_RARITY)),
+    }
+
+
+RARITY = TokenFamily("training", _rarity)
+
 
 SHARE_BINS = (0, 2, 10, 30)
 
@@ -36,7 +62,7 @@ _USE = Cause(
 )
 
 
-def _extract(context: Context) -> dict[str, WordColumn]:
+def _annotation(context: Context) -> dict[str, WordColumn]:
     words, train = context.words, context.train
     if train is None or not (words.has_trees and train.has_trees):
         return {}
@@ -75,4 +101,4 @@ def _paired(first: Ints, second: Ints) -> Ints:
     return np.asarray(pd.factorize(first * (second.max() + 1) + second)[0])
 
 
-FAMILY = TokenFamily("annotation", _extract)
+ANNOTATION = TokenFamily("annotation", _annotation)
