@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from lingblame.core.corpus import split_feats
-from lingblame.tasks.word_tags import tagging_task
+from lingblame.tasks.words.tagging import tagging_task
 
 
 def _kind(form: str, gold: str, predicted: str) -> str:

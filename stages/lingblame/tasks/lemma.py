@@ -5,7 +5,7 @@ from os.path import commonprefix
 
 from lingblame.core.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
 from lingblame.support.arrays import is_among, strings
-from lingblame.tasks.word_tags import tagging_task
+from lingblame.tasks.words.tagging import tagging_task
 
 _UNSEEN = Cause(
     "unseen_lemma",

@@ -22,9 +22,8 @@ from lingblame.support import limits
 from lingblame.support.arrays import Bools, Ints, Strings, is_among, strings
 from lingblame.support.errors import LingblameError
 from lingblame.support.wording import counted
-from lingblame.tasks.matching import Matched, match_words
-from lingblame.tasks.spelling import spelling_notes
-from lingblame.tasks.words import match_in_order, read_or_advise
+from lingblame.tasks.words.matching import Matched, match_in_order, match_words, read_or_advise
+from lingblame.tasks.words.spelling import spelling_notes
 
 SPURIOUS = "spurious"
 

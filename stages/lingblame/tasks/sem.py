@@ -17,8 +17,7 @@ from lingblame.formats.inputs import Input
 from lingblame.formats.text import Text
 from lingblame.support.arrays import Ints, Strings, strings
 from lingblame.support.errors import LingblameError, error_at
-from lingblame.tasks.matching import Matched
-from lingblame.tasks.words import match_given_words
+from lingblame.tasks.words.matching import Matched, match_given_words
 
 # The index of a word, the position of its predicate (0 for the virtual root of a predicate), and a label.
 _Dependency = tuple[int, int, str]

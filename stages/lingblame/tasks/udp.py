@@ -12,18 +12,16 @@ from lingblame.core.items import Evaluation, Items, Note, per_sentence
 from lingblame.core.metric import Counts, f1_metric
 from lingblame.core.scale import Scale
 from lingblame.core.task import Options, Task, Wording
-from lingblame.formats import relations
+from lingblame.formats import ud
 from lingblame.formats.conllu import sentence_title
 from lingblame.formats.inputs import Input
-from lingblame.formats.splits import read_splits
-from lingblame.formats.treebanks import TREE_COLUMNS, read_treebank
+from lingblame.formats.treebanks import TREE_COLUMNS, read_splits, read_treebank
 from lingblame.support.arrays import Bools, Ints, Strings, is_among, strings
 from lingblame.support.errors import LingblameError
-from lingblame.tasks.matching import FAULTS, SEGMENTATION, Matched, match_words, read_system
-from lingblame.tasks.spelling import SPELLING, never_written, spelling_notes
-from lingblame.tasks.tag_conventions import annotated_columns, tag_notes
-from lingblame.tasks.tag_scores import TAG_METRICS, same_tags
-from lingblame.tasks.udp_notes import empty_column_notes, numbering_notes, scheme_notes, tree_notes
+from lingblame.tasks.words.matching import FAULTS, SEGMENTATION, Matched, match_words, read_system
+from lingblame.tasks.words.spelling import SPELLING, never_written, spelling_notes
+from lingblame.tasks.words.tags import TAG_METRICS, annotated_columns, same_tags, tag_notes
+from lingblame.tasks.words.tree_notes import empty_column_notes, numbering_notes, scheme_notes, tree_notes
 
 _TITLES = {
     "las": "LAS",
@@ -46,7 +44,7 @@ _LAS = f1_metric("las", "LAS")
 class ParsingOptions(Options):
     honours_lenient: ClassVar[bool] = True
     scheme: Literal["ud", "ud1", "ud2", "other"] = "ud"
-    punctuation: str = relations.PUNCTUATION
+    punctuation: str = ud.PUNCTUATION
     ignore: tuple[str, ...] = ()
     """Words with one of these gold relations get no label and enter no score."""
     labels: Literal["base", "full"] | None = None
@@ -58,7 +56,7 @@ class ParsingOptions(Options):
         return self.scheme != "other"
 
     def labels_for(self, gold: Corpus) -> Literal["base", "full"]:
-        is_ud = self.scheme in ("ud1", "ud2") or (self.is_ud and gold.derived(relations.has_ud_relations))
+        is_ud = self.scheme in ("ud1", "ud2") or (self.is_ud and gold.derived(ud.has_ud_relations))
         return self.labels or ("base" if is_ud else "full")
 
 
@@ -116,7 +114,7 @@ def require_relations(gold: Corpus, options: ParsingOptions) -> None:
     """A misspelt relation would silently leave its words in the scores."""
     present = {*gold.relation.tolist(), *gold.base_relation.tolist()}
     named = [("ignore", relation) for relation in options.ignore]
-    named += [("punctuation", options.punctuation)] if options.punctuation != relations.PUNCTUATION else []
+    named += [("punctuation", options.punctuation)] if options.punctuation != ud.PUNCTUATION else []
     for key, relation in named:
         if relation not in present:
             raise LingblameError(
@@ -185,7 +183,7 @@ class _Pair:
     @cached_property
     def known(self) -> frozenset[str]:
         """The labels of gold's scheme, where that is UD. Any subtype is one of them."""
-        known = self.matched.gold.derived(relations.inventory)
+        known = self.matched.gold.derived(ud.inventory)
         return known | {
             label for label in set(self.matched.system.relation) if label.partition(":")[0] in known
         }
@@ -229,9 +227,7 @@ def _conll_content_counts(pair: _Pair, tags: dict[str, Bools]) -> dict[str, Coun
 
 
 def _classes(corpus: Corpus) -> list[Bools]:
-    return [
-        is_among(corpus.base_relation, each) for each in (relations.CONLL_CONTENT, relations.CONLL_FUNCTION)
-    ]
+    return [is_among(corpus.base_relation, each) for each in (ud.CONLL_CONTENT, ud.CONLL_FUNCTION)]
 
 
 def _relation_set_counts(pair: _Pair, is_word: Bools) -> dict[str, Counts]:
@@ -243,7 +239,7 @@ def _relation_set_counts(pair: _Pair, is_word: Bools) -> dict[str, Counts]:
 
 
 def _function_and_core(corpus: Corpus) -> list[Bools]:
-    return [is_among(corpus.base_relation, each) for each in (relations.FUNCTION, relations.CORE)]
+    return [is_among(corpus.base_relation, each) for each in (ud.FUNCTION, ud.CORE)]
 
 
 def _count_children(corpus: Corpus, children: Bools) -> Ints:

@@ -1,6 +1,6 @@
 """Part-of-speech tagging, with the score UPOS of CoNLL 2018."""
 
-from lingblame.tasks.word_tags import tagging_task
+from lingblame.tasks.words.tagging import tagging_task
 
 # As universaldependencies.org/u/pos divides them.
 _CLASSES = {

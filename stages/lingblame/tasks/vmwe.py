@@ -15,11 +15,10 @@ from lingblame.core.task import LenientOptions, Task, Wording
 from lingblame.features.families.mwes import FAMILY
 from lingblame.formats.cupt import MWE_COLUMN, NO_MWE, UNANNOTATED, Mwe, mwes_by_sentence, parse_cupt, rows_of
 from lingblame.formats.inputs import Input
-from lingblame.formats.tagset import has_ud_tags
 from lingblame.formats.treebanks import with_metadata
+from lingblame.formats.ud import has_ud_tags
 from lingblame.support.arrays import Bools, Strings, strings
-from lingblame.tasks.matching import Matched
-from lingblame.tasks.words import match_given_words
+from lingblame.tasks.words.matching import Matched, match_given_words
 
 _WordSets = set[frozenset[int]]
 

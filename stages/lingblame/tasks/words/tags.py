@@ -1,4 +1,4 @@
-"""Notice tags, features and lemmas that an output writes by other conventions than gold."""
+"""UPOS, FEATS and lemmas as CoNLL 2018 compares them, and conventions that part an output from gold."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -7,13 +7,33 @@ from typing import Any
 
 import numpy as np
 
-from lingblame.core.corpus import Corpus
+from lingblame.core.corpus import Corpus, universal_feats
 from lingblame.core.items import Note
-from lingblame.formats.tagset import UPOS
-from lingblame.support.arrays import Bools, Strings, strings
-from lingblame.tasks.matching import Matched
-from lingblame.tasks.spelling import spelling_notes
-from lingblame.tasks.tag_scores import TAG_METRICS, same_tags
+from lingblame.core.metric import f1_metric
+from lingblame.formats.ud import UPOS
+from lingblame.support.arrays import Bools, Ints, Strings, map_distinct, strings
+from lingblame.tasks.words.matching import Matched
+from lingblame.tasks.words.spelling import spelling_notes
+
+TAG_METRICS = (f1_metric("upos", "UPOS"), f1_metric("feats", "UFeats"), f1_metric("lemma", "lemma accuracy"))
+
+
+def same_tags(gold: Corpus, system: Corpus, match: Ints) -> dict[str, Bools]:
+    """For each of `TAG_METRICS`, marks the gold words whose system word, `match` or -1 for none, is right.
+
+    Only universal features count, in any order. Where gold has no lemma, any lemma is right.
+    """
+    same = {
+        "upos": gold.upos == system.upos[match],
+        "feats": gold.derived(_universal) == _universal(system)[match],
+        "lemma": (gold.lemma == "_") | (gold.lemma == system.lemma[match]),
+    }
+    return {name: marks & (match >= 0) for name, marks in same.items()}
+
+
+def _universal(corpus: Corpus) -> Strings:
+    return map_distinct(universal_feats, corpus.feats)
+
 
 _METRICS = {metric.name: metric for metric in TAG_METRICS}
 _BOUNDARY = re.compile(r"[#|_=+](?<=\w.)(?=\w)")

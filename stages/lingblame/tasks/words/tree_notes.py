@@ -7,10 +7,10 @@ import numpy as np
 
 from lingblame.core.corpus import NO_HEAD, Corpus, universal_feats
 from lingblame.core.items import Note
-from lingblame.formats import relations
+from lingblame.formats import ud
 from lingblame.formats.trees import tree_warning
 from lingblame.support.wording import counted, listed
-from lingblame.tasks.tag_conventions import annotated_columns
+from lingblame.tasks.words.tags import annotated_columns
 
 _LABELS = {"base": "base labels, without subtypes", "full": "full labels, with subtypes"}
 _SCORES = {"upos": ("UPOS", "MLAS"), "feats": ("UFeats", "MLAS"), "lemma": ("lemma accuracy", "BLEX")}
@@ -78,12 +78,12 @@ def scheme_notes(gold: Corpus, asked: str | None, labels: str, *, is_ud: bool) -
 
 def _scheme_warning(gold: Corpus) -> str | None:
     labels = set(gold.base_relation.tolist())
-    if foreign := sorted(labels - relations.UD):
+    if foreign := sorted(labels - ud.UD):
         return (
             f"{gold.name}: has relations that are not UD's ({', '.join(foreign[:5])}); "
             "CLAS, MLAS, BLEX, CNC and the scores without punctuation assume UD's relations"
         )
-    if old := sorted(labels & relations.UD1_ONLY):
+    if old := sorted(labels & ud.UD1_ONLY):
         return (
             f"{gold.name}: has UD 1 relations ({', '.join(old[:5])}), which the official CLAS, MLAS and BLEX "
             "leave out; CNC counts them"

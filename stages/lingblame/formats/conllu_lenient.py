@@ -1,8 +1,8 @@
 """Read what can be read of CoNLL-U, or of a format like it, that a language model has written."""
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -80,18 +80,6 @@ def salvage_conllu(text: Text) -> Corpus:
             for name, attribute in ANNOTATION.items()
         },
     )
-
-
-def parse_rows(parse: Callable[[Text], Corpus], text: Text, *, lenient: bool) -> Corpus:
-    """For a format whose rows have tabs. If `lenient`, other lines but comments count as blank."""
-    is_talk = [bool(line.strip()) and "\t" not in line and not line.startswith("#") for line in text.lines]
-    if not (lenient and any(is_talk)):
-        return parse(text)
-    corpus = parse(
-        Text(text.name, [line * (not talk) for line, talk in zip(text.lines, is_talk, strict=True)])
-    )
-    note = _note(text.name, {_NO_ROWS: (np.flatnonzero(is_talk) + 1).tolist()})
-    return replace(corpus, notes=(*corpus.notes, note))
 
 
 def _note(name: str, repairs: Repairs) -> str:

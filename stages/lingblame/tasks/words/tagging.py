@@ -18,9 +18,8 @@ from lingblame.formats.inputs import Input
 from lingblame.formats.treebanks import read_words, with_metadata
 from lingblame.support.arrays import Strings, map_distinct, strings
 from lingblame.support.errors import LingblameError
-from lingblame.tasks.matching import read_output
-from lingblame.tasks.tag_conventions import annotated_columns, tag_notes
-from lingblame.tasks.tag_scores import TAG_METRICS, same_tags
+from lingblame.tasks.words.matching import read_output
+from lingblame.tasks.words.tags import TAG_METRICS, annotated_columns, same_tags, tag_notes
 
 Kind = Callable[[str, str, str], str]
 """From a word's form, its gold label and a wrong label to the kind of error."""

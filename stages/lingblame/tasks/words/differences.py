@@ -4,20 +4,22 @@ Sentences that can be recognised cut both files into short stretches. A stretch 
 sides is aligned as CoNLL 2018 does. The others are compared word by word.
 """
 
+from bisect import bisect_left
 from collections import Counter
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import accumulate, pairwise
 
 import numpy as np
 
-from lingblame.core.corpus import Corpus
+from lingblame.core.corpus import SPACES, Corpus
+from lingblame.formats.conllu import sentence_ids
 from lingblame.support import limits
-from lingblame.support.arrays import Strings
+from lingblame.support.arrays import Ints, Strings
 from lingblame.support.errors import LingblameError
 from lingblame.tasks import edit_paths
-from lingblame.tasks.alignment import Alignment, align
-from lingblame.tasks.anchors import Side, gold_order, longest_rising, same_keys, sentence_cuts
+from lingblame.tasks.words.alignment import Alignment, align, spans_of
 
 MISSING_SENTENCE = "missing sentence"
 MISSING_WORD = "missing word"
@@ -29,6 +31,27 @@ EXTRA_WORD = "extra word"
 _LEAST_SHARED = 1 / 3
 # From this length on, difflib passes over frequent words.
 _LONG_STRETCH = 200
+_OPENING_WORDS = 3
+
+
+class _Side:
+    """What sentences and words are recognised by."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self.corpus, self.starts = corpus, corpus.starts.tolist()
+        self.forms = SPACES.sub("", "\t".join(corpus.form.tolist())).split("\t")
+        self.surface = spans_of(corpus).surface
+        self.texts = ["".join(self.surface[words]) for words in corpus.sentences()]
+        self.openings = [
+            "\t".join(self.forms[words][:_OPENING_WORDS]).casefold() for words in corpus.sentences()
+        ]
+        self.ids = sentence_ids(corpus).tolist()
+
+    def words(self, sentences: Sequence[int]) -> list[int]:
+        return [word for each in sentences for word in range(self.starts[each], self.starts[each + 1])]
+
+    def spelling(self, words: Sequence[int]) -> list[str]:
+        return [self.forms[word] for word in words]
 
 
 @dataclass(frozen=True)
@@ -48,15 +71,15 @@ class LinedUp:
 
 
 def line_up(gold: Corpus, system: Corpus) -> LinedUp:
-    ours, theirs = gold.derived(Side), Side(system)
-    order = gold_order(ours, theirs)
+    ours, theirs = gold.derived(_Side), _Side(system)
+    order = _gold_order(ours, theirs)
     if order is not None:
-        theirs = Side(system.select(order))
+        theirs = _Side(system.select(order))
     alignment = Alignment(np.full(len(gold), -1), np.zeros(len(system), np.int64))
     faults = np.full(len(gold), MISSING_WORD, object), np.full(len(system), EXTRA_WORD, object)
     result = LinedUp(theirs.corpus, alignment, *faults, is_reordered=order is not None)
     same: tuple[list[int], list[int]] = [], []
-    for (g, s), (gold_end, system_end) in pairwise(sentence_cuts(ours, theirs)):
+    for (g, s), (gold_end, system_end) in pairwise(_sentence_cuts(ours, theirs)):
         if "".join(ours.texts[g:gold_end]) == "".join(theirs.texts[s:system_end]):
             same[0].extend(range(g, gold_end))
             same[1].extend(range(s, system_end))
@@ -70,7 +93,7 @@ def line_up(gold: Corpus, system: Corpus) -> LinedUp:
     return result
 
 
-def _align_same(result: LinedUp, ours: Side, theirs: Side, gold: list[int], system: list[int]) -> None:
+def _align_same(result: LinedUp, ours: _Side, theirs: _Side, gold: list[int], system: list[int]) -> None:
     alignment = align(ours.corpus.select(gold), theirs.corpus.select(system))
     assert alignment is not None
     left, right = ours.words(gold), theirs.words(system)
@@ -79,7 +102,7 @@ def _align_same(result: LinedUp, ours: Side, theirs: Side, gold: list[int], syst
     result.gold_fault[left] = result.system_fault[right] = ""
 
 
-def _compare_stretch(result: LinedUp, ours: Side, theirs: Side, gold: range, system: range) -> None:
+def _compare_stretch(result: LinedUp, ours: _Side, theirs: _Side, gold: range, system: range) -> None:
     """Surplus sentences are set aside first, since edit distance would match their common words too."""
     left, right = ours.words(gold), theirs.words(system)
     if surplus := len(gold) - len(system):
@@ -104,13 +127,13 @@ def _compare_stretch(result: LinedUp, ours: Side, theirs: Side, gold: range, sys
             _compare_words(result, ours, theirs, between, words)
 
 
-def _pieces(ours: Side, theirs: Side, left: list[int], right: list[int]) -> list[tuple[int, int]]:
+def _pieces(ours: _Side, theirs: _Side, left: list[int], right: list[int]) -> list[tuple[int, int]]:
     """Where to cut a stretch, ends included. A long one is cut at triples of words that occur once."""
     cuts = [(0, 0), (len(left), len(right))]
     if min(len(left), len(right)) >= _LONG_STRETCH:
         forms = ours.spelling(left), theirs.spelling(right)
-        cuts[1:1] = longest_rising(
-            same_keys(*(list(zip(each, each[1:], each[2:], strict=False)) for each in forms))
+        cuts[1:1] = _longest_rising(
+            _same_keys(*(list(zip(each, each[1:], each[2:], strict=False)) for each in forms))
         )
     for (i, j), (gold_end, system_end) in pairwise(cuts):
         if min(gold_end - i, system_end - j) > limits.UNMATCHED_WORDS:
@@ -119,7 +142,7 @@ def _pieces(ours: Side, theirs: Side, left: list[int], right: list[int]) -> list
     return cuts
 
 
-def _longest_blocks(ours: Side, theirs: Side, left: list[int], right: list[int]) -> list[tuple[int, int]]:
+def _longest_blocks(ours: _Side, theirs: _Side, left: list[int], right: list[int]) -> list[tuple[int, int]]:
     """Pairs of equal words, found longest run first. This is slow, so the longer side is cut short."""
     pairs: list[tuple[int, int]] = []
     for (g, s), (gold_end, system_end) in pairwise(_pieces(ours, theirs, left, right)):
@@ -131,7 +154,7 @@ def _longest_blocks(ours: Side, theirs: Side, left: list[int], right: list[int])
     return pairs
 
 
-def _fewest_edits(ours: Side, theirs: Side, left: list[int], right: list[int]) -> list[tuple[int, int]]:
+def _fewest_edits(ours: _Side, theirs: _Side, left: list[int], right: list[int]) -> list[tuple[int, int]]:
     """The places in `left` and `right` of the equal words in a Levenshtein alignment."""
     numbers: dict[str, int] = {}
     one, other = (
@@ -144,21 +167,21 @@ def _fewest_edits(ours: Side, theirs: Side, left: list[int], right: list[int]) -
     return list(zip(place[equal].tolist(), equal.tolist(), strict=True))
 
 
-def _least_matched(side: Side, sentences: range, matched: list[int], surplus: int) -> set[int]:
+def _least_matched(side: _Side, sentences: range, matched: list[int], surplus: int) -> set[int]:
     """At most `surplus` sentences, of those in which most words have no match."""
     found = Counter(side.corpus.sentence[matched].tolist())
     share = {each: found[each] / (side.starts[each + 1] - side.starts[each]) for each in reversed(sentences)}
     return {each for each in sorted(share, key=share.__getitem__)[: max(surplus, 0)] if share[each] <= 0.5}
 
 
-def _compare_words(result: LinedUp, ours: Side, theirs: Side, left: list[int], right: list[int]) -> None:
+def _compare_words(result: LinedUp, ours: _Side, theirs: _Side, left: list[int], right: list[int]) -> None:
     """Words that stand in each other's place are the same text in other tokens, or else changed."""
     forms = ours.spelling(left), theirs.spelling(right)
     surfaces = [ours.surface[word] for word in left], [theirs.surface[word] for word in right]
     if any("".join(one) == "".join(other) for one, other in (forms, surfaces)):
         result.gold_fault[left] = result.system_fault[right] = ""
         placed = [list(zip(accumulate(map(len, side)), side, strict=True)) for side in forms]
-        same = same_keys(*placed)
+        same = _same_keys(*placed)
         _pair(result, ours, [left[i] for i in same.values()], [right[j] for j in same], "")
     elif len(left) == len(right):
         _pair(result, ours, left, right, CHANGED_WORD)
@@ -166,15 +189,84 @@ def _compare_words(result: LinedUp, ours: Side, theirs: Side, left: list[int], r
         result.gold_fault[left] = result.system_fault[right] = CHANGED_WORD
 
 
-def _pair(result: LinedUp, ours: Side, left: list[int], right: list[int], fault: str) -> None:
+def _pair(result: LinedUp, ours: _Side, left: list[int], right: list[int], fault: str) -> None:
     result.alignment.system_word[left] = right
     result.alignment.gold_sentence[right] = ours.corpus.sentence[left]
     result.gold_fault[left] = result.system_fault[right] = fault
 
 
-def _other_text(ours: Side, theirs: Side, g: int, s: int, cause: str) -> LingblameError:
+def _other_text(ours: _Side, theirs: _Side, g: int, s: int, cause: str) -> LingblameError:
     left, right = (" ".join(side.forms[word : word + 5])[:60] for side, word in ((ours, g), (theirs, s)))
     return LingblameError(
         f"the texts of gold and system differ, and {cause}: {ours.corpus.place(g)} has {left!r}, but "
         f"{theirs.corpus.place(s)} has {right!r}; is it the output for another file?"
     )
+
+
+def _same_keys(
+    ours: Sequence[Hashable], theirs: Sequence[Hashable], *, repeats: bool = False
+) -> dict[int, int]:
+    """For places in `theirs`, the place in `ours` with the same key. Unless `repeats`, it is unique."""
+    places: list[dict[Hashable, list[int]]] = [{}, {}]
+    for found, keys in zip(places, (ours, theirs), strict=True):
+        for place, key in enumerate(keys):
+            found.setdefault(key, []).append(place)
+    return {
+        s: g
+        for key, own in places[1].items()
+        if key and len(own) == len(places[0].get(key, ())) and (repeats or len(own) == 1)
+        for g, s in zip(places[0][key], own, strict=True)
+    }
+
+
+def _by_id(ours: _Side, theirs: _Side) -> dict[int, int]:
+    """A tool that splits sentences itself also numbers them, so an equal sent_id needs the words' support."""
+
+    def agrees(g: int, s: int) -> bool:
+        left, right = ours.spelling(ours.words([g])), theirs.spelling(theirs.words([s]))
+        shared = (Counter(left) & Counter(right)).total()
+        return (left[0] == right[0] or len(left) == len(right)) and 2 * shared >= max(len(left), len(right))
+
+    return {s: g for s, g in _same_keys(ours.ids, theirs.ids).items() if agrees(g, s)}
+
+
+def _gold_order(ours: _Side, theirs: _Side) -> Ints | None:
+    """None if the sentences are in order. One that is not recognised stays behind the one before it."""
+    sure = _by_id(ours, theirs) | _same_keys(ours.texts, theirs.texts)
+    if all(left <= right for left, right in pairwise(sure[s] for s in sorted(sure))):
+        return None
+    pairs = (
+        _same_keys(ours.openings, theirs.openings) | _same_keys(ours.texts, theirs.texts, repeats=True) | sure
+    )
+    places = [-1]
+    for sentence in range(len(theirs.texts)):
+        places.append(pairs.get(sentence, places[-1]))
+    return np.argsort(places[1:], kind="stable")
+
+
+def _sentence_cuts(ours: _Side, theirs: _Side) -> list[tuple[int, int]]:
+    """Pairs of a gold and a system sentence that start at the same place, and the ends of the files."""
+    pairs = (
+        _same_keys(ours.openings, theirs.openings)
+        | _by_id(ours, theirs)
+        | _same_keys(ours.texts, theirs.texts)
+    )
+    cuts = {(0, 0), (len(ours.texts), len(theirs.texts))}
+    for g, s in _longest_rising(pairs):
+        cuts |= {(g, s), (g + 1, s + 1)} if ours.texts[g] == theirs.texts[s] else {(g, s)}
+    return sorted(cuts)
+
+
+def _longest_rising(places: dict[int, int]) -> list[tuple[int, int]]:
+    """As many of `_same_keys` as can be kept without crossing, by patience sorting; gold's place first."""
+    pairs = [(places[s], s) for s in sorted(places)]
+    tops: list[int] = []
+    lengths = []
+    for value, _ in pairs:
+        lengths.append(pile := bisect_left(tops, value))
+        tops[pile : pile + 1] = [value]
+    chain: list[tuple[int, int]] = []
+    for pair, length in zip(reversed(pairs), reversed(lengths), strict=True):
+        if length == len(tops) - 1 - len(chain):
+            chain.append(pair)
+    return chain[::-1]
