@@ -78,7 +78,6 @@ def test_scores_have_intervals_and_fewer_typos_rank_first(results):
     assert ((scores.low < scores.value) & (scores.value < scores.high)).all()
     ranking = results.sql("SELECT system, place, rank FROM ranking WHERE metric = 'typos'")
     assert ranking.values.tolist() == [["careful", 1, 1], ["sloppy", 2, 2]]
-    assert results.best_systems.system.item() == "careful"
 
 
 def test_the_family_gives_a_column_a_slice_and_a_cause_that_is_not_morphology(results):

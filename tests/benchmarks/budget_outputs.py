@@ -37,7 +37,7 @@ def rows_of(treebank):
     (gold, teams), train = conll2018(treebank), training_file(treebank)
     diagnosis = diagnosis_of(content(gold), {name: content(text) for name, text in teams.items()}, **train)
     tables, seconds = timed(diagnosis)
-    lines = pd.DataFrame(tables["budget_lines"]).pivot(index="system", columns="cause", values="points")
+    lines = pd.DataFrame(tables["budget"]).pivot(index="system", columns="cause", values="points")
     for name, output in diagnosis.corpus.outputs.items():
         correct, words, _ = output.evaluation.counts["las"].sum(axis=0)
         total, own = 100 - 100 * correct / words, lines.loc[name]

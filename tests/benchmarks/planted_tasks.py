@@ -55,9 +55,7 @@ def findings(task, gold, rate, rng):
     column, wrong = WRONG[task]
     output = gold.assign(**{column: gold[column].mask(rng.random(len(gold)) < rate, wrong(gold))})
     given = (output, {}) if task == "table" else (gold, {"system": Frame("system", output)})
-    rows = pd.DataFrame(
-        diagnose(diagnosis_of(Frame("gold", given[0]), given[1], task=task))["stated_findings"]
-    )
+    rows = pd.DataFrame(diagnose(diagnosis_of(Frame("gold", given[0]), given[1], task=task))["findings"])
     return rows[rows["kind"].isin(["budget", "slice"]) & rows["p_value"].notna()].sort_values(
         "cost", ascending=False
     )

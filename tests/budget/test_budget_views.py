@@ -61,7 +61,7 @@ def tables_of(diagnosis):
 
 
 def lines_of(diagnosis):
-    return tables_of(diagnosis)["budget_lines"].set_index("cause")
+    return tables_of(diagnosis)["budget"].set_index("cause")
 
 
 @pytest.mark.parametrize("task", TASKS)
@@ -76,14 +76,12 @@ def test_the_lines_and_the_losses_of_every_task_add_up(task):
             * (items.lost.sum() + sum(each.sum() for each in items.extra.values()))
             / items.in_budget.sum()
         )
-        lines, counted = (
-            tables[each][tables[each].system == name] for each in ("budget_lines", "system_losses")
-        )
+        lines, counted = (tables[each][tables[each].system == name] for each in ("budget", "losses"))
         assert total > 0
         assert lines.points.sum() == pytest.approx(total)
         assert counted.groupby("by").points.sum().to_numpy() == pytest.approx(total)
         assert ((lines.low <= lines.points) & (lines.points <= lines.high)).all()
-    assert (tables["budget_lines"].kind == "estimated").any()
+    assert (tables["budget"].kind == "estimated").any()
 
 
 def test_the_total_is_100_minus_las(results):
@@ -162,15 +160,15 @@ def test_errors_that_tokenisation_forces_are_counted():
 def test_too_little_to_go_on_gives_a_floor_and_says_why(sentences, rate, reason):
     words, _ = planted_words(sentences, seed=0)
     tables = tables_of(table_diagnosis(s=words.assign(is_error=words.index % 2 < 2 * rate)))
-    assert tables["budget_lines"].set_index("cause").points.to_dict() == {"overlap": 0, "floor": 100 * rate}
+    assert tables["budget"].set_index("cause").points.to_dict() == {"overlap": 0, "floor": 100 * rate}
     assert tables["notes"].note.str.contains(f"estimates no cause: too few {reason}").any()
-    assert tables["stated_findings"].empty
+    assert tables["findings"].empty
 
 
 def test_a_note_names_the_options_that_add_causes():
     diagnosis = diagnosis_of(EXAMPLES / "udp/gold.conllu", {"a": EXAMPLES / "udp/system-a.conllu"})
     tables = tables_of(diagnosis)
-    assert not {"rarity", "annotation", "subwords"} & set(tables["budget_lines"].cause)
+    assert not {"rarity", "annotation", "subwords"} & set(tables["budget"].cause)
     assert all(option in tables["notes"].note.item() for option in ("--train", "--tokenizer"))
 
 
@@ -179,8 +177,8 @@ def test_a_hard_reference_gives_a_negative_cost_and_a_floor_above_the_total():
     table, truth = with_outcomes(words, log_odds + 2, -2, seed=0)
     tables = tables_of(table_diagnosis(s=table))
     line, texts = (
-        tables["budget_lines"].set_index("cause").loc["origin"],
-        tables["stated_findings"].set_index("topic").text,
+        tables["budget"].set_index("cause").loc["origin"],
+        tables["findings"].set_index("topic").text,
     )
     assert line.low < truth < line.high < 0
     assert "the reference level the hard one" in texts["origin"]
@@ -211,7 +209,7 @@ def test_the_hungarian_baseline():
 
 def test_a_finding_says_so_if_its_points_are_not_those_of_the_score(results):
     ner = diagnosis_of(EXAMPLES / "ner/gold.txt", {"a": EXAMPLES / "ner/system-a.txt"}, task="ner")
-    assert tables_of(ner)["stated_findings"].text.str.endswith("and not points of F1.").all()
+    assert tables_of(ner)["findings"].text.str.endswith("and not points of F1.").all()
     assert not results.findings.text.str.contains("These points are").any()
 
 
@@ -219,7 +217,7 @@ def test_findings_allow_for_words_that_the_tokeniser_lost():
     """HIT-SCIR has the lower error rate on Hebrew, and yet loses more, since it cuts fewer words right."""
     gold, teams = conll2018("he_htb")
     systems = {name: content(teams[f"{name}-18"]) for name in ("HIT-SCIR", "Uppsala")}
-    findings = tables_of(diagnosis_of(content(gold), systems))["stated_findings"]
+    findings = tables_of(diagnosis_of(content(gold), systems))["findings"]
     texts = findings[findings.system == "HIT-SCIR"].set_index(["kind", "topic"]).text
     assert texts["budget", "segmentation"].endswith("100 minus LAS recall; by LAS itself it is 32.9.")
     assert "of a gap of 1.6." in texts["gap", "segmentation"]

@@ -10,7 +10,6 @@ from lingblame.analysis.context import Diagnosis
 from lingblame.analysis.hypotheses import hypothesis_rows
 from lingblame.analysis.settings import DiagnosisSettings, Hypothesis
 from lingblame.formats.frames import Frame
-from lingblame.store.encode import encode
 from lingblame.store.selection import selector
 from support.evaluated import tabulated
 from support.planted_tables import planted_words, with_outcomes
@@ -22,7 +21,7 @@ TABLE, TRUTH = with_outcomes(WORDS, LOG_ODDS, 1.5, seed=1)
 
 def asking(table):
     evaluated = tabulated(Frame("gold", table), {}, task="table")
-    select = selector(evaluated.corpus, lambda builder: builder.add(encode(evaluated), corpus="gold"))
+    select = selector(evaluated.corpus, lambda builder: builder.add(evaluated.tables, corpus="gold"))
     diagnosis = Diagnosis(evaluated.corpus, DiagnosisSettings(), 1, select=select)
     return lambda where, *control: hypothesis_rows(
         diagnosis, {"h": Hypothesis(where=where, control=control)}

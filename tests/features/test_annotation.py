@@ -36,7 +36,7 @@ def carried(text, *files):
 
 
 def notes_of(result):
-    return [row["note"] for row in result.provenance["notes"]]
+    return [row["note"] for row in result.tables["notes"]]
 
 
 def test_text_without_annotation_runs_with_one_note():

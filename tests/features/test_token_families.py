@@ -49,7 +49,7 @@ def test_broken_trees_give_no_features_to_a_task_that_does_not_judge_them(head, 
     assert from_trees <= sound.columns.keys()
     assert not from_trees & found.columns.keys()
     assert found.evaluation.items.wrong.tolist() == sound.evaluation.items.wrong.tolist()
-    before, after = ({row["note"] for row in run.provenance["notes"]} for run in runs)
+    before, after = ({row["note"] for row in run.tables["notes"]} for run in runs)
     (note,) = after - before
     assert fault in note
     assert note.endswith("so heads and arcs are left out of the analysis")

@@ -15,7 +15,6 @@ from lingblame.features.columns import extract_columns
 from lingblame.features.families import user_columns
 from lingblame.formats.frames import Frame
 from lingblame.formats.lexicons import lexicon_kind, parse_lexicon
-from lingblame.store.encode import encode
 from lingblame.study.params import read_study
 from lingblame.study.stages.plan import all_plans
 from lingblame.tasks.registry import TASKS, task_named
@@ -69,7 +68,7 @@ def test_what_is_read_gets_its_features_and_can_be_stored(task, runs):
         options = {"lenient": task_named(task).options.honours_lenient}
         with suppress(LingblameError):
             run = tabulated(files[0], dict(zip(["system-a"], files[1:], strict=False)), task, options)
-            assert len(encode(run)["systems"])
+            assert len(run.tables["systems"])
             stored += 1
         if stored == runs:
             break

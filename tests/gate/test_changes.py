@@ -68,9 +68,9 @@ def test_each_breakdown_holds_all_errors_and_closed_labels_have_confusions(task)
         tables_by_output(diagnosis)["a"],
         diagnosis.corpus.outputs["a"].evaluation.items.wrong.sum(),
     )
-    assert set(tables["system_breakdowns"].groupby("dimension").errors.sum()) == {errors}
+    assert set(tables["breakdowns"].groupby("dimension").errors.sum()) == {errors}
     if not diagnosis.corpus.task.open_labels:
-        assert tables["system_confusions"].errors.sum() == errors
+        assert tables["confusions"].errors.sum() == errors
 
 
 def test_max_drop_is_in_the_score_or_in_the_slices_own_rate():

@@ -17,7 +17,7 @@ from lingblame.formats.text import Text
 from lingblame.papers.rehbein2017 import effects, predictors, study
 from lingblame.papers.rehbein2017.own import OwnEncoding
 from lingblame.papers.rehbein2017.parsers.runs import Run
-from lingblame.papers.rehbein2017.runs import Trained
+from lingblame.papers.rehbein2017.runs import ParserRuns
 from lingblame.papers.rehbein2017.schemes.encodings import convert
 from support.samples import input_of
 from support.toy_treebank import toy_treebank
@@ -50,10 +50,10 @@ def planted(**chances):
     settings = CorpusSettings("udp", "und", "Unknown", 1, 10, 20, {"scheme": "ud2"})
     gold = read_gold(settings, files, Language(), None)
     runs = [Run("toy", f"p_{encoding}", "p", encoding, 1) for encoding in chances]
-    trained = Trained(gold, runs, dict.fromkeys(["mine", "same"], OwnEncoding()), encoded, parsed).evaluate(
+    trained = ParserRuns(gold, runs, dict.fromkeys(["mine", "same"], OwnEncoding()), encoded, parsed).outputs(
         list(chances)
     )
-    corpus = evaluate_corpus("toy", gold, files, 10, trained).corpus
+    corpus, _ = evaluate_corpus("toy", gold, files, 10, trained)
     return effects.analyse(Diagnosis(corpus, DiagnosisSettings(), 1))
 
 
@@ -62,7 +62,7 @@ def on_adjectives(chance, on_dev=None):
 
 
 def texts(tables, topic):
-    findings = tables["stated_findings"]
+    findings = tables["findings"]
     return findings.text[findings.topic == topic].tolist()
 
 

@@ -26,7 +26,7 @@ def tables():
 
 
 def test_breakdowns_of_one_sentence():
-    found = tables()["system_breakdowns"].set_index(["dimension", "value"])
+    found = tables()["breakdowns"].set_index(["dimension", "value"])
 
     def counts(dimension):
         return {row.Index: (row.tokens, row.errors) for row in found.loc[dimension].itertuples()}
@@ -45,7 +45,7 @@ def test_breakdowns_of_one_sentence():
 
 
 def test_confusions():
-    found = tables()["system_confusions"]
+    found = tables()["confusions"]
     assert found[["relation", "predicted_relation", "tokens", "right_heads"]].to_numpy().tolist() == [
         ["case", "mark", 1, 1],
         ["det", "det", 1, 0],

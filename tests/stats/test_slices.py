@@ -6,13 +6,13 @@ from functools import cache
 import numpy as np
 import pandas as pd
 import pytest
+from lingblame.analysis.slices.single_words import WordSlice, word_slices
 
 from lingblame.analysis.budget.factors import column_factor
 from lingblame.analysis.evaluated import EvaluatedCorpus, Output
 from lingblame.analysis.slices.differences import differing_slices
 from lingblame.analysis.slices.errors import ErrorSlice, error_slices
 from lingblame.analysis.slices.findings import slice_findings
-from lingblame.analysis.slices.single_words import WordSlice, word_slices
 from lingblame.analysis.slices.space import SliceSpace
 from lingblame.core.corpus import Corpus
 from lingblame.core.family import Cause

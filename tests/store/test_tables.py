@@ -8,8 +8,7 @@ import pytest
 from lingblame import Results
 from lingblame.store import parquet
 from lingblame.store.build import Builder, new_database
-from lingblame.store.decode import decode
-from lingblame.store.encode import encode
+from lingblame.store.corpus_tables import read_corpus
 from lingblame.store.parquet import read_table, write_tables
 from lingblame.support.workers import fan_out
 from support.evaluated import tabulated
@@ -53,12 +52,12 @@ def test_corpora_may_use_one_name_for_columns_of_different_types(tmp_path):
     }
     corpora = {name: tabulated(gold, {"s": gold}, columns=table) for name, table in tables.items()}
     for name, corpus in corpora.items():
-        write_tables(tmp_path / name, encode(corpus), corpus=name)
+        write_tables(tmp_path / name, corpus.tables, corpus=name)
     builder = Builder()
     builder.load(tmp_path / name for name in corpora)
     results = Results(builder.finish())
     for name, corpus in corpora.items():
-        restored = decode(partial(results.read_columns, name)).outputs["s"].columns
+        restored = read_corpus(partial(results.read_columns, name)).outputs["s"].columns
         for key, column in corpus.corpus.outputs["s"].columns.items():
             assert pd.Series(restored[key].values).equals(pd.Series(column.values)), (name, key)
     assert results.examples('mine AND "only" > 7', corpus="one").empty
@@ -66,7 +65,7 @@ def test_corpora_may_use_one_name_for_columns_of_different_types(tmp_path):
 
 def test_a_database_is_the_same_whether_or_not_the_cache_helps(tmp_path, monkeypatch):
     gold = conllu_text("a/X/0/root", "b/X/0/root")
-    tables = encode(tabulated(gold, {"s": gold}, columns="sentence,mine\n1,x"))
+    tables = tabulated(gold, {"s": gold}, columns="sentence,mine\n1,x").tables
     (tmp_path / "a file").touch()
     for run, cache in enumerate(("cache", "cache", "a file")):
         monkeypatch.setenv("LINGBLAME_CACHE", str(tmp_path / cache))
@@ -97,4 +96,6 @@ def test_a_database_with_much_text_has_the_same_bytes_each_time(tmp_path):
         with new_database(file) as builder:
             builder.add({"features": rows}, corpus="c")
     assert len({file.read_bytes() for file in files}) == 1
-    assert "FSST" not in set(Results(files[0]).sql("FROM pragma_storage_info('features')").compression)
+    assert "FSST" not in set(
+        Results(files[0]).sql("FROM pragma_storage_info('internal.features')").compression
+    )

@@ -71,7 +71,7 @@ def random_findings(monkeypatch, task, seed):
     systems = {name: files[f"{name}.txt"] for name in even if task != "mqm"}
     tables = diagnose(diagnosis_of(files[GOLD[task]], systems, task=task, tagged=files["tagged.conllu"]))
     counted = ("insertion", "omission", "floor")
-    return [row["text"] for row in rows_of(tables["stated_findings"]) if row["topic"] not in counted]
+    return [row["text"] for row in rows_of(tables["findings"]) if row["topic"] not in counted]
 
 
 def rows_of(table):

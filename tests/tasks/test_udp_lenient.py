@@ -194,8 +194,8 @@ def test_a_refusal_names_every_faulty_output_of_a_run():
 def test_when_lenient_an_unusable_output_is_left_out_with_a_warning():
     run = tabulated(GOLD, {"a": S1 + S3, "b": GOLD, "c": "Sorry, I cannot."}, options={"lenient": True})
     assert list(run.corpus.outputs) == ["a", "b"]
-    assert [row["system"] for row in run.provenance["failures"]] == ["c"]
-    warnings = [row["text"] for row in run.provenance["stated_findings"]]
+    assert [row["system"] for row in run.tables["failures"]] == ["c"]
+    warnings = [row["text"] for row in run.tables["findings"]]
     assert "1 missing sentence, so 4 of 12 gold words (33.3%) count as wrong" in warnings[0]
     assert warnings[1].startswith("The system c is left out")
     with pytest.raises(LingblameError, match="expected 10 columns"):

@@ -37,11 +37,11 @@ def _tables(output: Output, gold: Mapping[str, Grouping], unit: Ints) -> dict[st
     predicted, dimension = output.evaluation.predicted, label_dimension(output)
     chosen = by_attachment(output.words, predicted["head"]) if "head" in predicted else {}
     if dimension not in gold or "label" not in predicted:
-        return {"system_breakdowns": _breakdowns(output, gold, chosen, unit)}
+        return {"breakdowns": _breakdowns(output, gold, chosen, unit)}
     chosen[dimension] = by_value("predicted_label", predicted["label"])
     return {
-        "system_breakdowns": _breakdowns(output, gold, chosen, unit),
-        "system_confusions": _confusions(output, gold[dimension], chosen[dimension]),
+        "breakdowns": _breakdowns(output, gold, chosen, unit),
+        "confusions": _confusions(output, gold[dimension], chosen[dimension]),
     }
 
 
@@ -119,8 +119,8 @@ def _confusions(output: Output, gold: Grouping, chosen: Grouping) -> pd.DataFram
     pairs = zip(rows.tolist(), columns.tolist(), strict=True)
     return pd.DataFrame(
         {
-            "relation": strings(gold.names)[rows],
-            "predicted_relation": strings(chosen.names)[columns],
+            "label": strings(gold.names)[rows],
+            "predicted_label": strings(chosen.names)[columns],
             **{name: np.bincount(cell[each[labelled]], minlength=len(cells)) for name, each in marks.items()},
             "where": _among_labelled(output, [[gold.conditions[a], chosen.conditions[b]] for a, b in pairs]),
         }

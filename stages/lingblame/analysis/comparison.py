@@ -17,29 +17,26 @@ from lingblame.support.wording import interval, p_clause
 def analyse(diagnosis: Diagnosis) -> Tables:
     by_metric = {metric: _compare(diagnosis, metric) for metric in diagnosis.scores}
     headline = diagnosis.corpus.task.headline
-    best = {"system": diagnosis.best, "metric": headline}
     return {
         **stack_tables(by_metric.items(), "metric"),
-        "best_systems": [best] if diagnosis.best else [],
         **findings_table(_lead(diagnosis, by_metric[headline]) if diagnosis.best else ()),
     }
 
 
 def _compare(diagnosis: Diagnosis, metric: str) -> dict[str, pd.DataFrame]:
     scores, systems = diagnosis.scores[metric], diagnosis.systems_with(metric)
-    pairs = compare_pairs(scores)
-    tables = {"system_pairs": pairs, "system_ranks": rank_systems(scores, pairs)}
-    if any(len(seeds) > 1 for seeds in systems.values()):
-        pairs = compare_groups(scores, systems)
-        ranks = rank_systems(scores.averaged(systems), pairs).merge(seed_spread(scores, systems))
-        tables |= {"seed_pairs": pairs, "seed_ranks": ranks}
-    return tables
+    if all(len(seeds) == 1 for seeds in systems.values()):
+        pairs = compare_pairs(scores)
+        return {"comparisons": pairs, "ranking": rank_systems(scores, pairs).assign(seeds=1)}
+    pairs = compare_groups(scores, systems)
+    ranks = rank_systems(scores.averaged(systems), pairs).merge(seed_spread(scores, systems))
+    return {"comparisons": pairs, "ranking": ranks}
 
 
 def _lead(diagnosis: Diagnosis, tables: dict[str, pd.DataFrame]) -> Iterator[Finding]:
     """The best two in the original encoding. Two scores look like a ranking, so a tie is stated too."""
     corpus, metric = diagnosis.corpus, diagnosis.corpus.task.metric(diagnosis.corpus.task.headline)
-    ranks, pairs = (tables.get(f"seed_{kind}", tables[f"system_{kind}"]) for kind in ("ranks", "pairs"))
+    ranks, pairs = tables["ranking"], tables["comparisons"]
     order = ranks.sort_values("place", kind="stable")["system"]
     plain = [name for name in order if corpus.outputs[name].encoding == ORIGINAL]
     if len(plain) < 2:

@@ -1,14 +1,13 @@
 """Evaluate the outputs of a corpus, and record what the user should know about them."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from lingblame.analysis.evaluated import GOLD_TAGS, EvaluatedCorpus, Output
 from lingblame.analysis.gold import OUTPUT_ROLES, Gold
-from lingblame.core.corpus import Corpus
 from lingblame.core.findings import Finding, findings_table
 from lingblame.core.items import Note
 from lingblame.formats.inputs import Input, with_role
@@ -18,28 +17,12 @@ from lingblame.support.tables import Tables
 from lingblame.support.wording import percent
 
 
-@dataclass(frozen=True)
-class Runs:
-    """What a study adds to a corpus."""
-
-    encodings: Mapping[str, Corpus]
-    outputs: Mapping[str, Output]
-
-
-@dataclass(frozen=True)
-class Tabulated:
-    corpus: EvaluatedCorpus
-    facts: Mapping[str, object]
-    """Columns of the table `corpora`."""
-    provenance: Tables
-
-
 def evaluate_corpus(
-    name: str, gold: Gold, inputs: Sequence[Input], min_count: int, runs: Runs | None = None
-) -> Tabulated:
-    runs = runs or Runs({}, {})
+    name: str, gold: Gold, inputs: Sequence[Input], min_count: int, trained: Mapping[str, Output]
+) -> tuple[EvaluatedCorpus, Tables]:
+    """The corpus with its outputs, a study's `trained` ones too, and the tables on its inputs."""
     files = with_role(inputs, *OUTPUT_ROLES) or gold.task.outputs_in(gold.scored, inputs[0])
-    if taken := [file for file in files if file.system in runs.outputs]:
+    if taken := [file for file in files if file.system in trained]:
         raise LingblameError(
             f"two systems are named {taken[0].system}: {taken[0].name} and a parser of the study"
         )
@@ -53,7 +36,7 @@ def evaluate_corpus(
             )
         variants = {GOLD_TAGS: gold.task.evaluate(gold.scored, file, gold.options)}
         outputs[file.system] = replace(outputs[file.system], variants=variants)
-    outputs = dict(sorted({**outputs, **runs.outputs}.items()))
+    outputs = dict(sorted({**outputs, **trained}.items()))
     notes = _notes(gold, inputs, outputs)
     notes += [
         (None, Note(f"The system {file.system} is left out: {failures[file.system]}", undermines=True))
@@ -68,10 +51,7 @@ def evaluate_corpus(
         ],
         **findings_table(Finding("warning", note.text, system) for system, note in notes if note.undermines),
     }
-    corpus = EvaluatedCorpus(
-        name, gold.task, gold.context.words, gold.features, outputs, min_count, runs.encodings
-    )
-    return Tabulated(corpus, gold.facts, provenance)
+    return EvaluatedCorpus(name, gold.task, gold.context.words, gold.features, outputs, min_count), provenance
 
 
 def _evaluate_each(name: str, gold: Gold, files: Sequence[Input]) -> tuple[dict[str, Output], dict[str, str]]:

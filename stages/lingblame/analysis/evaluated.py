@@ -64,8 +64,6 @@ class EvaluatedCorpus:
     """In the order of their names."""
     min_count: int
     """The paper's figures use the features that at least so many labelled words have."""
-    encodings: Mapping[str, Corpus] = field(default_factory=dict)
-    """`words` in each encoding other than the original."""
 
     @property
     def has_own_words(self) -> bool:

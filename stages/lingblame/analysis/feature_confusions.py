@@ -23,7 +23,7 @@ def analyse(diagnosis: Diagnosis) -> Tables:
         if "feats" in output.evaluation.predicted
         for row in _confusions(output)
     ]
-    return {"system_feature_confusions": rows}
+    return {"feature_confusions": rows}
 
 
 def _confusions(output: Output) -> Iterator[dict[str, object]]:

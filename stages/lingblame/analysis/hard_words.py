@@ -29,7 +29,7 @@ class HardToken:
 
 def analyse(diagnosis: Diagnosis) -> Tables:
     originals = [each.evaluation for each in diagnosis.corpus.outputs.values() if each.encoding == ORIGINAL]
-    return {"hard_words": hard_tokens(diagnosis.corpus.words, originals)}
+    return {"hard_tokens": hard_tokens(diagnosis.corpus.words, originals)}
 
 
 def hard_tokens(gold: Corpus, evaluations: Sequence[Evaluation]) -> pd.DataFrame:
@@ -57,4 +57,6 @@ def hard_tokens(gold: Corpus, evaluations: Sequence[Evaluation]) -> pd.DataFrame
         votes = max(arcs.values(), default=0)
         head, relation = min(arc for arc in arcs if arcs[arc] == votes) if arcs else (None, None)
         rows.append(HardToken(sentence, position, judging, failing, head, relation, votes))
-    return frame_of(HardToken, rows).astype({"consensus_head": "Int64"})
+    columns = ["form", "lemma", "upos", "feats", *(["head", "relation"] if answers else [])]
+    found = frame_of(HardToken, rows).astype({"consensus_head": "Int64"})
+    return found.assign(**{name: getattr(gold, name)[hard] for name in columns})

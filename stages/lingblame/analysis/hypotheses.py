@@ -33,13 +33,13 @@ class _Test:
 def analyse(diagnosis: Diagnosis) -> Tables:
     tests = _tests(diagnosis, diagnosis.hypotheses, diagnosis.corpus.outputs)
     findings = (_finding(test, unit_note(diagnosis)) for test in tests)
-    return {"hypothesis_tests": [test.row for test in tests], **findings_table(findings)}
+    return {"hypotheses": [test.row for test in tests], **findings_table(findings)}
 
 
 def hypothesis_rows(
     diagnosis: Diagnosis, hypotheses: Mapping[str, Hypothesis], outputs: Iterable[str] | None = None
 ) -> list[dict[str, Any]]:
-    """Rows of the table `hypothesis_tests`, by default for all outputs."""
+    """Rows of the table `hypotheses`, by default for all outputs."""
     return [test.row for test in _tests(diagnosis, hypotheses, outputs or diagnosis.corpus.outputs)]
 
 

@@ -26,8 +26,7 @@ def analyse(diagnosis: Diagnosis) -> Tables:
     corpus = diagnosis.corpus
     frames = ((name, _intervals(diagnosis, each.evaluation)) for name, each in corpus.outputs.items())
     return {
-        "score_intervals": stack(frames, "system"),
-        "resampling": [{"unit": unit_name(corpus), "units": diagnosis.resamples.unpooled_units}],
+        "intervals": stack(frames, "system"),
         "notes": [{"system": None, "note": note, "undermines": False} for note in _doubts(corpus)],
         **findings_table(_forced_errors(diagnosis)),
     }

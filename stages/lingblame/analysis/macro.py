@@ -20,13 +20,12 @@ from lingblame.tasks.registry import task_named
 
 _COUNTS = """
     SELECT corpus, metric, system, first_seed, parser IS NULL AS is_given, counts
-    FROM sentence_counts
-    JOIN system_ranks USING (corpus, metric, system)
+    FROM internal.sentence_counts
     JOIN (SELECT *, first(system) OVER w AS first_seed FROM systems
         WINDOW w AS (PARTITION BY corpus, parser IS NULL, coalesce(parser, system), encoding ORDER BY seed)
     ) USING (corpus, system)
-    JOIN corpora USING (corpus)
-    WHERE task = ? AND variant = CASE WHEN encoding = 'orig' THEN '' ELSE 'restored' END
+    JOIN (SELECT task, corpus, metric, system AS first_seed FROM ranking) USING (corpus, metric, first_seed)
+    WHERE task = ? AND output_variant = CASE WHEN encoding = 'orig' THEN '' ELSE 'restored' END
     ORDER BY corpus, metric, system"""
 
 Coverage = Mapping[str, frozenset[str]]
@@ -53,7 +52,7 @@ def _averages(study: StudyView, task: Task) -> Iterator[tuple[str, Tables]]:
         corpora, fan_out(_resample, jobs, len(jobs), "Averaging over corpora"), strict=True
     ):
         for metric, each in scores.items():
-            for scope in ("macro", "shared") if corpus in shared[metric] else ("macro",):
+            for scope in ("all", "shared") if corpus in shared[metric] else ("all",):
                 sums[metric][scope] = sums[metric][scope].plus(each) if scope in sums[metric] else each
     for metric, own in scored.items():
         if max(map(len, own.values())) > 1:
@@ -62,11 +61,11 @@ def _averages(study: StudyView, task: Task) -> Iterator[tuple[str, Tables]]:
                 if task.metric(metric).higher_is_better
                 else own
             )
-            tables = _rank("macro", sums[metric]["macro"], own, due)
+            tables = {"all": _rank(sums[metric]["all"], own, due)}
             if shared[metric]:
                 common = dict.fromkeys(own, shared[metric])
-                tables |= _rank("shared", sums[metric]["shared"], common, common)
-            yield metric, tables
+                tables["shared"] = _rank(sums[metric]["shared"], common, common)
+            yield metric, stack_tables(tables.items(), "scope")
 
 
 def _corpora_of(rows: pd.DataFrame) -> Coverage:
@@ -82,7 +81,7 @@ def _due_submissions(rows: pd.DataFrame) -> Coverage:
     }
 
 
-def _rank(scope: str, total: ResampledScores, scored: Coverage, due: Coverage) -> dict[str, pd.DataFrame]:
+def _rank(total: ResampledScores, scored: Coverage, due: Coverage) -> dict[str, pd.DataFrame]:
     """Means over different corpora do not compare, so only those over the widest set are ranked."""
     mean = total.divided_by(np.array([len(due[system]) for system in total.systems]))
     sets = Counter(due.values())
@@ -98,7 +97,7 @@ def _rank(scope: str, total: ResampledScores, scored: Coverage, due: Coverage) -
         }
     )
     ranks = means.merge(rank_systems(ranked, pairs).drop(columns="score"), how="left")
-    return {f"{scope}_ranking": ranks, f"{scope}_comparisons": pairs}
+    return {"study_ranking": ranks, "study_comparisons": pairs}
 
 
 def _resamples(study: StudyView, corpus: str) -> Resamples:

@@ -6,7 +6,7 @@ from typing import Any
 
 from lingblame.analysis.context import Diagnosis, StudyView
 from lingblame.analysis.diagnose import diagnose
-from lingblame.analysis.evaluate import Tabulated, evaluate_corpus
+from lingblame.analysis.evaluated import EvaluatedCorpus
 from lingblame.analysis.gold import read_gold
 from lingblame.analysis.settings import CorpusSettings, DiagnosisSettings, Hypothesis
 from lingblame.analysis.summarise import summarise
@@ -22,8 +22,8 @@ from lingblame.papers.bollmann2021.classify import PREDICTIONS
 from lingblame.papers.bollmann2021.jobs import Classifiers
 from lingblame.sources.tokenizers import tokenizer_input
 from lingblame.store.build import Builder, new_database
+from lingblame.store.corpus_tables import tabulate
 from lingblame.store.database import DATABASE_FILE, write_log
-from lingblame.store.encode import encode
 from lingblame.store.provenance import provenance_tables
 from lingblame.store.selection import selector
 from lingblame.study.model import Settings
@@ -31,6 +31,7 @@ from lingblame.study.params import validated
 from lingblame.support.errors import LingblameError
 from lingblame.support.memory import release_freed
 from lingblame.support.publishing import publishing
+from lingblame.support.tables import Tables
 from lingblame.systems.taggers import open_tagger
 from lingblame.tasks.registry import DEFAULT_TASK, task_named
 
@@ -43,7 +44,7 @@ def analyze(
     task: str = DEFAULT_TASK,
     language: str | None = None,
     train: "Given | Sequence[Given] | None" = None,
-    columns: "Given | None" = None,
+    columns: "Given | Sequence[Given] | None" = None,
     tokenizer: File | None = None,
     hypotheses: Mapping[str, str | Mapping[str, Any]] | None = None,
     reference: "Given | Sequence[Given]" = (),
@@ -104,8 +105,8 @@ def analyze(
         ]
         known = build_language([*_inputs(reference=reference), *_lexicons(lexicon)], own.seed, own.mfe_sample)
         with open_tagger(tagger, code) as tool:
-            tabulated = evaluate_corpus(name, read_gold(own, inputs, known, tool), inputs, own.min_count)
-        _analyse(database, tabulated, settings, tests)
+            corpus, tables = tabulate(name, read_gold(own, inputs, known, tool), inputs, own.min_count, {})
+        _analyse(database, corpus, tables, settings, tests)
         database.add(
             provenance_tables(
                 {**settings.model_dump(mode="json", exclude_none=True), "corpora": {name: about}}
@@ -129,9 +130,12 @@ def analyze(
 
 
 def _analyse(
-    database: Builder, tabulated: Tabulated, settings: Settings, hypotheses: Mapping[str, Hypothesis]
+    database: Builder,
+    corpus: EvaluatedCorpus,
+    tables: Tables,
+    settings: Settings,
+    hypotheses: Mapping[str, Hypothesis],
 ) -> None:
-    corpus, tables = tabulated.corpus, encode(tabulated)
     database.add(tables, corpus=corpus.name)
     select = selector(corpus, lambda builder: builder.add(tables, corpus=corpus.name))
     database.add(

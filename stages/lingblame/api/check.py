@@ -11,8 +11,8 @@ from tempfile import TemporaryDirectory
 from lingblame.analysis.gate.changes import changes
 from lingblame.analysis.gate.pairs import Side, Version, matched, require_same_gold
 from lingblame.analysis.gate.verdict import verdict_lines
+from lingblame.store.corpus_tables import read_corpus
 from lingblame.store.database import Database
-from lingblame.store.decode import decode
 from lingblame.store.selection import copying, selector
 from lingblame.support.errors import LingblameError
 from lingblame.support.wording import listed
@@ -30,21 +30,11 @@ def check(new: Path, against: str, max_drop: float) -> Verdict:
     """`against` is a database, its folder, or else a git revision of the repository that holds `new`."""
     if not max_drop >= 0:
         raise LingblameError(f"--max-drop must be 0 or more (found {max_drop})")
-    ours = _open(new, str(new))
+    ours = Database(new)
     with TemporaryDirectory() as scratch:
         is_path = Path(against).exists()
         old = Path(against) if is_path else database_at(Path(str(ours.path)), against, Path(scratch))
-        return _compare(ours, _open(old, against), max_drop)
-
-
-def _open(path: Path, name: str) -> Database:
-    database = Database(path)
-    if "outcomes" not in database.names:
-        raise LingblameError(
-            f"{name}: was written by a release of lingblame that did not keep what check compares; "
-            "analyse that output again with this release, by `lingblame analyze` or `dvc repro`"
-        )
-    return database
+        return _compare(ours, Database(old), max_drop)
 
 
 def _compare(new: Database, old: Database, max_drop: float) -> Verdict:
@@ -79,7 +69,9 @@ def _systems(database: Database) -> dict[str, list[str]]:
     rows = database.sql(
         """SELECT corpus, first(system ORDER BY seed, system) AS system FROM systems
         WHERE encoding = 'orig'
-            OR (corpus, system) IN (SELECT (corpus, system) FROM sentence_counts WHERE variant = 'restored')
+            OR (corpus, system) IN (
+                SELECT (corpus, system) FROM internal.sentence_counts WHERE output_variant = 'restored'
+            )
         GROUP BY corpus, parser IS NULL, coalesce(parser, system), encoding ORDER BY ALL"""
     )
     return {str(corpus): own["system"].tolist() for corpus, own in rows.groupby("corpus")}
@@ -94,9 +86,9 @@ def _unmatched(kind: str, new: Collection[str], old: Collection[str], prefix: st
 
 
 def _version(database: Database, name: str) -> Version:
-    corpus = decode(partial(database.read_columns, name))
+    corpus = read_corpus(partial(database.read_columns, name))
     (options,) = database.read_columns(name, "corpora", ["options"])["options"].tolist()
-    named = database.read_columns(name, "hypothesis_tests", ["name", "where"])
+    named = database.read_columns(name, "hypotheses", ["name", "where"])
     hypotheses = dict(zip(named["name"].tolist(), named["where"].tolist(), strict=True))
     return Version(corpus, json.loads(options), hypotheses, selector(corpus, copying(database, name)))
 

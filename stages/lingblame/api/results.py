@@ -1,13 +1,23 @@
 """The results of an analysis, for notebooks and scripts."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from lingblame.analysis.budget.gaps import gap_rows
+from lingblame.analysis.context import Diagnosis
+from lingblame.analysis.hypotheses import hypothesis_rows
+from lingblame.analysis.settings import DiagnosisSettings, Hypothesis
+from lingblame.store.build import Builder
+from lingblame.store.corpus_tables import read_corpus
 from lingblame.store.database import Database
+from lingblame.store.selection import Sandbox, copying, selector
+from lingblame.study.params import validated
 from lingblame.support.errors import LingblameError
+from lingblame.support.tables import Rows
 
 if TYPE_CHECKING:
     from altair import LayerChart
@@ -20,7 +30,7 @@ _EXAMPLES = """
         list(label ORDER BY position) FILTER (WHERE "#wrong") AS labels,
         list(predicted_label ORDER BY position) FILTER (WHERE "#wrong") AS predicted_labels,
         list(error_kind ORDER BY position) FILTER (WHERE "#wrong") AS error_kinds
-    FROM (SELECT *, "#chosen" AND is_error AS "#wrong" FROM marked)
+    FROM (SELECT *, "#chosen" AND loss > 0 AS "#wrong" FROM marked)
     GROUP BY task, corpus, language, system, sentence
     HAVING bool_or("#wrong")
     ORDER BY system, count(*), sentence"""
@@ -35,26 +45,16 @@ class Results(Database):
     @property
     def words(self) -> pd.DataFrame:
         """A row for each output and gold word, in the order of the text."""
-        self._require("words")
         return self.sql("FROM words ORDER BY corpus, system, sentence, position")
-
-    @property
-    def findings(self) -> pd.DataFrame:
-        """What the report says first."""
-        self._require("findings")
-        return self["findings"]
 
     def plot(self, name: str, *, corpus: str | None = None, system: str | None = None) -> "LayerChart":
         """A chart of the report, such as "budget" or "slices". Without `system`, it is the best system's."""
         from lingblame.report.notebook import plot
 
-        self._require("findings")
         return plot(self, name, corpus, system)
 
     def examples(self, where: str = "true", *, corpus: str | None = None) -> pd.DataFrame:
         """The sentences in which words that meet a condition on `words` are wrong, the shortest first."""
-        from lingblame.store.selection import Sandbox, copying
-
         found = [Sandbox(copying(self, name)).query(where, _EXAMPLES) for name in self._corpora(corpus)]
         return pd.concat(found, ignore_index=True)
 
@@ -65,15 +65,12 @@ class Results(Database):
 
         The p-value is not adjusted for other tests that you run.
         """
-        from lingblame.api.questions import test_hypothesis
-
-        found = [test_hypothesis(self, name, where, control) for name in self._corpora(corpus)]
-        return pd.concat(found, ignore_index=True)
+        tests = {where: validated(Hypothesis, {"where": where, "control": control}, "test")}
+        rows = {name: hypothesis_rows(self._diagnosis(name), tests) for name in self._corpora(corpus)}
+        return self._as_table("hypotheses", rows)
 
     def gap(self, system: str, other: str, *, corpus: str | None = None) -> pd.DataFrame:
         """The causes of the gap between any two systems: their rows of `budget_gaps`."""
-        from lingblame.api.questions import explain_gap
-
         names = self._corpora(corpus)
         both = self.sql(
             "SELECT corpus FROM systems WHERE system IN (?, ?) GROUP BY ALL HAVING count(*) = 2",
@@ -82,10 +79,10 @@ class Results(Database):
         chosen = [name for name in names if name in set(both["corpus"])]
         if not chosen:
             raise LingblameError(f"no corpus has two systems named {system!r} and {other!r}")
-        return pd.concat([explain_gap(self, name, system, other) for name in chosen], ignore_index=True)
+        rows = {name: gap_rows(self._diagnosis(name), system, other) for name in chosen}
+        return self._as_table("budget_gaps", rows)
 
     def _corpora(self, chosen: str | None) -> list[str]:
-        self._require("words")
         names = list(self.sql("SELECT DISTINCT corpus FROM systems ORDER BY corpus")["corpus"])
         if chosen is not None and chosen not in names:
             raise LingblameError(
@@ -93,17 +90,25 @@ class Results(Database):
             )
         return names if chosen is None else [chosen]
 
-    def _require(self, view: str) -> None:
-        if view not in self.names:
-            raise LingblameError(
-                f"{self.path}: an earlier lingblame made this database, so it has no view {view}; "
-                "run the analysis again to get it"
-            )
+    def _diagnosis(self, name: str) -> Diagnosis:
+        """With the settings of the analysis, so that a question is answered as it would have been then."""
+        corpus = read_corpus(partial(self.read_columns, name))
+        stored = self.sql("FROM parameters").set_index("key")["value"]
+        settings = DiagnosisSettings(resamples=int(stored["diagnosis.resamples"]))
+        return Diagnosis(corpus, settings, int(stored["seed"]), select=selector(corpus, copying(self, name)))
 
-    def _repr_html_(self) -> str | None:
+    def _as_table(self, table: str, rows: Mapping[str, Rows]) -> pd.DataFrame:
+        """The rows of each corpus, with the columns and types that they would have in the database."""
+        builder = Builder()
+        builder.add({"corpora": self["corpora"]})
+        for corpus, own in rows.items():
+            builder.add({table: own}, corpus=corpus)
+        return builder.query(f"FROM {table}")
+
+    def _repr_html_(self) -> str:
         from lingblame.report.notebook import summary_html
 
-        return summary_html(self) if "findings" in self.names else None
+        return summary_html(self)
 
     def __dir__(self) -> Any:
         return [*super().__dir__(), *self.names]

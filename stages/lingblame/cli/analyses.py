@@ -36,7 +36,9 @@ def analyze(
     tokenizer: Annotated[
         str | None, Option(metavar="NAME|FILE", help="A tokenizer.json, or a Hugging Face name.")
     ] = None,
-    columns: Annotated[Path | None, Option(help="A CSV, TSV or Parquet table of your own columns.")] = None,
+    columns: Annotated[
+        list[Path] | None, Option(help="A table of your own columns; repeat for several.")
+    ] = None,
     hypothesis: Annotated[
         list[str] | None,
         Option(metavar="NAME=WHERE", help="Test whether such words cost points; repeat for several."),

@@ -32,4 +32,4 @@ class Finding:
 
 def findings_table(findings: Iterable[Finding]) -> Tables:
     """Findings without a cost keep the order that they have here."""
-    return {"stated_findings": [{"ordinal": place, **vars(each)} for place, each in enumerate(findings, 1)]}
+    return {"findings": [{"ordinal": place, **vars(each)} for place, each in enumerate(findings, 1)]}

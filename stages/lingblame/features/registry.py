@@ -36,7 +36,7 @@ FIXED_COLUMNS = frozenset(
         *("is_error", "label", "head", "relation", "error_kind", "forced_by", "in_budget", "features"),
         *("predicted_label", "predicted_head", "predicted_relation", "predicted_lemma", "predicted_upos"),
         *("predicted_feats", "sent_id", "document", "segment", "source", "word_type", "line"),
-        *("parser", "encoding", "seed", "column_set", "written_by", "unit", "loss", "variant"),
+        *("parser", "encoding", "seed", "column_set", "written_by", "unit", "loss", "output_variant"),
     }
 )
 """What the view `words` and the tables behind it have, whatever the families."""

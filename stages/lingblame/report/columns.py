@@ -130,15 +130,6 @@ _ERRORS = {
     "slice": _text("Slice", "The words that have all these properties."),
     "lift": _fixed("Lift", "The slice's error rate divided by the system's, without forced errors."),
     "error_share": _share("Of all errors", "The share of the system's errors that lie here. Slices overlap."),
-    "excess": Column(
-        "Over peers",
-        "Points of error rate above other words of the same part of speech, length and frequency. "
-        "Empty where fewer than 10 can be compared.",
-        points,
-    ),
-    "excess_p_value": Column(
-        "p (peers)", "One-sided, for the excess; not corrected for the search.", p_value
-    ),
     "q_value": Column("q", "The lowest false discovery rate at which the slice is found.", p_value),
     "forms": _count("Forms", "Distinct lower-cased forms in the slice."),
     "top_word": _name("Top form", "The form with the most errors above the system's rate."),

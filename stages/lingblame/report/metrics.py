@@ -9,7 +9,7 @@ from lingblame.store.database import Database
 
 _FIGURES = """
     SELECT corpus, system, metric, round(value, 2) AS value
-    FROM scores JOIN corpus_metrics USING (corpus, metric) WHERE is_tracked
+    FROM scores WHERE is_tracked
     UNION ALL
     SELECT corpus, system, metric, round(value, 4)
     FROM morphology_gain UNPIVOT (value FOR metric IN (error_rate, f1_full, delta_f1))

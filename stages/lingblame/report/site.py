@@ -7,7 +7,6 @@ from lingblame.report.charts import Spec
 from lingblame.report.reader import Reader, open_reader
 from lingblame.report.render import Site, all_exports, write_files
 from lingblame.store.database import Database
-from lingblame.support.errors import LingblameError
 from lingblame.support.workers import fan_out, worker_count
 
 Conditions = dict[str, list[str]]
@@ -64,10 +63,6 @@ def write_exports(
     results: Database, folder: Path, corpus: str | None = None, system: str | None = None
 ) -> int:
     """Write every figure and table of one page, and return the number of files."""
-    if "findings" not in results.names:
-        raise LingblameError(
-            f"{results.path}: an earlier lingblame made this database; run the analysis again"
-        )
     with open_reader(results) as reader:
         exports = all_exports(pages.page_named(reader, corpus, system), reader)
     write_files(folder, exports)

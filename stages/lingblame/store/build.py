@@ -14,11 +14,15 @@ from lingblame.store.database import DATABASE_FILE, write_log
 from lingblame.store.parquet import as_pattern, relation_of, writing
 from lingblame.store.schema import (
     OPEN_TABLES,
+    OWNERS,
+    Definition,
     OpenColumns,
     add_comments,
     create_schema,
-    require_table,
+    definitions,
     schema_hash,
+    table_named,
+    why_absent,
 )
 from lingblame.support.conditions import quote_name
 from lingblame.support.files import atomic_write, cached_bytes
@@ -28,24 +32,33 @@ from lingblame.support.tables import Tables
 _CONFIG: dict[str, Any] = {"storage_compatibility_version": "v1.0.0", "threads": 1}
 
 
+_RANKED = """
+    SELECT * EXCLUDE (ordinal) REPLACE (row_number() OVER (
+        PARTITION BY corpus, system
+        ORDER BY rank, kind <> 'warning', cost DESC NULLS LAST, ordinal, kind, text
+    ) AS rank)
+    FROM unranked ORDER BY corpus NULLS FIRST, system NULLS FIRST, rank"""
+
+
 class Builder:
     """A database in memory has no comments, which take several times as long as its schema."""
 
     def __init__(self, path: Path | None = None) -> None:
         if path:
             path.write_bytes(cached_bytes(f"databases/{duckdb.__version__}-{schema_hash()}", _empty_database))
-        self.connection = duckdb.connect(path or ":memory:", config=_CONFIG).begin()
+        self.connection = duckdb.connect(path or ":memory:", config=_CONFIG)
         # DuckDB chooses this method by a random sample, so a file's bytes would not repeat.
-        self.connection.execute("SET disabled_compression_methods = 'fsst'")
+        self.connection.execute("SET disabled_compression_methods = 'fsst'").begin()
         if not path:
             create_schema(self.connection)
-        self._open_columns = OpenColumns(self.connection)
+        # Several analyses state findings, which can be ranked only when all are in.
+        self.connection.execute("CREATE TEMPORARY TABLE unranked AS SELECT *, 0 AS ordinal FROM findings")
+        self._open_columns, self._filled = OpenColumns(self.connection), set[str]()
 
     def add(self, tables: Tables, **constants: str) -> None:
-        for table, rows in tables.items():
-            require_table(table)
-            if len(rows):
-                self._insert(table, relation_of(self.connection, pd.DataFrame(rows), constants))
+        for table in _owners_first(tables):
+            if len(tables[table]):
+                self.insert(table, relation_of(self.connection, pd.DataFrame(tables[table]), constants))
 
     def load(self, folders: Iterable[Path], without: Collection[str] = ()) -> None:
         """Add the tables that `write_tables` wrote."""
@@ -53,28 +66,62 @@ class Builder:
         for folder in folders:
             for path in sorted(folder.glob("*.parquet")):
                 paths[path.stem].append(as_pattern(path))
-        for table in sorted(paths.keys() - without):
-            require_table(table)
-            self._insert(
+        for table in _owners_first(paths.keys() - without):
+            self.insert(
                 table, self.connection.read_parquet(paths[table], union_by_name=True, hive_partitioning=False)
             )
             # The long tables of one transaction would be written in an order that varies.
             self.connection.commit().begin()
 
+    def insert(self, table: str, rows: duckdb.DuckDBPyRelation) -> None:
+        definition = table_named(table)
+        if table in OPEN_TABLES:
+            self._open_columns.add(table, rows)
+        self.connection.register("new_rows", rows)
+        target = "unranked" if table == "findings" else definition.path
+        inserted = self.connection.execute(
+            f"INSERT INTO {target} BY NAME {_completed(definition, rows.columns)}"
+        )
+        if inserted.fetchall()[0][0]:
+            self._filled.add(table)
+        self.connection.unregister("new_rows")
+
     def query(self, sql: str, parameters: Any = None) -> pd.DataFrame:
-        self._open_columns.update_view()
+        self._open_columns.update_views()
         return self.connection.execute(sql, parameters).df()
 
     def finish(self) -> duckdb.DuckDBPyConnection:
-        self._open_columns.update_view()
+        """No rows can be added after this."""
+        self._open_columns.update_views()
+        self.connection.execute(f"INSERT INTO findings BY NAME {_RANKED}; DELETE FROM unranked")
+        used = {definitions()[table].paper for table in self._filled}
+        for each in reversed(definitions().values()):
+            if each.paper not in used and why_absent(each.paper):
+                self.connection.execute(f"DROP {each.kind} IF EXISTS {each.path}")
         return self.connection.commit()
 
-    def _insert(self, table: str, rows: duckdb.DuckDBPyRelation) -> None:
-        if table in OPEN_TABLES:
-            self._open_columns.add(table, dict(zip(rows.columns, map(str, rows.types), strict=True)))
-        self.connection.register("new_rows", rows)
-        self.connection.execute(f"INSERT INTO {quote_name(table)} BY NAME FROM new_rows")
-        self.connection.unregister("new_rows")
+
+def _owners_first(tables: Iterable[str]) -> list[str]:
+    return sorted(tables, key=lambda name: (table_named(name).path not in OWNERS, name))
+
+
+def _completed(table: Definition, given: Collection[str]) -> str:
+    """The query for `new_rows` in their table's order, with the columns that they take from others."""
+    columns, joins = {name: f"new_rows.{quote_name(name)}" for name in given}, []
+    for owner, key in OWNERS.items():
+        if (taken := table.taken_from(owner)) and set(key) <= set(given):
+            joins.append(
+                f"LEFT JOIN {owner} ON "
+                + " AND ".join(f"{owner}.{each} = {columns[each]}::VARCHAR" for each in key)
+            )
+            for name in taken:
+                columns[name] = f"coalesce({owner}.{name}, {columns.get(name, 'NULL')})"
+    selected = ", ".join(f"{value} AS {quote_name(name)}" for name, value in columns.items())
+    if not (joins or table.order):
+        return "FROM new_rows"
+    numbered = 'SELECT *, row_number() OVER () AS "#row" FROM new_rows'
+    rows = f'SELECT {selected}, "#row" FROM ({numbered}) AS new_rows {" ".join(joins)}'
+    return f"""SELECT * EXCLUDE ("#row") FROM ({rows}) ORDER BY {table.order or '"#row"'}"""
 
 
 @contextmanager

@@ -5,19 +5,31 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import duckdb
 import pandas as pd
 
-from lingblame.store.schema import VERSION
+from lingblame.store.hints import explained, missing_table, visible_names
+from lingblame.store.schema import VERSION, table_named
 from lingblame.support.conditions import quote_name, quote_text
 from lingblame.support.errors import LingblameError
 
 Parameters = Sequence[Any] | Mapping[str, Any] | None
 
 DATABASE_FILE = "results.duckdb"
+STORED = "format_1"
+"""The name under which queries reach a file of that format itself, with what today's has no place for."""
 _OPEN_FOR_WRITING = "a program has it open for writing; close it there, or open it with read_only=True"
+
+
+class _NoSuchKeyError(LingblameError, KeyError):
+    __str__ = Exception.__str__
+
+
+class _NoSuchAttributeError(LingblameError, AttributeError):
+    pass
 
 
 class Database:
@@ -31,17 +43,18 @@ class Database:
         self.path = None if isinstance(path, duckdb.DuckDBPyConnection) else Path(path).absolute()
         if self.path and self.path.is_dir():
             self.path /= DATABASE_FILE
+        self._migrated: dict[tuple[int, int], TemporaryDirectory[str]] = {}
         with self.connect():
             pass
 
     @contextmanager
     def connect(self) -> Iterator[duckdb.DuckDBPyConnection]:
         """A connection for reading. DuckDB's faults become the product's."""
-        with _open(self.path) if self.path else _reader(self._memory) as connection:
+        with self._open(self.path) if self.path else _reader(self._memory) as connection:
             try:
                 yield connection
             except duckdb.Error as fault:
-                raise LingblameError(str(fault)) from None
+                raise LingblameError(self._explained(fault)) from None
 
     def sql(self, query: str, parameters: Parameters = None) -> pd.DataFrame:
         """Run a query. Pass values as parameters: `sql("FROM scores WHERE system = ?", [name])`."""
@@ -49,29 +62,72 @@ class Database:
             return connection.execute(query, parameters).df()
 
     def read_columns(self, corpus: str, table: str, columns: Sequence[str] | None = None) -> dict[str, Any]:
-        """For `decode`: one corpus's rows in a table."""
+        """One corpus's rows in a table."""
         chosen = ", ".join(map(quote_name, columns)) if columns else "*"
-        query = f"SELECT {chosen} FROM {quote_name(table)} WHERE corpus = ?"
+        query = f"SELECT {chosen} FROM {table_named(table).path} WHERE corpus = ?"
         with self.connect() as connection:
             return connection.execute(query, [corpus]).fetchnumpy()
 
     @property
     def names(self) -> list[str]:
         """The tables and views."""
-        return list(self.sql("SHOW TABLES")["name"])
+        with self.connect() as connection:
+            return visible_names(connection)
 
     def __getitem__(self, name: str) -> pd.DataFrame:
         if name not in self.names:
-            raise KeyError(name)
+            return self._stored(name, _NoSuchKeyError)
         return self.sql(f"FROM {quote_name(name)}")
 
     def __getattr__(self, name: str) -> pd.DataFrame:
-        if name.startswith("_") or name == "path" or name not in self.names:
+        if name.startswith("_") or name == "path":
             raise AttributeError(name)
-        return self[name]
+        return self[name] if name in self.names else self._stored(name, _NoSuchAttributeError)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({repr(str(self.path)) if self.path else 'in memory'})"
+
+    def _stored(self, name: str, fault: type[LingblameError]) -> pd.DataFrame:
+        """A table or view that only the stored file of an earlier format has."""
+        with self.connect() as connection:
+            found = "FROM information_schema.tables WHERE table_catalog = ? AND table_name = ?"
+            if not connection.execute(found, [STORED, name]).fetchall():
+                raise fault(missing_table(name, connection))
+            return connection.execute(f"FROM {STORED}.{quote_name(name)}").df()
+
+    def _explained(self, fault: duckdb.Error) -> str:
+        """On a connection of its own, since the fault may have ended a transaction."""
+        with self._open(self.path) if self.path else _reader(self._memory) as connection:
+            return explained(fault, connection)
+
+    @contextmanager
+    def _open(self, path: Path) -> Iterator[duckdb.DuckDBPyConnection]:
+        # `duckdb.connect(path)` would join any older connection of this process, and show the replaced file.
+        with duckdb.connect() as connection:
+            if _format_of(connection, path) == VERSION:
+                yield connection.execute("USE results")
+            else:
+                attach(connection.execute("DETACH results"), self._migrated_copy(path), "results")
+                attach(connection, path, STORED)
+                yield connection.execute(f"SET search_path = 'results.main,{STORED}.main'")
+
+    def _migrated_copy(self, path: Path) -> Path:
+        """It lasts as long as this object, or until the file is replaced."""
+        from lingblame.store.migration import migrate
+
+        if (state := (path.stat().st_mtime_ns, path.stat().st_size)) not in self._migrated:
+            folder = TemporaryDirectory(prefix="lingblame-")
+            migrate(path, Path(folder.name, DATABASE_FILE))
+            self._migrated = {state: folder}
+        return Path(self._migrated[state].name, DATABASE_FILE)
+
+
+def attach(connection: duckdb.DuckDBPyConnection, path: Path, name: str) -> None:
+    connection.execute(f"ATTACH {quote_text(str(path))} AS {name} (TYPE duckdb, READ_ONLY)")
+    # The first release's databases have a view that calls if(), which DuckDB 1 cannot find there.
+    connection.execute(
+        'CREATE TEMPORARY MACRO IF NOT EXISTS "if"(test, yes, no) AS CASE WHEN test THEN yes ELSE no END'
+    )
 
 
 def write_log(database: Path) -> Path:
@@ -83,8 +139,8 @@ def _reader(memory: Any) -> duckdb.DuckDBPyConnection:
     return connection.execute("BEGIN TRANSACTION READ ONLY")
 
 
-@contextmanager
-def _open(path: Path) -> Iterator[duckdb.DuckDBPyConnection]:
+def _format_of(connection: duckdb.DuckDBPyConnection, path: Path) -> int:
+    """Attach the file as `results`, if this release can read it."""
     if not path.is_file():
         raise LingblameError(f"{path}: no such database; `dvc repro` or `lingblame analyze` makes one")
     # DuckDB would replay this log, which may stem from the database that a rebuild has replaced.
@@ -92,26 +148,18 @@ def _open(path: Path) -> Iterator[duckdb.DuckDBPyConnection]:
         raise LingblameError(
             f"{path}: {_OPEN_FOR_WRITING}; if none is running, delete {write_log(path).name}"
         )
-    # `duckdb.connect(path)` would join any older connection of this process, and show the replaced file.
-    with duckdb.connect() as connection:
-        try:
-            connection.execute(
-                f"ATTACH {quote_text(str(path))} AS results (TYPE duckdb, READ_ONLY); USE results"
-            )
-        except duckdb.Error as fault:
-            is_held = re.search("Conflicting lock|file handle conflict", str(fault))
-            cause = _OPEN_FOR_WRITING if is_held else f"cannot be opened: {fault}"
-            raise LingblameError(f"{path}: {cause}") from None
-        try:
-            (version,) = connection.execute("SELECT max(version) FROM schema_version").fetchall()[0]
-        except duckdb.Error:
-            raise LingblameError(f"{path}: is no lingblame database") from None
-        if version > VERSION:
-            raise LingblameError(
-                f"{path}: has format {version}, and this lingblame reads up to {VERSION}; upgrade it"
-            )
-        # The first release's databases have a view that calls if(), which DuckDB 1 cannot find there.
-        connection.execute(
-            'CREATE TEMPORARY MACRO "if"(test, yes, no) AS CASE WHEN test THEN yes ELSE no END'
+    try:
+        attach(connection, path, "results")
+    except duckdb.Error as fault:
+        is_held = re.search("Conflicting lock|file handle conflict", str(fault))
+        cause = _OPEN_FOR_WRITING if is_held else f"cannot be opened: {fault}"
+        raise LingblameError(f"{path}: {cause}") from None
+    try:
+        version: int = connection.execute("SELECT max(version) FROM results.schema_version").fetchall()[0][0]
+    except duckdb.Error:
+        raise LingblameError(f"{path}: is no lingblame database") from None
+    if version > VERSION:
+        raise LingblameError(
+            f"{path}: has format {version}, and this lingblame reads up to {VERSION}; upgrade it"
         )
-        yield connection
+    return version

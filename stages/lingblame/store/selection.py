@@ -1,24 +1,27 @@
 """Run a user's expression over one corpus's `words`, in a copy that can reach no file and no network."""
 
+import json
 import threading
-from collections.abc import Callable, Sequence
-from functools import cached_property, partial
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import duckdb
 import numpy as np
 import pandas as pd
 
-from lingblame.analysis.context import Select
 from lingblame.analysis.evaluated import EvaluatedCorpus
 from lingblame.store.build import Builder
 from lingblame.store.database import Database
+from lingblame.store.schema import table_named
 from lingblame.support.arrays import Bools
 from lingblame.support.errors import LingblameError
 from lingblame.support.tables import split_by
 
 MAX_CHARACTERS = 20_000
 MAX_SECONDS = 60
-BEHIND_WORDS = ("corpora", "systems", "sentences", "tokens", "features", "trees", "word_columns", "outcomes")
+BEHIND_WORDS = ("corpora", "systems", "sentences", "tokens", "features", "word_columns", "outcomes")
 
 _SEAL = """
     SET python_enable_replacements = false; SET temp_directory = ''; SET enable_external_access = false;
@@ -32,8 +35,7 @@ class Sandbox:
 
     def query(self, where: str, sql: str) -> pd.DataFrame:
         """Run `sql` on `marked`: the view `words`, with a column `#chosen` for whether `where` holds."""
-        if len(where) > MAX_CHARACTERS:
-            raise LingblameError(f"an expression is past the limit of {MAX_CHARACTERS:,} characters")
+        _require_short(where)
         finished = threading.Event()
         threading.Thread(target=_interrupt_late, args=(self._connection, finished)).start()
         try:
@@ -53,11 +55,25 @@ class Sandbox:
         finally:
             finished.set()
 
+    def parsed(self, where: str) -> Any:
+        """DuckDB's tree of an expression."""
+        _require_short(where)
+        (tree,) = self._connection.execute("SELECT json_serialize_sql(?)", [f"SELECT {where}"]).fetchall()[0]
+        try:
+            return json.loads(tree)
+        except RecursionError:
+            raise LingblameError(f"{where!r:.80}: is nested too deeply") from None
+
     @cached_property
     def _connection(self) -> duckdb.DuckDBPyConnection:
         builder = Builder()
         self._fill(builder)
         return builder.finish().execute(_SEAL)
+
+
+def _require_short(where: str) -> None:
+    if len(where) > MAX_CHARACTERS:
+        raise LingblameError(f"an expression is past the limit of {MAX_CHARACTERS:,} characters")
 
 
 def _interrupt_late(connection: duckdb.DuckDBPyConnection, finished: threading.Event) -> None:
@@ -72,17 +88,50 @@ def copying(
 ) -> Callable[[Builder], None]:
     """Fills a new database with one corpus's rows of a finished one."""
     return lambda builder: builder.add(
-        {table: database.sql(f"FROM {table} WHERE corpus = ?", [corpus]) for table in tables}
+        {
+            table: database.sql(f"FROM {table_named(table).path} WHERE corpus = ?", [corpus])
+            for table in tables
+        }
     )
 
 
-def selector(corpus: EvaluatedCorpus, fill: Callable[[Builder], None]) -> Select:
-    return partial(_select, corpus, Sandbox(fill))
+@dataclass(frozen=True)
+class Selector:
+    """An `analysis.context.Select` for one corpus."""
+
+    corpus: EvaluatedCorpus
+    sandbox: Sandbox
+
+    def __call__(self, where: str) -> dict[str, Bools]:
+        words = self.corpus.words
+        rows = self.sandbox.query(where, 'SELECT system, sentence, position FROM marked WHERE "#chosen"')
+        marks = {name: np.zeros(len(words), dtype=np.bool_) for name in self.corpus.outputs}
+        for name, own in split_by(rows, "system").items():
+            marks[name][words.starts[own["sentence"] - 1] + own["position"] - 1] = True
+        return marks
+
+    def columns(self, where: str) -> frozenset[str]:
+        """The names whose values an expression reads, in lower case; none if it cannot be parsed."""
+        return frozenset(_columns_in(self.sandbox.parsed(where)))
 
 
-def _select(corpus: EvaluatedCorpus, sandbox: Sandbox, where: str) -> dict[str, Bools]:
-    rows = sandbox.query(where, 'SELECT system, sentence, position FROM marked WHERE "#chosen"')
-    marks = {name: np.zeros(len(corpus.words), dtype=np.bool_) for name in corpus.outputs}
-    for name, own in split_by(rows, "system").items():
-        marks[name][corpus.words.starts[own["sentence"] - 1] + own["position"] - 1] = True
-    return marks
+def selector(corpus: EvaluatedCorpus, fill: Callable[[Builder], None]) -> Selector:
+    return Selector(corpus, Sandbox(fill))
+
+
+def _columns_in(tree: Any) -> Iterator[str]:
+    """To ask whether a word is judged at all, as `is_error IS NOT NULL` does, reads no outcome."""
+    nodes = [tree]
+    while nodes:
+        node = nodes.pop()
+        if isinstance(node, list):
+            nodes += node
+        elif isinstance(node, dict) and node.get("class") == "COLUMN_REF":
+            yield from (name.lower() for name in node["column_names"])
+        elif isinstance(node, dict) and not _asks_if_judged(node):
+            nodes += node.values()
+
+
+def _asks_if_judged(node: dict[str, Any]) -> bool:
+    is_test = node.get("type") == "OPERATOR_IS_NOT_NULL"
+    return is_test and node["children"][0].get("column_names", [""])[-1].lower() in ("is_error", "loss")

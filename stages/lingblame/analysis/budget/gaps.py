@@ -65,7 +65,7 @@ def gap_between(diagnosis: Diagnosis, system: str, other: str) -> Budget:
 
 
 def gap_rows(diagnosis: Diagnosis, system: str, other: str) -> list[dict[str, Any]]:
-    """Rows of the table `gap_lines`."""
+    """Rows of the table `budget_gaps`."""
     gap = gap_between(diagnosis, system, other)
     p_values = gap.p_values("counted", "estimated")
     return [

@@ -21,10 +21,9 @@ def analyse(diagnosis: Diagnosis) -> Tables:
     findings: list[Finding] = []
     for output in corpus.outputs:
         own = {
-            "budget_totals": [_total(diagnosis, output)],
-            "system_losses": loss_rows(corpus, output),
-            "budget_lines": _lines(diagnosis, output),
-            "cause_levels": _levels(diagnosis, output),
+            "losses": loss_rows(corpus, output),
+            "budget": _lines(diagnosis, output),
+            "budget_levels": _levels(diagnosis, output),
         }
         for table, rows in own.items():
             tables.setdefault(table, []).extend({"system": output, **row} for row in rows)
@@ -34,15 +33,7 @@ def analyse(diagnosis: Diagnosis) -> Tables:
         gaps += gap_rows(diagnosis, system, other)
         if (gaps[-1]["total"], other) > (0, system):
             findings += gap_findings(diagnosis, system, other)
-    return {**tables, "gap_lines": gaps, "notes": list(_notes(diagnosis)), **findings_table(findings)}
-
-
-def _total(diagnosis: Diagnosis, output: str) -> dict[str, Any]:
-    return {
-        "items": int(diagnosis.corpus.outputs[output].evaluation.items.in_budget.sum()),
-        "total": budget_of(diagnosis, output).total.points,
-        "reason": adjusted(diagnosis, output).reason,
-    }
+    return {**tables, "budget_gaps": gaps, "notes": list(_notes(diagnosis)), **findings_table(findings)}
 
 
 def _lines(diagnosis: Diagnosis, output: str) -> list[dict[str, Any]]:
@@ -60,7 +51,8 @@ def _lines(diagnosis: Diagnosis, output: str) -> list[dict[str, Any]]:
         line = Line("measured", "wrong tagging, measured by running on gold tags", measured)
         after = next((place for place, row in enumerate(rows, 1) if row["cause"] == TAGS), len(rows))
         rows.insert(after, {"cause": TAGS, **line.columns(), "reference": "gold tags"})
-    return [{**row, "ordinal": place} for place, row in enumerate(rows, 1)]
+    whole = {"total": budget.total.points, "reason": adjusted(diagnosis, output).reason}
+    return [{**row, **whole, "ordinal": place} for place, row in enumerate(rows, 1)]
 
 
 def _levels(diagnosis: Diagnosis, output: str) -> list[dict[str, Any]]:
@@ -72,6 +64,7 @@ def _levels(diagnosis: Diagnosis, output: str) -> list[dict[str, Any]]:
             "is_reference": each.level.role == "reference",
             "tokens": len(each.words),
             "errors": int(model.wrong[each.words].sum()),
+            "error_rate": model.wrong[each.words].mean(),
             "points": each.points,
             "where": all_of([each.level.where, MODELLED]),
             "ordinal": place,

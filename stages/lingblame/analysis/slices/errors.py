@@ -4,23 +4,21 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import ndtr
 
 from lingblame.analysis.budget.factors import Factor
 from lingblame.analysis.slices.adjustment import Adjustment
-from lingblame.analysis.slices.conjunctions import MIN_OUTSIDE
 from lingblame.analysis.slices.search import confirm, discover
 from lingblame.analysis.slices.space import SliceSpace, searched_conditions
 from lingblame.core.items import Evaluation
 from lingblame.stats.clustered_tests import Outcome
 from lingblame.stats.rates import rate_intervals
 from lingblame.stats.resampling import ratio
-from lingblame.support.arrays import Bools, Ints
+from lingblame.support.arrays import Ints
 
 
 @dataclass(frozen=True)
 class ErrorSlice:
-    """A row of `system_slices`, without its rank."""
+    """A row of `slices`, without its rank."""
 
     slice: str
     terms: int
@@ -31,8 +29,6 @@ class ErrorSlice:
     high: float
     lift: float
     error_share: float
-    excess: float
-    excess_p_value: float
     p_value: float
     q_value: float
     words: int
@@ -77,7 +73,6 @@ def error_slices(
     for place, (each, own) in enumerate(zip(index.tolist(), inside, strict=True)):
         wrong, survives = int(evaluation.items.wrong[own].sum()), place < len(survivors)
         word, share = top_word(errors, own)
-        over_peers, p_value = _excess_over_peers(space, errors, slices.members(each))
         rows[each] = ErrorSlice(
             slice=slices.name(each),
             terms=int(slices.sizes[each]),
@@ -88,8 +83,6 @@ def error_slices(
             high=high[place],
             lift=wrong / len(own) / overall,
             error_share=wrong / errors.total.sum(),
-            excess=over_peers,
-            excess_p_value=p_value,
             p_value=tests[each][0],
             q_value=tests[each][1],
             words=int(np.count_nonzero(np.bincount(space.clusters.word[own]))),
@@ -112,16 +105,3 @@ def top_word(errors: Outcome, words: Ints) -> tuple[int, float]:
     """The form with the most errors above the system's rate, and its part of those of all the words."""
     above = np.bincount(errors.clusters.word[words], errors.value[words] - errors.mean())
     return int(above.argmax()), float(ratio(above.max(), above.sum()))
-
-
-def _excess_over_peers(space: SliceSpace, errors: Outcome, inside: Bools) -> tuple[float, float]:
-    """The Mantel-Haenszel risk difference against words of the same POS, LEN and FREQ, and its p-value."""
-    cell, cells = 2 * space.peers + inside, 2 * int(space.peers.max()) + 2
-    (others, own), (other_errors, own_errors) = (
-        np.bincount(cell, sums, cells).reshape(-1, 2).T for sums in (errors.tokens, errors.total)
-    )
-    if min(own[others > 0].sum(), others[own > 0].sum()) < MIN_OUTSIDE:
-        return np.nan, np.nan
-    size = np.maximum(own + others, 1)
-    difference = np.sum((own_errors * others - other_errors * own) / size) / np.sum(own * others / size)
-    return float(difference), float(ndtr(-errors.above_rest(inside, stratum=space.peers)))

@@ -7,7 +7,6 @@ from lingblame.analysis.context import Diagnosis
 from lingblame.analysis.slices.differences import differing_slices
 from lingblame.analysis.slices.errors import error_slices
 from lingblame.analysis.slices.findings import difference_findings, slice_findings
-from lingblame.analysis.slices.single_words import word_slices
 from lingblame.analysis.slices.space import SliceSpace, corpus_space
 from lingblame.core.corpus import ORIGINAL
 from lingblame.core.findings import Finding, findings_table
@@ -25,7 +24,7 @@ def analyse(diagnosis: Diagnosis) -> Tables:
 def _of_outputs(diagnosis: Diagnosis, encoding: str) -> Tables:
     corpus = diagnosis.corpus
     space = diagnosis.shared(corpus_space) if encoding == ORIGINAL else SliceSpace.of(corpus, encoding)
-    slices, words, findings = [], [], list[Finding]()
+    slices, findings = [], list[Finding]()
     for name, output in corpus.outputs.items():
         if output.encoding == encoding:
             evaluation = output.evaluation
@@ -33,11 +32,8 @@ def _of_outputs(diagnosis: Diagnosis, encoding: str) -> Tables:
             slices += [
                 {"system": name, "rank": rank, **vars(row)} for rank, row in enumerate(found.values(), 1)
             ]
-            words += [
-                {"system": name, **vars(row)} for row in word_slices(space, evaluation, corpus.words.form)
-            ]
             findings += slice_findings(space, name, evaluation, found)
-    return {"system_slices": slices, "system_word_slices": words, **findings_table(findings)}
+    return {"slices": slices, **findings_table(findings)}
 
 
 def _against_best(diagnosis: Diagnosis) -> Tables:
@@ -55,7 +51,7 @@ def _against_best(diagnosis: Diagnosis) -> Tables:
         if place < _MOST_RIVALS:
             findings += difference_findings(space, name, best, found)
     return {
-        "slice_differences": stack(sorted(frames, key=lambda each: each[0]), "system"),
+        "differing_slices": stack(sorted(frames, key=lambda each: each[0]), "system"),
         **findings_table(findings),
     }
 

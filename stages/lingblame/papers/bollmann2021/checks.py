@@ -51,7 +51,7 @@ def check_classifier(
     gains = corrected_gains(tokens, folds, classifier, settings.permutation_count, seed, null_seed)
     found = findings_table(prediction_findings(float(tokens.is_error.mean()), gains, importance))
     return {
-        "classifier_intervals": f1_intervals(tokens, folds, resamples),
+        "intervals": f1_intervals(tokens, folds, resamples),
         "null_gains": gains,
         "ablation_checks": checks.reset_index(names="removed"),
         # As in the other tables, the caller adds the system.

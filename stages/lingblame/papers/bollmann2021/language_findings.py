@@ -30,7 +30,7 @@ WITH outputs AS (
     FROM error_rates WHERE task = ? AND encoding = 'orig' AND language <> 'und'
 ), hard AS (
     SELECT language, slice, min(description) AS description, median(cost) AS cost
-    FROM outputs JOIN system_slices USING (corpus, system) WHERE is_finding
+    FROM outputs JOIN (SELECT * EXCLUDE (task, language) FROM slices) USING (corpus, system) WHERE is_finding
     GROUP BY language, slice HAVING 2 * count(*) > min(outputs)
 )
 SELECT min(description) AS description, median(cost) AS cost, list(language ORDER BY language) AS languages

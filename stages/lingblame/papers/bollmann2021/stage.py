@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from lingblame.papers.bollmann2021.learn.settings import ClassifierSettings
-from lingblame.store.decode import decode
+from lingblame.store.corpus_tables import read_corpus
 from lingblame.store.parquet import read_columns, write_tables
 from lingblame.study.workspace import Plans, Workspace, read_plan
 from lingblame.support.files import atomic_folder
@@ -36,7 +36,11 @@ class ClassifyPlan:
         outputs = {name: list(read[name]("systems").get("system", ())) for name in self.corpora}
         few = sum(map(len, outputs.values())) <= _MOST_ON_THREADS
         return Classifiers(
-            outputs, lambda name: decode(read[name], errors_only=True), self.settings, self.seed, threads=few
+            outputs,
+            lambda name: read_corpus(read[name], losses_only=True),
+            self.settings,
+            self.seed,
+            threads=few,
         )
 
 

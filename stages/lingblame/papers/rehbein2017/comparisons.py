@@ -72,7 +72,7 @@ def paired_tests(comparisons: Comparisons) -> list[dict[str, Any]]:
 def _judged(
     corpus: EvaluatedCorpus, encoding: str, outputs: Mapping[str, Output]
 ) -> Iterator[tuple[str, str, dict[str, Evaluation]]]:
-    trees = corpus.encodings[encoding]
+    trees = next(output.words for output in outputs.values() if output.encoding == encoding)
     scored = np.logical_and.reduce([output.evaluation.items.labelled for output in outputs.values()])
     same_head = scored & (trees.head == corpus.words.head)
     shared = {"uas": same_head, "las": same_head & (trees.relation == corpus.words.relation)}

@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 
-from lingblame.analysis.evaluate import Runs
 from lingblame.analysis.evaluated import GOLD_TAGS, RESTORED, Output
 from lingblame.analysis.gold import Gold
 from lingblame.core.corpus import ORIGINAL, Corpus
@@ -23,7 +22,7 @@ from lingblame.tasks import udp
 
 
 @dataclass(frozen=True, eq=False)
-class Trained:
+class ParserRuns:
     gold: Gold
     runs: Sequence[Run]
     own: Mapping[str, OwnEncoding]
@@ -32,10 +31,9 @@ class Trained:
     parsed: Callable[[Run, str], Text]
     """Gives a run's output on a part."""
 
-    def evaluate(self, encodings: Sequence[str]) -> Runs:
+    def outputs(self, encodings: Sequence[str]) -> dict[str, Output]:
         golds = {encoding: self._gold_in(encoding) for encoding in encodings}
-        trees = {encoding: gold.context.words for encoding, gold in golds.items() if encoding != ORIGINAL}
-        return Runs(trees, {run.system: self._output(run, golds[run.encoding]) for run in self.runs})
+        return {run.system: self._output(run, golds[run.encoding]) for run in self.runs}
 
     def _gold_in(self, encoding: str) -> Gold:
         gold = self.gold

@@ -154,7 +154,7 @@ def hard_words(reader: Reader, corpus: str) -> Section:
 def macro_ranking(reader: Reader) -> Section:
     blocks: list[Block] = []
     for task, rows in grouped(reader.rows("macro_ranking"), "task").items():
-        everywhere, shared = where(rows, scope="macro"), where(rows, scope="shared")
+        everywhere, shared = where(rows, scope="all"), where(rows, scope="shared")
         metric, title, name = rows[0]["metric"], reader.task_title(task), f"ranking-{addresses.slug(task)}"
         is_whole = all(row["place"] and not row["missing"] for row in everywhere)
         drawn = everywhere if is_whole else shared

@@ -50,10 +50,6 @@ def _slices(reader: Reader, output: Row) -> Section:
     slices: list[Row] = [
         row | {"slice_href": reader.examples(row, row["slice"])} for row in reader.of("slices", output)
     ]
-    words = [
-        row | {"word_href": reader.examples(row, f"“{row['word']}”")}
-        for row in reader.of("word_slices", output)
-    ]
     bars = [
         _rate(row, charts.on_two_lines(row["slice"], 44), output)
         | {"baseline": row["error_rate"] / row["lift"]}
@@ -86,17 +82,9 @@ def _slices(reader: Reader, output: Row) -> Section:
                 "All weak slices",
                 "The costliest first, and then those that the budget's other causes explain.",
                 "slice is_finding cost tokens errors error_rate expected_error_rate lift error_share "
-                "q_value excess excess_p_value forms top_word",
+                "q_value forms top_word",
                 slices,
                 folded=is_drawn,
-            ),
-            Table(
-                "word-slices",
-                "Features that look hard because of one word",
-                "These are findings about the word, not about the feature.",
-                "word feature tokens error_rate word_tokens word_error_rate error_rate_without_word",
-                words,
-                folded=True,
             ),
         ],
     )

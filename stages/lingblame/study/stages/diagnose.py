@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from lingblame.analysis.settings import DiagnosisSettings, Hypothesis
 from lingblame.papers.bollmann2021 import stage as classify
-from lingblame.store.decode import decode
+from lingblame.store.corpus_tables import read_corpus
 from lingblame.store.parquet import read_columns, read_table, write_tables
 from lingblame.store.selection import selector
 from lingblame.study.workspace import Plans, Workspace, read_plan
@@ -54,7 +54,7 @@ def _diagnose(tabulated: Path, plan: DiagnosePlan) -> Tables:
     from lingblame.analysis.context import Diagnosis
     from lingblame.analysis.diagnose import diagnose
 
-    corpus = decode(partial(read_columns, tabulated))
+    corpus = read_corpus(partial(read_columns, tabulated))
     select = selector(corpus, lambda database: database.load([tabulated]))
     return diagnose(
         Diagnosis(corpus, plan.settings, plan.classify.seed, plan.hypotheses[corpus.name], select)

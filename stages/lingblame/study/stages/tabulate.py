@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lingblame.analysis.evaluate import evaluate_corpus
 from lingblame.analysis.gold import read_gold
 from lingblame.analysis.settings import CorpusSettings
 from lingblame.core.corpus import Corpus
@@ -13,8 +12,8 @@ from lingblame.formats.conllu import read_conllu
 from lingblame.formats.text import Text, read_text
 from lingblame.papers.rehbein2017.own import OwnEncoding
 from lingblame.papers.rehbein2017.parsers.runs import Run
-from lingblame.papers.rehbein2017.runs import Trained
-from lingblame.store.encode import encode
+from lingblame.papers.rehbein2017.runs import ParserRuns
+from lingblame.store.corpus_tables import tabulate
 from lingblame.store.language import TAGGER_FOLDER, read_language
 from lingblame.store.parquet import write_tables
 from lingblame.study.workspace import Plans, Workspace, part_file, read_inputs, read_plan
@@ -91,8 +90,6 @@ def _tabulate(workspace: Workspace, group: str, name: str, plan: TabulateCorpus,
     inputs = read_inputs(workspace.treebank(group) / name) + read_inputs(workspace.systems(group) / name)
     language = workspace.vocabularies / group / plan.settings.language
     gold = read_gold(plan.settings, inputs, read_language(language), load_tagger(language / TAGGER_FOLDER))
-    trained = Trained(gold, plan.runs, plan.own, encoded, parsed)
-    runs = trained.evaluate(plan.encodings) if gold.task.read_splits else None
-    write_tables(
-        folder, encode(evaluate_corpus(name, gold, inputs, plan.settings.min_count, runs)), corpus=name
-    )
+    runs = ParserRuns(gold, plan.runs, plan.own, encoded, parsed)
+    trained = runs.outputs(plan.encodings) if gold.task.read_splits else {}
+    write_tables(folder, tabulate(name, gold, inputs, plan.settings.min_count, trained)[1], corpus=name)

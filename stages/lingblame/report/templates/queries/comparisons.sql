@@ -20,7 +20,7 @@ ORDER BY own.place, system, rival.place, other;
 -- name: differing_slices
 SELECT * EXCLUDE (slice) RENAME (baseline_error_rate AS other_error_rate, difference AS gap, difference_elsewhere AS gap_elsewhere),
     coalesce(description, slice) AS slice
-FROM slice_differences WHERE corpus = $corpus ORDER BY rank, q_value, system;
+FROM differing_slices WHERE corpus = $corpus ORDER BY rank, q_value, system;
 
 -- name: hard_words
 WITH hardest AS (
@@ -33,10 +33,10 @@ WITH hardest AS (
 ), examples AS (
     -- For a parser, an output that chose the commonest wrong arc.
     SELECT sentence, position, first(system ORDER BY
-        (predicted_head, predicted_relation) IS DISTINCT FROM (consensus_head, consensus_relation), system
+        (predicted_head, predicted_label) IS DISTINCT FROM (consensus_head, consensus_relation), system
     ) AS example
-    FROM labels JOIN hardest USING (sentence, position) JOIN systems USING (corpus, system)
-    WHERE corpus = $corpus AND is_error AND encoding = 'orig'
+    FROM internal.outcomes JOIN hardest USING (sentence, position) JOIN systems USING (corpus, system)
+    WHERE corpus = $corpus AND loss > 0 AND output_variant = '' AND encoding = 'orig'
     GROUP BY sentence, position
 )
 FROM hardest LEFT JOIN examples USING (sentence, position)
@@ -44,16 +44,13 @@ ORDER BY consensus DESC, wrong_outputs DESC, sentence, position;
 
 -- name: macro_ranking
 WITH titles AS (
-    SELECT task, metric, min(title) AS title FROM headlines JOIN corpora USING (corpus) GROUP BY ALL
+    SELECT DISTINCT task, headline AS metric, headline_title AS title FROM corpora
 ), ranked AS (
-    FROM (SELECT 'macro' AS scope, * FROM macro_ranking UNION ALL SELECT 'shared', * FROM shared_ranking)
-    JOIN titles USING (task, metric)
-), tests AS (
-    SELECT 'macro' AS scope, * FROM macro_comparisons UNION ALL SELECT 'shared', * FROM shared_comparisons
+    FROM study_ranking JOIN titles USING (task, metric)
 )
 SELECT scope, task, title AS metric, system, score AS macro_score, place, rank, worst_rank, corpora, missing,
     difference AS behind, low AS behind_low, high AS behind_high, p_adjusted
 FROM ranked
 JOIN (SELECT scope, task, first(system ORDER BY place, system) AS other FROM ranked GROUP BY scope, task) USING (scope, task)
-LEFT JOIN tests USING (scope, task, metric, system, other)
+LEFT JOIN study_comparisons USING (scope, task, metric, system, other)
 ORDER BY task, scope, place, system;

@@ -10,18 +10,18 @@ FROM tokens WHERE corpus = $corpus ORDER BY sentence, position;
 -- name: example_labels
 SELECT label
 FROM tokens LEFT JOIN (
-    SELECT sentence, position, min(label) AS label FROM outcomes WHERE corpus = $corpus GROUP BY sentence, position
+    SELECT sentence, position, min(label) AS label FROM internal.outcomes WHERE corpus = $corpus AND output_variant = '' GROUP BY sentence, position
 ) USING (sentence, position)
 WHERE corpus = $corpus
 ORDER BY sentence, position;
 
 -- name: example_trees
 SELECT encoding, coded_head(head, position) AS head_code, relation
-FROM trees WHERE corpus = $corpus ORDER BY encoding, sentence, position;
+FROM gold_trees WHERE corpus = $corpus ORDER BY encoding, sentence, position;
 
 -- name: example_details
 -- The columns that describe a word and serve no analysis, such as an error's severity.
-SELECT DISTINCT corpus, name, title FROM column_uses JOIN corpora USING (corpus)
+SELECT DISTINCT corpus, name, title FROM internal.column_uses JOIN corpora USING (corpus)
 WHERE example <> 'tree' AND NOT is_shared AND kind = 'O' AND (use ->> 'cause') IS NULL AND NOT (use ->> 'sliced')::BOOLEAN AND (use ->> 'role') = 'other'
 ORDER BY ALL;
 
@@ -48,20 +48,20 @@ SELECT CASE WHEN ordinal = 1 THEN system END AS system, CASE WHEN ordinal = 1 TH
         WHEN own.head <= 0 OR own.head - ordinal IS DISTINCT FROM gold.head - position THEN coded_head(own.head, ordinal)
     END AS head_code,
     CASE WHEN own.head = -1 THEN head_form END AS head_form
-FROM output_words AS own
+FROM internal.output_words AS own
 LEFT JOIN (FROM tokens WHERE corpus = $corpus) AS tokens USING (corpus, sentence, position)
-LEFT JOIN (FROM trees WHERE corpus = $corpus AND encoding = 'orig') AS gold USING (corpus, sentence, position)
+LEFT JOIN (FROM gold_trees WHERE corpus = $corpus AND encoding = 'orig') AS gold USING (corpus, sentence, position)
 WHERE corpus = $corpus
 ORDER BY own.system, own.sentence, ordinal;
 
 -- name: example_sentence_errors
-SELECT system, kind, list(sentence ORDER BY sentence) AS sentences, sum(errors)::INTEGER AS errors
-FROM sentence_errors WHERE corpus = $corpus AND variant = '' GROUP BY system, kind ORDER BY system, kind;
+SELECT system, error_kind AS kind, list(sentence ORDER BY sentence) AS sentences, sum(loss)::INTEGER AS errors
+FROM internal.outcomes WHERE position IS NULL AND corpus = $corpus AND output_variant = '' GROUP BY system, kind ORDER BY system, kind;
 
 -- name: word_columns
 -- The columns of the view words, and whether outputs that share their gold columns can differ in each.
 SELECT column_name AS name,
-    name IN (SELECT column_name FROM (DESCRIBE outcomes) UNION SELECT column_name FROM (DESCRIBE systems))
+    name = 'is_error' OR name IN (SELECT column_name FROM (DESCRIBE internal.outcomes) UNION SELECT column_name FROM (DESCRIBE systems))
         AND name NOT IN ('sentence', 'position') AS is_own
 FROM (DESCRIBE words);
 

@@ -40,7 +40,7 @@ WITH judged AS (
     FROM error_rates WHERE encoding = 'orig'
 ), weak AS (
     SELECT task, language, coalesce(description, slice) AS slice, median(lift) AS lift
-    FROM judged JOIN system_slices USING (corpus, system)
+    FROM judged JOIN slices USING (task, language, corpus, system)
     GROUP BY task, language, coalesce(description, slice)
     HAVING 2 * count(*) > any_value(outputs)
 )

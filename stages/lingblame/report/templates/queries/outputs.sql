@@ -4,23 +4,17 @@
 SELECT corpus, system, title AS metric, scores.value AS score, low AS score_low, high AS score_high,
     correct, gold AS in_gold, predicted AS in_output,
     CASE WHEN scores.value IS NULL THEN 'there is nothing to score' ELSE reason END AS reason
-FROM system_scores AS scores
-JOIN corpus_metrics USING (corpus, metric)
-LEFT JOIN (SELECT statistic AS metric, * FROM score_intervals) USING (corpus, system, metric)
+FROM scores LEFT JOIN (SELECT statistic AS metric, * FROM intervals) USING (corpus, system, metric)
 WHERE corpus = $corpus
-ORDER BY system, ordinal;
+ORDER BY system, scores.rowid;
 
 -- name: slices
 SELECT * EXCLUDE (slice) RENAME (low AS error_rate_low, high AS error_rate_high, words AS forms), coalesce(description, slice) AS slice
-FROM system_slices WHERE corpus = $corpus ORDER BY system, rank;
-
--- name: word_slices
-SELECT * RENAME (slice AS feature) FROM system_word_slices
-WHERE corpus = $corpus ORDER BY system, word_tokens * word_error_rate DESC, feature;
+FROM slices WHERE corpus = $corpus ORDER BY system, rank;
 
 -- name: breakdowns
 SELECT * RENAME (value AS "group", low AS error_rate_low, high AS error_rate_high)
-FROM system_breakdowns
+FROM breakdowns
 WHERE corpus = $corpus
 ORDER BY system, dimension <> 'all', dimension,
     CASE WHEN dimension IN ('relation', 'label', 'upos') THEN -errors ELSE ordinal END, value;
@@ -47,6 +41,6 @@ FROM selections WHERE corpus = $corpus AND frequency > 0 ORDER BY system, freque
 -- name: feature_confusions
 -- A tree is not wrong for its features, so there these pairs have no errors of their own to show.
 SELECT corpus, system, category, value AS label, predicted_value AS predicted_label, tokens, "where"
-FROM system_feature_confusions JOIN corpora USING (corpus)
+FROM feature_confusions JOIN corpora USING (corpus)
 WHERE corpus = $corpus AND example <> 'tree'
 ORDER BY system, tokens DESC, category, label, predicted_label;

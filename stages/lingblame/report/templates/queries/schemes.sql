@@ -59,7 +59,7 @@ ORDER BY corpus, parser, encoding_order(encoding), comparison DESC;
 -- name: encoding_budget
 SELECT *, title AS cause_title, points AS change, low AS change_low, high AS change_high
 FROM encoding_causes JOIN (
-    SELECT corpus, cause, min(title) AS title, min(kind) AS kind FROM budget_lines WHERE kind <> 'measured' GROUP BY ALL
+    SELECT corpus, cause, min(title) AS title, min(kind) AS kind FROM budget WHERE kind <> 'measured' GROUP BY ALL
 ) USING (corpus, cause)
 WHERE corpus = $corpus
 ORDER BY parser, encoding_order(encoding), kind IN ('overlap', 'floor'), abs(points) DESC, cause;

@@ -8,20 +8,19 @@ CREATE OR REPLACE TEMPORARY MACRO encoding_order(name) AS
 -- A head's code is twice its offset, which has few values; 1 is the root, and -1 none.
     CASE WHEN head > 0 THEN 2 * (head - place) ELSE 2 * head + 1 END
 ; CREATE OR REPLACE TEMPORARY VIEW headlines AS
-SELECT corpus, metric, title, higher_is_better FROM corpora JOIN corpus_metrics USING (corpus) WHERE metric = headline
-; CREATE OR REPLACE TEMPORARY VIEW standings AS
--- Where a parser has several seeds, they count as one system.
-FROM (FROM seed_ranks UNION ALL BY NAME FROM system_ranks WHERE corpus NOT IN (SELECT corpus FROM seed_ranks))
-SEMI JOIN headlines USING (corpus, metric)
-; CREATE OR REPLACE TEMPORARY VIEW standing_pairs AS
-FROM (FROM seed_pairs UNION ALL BY NAME FROM system_pairs WHERE corpus NOT IN (SELECT corpus FROM seed_ranks))
-SEMI JOIN headlines USING (corpus, metric);
+SELECT corpus, headline AS metric, headline_title AS title, higher_is_better FROM corpora
+; CREATE OR REPLACE TEMPORARY VIEW standings AS FROM ranking SEMI JOIN headlines USING (corpus, metric)
+; CREATE OR REPLACE TEMPORARY VIEW standing_pairs AS FROM comparisons SEMI JOIN headlines USING (corpus, metric)
+; CREATE OR REPLACE TEMPORARY VIEW gold_trees AS
+SELECT corpus, encoding, sentence, position, head, relation
+FROM internal.word_columns JOIN (SELECT corpus, encoding, min(column_set) AS column_set FROM systems GROUP BY ALL) USING (corpus, column_set)
+WHERE head IS NOT NULL;
 
 -- name: corpora
 -- The task with the most corpora comes first.
-SELECT corpora.*, title AS metric, higher_is_better,
+SELECT corpora.*, headline_title AS metric,
     (SELECT count(*) FROM systems WHERE systems.corpus = corpora.corpus) AS outputs
-FROM corpora JOIN headlines USING (corpus)
+FROM corpora
 ORDER BY count(*) OVER (PARTITION BY task) DESC, task, corpus;
 
 -- name: outputs
@@ -34,7 +33,7 @@ WITH known AS MATERIALIZED (FROM intervals), bounds AS (
 SELECT corpus, system, gain.task, gain.parser, gain.encoding, gain.seed, column_set, place, seeds, seed_mean,
     -- An output in another encoding is scored against other gold, so it does not stand for the corpus.
     row_number() OVER (
-        PARTITION BY corpus ORDER BY gain.encoding <> 'orig', best_systems.metric IS NULL, place, gain.seed, system
+        PARTITION BY corpus ORDER BY gain.encoding <> 'orig', place, gain.seed, system
     ) = 1 AS is_best,
     tokens, errors, unaligned,
     error_rate, rate.low AS error_rate_low, rate.high AS error_rate_high, rate.reason AS interval_reason, rate.unit,
@@ -44,12 +43,11 @@ SELECT corpus, system, gain.task, gain.parser, gain.encoding, gain.seed, column_
 FROM morphology_gain AS gain
 JOIN systems USING (corpus, system)
 JOIN headlines USING (corpus)
-LEFT JOIN system_scores AS own USING (corpus, system, metric)
+LEFT JOIN (SELECT corpus, system, metric, value FROM scores) AS own USING (corpus, system, metric)
 LEFT JOIN (SELECT corpus, system, place, seeds, score AS seed_mean FROM standings) USING (corpus, system)
 LEFT JOIN (FROM bounds WHERE statistic = 'error_rate') AS rate USING (corpus, system)
 LEFT JOIN (FROM bounds WHERE statistic = 'delta_f1') AS delta USING (corpus, system)
 LEFT JOIN (SELECT statistic AS metric, * FROM bounds) AS score USING (corpus, system, metric)
-LEFT JOIN best_systems USING (corpus, system)
 ORDER BY corpus, encoding_order(gain.encoding), CASE WHEN higher_is_better THEN -own.value ELSE own.value END, error_rate, system;
 
 -- name: notes

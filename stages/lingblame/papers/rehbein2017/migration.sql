@@ -1,0 +1,1 @@
+-- Format 1 has each of this study's tables under its present name. store/sql/migration.sql gives this file's form.

@@ -1,0 +1,107 @@
+-- Where format 1 keeps the rows of today's tables. A table that is not named here takes the rows of the table or view
+-- of its own name, if there is one. Columns go by name: those that today's table lacks stay in format_1 alone.
+-- The first release wrote fewer tables and columns as format 1, so of several queries for one name, the first that binds serves.
+-- A view serves the queries after it.
+
+-- view: stored_outcomes
+SELECT * EXCLUDE (is_error), is_error::DOUBLE AS "#loss", '' AS output_variant FROM format_1.outcomes
+UNION ALL BY NAME
+SELECT * EXCLUDE (is_error, variant), is_error::DOUBLE AS "#loss", variant AS output_variant FROM format_1.variant_outcomes
+UNION ALL BY NAME
+SELECT corpus, system, sentence, kind AS error_kind, errors AS "#loss", variant AS output_variant FROM format_1.sentence_errors;
+
+-- view: stored_outcomes
+SELECT corpus, system, sentence, position, predicted_head, predicted_relation, is_error IS NOT NULL AS in_budget,
+    is_error::DOUBLE AS "#loss", '' AS output_variant
+FROM format_1.systems JOIN format_1.tokens USING (corpus) LEFT JOIN format_1.labels USING (corpus, system, sentence, position);
+
+-- view: stored_systems
+SELECT * EXCLUDE (column_set), column_set FROM format_1.systems;
+
+-- view: stored_systems
+SELECT *, CASE WHEN parser IS NULL THEN 'given' ELSE 'parsers:' || encoding END AS column_set FROM format_1.systems;
+
+-- view: stored_columns
+FROM format_1.word_columns;
+
+-- view: stored_columns
+SELECT DISTINCT corpus, column_set, sentence, position FROM stored_systems JOIN format_1.tokens USING (corpus);
+
+-- table: corpora
+SELECT stored.*, unit, units, title AS headline_title, metrics.higher_is_better, item_title, items_title, sentence_title, loss_unit, is_continuous
+FROM format_1.corpora AS stored
+JOIN tasks USING (task)
+LEFT JOIN format_1.resampling USING (corpus)
+JOIN format_1.corpus_metrics AS metrics ON metrics.corpus = stored.corpus AND metric = stored.headline
+ORDER BY stored.rowid;
+
+-- table: corpora
+FROM format_1.corpora JOIN tasks USING (task) ORDER BY corpus;
+
+-- table: systems
+SELECT *, errors / nullif(tokens, 0) AS mean_loss FROM stored_systems;
+
+-- table: sentences
+FROM format_1.sentences LEFT JOIN (
+    SELECT corpus, sentence, string_agg(form, ' ' ORDER BY position) AS text FROM format_1.tokens GROUP BY ALL
+) USING (corpus, sentence)
+ORDER BY corpus, sentence;
+
+-- table: outcomes
+-- A column of the user's that is named loss stays in format_1.words.
+SELECT COLUMNS(name -> lower(name) NOT IN ('#loss', 'loss', 'output_variant')),
+    "#loss" AS loss, output_variant
+FROM stored_outcomes
+ORDER BY corpus, system, output_variant, position IS NULL, sentence, position;
+
+-- table: word_columns
+SELECT COLUMNS(name -> lower(name) NOT IN ('loss', 'encoding'))
+FROM stored_columns
+JOIN (SELECT DISTINCT corpus, column_set, encoding FROM stored_systems) USING (corpus, column_set)
+LEFT JOIN format_1.trees USING (corpus, encoding, sentence, position)
+ORDER BY corpus, column_set, sentence, position;
+
+-- table: column_uses
+FROM format_1.column_uses WHERE lower(name) <> 'loss';
+
+-- table: sentence_counts
+SELECT * RENAME (variant AS output_variant) FROM format_1.sentence_counts;
+
+-- table: scores
+SELECT corpus, system, metric, value, correct, gold, predicted, title, higher_is_better, is_tracked
+FROM (
+    FROM format_1.system_scores UNION ALL BY NAME
+    SELECT corpus, system, headline AS metric, 100 - 100 * errors / nullif(tokens, 0) AS value,
+        tokens - errors AS correct, tokens AS gold, tokens AS predicted
+    FROM format_1.systems JOIN format_1.corpora USING (corpus) WHERE headline = 'token_accuracy'
+) JOIN format_1.corpus_metrics USING (corpus, metric)
+ORDER BY corpus, system, ordinal;
+
+-- table: scores
+SELECT *, metric AS title, true AS higher_is_better FROM format_1.scores;
+
+-- table: ranking
+FROM format_1.seed_ranks UNION ALL BY NAME
+SELECT *, 1 AS seeds FROM format_1.system_ranks WHERE corpus NOT IN (SELECT corpus FROM format_1.seed_ranks);
+
+-- table: comparisons
+FROM format_1.seed_pairs UNION ALL BY NAME
+FROM format_1.system_pairs WHERE corpus NOT IN (SELECT corpus FROM format_1.seed_ranks);
+
+-- table: study_ranking
+SELECT *, 'all' AS scope FROM format_1.macro_ranking UNION ALL SELECT *, 'shared' FROM format_1.shared_ranking;
+
+-- table: study_ranking
+SELECT *, 'all' AS scope FROM format_1.macro_ranking;
+
+-- table: study_comparisons
+SELECT *, 'all' AS scope FROM format_1.macro_comparisons UNION ALL SELECT *, 'shared' FROM format_1.shared_comparisons;
+
+-- table: study_comparisons
+SELECT *, 'all' AS scope FROM format_1.macro_comparisons;
+
+-- table: budget
+FROM format_1.budget_lines JOIN format_1.budget_totals USING (corpus, system) ORDER BY corpus, system, ordinal;
+
+-- table: confusions
+SELECT * RENAME (relation AS label, predicted_relation AS predicted_label) FROM format_1.system_confusions;
