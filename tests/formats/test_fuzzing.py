@@ -11,8 +11,8 @@ import pytest
 
 from lingblame import LingblameError
 from lingblame.core.family import Context
-from lingblame.features.columns import extract_columns
-from lingblame.features.families import user_columns
+from lingblame.features import user_columns
+from lingblame.features.registry import extract_columns
 from lingblame.formats.frames import Frame
 from lingblame.formats.lexicons import lexicon_kind, parse_lexicon
 from lingblame.study.params import read_study
@@ -138,7 +138,7 @@ def test_the_users_columns(runs):
         with suppress(LingblameError):
             content = damaged(text, draw) if run % 2 else Frame("frame", damaged_frame(clean, draw))
             context = Context(words, inputs={"columns": input_of(content, "columns")})
-            columns = extract_columns([user_columns.FAMILY], context)
+            columns = extract_columns([user_columns.USER_COLUMNS], context)
             assert all(len(each.values) == len(words) for each in columns.values())
             read += 1
     assert 0 < read < runs

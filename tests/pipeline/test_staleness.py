@@ -52,7 +52,7 @@ def test_a_change_of_code_makes_only_the_stages_stale_that_use_it(file, stale):
             "study/stages/diagnose.py",
             "tasks/vmwe.py",
         ),
-        *("store/sql/50_errors_views.sql", "stats/resampling.py", "features/families/subwords.py"),
+        *("store/sql/50_errors_views.sql", "stats/resampling.py", "features/subwords.py"),
     ],
 )
 def test_no_change_to_the_analysis_retrains_a_parser_or_a_tagger(file):

@@ -6,7 +6,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lingblame.formats import relations
+from lingblame.formats import ud as relations
 from lingblame.formats.conllu import format_conllu, parse_conllu
 from lingblame.formats.text import Text
 from lingblame.formats.trees import require_heads

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from lingblame.analysis.breakdowns import tables_by_output
 from lingblame.analysis.hard_words import hard_tokens
-from lingblame.formats.arc_shapes import depth_and_projectivity
 from lingblame.formats.conllu import format_conllu
+from lingblame.formats.trees import depth_and_projectivity
 from lingblame.tasks import udp
 from support.evaluated import diagnosis_of
 from support.samples import conllu_text, corpus_of

@@ -3,9 +3,9 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score, roc_auc_score
 
-from lingblame.features.families.tags import POS
 from lingblame.features.registry import CONTROL
 from lingblame.features.table import FeatureTable
+from lingblame.features.word_types import POS
 from lingblame.papers.bollmann2021.gains import corrected_gains
 from lingblame.papers.bollmann2021.importance import importance_floor
 from lingblame.papers.bollmann2021.learn.ridge import held_out_logits, ridge_scores

@@ -9,7 +9,7 @@ from scipy.special import expit
 
 from lingblame.analysis.budget.lines import budget_of
 from lingblame.core.corpus import split_feats, universal_feats
-from lingblame.features.mfe import mfe
+from lingblame.features.language import mfe
 from lingblame.papers.bollmann2021.gains import corrected_gains
 from lingblame.papers.bollmann2021.jobs import labelled_tokens
 from lingblame.papers.bollmann2021.languages import GAINS

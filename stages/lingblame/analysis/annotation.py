@@ -12,8 +12,8 @@ from lingblame.core.corpus import Corpus
 from lingblame.core.task import Annotate, Task
 from lingblame.features.tagged_text import TaggedText
 from lingblame.formats.inputs import Input
-from lingblame.formats.tagset import has_ud_tags
 from lingblame.formats.treebanks import read_words
+from lingblame.formats.ud import has_ud_tags
 from lingblame.support.arrays import strings
 from lingblame.support.errors import LingblameError
 from lingblame.systems.taggers import Tagger

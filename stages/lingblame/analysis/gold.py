@@ -17,7 +17,7 @@ from lingblame.features.vocabulary import Vocabulary, count_ambiguity, count_for
 from lingblame.formats.inputs import Input, with_role
 from lingblame.formats.running_text import bare
 from lingblame.formats.segments import with_source
-from lingblame.formats.splits import Splits
+from lingblame.formats.treebanks import Splits
 from lingblame.formats.trees import broken_tree_notes
 from lingblame.support.arrays import map_distinct
 from lingblame.systems.taggers import Tagger

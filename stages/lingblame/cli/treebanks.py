@@ -45,7 +45,7 @@ def measure(
 ) -> None:
     """Print a treebank's dependency length, arc direction entropy and morphological feature entropy."""
     from lingblame.cli.terminal import print_figures
-    from lingblame.features.mfe import mfe
+    from lingblame.features.language import mfe
     from lingblame.formats.text import read_text
     from lingblame.formats.treebanks import read_treebank
     from lingblame.papers.rehbein2017.schemes.measures import summary
@@ -78,9 +78,8 @@ def parse(
     from pydantic import TypeAdapter
 
     from lingblame.formats.conllu import read_conllu, write_conllu
-    from lingblame.formats.splits import Splits
     from lingblame.formats.text import read_text
-    from lingblame.formats.treebanks import read_treebank
+    from lingblame.formats.treebanks import Splits, read_treebank
     from lingblame.papers.rehbein2017.parsers.registry import train_parser
     from lingblame.papers.rehbein2017.parsers.settings import ParserSettings
     from lingblame.support.hashes import derive_seed

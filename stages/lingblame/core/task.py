@@ -15,7 +15,7 @@ from lingblame.support.errors import LingblameError
 
 if TYPE_CHECKING:
     from lingblame.formats.inputs import Input
-    from lingblame.formats.splits import Splits
+    from lingblame.formats.treebanks import Splits
 
 TOKEN_ACCURACY = f1_metric("token_accuracy", "word accuracy")
 """The share of the labelled words that are right, which every task has beside its own metrics."""

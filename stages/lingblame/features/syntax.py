@@ -5,7 +5,7 @@ import pandas as pd
 
 from lingblame.core.corpus import Corpus, split_feats
 from lingblame.core.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
-from lingblame.formats.arc_shapes import depth_and_projectivity
+from lingblame.formats.trees import depth_and_projectivity
 from lingblame.support.arrays import Strings, map_distinct, strings
 
 _DIRECTIONS = strings(["root", "head-initial", "head-final"])

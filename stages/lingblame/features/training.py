@@ -10,7 +10,7 @@ import pandas as pd
 from lingblame.core.corpus import Corpus
 from lingblame.core.family import Cause, Column, ColumnUse, Context, TokenFamily, WordColumn
 from lingblame.features.syntax import feature_values, head_pos
-from lingblame.formats.relations import has_ud_relations
+from lingblame.formats.ud import has_ud_relations
 from lingblame.support.arrays import Floats, Ints, strings
 
 _RARITY = Cause(

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from lingblame.core.corpus import Corpus
-from lingblame.formats.tagset import has_ud_tags
+from lingblame.formats.ud import has_ud_tags
 from lingblame.support.arrays import strings
 from lingblame.support.errors import LingblameError
 

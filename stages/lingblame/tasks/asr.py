@@ -19,9 +19,8 @@ from lingblame.core.task import Task, Wording
 from lingblame.formats.inputs import Input
 from lingblame.formats.running_text import CHARACTER, is_unspaced, with_bare_forms
 from lingblame.support.arrays import Ints, map_distinct, strings
+from lingblame.support.edit_paths import align, distances
 from lingblame.tasks import substitutions
-from lingblame.tasks.edit_paths import align, distances
-from lingblame.tasks.matching import FAULTS
 from lingblame.tasks.normalising import Normalising, normalised
 from lingblame.tasks.references import (
     Reference,
@@ -32,6 +31,7 @@ from lingblame.tasks.references import (
     words_of,
 )
 from lingblame.tasks.substitutions import DELETION, INSERTION, SUBSTITUTION
+from lingblame.tasks.words.matching import FAULTS
 from lingblame.tasks.wrong_forms import at, counterparts
 
 WER = ratio_metric("wer", "WER", {"edits": 100}, {"gold": 1}, higher_is_better=False)

@@ -20,8 +20,7 @@ from lingblame.formats.sigmorphon import TAGS, read_inflections
 from lingblame.support.arrays import Bools, Ints, Strings, strings
 from lingblame.support.errors import LingblameError
 from lingblame.support.wording import counted
-from lingblame.tasks.matching import FAULTS
-from lingblame.tasks.words import read_or_advise
+from lingblame.tasks.words.matching import FAULTS, read_or_advise
 
 _SKIPPED = "skipped"
 _OTHER_CELL = "form of other tags"

@@ -10,7 +10,7 @@ from lingblame.formats.inputs import Input
 from lingblame.formats.qe import BAD_TAGS, EOS, GAP, TAG, Tokens, parse_qe, parse_tokens
 from lingblame.support.arrays import Bools, is_among, map_distinct, strings
 from lingblame.support.errors import LingblameError
-from lingblame.tasks.words import require_same_words
+from lingblame.tasks.words.matching import require_same_words
 
 
 def read_gold(files: Sequence[Input], outputs: Sequence[Input], options: Options) -> Corpus:

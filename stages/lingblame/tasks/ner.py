@@ -14,7 +14,7 @@ from lingblame.core.items import Evaluation, Items, Note
 from lingblame.core.metric import Counts, f1_metric, ratio_metric
 from lingblame.core.scale import Scale
 from lingblame.core.task import Annotate, LenientOptions, Task, Wording
-from lingblame.features.families.entities import FAMILY
+from lingblame.features.spans import ENTITIES
 from lingblame.formats.entities import Entities, entities_of
 from lingblame.formats.inputs import Input
 from lingblame.formats.token_lines import read_tagged_tokens
@@ -233,6 +233,6 @@ TASK = Task(
     evaluate=evaluate,
     explain=explain,
     non_causes=("rarity", "word_length"),
-    families=(FAMILY,),
+    families=(ENTITIES,),
     tags="any scheme",
 )

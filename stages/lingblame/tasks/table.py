@@ -13,7 +13,7 @@ from lingblame.core.items import Evaluation, Items, Note, accuracy_counts
 from lingblame.core.metric import f1_metric
 from lingblame.core.scale import Scale
 from lingblame.core.task import Options, Task, Wording
-from lingblame.features.families.user_columns import MAX_LEVELS, word_column
+from lingblame.features.user_columns import MAX_LEVELS, word_column
 from lingblame.formats.frames import Frame
 from lingblame.formats.inputs import Input
 from lingblame.formats.outcomes import WORD_COLUMNS, Outcomes, cells_as_text, read_outcomes

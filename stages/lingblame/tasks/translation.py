@@ -18,8 +18,7 @@ from lingblame.formats.parallel import pair
 from lingblame.formats.running_text import TOKEN, is_unspaced, letters, sample_of
 from lingblame.formats.segments import Segments
 from lingblame.support.arrays import Bools, Ints, Strings, map_distinct, strings
-from lingblame.tasks.edit_paths import align
-from lingblame.tasks.matching import FAULTS
+from lingblame.support.edit_paths import align
 from lingblame.tasks.mt_scores import BLEU, CHRF, Scorer
 from lingblame.tasks.references import (
     Reference,
@@ -29,6 +28,7 @@ from lingblame.tasks.references import (
     read_text_of,
     words_of,
 )
+from lingblame.tasks.words.matching import FAULTS
 from lingblame.tasks.wrong_forms import (
     WRONG_FORM,
     WRONG_WORD,

@@ -12,7 +12,7 @@ from lingblame.core.items import Evaluation, Note
 from lingblame.core.metric import f1_metric
 from lingblame.core.scale import Scale
 from lingblame.core.task import LenientOptions, Task, Wording
-from lingblame.features.families.mwes import FAMILY
+from lingblame.features.spans import MWES
 from lingblame.formats.cupt import MWE_COLUMN, NO_MWE, UNANNOTATED, Mwe, mwes_by_sentence, parse_cupt, rows_of
 from lingblame.formats.inputs import Input
 from lingblame.formats.treebanks import with_metadata
@@ -205,5 +205,5 @@ TASK = Task(
     read_train=read_train,
     evaluate=evaluate,
     non_causes=("word_length",),
-    families=(FAMILY,),
+    families=(MWES,),
 )

@@ -13,7 +13,7 @@ from lingblame.analysis.budget.morphology import differences_factor
 from lingblame.analysis.context import Diagnosis
 from lingblame.analysis.evaluated import EvaluatedCorpus, Output
 from lingblame.core.family import Cause, WordColumn
-from lingblame.features.families import tags
+from lingblame.features import word_types
 from lingblame.features.registry import TYPE_FAMILIES, family_of
 from lingblame.support.arrays import Bools, strings
 from lingblame.support.conditions import has_feature
@@ -120,7 +120,7 @@ class _Factors:
         inflection = [each for each in families if each.role == "morphology" and each.name not in _OWN_LINES]
         features = [name for name in table.names if family_of(name) in inflection]
         counts = dict(zip(table.names, table.counts().tolist(), strict=True))
-        flags = [] if "flags" in corpus.task.non_causes else sorted(tags.annotators_flags(counts))
+        flags = [] if "flags" in corpus.task.non_causes else sorted(word_types.annotators_flags(counts))
         for cause, names in (
             (_MORPHOLOGY, [each for each in features if each not in flags]),
             (_FLAGS, flags),

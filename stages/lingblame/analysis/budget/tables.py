@@ -10,7 +10,7 @@ from lingblame.analysis.budget.losses import loss_rows
 from lingblame.analysis.budget.model import adjusted
 from lingblame.analysis.context import Diagnosis
 from lingblame.core.findings import Finding, findings_table
-from lingblame.features.families.own_tags import TAGS
+from lingblame.features.preprocessing import TAGS
 from lingblame.support.conditions import all_of
 from lingblame.support.tables import Tables
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from lingblame.analysis.slices.terms import Term
-from lingblame.features.families.tags import POS
+from lingblame.features.word_types import POS
 from lingblame.support.wording import listed
 
 _NOUNS = {

@@ -13,8 +13,8 @@ from lingblame.analysis.slices.terms import terms_of
 from lingblame.analysis.units import documents, unit_of_words
 from lingblame.core.corpus import ORIGINAL
 from lingblame.core.items import Evaluation
-from lingblame.features.families.tags import POS
 from lingblame.features.registry import CONTROL
+from lingblame.features.word_types import POS
 from lingblame.stats.clustered_tests import Clusters, Outcome
 from lingblame.support.arrays import Bools, Ints
 from lingblame.support.conditions import LABELLED, all_of

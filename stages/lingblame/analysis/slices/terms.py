@@ -10,7 +10,7 @@ import pandas as pd
 from lingblame.analysis.evaluated import EvaluatedCorpus, Output
 from lingblame.analysis.groupings import MAX_LABELS, MAX_VALUES, closed_labels, label_dimension
 from lingblame.core.family import Column, ColumnUse
-from lingblame.features.families import tags
+from lingblame.features import word_types
 from lingblame.features.registry import CONTROL, family_of
 from lingblame.features.table import FeatureTable, category_of
 from lingblame.support.arrays import Bools, Ints, Strings, distinct_patterns, pack_bits
@@ -49,7 +49,7 @@ def terms_of(corpus: EvaluatedCorpus, outputs: Sequence[Output]) -> TermTable:
     label = _labels(corpus, outputs)
     is_pos_judged = label is not None and bool((label == first.words.upos).all())
     counts = dict(zip(features.names, features.counts().tolist(), strict=True))
-    flags = frozenset() if "flags" in task.non_causes else tags.annotators_flags(counts)
+    flags = frozenset() if "flags" in task.non_causes else word_types.annotators_flags(counts)
     common = [index for index, size in enumerate(counts.values()) if size >= MIN_TOKENS]
     terms = [_feature_term(features.names[index], flags, is_pos_judged) for index in common]
     blocks = [_type_block(features, common)]
@@ -80,12 +80,12 @@ def _labels(corpus: EvaluatedCorpus, outputs: Sequence[Output]) -> Strings | Non
 def _feature_term(feature: str, flags: frozenset[str], is_pos_judged: bool) -> Term:
     family, category = family_of(feature), category_of(feature)
     wording = (family.wording if family else {}).get(feature, feature.removeprefix("U:"))
-    where, is_tag = has_feature(feature), family in (tags.PART_OF_SPEECH, tags.FEATS)
+    where, is_tag = has_feature(feature), family in (word_types.PART_OF_SPEECH, word_types.FEATS)
     if feature in flags:
         return Term(feature, where, f"the annotators’ flag {wording}", "flag")
-    if category == tags.POS and is_pos_judged:
+    if category == word_types.POS and is_pos_judged:
         return Term(feature, where, wording, "label", is_tag=True)
-    is_control = category in (tags.POS, *CONTROL)
+    is_control = category in (word_types.POS, *CONTROL)
     return Term(feature, where, wording, "control" if is_control else "morphology", is_tag=is_tag)
 
 

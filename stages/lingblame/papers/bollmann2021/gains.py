@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from lingblame.features.families.tags import POS
 from lingblame.features.registry import CONTROL
+from lingblame.features.word_types import POS
 from lingblame.papers.bollmann2021.learn.ridge import ridge_scores
 from lingblame.papers.bollmann2021.learn.settings import ClassifierSettings
 from lingblame.papers.bollmann2021.learn.validation import Predictions, cross_validate

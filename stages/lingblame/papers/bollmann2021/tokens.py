@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from lingblame.features.families.tags import POS
 from lingblame.features.registry import CONTROL
 from lingblame.features.table import FeatureTable, category_of
+from lingblame.features.word_types import POS
 from lingblame.papers.bollmann2021.learn.dataset import Dataset, Patterns
 from lingblame.papers.bollmann2021.learn.settings import ClassifierSettings
 from lingblame.papers.bollmann2021.learn.validation import (

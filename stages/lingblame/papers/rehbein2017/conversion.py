@@ -8,7 +8,7 @@ import numpy as np
 
 from lingblame.core.corpus import ORIGINAL, Corpus
 from lingblame.formats.inputs import Input, with_role
-from lingblame.formats.splits import Splits, read_splits
+from lingblame.formats.treebanks import Splits, read_splits
 from lingblame.papers.rehbein2017.own import ROLE, OwnEncoding
 from lingblame.papers.rehbein2017.schemes import measures
 from lingblame.papers.rehbein2017.schemes.encodings import convert, convert_back

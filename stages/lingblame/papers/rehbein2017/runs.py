@@ -12,8 +12,8 @@ from lingblame.core.corpus import ORIGINAL, Corpus
 from lingblame.core.items import Evaluation
 from lingblame.formats.conllu import parse_conllu
 from lingblame.formats.inputs import Input
-from lingblame.formats.relations import has_ud_relations
 from lingblame.formats.text import Text
+from lingblame.formats.ud import has_ud_relations
 from lingblame.papers.rehbein2017.own import OwnEncoding
 from lingblame.papers.rehbein2017.parsers.runs import WITH_GOLD_TAGS, Run
 from lingblame.papers.rehbein2017.schemes.encodings import convert_back

@@ -15,10 +15,9 @@ import numpy as np
 
 from lingblame.core.corpus import SPACES, Corpus
 from lingblame.formats.conllu import sentence_ids
-from lingblame.support import limits
+from lingblame.support import edit_paths, limits
 from lingblame.support.arrays import Ints, Strings
 from lingblame.support.errors import LingblameError
-from lingblame.tasks import edit_paths
 from lingblame.tasks.words.alignment import Alignment, align, spans_of
 
 MISSING_SENTENCE = "missing sentence"

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from lingblame.core.corpus import Corpus
-from lingblame.formats.relations import PUNCTUATION
 from lingblame.formats.trees import require_heads
+from lingblame.formats.ud import PUNCTUATION
 from lingblame.support.arrays import Bools, Floats, Ints, Strings, map_distinct
 from lingblame.support.errors import LingblameError
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lingblame.core.corpus import Corpus
-from lingblame.formats.relations import PUNCTUATION
+from lingblame.formats.ud import PUNCTUATION
 from lingblame.papers.rehbein2017.schemes.encodings import convert, convert_back
 from lingblame.support.arrays import Bools
 

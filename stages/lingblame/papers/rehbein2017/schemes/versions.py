@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from lingblame.core.corpus import Corpus
-from lingblame.formats import relations
+from lingblame.formats import ud as relations
 from lingblame.support.arrays import is_among
 from lingblame.support.errors import LingblameError, error_at
 

@@ -1,3 +1,0 @@
-"""Moved."""
-
-from lingblame.features.registry import extract_columns  # noqa: F401

@@ -1,3 +1,0 @@
-"""Moved."""
-
-from lingblame.features.spans import MWES as FAMILY  # noqa: F401

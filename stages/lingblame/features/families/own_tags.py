@@ -1,3 +1,0 @@
-"""Moved."""
-
-from lingblame.features.preprocessing import TAGS  # noqa: F401

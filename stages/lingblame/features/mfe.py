@@ -1,3 +1,0 @@
-"""Moved."""
-
-from lingblame.features.language import mfe  # noqa: F401

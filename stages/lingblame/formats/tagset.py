@@ -1,3 +1,0 @@
-"""Until its importers have moved."""
-
-from lingblame.formats.ud import *  # noqa: F403

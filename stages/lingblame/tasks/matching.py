@@ -1,3 +1,0 @@
-"""Until its importers have moved."""
-
-from lingblame.tasks.words.matching import *  # noqa: F403
