@@ -29,8 +29,8 @@ def print_summary(results: Database) -> None:
 def _print_scores(reader: Reader, corpus: str) -> None:
     """Each warning stands under the score that it undermines."""
     outputs = reader.rows("outputs", corpus)
-    for column, lack in {"reason": "no classifier was trained", "interval_reason": "no intervals"}.items():
-        warn(folded({"note": f"{row['system']}: {lack}: {row[column]}"} for row in having(outputs, column)))
+    doubts = having(outputs, "interval_reason")
+    warn(folded({"note": f"{row['system']}: no intervals: {row['interval_reason']}"} for row in doubts))
     sizes = {"words": "tokens"}
     if any(output["unaligned"] for output in outputs):
         sizes["unaligned"] = "unaligned"

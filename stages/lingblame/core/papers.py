@@ -1,7 +1,7 @@
 """The papers' studies, and the modules through which each takes part. Those are loaded when they are needed.
 
     analyses  `OF_CORPUS` and `OF_STUDY`: what it asks of each corpus, and of a whole study
-    report    its sections, and its part of the first screen
+    report    its sections, and its part of the first screen, as `report.reader.PaperReport` says
     presets   `PRESETS`: its studies for `lingblame init`, by name
 
 Its tables are defined in `schema.sql`, and the queries of its sections in `queries.sql`.

@@ -2,13 +2,9 @@
 
 from dataclasses import replace
 
-from lingblame.papers.bollmann2021.report import classifier
-from lingblame.papers.bollmann2021.report.languages import across_outputs, importance, morphology
-from lingblame.papers.rehbein2017.report.conversions import conversions, measures
-from lingblame.papers.rehbein2017.report.encodings import encodings
 from lingblame.report.addresses import FIRST_PAGE
-from lingblame.report.document import FEWEST_POINTS, Page, Section
-from lingblame.report.reader import Reader, Row, grouped, having, where
+from lingblame.report.document import Page, Section
+from lingblame.report.reader import Reader, Row, grouped
 from lingblame.report.sections import overview, summary
 from lingblame.report.sections.budget import budget
 from lingblame.report.sections.comparison import comparison, hard_words, macro_ranking
@@ -25,12 +21,11 @@ def study_page(reader: Reader) -> Page:
         counted(len(corpora), "corpus", "corpora"),
         counted(len(grouped(corpora, "language")), "language"),
     ]
-    errors = [morphology(reader), *_paper_sections(reader, 2), macro_ranking(reader)]
-    schemes = _scheme_sections(reader, None)
     sections = [
         summary.study_summary(reader),
         overview.corpora(reader),
-        *(schemes + errors if summary.is_about_schemes(reader) else errors + schemes),
+        *_of_papers(reader, None),
+        macro_ranking(reader),
         inputs(reader),
         provenance(reader),
     ]
@@ -41,7 +36,7 @@ def study_page(reader: Reader) -> Page:
 def corpus_page(reader: Reader, corpus: str) -> Page:
     outputs, is_first = reader.rows("outputs", corpus), len(reader.corpora) == 1
     closing = [
-        *_scheme_sections(reader, corpus),
+        *_of_papers(reader, corpus),
         inputs(reader, corpus),
         *([provenance(reader)] if is_first else []),
     ]
@@ -53,8 +48,6 @@ def corpus_page(reader: Reader, corpus: str) -> Page:
         summary.corpus_summary(reader, corpus),
         comparison(reader, corpus),
         overview.outputs(reader, corpus),
-        classifier.of_corpus(reader, corpus),
-        *(_paper_sections(reader, FEWEST_POINTS) if is_first else []),
         hard_words(reader, corpus),
         *closing,
     ]
@@ -69,7 +62,7 @@ def output_page(reader: Reader, output: Row) -> Page:
         summary.output_summary(reader, output),
         budget(reader, output),
         *diagnosis(reader, output),
-        classifier.of_output(reader, output),
+        *(section for paper in reader.papers for section in paper.output_sections(reader, output)),
         scores(reader, output),
     ]
     subtitle = _describe(reader.corpora[corpus])
@@ -100,16 +93,8 @@ def require_among(name: str, names: list[str], what: str) -> None:
         raise LingblameError(f"there is no {what} {name!r}; choose from {', '.join(names) or 'none'}")
 
 
-def _scheme_sections(reader: Reader, corpus: str | None) -> list[Section]:
-    if not reader.rows("encodings", corpus):
-        return []
-    return [make(reader, corpus) for make in (encodings, conversions, measures)]
-
-
-def _paper_sections(reader: Reader, fewest_outputs: int) -> list[Section]:
-    """The figures of Bollmann and Søgaard (2021) show how results spread over outputs."""
-    outputs = having(where(reader.rows("outputs"), encoding="orig"), "f1_full")
-    return [across_outputs(reader), importance(reader)] if len(outputs) >= fewest_outputs else []
+def _of_papers(reader: Reader, corpus: str | None) -> list[Section]:
+    return [section for paper in reader.papers for section in paper.sections(reader, corpus)]
 
 
 def _describe(corpus: Row) -> str:

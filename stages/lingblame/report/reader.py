@@ -6,14 +6,19 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
-from typing import Any
+from typing import TYPE_CHECKING, Any, Protocol, cast
 
 import duckdb
 
+from lingblame.core.papers import paper_modules, paper_scripts
 from lingblame.report import addresses
 from lingblame.store.database import Database
+from lingblame.store.schema import definitions
 from lingblame.support.hashes import hash_bytes
 from lingblame.support.wording import first_sentence
+
+if TYPE_CHECKING:
+    from lingblame.report.document import Block, Section
 
 _NAMED = re.compile(r"^-- name: (\w+)\n(.*?);$", re.MULTILINE | re.DOTALL)
 _FOLDER = re.compile(r"(?:/|[A-Za-z]:[\\/]).+[/\\]")
@@ -23,6 +28,20 @@ _TOKENS = re.compile(r"""'[^'\\]*'|"[^"]*"|[()]|(--|/\*|['$])""")
 Row = dict[str, Any]
 LINKED = ("corpus", "language_name", "system", "other")
 """The columns for which `Reader.link` can have a page."""
+
+
+class PaperReport(Protocol):
+    """A paper's module `report`. Where `corpus` is None, the page is that of the whole study."""
+
+    def share(self, reader: "Reader") -> float:
+        """How much of the study serves this paper's question, from 0 to 1. The largest share comes first."""
+
+    def briefs(self, reader: "Reader", corpus: str | None) -> list["Block"]:
+        """For the first screen."""
+
+    def sections(self, reader: "Reader", corpus: str | None) -> list["Section"]: ...
+
+    def output_sections(self, reader: "Reader", output: Row) -> list["Section"]: ...
 
 
 class Reader:
@@ -72,6 +91,18 @@ class Reader:
     @cached_property
     def corpora(self) -> dict[str, Row]:
         return {row["corpus"]: row for row in self.rows("corpora")}
+
+    @cached_property
+    def papers(self) -> list[PaperReport]:
+        """Those whose tables the database has."""
+        held = set(self.results.names)
+        present = {each.paper for name, each in definitions().items() if name in held}
+        reports = [
+            cast(PaperReport, each)
+            for each in paper_modules("report")
+            if each.__name__.removesuffix(".report") in present
+        ]
+        return sorted(reports, key=lambda paper: -paper.share(self))
 
     @cached_property
     def spaced_folders(self) -> list[str]:
@@ -198,4 +229,8 @@ def where(rows: Iterable[Row], **values: object) -> list[Row]:
 def _queries() -> dict[str, str]:
     folder = files("lingblame.report").joinpath("templates", "queries")
     scripts = (file.read_text(encoding="utf-8") for file in folder.iterdir() if file.name.endswith(".sql"))
-    return {name: query for script in scripts for name, query in _NAMED.findall(script)}
+    return {
+        name: query
+        for script in (*scripts, *paper_scripts("queries.sql"))
+        for name, query in _NAMED.findall(script)
+    }

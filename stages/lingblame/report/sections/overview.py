@@ -34,8 +34,7 @@ def corpora(reader: Reader) -> Section:
                 "outputs",
                 "All outputs",
                 _OWN_ENCODING if _has_encodings(outputs) else "",
-                "corpus system metric score tokens unaligned error_rate f1_full delta_f1 corrected_gain "
-                "reason",
+                "corpus system metric score tokens unaligned error_rate",
                 outputs,
                 folded=True,
             ),

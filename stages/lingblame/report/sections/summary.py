@@ -2,13 +2,11 @@
 
 from collections.abc import Iterable
 
-from lingblame.papers.bollmann2021.report.languages import morphology_figure
-from lingblame.papers.rehbein2017.report.encodings import advice_figure
 from lingblame.report.addresses import slug
-from lingblame.report.document import Block, Brief, Caution, Figure, Finding, Score, Section
+from lingblame.report.document import Block, Brief, Caution, Finding, Score, Section
 from lingblame.report.export import with_minus
 from lingblame.report.notes import folded, without_folders
-from lingblame.report.reader import Reader, Row, grouped, where
+from lingblame.report.reader import Reader, Row, where
 from lingblame.report.sections.budget import budget_figure, gap_figure
 from lingblame.support.wording import counted, interval
 
@@ -16,7 +14,7 @@ MOST_FINDINGS = 5
 _ELSEWHERE = ("warning", "prediction")
 _MOST_FEATURED = 2
 _MOST_NOTES = 3
-_MOST_ROWS = 12
+MOST_ROWS = 12
 # A study of up to this many corpora has the best system of each on its first page.
 _FEW_CORPORA = 4
 
@@ -56,9 +54,9 @@ def corpus_summary(reader: Reader, corpus: str) -> Section:
         # Two systems are there to be compared. Of many, the best comes first.
         is_pair = len(where(reader.rows("standings", corpus), encoding="orig")) == 2
         briefs.insert(0 if is_pair else 1, _gap(reader, *outputs))
-    advice = _advice(reader, where(reader.rows("findings", corpus), kind="encoding"), corpus)
+    of_papers = [block for paper in reader.papers for block in paper.briefs(reader, corpus)]
     return _section(
-        [advice, *briefs, _failures(reader, corpus), _notes(reader, corpus, reader.rows("notes", corpus))]
+        [*of_papers, *briefs, _failures(reader, corpus), _notes(reader, corpus, reader.rows("notes", corpus))]
     )
 
 
@@ -73,23 +71,11 @@ def study_summary(reader: Reader) -> Section:
         for corpus, about in few.items()
         for best in featured(reader, corpus)[:1]
     ]
-    blocks += [
-        Brief(
-            f"Where morphology costs points in {reader.task_title(task)}",
-            _findings(reader, [row for row in rows if row["kind"] not in ("encoding", "warning")]),
-            figure=morphology_figure(reader, task, f"costliest-morphology-{slug(task)}", _MOST_ROWS),
-        )
-        for task, rows in grouped((row for row in findings if row["task"]), "task").items()
-    ]
-    advice = _advice(reader, where(findings, kind="encoding"), None)
-    blocks.insert(0 if is_about_schemes(reader) else len(blocks), advice)
+    for paper in reader.papers:
+        own = paper.briefs(reader, None)
+        blocks = [*own, *blocks] if paper.share(reader) > 1 / 2 else [*blocks, *own]
     warnings = Caution([row["text"] for row in where(findings, kind="warning")])
     return _section([*blocks, warnings, _failures(reader, None), _notes(reader, None, reader.rows("notes"))])
-
-
-def is_about_schemes(reader: Reader) -> bool:
-    """Of the two papers' studies, the one that most corpora serve comes first."""
-    return 2 * len(grouped(reader.rows("encodings"), "corpus")) > len(reader.corpora)
 
 
 def warnings_of(reader: Reader, output: Row) -> list[str]:
@@ -113,7 +99,7 @@ def _brief(reader: Reader, output: Row, title: str, figure: str) -> Brief:
     nothing = [Finding("No cause or weak spot is significant.")] * (not any(row["where"] for row in rows))
     return Brief(
         title,
-        [*nothing, *_findings(reader, [row for row in rows if row in shown])][:MOST_FINDINGS],
+        [*nothing, *shown_findings(reader, [row for row in rows if row in shown])][:MOST_FINDINGS],
         [_score(reader, output)],
         budget_figure(reader, output, figure),
         reader.output_page(output["corpus"], output["system"]),
@@ -126,23 +112,13 @@ def _gap(reader: Reader, best: Row, second: Row) -> Brief:
     causes = [row for row in rows if {row["system"], row["other"]} == pair and row["kind"] != "encoding"]
     return Brief(
         f"{best['system']} against {second['system']}",
-        _findings(reader, [*verdicts, *sorted(causes, key=lambda row: -(row["cost"] or 0))]),
+        shown_findings(reader, [*verdicts, *sorted(causes, key=lambda row: -(row["cost"] or 0))]),
         [_score(reader, best), _score(reader, second)],
         gap_figure(reader, second, best["system"]),
     )
 
 
-def _advice(reader: Reader, rows: list[Row], corpus: str | None) -> Brief:
-    """Each parser's advice is given, however many there are."""
-    advice = where(rows, topic="recommendation")
-    reasons = [row for row in rows if row["topic"] != "recommendation"]
-    figure: Figure | None = advice_figure(reader, corpus, _MOST_ROWS) if rows else None
-    return Brief(
-        "Which encoding to train on", _findings(reader, [*advice, *reasons], len(advice)), figure=figure
-    )
-
-
-def _findings(reader: Reader, rows: list[Row], at_least: int = 0) -> list[Finding]:
+def shown_findings(reader: Reader, rows: list[Row], at_least: int = 0) -> list[Finding]:
     return [Finding(row["text"], reader.evidence(row)) for row in rows[: max(MOST_FINDINGS, at_least)]]
 
 

@@ -86,7 +86,7 @@ def of_output(reader: Reader, output: Row) -> Section:
 def of_corpus(reader: Reader, corpus: str) -> Section:
     warnings = where(reader.rows("findings", corpus), topic="forest")
     table = Table(
-        "f1", "The gain from morphology", _READING, f"system {_F1} reason", reader.rows("outputs", corpus)
+        "f1", "The gain from morphology", _READING, f"system {_F1} reason", reader.rows("classifiers", corpus)
     )
     more = f" The same holds for {counted(len(warnings) - 1, 'more output')}." * (len(warnings) > 1)
     caution = Caution([f"{row['system']}: {row['text']}{more}" for row in warnings[:1]])

@@ -76,7 +76,7 @@ def morphology(reader: Reader) -> Section:
 
 
 def across_outputs(reader: Reader) -> Section:
-    outputs = having(where(reader.rows("outputs"), encoding="orig"), "f1_full")
+    outputs = having(where(reader.rows("classifiers"), encoding="orig"), "f1_full")
     languages = reader.rows("languages")
     blocks: list[Block] = [_f1_against_error_rate(reader, outputs), _f1_spread(reader, outputs)]
     for task, rows in grouped(having(languages, "delta_f1"), "task").items():

@@ -54,3 +54,21 @@ FROM ranked
 JOIN (SELECT scope, task, first(system ORDER BY place, system) AS other FROM ranked GROUP BY scope, task) USING (scope, task)
 LEFT JOIN study_comparisons USING (scope, task, metric, system, other)
 ORDER BY task, scope, place, system;
+
+-- name: recurring_slices
+WITH judged AS (
+    SELECT task, language, corpus, system, count(*) OVER (PARTITION BY task, language) AS outputs
+    FROM error_rates WHERE encoding = 'orig'
+), weak AS (
+    SELECT task, language, coalesce(description, slice) AS slice, median(lift) AS lift
+    FROM judged JOIN slices USING (task, language, corpus, system)
+    GROUP BY task, language, coalesce(description, slice)
+    HAVING 2 * count(*) > any_value(outputs)
+)
+SELECT task, slice, count(*) AS weak_languages,
+    (SELECT count(DISTINCT language) FROM judged WHERE judged.task = weak.task) AS languages,
+    median(lift) AS median_lift, min(lift) AS lowest_lift, max(lift) AS highest_lift
+FROM weak
+GROUP BY task, slice
+HAVING weak_languages > 1
+ORDER BY task, weak_languages DESC, median_lift DESC, slice;

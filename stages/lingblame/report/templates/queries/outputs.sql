@@ -24,20 +24,6 @@ SELECT corpus, system, label, predicted_label, errors, "where" FROM confusions
 WHERE corpus = $corpus AND errors > 0
 ORDER BY system, errors DESC, label, predicted_label;
 
--- name: gains
-SELECT *, full_score - control_score AS uncorrected_gain
-FROM null_gains WHERE corpus = $corpus ORDER BY system, learner, measure DESC, control;
-
--- name: ablations
-SELECT *, contains(removed, '=') AS is_tag
-FROM ablations LEFT JOIN ablation_checks USING (corpus, system, removed)
-WHERE corpus = $corpus AND importance IS NOT NULL
-ORDER BY system, is_tag, importance - coalesce(floor, 0) DESC, removed;
-
--- name: selections
-SELECT system, feature, frequency AS selection_frequency
-FROM selections WHERE corpus = $corpus AND frequency > 0 ORDER BY system, frequency DESC, feature;
-
 -- name: feature_confusions
 -- A tree is not wrong for its features, so there these pairs have no errors of their own to show.
 SELECT corpus, system, category, value AS label, predicted_value AS predicted_label, tokens, "where"

@@ -14,7 +14,26 @@ SELECT corpus, headline AS metric, headline_title AS title, higher_is_better FRO
 ; CREATE OR REPLACE TEMPORARY VIEW gold_trees AS
 SELECT corpus, encoding, sentence, position, head, relation
 FROM internal.word_columns JOIN (SELECT corpus, encoding, min(column_set) AS column_set FROM systems GROUP BY ALL) USING (corpus, column_set)
-WHERE head IS NOT NULL;
+WHERE head IS NOT NULL
+; CREATE OR REPLACE TEMPORARY VIEW outputs AS
+SELECT corpus, system, corpora.task, systems.parser, systems.encoding, systems.seed, column_set, place, seeds, seed_mean,
+    -- An output in another encoding is scored against other gold, so it does not stand for the corpus.
+    row_number() OVER (PARTITION BY corpus ORDER BY encoding <> 'orig', place, seed, system) = 1 AS is_best,
+    tokens, errors, unaligned, mean_loss AS error_rate,
+    rate.low AS error_rate_low, rate.high AS error_rate_high, rate.reason AS interval_reason, corpora.unit,
+    headline_title AS metric, score, score_low, score_high,
+    row_number() OVER (
+        ORDER BY corpus, encoding_order(encoding), CASE WHEN higher_is_better THEN -score ELSE score END, mean_loss, system
+    ) AS "order"
+FROM systems JOIN corpora USING (corpus)
+LEFT JOIN (SELECT corpus, system, metric AS headline, value AS score FROM scores) USING (corpus, system, headline)
+LEFT JOIN (SELECT corpus, system, place, seeds, score AS seed_mean FROM standings) USING (corpus, system)
+LEFT JOIN (FROM intervals WHERE statistic = 'error_rate') AS rate USING (corpus, system)
+LEFT JOIN (
+    SELECT corpus, system, statistic AS headline, low AS score_low, high AS score_high FROM intervals
+    -- A task without a metric of its own is scored by the share of right words.
+    UNION ALL SELECT corpus, system, 'token_accuracy', 100 - 100 * high, 100 - 100 * low FROM intervals WHERE statistic = 'error_rate'
+) USING (corpus, system, headline);
 
 -- name: corpora
 -- The task with the most corpora comes first.
@@ -24,31 +43,7 @@ FROM corpora
 ORDER BY count(*) OVER (PARTITION BY task) DESC, task, corpus;
 
 -- name: outputs
-WITH known AS MATERIALIZED (FROM intervals), bounds AS (
-    -- A task without a metric of its own is scored by the share of right words.
-    FROM known UNION ALL BY NAME
-    SELECT corpus, system, 'token_accuracy' AS statistic, 100 - 100 * value AS value, 100 - 100 * high AS low, 100 - 100 * low AS high
-    FROM known ANTI JOIN (FROM known WHERE statistic = 'token_accuracy') USING (corpus, system) WHERE statistic = 'error_rate'
-)
-SELECT corpus, system, gain.task, gain.parser, gain.encoding, gain.seed, column_set, place, seeds, seed_mean,
-    -- An output in another encoding is scored against other gold, so it does not stand for the corpus.
-    row_number() OVER (
-        PARTITION BY corpus ORDER BY gain.encoding <> 'orig', place, gain.seed, system
-    ) = 1 AS is_best,
-    tokens, errors, unaligned,
-    error_rate, rate.low AS error_rate_low, rate.high AS error_rate_high, rate.reason AS interval_reason, rate.unit,
-    title AS metric, coalesce(own.value, score.value) AS score, score.low AS score_low, score.high AS score_high,
-    f1_full, f1_control, f1_always, f1_null, delta_f1, delta.low AS delta_f1_low, delta.high AS delta_f1_high,
-    corrected_gain, gain_beyond_pos, gain.reason
-FROM morphology_gain AS gain
-JOIN systems USING (corpus, system)
-JOIN headlines USING (corpus)
-LEFT JOIN (SELECT corpus, system, metric, value FROM scores) AS own USING (corpus, system, metric)
-LEFT JOIN (SELECT corpus, system, place, seeds, score AS seed_mean FROM standings) USING (corpus, system)
-LEFT JOIN (FROM bounds WHERE statistic = 'error_rate') AS rate USING (corpus, system)
-LEFT JOIN (FROM bounds WHERE statistic = 'delta_f1') AS delta USING (corpus, system)
-LEFT JOIN (SELECT statistic AS metric, * FROM bounds) AS score USING (corpus, system, metric)
-ORDER BY corpus, encoding_order(gain.encoding), CASE WHEN higher_is_better THEN -own.value ELSE own.value END, error_rate, system;
+FROM outputs ORDER BY "order";
 
 -- name: notes
 FROM notes ORDER BY corpus, system NULLS FIRST, note;

@@ -34,24 +34,6 @@ WHERE encoding = 'orig' AND importance IS NOT NULL AND floor IS NOT NULL
 GROUP BY task, language, language_name, category
 ORDER BY task, language_name, language, category;
 
--- name: recurring_slices
-WITH judged AS (
-    SELECT task, language, corpus, system, count(*) OVER (PARTITION BY task, language) AS outputs
-    FROM error_rates WHERE encoding = 'orig'
-), weak AS (
-    SELECT task, language, coalesce(description, slice) AS slice, median(lift) AS lift
-    FROM judged JOIN slices USING (task, language, corpus, system)
-    GROUP BY task, language, coalesce(description, slice)
-    HAVING 2 * count(*) > any_value(outputs)
-)
-SELECT task, slice, count(*) AS weak_languages,
-    (SELECT count(DISTINCT language) FROM judged WHERE judged.task = weak.task) AS languages,
-    median(lift) AS median_lift, min(lift) AS lowest_lift, max(lift) AS highest_lift
-FROM weak
-GROUP BY task, slice
-HAVING weak_languages > 1
-ORDER BY task, weak_languages DESC, median_lift DESC, slice;
-
 -- name: morphology
 SELECT * RENAME (points AS cost, low AS cost_low, high AS cost_high, p_value AS p_adjusted,
     points_without_tags AS cost_without_tags, low_without_tags AS cost_without_tags_low,
@@ -67,3 +49,24 @@ FROM mfe_correlations ORDER BY task, ordinal;
 FROM language_measures
 WHERE measure IN ('delta_f1', 'corrected_gain', 'gain_beyond_pos') AND mfe IS NOT NULL AND value IS NOT NULL
 ORDER BY task, measure <> 'delta_f1', measure, language;
+
+-- name: classifiers
+SELECT outputs.*, f1_full, f1_control, f1_always, f1_null, delta_f1, delta.low AS delta_f1_low, delta.high AS delta_f1_high,
+    corrected_gain, gain_beyond_pos, gain.reason
+FROM outputs JOIN morphology_gain AS gain USING (corpus, system)
+LEFT JOIN (FROM intervals WHERE statistic = 'delta_f1') AS delta USING (corpus, system)
+ORDER BY "order";
+
+-- name: gains
+SELECT *, full_score - control_score AS uncorrected_gain
+FROM null_gains WHERE corpus = $corpus ORDER BY system, learner, measure DESC, control;
+
+-- name: ablations
+SELECT *, contains(removed, '=') AS is_tag
+FROM ablations LEFT JOIN ablation_checks USING (corpus, system, removed)
+WHERE corpus = $corpus AND importance IS NOT NULL
+ORDER BY system, is_tag, importance - coalesce(floor, 0) DESC, removed;
+
+-- name: selections
+SELECT system, feature, frequency AS selection_frequency
+FROM selections WHERE corpus = $corpus AND frequency > 0 ORDER BY system, frequency DESC, feature;
