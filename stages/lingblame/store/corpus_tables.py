@@ -84,6 +84,7 @@ def _corpus_tables(corpus: EvaluatedCorpus, facts: Mapping[str, object]) -> Tabl
         "text": _texts(words),
     }
     tokens = {**{key: getattr(words, key) for key in (*_TOKEN_KEYS, "line")}, "word_type": features.word_type}
+    tokens |= {"head": words.head, "relation": words.relation} if corpus.task.read_splits else {}
     sets = {output.column_set: output for output in corpus.outputs.values()}
     return {
         "corpora": [{**describe_task(corpus.task), **sizes, **facts}],
@@ -257,7 +258,6 @@ def read_corpus(read: Read, *, losses_only: bool = False) -> EvaluatedCorpus:
     words = _words(facts["corpus"], tokens, read("sentences", None))
     features = _features(read("features", ["word_type", "feature"]), _filled(tokens["word_type"], "i"))
     outputs = dict((_losses if losses_only else _outputs)(read, words))
-    words = next((each.words for each in outputs.values() if each.encoding == ORIGINAL), words)
     return EvaluatedCorpus(facts["corpus"], task, words, features, outputs, facts["min_count"])
 
 
@@ -269,8 +269,14 @@ def _words(name: str, tokens: Columns, sentences: Columns) -> Corpus:
     }
     starts = np.searchsorted(tokens["sentence"], np.arange(len(sentences["sentence"]) + 1) + 1)
     unknown, head = strings(["_"] * len(line)), np.full(len(line), NO_HEAD)
-    words = Corpus(name, starts, line, form, lemma, upos, unknown, feats, head, unknown)
+    words = _with_trees(Corpus(name, starts, line, form, lemma, upos, unknown, feats, head, unknown), tokens)
     return replace(words, written_by=metadata.pop("written_by", None), metadata=metadata)
+
+
+def _with_trees(words: Corpus, rows: Columns) -> Corpus:
+    if not _has(rows, "head"):
+        return words
+    return replace(words, head=_filled(rows["head"], "i"), relation=_filled(rows["relation"], "O"))
 
 
 def _features(pairs: Columns, word_type: Column) -> FeatureTable:
@@ -303,12 +309,9 @@ def _outputs(read: Read, words: Corpus) -> Iterator[tuple[str, Output]]:
     for row in _records(read("systems", None)):
         name, column_set, columns = row["system"], row["column_set"], _records(uses.get((row["system"],), {}))
         if column_set not in sets:
-            rows, gold = stored[column_set,], words
-            if _has(rows, "head"):
-                gold = replace(
-                    words, head=_filled(rows["head"], "i"), relation=_filled(rows["relation"], "O")
-                )
-            sets[column_set] = gold, _columns(words, rows, [each for each in columns if each["is_shared"]])
+            rows = stored[column_set,]
+            shared = _columns(words, rows, [each for each in columns if each["is_shared"]])
+            sets[column_set] = words if row["encoding"] == ORIGINAL else _with_trees(words, rows), shared
         variants = {
             variant: _evaluation(words, rows, row["predicts"].split(), counts[system, variant])
             for (system, variant), rows in outcomes.items()

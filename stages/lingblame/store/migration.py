@@ -47,9 +47,12 @@ def migrate(stored: Path, copy: Path) -> None:
 
 
 def _first_that_binds(builder: Builder, queries: list[str]) -> duckdb.DuckDBPyRelation | None:
-    for query in queries:
+    """None if the stored file has none of their tables. Any other fault of the last query is a bug."""
+    for query in queries[:-1]:
         with suppress(duckdb.CatalogException, duckdb.BinderException):
             return builder.connection.sql(query)
+    with suppress(duckdb.CatalogException):
+        return builder.connection.sql(queries[-1])
     return None
 
 

@@ -77,5 +77,7 @@ CREATE TABLE tokens (
     upos VARCHAR, -- Its part of speech, or _.
     feats VARCHAR, -- Its morphological features, or _.
     word_type INTEGER, -- Numbers the distinct combinations of form, lemma, upos and feats in the corpus.
-    line INTEGER -- The word's line in its file.
+    line INTEGER, -- The word's line in its file.
+    head INTEGER, -- For parsing, the position of its gold head in the encoding orig; 0 for the root.
+    relation VARCHAR -- For parsing, its gold relation in the encoding orig, with any subtype.
 );

@@ -3,16 +3,29 @@
 -- The first release wrote fewer tables and columns as format 1, so of several queries for one name, the first that binds serves.
 -- A view serves the queries after it.
 
+-- view: old_outcomes
+-- A column of the user's gives up the name loss.
+SELECT * EXCLUDE (loss), loss AS own_loss FROM format_1.outcomes;
+
+-- view: old_outcomes
+FROM format_1.outcomes;
+
+-- view: old_word_columns
+SELECT * EXCLUDE (loss), loss AS own_loss FROM format_1.word_columns;
+
+-- view: old_word_columns
+FROM format_1.word_columns;
+
 -- view: stored_outcomes
-SELECT * EXCLUDE (is_error), is_error::DOUBLE AS "#loss", '' AS output_variant FROM format_1.outcomes
+SELECT * EXCLUDE (is_error), is_error::DOUBLE AS loss, '' AS output_variant FROM old_outcomes
 UNION ALL BY NAME
-SELECT * EXCLUDE (is_error, variant), is_error::DOUBLE AS "#loss", variant AS output_variant FROM format_1.variant_outcomes
+SELECT * EXCLUDE (is_error, variant), is_error::DOUBLE AS loss, variant AS output_variant FROM format_1.variant_outcomes
 UNION ALL BY NAME
-SELECT corpus, system, sentence, kind AS error_kind, errors AS "#loss", variant AS output_variant FROM format_1.sentence_errors;
+SELECT corpus, system, sentence, kind AS error_kind, errors AS loss, variant AS output_variant FROM format_1.sentence_errors;
 
 -- view: stored_outcomes
 SELECT corpus, system, sentence, position, predicted_head, predicted_relation, is_error IS NOT NULL AS in_budget,
-    is_error::DOUBLE AS "#loss", '' AS output_variant
+    is_error::DOUBLE AS loss, '' AS output_variant
 FROM format_1.systems JOIN format_1.tokens USING (corpus) LEFT JOIN format_1.labels USING (corpus, system, sentence, position);
 
 -- view: stored_systems
@@ -22,7 +35,7 @@ SELECT * EXCLUDE (column_set), column_set FROM format_1.systems;
 SELECT *, CASE WHEN parser IS NULL THEN 'given' ELSE 'parsers:' || encoding END AS column_set FROM format_1.systems;
 
 -- view: stored_columns
-FROM format_1.word_columns;
+FROM old_word_columns;
 
 -- view: stored_columns
 SELECT DISTINCT corpus, column_set, sentence, position FROM stored_systems JOIN format_1.tokens USING (corpus);
@@ -47,22 +60,24 @@ FROM format_1.sentences LEFT JOIN (
 ) USING (corpus, sentence)
 ORDER BY corpus, sentence;
 
+-- table: tokens
+FROM format_1.tokens LEFT JOIN (FROM format_1.trees WHERE encoding = 'orig') USING (corpus, sentence, position)
+ORDER BY corpus, sentence, position;
+
 -- table: outcomes
--- A column of the user's that is named loss stays in format_1.words.
-SELECT COLUMNS(name -> lower(name) NOT IN ('#loss', 'loss', 'output_variant')),
-    "#loss" AS loss, output_variant
 FROM stored_outcomes
 ORDER BY corpus, system, output_variant, position IS NULL, sentence, position;
 
 -- table: word_columns
-SELECT COLUMNS(name -> lower(name) NOT IN ('loss', 'encoding'))
-FROM stored_columns
-JOIN (SELECT DISTINCT corpus, column_set, encoding FROM stored_systems) USING (corpus, column_set)
-LEFT JOIN format_1.trees USING (corpus, encoding, sentence, position)
+SELECT * EXCLUDE (encoding) FROM (
+    FROM stored_columns
+    JOIN (SELECT DISTINCT corpus, column_set, encoding FROM stored_systems) USING (corpus, column_set)
+    LEFT JOIN format_1.trees USING (corpus, encoding, sentence, position)
+)
 ORDER BY corpus, column_set, sentence, position;
 
 -- table: column_uses
-FROM format_1.column_uses WHERE lower(name) <> 'loss';
+SELECT * REPLACE (CASE WHEN lower(name) = 'loss' THEN 'own_loss' ELSE name END AS name) FROM format_1.column_uses;
 
 -- table: sentence_counts
 SELECT * RENAME (variant AS output_variant) FROM format_1.sentence_counts;

@@ -12,9 +12,11 @@ SELECT corpus, headline AS metric, headline_title AS title, higher_is_better FRO
 ; CREATE OR REPLACE TEMPORARY VIEW standings AS FROM ranking SEMI JOIN headlines USING (corpus, metric)
 ; CREATE OR REPLACE TEMPORARY VIEW standing_pairs AS FROM comparisons SEMI JOIN headlines USING (corpus, metric)
 ; CREATE OR REPLACE TEMPORARY VIEW gold_trees AS
+SELECT corpus, 'orig' AS encoding, sentence, position, head, relation FROM tokens WHERE head IS NOT NULL
+UNION ALL
 SELECT corpus, encoding, sentence, position, head, relation
 FROM internal.word_columns JOIN (SELECT corpus, encoding, min(column_set) AS column_set FROM systems GROUP BY ALL) USING (corpus, column_set)
-WHERE head IS NOT NULL
+WHERE encoding <> 'orig'
 ; CREATE OR REPLACE TEMPORARY VIEW outputs AS
 SELECT corpus, system, corpora.task, systems.parser, systems.encoding, systems.seed, column_set, place, seeds, seed_mean,
     -- An output in another encoding is scored against other gold, so it does not stand for the corpus.

@@ -1,0 +1,155 @@
+"""A database that an earlier release stored opens whole, and stays as it is."""
+
+import lzma
+import shutil
+
+import duckdb
+import pandas as pd
+import pytest
+
+import lingblame
+from lingblame import LingblameError, open_results
+from lingblame.api.check import check
+from lingblame.report.site import write_exports
+from support.workspace import EXAMPLES, ROOT
+
+RELEASES = ["format-1", "format-1-full"]
+KEPT = [
+    *("corpora", "systems", "sentences", "tokens", "notes", "failures", "sources", "parameters", "versions"),
+    *("error_rates", "intervals", "findings", "budget", "budget_levels", "budget_gaps", "losses", "words"),
+    *("hypotheses", "slices", "differing_slices", "breakdowns", "confusions", "feature_confusions"),
+    *(
+        "hard_tokens",
+        "feature_counts",
+        "morphology_gain",
+        "importance",
+        "recommendations",
+        "encoding_effects",
+    ),
+]
+
+
+@pytest.fixture(scope="module")
+def stored(tmp_path_factory):
+    found = {}
+    for release in RELEASES:
+        path = tmp_path_factory.mktemp(release) / "results.duckdb"
+        path.write_bytes(
+            lzma.decompress((ROOT / "tests/fixtures" / release / "results.duckdb.xz").read_bytes())
+        )
+        found[release] = open_results(path)
+    return found
+
+
+def assert_same_rows(results, new, old):
+    """In the columns that both have."""
+    ours, theirs = (results.sql(f"FROM ({each})") for each in (new, old))
+    shared = [name for name in theirs if name in ours]
+    assert len(shared) >= 0.7 * len(theirs.columns), old
+    names = ", ".join(f'"{name}"' for name in shared)
+    for one, other in ((new, old), (old, new)):
+        assert results.sql(f"SELECT {names} FROM ({one}) EXCEPT ALL SELECT {names} FROM ({other})").empty, one
+
+
+def names_of_format_1(results):
+    return set(results.sql("FROM information_schema.tables WHERE table_catalog = 'format_1'").table_name)
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_the_tables_that_keep_their_names_keep_their_rows(stored, release):
+    results = stored[release]
+    assert results.schema_version.version.tolist() == [2]
+    kept = [name for name in KEPT if name in names_of_format_1(results)]
+    assert len(kept) >= 20
+    for name in kept:
+        assert_same_rows(results, f"FROM {name}", f"FROM format_1.{name}")
+    assert_same_rows(results, "FROM scores WHERE metric <> 'token_accuracy'", "FROM format_1.scores")
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_the_rankings_and_the_judged_words_move_to_todays_tables(stored, release):
+    results = stored[release]
+    for new, old in (("ranking", "seed_ranking"), ("comparisons", "seed_comparisons")):
+        assert len(results[old])
+        assert_same_rows(
+            results, f"FROM {new} WHERE corpus = 'trained'", f"FROM {old} WHERE corpus = 'trained'"
+        )
+        rest = "WHERE corpus NOT IN (SELECT corpus FROM seed_ranking)"
+        assert_same_rows(results, f"FROM {new} {rest}", f"FROM format_1.{new} {rest}")
+    assert_same_rows(results, "FROM study_ranking WHERE scope = 'all'", "FROM macro_ranking")
+    judged = "SELECT corpus, system, sentence, position, form, head, relation, predicted_head, is_error FROM"
+    assert_same_rows(results, f"{judged} words WHERE loss IS NOT NULL", f"{judged} token_errors")
+    assert results.sql("SELECT sum(loss) AS n FROM words").n.item() == results.error_rates.errors.sum() > 0
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_all_that_was_stored_can_be_read_and_the_file_is_untouched(stored, release):
+    results = stored[release]
+    with duckdb.connect(results.path, read_only=True) as plain:
+        sizes = dict(plain.sql("SELECT table_name, estimated_size FROM duckdb_tables()").fetchall())
+    with results.connect() as connection:
+        counts = {
+            name: len(connection.sql(f"FROM format_1.{name}").fetchall())
+            for name in names_of_format_1(results)
+        }
+    assert sizes.items() < counts.items()
+    assert len(results.gain_correlations) == counts["gain_correlations"]
+    packed = (ROOT / "tests/fixtures" / release / "results.duckdb.xz").read_bytes()
+    assert results.path.read_bytes() == lzma.decompress(packed)
+    assert [path.name for path in results.path.parent.iterdir()] == ["results.duckdb"]
+
+
+def test_questions_get_the_answers_that_were_stored(stored):
+    results = stored["format-1-full"]
+    (where,) = set(results.hypotheses["where"])
+    columns = ["system", "tokens", "errors", "points", "low", "high"]
+    pd.testing.assert_frame_equal(results.test(where, corpus="trained")[columns], results.hypotheses[columns])
+    for corpus in ("names", "rated"):
+        gap = results.sql("FROM budget_gaps WHERE corpus = ?", [corpus])
+        system, other = gap.system[0], gap.other[0]
+        again = results.gap(system, other, corpus=corpus)
+        assert again.total[0] == pytest.approx(gap.total[0])
+
+
+def test_check_and_export_work_on_it(stored, tmp_path):
+    old = stored["format-1-full"]
+    assert check(old.path, str(old.path), 0).regressions == 0
+    assert write_exports(old, tmp_path / "figures", "names", "a") > 0
+    assert (tmp_path / "figures/budget.csv").exists()
+
+
+def test_a_new_analysis_is_checked_against_it(stored, tmp_path):
+    gold = shutil.copy(EXAMPLES / "udp/gold.conllu", tmp_path / "second.conllu")
+    outputs = {name: EXAMPLES / f"udp/system-{name}.conllu" for name in "ab"}
+    old = tmp_path / "old.duckdb"
+    with duckdb.connect(shutil.copy(stored["format-1-full"].path, old)) as connection:
+        query = """SELECT table_name FROM duckdb_columns() JOIN duckdb_tables() USING (table_name)
+            WHERE column_name = 'corpus'"""
+        for (table,) in connection.sql(query).fetchall():
+            connection.execute(f"DELETE FROM {table} WHERE corpus <> 'second'")
+    lingblame.analyze(gold, outputs, tmp_path / "same", report=False)
+    lingblame.analyze(gold, {"a": outputs["b"], "b": outputs["a"]}, tmp_path / "swapped", report=False)
+    assert check(tmp_path / "same", str(old), 0).regressions == 0
+    assert check(tmp_path / "swapped", str(old), 0).regressions > 0
+
+
+def test_what_the_first_release_did_not_keep_is_explained(stored):
+    results = stored["format-1"]
+    assert len(results.examples("upos = 'NOUN'", corpus="trained"))
+    with pytest.raises(LingblameError, match="did not keep the counts"):
+        results.test("upos = 'NOUN'", corpus="trained")
+
+
+def test_a_users_column_named_loss_gets_another_name(stored, tmp_path):
+    path = shutil.copy(stored["format-1-full"].path, tmp_path)
+    with duckdb.connect(path) as connection:
+        connection.execute("ALTER TABLE word_columns ADD COLUMN loss DOUBLE DEFAULT 7.5")
+    means = open_results(path).sql("SELECT avg(own_loss) AS own, max(loss) AS loss FROM words")
+    assert means.values.tolist() == [[7.5, 1]]
+
+
+def test_a_replaced_file_is_noticed(stored, tmp_path):
+    results = open_results(shutil.copy(stored["format-1"].path, tmp_path))
+    assert "names" not in set(results.corpora.corpus)
+    shutil.copy(stored["format-1-full"].path, tmp_path)
+    assert "names" in set(results.corpora.corpus)
