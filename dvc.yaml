@@ -1,10 +1,11 @@
-# The lingblame pipeline. Edit params.yaml, not this file.
+# The lingblame pipeline. Edit params.yaml. Stages that you add here outlive `lingblame init . --upgrade`.
 #
 # `plan` checks params.yaml and writes a file for each stage, with the stage's settings and with hashes of
 # its code and its local inputs. A stage depends on that file, so DVC reruns it when any of them changes.
 
 vars:
-  - parsers: {}
+  - pipeline_format: 2
+    parsers: {}
     taggers: {}
 
 stages:
@@ -98,20 +99,11 @@ stages:
       outs:
         - data/tables/diagnose/${key}
 
-  summarise:
-    cmd: lingblame stage summarise
-    deps:
-      - data/plan/summarise.json
-      - data/tables
-    outs:
-      - data/summary
-
   database:
-    cmd: lingblame stage database summarised
+    cmd: lingblame stage database
     deps:
       - data/plan/database.json
       - data/tables
-      - data/summary
     outs:
       # DVC deletes other outputs before it runs a stage. The last good database outlives a failure.
       - data/results.duckdb:

@@ -1,6 +1,6 @@
 # The quickstart study: two real treebanks that come with lingblame's `quickstart` extra.
 # docs/parameters.md in lingblame's repository describes every key.
-format: 1
+format: 2
 seed: 1
 
 corpora:

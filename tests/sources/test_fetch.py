@@ -185,3 +185,15 @@ def test_a_file_of_a_distribution(fetch):
     assert b"def parse(" in fetch(distribution="conllu", path="conllu/__init__.py")[""]
     with pytest.raises(LingblameError, match="the distribution no-such-thing is not installed"):
         fetch(distribution="no-such-thing", path="a")
+
+
+@pytest.mark.parametrize("absolute", [False, True])
+def test_each_match_of_a_pattern_is_called_by_its_own_path(tmp_path, monkeypatch, absolute):
+    monkeypatch.chdir(tmp_path)
+    names = ["my runs/a/tr-closed.conllu", "my runs/a/tr-open.conllu", "my runs/b/tr-open.conllu"]
+    for name in names:
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_bytes(DATA)
+    start = f"{tmp_path}/" if absolute else "./"
+    found = Fetcher(tmp_path / "checksums.json").all(Source(path=start + "my runs/{system}/tr-*.conllu"))
+    assert [file.name for file in found] == [start + name for name in names]

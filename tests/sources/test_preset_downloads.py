@@ -1,6 +1,7 @@
 """Every preset against a loopback server that has the real addresses' layouts, and example files in them."""
 
 import hashlib
+import json
 import re
 import time
 from functools import cache
@@ -14,7 +15,6 @@ from lingblame.study.initialise import initialise
 from lingblame.study.named_sources import without_named_sources
 from lingblame.study.params import read_study
 from lingblame.study.presets import load_preset
-from lingblame.study.presets.layout import as_yaml
 from lingblame.study.stages.plan import all_plans
 from lingblame.study.stages.registry import run_stage
 from lingblame.study.workspace import Workspace
@@ -46,8 +46,8 @@ def hosts(tmp_path, monkeypatch):
         workspace = Workspace(tmp_path / "study")
         text = re.sub("https?://", f"{address}/", workspace.params.read_text(encoding="utf-8"))
         if not keep_checksums:
-            text = as_yaml(without_named_sources(YAML(typ="safe").load(text)))
-            text = re.sub(r"(?m)(sha256|git_blob): \w+$", r"\1: null", text)
+            text = json.dumps(without_named_sources(YAML(typ="safe").load(text)))
+            text = re.sub(r'("sha256"|"git_blob"): "\w+"', r"\1: null", text)
         workspace.params.write_text(text, encoding="utf-8")
         return workspace
 
@@ -91,7 +91,7 @@ def test_bollmann2021_finds_every_file_and_asks_for_each_once(hosts):
 def test_the_presets_on_ud_find_every_file(hosts, name):
     workspace = hosts.init(name)
     pull(workspace)
-    assert len(hosts.requests) == workspace.params.read_text(encoding="utf-8").count("url:") > 20
+    assert len(hosts.requests) == workspace.params.read_text(encoding="utf-8").count('"url":') > 20
 
 
 def test_sud_finds_each_document_in_the_repositorys_archive(hosts):
@@ -111,10 +111,9 @@ def test_the_quickstart_downloads_nothing(hosts):
 
 def test_a_stored_study_with_the_old_addresses_still_runs(hosts):
     workspace = hosts.init("bollmann2021", ["ug_udt", "vmwe_el"])
-    text = workspace.params.read_text().replace(LINDAT, OLD_LINDAT)
+    text = workspace.params.read_text().replace(LINDAT, OLD_LINDAT).replace('"format": 2', '"format": 1')
     workspace.params.write_text(re.sub("9b47f946[0-9a-f]+", "master", text))
     assert pull(workspace) == {"ug_udt": ["A-18", "B-18"], "vmwe_el": ["A.closed"]}
-    assert OLD_LINDAT in workspace.checksums.read_text()
     assert not any("xmlui" in path for path in hosts.requests)
 
 

@@ -17,7 +17,7 @@ def study_of(folder, name, only=(), mirror_only=False):
 
 
 def test_the_quickstart_workspace_is_the_repositorys(tmp_path):
-    """After editing either file, copy it to pipeline/pipeline.yaml or study/presets/quickstart.yaml."""
+    """After editing params.yaml, copy it to study/presets/quickstart.yaml."""
     study, _ = study_of(tmp_path, "quickstart")
     assert study == read_study(ROOT / "params.yaml")
     for name in ("dvc.yaml", ".dvcignore", ".dvc/config"):
@@ -79,7 +79,7 @@ def test_bollmann2021_is_short_and_reads_the_same_as_yaml_1_1(tmp_path):
     study_of(tmp_path, "bollmann2021")
     text = (tmp_path / "params.yaml").read_text(encoding="utf-8")
     assert len(text.splitlines()) < 300
-    assert len(re.findall("https?://", text)) == 11
+    assert len(re.findall("https?://", text)) == 12
     assert 'language: "no"' in text
     assert YAML(typ="safe", pure=True).load(f"%YAML 1.1\n---\n{text}") == YAML(typ="safe").load(text)
 

@@ -12,6 +12,7 @@ from lingblame.study.params import read_study
 from lingblame.study.stages.plan import all_plans
 from lingblame.study.stages.registry import run_stage
 from lingblame.study.workspace import Workspace
+from support.commands import run_relayed
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "examples"
@@ -32,9 +33,9 @@ def make_workspace(folder, params):
     return folder
 
 
-def repro(folder, env=None):
-    """Run the real `dvc repro`, and return the stages that it ran."""
-    return re.findall(r"Running stage '(.*)'", run("dvc", "repro", cwd=folder, env=env).stdout)
+def repro(folder, run=run_relayed):
+    """Run `dvc repro`, by default with its stages in this process. Return the stages that it ran."""
+    return re.findall(r"Running stage '(.*)'", run("dvc", "repro", cwd=folder).stdout)
 
 
 def commit(folder):
@@ -52,7 +53,7 @@ def run_in_process(folder):
     """The stages up to the database without DVC, which is quicker. `folder` must be the current one."""
     workspace = Workspace(folder)
     for stage in [("plan",), *all_plans(read_study(workspace.params))]:
-        if stage[0] not in ("summarise", "report"):
+        if stage[0] != "report":
             run_stage(workspace, *stage)
     return Results(workspace.database)
 
@@ -61,8 +62,13 @@ def all_tables(database):
     """Every stored row, in a fixed order."""
     results = database if isinstance(database, Results) else Results(database)
     with results.connect() as connection:
-        names = connection.sql("SELECT table_name FROM duckdb_tables() ORDER BY ALL").fetchall()
-        return {name: connection.sql(f'FROM "{name}" ORDER BY ALL').df().to_csv() for (name,) in names}
+        names = connection.sql(
+            "SELECT schema_name || '.' || table_name FROM duckdb_tables() ORDER BY ALL"
+        ).fetchall()
+        return {
+            name.removeprefix("main."): connection.sql(f"FROM {name} ORDER BY ALL").df().to_csv()
+            for (name,) in names
+        }
 
 
 def start_repro(folder, env=None):

@@ -9,9 +9,8 @@ import typer
 from typer.core import TyperCommand
 
 from lingblame.cli import analyses, queries, studies, treebanks
-from lingblame.cli import queries as check
 from lingblame.support.errors import LingblameError
-from lingblame.support.memory import collect_rarely
+from lingblame.support.workers import collect_rarely
 
 app = typer.Typer(
     help="Find out why an NLP system fails: through morphology, or through the annotation scheme.",
@@ -20,6 +19,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+_LIST_OPTIONS = {"--system", "--reference", "--gold", "--train", "--tagged", "--columns"}
 
 
 class _ListOptions(TyperCommand):
@@ -28,20 +28,14 @@ class _ListOptions(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         spelt_out: list[str] = []
         for argument in args:
-            if spelt_out[-2:-1] in (
-                ["--system"],
-                ["--reference"],
-                ["--gold"],
-                ["--train"],
-                ["--tagged"],
-            ) and not argument.startswith("-"):
+            if _LIST_OPTIONS.intersection(spelt_out[-2:-1]) and not argument.startswith("-"):
                 spelt_out.append(spelt_out[-2])
             spelt_out.append(argument)
         return super().parse_args(ctx, spelt_out)
 
 
 app.command(cls=_ListOptions)(analyses.analyze)
-for command in (analyses.score, check.check, treebanks.convert, treebanks.measure, treebanks.parse):
+for command in (analyses.score, queries.check, treebanks.convert, treebanks.measure, treebanks.parse):
     app.command()(command)
 app.command()(studies.init)
 app.command()(queries.sql)
@@ -72,8 +66,13 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
+    run(sys.argv[1:])
+
+
+def run(arguments: list[str]) -> None:
+    """Ends with SystemExit, which holds the message of a fault that the user can mend."""
     try:
-        app()
+        app(arguments, prog_name="lingblame")
     except LingblameError as error:
         sys.exit(f"lingblame: error: {error}")
     except OSError as fault:

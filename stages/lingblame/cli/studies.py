@@ -9,8 +9,9 @@ from typer import Argument, BadParameter, Option
 def init(
     folder: Annotated[Path, Argument(metavar="DIR", help="The folder to make a workspace of.")],
     study: Annotated[
-        str, Option(help="quickstart, bollmann2021, rehbein2017, rehbein2017-extended or ud.")
-    ] = "quickstart",
+        str | None,
+        Option(help="quickstart (the default), bollmann2021, rehbein2017, rehbein2017-extended, ud or sud."),
+    ] = None,
     only: Annotated[
         list[str] | None, Option(metavar="CORPUS", help="Keep only these corpora or groups.")
     ] = None,
@@ -19,20 +20,34 @@ def init(
     mirror_only: Annotated[
         bool, Option("--mirror-only", help="Keep only what LINGBLAME_MIRROR holds.")
     ] = False,
+    upgrade: Annotated[
+        bool, Option("--upgrade", help="Update the dvc.yaml and params.yaml of an earlier lingblame.")
+    ] = False,
 ) -> None:
     """Make a git and DVC workspace from a preset, ready for `dvc repro`."""
     from lingblame.cli.terminal import warn
-    from lingblame.study.initialise import initialise
+    from lingblame.study.initialise import initialise, upgrade_workspace
 
     if more and not only:
         raise BadParameter(f"unexpected argument {more[0]}")
-    warn(initialise(folder, study, [*(only or ()), *(more or ())], mirror_only=mirror_only))
+    if upgrade:
+        if study or only or mirror_only:
+            raise BadParameter("--upgrade keeps the workspace's own study, so it takes no other option")
+        changed, notes = upgrade_workspace(folder)
+        warn(notes)
+        done = f"Upgraded {', '.join(changed)} in {folder}. Run `dvc repro` there, and commit the changes."
+        print(done if changed else f"The workspace in {folder} is up to date.")
+        return
+    warn(initialise(folder, study or "quickstart", [*(only or ()), *(more or ())], mirror_only=mirror_only))
     print(f"Made a workspace in {folder}. Look over its params.yaml, and run `dvc repro` there.")
 
 
 def stage(name: str, keys: Annotated[list[str] | None, Argument()] = None) -> None:
     """Run one stage of dvc.yaml in the current folder."""
-    from lingblame.study.stages.registry import run_stage
+    from lingblame.cli.terminal import warn
+    from lingblame.study.stages.registry import require_current_pipeline, run_stage
     from lingblame.study.workspace import Workspace
 
-    run_stage(Workspace(Path()), name, *(keys or ()))
+    workspace = Workspace(Path())
+    require_current_pipeline(workspace)
+    warn(run_stage(workspace, name, *(keys or ())))

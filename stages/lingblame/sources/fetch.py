@@ -49,7 +49,7 @@ class Fetcher:
                 f"{source.name}: has no url, and LINGBLAME_MIRROR names no folder that holds it"
             )
         located = Located(download(source.url), source.url, is_archive=source.member is not None)
-        pinned = self._pinned()
+        pinned = read_checksums(self._checksums)
         is_unpinned = not source.sha256 and not source.git_blob
         try:
             if is_unpinned and pinned.get(source.url, self.sha256(located)) != self.sha256(located):
@@ -66,7 +66,7 @@ class Fetcher:
             raise
         if is_unpinned and source.url not in pinned:
             pinned[source.url] = self.sha256(located)
-            write_text(self._checksums, json.dumps(pinned, indent=2, sort_keys=True) + "\n")
+            write_checksums(self._checksums, pinned)
         return self._open(source, located)
 
     def sha256(self, located: Located) -> str:
@@ -75,12 +75,6 @@ class Fetcher:
                 hash_bytes(_upstream(located)) if located.recompressed else hash_file(located.path)
             )
         return self._hashes[located.path]
-
-    def _pinned(self) -> dict[str, str]:
-        try:
-            return dict(json.loads(self._checksums.read_bytes())) if self._checksums.exists() else {}
-        except ValueError as fault:
-            raise LingblameError(f"{self._checksums.name}: is no JSON object: {fault}") from None
 
     def _verify(self, source: Source, located: Located) -> None:
         found = []
@@ -116,6 +110,18 @@ class Fetcher:
             Fetched(folder / members[member], f"{located.name}: {member}", members[member], system)
             for system, member in chosen.items()
         ]
+
+
+def read_checksums(path: Path) -> dict[str, str]:
+    """The SHA-256 of each URL's first download."""
+    try:
+        return dict(json.loads(path.read_bytes())) if path.exists() else {}
+    except (ValueError, TypeError) as fault:
+        raise LingblameError(f"{path.name}: is no JSON object: {fault}") from None
+
+
+def write_checksums(path: Path, checksums: dict[str, str]) -> None:
+    write_text(path, json.dumps(checksums, indent=2, sort_keys=True) + "\n")
 
 
 def _upstream(located: Located) -> bytes:

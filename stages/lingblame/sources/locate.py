@@ -32,8 +32,9 @@ def locate(source: Source) -> list[Located]:
         return _in_mirror(source)
     path = _in_distribution(source) if source.distribution else Path(source.path).expanduser()
     if source.is_pattern and not source.member:
+        origin = source.name.removesuffix(source.path)
         found = [
-            Located(file, source.name.replace(SYSTEM, system), system)
+            Located(file, origin + _name_of_match(source.path, file), system)
             for system, file in _expand(path, source)
         ]
         if not found:
@@ -84,17 +85,26 @@ def _in_mirror(source: Source) -> list[Located]:
         return []
     is_archive = source.member is not None and (not source.mirror or source.mirror.endswith(_ARCHIVES))
     for suffix in ("",) if is_archive else ("", *COMPRESSED):
-        path, name = folder / (source.mirror_path + suffix), f"{MIRROR}{source.mirror_path}{suffix}"
+        name = source.mirror_path + suffix
+        path = folder / name
         if SYSTEM in source.mirror_path:
             files = _expand(path, source)
         else:
             files = [("", path)] if path.is_file() else []
         if files:
             return [
-                Located(file, name.replace(SYSTEM, system), system, is_archive, recompressed=bool(suffix))
+                Located(
+                    file, MIRROR + _name_of_match(name, file), system, is_archive, recompressed=bool(suffix)
+                )
                 for system, file in files
             ]
     return []
+
+
+def _name_of_match(pattern: str, file: Path) -> str:
+    """The pattern's fixed folders as the user wrote them, and then the rest of the file's own path."""
+    fixed = "".join(pattern.replace(SYSTEM, "*").partition("*")[0].rpartition("/")[:2])
+    return fixed + "/".join(file.parts[-len(Path(pattern.removeprefix(fixed)).parts) :])
 
 
 def _in_distribution(source: Source) -> Path:

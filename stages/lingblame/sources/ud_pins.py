@@ -5,11 +5,17 @@ from fnmatch import fnmatchcase
 from functools import cache
 from importlib.resources import files
 
-ADDRESS = "https://raw.githubusercontent.com/UniversalDependencies/{repository}/{commit}/{file}"
+ADDRESS = "https://raw.githubusercontent.com/UniversalDependencies/{current_repository}/{commit}/{file}"
 MIRROR_PATH = "ud/{release}/{repository}/{file}"
+RENAMED = {
+    "UD_Czech-PDT": "UD_Czech-PDTC",
+    "UD_French-Spoken": "UD_French-Rhapsodie",
+    "UD_Old_French-SRCMF": "UD_Old_French-PROFITEROLE",
+}
+"""Today's names of the repositories that had another at their release."""
 
 Pin = dict[str, str]
-"""`release`, `repository`, `commit`, `file`, and a `checksum` of the `kind` sha256 or git_blob."""
+"""`release`, `repository`, `current_repository`, `commit`, `file`, `checksum` and its `kind`."""
 
 
 def matching_pins(name: str) -> list[Pin]:
@@ -33,4 +39,5 @@ def name_of(pin: Pin) -> str:
 @cache
 def _pins() -> list[Pin]:
     table = files(__package__).joinpath("ud_pins.tsv").read_text(encoding="utf-8")
-    return list(csv.DictReader(table.splitlines(), delimiter="\t"))
+    pins = csv.DictReader(table.splitlines(), delimiter="\t")
+    return [pin | {"current_repository": RENAMED.get(pin["repository"], pin["repository"])} for pin in pins]

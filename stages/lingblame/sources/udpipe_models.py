@@ -1,8 +1,8 @@
 """The published UDPipe 1 models of UD 2.4 (Straka and Straková 2019; CC BY-NC-SA)."""
 
-from lingblame.sources.moved import LINDAT
 from lingblame.sources.source import Source
 
+LINDAT = "https://lindat.mff.cuni.cz/repository/server/api/core/bitstreams/handle/11234"
 ADDRESS = f"{LINDAT}/1-2998/{{name}}-ud-2.4-190531.udpipe"
 # By ISO 639-3 code, the model of one large treebank of the language.
 MODELS = {

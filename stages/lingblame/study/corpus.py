@@ -2,13 +2,13 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import ConfigDict, Field, StrictBool, model_validator
+from pydantic import AfterValidator, ConfigDict, Field, StrictBool, model_validator
 
 from lingblame.analysis.settings import Hypothesis
 from lingblame.core.corpus import ORIGINAL
 from lingblame.papers.rehbein2017.own import OwnEncoding
 from lingblame.papers.rehbein2017.schemes.names import ALL_ENCODINGS
-from lingblame.study.encodings import EncodingEntry
+from lingblame.sources.source import SYSTEM, Source
 from lingblame.study.sections import (
     Count,
     Encoding,
@@ -20,7 +20,9 @@ from lingblame.study.sections import (
     Several,
     checked_by,
 )
+from lingblame.systems.commands import checked_template
 from lingblame.tasks.registry import DEFAULT_TASK, TASKS, task_named
+from lingblame.tasks.udp import ParsingOptions
 
 Name = Annotated[str, Field(min_length=1)]
 _TREEBANK_KEYS = {
@@ -28,12 +30,43 @@ _TREEBANK_KEYS = {
     "treebank",
     "split_by",
     "max_train_sentences",
-    "scheme",
-    "punctuation",
-    "ignore",
     "encodings",
     "own_encodings",
 }
+
+
+def _with_wildcard(source: Source) -> Source:
+    """A `*` stands for many files, as `{system}` does among submissions."""
+    key = "member" if source.member else "path"
+    name = getattr(source, key)
+    return source.model_copy(update={key: name.replace("*", SYSTEM, 1)}) if name else source
+
+
+Command = Annotated[str, AfterValidator(checked_template)]
+
+
+class EncodingEntry(Section):
+    """An entry under a corpus's `own_encodings`."""
+
+    files: Several[Annotated[Source, AfterValidator(_with_wildcard)]] = ()
+    convert: Command | None = None
+    back: Command | None = None
+    labels: Literal["base", "full"] | None = None
+    punctuation: str | None = None
+    ignore: Several[str] | None = None
+
+    @property
+    def settings(self) -> OwnEncoding:
+        options: dict[str, Any] = self.model_dump(
+            include={"labels", "punctuation", "ignore"}, exclude_none=True
+        )
+        return OwnEncoding(self.convert, self.back, options)
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if bool(self.files) == bool(self.convert):
+            raise ValueError("give either files, or a command as convert")
+        return self
 
 
 class CorpusEntry(Section):
@@ -53,13 +86,10 @@ class CorpusEntry(Section):
     submissions: Several[Pattern] = ()
     with_gold_tags: dict[Name, File] = {}
     tagged: Several[File] = ()
-    columns: File | None = None
+    columns: Several[File] = ()
     source: File | None = None
     tokenizer: Name | None = None
     hypotheses: dict[Name, Hypothesis] = {}
-    scheme: Literal["ud", "ud1", "ud2", "other"] = "ud"
-    punctuation: str = "punct"
-    ignore: Several[str] = ()
     encodings: Several[Encoding] = ()
     own_encodings: dict[OwnEncodingName, EncodingEntry] = {}
     keep_annotation: StrictBool = False
@@ -78,11 +108,23 @@ class CorpusEntry(Section):
     def own_settings(self) -> dict[str, OwnEncoding]:
         return {name: entry.settings for name, entry in self.own_encodings.items()}
 
+    @property
+    def parsing(self) -> ParsingOptions:
+        """The options of a corpus that is converted or trained on."""
+        return ParsingOptions.model_validate(self.options())
+
+    @property
+    def scheme(self) -> str:
+        return self.parsing.scheme
+
+    @property
+    def punctuation(self) -> str:
+        return self.parsing.punctuation
+
     def options(self, **defaults: Any) -> dict[str, Any]:
         """The task's options. `defaults` are the whole study's, and count where the task has them."""
-        offered = defaults | {key: getattr(self, key) for key in ("scheme", "punctuation", "ignore")}
         known = task_named(self.task).options.model_fields
-        return {key: value for key, value in offered.items() if key in known} | (self.model_extra or {})
+        return {key: value for key, value in defaults.items() if key in known} | (self.model_extra or {})
 
     @model_validator(mode="before")
     @classmethod
@@ -104,9 +146,11 @@ class CorpusEntry(Section):
             f"{', '.join(given)}: only for the task udp": not task.read_splits and given,
             "max_train_sentences goes with train or treebank": self.max_train_sentences
             and not self.is_trainable,
-            "encodings need a UD scheme": self.scheme == "other" and set(self.encodings) - {ORIGINAL},
+            "encodings need a UD scheme": task.read_splits
+            and not self.parsing.is_ud
+            and set(self.encodings) - {ORIGINAL},
             "UD's punctuation relation is punct; set scheme: other": (
-                self.scheme != "other" and self.punctuation != "punct"
+                task.read_splits and self.parsing.is_ud and self.parsing.punctuation != "punct"
             ),
             f"the task {task.name} takes one gold file": len(self.gold) > 1 and not task.several_gold_files,
             f"the task {task.name} takes its features from gold, so tagged would not be used": (

@@ -30,7 +30,10 @@ _LOADED_MODULES = {
     "lingblame.analysis.summarise": [f"{paper}.analyses" for paper in PAPERS],
     "lingblame.report.pages": [f"{paper}.report" for paper in PAPERS],
 }
-_LOADED_FOLDERS = {"lingblame.store.schema": "store/sql", "lingblame.report.site": "report/templates"}
+_LOADED_FILES = {
+    "lingblame.store.schema": ("store/sql/*.sql", "papers/*/schema.sql"),
+    "lingblame.report.site": ("report/templates/**/[!.]*", "papers/*/queries.sql"),
+}
 
 
 def code_hash(stage: str, plan: object) -> str:
@@ -81,8 +84,8 @@ def _reachable(*roots: str) -> frozenset[Path]:
     for module in modules:
         path = _PACKAGE.joinpath(*module.split(".")[1:])
         files.append(path / "__init__.py" if path.is_dir() else path.with_suffix(".py"))
-        if folder := _LOADED_FOLDERS.get(module):
-            files += [file for file in (_PACKAGE / folder).rglob("[!.]*") if file.is_file()]
+        for pattern in _LOADED_FILES.get(module, ()):
+            files += [file for file in _PACKAGE.glob(pattern) if file.is_file()]
     return frozenset(files)
 
 

@@ -12,13 +12,12 @@ from lingblame.papers.bollmann2021.learn.settings import ClassifierSettings
 from lingblame.papers.rehbein2017.parsers.runs import Run
 from lingblame.papers.rehbein2017.parsers.settings import ParserSettings
 from lingblame.study.corpus import CorpusEntry
+from lingblame.study.migration import FORMAT
 from lingblame.study.named_sources import without_named_sources
 from lingblame.study.sections import AnyEncoding, Count, File, Key, Language, Section, Several
 from lingblame.study.taggers import TaggerEntry
 from lingblame.support.errors import LingblameError
 from lingblame.tasks.registry import task_named
-
-FORMAT = 1
 
 
 class GroupEntry(Section):
@@ -65,7 +64,7 @@ class LabelSettings(Section):
 class Settings(Section):
     """What holds for all corpora, in a study and in a quick analysis."""
 
-    format: Literal[1] = 1
+    format: Literal[2] = FORMAT
     seed: StrictInt = 1
     features: FeatureSettings = FeatureSettings()
     labels: LabelSettings = LabelSettings()
@@ -89,6 +88,17 @@ class Study(Settings):
 
     def all_corpora(self) -> Iterator[tuple[str, CorpusEntry]]:
         return (item for members in self.groups.values() for item in members.items())
+
+    def parameters(self) -> dict[str, Any]:
+        """The keys of params.yaml with their defaults filled in, those of the tasks' options too."""
+        keys = self.model_dump(mode="json", exclude_none=True)
+        for group, members in self.groups.items():
+            entry = keys["corpora"][group]
+            for name, corpus in members.items():
+                options = task_named(corpus.task).options_from(corpus.options(**dict(self.labels)))
+                own = entry["members"][name] if "members" in entry else entry
+                own.update(options.model_dump(mode="json", exclude_none=True))
+        return keys
 
     def trains(self, parser: str, name: str, corpus: CorpusEntry) -> bool:
         chosen = self.parsers[parser].corpora

@@ -14,16 +14,16 @@ UD_PINS = "ud_pins"
 """The key that makes a source's names those of pinned UD files, such as `r2.2/tr_imst/train,dev`."""
 # One letter would be a drive on Windows.
 _SOURCE_NAME = re.compile(r"(?!https?$)[A-Za-z][A-Za-z0-9_-]+")
-_SECTIONS_WITH_FILES = ("corpora", "languages", "taggers")
+SECTIONS_WITH_FILES = ("corpora", "languages", "taggers")
 
 
 def without_named_sources(document: Any) -> Any:
     """The same study with every `source:name` written out. A fault is a ValueError, as in a validator."""
     if not isinstance(document, dict) or SECTION not in document:
         return document
-    sources = _checked(document[SECTION] or {})
+    sources = checked_sources(document[SECTION] or {})
     return {
-        key: _written_out(value, sources) if key in _SECTIONS_WITH_FILES else value
+        key: _written_out(value, sources) if key in SECTIONS_WITH_FILES else value
         for key, value in document.items()
         if key != SECTION
     }
@@ -42,7 +42,7 @@ def files_of(value: Any, sources: Mapping[str, Any]) -> list[Any]:
     return [_filled(template, pin) | {pin["kind"]: pin["checksum"]} for pin in pins]
 
 
-def _checked(sources: Any) -> dict[str, dict[str, Any]]:
+def checked_sources(sources: Any) -> dict[str, dict[str, Any]]:
     if not isinstance(sources, dict):
         raise ValueError(f"{SECTION}: expected names and their addresses")
     checked = {}

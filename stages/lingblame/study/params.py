@@ -1,6 +1,7 @@
 """Read params.yaml, with messages that name the key and the line."""
 
 import difflib
+import io
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,20 +10,30 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 from ruamel.yaml import YAML
+from ruamel.yaml.comments import CommentedMap
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from lingblame.formats.text import read_text
-from lingblame.study.model import FORMAT, Study
+from lingblame.study.migration import FORMAT, migrate
+from lingblame.study.model import Study
 from lingblame.support.errors import LingblameError, error_at
 
 T = TypeVar("T")
 
 
 def read_study(path: Path) -> Study:
-    """Read YAML 1.2 as DVC does, in which `no` is Norwegian and not false."""
-    lines = read_text(path, path.name).lines
+    """A file of an earlier format is migrated in memory."""
+    document = read_yaml(path)
+    migrate(document)
+    return study_from(document, path.name)
+
+
+def read_yaml(path: Path) -> CommentedMap:
+    """Read YAML 1.2 as DVC does, in which `no` is Norwegian. Comments, quotes and line numbers are kept."""
+    lines, yaml = read_text(path, path.name).lines, YAML()
+    yaml.preserve_quotes = True
     try:
-        document = YAML().load("\n".join(lines))
+        document = yaml.load("".join(f"{line}\n" for line in lines))
     except YAMLError as fault:
         if isinstance(fault, MarkedYAMLError) and fault.problem_mark:
             line = fault.problem_mark.line
@@ -30,12 +41,21 @@ def read_study(path: Path) -> Study:
             hint = "; YAML needs plain spaces, not tabs or no-break spaces" if is_odd else ""
             raise error_at(path.name, line + 1, f"{fault.problem}{hint}") from None
         raise LingblameError(f"{path.name}: {' '.join(str(fault).split())}") from None
-    return study_from(document, path.name)
+    if not isinstance(document, CommentedMap):
+        raise LingblameError(f"{path.name}: expected keys and values")
+    return document
 
 
-def study_from(document: Any, name: str) -> Study:
-    if not isinstance(document, dict):
-        raise LingblameError(f"{name}: expected keys and values, such as `corpora:`")
+def as_yaml(document: CommentedMap) -> str:
+    yaml, output = YAML(), io.StringIO()
+    yaml.width = 4096
+    yaml.indent(mapping=2, sequence=4, offset=2)
+    yaml.dump(document, output)
+    return output.getvalue()
+
+
+def study_from(document: dict[str, Any], name: str) -> Study:
+    """From keys in today's format."""
     if isinstance(version := document.get("format"), int) and version > FORMAT:
         raise LingblameError(
             f"{name}: has format {version}, and this lingblame reads up to {FORMAT}; upgrade it"
@@ -93,6 +113,8 @@ def _describe(fault: ErrorDetails) -> str:
             return f"unknown parser {tag}; its name, or its key kind, must be one of {kinds}"
         case "string_type" if not isinstance(fault["input"], dict | list | None):
             return f"expected text, found {fault['input']!r}; put it in quotes"
+        case "tuple_type":
+            return "expected a list, in square brackets"
         case "dict_type" | "model_type":
             return "expected keys and values"
     return f"{fault['msg'][0].lower()}{fault['msg'][1:]} (found {fault['input']!r:.60})"

@@ -21,6 +21,10 @@ class Workspace:
         return self.root / "params.yaml"
 
     @property
+    def pipeline(self) -> Path:
+        return self.root / "dvc.yaml"
+
+    @property
     def checksums(self) -> Path:
         return self.root / "checksums.json"
 
@@ -41,10 +45,6 @@ class Workspace:
         return self.data / "vocabularies"
 
     @property
-    def summary(self) -> Path:
-        return self.data / "summary"
-
-    @property
     def database(self) -> Path:
         return self.data / "results.duckdb"
 
@@ -55,14 +55,7 @@ class Workspace:
     @property
     def rebuilt(self) -> list[Path]:
         """The folders in which stages delete what they find."""
-        own = [
-            self.plans,
-            self.taggers,
-            self.vocabularies,
-            self.summary,
-            self.data / "corpora",
-            self.data / "tables",
-        ]
+        own = [self.plans, self.taggers, self.vocabularies, self.data / "corpora", self.data / "tables"]
         return [*own, self.reports / "site", self.reports / "plots"]
 
     def treebank(self, group: str) -> Path:

@@ -1,16 +1,37 @@
 """Run a stage's jobs on local workers, or on a cluster. Where they run changes no result."""
 
+import atexit
+import gc
 import os
+import pickle
+import sys
+import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor
+from concurrent.futures import BrokenExecutor, CancelledError
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar
 
 from lingblame.support.errors import LingblameError
-from lingblame.support.memory import collect_rarely
+from lingblame.support.hashes import hash_files
 from lingblame.support.progress import progress_bar
 
 T = TypeVar("T")
 Jobs = Iterable[tuple[Any, ...]]
+
+_CONNECT_SECONDS = 10
+_JOBS_PER_WORKER = 4
+# PyTorch's random numbers and thread count belong to the process, so two jobs must not share one.
+_ONE_JOB = threading.Lock()
+
+
+def collect_rarely() -> None:
+    """For the processes that lingblame owns."""
+    # Reading makes millions of strings and few cycles, and the collector would walk them again and again.
+    gc.set_threshold(100_000)
+    # It would walk everything several more times at exit, only to free what the system frees anyway.
+    atexit.register(gc.freeze)
 
 
 def worker_count() -> int:
@@ -41,9 +62,7 @@ def fan_out(
     """
     results: Iterable[T]
     if portable and total and (address := os.environ.get("LINGBLAME_SCHEDULER")):
-        from lingblame.support.cluster import run_on_cluster
-
-        results = run_on_cluster(address, function, jobs)
+        results = _run_on_cluster(address, function, jobs)
     elif total > 1 and (workers := min(worker_count(), total)) > 1:
         results = _run_locally(workers, function, jobs, threads)
     else:
@@ -67,3 +86,52 @@ def _run_locally(workers: int, function: Callable[..., T], jobs: Jobs, threads: 
         raise LingblameError(
             "a worker process died, perhaps for want of memory; run again with a lower LINGBLAME_WORKERS"
         ) from None
+
+
+def _run_on_cluster(address: str, function: Callable[..., T], jobs: Jobs) -> Iterator[T]:
+    """Jobs are submitted whole, never scattered: Dask repeats a job whose worker died, but loses its data.
+
+    joblib's Dask backend will not do: it runs all jobs in this process if only one worker has joined at the
+    start, and waits for ever on a job that kills its workers.
+    """
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError:
+        raise LingblameError("LINGBLAME_SCHEDULER is set, which needs lingblame's `cluster` extra") from None
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, RuntimeError) as fault:
+        raise LingblameError(f"LINGBLAME_SCHEDULER: no Dask scheduler at {address}: {fault}") from None
+    with client:
+        if not client.nthreads():
+            print(f"Waiting for a worker to join {address}", file=sys.stderr)
+        pending: deque[Any] = deque()
+        try:
+            for job in jobs:
+                work = pickle.dumps((function, job), protocol=5)
+                pending.append(client.submit(_run_job, _code_hash(), work, pure=False))
+                while len(pending) > _JOBS_PER_WORKER * max(len(client.nthreads()), 1):
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
+        except KilledWorker:
+            raise LingblameError(
+                f"one job killed several workers of {address}; give them more memory"
+            ) from None
+        except CancelledError:
+            raise LingblameError(f"the Dask scheduler at {address} was lost; run again to go on") from None
+
+
+def _run_job(code: str, work: bytes) -> Any:
+    """The job stays pickled until the worker's code is known to be the client's."""
+    if code != _code_hash():
+        raise LingblameError("a Dask worker has other lingblame code than this machine; install the same")
+    function, job = pickle.loads(work)
+    with _ONE_JOB:
+        return function(*job)
+
+
+@cache
+def _code_hash() -> str:
+    package = Path(__file__).parents[1]
+    return hash_files(package.rglob("*.py"), package)

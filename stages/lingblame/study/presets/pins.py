@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from lingblame.sources.moved import current_address
 from lingblame.sources.ud_pins import ADDRESS, MIRROR_PATH, matching_pins
 
 _ROLES = {"train": "train", "dev": "dev", "gold": "test"}
@@ -12,7 +11,7 @@ def treebank_files(release: str, treebank: str, *splits: str) -> list[dict[str, 
     """The sources of a treebank such as `tr_imst`, or of all that match `tr_*`; by default every split."""
     return [
         {
-            "url": current_address(ADDRESS.format(**pin)),
+            "url": ADDRESS.format(**pin),
             pin["kind"]: pin["checksum"],
             "mirror": MIRROR_PATH.format(**pin),
         }

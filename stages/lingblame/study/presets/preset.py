@@ -5,16 +5,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from ruamel.yaml.comments import CommentedMap, CommentedSeq
+from ruamel.yaml.scalarstring import DoubleQuotedScalarString
+
 from lingblame.features.language_codes import language_code
 from lingblame.sources.locate import locate, mirror_folder
 from lingblame.sources.source import Source
 from lingblame.sources.ud_pins import matching_pins, name_of
+from lingblame.study.migration import FORMAT
 from lingblame.study.named_sources import SECTION, UD_PINS, files_of
-from lingblame.study.presets.layout import as_yaml
+from lingblame.study.params import as_yaml
 from lingblame.support.errors import LingblameError
 from lingblame.tasks.registry import DEFAULT_TASK, task_named
 
 Entry = dict[str, Any]
+
+_YAML_1_1_BOOLEANS = frozenset({"y", "yes", "n", "no", "on", "off"})
+_ONE_LINE = 150
 
 
 @dataclass
@@ -23,6 +30,9 @@ class Preset:
     document: Entry
     notes: list[str] = field(default_factory=list)
     """What was left out or replaced."""
+
+    def __post_init__(self) -> None:
+        self.document["format"] = FORMAT
 
     def keep_only(self, names: Sequence[str]) -> None:
         """Keep the corpora, or whole groups, of these names."""
@@ -59,8 +69,11 @@ class Preset:
         self._train_taggers()
 
     def to_yaml(self) -> str:
+        """Easy to edit, and read by YAML 1.1 tools as by 1.2. A document from a file keeps its own style."""
+        is_from_file = isinstance(self.document, CommentedMap)
+        styled: Any = self.document if is_from_file else _styled({"format": FORMAT, **self.document}, depth=0)
         header = [*self.description.splitlines(), *(f"Note: {note}." for note in self.notes)]
-        return "".join(f"# {line}\n" for line in header) + as_yaml(self.document)
+        return "".join(f"# {line}\n" for line in header) + as_yaml(styled)
 
     def _corpora(self) -> Iterator[tuple[str, str, Entry]]:
         for group, entry in self.document["corpora"].items():
@@ -135,3 +148,20 @@ class Preset:
     def _is_mirrored(self, file: Any) -> bool:
         sources = map(Source.model_validate, files_of(file, self.document.get(SECTION, {})))
         return all(source.path is not None or locate(source) for source in sources)
+
+
+def _styled(value: Any, depth: int) -> Any:
+    """Below the sections, whatever fits on a line takes one, but an address has a line to itself."""
+    styled: CommentedMap | CommentedSeq
+    if isinstance(value, dict):
+        styled = CommentedMap({_styled(key, depth): _styled(each, depth + 1) for key, each in value.items()})
+    elif isinstance(value, list):
+        styled = CommentedSeq(_styled(each, depth + 1) for each in value)
+    elif isinstance(value, str) and (value.lower() in _YAML_1_1_BOOLEANS or ":" in value):
+        # Between brackets, some readers end a plain string at a colon.
+        return DoubleQuotedScalarString(value)
+    else:
+        return value
+    if depth > 1 and len(str(value)) <= _ONE_LINE and "url" not in value:
+        styled.fa.set_flow_style()
+    return styled

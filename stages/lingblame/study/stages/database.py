@@ -1,8 +1,9 @@
-"""Stage `database`: load the tables of all stages into results.duckdb."""
+"""Stage `database`: load the tables of all stages into results.duckdb, and add what spans corpora."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from lingblame.analysis.settings import DiagnosisSettings
 from lingblame.store.build import new_database
 from lingblame.store.provenance import provenance_tables
 from lingblame.study.workspace import Plans, Workspace, read_plan
@@ -14,13 +15,15 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class DatabasePlan:
     groups: dict[str, list[str]]
+    settings: DiagnosisSettings
+    seed: int
     parameters: dict[str, Any]
     unused_packages: list[str]
 
 
 def plans(study: "Study") -> Plans[DatabasePlan]:
     groups = {group: list(names) for group, names in study.groups.items()}
-    return {(): DatabasePlan(groups, study.model_dump(mode="json", exclude_none=True), _unused(study))}
+    return {(): DatabasePlan(groups, study.diagnosis, study.seed, study.parameters(), _unused(study))}
 
 
 def _unused(study: "Study") -> list[str]:
@@ -35,13 +38,12 @@ def _unused(study: "Study") -> list[str]:
     return [package for package, is_used in used.items() if not is_used]
 
 
-def run(workspace: Workspace, summarised: str | None = None) -> None:
-    """A dvc.yaml that has the stage `summarise` says so. For one that has none, it runs here."""
-    plan = read_plan(workspace, DatabasePlan, "database")
-    if not summarised:
-        from lingblame.study.stages import summarise
+def run(workspace: Workspace) -> None:
+    from lingblame.analysis.context import StudyView
+    from lingblame.analysis.summarise import summarise
 
-        summarise.run(workspace)
+    plan = read_plan(workspace, DatabasePlan, "database")
     with new_database(workspace.database) as database:
-        database.load([*workspace.all_tables(plan.groups), workspace.summary])
+        database.load(workspace.all_tables(plan.groups))
+        database.add(summarise(StudyView(database.query, plan.settings, plan.seed)))
         database.add(provenance_tables(plan.parameters, plan.unused_packages))

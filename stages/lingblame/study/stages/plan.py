@@ -6,8 +6,9 @@ from pathlib import Path
 
 from lingblame.formats.text import write_text
 from lingblame.study.fingerprints import code_hash, file_hash, local_files
+from lingblame.study.migration import migrate
 from lingblame.study.model import Study
-from lingblame.study.params import read_study
+from lingblame.study.params import read_yaml, study_from
 from lingblame.study.stages.registry import STAGES, stage_module
 from lingblame.study.workspace import Plans, Workspace, dump_plan, plan_path
 from lingblame.support.errors import LingblameError
@@ -23,9 +24,11 @@ Keep your own files elsewhere.
 """
 
 
-def run(workspace: Workspace) -> None:
+def run(workspace: Workspace) -> list[str]:
     worker_count()
-    plans = all_plans(read_study(workspace.params))
+    document = read_yaml(workspace.params)
+    notes = migrate(document)
+    plans = all_plans(study_from(document, workspace.params.name))
     inputs = {stage: local_files(plan) for stage, plan in plans.items()}
     _require_safe(workspace, (path for files in inputs.values() for path in files.values()))
     remove_drafts(workspace.data)
@@ -41,6 +44,7 @@ def run(workspace: Workspace) -> None:
     for parent in (workspace.data, workspace.reports):
         names = "\n".join(f"    {path.name}" for path in workspace.rebuilt if path.parent == parent)
         write_text(parent / "REBUILT.txt", _NOTICE.format(names=names))
+    return notes
 
 
 def all_plans(study: Study) -> Plans[object]:

@@ -50,8 +50,11 @@ def plans(study: "Study") -> Plans[PullPlan]:
                     corpus.systems,
                     corpus.submissions,
                     corpus.with_gold_tags,
-                    {"tagged": corpus.tagged}
-                    | {role: (file,) for role in ("columns", "source") if (file := getattr(corpus, role))},
+                    {
+                        "tagged": corpus.tagged,
+                        "columns": corpus.columns,
+                        "source": (corpus.source,) if corpus.source else (),
+                    },
                     corpus.tokenizer,
                     {encoding: entry.files for encoding, entry in corpus.own_encodings.items()},
                 )
