@@ -7,6 +7,8 @@ export PATH := $(abspath $(VENV))/bin:$(PATH)
 # Each stage is a new process, so cached bytecode saves time. The tests' install leaves compiling to first use.
 unexport PYTHONDONTWRITEBYTECODE
 INSTALL := $(VENV)/bin/python -m pip install --quiet --constraint constraints.txt
+# A file's tests stay on one worker, so that its fixtures are built once.
+PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(VENV)/bin/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 .PHONY: repro test test-slow test-oldest lint constraints
 
@@ -28,10 +30,10 @@ repro: $(VENV)/.quickstart
 
 # Tests on real data run where LINGBLAME_MIRROR names a mirror, and are skipped otherwise.
 test: $(VENV)/.development
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(VENV)/bin/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+	$(PYTEST)
 
 test-slow: $(VENV)/.development
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(VENV)/bin/pytest --numprocesses 2 -m slow
+	$(PYTEST) -m slow
 
 # The main jobs, on the lowest version of each dependency that pyproject.toml allows.
 test-oldest:

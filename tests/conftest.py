@@ -8,14 +8,9 @@ from hypothesis import settings
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")
 
-SLOW_FILES = {
-    "test_dvc",
-    "test_faults",
-    "test_forest",
-    "test_installation",
-    "test_manual",
-    "test_udp_published",
-    "test_cluster",
+LONG_FILES = {
+    *("test_cluster", "test_dvc", "test_each_task", "test_faults", "test_forest", "test_fuzzing"),
+    *("test_installation", "test_manual", "test_study", "test_two_systems", "test_udp_published"),
 }
 
 
@@ -25,8 +20,8 @@ def pytest_make_parametrize_id(val, argname):
 
 
 def pytest_collection_modifyitems(items):
-    """Slow files start first, so that both workers finish together."""
-    items.sort(key=lambda item: item.path.stem not in SLOW_FILES)
+    """Long files start first, so that both workers finish together."""
+    items.sort(key=lambda item: item.path.stem not in LONG_FILES)
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -16,8 +16,10 @@ PARAMS = "corpora:\n  toy: {language: qaa, gold: gold.conllu, systems: {a: syste
 def checkout(tmp_path_factory):
     """A repository with what git would hold of the package."""
     folder = tmp_path_factory.mktemp("checkout")
-    shutil.copytree(ROOT / "stages", folder / "stages", ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("pyproject.toml", "README.md", ".gitignore"):
+    shutil.copytree(
+        ROOT / "stages", folder / "stages", symlinks=True, ignore=shutil.ignore_patterns("__pycache__")
+    )
+    for name in ("pyproject.toml", "README.md", ".gitignore", "dvc.yaml"):
         shutil.copyfile(ROOT / name, folder / name)
     author = ["-c", "user.name=tester", "-c", "user.email=tester@example.org"]
     for arguments in (["init"], ["add", "--all"], [*author, "commit", "--message", "Release"]):
@@ -39,6 +41,7 @@ def contents(package):
     return {path.relative_to(package): path.read_bytes() for path in files}
 
 
+@pytest.mark.slow
 def test_a_wheel_and_a_git_url_give_a_working_product(checkout, tmp_path):
     run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", tmp_path, checkout)
     package = install(next(tmp_path.glob("*.whl")), tmp_path / "wheel")

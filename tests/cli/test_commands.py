@@ -8,21 +8,16 @@ import sys
 import duckdb
 import pytest
 
+from support import commands
+from support.commands import refusal
 from support.samples import conllu_text
 from support.workspace import EXAMPLES, run
 
 GOLD, SYSTEM = EXAMPLES / "udp/gold.conllu", EXAMPLES / "udp/system-a.conllu"
 
 
-def lingblame(*arguments, cwd=None):
-    return run("lingblame", *arguments, cwd=cwd).stdout
-
-
-def refusal(*arguments):
-    result = run("lingblame", *arguments, check=False)
-    assert (result.returncode, result.stdout) == (1, "")
-    assert result.stderr.startswith("lingblame: error: ")
-    return result.stderr
+def lingblame(*arguments, cwd="."):
+    return commands.lingblame(*arguments, cwd=cwd).stdout
 
 
 @pytest.fixture(scope="module")
@@ -74,6 +69,12 @@ def test_text_stays_text_in_every_format(out):
     assert query(out, "SELECT '[red]' || chr(27) AS a, 1 AS n", "table").splitlines()[2] == r"[red]\x1b  1"
 
 
+def test_the_real_program_refuses_with_one_line_and_the_status_1(tmp_path):
+    result = run("lingblame", "init", tmp_path, "--study", "none", check=False)
+    assert (result.returncode, result.stdout, result.stderr.count("\n")) == (1, "", 1)
+    assert result.stderr.startswith("lingblame: error: unknown study")
+
+
 def test_output_is_utf8_whatever_the_locale(out):
     legacy = os.environ | {"PYTHONIOENCODING": "cp1252"}
     assert "ğ" in run("lingblame", "sql", "SELECT chr(287) AS letter", "--db", out, env=legacy).stdout
@@ -88,9 +89,7 @@ def test_sql_refuses_clearly(out, tmp_path):
     shutil.copy(out / "results.duckdb", tmp_path)
     with duckdb.connect(tmp_path / "results.duckdb") as connection:
         connection.execute("UPDATE schema_version SET version = 99")
-    assert "has format 99, and this lingblame reads up to 1" in refusal(
-        "sql", "FROM scores", "--db", tmp_path
-    )
+    assert "has format 99, and this lingblame reads up to" in refusal("sql", "FROM scores", "--db", tmp_path)
 
 
 def test_score():

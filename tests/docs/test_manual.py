@@ -6,6 +6,7 @@ A block marked `sh` is run. One marked `shell` needs a network, a cluster or a l
 import os
 import re
 import shutil
+from unittest import mock
 
 import pytest
 from pydantic import BaseModel
@@ -13,10 +14,11 @@ from typer.main import get_command
 
 from lingblame import open_results
 from lingblame.cli.main import app
-from lingblame.study import corpus, encodings, model, taggers
+from lingblame.study import corpus, model, taggers
 from lingblame.study.params import read_study
 from lingblame.study.stages.plan import all_plans
-from support.workspace import EXAMPLES, ROOT, run
+from support.commands import run_relayed
+from support.workspace import EXAMPLES, ROOT
 
 PAGES = [ROOT / "README.md", EXAMPLES / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 AUTHOR = {f"GIT_{who}_{key}": "tester" for who in ("AUTHOR", "COMMITTER") for key in ("NAME", "EMAIL")}
@@ -31,15 +33,19 @@ def name_of(page):
 
 
 WITH_OWN_TEST = ("README.md", "docs/reference.md", "docs/tutorial.md", "docs/versions.md")
-GUIDES = [page for page in PAGES if blocks(page, "sh") and name_of(page) not in WITH_OWN_TEST]
+GUIDES = [
+    pytest.param(page, marks=[pytest.mark.slow] if "dvc repro" in "".join(blocks(page, "sh")) else [])
+    for page in PAGES
+    if blocks(page, "sh") and name_of(page) not in WITH_OWN_TEST
+]
 
 
 def follow(page, folder):
     """Run a page's commands in one shell, and return what each block printed."""
     shutil.copytree(EXAMPLES, folder / "examples")
     script = "echo @@@\n".join(blocks(page, "sh"))
-    environment = {key: value for key, value in os.environ.items() if key != "LINGBLAME_MIRROR"} | AUTHOR
-    return run("bash", "-eo", "pipefail", "-c", script, cwd=folder, env=environment).stdout.split("@@@")
+    with mock.patch.dict(os.environ, AUTHOR | {"LINGBLAME_MIRROR": ""}):
+        return run_relayed("bash", "-eo", "pipefail", "-c", script, cwd=folder).stdout.split("@@@")
 
 
 def test_the_readme(tmp_path):
@@ -73,6 +79,7 @@ def test_a_guide_runs_and_leaves_what_it_names(page, tmp_path):
         assert any((tmp_path / folder).iterdir())
 
 
+@pytest.mark.slow
 def test_the_walk_through_of_versions(tmp_path):
     _, output, release, earlier, experiment, shared = follow("docs/versions.md", tmp_path)
     assert re.search(r"toy\.mine\.las +92\.19 ", output)
@@ -101,7 +108,7 @@ def test_every_option_and_key_is_described():
     assert [
         names for names in options if not any(f"{name} " in reference.replace("`", " ") for name in names)
     ] == []
-    models = [each for module in (corpus, encodings, model, taggers) for each in vars(module).values()]
+    models = [each for module in (corpus, model, taggers) for each in vars(module).values()]
     sections = [each for each in models if isinstance(each, type) and issubclass(each, BaseModel)]
     pages = ("parameters", "sources", "schemes", "parsers")
     words = set(re.findall(r"\w+", "".join((ROOT / f"docs/{page}.md").read_text() for page in pages)))

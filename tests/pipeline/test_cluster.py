@@ -12,9 +12,11 @@ from distributed import Client
 
 from lingblame import LingblameError
 from lingblame.papers.rehbein2017.schemes.names import parse_encoding
-from lingblame.support import cluster
+from lingblame.support import workers as running
 from lingblame.support.workers import fan_out
 from support.workspace import all_tables, make_workspace, run_in_process
+
+pytestmark = pytest.mark.slow
 
 PARAMS = """\
 corpora:
@@ -89,7 +91,7 @@ def test_a_jobs_own_error_reaches_the_user(dask, monkeypatch):
 
 def test_a_worker_with_other_code_is_refused(dask, monkeypatch):
     monkeypatch.setenv("LINGBLAME_SCHEDULER", dask[1])
-    monkeypatch.setattr(cluster, "_code_hash", lambda: "another release")
+    monkeypatch.setattr(running, "_code_hash", lambda: "another release")
     with pytest.raises(LingblameError, match="other lingblame code"):
         list(fan_out(parse_encoding, [("cop",)], 1, "", portable=True))
 
@@ -118,7 +120,7 @@ def test_the_tables_are_the_same_when_a_busy_worker_is_killed(dask, local_tables
 
 
 def test_an_address_without_a_scheduler_is_refused(monkeypatch):
-    monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 0.5)
+    monkeypatch.setattr(running, "_CONNECT_SECONDS", 0.5)
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
         monkeypatch.setenv("LINGBLAME_SCHEDULER", f"tcp://127.0.0.1:{silent.getsockname()[1]}")

@@ -16,6 +16,8 @@ from lingblame import LingblameError, open_results
 from lingblame.study.stages.registry import STAGES
 from support.workspace import ROOT, all_tables, edit, make_workspace, repro, run, start_repro
 
+pytestmark = pytest.mark.slow
+
 PARAMS = """\
 corpora:
   toy:
@@ -77,7 +79,6 @@ def assert_finished_alike(folder, finished):
     assert not list(folder.glob("data/**/.draft-*"))
 
 
-@pytest.mark.slow
 def test_killing_each_stage_at_a_random_moment(undisturbed, tmp_path):
     finished, seconds = undisturbed
     assert set(seconds) == set(STAGES)
@@ -128,7 +129,6 @@ def small_disk(tmp_path):
     subprocess.run(["umount", "--lazy", folder], check=True)
 
 
-@pytest.mark.slow
 def test_a_disk_that_fills_at_several_points(undisturbed, small_disk):
     (folder, leave), finished = small_disk, undisturbed[0]
     older, newer = with_an_older_database(folder, finished), all_tables(finished / DATABASE)
@@ -149,13 +149,13 @@ def test_a_notebook_that_writes_neither_blocks_a_rebuild_nor_gets_into_it(undist
     with duckdb.connect(folder / DATABASE) as notebook:
         (folder / "reports/index.html").write_text("stale")
         shutil.rmtree(folder / ".dvc/cache")
-        assert "report" in repro(folder)
-        notebook.execute("DELETE FROM outcomes; CREATE TABLE mine AS SELECT 7")
+        assert "report" in repro(folder, run)
+        notebook.execute("DELETE FROM scores; CREATE TABLE mine AS SELECT 7")
         with pytest.raises(LingblameError, match="a program has it open for writing"):
             open_results(folder / DATABASE)
         edit(folder / "params.yaml", "trees: 20", "trees: 21")
-        assert "database" in repro(folder)
-        query = "SELECT count(*) > 0 AS kept FROM labels"
+        assert "database" in repro(folder, run)
+        query = "SELECT count(*) > 0 AS kept FROM scores"
         assert "true" in run("lingblame", "sql", query, "--format", "json", cwd=folder).stdout
         assert notebook.sql("FROM mine").fetchall() == [(7,)]
-    assert all_tables(folder / DATABASE)["outcomes"] == all_tables(undisturbed[0] / DATABASE)["outcomes"]
+    assert all_tables(folder / DATABASE)["scores"] == all_tables(undisturbed[0] / DATABASE)["scores"]

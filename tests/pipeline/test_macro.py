@@ -36,8 +36,8 @@ def results(tmp_path_factory):
         return run_in_process(folder)
 
 
-def las(results, view):
-    return results.sql(f"FROM {view} WHERE metric = 'las'").set_index("system")
+def las(results, view, where="scope = 'all'"):
+    return results.sql(f"FROM {view} WHERE metric = 'las' AND {where}").set_index("system")
 
 
 def own_scores(results):
@@ -45,9 +45,9 @@ def own_scores(results):
 
 
 def test_a_run_that_was_never_planned_is_not_a_zero(results):
-    macro, own = las(results, "macro_ranking"), own_scores(results)
+    macro, own = las(results, "study_ranking"), own_scores(results)
     converted = macro.loc["transition_prep"]
-    assert converted.score == pytest.approx(own["one"][["transition_prep", "transition_prep_seed2"]].mean())
+    assert converted.score == pytest.approx(own["one", "transition_prep"])
     assert (converted.corpora, converted.missing) == (1, 0)
     assert macro.place.isna().to_dict() == {
         "a": False,
@@ -55,21 +55,24 @@ def test_a_run_that_was_never_planned_is_not_a_zero(results):
         "transition": False,
         "transition_prep": True,
     }
-    assert "transition_prep" not in set(results.macro_comparisons.system)
+    assert "transition_prep" not in set(las(results, "study_comparisons").index)
 
 
 def test_a_missing_submission_is(results):
-    missing = las(results, "macro_ranking").loc["b"]
+    missing = las(results, "study_ranking").loc["b"]
     assert (missing.score, missing.missing) == (pytest.approx(own_scores(results)["one", "b"] / 2), 1)
 
 
 def test_seeds_are_averaged(results):
-    seeds = own_scores(results).unstack()[["transition", "transition_seed2"]]
+    seeds = results.sql(
+        "SELECT value FROM scores WHERE metric = 'las' AND parser = 'transition' AND encoding = 'orig'"
+    )
+    assert len(seeds) == 4
     assert seeds.to_numpy().std() > 0
-    assert las(results, "macro_ranking").score["transition"] == pytest.approx(seeds.to_numpy().mean())
+    assert las(results, "study_ranking").score["transition"] == pytest.approx(seeds.to_numpy().mean())
 
 
 def test_all_systems_are_ranked_on_the_corpora_that_they_share(results):
-    shared, one = las(results, "shared_ranking"), las(results, "(FROM seed_ranking WHERE corpus = 'one')")
+    shared, one = las(results, "study_ranking", "scope = 'shared'"), las(results, "ranking", "corpus = 'one'")
     assert shared.score.to_dict() == pytest.approx(one.score.to_dict())
     assert shared.place.to_dict() == one.place.to_dict()

@@ -19,7 +19,7 @@ CONVERT = """\
 import sys
 from pathlib import Path
 from lingblame.formats.conllu import read_conllu, write_conllu
-from lingblame.schemes import encodings
+from lingblame.papers.rehbein2017.schemes import encodings
 direction, source, target = sys.argv[1:]
 if direction == "convert_back" and "#" in Path(source).read_text():
     sys.exit("the way back can see comments")

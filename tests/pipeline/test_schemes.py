@@ -63,9 +63,8 @@ def test_an_output_is_judged_against_gold_in_its_encoding(results):
         gold = convert(original, encoding, 2)
         uas[encoding] = 100 * (gold.head == gold.position - 1).mean()
         tokens = results.sql(
-            "SELECT head FROM token_errors WHERE parser = 'chain' AND encoding = ? "
-            "ORDER BY sentence, position",
-            [encoding],
+            "SELECT head FROM words WHERE system = ? ORDER BY sentence, position",
+            ["chain" if encoding == "orig" else f"chain_{encoding}"],
         )
         assert tokens["head"].tolist() == gold.head.tolist()
     assert uas["prep"] > uas["orig"]
@@ -84,9 +83,9 @@ def test_predicted_tags_have_a_measured_cost_and_gold_tags_have_none(results):
     assert dict(mistagged.values) == {"chain": False, "graph": True}
     measured = results.sql("SELECT system, points FROM budget WHERE kind = 'measured'")
     errors = results.sql(
-        "SELECT system, 100 * avg(own.is_error::INT - gold.is_error::INT) "
-        "FROM outcomes AS own JOIN variant_outcomes AS gold USING (system, sentence, position) "
-        "WHERE variant = 'gold_tags' GROUP BY system"
+        "SELECT system, 100 * avg(own.loss - gold.loss) "
+        "FROM words AS own JOIN internal.outcomes AS gold USING (system, sentence, position) "
+        "WHERE output_variant = 'gold_tags' GROUP BY system"
     )
     assert len(measured) == 6
     assert dict(measured.values) == pytest.approx(dict(errors.values))

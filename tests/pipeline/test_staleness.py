@@ -1,9 +1,11 @@
 """What makes a stage stale: the code that it can reach, its settings and its local files."""
 
 import json
+from pathlib import Path
 
 import pytest
 
+import lingblame
 from lingblame import LingblameError
 from lingblame.study.fingerprints import code_files
 from lingblame.study.params import study_from
@@ -17,48 +19,57 @@ STUDY = {
     "parsers": {"transition": {}, "graph": {}, "udpipe": {}},
     "taggers": {"qaa": {"train": "t"}},
 }
+PACKAGE = Path(lingblame.__file__).parent
 TRAINING = {"transition", "graph", "udpipe", "tagger"}
 
 
-def stages_that_use(file):
+def stages_that_use(pattern):
+    files = set(PACKAGE.glob(pattern))
     return {
         keys[-1] if stage == "parse" else stage
         for (stage, *keys), plan in all_plans(study_from(STUDY, "")).items()
-        if any(path.as_posix().endswith(f"lingblame/{file}") for path in code_files(stage, plan))
+        if files & code_files(stage, plan)
     }
 
 
 @pytest.mark.parametrize(
-    ("file", "stale"),
+    ("pattern", "stale"),
     [
-        ("report/site.py", {"report"}),
-        ("papers/rehbein2017/parsers/graph/__init__.py", {"graph"}),
+        ("report/**/*.*", {"report"}),
+        ("papers/*/report/*.py", {"report"}),
+        ("papers/rehbein2017/parsers/graph/*.py", {"graph"}),
         ("papers/rehbein2017/parsers/udpipe_trainer.py", {"udpipe"}),
-        ("analysis/hard_words.py", {"diagnose"}),
         ("papers/bollmann2021/learn/kernel.py", {"classify", "diagnose"}),
-        ("analysis/macro.py", {"summarise", "database"}),
+        ("analysis/macro.py", {"database"}),
     ],
 )
-def test_a_change_of_code_makes_only_the_stages_stale_that_use_it(file, stale):
-    assert stages_that_use(file) == stale
+def test_a_change_of_code_makes_only_the_stages_stale_that_use_it(pattern, stale):
+    assert stages_that_use(pattern) == stale
 
 
 @pytest.mark.parametrize(
-    "file",
+    "pattern",
     [
-        *(
-            "analysis/settings.py",
-            "papers/bollmann2021/learn/settings.py",
-            "study/stages/diagnose.py",
-            "tasks/vmwe.py",
-        ),
-        *("store/sql/50_errors_views.sql", "stats/resampling.py", "features/subwords.py"),
+        *("analysis/**/*.py", "stats/*.py", "features/registry.py", "tasks/**/*.py", "store/**/*.*"),
+        *("papers/bollmann2021/**/*.*", "study/stages/diagnose.py", "support/wording.py"),
     ],
 )
-def test_no_change_to_the_analysis_retrains_a_parser_or_a_tagger(file):
-    stale = stages_that_use(file)
+def test_no_change_to_the_analysis_retrains_a_parser_or_a_tagger(pattern):
+    stale = stages_that_use(pattern)
     assert stale
     assert not stale & TRAINING
+
+
+def test_every_script_and_template_belongs_to_a_stage():
+    """A migration serves stored databases, which no stage opens."""
+    used = {
+        file
+        for (stage, *_), plan in all_plans(study_from(STUDY, "")).items()
+        for file in code_files(stage, plan)
+    }
+    files = [path for suffix in ("sql", "html", "js", "css") for path in PACKAGE.rglob(f"*.{suffix}")]
+    assert files
+    assert [path for path in files if path not in used and "migration" not in path.as_posix()] == []
 
 
 def planned(folder, corpus):

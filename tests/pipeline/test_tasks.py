@@ -1,12 +1,12 @@
 """udp, sem, vmwe and mt through the real pipeline, with no mirror."""
 
-import os
 import shutil
 
 import pytest
 
 from lingblame import open_results
-from support.workspace import make_workspace, repro
+from support.commands import run_relayed
+from support.workspace import make_workspace
 
 PARAMS = """\
 corpora:
@@ -36,20 +36,27 @@ languages:
     reference: [examples/treebank.conllu, examples/udp/gold.conllu]
     unimorph: lexicon.tsv
 taggers:
-  qaa: {train: examples/treebank.conllu}
+  qaa: {train: examples/treebank.conllu, options: iterations=1}
+classifier: {trees: 10}
+diagnosis: {permutations: 1, resamples: 200}
 """
 
 
 @pytest.fixture(scope="module")
 def workspace(tmp_path_factory):
-    folder = make_workspace(tmp_path_factory.mktemp("tasks"), PARAMS)
-    (folder / "examples/udp/system-cut.conllu").write_text("1\tmel\t_\t_\t_\t_\t0\troot\t_\t_\n")
-    shutil.make_archive(folder / "runs", "zip", folder / "examples/udp")
-    (folder / "lexicon.tsv").write_text(
+    return make_workspace(tmp_path_factory.mktemp("tasks"), PARAMS)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def printed(workspace):
+    (workspace / "examples/udp/system-cut.conllu").write_text("1\tmel\t_\t_\t_\t_\t0\troot\t_\t_\n")
+    shutil.make_archive(workspace / "runs", "zip", workspace / "examples/udp")
+    (workspace / "lexicon.tsv").write_text(
         "mel\tmel\tN;NOM;SG\nmeli\tmel\tV;PRS\nfer\tferet\tN;ACC;PL\nbroken\n"
     )
-    repro(folder, {key: value for key, value in os.environ.items() if key != "LINGBLAME_MIRROR"})
-    return folder
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("LINGBLAME_MIRROR", raising=False)
+        return run_relayed("dvc", "repro", cwd=workspace)
 
 
 @pytest.fixture
@@ -87,16 +94,17 @@ def test_the_sources_of_features_are_recorded(results):
     assert set(corpora.lexical_source) == {"UniMorph"}
     assert corpora.frequency_source.str.startswith("reference treebanks").all()
     features = results.sql(
-        "SELECT DISTINCT feature FROM token_features WHERE corpus = 'udp' AND form = 'mel'"
+        "SELECT unnest(features) AS feature FROM words WHERE corpus = 'udp' AND form = 'mel'"
     )
     assert {"AMBIG_POS=YES", "AMBIG_LEX=YES"} <= set(features.feature)
     assert "lexicon.tsv: 1 rows give no analysis and are skipped" in set(results.notes.note)
 
 
-def test_an_unreadable_submission_is_recorded_and_shown(results, workspace):
+def test_an_unreadable_submission_is_recorded_and_shown(results, workspace, printed):
     (failure,) = results.failures.itertuples()
     assert (failure.corpus, failure.system) == ("udp", "cut")
     assert "runs.zip: system-cut.conllu, line 1: ends early" in failure.reason
+    assert f"lingblame: note: udp: the system cut is left out: {failure.reason}" in printed.stderr
     assert any(
         "system-cut.conllu, line 1" in page.read_text() for page in workspace.glob("reports/**/*.html")
     )
