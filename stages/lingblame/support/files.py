@@ -1,5 +1,6 @@
 """Files that appear whole or not at all, and the cache folder that all workspaces share."""
 
+import errno
 import os
 import shutil
 import tempfile
@@ -10,6 +11,7 @@ from pathlib import Path
 import platformdirs
 
 DRAFT = ".draft-"
+_NO_ROOM = (errno.EFBIG, errno.ENOSPC, errno.EDQUOT)
 
 
 @contextmanager
@@ -21,8 +23,22 @@ def atomic_write(target: Path) -> Iterator[Path]:
     target.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=DRAFT, dir=target.parent) as scratch:
         draft = Path(scratch, target.name)
-        yield draft
+        with naming_files(Path(scratch), target.parent):
+            yield draft
         move_into_place(draft, target)
+
+
+@contextmanager
+def naming_files(drafts: Path, folder: Path) -> Iterator[None]:
+    """A write that finds no room names no file. It was the newest draft, given here by its final name."""
+    try:
+        yield
+    except OSError as fault:
+        if fault.errno not in _NO_ROOM or not Path(fault.filename or drafts).is_relative_to(drafts):
+            raise
+        files = filter(Path.is_file, drafts.rglob("*"))
+        draft = fault.filename or max(files, key=lambda file: file.stat().st_mtime_ns, default=drafts)
+        raise OSError(fault.errno, fault.strerror, str(folder / Path(draft).relative_to(drafts))) from None
 
 
 def move_into_place(draft: Path, target: Path) -> None:

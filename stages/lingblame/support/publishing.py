@@ -10,18 +10,20 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from lingblame.support.errors import LingblameError
-from lingblame.support.files import atomic_write
+from lingblame.support.files import DRAFT, naming_files
 from lingblame.support.hashes import hash_bytes, hash_file
 
 _RECORD = ".lingblame.json"
+_DRAFT = f"{DRAFT}lingblame"
 
 
 @contextmanager
 def publishing(folder: Path, names: Sequence[str]) -> Iterator[Path]:
     """Yield an empty folder, whose files go into `folder` if the block succeeds.
 
-    `names` are the files that it will hold, and with a final `/` the folders. What stands in their way is
-    refused before the block runs, and so is a second run into the same folder.
+    `names` are the files that it will hold, and with a final `/` the folders. The first is the one that
+    the others describe. What stands in their way is refused before the block runs, and so is a second run
+    into the same folder.
     """
     lock = FileLock(
         Path(tempfile.gettempdir(), f"lingblame-{hash_bytes(bytes(folder.resolve()))[:32]}.lock"), mode=0o666
@@ -34,10 +36,9 @@ def publishing(folder: Path, names: Sequence[str]) -> Iterator[Path]:
         ) from None
     try:
         _require_free(folder, [*names, *_changed_within(folder, names)])
-        with tempfile.TemporaryDirectory(prefix="lingblame-") as scratch:
-            yield Path(scratch)
-            files = (path for path in sorted(Path(scratch).rglob("*")) if path.is_file())
-            _publish({path.relative_to(scratch).as_posix(): path for path in files}, folder)
+        with _draft_in(folder) as draft:
+            yield draft
+            _publish(draft, folder, names[:1])
     finally:
         lock.release()
 
@@ -67,19 +68,40 @@ def _require_free(folder: Path, names: Iterable[str]) -> None:
             )
 
 
-def _publish(files: dict[str, Path], folder: Path) -> None:
-    """Copy files to their names in the folder, and remove those that only an earlier run wrote."""
-    _require_free(folder, files)
+@contextmanager
+def _draft_in(folder: Path) -> Iterator[Path]:
+    """It has one name, so that it replaces what a killed run left. A run that fails leaves no new folder."""
+    draft = folder / _DRAFT
+    made = [each for each in (folder, *folder.parents) if not each.exists()]
+    shutil.rmtree(draft, ignore_errors=True)
+    draft.mkdir(parents=True)
+    try:
+        with naming_files(draft, folder):
+            yield draft
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+        with suppress(OSError):
+            for each in made:
+                each.rmdir()
+
+
+def _publish(draft: Path, folder: Path, first: Sequence[str]) -> None:
+    """Wherever this is interrupted, the folder holds files of one run only, among them the `first`."""
+    names = [path.relative_to(draft).as_posix() for path in sorted(draft.rglob("*")) if path.is_file()]
+    # A page comes after the files in the folders that it loads.
+    names.sort(key=lambda name: (name not in first, "/" not in name))
+    _require_free(folder, names)
     earlier = _unchanged(folder)
-    written = {name: [hash_file(path)] for name, path in files.items()}
+    written = {name: [hash_file(draft / name)] for name in names}
     # Both versions count as ours until all are in place, so that an interrupted run can be repeated.
-    _write_record(folder, {name: earlier.get(name, []) + written.get(name, []) for name in earlier | written})
-    for name, path in files.items():
-        with atomic_write(folder / name) as draft:
-            shutil.copyfile(path, draft)
-    for name in earlier.keys() - files.keys():
+    both = {name: earlier.get(name, []) + written.get(name, []) for name in earlier | written}
+    _write_record(draft, folder, both)
+    for name in sorted(earlier.keys() - set(names[:1]), key=lambda name: "/" in name):
         (folder / name).unlink()
-    _write_record(folder, written)
+    for name in names:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.move(draft / name, folder / name)
+    _write_record(draft, folder, written)
 
 
 def _unchanged(folder: Path) -> dict[str, list[str]]:
@@ -102,6 +124,6 @@ def _read_record(folder: Path) -> dict[str, list[str]]:
     }
 
 
-def _write_record(folder: Path, record: dict[str, list[str]]) -> None:
-    with atomic_write(folder / _RECORD) as draft:
-        draft.write_text(json.dumps(record, indent=1, sort_keys=True))
+def _write_record(draft: Path, folder: Path, record: dict[str, list[str]]) -> None:
+    (draft / _RECORD).write_text(json.dumps(record, indent=1, sort_keys=True))
+    (draft / _RECORD).replace(folder / _RECORD)
