@@ -1,13 +1,14 @@
 """Where morphology comes from: nowhere, tagged text, spaCy, or UDPipe's published model."""
 
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from lingblame import analyze
-from lingblame.core.corpus import Corpus
-from lingblame.features.tagged_text import TaggedText
+from lingblame.core.corpus import Corpus, Multiword
+from lingblame.features.tagged_text import TaggedText, running_text, spaces_before
 from lingblame.formats.conllu import parse_conllu, read_conllu
 from lingblame.formats.running_text import with_bare_forms
 from lingblame.formats.text import Text
@@ -15,6 +16,7 @@ from lingblame.sources import udpipe_models
 from lingblame.study.stages.registry import run_stage
 from lingblame.study.taggers import TaggerEntry
 from lingblame.study.workspace import Workspace
+from lingblame.support.arrays import strings
 from lingblame.support.errors import LingblameError
 from lingblame.systems.spacy import load_pipeline
 from lingblame.systems.taggers import load_tagger, open_tagger, save_spacy
@@ -42,7 +44,8 @@ def notes_of(result):
 def test_text_without_annotation_runs_with_one_note():
     result = tabulated(EXAMPLES / "mt/gold.tags", {"mine": EXAMPLES / "mt/system-a.txt"}, "mt")
     assert {name.partition("=")[0] for name in result.corpus.features.names} == {"LEN", "FREQ"}
-    assert (result.facts["annotation"], result.facts["mfe"]) == ("none", None)
+    (facts,) = result.tables["corpora"]
+    assert (facts["annotation"], facts["mfe"]) == ("none", None)
     (note,) = [note for note in notes_of(result) if "annotation" in note or "FEATS" in note]
     assert "--tagger" in note
     assert "--tagged" in note
@@ -70,7 +73,7 @@ FRENCH = "1-2\tdu\t_\t_\t_\t_\t_\t_\t_\t_\n" + conllu("de/de/ADP le/le/DET pain/
         (["the cats", "the dog", "don't bark"], [conllu(A, B)], "_ _ _ _ do bark"),
         (["du pain"], [FRENCH], "de pain"),
         (["de le pain"], [FRENCH], "de le pain"),
-        (["电 话 响"], [conllu("电话/电话/NOUN 响/响/VERB")], "电话 电话 响"),
+        (["电 话 响"], [conllu("电话/电话/NOUN 响/响/VERB")], "电 话 响"),
     ],
 )
 def test_annotation_carries_over_other_tokens_and_sentences(text, files, lemmas):
@@ -151,6 +154,36 @@ def test_spacys_faults_name_their_remedy(pipeline, monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "spacy", None)
     with pytest.raises(LingblameError, match=r"lingblame\[spacy\]"):
         load_pipeline("any")
+
+
+def test_spacys_english_pipeline_tags_as_it_does_on_running_text():
+    pytest.importorskip("en_core_web_sm")
+    with open_tagger("spacy:en_core_web_sm", "eng") as tagger:
+        words = tagger.annotate(
+            with_bare_forms(bare("I don't think that she has left.", "She has that dog."))
+        )
+    # Only the parser tells the two kinds of `has` and `that` apart.
+    assert " ".join(words.upos) == "PRON AUX VERB SCONJ PRON AUX VERB PRON VERB DET NOUN"
+
+
+def test_japanese_characters_get_the_analysis_of_their_word(tmp_path):
+    pytest.importorskip("sudachidict_core")
+    pytest.importorskip("spacy").blank("ja").to_disk(tmp_path)
+    with open_tagger(f"spacy:{tmp_path}", "jpn") as tagger:
+        words = tagger.annotate(bare(" ".join("東京で食べた。")))
+    assert " ".join(words.upos) == "PROPN PROPN ADP VERB VERB AUX PUNCT"
+    assert " ".join(words.lemma[:5]) == "東 京 で 食べる 食べる"
+
+
+def test_running_text_has_the_sentences_own_spaces_or_else_its_scripts():
+    words = bare("我 用 GPT 。 好", "a , b", "do n't de el .", "other words")
+    words = replace(
+        words,
+        metadata={"text": strings([None, None, "don't del.", "what does not fit"])},
+        multiwords=[Multiword(8, 10, "don't"), Multiword(10, 12, "del")],
+    )
+    expected = ["我用GPT。好", " a , b", " don't de el.", " other words"]
+    assert running_text(words, spaces_before(words)) == expected
 
 
 def test_spacys_finnish_pipeline():

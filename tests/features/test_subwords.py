@@ -10,12 +10,15 @@ from lingblame.features import subwords
 from lingblame.sources.tokenizers import tokenizer_input
 from lingblame.support.arrays import strings
 
+tokenizers = pytest.importorskip("tokenizers")
+
 FORMS = ["talo", "talossa", "taloissa", "talossakin", "Ж"]
 
 
-def columns_of(tokenizer, forms=FORMS, lemma="talo"):
+def columns_of(tokenizer, forms=FORMS, lemma="talo", text=None):
     words = replace(Corpus.of_words("gold", [forms], range(len(forms))), lemma=strings([lemma] * len(forms)))
-    columns = subwords.SUBWORDS.extract(Context(words, inputs={"tokenizer": tokenizer_input(tokenizer)}))
+    words = replace(words, metadata={"text": strings([text])})
+    columns = subwords.SUBWORDS.extract(Context(words, inputs=[tokenizer_input(tokenizer)]))
     return {name: column.values.tolist() for name, column in columns.items()}
 
 
@@ -40,11 +43,64 @@ def test_pieces_and_where_they_are_cut(tmp_path):
     }
 
 
-def test_a_published_tokenizer_cuts_words_as_it_does_in_running_text():
+def published(name):
     try:
-        tokenizer_input("openai/whisper-tiny")
+        return tokenizer_input(name)
     except LingblameError as fault:
         pytest.skip(f"needs Hugging Face: {fault}")
+
+
+def test_a_piece_that_is_only_a_space_or_spans_several_characters_splits_none(tmp_path):
+    pieces = ["<unk>", "▁", "北京", "很", "大", "▁do", "n", "'t", "▁don", "▁n"]
+    tokenizer = tokenizers.Tokenizer(tokenizers.models.Unigram([(piece, -1.0) for piece in pieces], 0))
+    tokenizer.pre_tokenizer = tokenizers.pre_tokenizers.Metaspace()
+    tokenizer.save(str(tmp_path / "tokenizer.json"))
+    assert columns_of(tmp_path, list("北京很大"), "_") == {"subwords": [1, 1, 1, 1]}
+    # As written, the pieces are ▁don and 't, and the first is part of both words.
+    assert columns_of(tmp_path, ["do", "n't"], "_", "don't")["subwords"] == [1, 2]
+
+
+def test_xlm_r_splits_no_common_chinese_character():
+    path = published("FacebookAI/xlm-roberta-base").path
+    assert set(columns_of(path, list("今天北京的天气很好，我们去公园散步。"), "_")["subwords"]) == {1}
+
+
+@pytest.mark.parametrize(("settings", "pieces"), [(None, 2), ({"do_lower_case": True}, 1)])
+def test_a_model_with_only_berts_vocabulary(tmp_path, monkeypatch, settings, pieces):
+    monkeypatch.setenv("LINGBLAME_CACHE", str(tmp_path / "cache"))
+    (tmp_path / "vocab.txt").write_text("[UNK]\n[CLS]\n[SEP]\nTa\n##lo\ntalo\n")
+    if settings:
+        (tmp_path / "tokenizer_config.json").write_text(json.dumps(settings))
+    for choice in (tmp_path, tmp_path / "vocab.txt"):
+        assert columns_of(choice, ["Talo"], "_") == {"subwords": [pieces]}
+    (tmp_path / "tokenizer_config.json").write_text('{"tokenizer_class": "BertJapaneseTokenizer"}')
+    with pytest.raises(LingblameError, match="is not BERT's WordPiece"):
+        tokenizer_input(tmp_path)
+
+
+def test_a_published_vocabulary_cuts_as_the_tokenizer_of_the_model_that_it_was_tuned_from():
+    forms = ["Helsinki", "helsinki", "naïvely", "U.S.", "北京", "Ж"]
+    tuned, base = (published(name).path for name in ("dslim/bert-base-NER", "google-bert/bert-base-cased"))
+    assert columns_of(tuned, forms) == columns_of(base, forms)
+
+
+@pytest.mark.parametrize("is_hidden", [False, True])
+def test_the_hubs_whole_answer_is_passed_on(monkeypatch, is_hidden):
+    def refuse(*_):
+        answer = RuntimeError("401 Client Error.\n\nCannot access gated repo.")
+        if is_hidden:
+            raise FileNotFoundError("Please check your connection") from answer
+        raise answer
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", refuse)
+    with pytest.raises(
+        LingblameError, match=r"tokenizer\.json for it: 401 Client Error\. Cannot access gated"
+    ):
+        tokenizer_input("some/model")
+
+
+def test_a_published_tokenizer_cuts_words_as_it_does_in_running_text():
+    published("openai/whisper-tiny")
     # Whisper writes " Helsingissä" as " Hels", "ing", "issä".
     for lemma, place in {"Helsing": "at the stem", "Helsinki": "elsewhere"}.items():
         columns = columns_of("openai/whisper-tiny", ["the", "Helsingissä"], lemma)

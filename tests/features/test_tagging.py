@@ -55,6 +55,23 @@ def test_tokens_and_task_columns_stay(model):
     assert tag(gold, model, "model").extra is gold.extra
 
 
+def test_a_models_own_tokenizer_finds_the_words_of_a_script_without_spaces(udpipe, model, tmp_path):
+    sentences = udpipe.Sentences()
+    for _ in range(5):
+        sentence = udpipe.Sentence()
+        for form, upos in (("北京", "PROPN"), ("。", "PUNCT"), ("北", "ADV"), ("。", "PUNCT"), ("京", "ADV")):
+            word = sentence.addWord(form)
+            word.lemma, word.upostag = form, upos
+        sentences.append(sentence)
+    options = ("model=generic", DEFAULT_OPTIONS, udpipe.Trainer.NONE)
+    path = tmp_path / "model"
+    path.write_bytes(udpipe.Trainer.train("morphodita_parsito", sentences, udpipe.Sentences(), *options))
+    assert tag(bare(list("北京。"), []), path, "model").upos.tolist() == ["PROPN", "PROPN", "PUNCT"]
+    with pytest.raises(LingblameError, match="has no tokenizer to find the words"):
+        tag(bare(list("北京。")), model, "model")
+    assert len(tag(bare(["北京", "很", "大"]), model, "model")) == 3
+
+
 def test_training_is_silent_and_repeats(udpipe, treebank, capfd):
     train, dev = treebank.select(range(30)), treebank.select(range(30, 40))
     assert train_tagger(train, dev, DEFAULT_OPTIONS) == train_tagger(train, dev, DEFAULT_OPTIONS)

@@ -1,22 +1,23 @@
-"""How the user's tokenizer cuts each word, as it would after a space in running text."""
+"""How the user's tokenizer cuts each word in running text."""
 
 import json
+from contextlib import suppress
+from functools import cache
 from itertools import takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from lingblame.core.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
-from lingblame.formats.inputs import Input
+from lingblame.features.tagged_text import running_text, spaces_before
+from lingblame.formats.inputs import Input, with_role
 from lingblame.formats.text import read_bytes
-from lingblame.support.arrays import strings
+from lingblame.support.arrays import Bools, Ints, strings
 from lingblame.support.errors import LingblameError
 
 MAX_TOKENIZER_BYTES = 256 * 1024**2
-_BEFORE = "a "
 _MIN_STEM = 2
-_MAX_PIECES = 40
+_PLACES = strings([None, "at the stem", "elsewhere"])
 _NO_YES = ("no", "yes")
 _SPLITTING = Cause(
     "subwords",
@@ -44,68 +45,74 @@ _MISSED = ColumnUse("cuts that miss the stem's end", cause=_STEM_CUT)
 _UNKNOWN = ColumnUse("unknown subword", cause=_UNKNOWN_PIECE)
 
 
-class Pieces(NamedTuple):
-    size: int
-    cuts: frozenset[int]
-    """The characters at which a piece starts, other than the first; none if decoding changes the length."""
-    has_unknown: bool
+class _Pieces(NamedTuple):
+    """The subwords of a corpus, each with the characters `start:end` of all its text."""
+
+    start: Ints
+    end: Ints
+    is_unknown: Bools
 
 
 def _subwords(context: Context) -> dict[str, WordColumn]:
-    if "tokenizer" not in context.inputs:
+    files, words = with_role(context.inputs, "tokenizer"), context.words
+    if not files:
         return {}
-    words = context.words
-    form, forms = pd.factorize(words.form)
-    pieces = _cut(context.inputs["tokenizer"], forms.tolist())
-    columns = {"subwords": WordColumn(np.array([each.size for each in pieces])[form], _PIECES)}
-    if any(each.has_unknown for each in pieces):
-        columns["unknown_piece"] = WordColumn(
-            strings([_NO_YES[each.has_unknown] for each in pieces])[form], _UNKNOWN
-        )
+    spaced, length = spaces_before(words), np.array(list(map(len, words.form.tolist())))
+    pieces, end = _cut(files[0], running_text(words, spaced)), np.cumsum(spaced + length)
+    start = end - length
+    # A word has the pieces `first:last`. One may reach into its neighbours, as Chinese pieces do.
+    first, last = np.searchsorted(pieces.end, start, "right"), np.searchsorted(pieces.start, end)
+    columns = {"subwords": WordColumn(last - first, _PIECES)}
+    unknown = np.cumsum(np.append(0, pieces.is_unknown))
+    if (has_unknown := unknown[last] > unknown[first]).any():
+        columns["unknown_piece"] = WordColumn(strings(_NO_YES)[has_unknown * 1], _UNKNOWN)
     if (words.lemma != "_").any():
-        places = strings(
-            [
-                _stem_cut(forms[index], lemma, pieces[index])
-                for index, lemma in zip(form, words.lemma, strict=True)
-            ]
-        )
-        columns["stem_cut"] = WordColumn(places, ColumnUse("subword cut"))
-        columns["misses_stem"] = WordColumn(strings(_NO_YES)[(places == "elsewhere") * 1], _MISSED)
+        # Pieces that share a character are its bytes, and do not cut the word there.
+        cuts = pieces.start[1:][pieces.start[1:] >= pieces.end[:-1]]
+        is_cut = np.searchsorted(cuts, end) > np.searchsorted(cuts, start, "right")
+        stem = np.array(list(map(_stem_length, words.form.tolist(), words.lemma.tolist())))
+        place = (is_cut & (stem >= _MIN_STEM) & (stem < length)) * (2 - np.isin(start + stem, cuts))
+        columns["stem_cut"] = WordColumn(_PLACES[place], ColumnUse("subword cut"))
+        columns["misses_stem"] = WordColumn(strings(_NO_YES)[(place == 2) * 1], _MISSED)
     return columns
 
 
-def _stem_cut(form: str, lemma: str, pieces: Pieces) -> str | None:
-    """The stem is what form and lemma start with. None for a word that has no ending, or is not cut."""
-    # Lemmas mark the parts of a compound with #.
+def _stem_length(form: str, lemma: str) -> int:
+    """The stem is what form and lemma start with. Lemmas mark the parts of a compound with #."""
     letters = zip(form, lemma.replace("#", ""), strict=False)
-    stem = len(list(takewhile(lambda pair: pair[0].lower()[0] == pair[1].lower()[0], letters)))
-    if not (pieces.cuts and _MIN_STEM <= stem < len(form)):
-        return None
-    return "at the stem" if stem in pieces.cuts else "elsewhere"
+    return len(list(takewhile(lambda pair: pair[0].lower()[0] == pair[1].lower()[0], letters)))
 
 
-def _cut(file: Input, forms: list[str]) -> list[Pieces]:
+def _cut(file: Input, texts: list[str]) -> _Pieces:
+    """A piece that is only a space, as SentencePiece's bare `▁` is, belongs to no word."""
     tokenizer, unknown = _load(file)
-    skipped = len(tokenizer.encode(_BEFORE.strip(), add_special_tokens=False).ids)
-    pieces = []
-    for form in forms:
-        ids = list(tokenizer.encode(_BEFORE + form, add_special_tokens=False).ids)
-        is_plain = len(ids) <= _MAX_PIECES and len(tokenizer.decode(ids)) == len(_BEFORE + form)
-        starts = [tokenizer.decode(ids[:end]) for end in range(skipped + 1, len(ids))] if is_plain else []
-        # A cut within the bytes of one character decodes to U+FFFD.
-        cuts = frozenset(len(start) - len(_BEFORE) for start in starts if not start.endswith("\ufffd"))
-        pieces.append(Pieces(len(ids) - skipped, cuts - {0, -1}, unknown in ids[skipped:]))
-    return pieces
+    is_space = cache(lambda piece: not tokenizer.decode([piece], skip_special_tokens=False).strip(" ▁"))
+    rows, offset = [], 0
+    for text in texts:
+        encoding = tokenizer.encode(text, add_special_tokens=False)
+        rows += [
+            (offset + start, offset + end, piece == unknown)
+            for piece, (start, end) in zip(encoding.ids, encoding.offsets, strict=True)
+            if not is_space(piece)
+        ]
+        offset += len(text)
+    start, end, is_unknown = np.array(rows, dtype=np.int64).reshape(-1, 3).T
+    return _Pieces(start, end, is_unknown > 0)
+
+
+def require_tokenizers() -> Any:
+    """Version 1 of the library does not say which characters a piece covers."""
+    with suppress(ImportError):
+        import tokenizers
+
+        if hasattr(tokenizers.Encoding, "offsets"):
+            return tokenizers
+    raise LingblameError("a tokenizer needs the subwords extra: pip install 'lingblame[subwords]'")
 
 
 def _load(file: Input) -> tuple[Any, int | None]:
     """The tokenizer, and the id that it gives to what it does not know."""
-    try:
-        from tokenizers import Tokenizer
-    except ImportError:
-        raise LingblameError(
-            "a tokenizer needs the subwords extra: pip install 'lingblame[subwords]'"
-        ) from None
+    library = require_tokenizers()
     if file.path.stat().st_size > MAX_TOKENIZER_BYTES:
         raise LingblameError(
             f"{file.name}: is past the limit of {MAX_TOKENIZER_BYTES:,} bytes for a tokenizer"
@@ -113,9 +120,9 @@ def _load(file: Input) -> tuple[Any, int | None]:
     content = read_bytes(file.path, file.name)
     try:
         description = json.loads(content)
-        tokenizer = Tokenizer.from_str(json.dumps(description | {"padding": None, "truncation": None}))
-        # From version 1 of the library, only a compiled tokenizer encodes.
-        tokenizer = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
+        tokenizer = library.Tokenizer.from_str(
+            json.dumps(description | {"padding": None, "truncation": None})
+        )
         tokenizer.encode("\U0010fffd")
     # The library raises nothing narrower.
     except Exception as fault:

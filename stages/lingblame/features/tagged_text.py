@@ -1,4 +1,4 @@
-"""Carry annotation over from text that another tool has split into sentences and words in its own way.
+"""Give words to a tool as running text, and carry its annotation back from its own sentences and tokens.
 
 Texts are compared by their letters and digits, so case, punctuation and spacing may differ.
 """
@@ -7,20 +7,62 @@ import unicodedata
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
 
 import numpy as np
 
-from lingblame.core.corpus import Corpus
-from lingblame.formats.running_text import letters
+from lingblame.core.corpus import NO_HEAD, Corpus, Multiword
+from lingblame.formats.running_text import bare, is_unspaced, letters
 from lingblame.support.arrays import Bools, Ints, Strings, is_among, map_distinct, strings
+
+Analysis = tuple[str, str, str, str, str]
+"""A token's form, lemma, UPOS, XPOS and FEATS."""
 
 _COLUMNS = ("lemma", "upos", "xpos", "feats")
 _FUNCTION_WORDS = frozenset({"ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ"})
 _OPENING_LETTERS = 200
 _SKIPPED_LETTERS = 200
 """How far past the last sentence the next one may start, as it does after an utterance's id."""
+
+
+def spaces_before(words: Corpus) -> Bools:
+    """Whether each word follows a space in running text. The first of a sentence counts as doing so.
+
+    A sentence's own `text` decides where it fits the words. Scripts without spaces get none.
+    """
+    forms = words.form.tolist()
+    spaced = np.array([not _needs_no_space(form[:1]) for form in forms], dtype=np.bool_)
+    ends = np.array([not _needs_no_space(form[-1:]) for form in forms], dtype=np.bool_)
+    spaced &= np.roll(ends, 1) | (words.position == 1)
+    tokens = {token.start: token for token in words.multiwords}
+    for sentence, text in zip(words.sentences(), words.metadata.get("text", ()), strict=False):
+        found: list[bool] = []
+        place, word = 0, sentence.start
+        while text and word < sentence.stop:
+            token = tokens.get(word) or Multiword(word, word + 1, forms[word])
+            start = text.find(token.form, place)
+            if start < 0 or text[place:start].strip():
+                break
+            # The words of `del` or `zum` are written apart, since they do not spell it.
+            are_apart = "".join(forms[word : token.end]) != token.form
+            found += [start > place, *[are_apart] * (token.end - word - 1)]
+            place, word = start + len(token.form), token.end
+        if word == sentence.stop:
+            spaced[sentence][1:] = found[1:]
+    return spaced
+
+
+def running_text(words: Corpus, spaced: Bools) -> list[str]:
+    """Each sentence, with a space before the words that `spaced` marks."""
+    written = [" " * space + form for space, form in zip(spaced.tolist(), words.form.tolist(), strict=True)]
+    return ["".join(written[sentence]) for sentence in words.sentences()]
+
+
+@cache
+def _needs_no_space(character: str) -> bool:
+    is_wide = bool(character) and unicodedata.east_asian_width(character) in ("W", "F")
+    return is_unspaced([character]) or (is_wide and unicodedata.category(character)[0] == "P")
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,9 +134,39 @@ class TaggedText:
             token = np.searchsorted(tagged.bounds, (starts[corpus.sentence] + middle)[found], "right") - 1
             for name, column in columns.items():
                 column[found] = getattr(tagged.words, name)[token]
+            # A character of an uninflected word must not look like an inflected form of that word.
+            is_part = np.diff(tagged.bounds)[token] > np.diff(own.bounds)[found]
+            parts, whole = np.flatnonzero(found)[is_part], token[is_part]
+            lemma, form = (
+                map_distinct(letters, each[whole]) for each in (tagged.words.lemma, tagged.words.form)
+            )
+            columns["lemma"][parts[lemma == form]] = bare(corpus).form[parts[lemma == form]]
             left &= ~found
         _tag_signs(corpus, ~has_letters, columns)
         return replace(corpus, **columns)  # type: ignore[arg-type]
+
+
+def carried_over(
+    words: Corpus, sentences: Sequence[Sequence[Analysis]], tokens: Sequence[Multiword] = ()
+) -> Corpus:
+    """Annotate the words with what a tagger made of their running text, in its own tokens."""
+    rows = [row for sentence in sentences for row in sentence]
+    form, lemma, upos, xpos, feats = (strings([row[field] or "_" for row in rows]) for field in range(5))
+    starts, unknown = np.cumsum([0, *map(len, sentences)]), np.full(len(rows), NO_HEAD)
+    tagged = Corpus(
+        words.name,
+        starts,
+        unknown,
+        form,
+        lemma,
+        upos,
+        xpos,
+        feats,
+        unknown,
+        strings(["_"] * len(rows)),
+        multiwords=tokens,
+    )
+    return TaggedText([tagged]).annotate(words)
 
 
 def _surface(file: Corpus) -> Strings:

@@ -1,14 +1,14 @@
 """UD tags and lemmas from a spaCy pipeline."""
 
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 from lingblame.core.corpus import Corpus
-from lingblame.support.arrays import strings
+from lingblame.features.tagged_text import carried_over, running_text, spaces_before
 from lingblame.support.errors import LingblameError
 
-_UNUSED = ("parser", "ner", "senter")
+# The parser must stay: the rules that give English its UPOS read the relations.
+_UNUSED = ("ner", "senter")
 
 
 @lru_cache(maxsize=1)
@@ -29,17 +29,19 @@ def load_pipeline(name: str) -> Any:
 
 
 def tag_with_spacy(corpus: Corpus, name: str) -> Corpus:
-    """Replace lemmas, UPOS, XPOS and FEATS by the pipeline's. Tokens stay."""
-    pipeline = load_pipeline(name)
-    from spacy.tokens import Doc
+    """Replace lemmas, UPOS, XPOS and FEATS by the pipeline's. Tokens stay.
 
-    sentences = (Doc(pipeline.vocab, words=corpus.form[words].tolist()) for words in corpus.sentences())
-    rows = [
-        (word.lemma_, word.pos_.replace("SPACE", "X"), word.tag_, str(word.morph))
-        for sentence in pipeline.pipe(sentences, batch_size=128)
-        for word in sentence
-    ]
-    lemma, upos, xpos, feats = (strings([row[column] or "_" for row in rows]) for column in range(4))
-    if rows and (upos == "_").all():
+    It gets running text: its models expect its own tokens, and for Japanese the tokenizer is the tagger.
+    """
+    pipeline, texts = load_pipeline(name), running_text(corpus, spaces_before(corpus))
+    try:
+        sentences = [
+            [(word.text, word.lemma_, word.pos_, word.tag_, str(word.morph)) for word in sentence]
+            for sentence in pipeline.pipe(map(str.strip, texts), batch_size=128)
+        ]
+    # Its components are other libraries, whose faults share no narrower class.
+    except Exception as fault:
+        raise LingblameError(f"{corpus.name}: the spaCy pipeline {name} cannot tag it: {fault}") from None
+    if len(corpus) and not any(upos for sentence in sentences for _, _, upos, _, _ in sentence):
         raise LingblameError(f"the spaCy pipeline {name} gives no parts of speech; choose one that does")
-    return replace(corpus, lemma=lemma, upos=upos, xpos=xpos, feats=feats)
+    return carried_over(corpus, sentences)

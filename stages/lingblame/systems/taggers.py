@@ -5,7 +5,7 @@ import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -14,7 +14,6 @@ from lingblame.core.corpus import Corpus, concatenate
 from lingblame.core.task import Annotate
 from lingblame.formats.given import file_input
 from lingblame.formats.inputs import Input
-from lingblame.formats.running_text import bare
 from lingblame.formats.text import read_bytes
 from lingblame.formats.treebanks import read_words
 from lingblame.sources.fetch import Fetcher
@@ -85,7 +84,7 @@ def load_tagger(folder: Path) -> Tagger | None:
         if pipeline
         else partial(tag, model=folder / _MODEL, name=title)
     )
-    return Tagger(title, partial(_on_bare_forms, annotate), about["sources"])
+    return Tagger(title, annotate, about["sources"])
 
 
 @contextmanager
@@ -110,10 +109,6 @@ def _save(folder: Path, choice: str | PathLike[str], language: str) -> None:
         save_model(folder, file)
     else:
         save_trained(folder, [file], [], None)
-
-
-def _on_bare_forms(annotate: Annotate, corpus: Corpus) -> Corpus:
-    return replace(annotate(bare(corpus)), form=corpus.form)
 
 
 def _spacy_title(name: str) -> str:

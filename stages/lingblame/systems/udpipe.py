@@ -12,7 +12,9 @@ from typing import Any
 
 import numpy as np
 
-from lingblame.core.corpus import Corpus
+from lingblame.core.corpus import Corpus, Multiword
+from lingblame.features.tagged_text import carried_over, running_text, spaces_before
+from lingblame.formats.running_text import TOKEN, bare, is_unspaced
 from lingblame.formats.ud import has_ud_tags
 from lingblame.support.arrays import strings
 from lingblame.support.errors import LingblameError
@@ -90,18 +92,45 @@ def tag(corpus: Corpus, model: Path, name: str) -> Corpus:
     tagger = udpipe.Model.load(str(model))
     if tagger is None:
         raise LingblameError(f"{name}: is not a UDPipe 1 model")
-    error = udpipe.ProcessingError()
-    rows: list[tuple[str, ...]] = []
-    for words in corpus.sentences():
-        sentence = udpipe.Sentence()
-        for form in corpus.form[words]:
-            sentence.addWord(form)
+    # CoNLL-U has syntactic words already. Other text is split as the model's treebank is, where it can be.
+    tokenizer = None if corpus.blocks else tagger.newTokenizer(udpipe.Model.TOKENIZER_PRESEGMENTED)
+    error, tagged, tokens, size = udpipe.ProcessingError(), [], [], 0
+    for sentence in _split(udpipe, corpus, tokenizer) if tokenizer else _given(udpipe, bare(corpus), name):
         if not tagger.tag(sentence, udpipe.Model.DEFAULT, error):
             raise LingblameError(f"{name}: cannot tag {corpus.name}: {error.message}")
         # Word 0 is UDPipe's artificial root.
-        rows += [(word.lemma, word.upostag, word.xpostag, word.feats) for word in sentence.words][1:]
-    lemma, upos, xpos, feats = (strings([row[column] or "_" for row in rows]) for column in range(4))
+        tagged.append([(w.form, w.lemma, w.upostag, w.xpostag, w.feats) for w in sentence.words][1:])
+        tokens += [Multiword(size + t.idFirst - 1, size + t.idLast, t.form) for t in sentence.multiwordTokens]
+        size += len(tagged[-1])
+    if tokenizer:
+        return carried_over(corpus, tagged, tokens)
+    rows = [row for sentence in tagged for row in sentence]
+    lemma, upos, xpos, feats = (strings([row[field] or "_" for row in rows]) for field in range(1, 5))
     return replace(corpus, lemma=lemma, upos=upos, xpos=xpos, feats=feats)
+
+
+def _split(udpipe: Any, corpus: Corpus, tokenizer: Any) -> Iterator[Any]:
+    for text in running_text(corpus, spaces_before(corpus)):
+        tokenizer.setText(text.strip())
+        while tokenizer.nextSentence(sentence := udpipe.Sentence()):
+            yield sentence
+
+
+def _given(udpipe: Any, corpus: Corpus, name: str) -> Iterator[Any]:
+    forms = corpus.form.tolist()
+    are_characters = is_unspaced(forms) and all(
+        len(TOKEN.findall(f)) < 2 for f in set(forms) if is_unspaced([f])
+    )
+    if are_characters and not corpus.blocks:
+        raise LingblameError(
+            f"{name}: has no tokenizer to find the words of {corpus.name}, whose script has no spaces. "
+            "Use a published model, a spaCy pipeline, or tagged text"
+        )
+    for words in corpus.sentences():
+        sentence = udpipe.Sentence()
+        for form in forms[words]:
+            sentence.addWord(form)
+        yield sentence
 
 
 def require_udpipe() -> Any:
