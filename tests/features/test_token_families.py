@@ -1,8 +1,11 @@
 """The families of token features that the error budget stands on, each on a few words worked out by hand."""
 
+import io
+
 import pandas as pd
 import pytest
 
+from lingblame import analyze
 from support.evaluated import tabulated
 from support.readers import first_sentences
 from support.samples import conllu_text
@@ -92,3 +95,11 @@ def test_what_training_says_of_forms_and_arcs():
     assert found["arc_share"] == [0, 0, 25, 100, 0, 25, 100]
     assert found["unusual_use"] == ["no", "new", "rare", "no", "no", "rare", "no"]
     assert not {"train_count", "arc_share", "unusual_use"} & columns().keys()
+
+
+def test_words_has_a_column_for_each_category_of_feats_unless_the_user_has_the_name():
+    gold = conllu_text("a/NOUN/2/obj/Case=Acc|Number=Sing|Person[psor]=1 b/VERB/0/root/Person=3|VerbForm=Fin")
+    mine = pd.DataFrame({"sentence": [1], "Number": [7]})
+    results = analyze(io.StringIO(f"# gender = f\n{gold}"), {"s": io.StringIO(gold)}, columns=mine)
+    found = results.sql('SELECT "case", person, verb_form, number, gender FROM words ORDER BY position')
+    assert found.fillna("").values.tolist() == [["Acc", "", "", 7, "f"], ["", "3", "Fin", 7, "f"]]

@@ -137,7 +137,7 @@ def test_the_users_columns(runs):
         text = clean.to_csv(sep=draw.choice(",;\t"), index=False)
         with suppress(LingblameError):
             content = damaged(text, draw) if run % 2 else Frame("frame", damaged_frame(clean, draw))
-            context = Context(words, inputs={"columns": input_of(content, "columns")})
+            context = Context(words, inputs=[input_of(content, "columns")])
             columns = extract_columns([user_columns.USER_COLUMNS], context)
             assert all(len(each.values) == len(words) for each in columns.values())
             read += 1

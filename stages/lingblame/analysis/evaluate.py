@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lingblame.analysis.evaluated import GOLD_TAGS, EvaluatedCorpus, Output
-from lingblame.analysis.gold import OUTPUT_ROLES, Gold
+from lingblame.analysis.gold import OUTPUT_ROLES, Gold, without_leaks
 from lingblame.core.findings import Finding, findings_table
 from lingblame.core.items import Note
 from lingblame.formats.inputs import Input, with_role
@@ -36,7 +36,7 @@ def evaluate_corpus(
             )
         variants = {GOLD_TAGS: gold.task.evaluate(gold.scored, file, gold.options)}
         outputs[file.system] = replace(outputs[file.system], variants=variants)
-    outputs = dict(sorted({**outputs, **trained}.items()))
+    outputs = without_leaks(dict(sorted({**outputs, **trained}.items())))
     notes = _notes(gold, inputs, outputs)
     notes += [
         (None, Note(f"The system {file.system} is left out: {failures[file.system]}", undermines=True))
@@ -96,6 +96,7 @@ def _notes(
     notes: list[tuple[str | None, Note]] = [(None, Note(text)) for text in general]
     for name, output in outputs.items():
         notes += [(None if note.about_gold else name, note) for note in output.evaluation.notes]
+        notes += [(None, Note(text)) for column in output.columns.values() for text in column.notes]
         notes += [(name, note) for note in gold_tag_notes(output)]
     return list(dict.fromkeys(notes))
 

@@ -1,5 +1,6 @@
 """The gold side of a corpus: its words, their annotation and their features."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,6 +12,7 @@ from lingblame.core.corpus import Corpus, concatenate, universal_feats
 from lingblame.core.family import Context, TokenFamily, WordColumn
 from lingblame.core.task import Annotate, Options, Task
 from lingblame.features.language import Language, with_mfe
+from lingblame.features.leakage import without_leak
 from lingblame.features.registry import TOKEN_FAMILIES, extract_columns
 from lingblame.features.table import FeatureTable, extract_features, missing_features
 from lingblame.features.vocabulary import Vocabulary, count_ambiguity, count_forms, seen_analyses
@@ -64,6 +66,29 @@ class Gold:
         return extract_columns((family for family in self._families if not family.per_output), self.context)
 
 
+def without_leaks(outputs: Mapping[str, Output]) -> dict[str, Output]:
+    """A column that restates one output's outcome is a cause for none, so that their budgets compare."""
+    checked: dict[str, list[WordColumn]] = defaultdict(list)
+    for output in outputs.values():
+        for name, column in output.columns.items():
+            checked[name].append(without_leak(column, output.evaluation.items, output.words.sentence))
+
+    def verdicts(columns: Mapping[str, WordColumn]) -> dict[str, WordColumn]:
+        kept = dict(columns)
+        for name, column in columns.items():
+            if column.use.is_users:
+                worst = max(checked[name], key=lambda each: (not each.use.cause, len(each.notes)))
+                kept[name] = replace(worst, values=column.values)
+        return kept
+
+    return {
+        name: replace(
+            each, shared_columns=verdicts(each.shared_columns), own_columns=verdicts(each.own_columns)
+        )
+        for name, each in outputs.items()
+    }
+
+
 def read_gold(
     settings: CorpusSettings, inputs: Sequence[Input], language: Language, tagger: Tagger | None
 ) -> Gold:
@@ -102,9 +127,7 @@ def read_gold(
         "annotated_mfe": language.annotated_mfe,
         "options": options.model_dump_json(),
     }
-    context = Context(
-        words, splits.train, {file.role: file for file in with_role(inputs, "tokenizer", "columns")}
-    )
+    context = Context(words, splits.train, with_role(inputs, "tokenizer", "columns"))
     sources = language.sources + annotation.sources
     return Gold(task, options, splits.test, context, features, annotation.annotate, facts, notes, sources)
 

@@ -1,6 +1,6 @@
 """A family of features: how it is read off the words, and what it may be used for."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Protocol
 
@@ -76,12 +76,16 @@ class ColumnUse:
     """The budget adjusts for a `control`, and gives it no cost."""
     phrases: Mapping[str, str] = field(default_factory=dict, hash=False)
     """For a value, what completes "words with ...", where the title and the value would read badly."""
+    is_users: bool = False
+    """Whether the user gave the values, which may then restate the outcome."""
 
 
 @dataclass(frozen=True)
 class WordColumn:
     values: Column
     use: ColumnUse
+    notes: tuple[str, ...] = ()
+    """What the user should know of it, such as why it is no cause."""
 
 
 class OwnWords(Protocol):
@@ -102,8 +106,8 @@ class Context:
     """The gold words, with gold's or a tagger's tags, and any trees in the encoding of the output."""
     train: Corpus | None = None
     """What the system was trained on, where that is known."""
-    inputs: Mapping[str, "Input"] = field(default_factory=dict)
-    """The user's `tokenizer` and `columns`, where they are given."""
+    inputs: Sequence["Input"] = ()
+    """The user's files with the roles `tokenizer` and `columns`."""
     predicted: Mapping[str, Column] = field(default_factory=dict)
     """For a family `per_output`: `Evaluation.predicted`."""
     output: OwnWords | None = None

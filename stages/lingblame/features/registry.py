@@ -1,6 +1,7 @@
 """The families of features that every corpus gets, and the columns that they add to the view `words`."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from lingblame.core.family import Context, TokenFamily, TypeFamily, WordColumn
 from lingblame.features.preprocessing import OWN_TAGS, SENTENCE_SPLITS
@@ -63,5 +64,7 @@ def extract_columns(
                     f"{family.name}: the view words has a column {name} already; rename yours"
                 )
             used.add(name.lower())
-            columns[name] = column
+            renamed = f"the view words has a column {own} already, so yours is called {name}"
+            is_news = name != own and column.use.is_users
+            columns[name] = replace(column, notes=(*column.notes, renamed)) if is_news else column
     return columns

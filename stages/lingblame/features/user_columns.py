@@ -1,123 +1,170 @@
 """The user's own columns: from tables, and from what gold says of each sentence."""
 
 import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from lingblame.core.corpus import Corpus
 from lingblame.core.family import Cause, Column, ColumnUse, Context, TokenFamily, WordColumn
-from lingblame.formats.frames import Frame
-from lingblame.formats.user_tables import read_user_table
-from lingblame.support.arrays import Ints, strings
+from lingblame.formats.inputs import with_role
+from lingblame.formats.joining import join_to_words
+from lingblame.formats.tables import read_table
+from lingblame.support.arrays import strings
 from lingblame.support.errors import LingblameError
+from lingblame.support.wording import counted, listed
 
 MAX_LEVELS = 30
 """Text with more distinct values can be used in a hypothesis, but is no cause and makes no slices."""
+MAX_KEYS = 32
 
 _BINS = 4
-_NUMBER = re.compile(r"[-+]?(0|[1-9]\d{0,14})(\.\d*)?([eE][-+]?\d{1,2})?|[-+]?\.\d+", re.ASCII)
-_MISSING = frozenset({"na", "n/a", "nan", "null", "none"})
+_NUMBER = re.compile(r"[-+]?((0|[1-9]\d{0,14})(\.\d*)?|\.\d+)(e(-\d{1,3}|\+?\d{1,2}))?", re.ASCII)
+_PADDED = re.compile(r"0\d+")
+# Whether a comma parts thousands or decimals is known only if some cell fits one reading alone.
+_WITH_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
+_WITH_DECIMAL_COMMA = re.compile(r"[-+]?\d+,\d+(e[-+]?\d+)?")
+_MISSING = frozenset({"na", "n/a", "#n/a", "<na>", "nan", "null", "none"})
+_LEAST_SHARE_OF_NUMBERS = 0.8
+
+_MAX_METADATA_LEVELS = 12
+_MIN_SENTENCES_EACH = 5
+# These have columns of their own, or repeat the sentence.
+_ELSEWHERE = re.compile(
+    r".*sent_id|sentence|document|segment|source|system|newpar.*|text(_.*)?|.*_text|translit"
+)
 
 
 def word_column(name: str, cells: "pd.Series[Any]") -> WordColumn:
     """From one cell for each word. Numbers are binned at their quartiles, the lowest being the reference."""
-    values = _typed(cells)
+    codes, distinct = _distinct_cells(cells)
+    typed, notes = _typed(distinct, name)
+    values = typed[codes]
     known = values[pd.notna(values)]
-    distinct = len(set(known.tolist()))
-    if values.dtype.kind in "if" and distinct > 1:
-        starts = known if distinct <= _BINS else np.quantile(known, np.arange(_BINS) / _BINS, method="lower")
-        bins = np.unique(starts).tolist()
+    levels = pd.unique(known).tolist()
+    if values.dtype.kind in "if" and len(levels) > 1:
+        quartiles = np.quantile(known, np.arange(_BINS) / _BINS, method="lower")
+        bins = np.unique(levels if len(levels) <= _BINS else quartiles).tolist()
         # Where most words share the lowest value, the others still get a bin.
         bins += [known[known > bins[0]].min().item()] if len(bins) == 1 else []
-        return WordColumn(values, ColumnUse(name, cause=Cause(name, name, bins=tuple(bins))))
-    is_category = 1 < distinct + (len(known) < len(values)) <= MAX_LEVELS
-    return WordColumn(values, ColumnUse(name, is_category, Cause(name, name) if is_category else None))
+        cause = Cause(name, name, bins=tuple(bins))
+        return WordColumn(values, ColumnUse(name, cause=cause, is_users=True), notes)
+    size = len(levels) + (len(known) < len(values))
+    if size > MAX_LEVELS:
+        odd = next((cell for cell in levels if not _NUMBER.fullmatch(cell.lower())), levels[0])
+        reason = f"it has {len(levels):,} values, too many for categories, and {odd!r:.40} is no number"
+        return WordColumn(values, ColumnUse(name), (f"the column {name} is no cause: {reason}",))
+    return _category(name, name, values, notes) if size > 1 else WordColumn(values, ColumnUse(name), notes)
 
 
-def _typed(cells: "pd.Series[Any]") -> Column:
-    """Truth values, whole numbers, reals or text. An empty cell is unknown, and so is NA among numbers."""
+def _category(name: str, title: str, values: Column, notes: Iterable[str] = ()) -> WordColumn:
+    """Case may be meant, as in the word shapes `Xxxx` and `XXXX`, so it is pointed out and not evened out."""
+    spellings = defaultdict(list)
+    for value in sorted(map(str, pd.unique(values[pd.notna(values)]))):
+        spellings[" ".join(value.casefold().split())].append(repr(value))
+    twins = [
+        f"the column {name} has {listed(each)}, which count as different values"
+        for each in spellings.values()
+        if len(each) > 1
+    ]
+    return WordColumn(values, ColumnUse(title, True, Cause(name, title), is_users=True), (*notes, *twins))
+
+
+def _distinct_cells(cells: "pd.Series[Any]") -> tuple[Column, list[str | None]]:
+    """The place of each cell among the distinct ones, which are in NFC, and None if empty."""
     codes, distinct = pd.factorize(cells.astype(object).map(str, na_action="ignore").to_numpy(object))
-    text = [cell.strip() or None for cell in distinct.tolist()] + [None] * bool((codes < 0).any())
+    text = [unicodedata.normalize("NFC", cell).strip() or None for cell in distinct.tolist()]
+    return codes, text + [None] * bool((codes < 0).any())
+
+
+def _typed(text: list[str | None], name: str) -> tuple[Column, tuple[str, ...]]:
+    """Truth values, whole numbers, reals or text, with a note on any cell that is given up."""
     known = [None if cell is None or cell.lower() in _MISSING else cell.lower() for cell in text]
     present = [cell for cell in known if cell is not None]
     if present and set(present) <= {"true", "false"}:
-        return (strings(known) if None in known else np.array([cell == "true" for cell in known]))[codes]
-    if present and all(map(_NUMBER.fullmatch, present)):
-        numbers = np.array([float(cell or "nan") for cell in known])
-        is_whole = bool(np.all((numbers == numbers.round()) & (np.abs(numbers) < 2**53)))
-        return (numbers.astype(np.int64) if is_whole else numbers)[codes]
-    return strings(text)[codes]
+        return strings(known) if None in known else np.array([cell == "true" for cell in known]), ()
+    numbers = dict(_numbers(present))
+    odd = [own for own, cell in zip(text, known, strict=True) if cell is not None and cell not in numbers]
+    # Among a few values, `3+` is a category. Among many, giving up a cell is what keeps the cause.
+    is_mostly = len(text) > MAX_LEVELS and len(numbers) >= _LEAST_SHARE_OF_NUMBERS * len(set(present))
+    is_blank = not any(character.isalnum() for cell in odd for character in cell or "")
+    if not numbers or (odd and not (is_mostly or is_blank)) or any(map(_PADDED.fullmatch, present)):
+        return strings(text), ()
+    values = np.array([numbers.get(cell or "", np.nan) for cell in known])
+    is_whole = bool(np.all((values == values.round()) & (np.abs(values) < 2**53)))
+    others = f", as are {counted(len(odd) - 1, 'other value')}" if len(odd) > 1 else ""
+    notes = [
+        f"the column {name} holds numbers, so {cell!r:.40} is taken as unknown{others}" for cell in odd[:1]
+    ]
+    return values.astype(np.int64) if is_whole else values, tuple(notes)
+
+
+def _numbers(cells: list[str]) -> Iterator[tuple[str, float]]:
+    """The cells that are numbers, each with its value. None is, if a comma could mean two things."""
+    plain = {cell: cell.replace("\u2212", "-") for cell in cells}
+    thousands = set(filter(_WITH_THOUSANDS.fullmatch, plain.values()))
+    decimals = set(filter(_WITH_DECIMAL_COMMA.fullmatch, plain.values()))
+    if decimals - thousands:
+        with_commas, comma = decimals, "."
+    elif not thousands or thousands - decimals:
+        with_commas, comma = thousands, ""
+    else:
+        return
+    for cell, number in plain.items():
+        number = number.replace(",", comma) if number in with_commas else number
+        if _NUMBER.fullmatch(number):
+            yield cell, float(number)
 
 
 def _user_columns(context: Context) -> dict[str, WordColumn]:
-    if "columns" not in context.inputs:
-        return {}
-    frame = read_user_table(context.inputs["columns"])
-    row = _row_of_each_word(frame, context.words)
-    own = frame.table.drop(columns=["sentence", "position", "form"], errors="ignore").reset_index(drop=True)
-    if not len(own.columns):
-        raise LingblameError(f"{frame.name}: has no column of your own beside sentence, position and form")
-    return {str(name): word_column(str(name), own[name].astype(object).reindex(row)) for name in own.columns}
-
-
-def _row_of_each_word(frame: Frame, words: Corpus) -> Ints:
-    """-1 for a word that the table leaves out."""
-    frame.require("sentence")
-    sentence, count = frame.whole_numbers("sentence") - 1, words.sentence_count
-    frame.refuse(
-        "sentence", (sentence < 0) | (sentence >= count), f"is no sentence of gold, which has 1 to {count}"
-    )
-    if "position" in frame.table.columns:
-        position = frame.whole_numbers("position")
-        is_outside = (position < 1) | (position > np.diff(words.starts)[sentence])
-        frame.refuse("position", is_outside, "is no word of that sentence; positions are gold's IDs, from 1")
-        key, key_of_word = words.starts[sentence] + position - 1, np.arange(len(words))
-        if "form" in frame.table.columns:
-            frame.refuse("form", frame.text("form") != words.form[key], "is not gold's word at that position")
-        repeated = "position", "comes twice for that sentence"
-    else:
-        key, key_of_word = sentence, words.sentence
-        repeated = "sentence", "comes twice; a table with a row for each word needs the column position"
-    frame.refuse(repeated[0], pd.Index(key).duplicated(), repeated[1])
-    return pd.Index(key).get_indexer(pd.Index(key_of_word))
-
-
-USER_COLUMNS = TokenFamily("columns", _user_columns)
-
-
-MAX_KEYS = 32
-_MAX_METADATA_LEVELS = 12
-_MIN_SENTENCES_EACH = 5
-# These have columns of their own, or repeat the sentence.
-_ELSEWHERE = re.compile(r".*sent_id|document|segment|source|system|newpar.*|text(_.*)?|.*_text|translit")
+    columns: dict[str, WordColumn] = {}
+    tables: dict[str, str] = {}
+    for file in with_role(context.inputs, "columns"):
+        joined = join_to_words(read_table(file), context.words)
+        if not len(joined.table.columns):
+            raise LingblameError(f"{file.name}: has no column of your own beside those that find the words")
+        for label, cells in joined.table.items():
+            name = unicodedata.normalize("NFC", str(label))
+            if name.lower() in tables:
+                raise LingblameError(
+                    f"{file.name}: the column {name} is in {tables[name.lower()]} already; rename one"
+                )
+            column, tables[name.lower()] = word_column(name, cells), file.name
+            notes = (f"{file.name}: {note}" for note in (*joined.notes, *column.notes))
+            columns[name] = replace(column, notes=tuple(notes))
+    return columns
 
 
 def _metadata(context: Context) -> dict[str, WordColumn]:
     words, columns, partitions = context.words, dict[str, WordColumn](), set()
-    for key, values in words.metadata.items():
-        name = re.sub(r"\W+", "_", key).strip("_").lower()
-        codes, levels = pd.factorize(values)
-        is_occasional = 20 * (codes >= 0).sum() < len(codes)
-        if (
-            not name
-            or name in columns
-            or _ELSEWHERE.fullmatch(name)
-            or is_occasional
-            or len(columns) == MAX_KEYS
-        ):
+    for key, cells in words.metadata.items():
+        name = re.sub(r"\W+", "_", unicodedata.normalize("NFC", key)).strip("_").lower()
+        if not name or name in columns or _ELSEWHERE.fullmatch(name) or len(columns) == MAX_KEYS:
             continue
+        places, distinct = _distinct_cells(pd.Series(cells, dtype=object))
+        values = strings(distinct)[places]
+        codes, levels = pd.factorize(values)
+        if 20 * (filled := np.sum(codes >= 0)) < len(codes):
+            continue
+        title, column = name.replace("_", " "), values[words.sentence]
+        columns[name] = WordColumn(column, ColumnUse(title))
+        is_shared = len(levels) <= filled / _MIN_SENTENCES_EACH
+        if len(levels) > _MAX_METADATA_LEVELS and (is_shared or all(map(_NUMBER.fullmatch, levels))):
+            note = (
+                f"{words.name}: {key} is no cause, since it has more than {_MAX_METADATA_LEVELS} values. "
+                f"As one of your own columns, it may have {MAX_LEVELS}, or hold numbers"
+            )
+            columns[name] = replace(columns[name], notes=(note,))
         # Two keys that divide the sentences alike would share one cost between them.
-        is_category = (
-            1 < len(levels) <= min(_MAX_METADATA_LEVELS, (codes >= 0).sum() / _MIN_SENTENCES_EACH)
-            and codes.tobytes() not in partitions
-        )
+        elif 1 < len(levels) <= _MAX_METADATA_LEVELS and is_shared and codes.tobytes() not in partitions:
+            columns[name] = _category(name, title, column)
         partitions.add(codes.tobytes())
-        title = name.replace("_", " ")
-        use = ColumnUse(title, is_category, Cause(name, title) if is_category else None)
-        columns[name] = WordColumn(values[words.sentence], use)
     return columns
 
 
+USER_COLUMNS = TokenFamily("columns", _user_columns, prefix_on_clash="own_")
 METADATA = TokenFamily("metadata", _metadata, prefix_on_clash="sentence_")

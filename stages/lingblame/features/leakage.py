@@ -1,0 +1,109 @@
+"""Find the user's columns that restate the outcome (target leakage), by their values alone.
+
+As a cause, such a column would explain every error and hide the real causes. A cause sets the chance of an
+error, or the expected loss, however strongly. Only the outcome knows what happened in each case.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from lingblame.core.family import Column, ColumnUse, WordColumn
+from lingblame.core.items import Items
+from lingblame.support.arrays import Floats, Ints
+
+_RESTATES, _SUSPECT = 0.95, 0.8
+"""Shares of the variance of the words' loss that a column explains."""
+_RESAMPLES = 20
+_MIN_SENTENCES = 20
+_MAX_VERDICTS = 5
+_WORDS_AT_A_CUT = 10
+_SEED = 0
+
+
+def without_leak(column: WordColumn, items: Items, sentence: Ints) -> WordColumn:
+    """A column that restates the outcome stays in the view `words`, but is no cause and makes no slices."""
+    use = column.use
+    if not (use.is_users and use.cause):
+        return column
+    loss = items.loss[items.labelled]
+    if not len(loss) or not np.ptp(loss):
+        return column
+    level = _levels(column.values[items.labelled], loss)
+    explained = _explained(pd.Series(loss).rank().to_numpy(), level)
+    extra = np.sum([*items.extra.values()], axis=0) if items.extra else np.zeros(sentence.max() + 1)
+    if explained >= _RESTATES or _cuts(loss, level) or _sums_up(loss, level, sentence[items.labelled], extra):
+        note = f"the column {use.title} restates the outcome, so it is left out of the budget and the slices"
+        return WordColumn(column.values, ColumnUse(use.title), (note,))
+    if explained < _SUSPECT:
+        return column
+    note = (
+        f"the column {use.title} alone explains {explained:.0%} of the variance of the outcome. If it was "
+        "worked out from a system's output, it hides the real causes: remove it"
+    )
+    return replace(column, notes=(*column.notes, note))
+
+
+def _levels(values: Column, loss: Floats) -> Ints:
+    """Number the values so that like ones are neighbours: numbers by size, and text by its mean loss."""
+    level = pd.factorize(values, sort=values.dtype.kind in "if", use_na_sentinel=False)[0]
+    if values.dtype.kind in "if":
+        return level
+    return np.argsort(np.argsort(np.bincount(level, loss) / np.bincount(level)))[level]
+
+
+def _shuffled_order(key: Column) -> Ints:
+    """Sorts by the key, with ties in a random order."""
+    order = np.random.default_rng(_SEED).permutation(len(key))
+    return order[np.argsort(key[order], kind="stable")]
+
+
+def _unexplained(outcome: Floats, level: Ints) -> float:
+    """The residual variance, from the differences between neighbours. It fits no curve, so cannot overfit."""
+    return float(np.mean(np.diff(outcome[_shuffled_order(level)]) ** 2) / 2)
+
+
+def _explained(outcome: Floats, level: Ints) -> float:
+    return 1 - _unexplained(outcome, level) / float(outcome.var()) if np.ptp(outcome) else 0.0
+
+
+def _cuts(loss: Floats, level: Ints) -> bool:
+    """Whether the levels are ranges of a continuous loss, as with `bits > 10`.
+
+    The levels of a strong cause may not overlap either, but they meet where few words lie.
+    """
+    order = _shuffled_order(loss)
+    cuts = np.flatnonzero(np.diff(level[order])) + 1
+    sizes = np.diff([0, *cuts.tolist(), len(loss)])
+    if not 0 < len(cuts) == level.max() or sizes.min() < _WORDS_AT_A_CUT:
+        return False
+    spans = loss[order[cuts + _WORDS_AT_A_CUT - 1]] - loss[order[cuts - _WORDS_AT_A_CUT]]
+    return bool(spans.min() < loss.std() / 4)
+
+
+def _sums_up(loss: Floats, level: Ints, sentence: Ints, extra: Floats) -> bool:
+    """Whether a column of sentences is their mean loss, their total, or whether they lose anything.
+
+    Resampling each sentence's words adds their sampling noise. A cause leaves that much unexplained anyway,
+    so its residual variance at most doubles. A summary leaves none, and its residual grows far more.
+    """
+    numbers, first, sentence = np.unique(sentence, return_index=True, return_inverse=True)
+    own, sizes = level[first], np.bincount(sentence)
+    if len(own) < _MIN_SENTENCES or (own[sentence] != level).any():
+        return False
+    random = np.random.default_rng(_SEED)
+
+    def summaries(loss: Floats) -> list[Floats]:
+        total = np.bincount(sentence, loss) + extra[numbers]
+        # A measurement that parts the flawless sentences from the others is a cause, and no verdict.
+        return [total / sizes, total, *([(total > 0) * 1.0] if own.max() < _MAX_VERDICTS else [])]
+
+    def resampled(kind: int) -> Floats:
+        return summaries(loss[first[sentence] + random.integers(sizes[sentence])])[kind]
+
+    return any(
+        _explained(real, own) > 1 / 2
+        and all(3 * _unexplained(real, own) < _unexplained(resampled(kind), own) for _ in range(_RESAMPLES))
+        for kind, real in enumerate(summaries(loss))
+    )
