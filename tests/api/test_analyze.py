@@ -32,7 +32,7 @@ def results(tmp_path_factory):
     folder = tmp_path_factory.mktemp("analyze")
     (folder / "bad.conllu").write_text(GOLD.read_text().replace("\tnsubj\t", "\tdep\t"))
     systems = {"a": SYSTEM, HOSTILE: SYSTEM, "perfect": GOLD, "subjects": folder / "bad.conllu"}
-    return lingblame.analyze(GOLD, systems, folder / "out [1]", language="Turkish")
+    return lingblame.analyze(GOLD, systems, folder / "out [1]", language="Turkish", classifier=True)
 
 
 def test_the_fixed_views_start_with_their_columns(results):

@@ -10,8 +10,8 @@ from scipy.special import expit
 from lingblame.analysis.budget.lines import budget_of
 from lingblame.core.corpus import split_feats, universal_feats
 from lingblame.features.language import mfe
+from lingblame.papers.bollmann2021.classifier import labelled_tokens
 from lingblame.papers.bollmann2021.gains import corrected_gains
-from lingblame.papers.bollmann2021.jobs import labelled_tokens
 from lingblame.papers.bollmann2021.languages import GAINS
 from lingblame.papers.bollmann2021.learn.settings import ClassifierSettings
 from lingblame.papers.bollmann2021.permutation import merge_spellings

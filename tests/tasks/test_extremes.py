@@ -22,7 +22,9 @@ def with_errors(size):
 
 def test_no_errors_almost_none_almost_all_and_all():
     sizes = {"none": 0, "few": 2, "most": WORDS - 2, "all": WORDS}
-    results = analyze(io.StringIO(GOLD), {name: with_errors(size) for name, size in sizes.items()})
+    results = analyze(
+        io.StringIO(GOLD), {name: with_errors(size) for name, size in sizes.items()}, classifier=True
+    )
     las = results.scores.query("metric == 'las'").set_index("system")["value"].to_dict()
     assert las == pytest.approx({name: 100 - 100 * size / WORDS for name, size in sizes.items()})
     assert results.morphology_gain["delta_f1"].isna().all()
@@ -38,7 +40,9 @@ def test_no_errors_almost_none_almost_all_and_all():
 )
 def test_a_few_sentences_of_any_task_give_a_report(task, tmp_path):
     gold, *outputs = map(io.StringIO, first_sentences(task))
-    results = analyze(gold, dict(zip(["system-a"], outputs, strict=False)), tmp_path / "out", task=task)
+    results = analyze(
+        gold, dict(zip(["system-a"], outputs, strict=False)), tmp_path / "out", task=task, classifier=True
+    )
     assert len(results.words)
     assert results.morphology_gain["reason"].notna().all()
     assert results.budget.query("kind == 'estimated'").empty

@@ -4,34 +4,29 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from lingblame.analysis.context import Diagnosis, StudyView
-from lingblame.analysis.diagnose import diagnose
-from lingblame.analysis.evaluated import EvaluatedCorpus
+from lingblame.analysis.context import StudyView
 from lingblame.analysis.gold import read_gold
 from lingblame.analysis.settings import CorpusSettings, DiagnosisSettings, Hypothesis
 from lingblame.analysis.summarise import summarise
 from lingblame.api.naming import corpus_name, name_systems
 from lingblame.api.results import Results
+from lingblame.api.steps import analyse_corpus
 from lingblame.features.language import build_language
 from lingblame.features.language_codes import UNKNOWN, language_code, language_name
 from lingblame.formats.given import File, Given, as_input, file_input, several
 from lingblame.formats.inputs import Input
 from lingblame.formats.lexicons import lexicon_kind
 from lingblame.formats.text import read_bytes
-from lingblame.papers.bollmann2021.classify import PREDICTIONS
-from lingblame.papers.bollmann2021.jobs import Classifiers
 from lingblame.sources.tokenizers import tokenizer_input
 from lingblame.store.build import Builder, new_database
 from lingblame.store.corpus_tables import tabulate
 from lingblame.store.database import DATABASE_FILE, write_log
 from lingblame.store.provenance import provenance_tables
-from lingblame.store.selection import selector
 from lingblame.study.model import Settings
 from lingblame.study.params import validated
 from lingblame.support.errors import LingblameError
 from lingblame.support.memory import release_freed
 from lingblame.support.publishing import publishing
-from lingblame.support.tables import Tables
 from lingblame.systems.taggers import open_tagger
 from lingblame.tasks.registry import DEFAULT_TASK, task_named
 
@@ -56,6 +51,7 @@ def analyze(
     labels: str | None = None,
     lenient: bool = False,
     options: Mapping[str, Any] | None = None,
+    classifier: bool = False,
     thorough: bool = False,
     report: bool = True,
 ) -> Results:
@@ -106,7 +102,16 @@ def analyze(
         known = build_language([*_inputs(reference=reference), *_lexicons(lexicon)], own.seed, own.mfe_sample)
         with open_tagger(tagger, code) as tool:
             corpus, tables = tabulate(name, read_gold(own, inputs, known, tool), inputs, own.min_count, {})
-        _analyse(database, corpus, tables, settings, tests)
+
+        def load(builder: Builder) -> None:
+            builder.add(tables, corpus=name)
+
+        load(database)
+        found = analyse_corpus(
+            corpus, load, settings.diagnosis, settings.seed, tests, classifier=classifier or thorough
+        )
+        database.add(found, corpus=name)
+        database.add(summarise(StudyView(database.query, settings.diagnosis, settings.seed)))
         database.add(
             provenance_tables(
                 {**settings.model_dump(mode="json", exclude_none=True), "corpora": {name: about}}
@@ -127,34 +132,6 @@ def analyze(
                 _write_report(Results(builder.finish()), draft)
         write_log(Path(out, DATABASE_FILE)).unlink(missing_ok=True)
     return Results(out)
-
-
-def _analyse(
-    database: Builder,
-    corpus: EvaluatedCorpus,
-    tables: Tables,
-    settings: Settings,
-    hypotheses: Mapping[str, Hypothesis],
-) -> None:
-    database.add(tables, corpus=corpus.name)
-    select = selector(corpus, lambda builder: builder.add(tables, corpus=corpus.name))
-    database.add(
-        diagnose(Diagnosis(corpus, settings.diagnosis, settings.seed, hypotheses, select)), corpus=corpus.name
-    )
-    classifiers = Classifiers(
-        {corpus.name: list(corpus.outputs)},
-        lambda _: corpus,
-        settings.classifier,
-        settings.seed,
-        threads=True,
-    )
-    trained = dict(dict(classifiers.train())[corpus.name])
-    predictions = trained.pop(PREDICTIONS, [])
-    database.add(trained, corpus=corpus.name)
-    database.add(
-        dict(classifiers.check(lambda _: predictions, settings.diagnosis))[corpus.name], corpus=corpus.name
-    )
-    database.add(summarise(StudyView(database.query, settings.diagnosis, settings.seed)))
 
 
 def _write_report(results: Results, folder: Path) -> None:

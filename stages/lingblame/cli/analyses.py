@@ -65,8 +65,15 @@ def analyze(
     labels: Labels = None,
     lenient: Lenient = False,
     option: Options = None,
+    classifier: Annotated[
+        bool,
+        Option(
+            "--classifier", help="Also ask whether a random forest can predict the errors from morphology."
+        ),
+    ] = False,
     thorough: Annotated[
-        bool, Option("--thorough", help="Add p-values for the corrected gains, and held-out importance.")
+        bool,
+        Option("--thorough", help="Run the classifier, with p-values for its gains and held-out importance."),
     ] = False,
     no_report: Annotated[bool, Option("--no-report", help="Write only the database.")] = False,
 ) -> None:
@@ -98,6 +105,7 @@ def analyze(
         source=source,
         with_gold_tags=_by_name(map(_split_before_path, with_gold_tags or ()), "outputs with gold tags"),
         options=_options(option, labels, lenient),
+        classifier=classifier,
         thorough=thorough,
         report=not no_report,
     )
