@@ -2,7 +2,7 @@
 
 from lingblame.features.language_codes import language_code
 from lingblame.sources import ud_pins, udpipe_models
-from lingblame.sources.moved import LINDAT
+from lingblame.sources.udpipe_models import LINDAT
 from lingblame.study.named_sources import UD_PINS
 from lingblame.study.presets.preset import Entry, Preset
 
@@ -69,7 +69,6 @@ def preset() -> Preset:
         },
     }
     document = {
-        "format": 1,
         "seed": 1,
         "labels": {"mark_missed_mwes": True},
         "classifier": {"engine": "numba", "trees": 100, "folds": 5},
@@ -128,9 +127,12 @@ def _sources() -> Entry:
             "mirror": "lexicons/udlexicons/UDLex_{name}.conllul",
             "member": "UDLexicons.0.2/UDLex_{name}.conllul",
         },
-        "unimorph": {
-            "url": "https://raw.githubusercontent.com/unimorph/{name}/master/{name}",
-            "mirror": "lexicons/unimorph/{name}",
+        **{
+            source: {
+                "url": f"https://raw.githubusercontent.com/unimorph/{{name}}/{branch}/{{name}}",
+                "mirror": "lexicons/unimorph/{name}",
+            }
+            for source, branch in {"unimorph": "master", "unimorph_main": "main"}.items()
         },
         "udpipe": {"url": udpipe_models.ADDRESS},
     }
@@ -185,7 +187,7 @@ def _language(code: str, treebanks: list[str]) -> Entry:
     if code in _UDLEXICONS:
         entry["udlexicons"] = [f"udlexicons:{_UDLEXICONS[code]}"]
     if code in _UNIMORPH:
-        entry["unimorph"] = [f"unimorph:{language_code(code)}"]
+        entry["unimorph"] = [f"{'unimorph_main' if code == 'ug' else 'unimorph'}:{language_code(code)}"]
     return entry
 
 

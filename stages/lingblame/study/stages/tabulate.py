@@ -15,7 +15,7 @@ from lingblame.papers.rehbein2017.parsers.runs import Run
 from lingblame.papers.rehbein2017.runs import ParserRuns
 from lingblame.store.corpus_tables import tabulate
 from lingblame.store.language import TAGGER_FOLDER, read_language
-from lingblame.store.parquet import write_tables
+from lingblame.store.parquet import read_table, write_tables
 from lingblame.study.workspace import Plans, Workspace, part_file, read_inputs, read_plan
 from lingblame.support.files import atomic_folder
 from lingblame.support.workers import fan_out
@@ -71,11 +71,17 @@ def plans(study: "Study") -> Plans[TabulatePlan]:
     }
 
 
-def run(workspace: Workspace, group: str) -> None:
+def run(workspace: Workspace, group: str) -> list[str]:
+    """Return a note on each output that is left out."""
     plan = read_plan(workspace, TabulatePlan, "tabulate", group)
     with atomic_folder(workspace.tables("tabulate", group)) as folder:
         jobs = [(workspace, group, name, corpus, folder / name) for name, corpus in plan.corpora.items()]
         list(fan_out(_tabulate, jobs, len(jobs), "Labelling"))
+        return [
+            f"{name}: the system {row['system']} is left out: {row['reason']}"
+            for name in plan.corpora
+            for row in read_table(folder / name, "failures").to_dict("records")
+        ]
 
 
 def _tabulate(workspace: Workspace, group: str, name: str, plan: TabulateCorpus, folder: Path) -> None:

@@ -16,7 +16,6 @@ def preset() -> Preset:
         "Rehbein et al. (2017): 15 treebanks of UD 1.3, five encodings, three parsers.\n"
         "head-selection needs lingblame's `neural` extra. Each treebank keeps its own licence.",
         {
-            "format": 1,
             "seed": 1,
             "parsers": {"transition": {}, "graph": {}, "head-selection": {}},
             "corpora": {name: treebank_entry("r1.3", name, ["cop", "prep", "coord", _ALL]) for name in _UD1},

@@ -41,7 +41,6 @@ def preset() -> Preset:
         "Beja is published as one file, so every tenth sentence is held out.\n"
         "With a converter from SUD to UD, add `back: COMMAND {input} {output}` beside `files`.",
         {
-            "format": 1,
             "seed": 1,
             "parsers": {"transition": {"seeds": 3}, "graph": {"seeds": 3}},
             "corpora": {"fr_parisstories": french, "bej_autogramm": beja},

@@ -35,8 +35,8 @@ def plans(study: "Study") -> Plans[ConvertPlan]:
             study.seed,
             {
                 name: Conversions(
-                    each.scheme,
-                    each.punctuation,
+                    each.parsing.scheme,
+                    each.parsing.punctuation,
                     each.split_by,
                     each.max_train_sentences,
                     each.all_encodings,
