@@ -137,7 +137,9 @@ def test_the_stability_engine_selects_the_planted_features(tmp_path, monkeypatch
 def test_three_sentences_without_morphology_and_a_system_that_aligns_nowhere(tmp_path):
     (tmp_path / "gold").write_text(conllu_text(*["_/_/0/root NaN/_/1/dep"] * 3).replace("\tnan\t", "\t_\t"))
     (tmp_path / "joined").write_text(conllu_text(*["_NaN/_/0/root"] * 3))
-    results = lingblame.analyze(tmp_path / "gold", [tmp_path / "gold", tmp_path / "joined"], tmp_path / "out")
+    results = lingblame.analyze(
+        tmp_path / "gold", [tmp_path / "gold", tmp_path / "joined"], tmp_path / "out", classifier=True
+    )
     rates = results.sql("SELECT tokens, unaligned FROM error_rates ORDER BY system")
     assert rates.values.tolist() == [[6, 0], [0, 6]]
     assert results.token_errors.form.value_counts().to_dict() == {"_": 3, "NaN": 3}

@@ -47,11 +47,13 @@ def analysed(task):
     luck = Dice(task)
     weaknesses = {"planted": lambda word: word.has(Case="Gen"), "random": lambda _: luck.chance(0.1)}
     if task == "table":
-        return analyze(io.StringIO(files.table_file(SENTENCES, Dice("errors"), weaknesses)), task=task)
+        return analyze(
+            io.StringIO(files.table_file(SENTENCES, Dice("errors"), weaknesses)), task=task, classifier=True
+        )
     write = WRITERS[task]
     systems = {name: io.StringIO(write(Dice(name), each)) for name, each in weaknesses.items()}
     tagged = io.StringIO(TAGGED) if task in ("ner", "sem") else None
-    return analyze(io.StringIO(write(luck, None)), systems, task=task, tagged=tagged)
+    return analyze(io.StringIO(write(luck, None)), systems, task=task, tagged=tagged, classifier=True)
 
 
 @pytest.fixture(scope="module", params=[*WRITERS, "table"])
