@@ -23,7 +23,7 @@ VIEWS = {
     "feature_counts": "feature category tokens",
     "morphology_gain": "f1_full f1_control delta_f1",
     "importance": "category importance",
-    "token_errors": "sentence position form lemma upos feats is_error",
+    "words": "sentence position form lemma upos feats is_error",
 }
 
 
@@ -43,9 +43,7 @@ def test_the_fixed_views_start_with_their_columns(results):
 
 
 def test_labels_fall_on_the_right_words(results):
-    tokens = results.sql(
-        "SELECT is_error, relation, predicted_relation FROM token_errors WHERE system = 'subjects'"
-    )
+    tokens = results.sql("SELECT is_error, relation, predicted_relation FROM words WHERE system = 'subjects'")
     assert (tokens.is_error == (tokens.relation == "nsubj")).all()
     assert set(tokens.predicted_relation[tokens.is_error]) == {"dep"}
 
@@ -55,7 +53,7 @@ def test_feature_counts_agree_with_the_token_tables(results):
         """
         SELECT system, feature, tokens, errors FROM feature_counts
         EXCEPT SELECT system, feature, count(*), count(*) FILTER (is_error)
-        FROM labels JOIN token_features USING (corpus, sentence, position) GROUP BY ALL
+        FROM (SELECT *, unnest(features) AS feature FROM words WHERE is_error IS NOT NULL) GROUP BY ALL
         """
     ).empty
     assert results.feature_counts.tokens.min() >= 10
@@ -142,7 +140,7 @@ def test_three_sentences_without_morphology_and_a_system_that_aligns_nowhere(tmp
     )
     rates = results.sql("SELECT tokens, unaligned FROM error_rates ORDER BY system")
     assert rates.values.tolist() == [[6, 0], [0, 6]]
-    assert results.token_errors.form.value_counts().to_dict() == {"_": 3, "NaN": 3}
+    assert results.words.dropna(subset="loss").form.value_counts().to_dict() == {"_": 3, "NaN": 3}
     assert results.morphology_gain.reason.notna().all()
     notes = " ".join(results.notes.note)
     assert all(text in notes for text in ("no FEATS", "no lemmas", "no UPOS", "no reference treebank"))
@@ -183,7 +181,7 @@ def test_the_best_system_is_one_and_the_same_everywhere():
     results = lingblame.analyze(io.StringIO(gold), systems, task="vmwe")
     first = results.sql("SELECT metric, system FROM ranking WHERE place = 1").set_index("metric").system
     assert (first["mwe_f1"], first["token_accuracy"]) == ("eager", "silent")
-    assert results.best_systems.system.item() == "eager"
+    assert results.sql("FROM ranking WHERE metric = 'las' ORDER BY place, system").system[0] == "eager"
     assert set(results.differing_slices.other) == {"eager"}
     assert set(results.words.predicted_label) > {"*"}
 

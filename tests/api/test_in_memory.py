@@ -72,7 +72,7 @@ def test_open_files_and_sentences_are_read_as_their_files_are():
 def test_the_results_in_memory_cannot_be_changed_by_a_query():
     results = lingblame.analyze(conllu.parse(GOLD.read_text()), io.StringIO(SYSTEM.read_text()))
     with pytest.raises(LingblameError, match="read-only"):
-        results.sql("DELETE FROM outcomes")
+        results.sql("DELETE FROM scores")
     assert results.error_rates[["corpus", "system", "errors"]].values.tolist() == [["gold", "system", 86]]
 
 

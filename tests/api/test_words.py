@@ -47,7 +47,6 @@ def test_gold_and_prediction_are_spelt_alike(results):
     assert words.relation.tolist() == ["nmod:poss", "root", "nmod:poss", "root"]
     assert words.predicted_relation.tolist() == ["nmod:poss", "root", "nsubj:cop", "root"]
     assert words.predicted_upos.tolist() == ["NOUN", "NOUN", "PRON", "NOUN"]
-    assert results.sql("FROM token_errors ORDER BY sentence, position").predicted_relation[0] == "nmod"
 
 
 def test_training_data_metadata_and_own_columns_are_there(results):

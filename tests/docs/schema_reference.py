@@ -1,68 +1,64 @@
 """Write docs/schema.md from the comments of a new database: python tests/docs/schema_reference.py"""
 
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from lingblame.store.build import Builder
-from lingblame.store.schema import VERSION
+import duckdb
+
+from lingblame.store.schema import VERSION, add_comments, create_schema, definitions
 
 PAGE = Path(__file__).parents[2] / "docs/schema.md"
-FIRST = (
-    *("words", "findings", "budget", "budget_gaps", "losses", "hypotheses", "slices", "intervals"),
-    *("comparisons", "ranking"),
-)
 INTRODUCTION = f"""\
 # Database schema
 
-The views and tables of `results.duckdb`, format {VERSION}. Ten views answer most questions, and
-[SQL and notebooks](sql.md) has recipes for them. The rest is for reference.
-The database holds these comments too, in `duckdb_columns()`.
+These are the tables and views of `results.duckdb`, format {VERSION}.
+[SQL and notebooks](sql.md) says where to start. The database holds these descriptions too, in
+`duckdb_columns()`. The schema `internal` serves lingblame alone, and may change.
+
+Most tables also have these columns, which are not repeated below:
+
+| Column | Meaning |
+|---|---|
+| `task`, `corpus`, `language` | As in [corpora](#corpora) |
+| `parser`, `encoding`, `seed` | As in [systems](#systems) |
 """
+SECTIONS = {
+    None: "Every analysis",
+    "lingblame.papers.bollmann2021": "Which features predict errors",
+    "lingblame.papers.rehbein2017": "Annotation schemes",
+}
 COLUMNS = (
     "SELECT column_name, data_type, comment FROM duckdb_columns() WHERE table_name = ? ORDER BY column_index"
-)
-KEY = (
-    "SELECT constraint_column_names FROM duckdb_constraints() "
-    "WHERE table_name = ? AND constraint_type = 'PRIMARY KEY'"
 )
 
 
 def reference():
-    with TemporaryDirectory() as folder, Builder(Path(folder, "empty.duckdb")).finish() as connection:
-        views = dict(
-            connection.sql(
-                "SELECT view_name, comment FROM duckdb_views() WHERE NOT internal ORDER BY ALL"
-            ).fetchall()
-        )
-        tables = dict(
-            connection.sql("SELECT table_name, comment FROM duckdb_tables() ORDER BY ALL").fetchall()
-        )
-        sections = {
-            "Start here": {name: views.pop(name) for name in FIRST},
-            "Other views": views,
-            "Tables": tables,
-        }
-        parts = [INTRODUCTION]
-        for title, rows in sections.items():
-            parts.append(f"**{title}:** " + ", ".join(f"[{name}](#{name})" for name in rows) + "\n")
-        for title, rows in sections.items():
-            parts += [f"## {title}\n", *(describe(connection, *row) for row in rows.items())]
+    connection = duckdb.connect()
+    create_schema(connection)
+    add_comments(connection)
+    visible = {name: each for name, each in sorted(definitions().items()) if name == each.path}
+    parts = [INTRODUCTION]
+    for paper, title in SECTIONS.items():
+        own = [name for name, each in visible.items() if each.paper == paper]
+        parts += [f"## {title}\n", ", ".join(f"[{name}](#{name})" for name in own) + "\n"]
+        parts += [describe(connection, visible[name]) for name in own]
     return "\n".join(parts)
 
 
-def describe(connection, name, comment):
-    keys = [f" Key: `{', '.join(key)}`." for (key,) in connection.execute(KEY, [name]).fetchall()]
-    lines = [
-        f"### {name}",
-        "",
-        escaped(comment) + "".join(keys),
-        "",
-        "| Column | Type | Meaning |",
-        "|---|---|---|",
+def describe(connection, table):
+    header = " ".join(line[3:] for line in table.header.splitlines() if not line.startswith("-- Sorted"))
+    lines = [f"### {table.path}", "", escaped(header)]
+    common = {"task", "corpus", "language", "parser", "encoding", "seed"} & {
+        "corpus",
+        *table.taken_from("corpora"),
+        *table.taken_from("systems"),
+    }
+    rows = [
+        f"| `{column}` | {kind} | {escaped(meaning)} |"
+        for column, kind, meaning in connection.execute(COLUMNS, [table.path]).fetchall()
+        if meaning and (column not in common or table.path == "corpora")
     ]
-    for column, kind, meaning in connection.execute(COLUMNS, [name]).fetchall():
-        lines.append(f"| `{column}` | {kind} | {escaped(meaning)} |")
-    return "\n".join(lines) + "\n"
+    table_lines = ["", "| Column | Type | Meaning |", "|---|---|---|", *rows]
+    return "\n".join(lines + table_lines * (table.path != "errors")) + "\n"
 
 
 def escaped(text):

@@ -64,6 +64,12 @@ def test_a_recipe_gives_rows(study, title):
     assert rows.notna().any().all()
 
 
+def test_the_recipes_of_the_last_release_still_give_rows(study):
+    recipes = (ROOT / "tests/fixtures/format-1-full/recipes.sql").read_text().split(";\n")[:-1]
+    assert len(recipes) == 13
+    assert [recipe for recipe in recipes if study.sql(recipe).empty] == []
+
+
 def test_the_recipe_for_a_feature_agrees_with_the_counts(study):
     ours = study.sql(RECIPES["The error rate of each value of a feature"])
     theirs = study.sql("FROM feature_counts WHERE category = 'U:Case'")

@@ -97,8 +97,9 @@ class Results(Database):
 
     def _diagnosis(self, name: str) -> Diagnosis:
         """With the settings of the analysis, so that a question is answered as it would have been then."""
-        corpus = read_corpus(partial(self.read_columns, name))
-        stored = self.sql("FROM parameters").set_index("key")["value"]
+        with self.connect():
+            corpus = read_corpus(partial(self.read_columns, name))
+            stored = self.sql("FROM parameters").set_index("key")["value"]
         settings = DiagnosisSettings(resamples=int(stored["diagnosis.resamples"]))
         return Diagnosis(corpus, settings, int(stored["seed"]), select=selector(corpus, copying(self, name)))
 

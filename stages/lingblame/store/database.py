@@ -1,8 +1,9 @@
 """Read a results database."""
 
 import re
+import threading
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -43,18 +44,30 @@ class Database:
         self.path = None if isinstance(path, duckdb.DuckDBPyConnection) else Path(path).absolute()
         if self.path and self.path.is_dir():
             self.path /= DATABASE_FILE
+        self._connections: dict[int, duckdb.DuckDBPyConnection] = {}
         self._migrated: dict[tuple[int, int], TemporaryDirectory[str]] = {}
         with self.connect():
             pass
 
     @contextmanager
     def connect(self) -> Iterator[duckdb.DuckDBPyConnection]:
-        """A connection for reading. DuckDB's faults become the product's."""
-        with self._open(self.path) if self.path else _reader(self._memory) as connection:
+        """A connection for reading. DuckDB's faults become the product's.
+
+        All queries inside the block share it, so they open the file once, and see one version of it.
+        """
+        if shared := self._connections.get(threading.get_ident()):
+            yield shared
+            return
+        with self._new_connection() as connection:
+            self._connections[threading.get_ident()] = connection
             try:
                 yield connection
             except duckdb.Error as fault:
-                raise LingblameError(self._explained(fault)) from None
+                # The fault may have ended this connection's transaction.
+                with self._new_connection() as fresh:
+                    raise LingblameError(explained(fault, fresh)) from None
+            finally:
+                del self._connections[threading.get_ident()]
 
     def sql(self, query: str, parameters: Parameters = None) -> pd.DataFrame:
         """Run a query. Pass values as parameters: `sql("FROM scores WHERE system = ?", [name])`."""
@@ -75,30 +88,25 @@ class Database:
             return visible_names(connection)
 
     def __getitem__(self, name: str) -> pd.DataFrame:
-        if name not in self.names:
-            return self._stored(name, _NoSuchKeyError)
-        return self.sql(f"FROM {quote_name(name)}")
+        return self._table(name, _NoSuchKeyError)
 
     def __getattr__(self, name: str) -> pd.DataFrame:
         if name.startswith("_") or name == "path":
             raise AttributeError(name)
-        return self[name] if name in self.names else self._stored(name, _NoSuchAttributeError)
+        return self._table(name, _NoSuchAttributeError)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({repr(str(self.path)) if self.path else 'in memory'})"
 
-    def _stored(self, name: str, fault: type[LingblameError]) -> pd.DataFrame:
-        """A table or view that only the stored file of an earlier format has."""
+    def _table(self, name: str, fault: type[LingblameError]) -> pd.DataFrame:
         with self.connect() as connection:
-            found = "FROM information_schema.tables WHERE table_catalog = ? AND table_name = ?"
-            if not connection.execute(found, [STORED, name]).fetchall():
+            stored = "FROM information_schema.tables WHERE table_catalog = ? AND table_name = ?"
+            if name not in self.names and self.sql(stored, [STORED, name]).empty:
                 raise fault(missing_table(name, connection))
-            return connection.execute(f"FROM {STORED}.{quote_name(name)}").df()
+            return self.sql(f"FROM {quote_name(name)}")
 
-    def _explained(self, fault: duckdb.Error) -> str:
-        """On a connection of its own, since the fault may have ended a transaction."""
-        with self._open(self.path) if self.path else _reader(self._memory) as connection:
-            return explained(fault, connection)
+    def _new_connection(self) -> AbstractContextManager[duckdb.DuckDBPyConnection]:
+        return self._open(self.path) if self.path else _reader(self._memory)
 
     @contextmanager
     def _open(self, path: Path) -> Iterator[duckdb.DuckDBPyConnection]:

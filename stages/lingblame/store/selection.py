@@ -2,7 +2,7 @@
 
 import json
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -83,16 +83,17 @@ def _interrupt_late(connection: duckdb.DuckDBPyConnection, finished: threading.E
             connection.interrupt()
 
 
-def copying(
-    database: Database, corpus: str, tables: Sequence[str] = BEHIND_WORDS
-) -> Callable[[Builder], None]:
+def copying(database: Database, corpus: str) -> Callable[[Builder], None]:
     """Fills a new database with one corpus's rows of a finished one."""
-    return lambda builder: builder.add(
-        {
-            table: database.sql(f"FROM {table_named(table).path} WHERE corpus = ?", [corpus])
-            for table in tables
-        }
-    )
+
+    def fill(builder: Builder) -> None:
+        with database.connect():
+            for table in BEHIND_WORDS:
+                builder.add(
+                    {table: database.sql(f"FROM {table_named(table).path} WHERE corpus = ?", [corpus])}
+                )
+
+    return fill
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,5 @@
--- A row for each output and gold word: the place to start. Further columns hold the common categories of FEATS, such as "case"
--- and verb_form, the features of the token, the sentence's metadata and your own; DESCRIBE words lists them.
+-- A row for each output and gold word: the place to start. Further columns hold the common categories of FEATS ("case", number,
+-- gender, person, tense, mood, verb_form and others), the features of the token, the sentence's metadata and your own; DESCRIBE words lists them.
 CREATE VIEW words AS
 SELECT corpora.task, outcomes.corpus, corpora.language, outcomes.system, outcomes.sentence, outcomes.position,
     tokens.form, tokens.lemma, tokens.upos, tokens.feats,
