@@ -47,6 +47,11 @@ def word_frame(text):
         ("CANARY GUID 1\n" + REFERENCE, OUTPUT, {}),
         (KALDI, "u3 sing\n\nu1 the cat sat\nu2 dogs park at night", {}),
         (KALDI, OUTPUT, {}),
+        (KALDI, "clip,text\nU3,sing\nu1,the cat sat\nu2,dogs park at night", {}),
+        (TSV.replace("id", "sentence").replace("reference", "text"), OUTPUT, {}),
+        (pd.DataFrame({"reference": [[line] for line in REFERENCE.splitlines()]}), OUTPUT, {}),
+        (REFERENCE, pd.DataFrame({"text": ["the\ncat sat", "dogs park at night", "sing"]}), {}),
+        (TRN, "sing (S2-A)\nthe cat sat (S1-A)\ndogs park at night (S1-B)", {}),
         (
             "a the cat sat\nb dogs bark at night\nc birds sing",
             "c sing\na the cat sat\nb dogs park at night",
@@ -101,7 +106,8 @@ def test_packed_files_with_a_byte_order_mark(tmp_path):
         ("a\nb", pd.DataFrame({"text": [None, "b"]}), [1, 0]),
         ("2020 was long", "2021 was long", [1]),
         ("5 3 1\n5 2\n5 5\n3 1", "3 1\n5 2\n5 5\n3 1", [1, 0, 0, 0]),
-        ('text, "quoted"\n# NaN _', 'text, "quoted"\n# nan _', [0, 1]),
+        ('text, "quoted"\n# NaN _', 'text, "quoted"\n# None _', [0, 1]),
+        ("a\rb\u2028c\nd\x0ce", "a b c\nd e", [0, 0]),
     ],
 )
 def test_empty_and_odd_texts_keep_their_places(reference, output, edits):
@@ -114,12 +120,12 @@ def test_empty_and_odd_texts_keep_their_places(reference, output, edits):
         (
             REFERENCE,
             "the cat sat\nbirds sing",
-            "hyp: has 2 segments, but ref has 3; .* skip is ref, line 2. With --lenient",
+            "hyp: has 2 utterances, but ref has 3; .* skip is ref, line 2. With --lenient",
         ),
         (
             REFERENCE,
             "Here it is:\n" + OUTPUT,
-            "hyp: has 4 segments, .* surplus is hyp, line 1. With --lenient",
+            "hyp: has 4 utterances, .* surplus is hyp, line 1. With --lenient",
         ),
         (REFERENCE, f"```\n{OUTPUT}```", "--lenient"),
         (
@@ -131,8 +137,18 @@ def test_empty_and_odd_texts_keep_their_places(reference, output, edits):
         (KALDI + "u2 again", KALDI, "ref, line 4: the id u2 is also that of line 2"),
         (REFERENCE, "", "hyp: is empty"),
         ("", "a", "ref: holds no word"),
-        (REFERENCE, "a\nb\rc\n", "hyp, line 2: a line ends with CR alone"),
-        (TSV.replace("reference", "said"), TSV, "ref: most lines have a tab.* reference_column"),
+        (REFERENCE, "a\rb\rc\n", "hyp, line 1: lines end with CR alone"),
+        (REFERENCE, OUTPUT.encode("utf-16-le").decode(), "hyp, line 1: holds a NUL"),
+        (KALDI, "\n".join(reversed(REFERENCE.splitlines())), "in another order"),
+        (pd.DataFrame({"text": [["a", "b"]]}), "a", "is no text"),
+        (pd.DataFrame({"labels": [["a"]]}), "a", "is a list of lists"),
+        ("sentence,translation\na,b", "b", "sentence and translation could each .* reference_column"),
+        (
+            TSV,
+            TSV.replace("hyp", "text").replace("park", "bark").replace("\tsing", "\tbirds sing"),
+            "only repeats gold",
+        ),
+        (TSV.replace("reference", "said"), TSV, "ref: name the column .* reference_column; it has id, said"),
         (("a.csv", "x,y\n1,2"), "a", "a.csv: name the column .* reference_column; it has x, y"),
         (("a.tsv", "text\tn\na\t1"), ("a.tsv", "text\tn\na\t1"), "output_column"),
         (conllu("a/a/X"), "a", "ref: is CoNLL-U.* --tagged"),
@@ -163,13 +179,16 @@ def test_a_segment_broken_in_two_is_joined_when_lenient():
     assert scores("asr", REFERENCE, REFERENCE.replace(" night", "\nnight"), lenient=True)["wer"] == 0
 
 
-def test_files_of_equal_length_that_are_out_of_step_get_a_warning():
-    lines = [f"a{number} b{number} c{number}" for number in range(20)]
-    shifted = [*lines[:10], *lines[11:], "the end"]
-    assert "hyp, line 11: from about here" in notes(
-        judge("translation", "\n".join(lines), "\n".join(shifted))[1]
-    )
-    assert "out of step" not in notes(judge("translation", "\n".join(lines), "\n".join(lines))[1])
+def test_files_of_equal_length_that_are_out_of_step_are_refused():
+    lines = [f"a{number} b{number} c{number}" for number in range(100)]
+    reference, shifted = "\n".join(lines), "\n".join([*lines[:10], *lines[11:], "the end"])
+    with pytest.raises(LingblameError, match="hyp, line 11: is far more like ref, line 12 than like line 11"):
+        judge("translation", reference, shifted)
+    swapped = "\n".join([lines[1], lines[0], *lines[2:]])
+    for output, options in ((shifted, {"lenient": True}), (swapped, {})):
+        result = judge("translation", reference, output, **options)[1]
+        assert any("out of step" in note.text and note.undermines for note in result.notes)
+    assert "out of step" not in notes(judge("translation", reference, reference)[1])
 
 
 def test_one_table_holds_several_systems_and_metadata():
@@ -195,10 +214,24 @@ def test_a_frame_of_words_keeps_its_annotation():
 def test_the_source_follows_the_lines():
     gold, _ = judge("translation", "CANARY GUID 1\nein Haus\n\nzwei", "a\nb\nc")
     source = given("CANARY GUID 1\na house\nnothing\ntwo\n\n", "source", "source")
-    assert with_source(gold, source).metadata["source"].tolist() == ["a house", None, "two"]
-    for text in ("a house\nnothing\ntwo", "a\nb\nc\nd\ne"):
-        with pytest.raises(LingblameError, match=r"source: has \d lines, but ref has text up to line 4"):
+    assert with_source(gold, source).metadata["source"].tolist() == ["a house", "nothing", "two"]
+    for text in ("a house\nnothing", "a\nb\nc\nd\ne"):
+        with pytest.raises(LingblameError, match=r"source: has \d segments, but ref has 3"):
             with_source(gold, given(text, "source", "source"))
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "A\nB\nC",
+        "3 C\n1 A\n2 B",
+        pd.DataFrame({"text": ["A", "B", "C"]}),
+        "id\ttext\tsource\n2\tx\tB\n1\tx\tA\n3\tx\tC",
+    ],
+)
+def test_the_source_of_a_table_goes_by_id_or_position(source):
+    gold, _ = judge("translation", TSV, TSV)
+    assert with_source(gold, given(source, "source", "source")).metadata["source"].tolist() == ["A", "B", "C"]
 
 
 @pytest.mark.parametrize("task", ["asr", "translation"])

@@ -1,4 +1,5 @@
 import csv
+import io
 import lzma
 import random
 import unicodedata
@@ -8,6 +9,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from lingblame import analyze
+from lingblame.support.errors import LingblameError
 from lingblame.tasks.asr import TASK
 from support.evaluated import tabulated
 from support.mirror import mirror_path
@@ -43,7 +46,7 @@ MANY = [chr(0xAC00 + number) * (1 + number % 2) for number in range(900)]
 def test_each_sentence_has_jiwers_edits(seed, sentences, longest, vocabulary):
     """The longest sentences have more distinct words and characters than edlib has symbols."""
     references, outputs = random_texts(seed, sentences, longest, vocabulary)
-    result = explained("\n".join(references), "\n".join(outputs)).evaluation
+    result = explained("\n".join(references), "\n".join(outputs), options={"normalize": False}).evaluation
     for metric, process in {"wer": jiwer.process_words, "cer": jiwer.process_characters}.items():
         each = [process(*pair) for pair in zip(references, outputs, strict=True)]
         assert result.counts[metric][:, 0].tolist() == [
@@ -71,7 +74,7 @@ def test_published_error_rates(language):
     runs = [(path, row) for path, row in published() if row.set.endswith(language)]
     assert runs
     for path, row in runs:
-        gold, result = judge("asr", path, path, output_column="inferred")
+        gold, result = judge("asr", path, path, normalize=False)
         assert (gold.sentence_count, len(gold)) == (row.utterances, row.ref_words)
         assert round(TASK.summary(result)["wer"], 2) == row.corpus_wer
         with lzma.open(path, "rt", encoding="utf-8", newline="") as file:
@@ -85,10 +88,11 @@ def test_published_error_rates(language):
 
 def test_what_case_and_punctuation_cost_mms_in_finnish():
     path = mirror_path("asr/commonvoice_fi/mms_mms-1b-all.tsv.xz")
-    (warning,) = [note.text for note in judge("asr", path, path)[1].notes if note.undermines]
+    (warning,) = [note.text for note in judge("asr", path, path, normalize=False)[1].notes if note.undermines]
     assert "31.75 points of the WER of 46.84" in warning
     assert "it is 15.09" in warning
-    assert round(scores("asr", path, path, normalize=True)["wer"], 2) == 15.09
+    found = scores("asr", path, path)
+    assert (round(found["wer"], 2), round(found["wer_verbatim"], 2)) == (15.09, 46.84)
 
 
 @pytest.mark.parametrize(
@@ -100,6 +104,14 @@ def test_what_case_and_punctuation_cost_mms_in_finnish():
         ("IŞIK İzmir'de kaldı", "ışık izmir de kaldı", True, 0),
         ("I sit", "i sit", True, 0),
         ("किताब है।", "किताबें है", True, 50),
+        ("IŞIK İZMİR", "ışık izmir", True, 0),
+        ("كَتَبَ الوَلَدُ سؤال", "كتب الولـد سوال", True, 100 / 3),
+        ("שָׁלוֹם עוֹלָם", "שלום עולם", True, 0),
+        ("за́мок мой", "замок мои", True, 50),
+        ("ไม้ ดี", "ไมดี", True, 20),
+        ("می\u200cروم zero\u00adwidth", "می روم zerowidth", True, 0),
+        ("don´t м’ясо", "don't мʼясо", True, 0),
+        ("please send it to 张伟 right now", "please send it to 张 伟 right now", True, 0),
         ("a [noise] b (laughs)", "a b", "whisper", 0),
         ("a [noise] b (laughs)", "a b", "basic", 50),
     ],
@@ -108,19 +120,63 @@ def test_normalising(reference, output, method, wer):
     assert scores("asr", reference, output, normalize=method)["wer"] == pytest.approx(wer)
 
 
+def test_the_verbatim_scores_are_jiwers_whatever_is_normalised():
+    references, outputs = random_texts(5, 200, 9, [*FEW, "a\u00a0b", "a \u00a0b", " ", "中文"])
+    found = scores("asr", *(pd.DataFrame({"text": side}) for side in (references, outputs)), fillers="a")
+    assert found["wer_verbatim"] == pytest.approx(100 * jiwer.wer(references, outputs))
+    assert found["cer_verbatim"] == pytest.approx(100 * jiwer.cer(references, outputs))
+
+
+@pytest.mark.parametrize(
+    ("options", "wer"),
+    [
+        ({}, 500 / 6),
+        ({"fillers": "uh, [noise]"}, 60),
+        ({"fillers": ["UH", "[noise]"], "replace": {"Mr.": "mister", "5%": "five percent"}}, 0),
+        ({"fillers": "uh,[noise]", "replace": ["mr=mister", "five percent=5", "5=6", "%="]}, 20),
+    ],
+)
+def test_replacements_and_fillers(options, wer):
+    found = scores("asr", "Uh, Mr. Huh takes 5% too", "mister huh takes five percent too [noise]", **options)
+    assert found["wer"] == pytest.approx(wer)
+
+
+def test_a_replacement_needs_both_its_sides():
+    with pytest.raises(LingblameError, match="OLD=NEW"):
+        scores("asr", "a", "a", replace="okay")
+
+
+def test_whispers_english_normaliser():
+    pytest.importorskip("whisper_normalizer", reason="needs the extra whisper")
+    texts = "Um, Mr. Lee won't pay twenty one dollars for colour", "mister lee will not pay $21 for color"
+    assert scores("asr", *texts, normalize="whisper_english")["wer"] == 0
+
+
+def test_a_looping_utterance_is_the_first_finding():
+    references, outputs = random_texts(6, 150, 12, MANY[:300])
+    outputs[40] += " thank you" * 150
+    texts = (io.StringIO("\n".join(side)) for side in (references, outputs))
+    results = analyze(next(texts), {"mine": next(texts)}, task="asr")
+    first = results.sql("SELECT text FROM findings WHERE system = 'mine' AND rank = 1").text[0]
+    rest = 100 * jiwer.wer(references[:40] + references[41:], outputs[:40] + outputs[41:])
+    assert "utterance 41 runs on" in first
+    assert f"and {rest:.2f} without it" in first
+
+
 def test_the_note_on_case_gives_the_normalised_score():
     reference, output = ("\n".join(side) for side in random_texts(4, 100, 9, [*FEW, "a-b", "A,"]))
     output = output.lower().replace(".", "")
     plain = scores("asr", reference, output, normalize=True)["wer"]
-    assert f"normalize=true, it is {plain:.2f}" in notes(judge("asr", reference, output)[1])
-    assert notes(judge("asr", "A b.", "A c.")[1]) == ""
+    assert f"normalize=true, it is {plain:.2f}" in notes(judge("asr", reference, output, normalize=False)[1])
+    assert notes(judge("asr", "A b.", "A c.", normalize=False)[1]) == ""
 
 
 def test_scripts_without_spaces_are_judged_by_character():
     gold, result = judge("asr", "我用 iPhone 打电话", "我用iPhone大 电话")
-    assert gold.form.tolist() == ["我", "用", "iPhone", "打", "电", "话"]
+    assert gold.form.tolist() == ["我", "用", "iphone", "打", "电", "话"]
     assert gold.form[result.items.wrong].tolist() == ["打"]
-    assert "characters are judged in place of words" in notes(result)
+    assert "without spaces are judged in place of words" in notes(result)
+    assert scores("asr", "我用 iPhone 打电话", "我 用iPhone打 电 话")["cer"] == 0
     assert scores("asr", "我用 iPhone 打电话", "我用 iPhone 大电话", unit="word")["wer"] == pytest.approx(
         100 / 3
     )
@@ -141,7 +197,10 @@ OUTPUT = "isossa/iso/ADJ/Case=Ess talosta/talo/NOUN/Case=Ela on/olla/VERB kassan
 
 def test_a_wrong_form_is_told_from_a_wrong_word():
     result = explained(
-        "Isossa se talossa on kissa.", "isossa talosta on kassan", tagged=conllu(REFERENCE, OUTPUT)
+        "Isossa se talossa on kissa.",
+        "isossa talosta on kassan",
+        tagged=conllu(REFERENCE, OUTPUT),
+        options={"normalize": False},
     ).evaluation
     assert result.items.kind.tolist() == [
         "substitution: case or punctuation",
@@ -181,7 +240,11 @@ def test_the_most_alike_words_pair_up(reference, output, kinds, paired):
 
 def test_punctuation_on_a_word_is_no_inflection():
     corpus = tabulated(
-        "on kissa.", {"mine": "on kissa"}, "asr", tagged=conllu("on/olla/AUX kissa/kissa/NOUN")
+        "on kissa.",
+        {"mine": "on kissa"},
+        "asr",
+        tagged=conllu("on/olla/AUX kissa/kissa/NOUN"),
+        options={"normalize": False},
     ).corpus
     features = corpus.features
     assert not features.matrix[features.word_type[1], features.in_categories("EDIT")].any()

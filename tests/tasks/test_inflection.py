@@ -27,16 +27,13 @@ TABLE = pd.DataFrame(ROWS, columns=["lemma", "form", "tags"])
         ("evler", "", {0: "no form"}),
         ("gördü mü", "gördümü", {2: "spaces"}),
         ("gördü mü", "gordu mu", {2: "diacritics or capitals"}),
-        ("gördü mü", unicodedata.normalize("NFD", "gördü mü"), {2: "Unicode normalisation"}),
     ],
 )
 def test_kinds_of_error(old, new, expected):
     result = judge("inflection", GOLD, GOLD.replace(old, new))
     assert kinds(result) == expected
     assert TASK.summary(result)["accuracy"] == 75
-    assert ("cost 25.00 points" in notes(result, undermining=True)) == (
-        expected.get(2) in ("spaces", "Unicode normalisation")
-    )
+    assert ("cost 25.00 points" in notes(result, undermining=True)) == (expected.get(2) == "spaces")
 
 
 def test_a_form_of_other_tags_says_which():
@@ -55,6 +52,8 @@ def test_a_form_of_other_tags_says_which():
             "Number[acc]=PL|Number[nom]=SG|Person[acc]=1|Person[nom]=3|Tense=PRS",
         ),
         ("N;GEN(PL;PSS(1,SG))", "NOUN", "Case=GEN|Number=PL|Number[pss]=SG|Person[pss]=1"),
+        ("N;SG;PRS;NOM(1,PL)", "NOUN", "Number=SG|Number[nom]=PL|Person[nom]=1|Tense=PRS"),
+        ("PRO;NOM(1,PL)", "PRON", "Case=NOM|Number=PL|Person=1"),
         ("ADJ", "ADJ", "_"),
     ],
 )
@@ -75,7 +74,15 @@ LAYOUTS = {
     "frequencies": GOLD.replace("\n", "\t12\n"),
     "table": TABLE[["tags", "form", "lemma"]].to_csv(index=False),
     "frame": TABLE,
+    "decomposed": unicodedata.normalize("NFD", GOLD),
 }
+
+
+def test_gold_beside_a_prediction_is_never_the_output():
+    guesses = ["evlar", *TABLE["form"][1:]]
+    assert score("inflection", GOLD, TABLE.assign(Prediction=guesses))["accuracy"] == 75
+    with pytest.raises(LingblameError, match=r"form only repeats gold.*\(lstm\), call it prediction"):
+        score("inflection", GOLD, TABLE.assign(lstm=guesses))
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -135,14 +142,10 @@ def test_training_data_tell_unseen_lemmas_and_tag_sets():
 
 @pytest.mark.parametrize("language", ["heb", "hun", "kat", "tur"])
 def test_published_figures(language):
-    """The organisers' figures are those after Unicode normalisation, which moves one Hebrew output."""
+    """The organisers compare in NFC too, which moves one Hebrew output."""
     rows = pd.read_csv(mirror_path("inflection/expected.tsv"), sep="\t").query("language == @language")
     gold = read_gold("inflection", mirror_path(f"inflection/{language}/gold.tsv.xz"))
     assert len(rows) == 4
     for row in rows.itertuples():
         result = evaluate("inflection", gold, mirror_path(f"inflection/{language}/{row.system}.tsv.xz"))
-        accuracy = TASK.summary(result)["accuracy"]
-        assert round(accuracy, 2) == row.recomputed
-        assert (
-            round(accuracy + 100 * (result.items.kind == "Unicode normalisation").mean(), 2) == row.published
-        )
+        assert round(TASK.summary(result)["accuracy"], 2) == row.published

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import lzma
+import tarfile
 
 import pandas as pd
 import pytest
@@ -94,11 +95,43 @@ def test_mqm_takes_no_system():
         judge("mqm", RATINGS, "a")
 
 
-def test_a_system_rated_on_other_segments_gets_a_warning():
-    _, results = judge_all("mqm", RATINGS.rsplit("B", 1)[0], {})
-    assert [note.text[:34] for each in results.values() for note in each.notes if note.undermines] == [
-        "B is rated on 1 of the 2 segments,"
-    ]
+def test_systems_are_compared_on_the_segments_that_all_have():
+    ratings = RATINGS.rsplit("B", 1)[0]
+    for segments, penalty, warning in (
+        ("shared", 6, "On all its 2, as with the option segments=all, its MQM penalty is 3.05"),
+        ("all", 3.05, "B is rated on 1 of the 2 segments"),
+    ):
+        _, results = judge_all("mqm", ratings, {}, segments=segments)
+        assert [mqm.TASK.summary(each)["mqm"] for each in results.values()] == [penalty, 5]
+        (text,) = [note.text for each in results.values() for note in each.notes if note.undermines]
+        assert warning in text
+    with pytest.raises(LingblameError, match="no segment is rated for all 2 systems"):
+        judge_all("mqm", ratings.replace("B\td\t1", "B\td\t3"), {})
+
+
+MAROT = """\
+A\td\t1\t0\tr1\tone\t<v>eins</v>\tOther\tMajor\t{}
+A\td\t1\t0\t\tone\teins\t\t\t{"segment": {"metrics": {"chrF": 50}}}
+A\td\t2\t0\tr1\ttwo\tzwei\tno_error\tNo Error
+"""
+
+
+@pytest.mark.parametrize(
+    "header", ["", "system doc docSegId globalSegId rater source target category severity metadata\n"]
+)
+def test_marots_files(header, tmp_path):
+    (tmp_path / "a.tsv").write_text(header.replace(" ", "\t") + MAROT)
+    with tarfile.open(tmp_path / "a.tsv.tar.gz", "w:gz") as archive:
+        archive.add(tmp_path / "a.tsv", "a.tsv")
+    for name in ("a.tsv", "a.tsv.tar.gz"):
+        gold, results = judge_all("mqm", (name, tmp_path / name), {})
+        assert mqm.TASK.summary(results["A"])["mqm"] == 2.5
+        assert gold.line.tolist() == [1 + bool(header), 3 + bool(header)]
+
+
+def test_two_translations_under_one_id_are_refused():
+    with pytest.raises(LingblameError, match="line 3: is another translation than line 1"):
+        judge_all("mqm", MAROT.replace("d\t2", "d\t1"), {})
 
 
 def test_published_mqm():

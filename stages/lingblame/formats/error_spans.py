@@ -1,5 +1,6 @@
 """Translations in which people have marked errors. Each system's segment is a sentence of its own."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
 
@@ -49,16 +50,36 @@ class Judgements(Corpus):
     """The `WORD_COLUMNS`, with None where a word has no such thing."""
     unplaced: dict[str, Ints]
     """By kind, each sentence's errors that cover no word."""
+    all_scores: dict[str, list[float]]
+    """By system, the score of each segment that it is rated on, even of one that is left out."""
 
     @classmethod
     def of(
-        cls, name: str, segments: Sequence[Judged], notes: Sequence[str], unit: str = "line"
+        cls,
+        name: str,
+        segments: Sequence[Judged],
+        notes: Sequence[str],
+        unit: str = "line",
+        *,
+        only_shared: bool,
     ) -> "Judgements":
+        """If `only_shared`, a segment is left out unless every system is rated on it."""
+        all_scores: dict[str, list[float]] = {}
+        for each in segments:
+            all_scores.setdefault(each.system, []).append(each.score)
+        if only_shared and segments:
+            systems = Counter(each.segment for each in segments)
+            segments = [each for each in segments if systems[each.segment] == len(all_scores)]
+            if not segments:
+                raise LingblameError(
+                    f"{name}: no segment is rated for all {len(all_scores):,} systems. Give systems that "
+                    "share segments, or score each on its own with the option segments=all"
+                )
         sentences = [TOKEN.findall(each.text) for each in segments]
         line = np.repeat([each.line for each in segments], list(map(len, sentences)))
         metadata = {
             key: strings([getattr(each, key) for each in segments])
-            for key in ("segment", "document", "source")
+            for key in ("segment", "document", "source", "text")
             if any(getattr(each, key) is not None for each in segments)
         }
         words = replace(
@@ -79,6 +100,7 @@ class Judgements(Corpus):
             **{each.name: getattr(words, each.name) for each in fields(Corpus)},
             scores=np.array([each.score for each in segments]),
             marks=marks,
+            all_scores=all_scores,
             unplaced={
                 OMISSION: np.array([len(each.omissions) for each in segments]),
                 WITHOUT_WORDS: np.array(outside),

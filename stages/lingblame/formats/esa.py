@@ -1,20 +1,20 @@
 """Read WMT's CSV of error span annotation (Kocmi et al. 2024), which points into the systems' texts."""
 
-import csv
 import json
 import math
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Any
 
 from lingblame.formats.error_spans import Judged, Judgements, Span
 from lingblame.formats.frames import Frame
 from lingblame.formats.inputs import Input
-from lingblame.formats.segments import Segments, cells, of_lines
+from lingblame.formats.segments import as_lines
+from lingblame.formats.tables import cells, content_of, split_rows
 from lingblame.formats.text import Text
-from lingblame.support.errors import LingblameError, error_at
+from lingblame.support.errors import LingblameError
 from lingblame.support.wording import counted
 
 _FIELDS = (
@@ -41,11 +41,11 @@ class _Rating:
 
 
 def parse_esa(
-    files: Sequence[Input], outputs: Sequence[Input], pair: str | None, line_offset: int
+    files: Sequence[Input], outputs: Sequence[Input], pair: str | None, line_offset: int, *, only_shared: bool
 ) -> Judgements:
     """As WMT24's organisers do, keep each annotator's latest rating of a real translation."""
     name = " + ".join(file.name for file in files)
-    rows = [row for file in files for row in _rows(file.read())]
+    rows = [row for file in files for row in _rows(content_of(file))]
     ratings = [rating for place, row in rows if (rating := _rating(place, row))]
     kept = _of_pair(name, ratings, pair)
     latest = {
@@ -71,31 +71,22 @@ def parse_esa(
         "rated systems whose texts are not given are left out": len(by_system) - len(rated),
     }
     notes += [f"{name}: {what} ({count:,})" for what, count in counts.items() if count]
-    return Judgements.of(name, segments, notes)
+    return Judgements.of(name, segments, notes, only_shared=only_shared)
 
 
 def _rows(content: Text | Frame) -> Iterator[tuple[str, list[str]]]:
     if isinstance(content, Frame):
-        columns = [
-            [
-                json.dumps(cell) if isinstance(cell, list) else text
-                for cell, text in zip(content.table[name], cells(content, name), strict=True)
-            ]
-            for name in content.table.columns
-        ]
-        yield from (
-            (f"{content.name}, row {index}", list(row))
-            for index, row in enumerate(zip(*columns, strict=True))
-        )
+        table = content.table.map(lambda cell: json.dumps(cell) if isinstance(cell, list) else cell)
+        columns = (cells(replace(content, table=table), name).tolist() for name in table.columns)
+        for index, fields in enumerate(zip(*columns, strict=True)):
+            yield f"{content.name}, row {index}", list(fields)
         return
     first = next((line for line in content.lines if line.strip()), "")
     separator = max(",;\t", key=first.partition("[")[0].count)
-    reader = csv.reader((f"{line}\n" for line in content.lines), delimiter=separator, strict=True)
-    try:
-        rows = [(reader.line_num, row) for row in reader if any(map(str.strip, row))]
-    except csv.Error as fault:
-        raise error_at(content.name, reader.line_num, f"is no valid CSV: {fault}") from None
-    # Spreadsheets add empty cells.
+    rows = [(line, row) for line, row in split_rows(content, separator).items() if any(map(str.strip, row))]
+    # pandas adds a first column without a name, and spreadsheets add empty cells.
+    first_field = int(bool(rows) and len(rows[0][1]) > _WIDTH and not rows[0][1][0])
+    rows = [(line, row[first_field:]) for line, row in rows]
     rows = [(line, row if any(row[_WIDTH:]) else row[:_WIDTH]) for line, row in rows]
     has_header = rows and len(rows[0][1]) == _WIDTH and rows[0][1][3].strip().upper() not in ("TGT", "BAD")
     yield from ((f"{content.name}, line {line}", row) for line, row in rows[bool(has_header) :])
@@ -171,17 +162,9 @@ def _rated_as(output: Input, systems: list[str], name: str) -> str:
     return str(output.system) if output.system in systems else max(in_file, key=len)
 
 
-def _texts(output: Input) -> Segments:
-    content = output.read()
-    if isinstance(content, Text):
-        return of_lines(content)
-    content.require("text")
-    return Segments(content.name, cells(content, "text").tolist(), range(len(content.table)))
-
-
 def _judged(output: Input, ratings: dict[int, list[_Rating]], offset: int) -> tuple[list[Judged], int]:
     """Also counts the spans that pass the end of their line. Many of them betray the wrong text."""
-    texts, segments, misfits = _texts(output).texts, [], 0
+    texts, segments, misfits = as_lines(output).lines, [], 0
     advice = "Give the file as published, with any canary line, or set the option line_offset"
     for line, own in ratings.items():
         if not 0 <= line + offset < len(texts):

@@ -11,25 +11,42 @@ import numpy as np
 from lingblame.formats.error_spans import Judged, Judgements, Span
 from lingblame.formats.frames import Frame
 from lingblame.formats.inputs import Input
-from lingblame.formats.segments import CANARY, cells, is_parquet
+from lingblame.formats.pairing import likeness, stems
+from lingblame.formats.roles import Role, find_column, require_column
+from lingblame.formats.segments import CANARY
+from lingblame.formats.tables import cells, content_of, read_table, row_numbers
 from lingblame.formats.text import Text
-from lingblame.formats.user_tables import read_user_table
 from lingblame.support.errors import LingblameError
 
-_COLUMNS = {
-    "system": ("system",),
-    "segment": ("globalsegid", "seg_id", "segment"),
-    "target": ("target",),
-    "category": ("category",),
-    "severity": ("severity",),
-    "document": ("doc", "document"),
-    "rater": ("rater",),
-    "source": ("source",),
+_ROLES = {
+    "system": Role("systems", ("system",)),
+    "segment": Role("segments' ids", ("seg_id", "globalsegid", "segment")),
+    "target": Role("translations", ("target",)),
+    "category": Role("categories", ("category",)),
+    "severity": Role("severities", ("severity",)),
+    "document": Role("documents", ("doc", "document")),
+    "rater": Role("raters", ("rater",)),
+    "source": Role("source texts", ("source",)),
 }
 _OPTIONAL = ("document", "rater", "source")
+_IN_DOCUMENT = Role("segments' numbers in their documents", ("docsegid", "doc_id"))
+_MAROT = (
+    "system",
+    "doc",
+    "docSegId",
+    "globalSegId",
+    "rater",
+    "source",
+    "target",
+    "category",
+    "severity",
+    "metadata",
+)
 _PENALTIES = {"no-error": 0, "neutral": 0, "hotw-test": 0, "minor": 1, "major": 5}
 _NON_TRANSLATION, _MINOR_PUNCTUATION = 25, 0.1
+_SAME_SEGMENT = 0.2
 _NOT_THE_SYSTEMS = re.compile(r"source[ _-](error|issue)|.*reinterpretation")
+_HYPHENATED = re.compile(r"^(no|non|hotw)[ _]", re.IGNORECASE)
 _MARK = re.compile(r"</?v>")
 _SPAN = re.compile(r"<v>(.*?)(?:</v>|$)", re.DOTALL)
 _SEVERAL_RATERS = "in segments with several raters, penalties are averaged, and any rater marks a word"
@@ -48,7 +65,7 @@ class _Row(NamedTuple):
     source: str
 
 
-def parse_mqm(file: Input, critical: float) -> Judgements:
+def parse_mqm(file: Input, critical: float, *, only_shared: bool) -> Judgements:
     """A segment's score is the mean over its raters of their summed penalties."""
     frame = _table(file)
     segments: dict[tuple[str, str, str], Judged] = {}
@@ -60,6 +77,11 @@ def parse_mqm(file: Input, critical: float) -> Judgements:
             source = _MARK.sub("", row.source) or None
             segments[key] = Judged(row.system, row.segment, text, line, row.document or None, source)
         segment = segments[key]
+        if text != segment.text and likeness(stems(text), stems(segment.text)) < _SAME_SEGMENT:
+            raise LingblameError(
+                f"{frame.name}, {unit} {line}: is another translation than {unit} {segment.line}, though "
+                f"both are segment {row.segment:.40} of {row.system:.40}; give each its own id"
+            )
         raters.setdefault(key, set()).add(row.rater)
         if (penalty := _penalty(row, critical)) is None:
             known = ", ".join([*_PENALTIES, "critical"])
@@ -76,36 +98,59 @@ def parse_mqm(file: Input, critical: float) -> Judgements:
         tally[_SEVERAL_RATERS] += len(raters[key]) > 1
     _name_by_document(list(segments.values()))
     notes = [f"{frame.name}: {what} ({count:,})" for what, count in tally.items() if count]
-    return Judgements.of(frame.name, sorted(segments.values(), key=lambda each: each.system), notes, unit)
+    judged = sorted(segments.values(), key=lambda each: each.system)
+    return Judgements.of(frame.name, judged, notes, unit, only_shared=only_shared)
 
 
 def _table(file: Input) -> Frame:
-    """Rows may end before the comment, and since 2023 the header ends with a remark that no row has."""
-    content = None if is_parquet(file) else file.read()
-    if isinstance(content, Text):
-        header = next((line for line in content.lines if line.strip()), "")
-        tabs, needed = header.count("\t"), header.lower().partition("severity")[0].count("\t")
-        lines = [
-            line + "\t" * (tabs - found) if (found := line.count("\t")) >= needed else line
-            for line in content.lines
-        ]
-        file = replace(file, content=Text(content.name, lines))
-    return read_user_table(file)
+    """Rows may end before the comment, and since 2023 the header ends with a remark that no row has.
+
+    Without a header, the columns are Marot's.
+    """
+    content = content_of(file)
+    if not isinstance(content, Text):
+        return read_table(replace(file, content=content))
+    header = next(filter(str.strip, content.lines), "")
+    is_bare = header.count("\t") >= len(_MAROT) - 2 and "severity" not in header.lower().split("\t")
+    added = ["\t".join(_MAROT)] if is_bare else []
+    header = added[0] if added else header
+    tabs, needed = header.count("\t"), header.lower().partition("severity")[0].count("\t")
+    lines = [
+        line + "\t" * (tabs - found) if (found := line.count("\t")) >= needed else line
+        for line in content.lines
+    ]
+    frame = read_table(replace(file, content=Text(content.name, [*added, *lines])))
+    return replace(frame, table=frame.table.set_axis(frame.table.index - 1)) if added else frame
 
 
 def _rows(frame: Frame) -> Iterator[tuple[int, _Row]]:
-    present, columns = {str(name).lower(): name for name in frame.table.columns}, {}
-    for key, spellings in _COLUMNS.items():
-        name = next((present[each] for each in spellings if each in present), None)
-        if name is None and key not in _OPTIONAL:
-            frame.require("seg_id" if key == "segment" else key)
+    """Without the canary, and without the rows that only carry metadata, which name no rater."""
+    columns = {}
+    for key, role in _ROLES.items():
+        name = find_column(frame, role) if key in _OPTIONAL else _column(frame, role)
         values = [""] * len(frame.table) if name is None else cells(frame, name).tolist()
         columns[key] = values if key in ("target", "source") else [value.strip() for value in values]
         if key in ("system", "segment"):
             frame.refuse(str(name), np.array([not value for value in columns[key]]), "is empty")
-    lines = frame.table.index.tolist() if frame.by_line else range(len(frame.table))
-    rows = zip(lines, map(_Row._make, zip(*columns.values(), strict=True)), strict=True)
-    return ((line, row) for line, row in rows if not row.source.startswith(CANARY))
+    for key in ("category", "severity"):
+        columns[key] = [_HYPHENATED.sub(r"\1-", value) for value in columns[key]]
+    has_raters = any(columns["rater"])
+    rows = zip(
+        row_numbers(frame)[0].tolist(), map(_Row._make, zip(*columns.values(), strict=True)), strict=True
+    )
+    return (
+        (line, row)
+        for line, row in rows
+        if not row.source.startswith(CANARY) and (row.rater or row.category or row.severity or not has_raters)
+    )
+
+
+def _column(frame: Frame, role: Role) -> str:
+    """Marot lets the id across documents be a constant, and then counts the segments of each document."""
+    if role is _ROLES["segment"] and (within := find_column(frame, _IN_DOCUMENT)):
+        across = find_column(frame, role)
+        return within if across is None or len(set(cells(frame, across))) == 1 else across
+    return require_column(frame, role)
 
 
 def _penalty(row: _Row, critical: float) -> float | None:

@@ -1,6 +1,5 @@
 """Pair the rows of two inputs: by id if there are ids, else by position, and never in a wrong order."""
 
-import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -14,6 +13,7 @@ from lingblame.formats.frames import Frame
 from lingblame.formats.roles import Role, require_column
 from lingblame.formats.running_text import CHARACTER
 from lingblame.formats.tables import cells, plain_name, row_numbers
+from lingblame.formats.text import composed
 from lingblame.support.arrays import Ints
 from lingblame.support.errors import LingblameError
 
@@ -148,7 +148,7 @@ def proven(gold: Rows, other: Rows, pairing: Pairing, *, lenient: bool = False) 
 
 def stems(text: str) -> frozenset[str]:
     """What two versions of a text share, whatever their case, endings and Unicode form."""
-    return frozenset(word[:_STEM] for word in CHARACTER.findall(unicodedata.normalize("NFC", text).lower()))
+    return frozenset(word[:_STEM] for word in CHARACTER.findall(composed(text).lower()))
 
 
 def likeness(one: frozenset[str], other: frozenset[str]) -> float:
@@ -193,7 +193,7 @@ def _columns(rows: Rows) -> list[tuple[str, list[str]]]:
 
 def _comparable(ids: Sequence[str]) -> list[str]:
     """Without regard to case, as sclite compares ids, unless some differ only in that."""
-    plain = [unicodedata.normalize("NFC", each.strip()) for each in ids]
+    plain = [composed(each.strip()) for each in ids]
     folded = list(map(str.lower, plain))
     return folded if len(set(folded)) == len(set(plain)) else plain
 

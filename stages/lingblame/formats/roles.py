@@ -1,13 +1,13 @@
 """Say which column of a table plays which role, and never choose between two in silence."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from lingblame.formats.frames import Frame
 from lingblame.formats.tables import plain_name
+from lingblame.formats.text import composed
 from lingblame.support.errors import LingblameError
 from lingblame.support.wording import listed
 
@@ -94,15 +94,25 @@ def with_names(frame: Frame, *roles: Role | str) -> Frame:
     return replace(frame, table=frame.table.drop(columns=displaced).rename(columns=names))
 
 
+def is_marked(name: str, role: Role) -> bool:
+    """Whether a plain name says that its column holds gold or an output."""
+    return bool(_marked_name(f"{_GOLD}|{_PREDICTED}", role).fullmatch(name))
+
+
 def _named(frame: Frame, names: Collection[str]) -> list[str]:
     return [column for column in frame.table.columns if plain_name(column) in names]
 
 
 def _marked(frame: Frame, marks: str, role: Role) -> list[str]:
-    """The columns whose name is one of the marks, alone or with one of the role's names."""
+    return [
+        column for column in frame.table.columns if _marked_name(marks, role).fullmatch(plain_name(column))
+    ]
+
+
+def _marked_name(marks: str, role: Role) -> re.Pattern[str]:
+    """One of the marks, alone or with one of the role's names."""
     names = "|".join(map(re.escape, (*role.names, "y")))
-    pattern = re.compile(rf"({marks})(_?({names}))?|({names})_?({marks})")
-    return [column for column in frame.table.columns if pattern.fullmatch(plain_name(column))]
+    return re.compile(rf"({marks})(_?({names}))?|({names})_?({marks})")
 
 
 def _only(frame: Frame, role: Role, columns: Sequence[str]) -> str | None:
@@ -123,5 +133,5 @@ def _tally(cells: Iterable[object]) -> Counter[str]:
         for cell in cells
         for item in (cell if isinstance(cell, Iterable) and not isinstance(cell, str) else [cell])
     )
-    texts = (unicodedata.normalize("NFC", str(item)).strip() for item in items)
+    texts = (composed(str(item)).strip() for item in items)
     return Counter(text for text in texts if text not in ("", "nan", "None", "<NA>"))

@@ -1,244 +1,318 @@
-"""Read a text for each segment: from lines, from lines with ids, or from a column of a table."""
+"""Read a text for each segment: from lines, from a column of a table, or from a toolkit's own file."""
 
-import json
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from statistics import median_low
 from typing import Literal
 
 import numpy as np
-import pandas as pd
 
 from lingblame.core.corpus import Corpus
+from lingblame.formats import fairseq, sclite
 from lingblame.formats.frames import Frame, corpus_of
 from lingblame.formats.inputs import Input
+from lingblame.formats.pairing import ID_NAMES, Rows, pair_by_id
+from lingblame.formats.roles import (
+    Role,
+    find_column,
+    gold_column,
+    is_marked,
+    output_column,
+    require_column,
+    with_names,
+)
+from lingblame.formats.tables import cells, content_of, is_table, plain_name, read_table
 from lingblame.formats.text import Text
-from lingblame.formats.user_tables import read_user_table
 from lingblame.support.arrays import Strings, strings
 from lingblame.support.errors import LingblameError, error_at
 
-Layout = Literal["auto", "lines", "kaldi", "trn", "table"]
+Layout = Literal["auto", "lines", "table", "kaldi", "trn", "stm", "ctm", "fairseq"]
 CANARY = "CANARY GUID"
 """Starts the first line of WMT's files since 2024, to keep them out of training data."""
 
-_ID_COLUMNS = ("id", "utt_id", "utterance_id", "seg_id", "segment", "sent_id", "audio_filepath", "path")
-_WITH_ID = {
-    "kaldi": re.compile(r"\s*(?P<id>\S+)(?P<text>.*)"),
-    "trn": re.compile(r"(?P<text>.*)\((?P<id>[^\s()]+)\)\s*"),
-}
+_TEXT_NAMES = ("text", "sentence", "transcript", "transcription", "translation", "mt")
+_METADATA = (Role("documents", ("document",)), Role("source texts", ("source", "src")))
+_WITH_ID = {"kaldi": re.compile(r"\s*(?P<id>\S+)(?P<text>.*)"), "trn": sclite.TRN}
+_TSV = re.compile(r"\.tsv(\.\w+)?$", re.IGNORECASE)
+_CODE = re.compile(r"(?=.*\d)[!-~]+")
 _ID_LIKE = re.compile(r"[\d_]")
+_BARE_HEADER = re.compile(r'[\w"-]*([,;][\w"-]+)+')
 _CONLLU_ROW = re.compile(r"1(-\d+)?(\t[^\t]*){9}")
-_JSON_LIKE = re.compile(r'\s*(\[?\s*\{\s*"|"[^"]*"\s*:|[\[\]{}][\[\]{},\s]*$)')
 _SAMPLE_LINES = 200
 
 
 @dataclass(frozen=True)
-class Wanted:
-    """Which text of a file is meant."""
-
-    option: str = "reference_column"
-    column: str | None = None
-    """The value of that option."""
-    usual: Sequence[str] = ("text",)
-    """The columns to try without it, in lower case."""
-    layout: Layout = "auto"
-    may_have_ids: bool = False
-    """Whether `auto` looks for ids in lines."""
-    known_ids: Collection[str] = ()
-    metadata: Mapping[str, str] = field(default_factory=dict)
-    """Columns that a table must have, by the metadata that they give."""
-
-
-@dataclass(frozen=True)
-class Segments:
-    name: str
-    texts: list[str]
-    lines: Sequence[int]
-    ids: list[str] | None = None
-    unit: str = "line"
+class Segments(Rows):
+    layout: str = "lines"
     column: str | None = None
     words: Corpus | None = None
     """The words, if a frame gave them one by one."""
+    timed: Sequence[sclite.Timed] = ()
+    """The records of an STM or CTM file."""
     metadata: Mapping[str, Strings] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
 
-    def place(self, segment: int) -> str:
-        return f"{self.name}, {self.unit} {self.lines[segment]}"
+
+@dataclass(frozen=True)
+class Reading:
+    """Which text of a file is meant."""
+
+    side: fairseq.Side = "reference"
+    layout: Layout = "auto"
+    column: str | None = None
+    id_column: str | None = None
+    kept: Sequence[str] = ()
+    """Columns that a table must have, and that become metadata."""
+    is_speech: bool = False
+    """Whether `auto` looks for ids and times in lines."""
+    gold: Rows | None = None
+    """What the text will be paired with."""
+
+    @property
+    def role(self) -> Role:
+        if self.side == "source":
+            return Role("source text", ("source", "src"))
+        return Role(self.side, _TEXT_NAMES, f"{self.side}_column", self.column)
 
 
-def read_segments(file: Input, wanted: Wanted) -> Segments:
-    content = read_user_table(file) if is_parquet(file) else file.read()
+def read_segments(file: Input, reading: Reading) -> Segments:
+    content = content_of(file)
     if isinstance(content, Text):
-        filled = [line for line in content.lines[: 10 * _SAMPLE_LINES] if line.strip()][:_SAMPLE_LINES]
-        layout = _layout(content, filled, wanted) if wanted.layout == "auto" else wanted.layout
+        layout = _layout(content, reading) if reading.layout == "auto" else reading.layout
         if layout != "table":
-            return _without_canary(of_lines(content)) if layout == "lines" else _with_ids(content, layout)
-        content = _json(content) if _is_json(filled) else read_user_table(replace(file, content=content))
-    return _of_words(content) if "form" in content.table and not wanted.column else _of_table(content, wanted)
+            return _of_text(content, layout, reading.side)
+    frame = read_table(replace(file, content=content))
+    if "form" in map(plain_name, frame.table.columns) and not reading.column:
+        return _of_words(frame)
+    return _of_table(frame, reading, file.system)
 
 
-def is_parquet(file: Input) -> bool:
-    return file.name.lower().endswith((".parquet", ".pq"))
-
-
-def of_lines(text: Text) -> Segments:
-    for number, line in enumerate(text.lines, 1):
-        if "\r" in line and "\r" in line.rstrip():
-            raise error_at(text.name, number, "a line ends with CR alone; save the file with LF or CRLF ends")
-    return Segments(text.name, text.lines, range(1, len(text.lines) + 1))
+def as_lines(file: Input) -> Text:
+    """For text that is paired by its line numbers. Each row of a table, or each list of tokens, is a line."""
+    content = content_of(file)
+    if isinstance(content, Text):
+        if not _has_columns(content, Reading()):
+            return content
+        content = read_table(replace(file, content=content))
+    if list(content.table.columns) == ["labels"]:
+        return Text(content.name, [" ".join(map(str, each)) for each in content.table["labels"]])
+    texts = cells(content, require_column(content, Role("text", _TEXT_NAMES))).tolist()
+    return Text(content.name, [text.replace("\n", " ") for text in texts])
 
 
 def with_source(corpus: Corpus, file: Input) -> Corpus:
-    """Give each sentence the line of `file` that has the number of its own line."""
-    source, has_words = of_lines(file.text()).texts, np.diff(corpus.starts) > 0
-    lines = corpus.line[corpus.starts[:-1][has_words]]
-    if corpus.unit != "line" or (lines != corpus.line[corpus.starts[1:][has_words] - 1]).any():
-        raise LingblameError(f"{file.name}: a source goes with text that has one segment a line")
-    last = max((number for number, text in enumerate(source, 1) if text.strip()), default=0)
-    # Human judges see only some of the lines.
-    if len(source) < lines.max() or (last > lines.max() and corpus.written_by is None):
-        raise LingblameError(
-            f"{file.name}: has {last:,} lines, but {corpus.name} has text up to line {lines.max():,}; "
-            "the source must have the same lines"
-        )
-    texts = strings([None] * corpus.sentence_count)
-    texts[has_words] = strings(source)[lines - 1]
+    """Give each sentence its source text: by id, by position, or by the number of its line."""
+    if corpus.written_by is not None and "source" in corpus.metadata:
+        raise LingblameError(f"{file.name}: has no use, as {corpus.name} holds the source texts")
+    known = [each or "" for each in corpus.metadata.get("sent_id", ())]
+    starts = np.minimum(corpus.starts[:-1], len(corpus) - 1)
+    gold = Rows(
+        corpus.name, corpus.line[starts].tolist(), ids={"id": known} if known else {}, unit=corpus.unit
+    )
+    source = read_segments(file, Reading("source", gold=gold))
+    if corpus.written_by is None and (pairing := pair_by_id(gold, source)):
+        texts = strings(source.texts)[pairing.row]
+    elif corpus.written_by is None and filled_length(source.texts) <= corpus.sentence_count <= len(
+        source.texts
+    ):
+        texts = strings(source.texts[: corpus.sentence_count])
+    else:
+        texts = _by_line(corpus, source)
     return replace(corpus, metadata={**corpus.metadata, "source": texts})
 
 
-def _layout(text: Text, filled: list[str], wanted: Wanted) -> Layout:
+def filled_length(texts: Sequence[str]) -> int:
+    """Without the blank lines at the end."""
+    return next((size for size in range(len(texts), 0, -1) if texts[size - 1].strip()), 0)
+
+
+def _by_line(corpus: Corpus, source: Segments) -> Strings:
+    """For a corpus that keeps only some lines of its text, such as those that people rated."""
+    has_words = np.diff(corpus.starts) > 0
+    lines = corpus.line[corpus.starts[:-1][has_words]]
+    numbers = np.add(source.lines, source.unit == "row").tolist()
+    by_line, filled = dict(zip(numbers, source.texts, strict=True)), filled_length(source.texts)
+    is_by_line = corpus.unit == "line" and (lines == corpus.line[corpus.starts[1:][has_words] - 1]).all()
+    is_longer = filled and numbers[filled - 1] > lines.max() and corpus.written_by is None
+    if not is_by_line or is_longer or "sent_id" in corpus.metadata or lines.max() > max(numbers, default=0):
+        raise LingblameError(
+            f"{source.name}: has {filled:,} segments, but {corpus.name} has {corpus.sentence_count:,}; "
+            "the source must have the same ones"
+        )
+    texts = strings([None] * corpus.sentence_count)
+    texts[has_words] = [by_line.get(line) for line in lines.tolist()]
+    return texts
+
+
+def _layout(text: Text, reading: Reading) -> str:
+    filled = [line for line in text.lines[: 10 * _SAMPLE_LINES] if line.strip()][:_SAMPLE_LINES]
     if not filled:
         return "lines"
     if any(map(_CONLLU_ROW.fullmatch, filled)):
         raise LingblameError(f"{text.name}: is CoNLL-U; give the text a segment a line, and this as --tagged")
-    is_csv = re.search(r"\.csv(\.\w+)?$", text.name.lower())
-    is_table = is_csv or re.search(r"\.tsv(\.\w+)?$", text.name.lower())
-    header = {cell.strip(' "').lower() for cell in re.split("\t" if "\t" in filled[0] else "[,;]", filled[0])}
-    names = {wanted.column.lower()} if wanted.column else set(wanted.usual)
-    has_header = header & names and (is_table or wanted.column or "\t" in filled[0])
-    if is_csv or has_header or _is_json(filled):
+    if fairseq.is_log(text):
+        return "fairseq"
+    if _has_columns(text, reading):
         return "table"
+    if reading.is_speech and (timed := sclite.timed_layout(text.name, filled)):
+        return timed
     tabs = median_low(line.strip().count("\t") for line in filled)
-    for layout in ("trn", "kaldi") if wanted.may_have_ids and tabs < 2 else ():
-        if _has_ids([_WITH_ID[layout].fullmatch(line) for line in filled], wanted):
+    known = {key.lower() for key in (reading.gold and reading.gold.distinct_ids) or ()}
+    for layout in ("trn", "kaldi") if tabs < 2 else ():
+        found = list(filter(None, map(_WITH_ID[layout].fullmatch, filled)))
+        is_golds = 2 * sum(line["id"].lower() in known for line in found) > len(filled)
+        if is_golds or (reading.is_speech and _has_ids(found, len(filled))):
             return layout
-    if tabs and (len(filled) > 1 or is_table):
+    if tabs and (len(filled) > 1 or _TSV.search(text.name)) and reading.side != "source":
         raise LingblameError(
             f"{text.name}: most lines have a tab, as in a table. Start it with a header, and name the column "
-            f"with the option {wanted.option}; or set the option layout to lines or kaldi"
+            f"with the option {reading.role.option}; or set the option layout to lines or kaldi"
         )
     return "lines"
 
 
-def _has_ids(lines: list[re.Match[str] | None], wanted: Wanted) -> bool:
-    """Whether most are gold's ids, or nearly all have a digit or `_` and few repeat, as no words do."""
-    found = [line for line in lines if line]
-    if 2 * sum(line["id"] in wanted.known_ids for line in found) > len(lines):
-        return True
+def _has_columns(text: Text, reading: Reading) -> bool:
+    """Running text may start with a word such as `text` too, so that alone makes no header."""
+    line, is_likely = next(filter(str.strip, text.lines), ""), _TSV.search(text.name) or reading.column
+    names = {plain_name(cell.strip(' "')) for cell in re.split("\t" if "\t" in line else "[,;]", line)}
+    usual = {*ID_NAMES, *_TEXT_NAMES, *reading.role.names, *map(plain_name, filter(None, [reading.column]))}
+    is_named = bool(names & usual) or any(is_marked(name, reading.role) for name in names)
+    return is_table(text) or (is_named and bool(is_likely or "\t" in line or _BARE_HEADER.fullmatch(line)))
+
+
+def _has_ids(found: list[re.Match[str]], lines: int) -> bool:
+    """Whether nearly all have a digit or `_` and few repeat, as no words do."""
     ids = [line["id"] for line in found if _ID_LIKE.search(line["id"])]
-    is_one_number = len(lines) == 1 and not any(map(str.isalpha, "".join(ids)))
+    is_one_number = lines == 1 and not any(map(str.isalpha, "".join(ids)))
     has_text = any(line["text"].strip() for line in found)
-    return len(ids) >= 0.9 * len(lines) and 2 * len(set(ids)) > len(ids) and has_text and not is_one_number
+    return len(ids) >= 0.9 * lines and 2 * len(set(ids)) > len(ids) and has_text and not is_one_number
 
 
-def _without_canary(segments: Segments) -> Segments:
-    if not (segments.texts and segments.texts[0].startswith(CANARY)):
-        return segments
-    note = "WMT's canary line is left out"
-    return replace(segments, texts=segments.texts[1:], lines=segments.lines[1:], notes=(note,))
+def _of_text(text: Text, layout: str, side: fairseq.Side) -> Segments:
+    if layout in ("stm", "ctm"):
+        return _of_timed(text, layout)
+    if layout == "fairseq":
+        ids, lines, texts = zip(*fairseq.read_log(text, side), strict=True)
+        note = f"is read as a log of fairseq, for its {side}"
+        return Segments(text.name, lines, texts, {"id": list(map(str, ids))}, layout=layout, notes=(note,))
+    if layout != "lines":
+        return _with_ids(text, layout)
+    skipped = 1 if text.lines and text.lines[0].startswith(CANARY) else 0
+    notes = ("WMT's canary line is left out",) * skipped
+    return Segments(text.name, range(1 + skipped, len(text.lines) + 1), text.lines[skipped:], notes=notes)
 
 
 def _with_ids(text: Text, layout: str) -> Segments:
-    texts, lines, ids = [], [], []
-    for number, line in enumerate(of_lines(text).texts, 1):
+    texts, lines = [], dict[str, int]()
+    for number, line in enumerate(text.lines, 1):
         if found := _WITH_ID[layout].fullmatch(line):
+            if (first := lines.setdefault(found["id"], number)) != number:
+                raise error_at(text.name, number, f"the id {found['id'][:80]} is also that of line {first}")
             texts.append(found["text"].strip())
-            lines.append(number)
-            ids.append(found["id"])
-        elif line.strip():
+        elif line.strip() and not line.startswith(";;"):
             raise error_at(text.name, number, "does not end with an id in brackets, as a line of trn does")
     place = "first" if layout == "kaldi" else "last"
     note = f"the {place} field of each line is read as its id (layout {layout})"
-    return _distinct(Segments(text.name, texts, lines, ids, notes=(note,)))
+    return Segments(text.name, list(lines.values()), texts, {"id": list(lines)}, layout=layout, notes=(note,))
 
 
-def _distinct(segments: Segments) -> Segments:
-    first: dict[str, int] = {}
-    for index, key in enumerate(segments.ids or ()):
-        if first.setdefault(key, index) != index:
-            earlier = f"{segments.unit} {segments.lines[first[key]]}"
-            raise LingblameError(f"{segments.place(index)}: the id {key[:80]} is also that of {earlier}")
-    return segments
-
-
-def _is_json(filled: list[str]) -> bool:
-    """Also with a comment or a code fence, so that its syntax is never scored as words."""
-    return 2 * len(list(filter(_JSON_LIKE.match, filled))) > len(filled)
-
-
-def _json(text: Text) -> Frame:
-    """An array of objects, or an object on each line."""
-    if not next(line for line in text.lines if line.strip()).lstrip().startswith("["):
-        return _json_lines(text)
-    try:
-        rows = [{**row} for row in json.loads("\n".join(text.lines))]
-    except (ValueError, TypeError, RecursionError) as fault:
-        raise error_at(text.name, getattr(fault, "lineno", 1), "is no JSON array of objects") from None
-    return Frame(text.name, pd.DataFrame(rows, dtype=object))
-
-
-def _json_lines(text: Text) -> Frame:
-    rows = {}
-    for number, line in enumerate(text.lines, 1):
-        if line.strip():
-            try:
-                rows[number] = {**json.loads(line)}
-            except (ValueError, TypeError, RecursionError):
-                cause = "is no JSON object; give one on each line, or an array of them"
-                raise error_at(text.name, number, cause) from None
-    return Frame(text.name, pd.DataFrame(list(rows.values()), list(rows), dtype=object), by_line=True)
+def _of_timed(text: Text, layout: str) -> Segments:
+    """CTM gives a segment for each channel of a recording. A recording's segments are resampled together."""
+    if layout == "ctm":
+        records = sclite.read_ctm(text)
+        segments = sclite.by_track(records)
+        has_channels = len({each.recording for each in segments}) < len(segments)
+        ids = [each.track if has_channels else each.recording for each in segments]
+    else:
+        records = sclite.read_stm(text)
+        segments = [each for each in records if not each.is_ignored]
+        ids = [f"{each.track} {each.start:.3f}-{each.end:.3f}" for each in segments]
+        if len(set(ids)) < len(ids):
+            ids = [f"{key} {each.speaker}" for key, each in zip(ids, segments, strict=True)]
+    recordings = [each.recording for each in segments]
+    return Segments(
+        text.name,
+        [each.line for each in segments],
+        [each.text for each in segments],
+        {"id": ids},
+        {
+            "recording": recordings,
+            "track": [each.track for each in segments],
+            "start": [f"{each.start:.3f}" for each in segments],
+        },
+        layout=layout,
+        timed=records,
+        metadata={"document": strings(recordings)},
+        notes=(f"is read as {layout.upper()}",),
+    )
 
 
 def _of_words(frame: Frame) -> Segments:
+    frame = with_names(frame, "sentence", "form", "lemma", "upos", "feats")
     words = corpus_of(frame)
     texts = [" ".join(words.form[sentence]) for sentence in words.sentences()]
-    ids = cells(frame, "sentence")[words.starts[:-1]].tolist()
-    lines = words.line[words.starts[:-1]].tolist()
-    return Segments(frame.name, texts, lines, ids, words.unit, words=words, metadata=words.metadata)
-
-
-def _of_table(frame: Frame, wanted: Wanted) -> Segments:
-    table, names = frame.table, {str(name).lower(): name for name in frame.table.columns}
-    usual = next((names[name] for name in wanted.usual if name in names), None)
-    if (column := wanted.column or usual) is None:
-        found = ", ".join(map(str, table.columns[:20]))
-        raise LingblameError(
-            f"{frame.name}: name the column of the text with the option {wanted.option}; it has {found}"
-        )
-    frame.require(column, *wanted.metadata.values())
-    keys = (cells(frame, names[name]).tolist() for name in _ID_COLUMNS if name in names)
-    ids = next((each for each in keys if all(each) and len(set(each)) == len(each)), None)
-    known: dict[str, str] = {key: names[key] for key in ("document", "source") if key in names}
-    metadata = {key: cells(frame, name) for key, name in {**known, **wanted.metadata}.items()}
+    lines, ids = words.line[words.starts[:-1]].tolist(), cells(frame, "sentence")[words.starts[:-1]].tolist()
     return Segments(
         frame.name,
-        cells(frame, column).tolist(),
-        table.index.tolist() if frame.by_line else range(len(table)),
-        ids,
-        "line" if frame.by_line else "row",
-        column,
+        lines,
+        texts,
+        {},
+        {"sentence": ids},
+        words.unit,
+        "words",
+        words=words,
+        metadata=words.metadata,
+    )
+
+
+def _of_table(frame: Frame, reading: Reading, system: str | None) -> Segments:
+    known = {role.names[0]: column for role in _METADATA if (column := find_column(frame, role)) is not None}
+    column = _text_column(frame, reading, system, list(known.values()))
+    known |= {name: require_column(frame, Role(name, (), chosen=name)) for name in reading.kept}
+    # Tools that allow several references put even a single one into a list.
+    unwrapped = frame.table[column].map(
+        lambda cell: cell[0] if isinstance(cell, list | tuple | np.ndarray) and len(cell) == 1 else cell
+    )
+    texts = cells(replace(frame, table=unwrapped.to_frame()), column).tolist()
+    metadata = {key: cells(frame, name) for key, name in known.items()}
+    return replace(
+        Segments.of_table(frame, texts, taken=[column], chosen=reading.id_column),
+        layout="table",
+        column=column,
         metadata={key: np.where(values == "", strings([None]), values) for key, values in metadata.items()},
-        notes=() if wanted.column else (f"the text is read from the column {column}",),
+        notes=(f"the text is read from the column {column}",)
+        * (len(frame.table.columns) > 1 and not reading.column),
     )
 
 
-def cells(frame: Frame, column: str) -> Strings:
-    """A column as text. A missing cell is empty, since pandas reads an empty text so."""
-    values = frame.table[column]
-    return strings(
-        [
-            "" if absent else str(cell)
-            for cell, absent in zip(values.tolist(), values.isna().tolist(), strict=True)
-        ]
-    )
+def _text_column(frame: Frame, reading: Reading, system: str | None, known: list[str]) -> str:
+    role, columns = reading.role, frame.table.columns
+    if list(columns) == ["labels"]:
+        raise LingblameError(
+            f"{frame.name}: is a list of lists; give a string for each segment, several outputs as a dict by "
+            "name, and several references as a list of Series"
+        )
+    plain = [each for each in columns if plain_name(each) in _TEXT_NAMES]
+    numbered = [each for each in plain if plain_name(each) == "sentence" and _holds_codes(frame, each)]
+    if numbered and len(columns) > 1:
+        role = replace(role, names=tuple(name for name in role.names if name != "sentence"))
+    if reading.side == "source":
+        return find_column(frame, role) or require_column(frame, replace(role, names=_TEXT_NAMES))
+    if reading.gold is None or reading.side == "reference":
+        column = gold_column(frame, role)
+    else:
+        gold = [*reading.gold.texts, *(cell for column in reading.gold.others.values() for cell in column)]
+        ids = [each for each in columns if plain_name(each) in ID_NAMES]
+        column = output_column(frame, role, gold, system=system, known=[*known, *ids, *numbered])
+    rivals = [each for each in plain if not _holds_codes(frame, each)]
+    if rivals and not role.chosen and _holds_codes(frame, column):
+        raise LingblameError(
+            f"{frame.name}: the column {column} holds numbers or ids, and {rivals[0]} holds text; choose the "
+            f"{role.title} with the option {role.option}"
+        )
+    return column
+
+
+def _holds_codes(frame: Frame, column: str) -> bool:
+    return all(_CODE.fullmatch(str(cell)) for cell in frame.table[column])

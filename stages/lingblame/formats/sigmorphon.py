@@ -10,9 +10,10 @@ import numpy as np
 from lingblame.core.corpus import NO_HEAD, Corpus
 from lingblame.formats.frames import Frame
 from lingblame.formats.inputs import Input
-from lingblame.formats.text import Text
+from lingblame.formats.roles import Role, gold_column, output_column, require_column
+from lingblame.formats.tables import cells, plain_name, row_numbers, table_or_text
+from lingblame.formats.text import Text, composed
 from lingblame.formats.unimorph import as_feats, looks_like_tags, part_of_speech
-from lingblame.formats.word_tables import table_or_text
 from lingblame.support.arrays import Ints, Strings, map_distinct, strings
 from lingblame.support.errors import error_at
 
@@ -20,16 +21,21 @@ TAGS = "UniMorph tags"
 """The column of `Corpus.extra` that holds the tags as they were written."""
 
 _SAMPLE_LINES = 1_000
-_TAG_NAMES = ("tags", "feats", "features", "msd")
+_LEMMA = Role("lemmas", ("lemma",))
+_FORM = Role("forms", ("form", "inflected", "inflection"))
+_TAGS = Role("tags", ("tags", "feats", "features", "msd"))
 _HEADER_ADVICE = "a first line with the names lemma, form and tags says which column is which"
 
 
-def read_inflections(file: Input, *, is_output: bool = False, lenient: bool = False) -> Corpus:
-    """Each item is a sentence of one word. Only an output's form may be empty."""
-    content = table_or_text(file, "lemma", "form", "tags")
-    corpus = _from_frame(content) if isinstance(content, Frame) else _from_text(content, lenient=lenient)
+def read_inflections(file: Input, gold: Corpus | None = None, *, lenient: bool = False) -> Corpus:
+    """Each item is a sentence of one word, in NFC. With `gold`, it is an output, and forms may be empty."""
+    content = table_or_text(file, _LEMMA.names, _TAGS.names)
+    if isinstance(content, Frame):
+        corpus = _from_frame(content, gold, file.system)
+    else:
+        corpus = _from_text(content, lenient=lenient)
     needed = {"lemma": corpus.lemma, "set of tags": corpus.extra[TAGS]} | (
-        {} if is_output else {"form": corpus.form}
+        {} if gold else {"form": corpus.form}
     )
     for name, values in needed.items():
         if (is_empty := values == "").any() and not lenient:
@@ -37,32 +43,39 @@ def read_inflections(file: Input, *, is_output: bool = False, lenient: bool = Fa
     return corpus
 
 
-def _from_frame(frame: Frame) -> Corpus:
-    tags = next((name for name in _TAG_NAMES if name in frame.table.columns), "tags")
-    frame.require("lemma", "form", tags)
-    line = frame.table.index.to_numpy(np.int64) if frame.by_line else np.arange(len(frame.table))
-    corpus = _corpus(frame.name, line, frame.text("lemma"), frame.text("form", missing=""), frame.text(tags))
-    return replace(corpus, unit="line" if frame.by_line else "row")
+def _from_frame(frame: Frame, gold: Corpus | None, system: str | None) -> Corpus:
+    known = [require_column(frame, role) for role in (_LEMMA, _TAGS)]
+    others = [column for column in frame.table.columns if column not in known]
+    if len(others) == 1:
+        form = others[0]
+    elif gold:
+        form = output_column(frame, _FORM, gold.form, system=system, known=known)
+    else:
+        form = gold_column(frame, _FORM)
+    lemma, tags, forms = (
+        map_distinct(lambda cell: cell.strip(" "), cells(frame, each)) for each in (*known, form)
+    )
+    line, unit = row_numbers(frame)
+    notes = (
+        () if plain_name(form) == "form" else (f"{frame.name}: the forms are read from the column {form}",)
+    )
+    return replace(_corpus(frame.name, line, lemma, forms, tags), unit=unit, notes=notes)
 
 
 def _from_text(text: Text, *, lenient: bool) -> Corpus:
     rows = {number: _cells(line) for number, line in enumerate(text.lines, 1) if line.strip()}
-    order = _named_order(rows[min(rows)]) if rows else None
-    if order:
-        del rows[min(rows)]
     if not rows:
         raise error_at(text.name, 1, "the file holds no item")
-    widest = max(order or [2]) + 1
-    faulty = [number for number, cells in rows.items() if len(cells) < widest]
+    faulty = [number for number, row in rows.items() if len(row) < 3]
     if faulty and (not lenient or len(faulty) == len(rows)):
         line = text.lines[faulty[0] - 1]
         found = f"{line[:60]!r}" if "\t" in line else f"no tab in {line[:60]!r}"
         cause = f"expected a lemma, a form and tags separated by tabs, but found {found}"
         raise error_at(text.name, faulty[0], cause)
-    kept = {number: cells for number, cells in rows.items() if len(cells) >= widest}
-    columns = [strings([cells[column] for cells in kept.values()]) for column in range(widest)]
-    notes = [] if order else list(_spare_columns(text.name, kept))
-    lemma, form, tags = (columns[each] for each in order or _guessed_order(text.name, min(kept), columns))
+    kept = {number: row for number, row in rows.items() if len(row) >= 3}
+    columns = [strings([row[column] for row in kept.values()]) for column in range(3)]
+    notes = list(_spare_columns(text.name, kept))
+    lemma, form, tags = (columns[each] for each in _guessed_order(text.name, min(kept), columns))
     if faulty:
         place = f"{len(faulty):,}, first at line {faulty[0]}"
         notes.append(f"{text.name}: lines without three columns are left out ({place})")
@@ -71,20 +84,8 @@ def _from_text(text: Text, *, lenient: bool) -> Corpus:
 
 def _cells(line: str) -> list[str]:
     """Spaces around a cell, and empty cells after the third, are an editor's or a spreadsheet's."""
-    cells = [cell.strip(" ") for cell in line.split("\t")]
-    return cells if any(cells[3:]) else cells[:3]
-
-
-def _named_order(cells: Sequence[str]) -> list[int] | None:
-    """If the cells are a header, the columns of the lemma, the form and the tags."""
-    names = [cell.lower() for cell in cells]
-    tags = next((names.index(name) for name in _TAG_NAMES if name in names), None)
-    if "lemma" not in names or tags is None:
-        return None
-    others = [column for column in range(max(len(names), 3)) if column not in (names.index("lemma"), tags)]
-    if "form" not in names and len(others) > 1:
-        return None
-    return [names.index("lemma"), names.index("form") if "form" in names else others[0], tags]
+    row = [cell.strip(" ") for cell in line.split("\t")]
+    return row if any(row[3:]) else row[:3]
 
 
 def _guessed_order(name: str, line: int, columns: Sequence[Strings]) -> list[int]:
@@ -98,11 +99,11 @@ def _guessed_order(name: str, line: int, columns: Sequence[Strings]) -> list[int
 
 def _spare_columns(name: str, rows: Mapping[int, list[str]]) -> Iterator[str]:
     """Such as frequencies. One that repeats forms may be gold beside a prediction, or the reverse."""
-    wide = {number: cells for number, cells in rows.items() if len(cells) > 3}
-    if twice := [number for number, cells in wide.items() if {*cells[1:3]} & {*cells[3:]} - {""}]:
+    wide = {number: row for number, row in rows.items() if len(row) > 3}
+    if twice := [number for number, row in wide.items() if {*row[1:3]} & {*row[3:]} - {""}]:
         raise error_at(name, twice[0], f"two columns seem to hold forms; {_HEADER_ADVICE}")
     is_tags = cache(looks_like_tags)
-    if shifted := [number for number, cells in wide.items() if not any(map(is_tags, cells[1:3]))]:
+    if shifted := [number for number, row in wide.items() if not any(map(is_tags, row[1:3]))]:
         raise error_at(
             name, shifted[0], f"has {len(wide[shifted[0]])} columns, and no tags in the second or third"
         )
@@ -116,8 +117,8 @@ def _corpus(name: str, line: Ints, lemma: Strings, form: Strings, tags: Strings)
         name=name,
         starts=np.arange(len(form) + 1),
         line=line,
-        form=form,
-        lemma=lemma,
+        form=map_distinct(composed, form),
+        lemma=map_distinct(composed, lemma),
         upos=map_distinct(part_of_speech, tags),
         xpos=unknown,
         feats=map_distinct(as_feats, tags),

@@ -41,7 +41,7 @@ def read_table(file: Input) -> Frame:
 
     A frame's index becomes a column if it has a name.
     """
-    content = _content(file)
+    content = content_of(file)
     if isinstance(content, Text):
         content = _parse_json(content) if _is_json(content) else _parse_delimited(content)
     if len(content.table.columns) > MAX_COLUMNS:
@@ -58,13 +58,34 @@ def table_or_text(file: Input, *columns: str | Collection[str]) -> Frame | Text:
     A table is a frame, a CSV, JSON or Parquet file, or a text whose first line names all the `columns`.
     Each of those is a name as `plain_name` spells it, or several of which one suffices.
     """
-    content = _content(file)
-    if isinstance(content, Text) and not (_CSV.fullmatch(file.name) or _is_json(content)):
+    content = content_of(file)
+    if isinstance(content, Text) and not is_table(content):
         first = _first_line(content)
         header = set(map(plain_name, re.split(r'[\t"]' if "\t" in first else r'[,;"]', first)))
         if not all(header & ({names} if isinstance(names, str) else set(names)) for names in columns):
             return _unquoted(content) if _ALL_QUOTED.fullmatch(first) else content
     return read_table(replace(file, content=content))
+
+
+def is_table(text: Text) -> bool:
+    """Whether it is one whatever its first line says: a CSV file by its name, or JSON."""
+    return bool(_CSV.fullmatch(text.name)) or _is_json(text)
+
+
+def content_of(file: Input) -> Text | Frame:
+    """As `Input.read`, but a Parquet file is a frame too."""
+    if isinstance(file.content, Text | Frame) or not file.name.lower().endswith((".parquet", ".pq")):
+        return file.read()
+    import duckdb
+
+    pattern = re.sub(r"([\[*?])", r"[\1]", str(file.path))
+    try:
+        with duckdb.connect() as connection:
+            rows = connection.read_parquet(pattern, hive_partitioning=False).limit(limits.FRAME_ROWS + 1).df()
+    except duckdb.Error as fault:
+        cause = str(fault).splitlines()[0].replace(str(file.path), file.name)
+        raise LingblameError(f"{file.name}: cannot be read as Parquet: {cause}") from None
+    return Frame(file.name, _with_row_names(rows, "__index_level_0__"))
 
 
 def plain_name(column: object) -> str:
@@ -104,21 +125,6 @@ def split_rows(text: Text, separator: str, *, is_spaced: bool = False) -> _Cells
 def _as_text(cell: Any) -> str:
     """One missing cell makes pandas turn a column's whole numbers into reals."""
     return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
-
-
-def _content(file: Input) -> Text | Frame:
-    if isinstance(file.content, Text | Frame) or not file.name.lower().endswith((".parquet", ".pq")):
-        return file.read()
-    import duckdb
-
-    pattern = re.sub(r"([\[*?])", r"[\1]", str(file.path))
-    try:
-        with duckdb.connect() as connection:
-            rows = connection.read_parquet(pattern, hive_partitioning=False).limit(limits.FRAME_ROWS + 1).df()
-    except duckdb.Error as fault:
-        cause = str(fault).splitlines()[0].replace(str(file.path), file.name)
-        raise LingblameError(f"{file.name}: cannot be read as Parquet: {cause}") from None
-    return Frame(file.name, _with_row_names(rows, "__index_level_0__"))
 
 
 def _with_row_names(table: pd.DataFrame, column: str) -> pd.DataFrame:

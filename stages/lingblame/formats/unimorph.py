@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice, pairwise, takewhile
 
 _PARTS_OF_SPEECH = {
     **{tag: tag for tag in ("PROPN", "ADJ", "ADV", "DET", "AUX", "ADP", "NUM", "PART", "INTJ")},
@@ -66,13 +67,21 @@ def as_feats(tags: str) -> str:
 
 
 def _pairs(tags: str) -> Iterator[str]:
-    """UniMorph 4 nests a verb's arguments under their case, and a noun's own features under its case."""
-    pieces, is_verb = _PIECES.findall(tags), part_of_speech(tags) == "VERB"
+    """UniMorph 4 nests a verb's arguments under their case, and a noun's own features under its case.
+
+    A noun has no person of its own, so a case that holds one is the argument of a noun used as a predicate.
+    """
+    pieces, upos = _PIECES.findall(tags), part_of_speech(tags)
     layers: list[str] = []
-    for piece, following in zip(pieces, [*pieces[1:], ""], strict=False):
+    for place, (piece, following) in enumerate(pairwise([*pieces, ""])):
+        inside = takewhile(lambda each: each not in "()", islice(pieces, place + 2, None))
         if piece == ")":
             del layers[-1:]
-        elif following == "(" and (is_verb or _category(piece) != "Case"):
+        elif following == "(" and (
+            upos == "VERB"
+            or _category(piece) != "Case"
+            or (upos != "PRON" and "Person" in map(_category, inside))
+        ):
             layers.append(piece.lower())
         elif piece != "(" and piece not in _PARTS_OF_SPEECH:
             layer = next((f"[{each}]" for each in reversed(layers) if each), "")

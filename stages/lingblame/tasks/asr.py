@@ -1,43 +1,64 @@
 """Speech recognition: a reference word is wrong if the transcript substitutes or deletes it."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from itertools import chain
-from typing import Annotated, Any, Literal
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
 import pandas as pd
 import regex
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, Field
 
 from lingblame.core.corpus import Corpus
 from lingblame.core.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
 from lingblame.core.items import Evaluation, Items, Note, OutputWords, per_sentence
-from lingblame.core.metric import ratio_metric
+from lingblame.core.metric import Counts, ratio_metric
 from lingblame.core.scale import Scale
 from lingblame.core.task import Task, Wording
 from lingblame.formats.inputs import Input
-from lingblame.formats.running_text import CHARACTER, is_unspaced, with_bare_forms
-from lingblame.support.arrays import Ints, map_distinct, strings
-from lingblame.support.edit_paths import align, distances
-from lingblame.tasks import substitutions
-from lingblame.tasks.normalising import Normalising, normalised
-from lingblame.tasks.references import (
+from lingblame.formats.running_text import CHARACTER, has_unspaced, is_unspaced, running, with_bare_forms
+from lingblame.formats.segments import Segments
+from lingblame.support.arrays import Ints, Strings, map_distinct, strings
+from lingblame.support.edit_paths import align
+from lingblame.tasks.segments.error_kinds import (
+    DELETION,
+    INSERTION,
+    SUBSTITUTION,
+    at,
+    counterparts,
+    explain_substitutions,
+)
+from lingblame.tasks.segments.normalising import Normalising, normaliser
+from lingblame.tasks.segments.parallel import Paired, pair_speech
+from lingblame.tasks.segments.references import (
+    LISTED,
+    MISLEADING_POINTS,
+    Hypotheses,
     Reference,
     TextOptions,
+    has_subword_marks,
+    on_runaways,
     read_hypotheses,
     read_reference,
     read_text_of,
     words_of,
 )
-from lingblame.tasks.substitutions import DELETION, INSERTION, SUBSTITUTION
+from lingblame.tasks.segments.transcripts import Reader, Transcripts, sclite_counts
 from lingblame.tasks.words.matching import FAULTS
-from lingblame.tasks.wrong_forms import at, counterparts
 
-WER = ratio_metric("wer", "WER", {"edits": 100}, {"gold": 1}, higher_is_better=False)
-CER = ratio_metric("cer", "CER", {"edits": 100}, {"gold": 1}, higher_is_better=False)
+WER, CER, WER_VERBATIM, CER_VERBATIM, WER_SCLITE = METRICS = tuple(
+    ratio_metric(name, title, {"edits": 100}, {"gold": 1}, higher_is_better=False)
+    for name, title in {
+        "wer": "WER",
+        "cer": "CER",
+        "wer_verbatim": "verbatim WER",
+        "cer_verbatim": "verbatim CER",
+        "wer_sclite": "WER by sclite's rules",
+    }.items()
+)
 
-_MISLEADING_POINTS = 1
+# To jiwer, a lone tab or no-break space does not end a word.
+_VERBATIM = Reader(str, re.compile(r"\S+(?:[^\S ]\S+)*"))
 _NO_BREAK_SPACE = re.compile(r"\S[\u00a0\u2007\u202f]\S")
 _CAPITAL_OR_SIGN = regex.compile(r"[\p{Lu}\p{P}\p{S}]")
 _AS_WRITTEN = Cause(
@@ -53,117 +74,143 @@ def _method(value: Any) -> Any:
     return {"true": "basic", "false": "none"}.get(str(value).lower(), value)
 
 
+def _replacements(value: Any) -> Any:
+    """On the command line, each is `OLD=NEW`."""
+    if not isinstance(value, str | list | tuple):
+        return value
+    pairs = [str(each).partition("=") for each in ([value] if isinstance(value, str) else value)]
+    if not all(old.strip() and sign for old, sign, _ in pairs):
+        raise ValueError("write each replacement as OLD=NEW")
+    return {old: new for old, _, new in pairs}
+
+
 class AsrOptions(TextOptions):
-    normalize: Annotated[Normalising, BeforeValidator(_method)] = "none"
+    noun: ClassVar[str] = "utterance"
+    is_speech: ClassVar[bool] = True
+
+    normalize: Annotated[Normalising, BeforeValidator(_method)] = "basic"
+    replace: Annotated[dict[str, str], BeforeValidator(_replacements)] = Field(default_factory=dict)
+    fillers: Annotated[tuple[str, ...], LISTED] = ()
     unit: Literal["auto", "word", "character"] = "auto"
+    long_form: bool = False
+    """Whether the lines of an output are to be joined, since they are not the reference's utterances."""
+
+    def pair(self, reference: Segments, output: Segments) -> Paired:
+        return pair_speech(reference, output, lenient=self.lenient, long_form=self.long_form)
 
 
 def read_gold(files: Sequence[Input], outputs: Sequence[Input], options: AsrOptions) -> Corpus:
-    segments = read_reference(files[0], outputs, options, may_have_ids=True)
-    texts = normalised(segments.texts, options.normalize, segments.texts)
-    split, notes = _splitter(segments.texts, options), []
+    segments = read_reference(files[0], outputs, options)
+    reader, notes = _reader(segments, options), []
+    texts = reader.texts(segments)
     if options.normalize != "none":
-        notes.append(f"reference and outputs are normalised (normalize={options.normalize})")
-    if split is not str.split:
         notes.append(
-            f"{segments.name}: characters are judged in place of words, also in WER; "
-            "their morphology needs --tagged, as a tagger would see single characters"
+            f"reference and outputs are normalised (normalize={options.normalize}); wer_verbatim and "
+            "cer_verbatim score them as they are written"
         )
-    return Reference.of(
-        with_bare_forms(words_of(segments, texts, split)), segments, [texts], files[0], options, notes
-    )
+    if options.unit == "character" or reader.word is CHARACTER:
+        which = "characters" if options.unit == "character" else "the characters of scripts without spaces"
+        notes.append(f"{segments.name}: {which} are judged in place of words, also in WER")
+    words = with_bare_forms(words_of(segments, texts, reader.word.findall))
+    return Reference.of(words, segments, [texts], options, notes)
 
 
 def read_train(file: Input, options: AsrOptions) -> Corpus:
-    segments = read_text_of(file, options, may_have_ids=True)
-    texts = normalised(segments.texts, options.normalize, segments.texts)
-    return with_bare_forms(words_of(segments, texts, _splitter(segments.texts, options)))
+    segments = read_text_of(file, options)
+    reader = _reader(segments, options)
+    return with_bare_forms(words_of(segments, reader.texts(segments), reader.word.findall))
 
 
 def evaluate(gold: Corpus, file: Input, options: AsrOptions) -> Evaluation:
     assert isinstance(gold, Reference)
-    given = read_hypotheses(gold, file, options, may_have_ids=True)
-    texts = normalised(given.segments.texts, options.normalize, gold.segments.texts)
-    split = _splitter(gold.segments.texts, options)
-    words = words_of(given.segments, texts, split)
-    output = _aligned(gold, words)
+    given, reader = read_hypotheses(gold, file, options), _reader(gold.segments, options)
+    texts = Transcripts.of(gold.segments, given, reader)
+    words = words_of(given.segments, texts.output, reader.word.findall)
+    # With alternations, the words that were said depend on the output.
+    said = strings([None] * len(gold))
+    said[texts.judged] = [word for text in texts.reference for word in reader.word.findall(text)]
+    output = _aligned(gold, said, words)
     own = counterparts(gold, output)
     form = at(words.form, own)
-    wrong = form != gold.form
+    wrong = np.asarray(form != said)
     inserted = per_sentence(words, output.gold_word < 0)[:, 0]
-    edits = per_sentence(gold, wrong)[:, 0] + inserted
-    stripped = [text.strip() for text in gold.texts[0]]
-    characters = distances(stripped, [text.strip() for text in texts])
-    kind = strings(["", SUBSTITUTION, DELETION])[wrong * 1 + (own < 0)]
-    forced_by = strings(["", FAULTS])[given.missing[gold.sentence] * 1]
-    notes = _on_surface(gold, words, texts, split, int(edits.sum())) if options.normalize == "none" else ()
+    is_respaced = options.normalize != "none" and options.unit != "word"
+    counts = {
+        WER.name: per_sentence(gold, wrong, texts.judged) + np.outer(inserted, [1, 0]),
+        CER.name: texts.character_counts((lambda text: running(text.split())) if is_respaced else str.strip),
+        **_official_counts(gold, given),
+    }
+    kind = strings(["", SUBSTITUTION, DELETION])[wrong * (1 + (own < 0))]
+    forced_by = strings(["", FAULTS])[(wrong & given.missing[gold.sentence]) * 1]
     return Evaluation(
-        items=Items.of_errors(kind, forced_by=forced_by, extra={INSERTION: inserted}),
-        counts={
-            WER.name: np.column_stack([edits, np.diff(gold.starts)]),
-            CER.name: np.column_stack([characters, list(map(len, stripped))]),
-        },
+        items=Items.of_errors(kind, texts.judged, forced_by=forced_by, extra={INSERTION: inserted}),
+        counts=counts,
         label=gold.form,
         predicted={"label": form},
         output_words=output,
-        notes=(*given.notes, *notes),
+        notes=(
+            *on_runaways(gold, words, WER, counts),
+            *given.notes,
+            *_on_surface(gold, given, options, counts[WER.name]),
+        ),
         tallies={
-            "substitutions": int(np.sum(wrong & (own >= 0))),
-            "deletions": int(np.sum(own < 0)),
+            "substitutions": int(np.sum(kind == SUBSTITUTION)),
+            "deletions": int(np.sum(kind == DELETION)),
             "insertions": int(inserted.sum()),
         },
     )
 
 
-def _splitter(reference: Sequence[str], options: AsrOptions) -> Callable[[str], list[str]]:
-    if options.unit == "character":
-        return re.compile(r"\S").findall
-    return CHARACTER.findall if options.unit == "auto" and is_unspaced(reference) else str.split
-
-
-def _aligned(gold: Corpus, words: Corpus) -> OutputWords:
-    number: Ints = pd.factorize(np.concatenate([gold.form, words.form]))[0]
-    return OutputWords(
-        words, align(number[: len(gold)], gold.starts, number[len(gold) :], words.starts), words.sentence
+def _reader(reference: Segments, options: AsrOptions) -> Reader:
+    has_characters = is_unspaced if options.normalize == "none" else has_unspaced
+    word = re.compile(r"\S" if options.unit == "character" else r"\S+")
+    return Reader(
+        normaliser(options.normalize, reference.texts, dict.fromkeys(options.fillers, "") | options.replace),
+        CHARACTER if options.unit == "auto" and has_characters(reference.texts) else word,
     )
 
 
-def _on_surface(
-    gold: Reference, words: Corpus, texts: list[str], split: Callable[[str], list[str]], edits: int
-) -> Iterator[Note]:
+def _aligned(gold: Corpus, said: Strings, words: Corpus) -> OutputWords:
+    judged = np.flatnonzero(pd.notna(said))
+    number: Ints = pd.factorize(np.concatenate([said[judged], words.form]))[0]
+    paired = align(
+        number[: len(judged)], np.searchsorted(judged, gold.starts), number[len(judged) :], words.starts
+    )
+    return OutputWords(words, np.append(judged, -1)[paired], words.sentence)
+
+
+def _official_counts(gold: Reference, given: Hypotheses) -> dict[str, Counts]:
+    """As jiwer counts by default, and for sclite's own formats as that does."""
+    texts = Transcripts.of(gold.segments, given, _VERBATIM)
+    counts: dict[str, Counts] = {
+        WER_VERBATIM.name: texts.word_counts(),
+        CER_VERBATIM.name: texts.character_counts(str.strip),
+    }
+    by_sclite = sclite_counts(gold.segments, given)
+    return counts if by_sclite is None else counts | {WER_SCLITE.name: by_sclite}
+
+
+def _on_surface(gold: Reference, given: Hypotheses, options: AsrOptions, counts: Counts) -> Iterator[Note]:
     """What the user should know of differences that are not in the words."""
-    for name, side in ((gold.name, gold.texts[0]), (words.name, texts)):
-        joined = " ".join(side)
-        if any(space in joined for space in "\u00a0\u2007\u202f") and _NO_BREAK_SPACE.search(joined):
+    for side in (gold.segments, given.segments):
+        is_gold = side is gold.segments
+        if has_subword_marks(side.texts):
+            text = f"{side.name}: has the marks of subwords, @@ or ▁, whose pieces count as words; join them"
+            yield Note(text, undermines=True, about_gold=is_gold)
+        if _NO_BREAK_SPACE.search(" ".join(side.texts)):
             yield Note(
-                f"{name}: a no-break space separates words, as any space does", about_gold=name == gold.name
+                f"{side.name}: a no-break space separates words, except in wer_verbatim", about_gold=is_gold
             )
-    errors, size = _normalised_edits(gold, words, split)
-    as_given, wer = 100 * edits / len(gold), 100 * errors / max(size, 1)
-    if size and round(as_given - wer, 2) > 0:
+    if options.normalize != "none":
+        return
+    reader = _reader(gold.segments, options.model_copy(update={"normalize": "basic"}))
+    as_given, wer = WER.of(counts), WER.of(Transcripts.of(gold.segments, given, reader).word_counts())
+    if as_given is not None and wer is not None and round(as_given - wer, 2) > 0:
         text = (
             f"{as_given - wer:.2f} points of the WER of {as_given:.2f} are only case, punctuation or Unicode "
             f"form: with the option normalize=true, it is {wer:.2f}"
         )
-        yield Note(text, undermines=as_given - wer >= _MISLEADING_POINTS)
-
-
-def _normalised_edits(gold: Reference, words: Corpus, split: Callable[[str], list[str]]) -> tuple[int, int]:
-    """The edits and the reference words under `normalize=true`. Each distinct word is normalised once."""
-    word, forms = pd.factorize(np.concatenate([gold.form, words.form]))
-    plain = normalised(forms.tolist(), "basic", gold.segments.texts)
-    if plain == forms.tolist():
-        return 0, 0
-    pieces = list(map(split, plain))
-    number = pd.factorize(strings(list(chain.from_iterable(pieces))))[0]
-    sizes = np.array(list(map(len, pieces)))
-    ends = np.cumsum(np.append(0, sizes[word]))
-    items = number[np.arange(ends[-1]) + np.repeat(np.cumsum(sizes)[word] - ends[1:], sizes[word])]
-    size = int(ends[len(gold)])
-    ours, theirs = items[:size], items[size:]
-    paired = align(ours, ends[gold.starts], theirs, ends[len(gold) + words.starts] - size)
-    right = np.sum(ours[paired[paired >= 0]] == theirs[paired >= 0])
-    return int(size - right + np.sum(paired < 0)), size
+        yield Note(text, undermines=as_given - wer >= MISLEADING_POINTS)
 
 
 def _as_written(context: Context) -> dict[str, WordColumn]:
@@ -187,12 +234,12 @@ TASK = Task(
         sentence="utterance",
     ),
     scale=Scale("WER"),
-    metrics=(WER, CER),
+    metrics=METRICS,
     tracked=(CER.name,),
     read_gold=read_gold,
     read_train=read_train,
     evaluate=evaluate,
-    explain=substitutions.explain,
+    explain=explain_substitutions,
     options=AsrOptions,
     open_labels=True,
     families=(TokenFamily("asr", _as_written),),

@@ -6,14 +6,15 @@ from functools import partial
 from lingblame.core.corpus import Corpus
 from lingblame.core.metric import ratio_metric
 from lingblame.core.scale import Scale
-from lingblame.core.task import Options, Task, Wording
+from lingblame.core.task import Task, Wording
 from lingblame.formats.esa import parse_esa
 from lingblame.formats.inputs import Input
 from lingblame.support.errors import LingblameError
-from lingblame.tasks.marked_errors import (
+from lingblame.tasks.segments.marked_errors import (
     COUNTED_TITLES,
     LOSS_TITLE,
     MARKS,
+    MarkedOptions,
     evaluate_marked,
     read_train,
     writers,
@@ -22,7 +23,7 @@ from lingblame.tasks.marked_errors import (
 ESA = ratio_metric("esa", "ESA score", {"score": 1}, {"gold": 1})
 
 
-class EsaOptions(Options):
+class EsaOptions(MarkedOptions):
     pair: str | None = None
     """Such as `eng-ces`, where the ratings hold several."""
     line_offset: int = 0
@@ -32,7 +33,9 @@ class EsaOptions(Options):
 def read_gold(files: Sequence[Input], outputs: Sequence[Input], options: EsaOptions) -> Corpus:
     if not outputs:
         raise LingblameError(f"{files[0].name}: holds only ratings; give each rated text as a system")
-    return parse_esa(files, outputs, options.pair, options.line_offset)
+    return parse_esa(
+        files, outputs, options.pair, options.line_offset, only_shared=options.segments == "shared"
+    )
 
 
 TASK = Task(

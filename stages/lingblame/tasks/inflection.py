@@ -24,7 +24,7 @@ from lingblame.tasks.words.matching import FAULTS, read_or_advise
 
 _SKIPPED = "skipped"
 _OTHER_CELL = "form of other tags"
-_ENCODING_KINDS = ("Unicode normalisation", "spaces")
+_SPACES = "spaces"
 _STEM_SEARCH_CHARACTERS = 100
 
 
@@ -39,7 +39,7 @@ def read_train(file: Input, options: Options) -> Corpus:
 
 
 def evaluate(gold: Corpus, output: Input, options: Options) -> Evaluation:
-    system = read_or_advise(partial(read_inflections, output, is_output=True), lenient=options.lenient)
+    system = read_or_advise(partial(read_inflections, output, gold), lenient=options.lenient)
     match = _match_items(gold, system)
     notes = [*map(Note, system.notes), *_mismatch_notes(gold, system, match, lenient=options.lenient)]
     form = np.append(system.form, strings([None]))[match]
@@ -59,8 +59,7 @@ def evaluate(gold: Corpus, output: Input, options: Options) -> Evaluation:
 
 def _questions(corpus: Corpus) -> Iterator[tuple[str, str, str]]:
     """What the system is asked, whatever the order of the tags."""
-    lemmas = (unicodedata.normalize("NFC", lemma) for lemma in corpus.lemma.tolist())
-    return zip(lemmas, corpus.upos.tolist(), corpus.feats.tolist(), strict=True)
+    return zip(corpus.lemma.tolist(), corpus.upos.tolist(), corpus.feats.tolist(), strict=True)
 
 
 def _match_items(gold: Corpus, system: Corpus) -> Ints:
@@ -114,10 +113,8 @@ def _feats_of_forms(gold: Corpus, form: Strings, wrong: Bools) -> Strings:
 def _kind(lemma: str, gold: str, form: str | None, *, is_known: bool) -> str:
     if not form:
         return _SKIPPED if form is None else "no form"
-    if unicodedata.normalize("NFC", gold) == unicodedata.normalize("NFC", form):
-        return "Unicode normalisation"
     if "".join(gold.split()) == "".join(form.split()):
-        return "spaces"
+        return _SPACES
     if is_known:
         return _OTHER_CELL
     if form == lemma:
@@ -144,11 +141,10 @@ def _stem(lemma: str, form: str) -> str:
 def _form_notes(system: Corpus, kind: Strings) -> Iterator[Note]:
     if (system.form == "").all():
         yield Note(f"{system.name}: has no form at all, as in a covered test file", undermines=True)
-    for each in _ENCODING_KINDS:
-        if count := int(np.sum(kind == each)):
-            points = 100 * count / len(kind)
-            text = f"{system.name}: errors only in {each} cost {points:.2f} points ({counted(count, 'form')})"
-            yield Note(text, undermines=points >= 1)
+    if count := int(np.sum(kind == _SPACES)):
+        points = 100 * count / len(kind)
+        text = f"{system.name}: errors only in spaces cost {points:.2f} points ({counted(count, 'form')})"
+        yield Note(text, undermines=points >= 1)
 
 
 def _extract(context: Context) -> dict[str, WordColumn]:

@@ -8,14 +8,15 @@ from pydantic import Field
 from lingblame.core.corpus import Corpus
 from lingblame.core.metric import ratio_metric
 from lingblame.core.scale import Scale
-from lingblame.core.task import Options, Task, Wording
+from lingblame.core.task import Task, Wording
 from lingblame.formats.inputs import Input
 from lingblame.formats.mqm import parse_mqm
 from lingblame.support.errors import LingblameError
-from lingblame.tasks.marked_errors import (
+from lingblame.tasks.segments.marked_errors import (
     COUNTED_TITLES,
     LOSS_TITLE,
     MARKS,
+    MarkedOptions,
     evaluate_marked,
     read_train,
     writers,
@@ -24,7 +25,7 @@ from lingblame.tasks.marked_errors import (
 MQM = ratio_metric("mqm", "MQM penalty", {"penalty": 1}, {"gold": 1}, higher_is_better=False)
 
 
-class MqmOptions(Options):
+class MqmOptions(MarkedOptions):
     critical_penalty: float = Field(default=5, gt=0, le=1000)
     """WMT24 counts a critical error as a major one."""
 
@@ -34,7 +35,7 @@ def read_gold(files: Sequence[Input], outputs: Sequence[Input], options: MqmOpti
         raise LingblameError(
             f"{outputs[0].name}: the ratings hold the systems' texts, so the task mqm takes no system"
         )
-    return parse_mqm(files[0], options.critical_penalty)
+    return parse_mqm(files[0], options.critical_penalty, only_shared=options.segments == "shared")
 
 
 TASK = Task(

@@ -8,6 +8,7 @@ from lingblame.core.scale import Scale
 from lingblame.core.task import TOKEN_ACCURACY, Options, Task, Wording
 from lingblame.formats.inputs import Input
 from lingblame.formats.qe import BAD_TAGS, EOS, GAP, TAG, Tokens, parse_qe, parse_tokens
+from lingblame.formats.segments import as_lines
 from lingblame.support.arrays import Bools, is_among, map_distinct, strings
 from lingblame.support.errors import LingblameError
 from lingblame.tasks.words.matching import require_same_words
@@ -19,15 +20,15 @@ def read_gold(files: Sequence[Input], outputs: Sequence[Input], options: Options
         raise LingblameError(f"{files[0].name}: holds only tags; give the text that they judge as the system")
     if len(outputs) > 1:
         raise LingblameError("gold judges one text, so the task mt takes one system")
-    return parse_qe(files[0].text(), outputs[0].text())
+    return parse_qe(as_lines(files[0]), as_lines(outputs[0]))
 
 
 def read_train(file: Input, options: Options) -> Corpus:
-    return parse_tokens(file.text()).corpus
+    return parse_tokens(as_lines(file)).corpus
 
 
 def evaluate(gold: Corpus, output: Input, options: Options) -> Evaluation:
-    tokens = parse_tokens(output.text())
+    tokens = parse_tokens(as_lines(output))
     try:
         require_same_words(gold, tokens.corpus)
     except LingblameError as fault:

@@ -1,35 +1,27 @@
 """Machine translation against references: a reference word is wrong if the output lacks it."""
 
-import unicodedata
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
 import pandas as pd
-import regex
 
 from lingblame.core.corpus import Corpus
 from lingblame.core.items import Evaluation, Items, Note, OutputWords
+from lingblame.core.metric import Counts
 from lingblame.core.scale import Scale
 from lingblame.core.task import Annotate, Task, Wording
 from lingblame.formats.inputs import Input
-from lingblame.formats.parallel import pair
-from lingblame.formats.running_text import TOKEN, is_unspaced, letters, sample_of
+from lingblame.formats.running_text import TOKEN, letters
 from lingblame.formats.segments import Segments
+from lingblame.formats.text import composed
 from lingblame.support.arrays import Bools, Ints, Strings, map_distinct, strings
 from lingblame.support.edit_paths import align
-from lingblame.tasks.mt_scores import BLEU, CHRF, Scorer
-from lingblame.tasks.references import (
-    Reference,
-    TextOptions,
-    read_hypotheses,
-    read_reference,
-    read_text_of,
-    words_of,
-)
-from lingblame.tasks.words.matching import FAULTS
-from lingblame.tasks.wrong_forms import (
+from lingblame.support.errors import LingblameError
+from lingblame.support.wording import listed
+from lingblame.tasks.segments.error_kinds import (
     WRONG_FORM,
     WRONG_WORD,
     at,
@@ -38,9 +30,33 @@ from lingblame.tasks.wrong_forms import (
     tagged_output,
     with_analyses,
 )
+from lingblame.tasks.segments.mt_scores import (
+    BLEU,
+    CHRF,
+    CHRF_PLUS_PLUS,
+    TER,
+    Scorer,
+    tokenizer_fault,
+    usual_tokenizer,
+)
+from lingblame.tasks.segments.parallel import pair
+from lingblame.tasks.segments.references import (
+    LISTED,
+    Reference,
+    TextOptions,
+    has_subword_marks,
+    on_runaways,
+    read_hypotheses,
+    read_reference,
+    read_text_of,
+    without_subword_marks,
+    words_of,
+)
+from lingblame.tasks.words.matching import FAULTS
 
 _ABSENT = "missing"
-_MISLEADING_POINTS = 1
+_TOKENISED = re.compile(r"\w [.,](?: |$)|&apos;|&quot;| @-@ ")
+_TOKENISED_SHARE = 0.25
 _PROXY = (
     "a reference word counts as wrong if the output lacks it. This is a proxy: a good translation may choose "
     "other words, so compare the rates of words and of systems, and take none for a rate of true errors"
@@ -49,44 +65,53 @@ _PROXY = (
 
 class TranslationOptions(TextOptions):
     bleu_tokenizer: Literal["auto", "13a", "intl", "zh", "char", "none", "ja-mecab", "ko-mecab"] = "auto"
+    metrics: Annotated[tuple[Literal["chrf", "bleu", "chrf++", "ter"], ...], LISTED] = ()
+    """To be given beside chrF and BLEU."""
 
 
 def read_gold(files: Sequence[Input], outputs: Sequence[Input], options: TranslationOptions) -> Corpus:
     """The first reference gives the words. All give the scores."""
-    first = read_reference(files[0], outputs, options, may_have_ids=False)
-    plain = options.model_copy(update={"keep_columns": ()})
-    others = [pair(first, read_text_of(file, plain, may_have_ids=False)) for file in files[1:]]
-    texts = [first.texts, *([text or "" for text in each.texts] for each in others)]
+    first = read_reference(files[0], outputs, options)
+    others = [pair(first, read_text_of(file, options, first)) for file in files[1:]]
+    texts = [list(first.texts), *([text or "" for text in each.texts] for each in others)]
     notes = [_PROXY, *(note for each in others for note in (*each.notes, *each.warnings))]
     if others:
         notes.append(f"the words that are judged are those of the first reference, {first.name}")
-    return Reference.of(words_of(first, first.texts, TOKEN.findall), first, texts, files[0], options, notes)
+    notes += [
+        f"{file.name}: its empty lines are missing references, for which the others serve ({empty:,})"
+        for file, own in zip(files[1:], texts[1:], strict=True)
+        if (empty := sum(not text.strip() for text in own))
+    ]
+    return Reference.of(_words(first), first, texts, options, notes)
 
 
 def read_train(file: Input, options: TranslationOptions) -> Corpus:
-    segments = read_text_of(file, options, may_have_ids=False)
-    return words_of(segments, segments.texts, TOKEN.findall)
+    return _words(read_text_of(file, options))
 
 
 def evaluate(gold: Corpus, file: Input, options: TranslationOptions) -> Evaluation:
     assert isinstance(gold, Reference)
-    given = read_hypotheses(gold, file, options, may_have_ids=False)
-    words = words_of(given.segments, given.segments.texts, TOKEN.findall)
-    scorer = gold.derived(_scorer)
+    given = read_hypotheses(gold, file, options)
+    words = _words(given.segments)
+    scorer, on_scorer = gold.derived(_scorer)
     output = OutputWords(words, _same_words(gold, words), words.sentence)
     own = counterparts(gold, output)
     labelled = map_distinct(letters, gold.form) != ""
     wrong = labelled & (own < 0)
     forced_by = strings(["", FAULTS])[(wrong & given.missing[gold.sentence]) * 1]
-    signature = Note(f"sacrebleu's signatures: {scorer.signature}", about_gold=True)
-    counts = scorer.counts(given.segments.texts)
+    counts = scorer.counts(list(map(composed, given.segments.texts)))
     return Evaluation(
         items=Items.of_errors(strings(["", _ABSENT])[wrong * 1], labelled, forced_by=forced_by),
         counts=counts,
         label=gold.form,
         predicted={"label": at(words.form, own)},
         output_words=output,
-        notes=(*given.notes, *_on_unicode(gold, given.segments, counts[CHRF.name]), signature),
+        notes=(
+            *on_runaways(gold, words, CHRF, counts),
+            *given.notes,
+            *_on_surface(gold, given.segments, counts),
+            *on_scorer,
+        ),
     )
 
 
@@ -113,42 +138,67 @@ def explain(evaluation: Evaluation, gold: Corpus, annotate: Annotate | None) -> 
     return with_analyses(refined, gold, evaluation.items.labelled & ~wrong, wrong_form, undecided)
 
 
-def _on_unicode(gold: Reference, output: Segments, counts: Ints) -> Iterator[Note]:
-    """sacrebleu takes a letter with its accent for another than the same letter followed by that accent."""
-    sides = (*gold.texts, output.texts)
-    uncomposed = [
-        index
-        for index, texts in enumerate(zip(*sides, strict=True))
-        if not all(unicodedata.is_normalized("NFC", text) for text in texts)
-    ]
-    if not uncomposed:
-        return
-    *references, texts = (
-        [unicodedata.normalize("NFC", side[index]) for index in uncomposed] for side in sides
-    )
-    composed = counts.copy()
-    composed[uncomposed] = Scorer(references, "none").counts(texts)[CHRF.name]
-    before, after = (round(CHRF.of(each) or 0, 2) for each in (counts, composed))
-    if after > before:
-        text = (
-            f"{output.name}: differs from the reference in Unicode normalisation: chrF is {before:.2f}, "
-            f"and {after:.2f} with both in NFC"
-        )
-        yield Note(text, undermines=after - before >= _MISLEADING_POINTS)
+def _words(segments: Segments) -> Corpus:
+    texts = list(map(composed, segments.texts))
+    words = words_of(segments, texts, TOKEN.findall)
+    return replace(words, metadata={"text": strings(texts)})
 
 
-def _scorer(gold: Corpus) -> Scorer:
+def _scorer(gold: Corpus) -> tuple[Scorer, list[Note]]:
+    """Another tokenizer would give another BLEU, so there is none if the usual one is not installed."""
     assert isinstance(gold, Reference)
     assert isinstance(gold.options, TranslationOptions)
-    chosen = gold.options.bleu_tokenizer
-    return Scorer(gold.texts, _usual_tokenizer(gold.texts[0]) if chosen == "auto" else chosen)
+    references, chosen = [list(map(composed, texts)) for texts in gold.texts], gold.options.bleu_tokenizer
+    tokenizer = usual_tokenizer(references[0]) if chosen == "auto" else chosen
+    if (fault := tokenizer_fault(tokenizer)) and chosen != "auto":
+        raise LingblameError(fault)
+    extra = [each for each in (CHRF_PLUS_PLUS, TER) if each.name in gold.options.metrics]
+    scorer = Scorer(references, [CHRF, *([] if fault else [BLEU]), *extra], tokenizer)
+    notes = [f"sacrebleu's signatures: {scorer.signature}"]
+    notes += [f"{fault}. BLEU is left out; bleu_tokenizer=char needs nothing"] if fault else []
+    return scorer, [Note(text, about_gold=True) for text in notes]
 
 
-def _usual_tokenizer(reference: list[str]) -> str:
-    if not is_unspaced(reference):
-        return "13a"
-    sample = sample_of(reference)
-    return "zh" if regex.search(r"\p{Han}", sample) and not regex.search(r"\p{Hiragana}", sample) else "char"
+def _on_surface(gold: Reference, output: Segments, counts: Mapping[str, Counts]) -> Iterator[Note]:
+    """What moves the scores, and is not in the words."""
+    scores = _scores_with(gold, output, counts, composed)
+    if (verbatim := _scores_with(gold, output, counts, str)) != scores:
+        yield Note(
+            f"{output.name}: it and the reference are scored in Unicode's composed form (NFC). "
+            f"sacrebleu takes them as they are, and gives {verbatim}"
+        )
+    names = [each.name for each in (gold.segments, output) if has_subword_marks(each.texts)]
+    if names:
+        joined = _scores_with(gold, output, counts, lambda text: composed(without_subword_marks(text)))
+        text = (
+            f"the marks of subwords, @@ or ▁, are left in {listed(list(dict.fromkeys(names)))}: {scores} "
+            f"would be {joined} with the pieces joined"
+        )
+        yield Note(text, undermines=True)
+    for each in (gold.segments, output):
+        if sum(bool(_TOKENISED.search(text)) for text in each.texts) > max(
+            _TOKENISED_SHARE * len(each.texts), 1
+        ):
+            text = f"{each.name}: seems to be tokenised; published scores are for detokenised text"
+            yield Note(text, undermines=True, about_gold=each is gold.segments)
+
+
+def _scores_with(
+    gold: Reference, output: Segments, counts: Mapping[str, Counts], change: Callable[[str], str]
+) -> str:
+    """The scores in words, if `change` took the place of composing both sides."""
+    scorer, sides = gold.derived(_scorer)[0], (*gold.texts, output.texts)
+    changed = [
+        index
+        for index, texts in enumerate(zip(*sides, strict=True))
+        if any(change(text) != composed(text) for text in texts)
+    ]
+    counts = {name: each.copy() for name, each in counts.items()}
+    if changed:
+        *references, texts = ([change(side[index]) for index in changed] for side in sides)
+        for name, each in Scorer(references, scorer.metrics, scorer.tokenizer).counts(texts).items():
+            counts[name][changed] = each
+    return listed([f"{each.title} {each.of(counts[each.name]) or 0:.2f}" for each in scorer.metrics])
 
 
 def _same_words(gold: Corpus, words: Corpus) -> Ints:
@@ -192,7 +242,7 @@ TASK = Task(
         sentence="segment",
     ),
     scale=Scale("reference words that the output lacks, per 100"),
-    metrics=(CHRF, BLEU),
+    metrics=(CHRF, BLEU, CHRF_PLUS_PLUS, TER),
     tracked=(BLEU.name,),
     read_gold=read_gold,
     read_train=read_train,
