@@ -172,6 +172,7 @@ def test_a_log_of_fairseq_gives_its_best_outputs_in_the_order_of_their_ids(refer
     )
 
 
+@pytest.mark.slow
 def test_a_real_log_of_fairseq():
     path = mirror_path("toolkits/fairseq/generate-test.txt.xz")
     assert re.search(

@@ -89,7 +89,7 @@ def test_random_errors_have_no_cause(monkeypatch, task, runs, allowed):
 def test_a_study_gives_the_results_of_the_quick_analysis(results, tmp_path, monkeypatch):
     task = results.corpora.task[0]
     corpus = {"language": "qaa", "task": task, **inputs(task)}
-    study = {"corpora": {results.corpora.corpus[0]: corpus}, "classifier": {"trees": 5}}
+    study = {"format": 2, "corpora": {results.corpora.corpus[0]: corpus}, "classifier": {"trees": 5}}
     (tmp_path / "params.yaml").write_text(json.dumps(study, default=str))
     monkeypatch.chdir(tmp_path)
     studied = run_in_process(tmp_path)

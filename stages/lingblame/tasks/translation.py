@@ -175,12 +175,14 @@ def _on_surface(gold: Reference, output: Segments, counts: Mapping[str, Counts])
             f"would be {joined} with the pieces joined"
         )
         yield Note(text, undermines=True)
-    for each in (gold.segments, output):
-        if sum(bool(_TOKENISED.search(text)) for text in each.texts) > max(
-            _TOKENISED_SHARE * len(each.texts), 1
-        ):
-            text = f"{each.name}: seems to be tokenised; published scores are for detokenised text"
-            yield Note(text, undermines=True, about_gold=each is gold.segments)
+    sides = [each for each in (gold.segments, output) if _is_tokenised(each.texts)]
+    for each in sides:
+        text = f"{each.name}: seems to be tokenised; published scores are for detokenised text"
+        yield Note(text, undermines=len(sides) == 1, about_gold=each is gold.segments)
+
+
+def _is_tokenised(texts: Sequence[str]) -> bool:
+    return sum(bool(_TOKENISED.search(text)) for text in texts) > max(_TOKENISED_SHARE * len(texts), 1)
 
 
 def _scores_with(
