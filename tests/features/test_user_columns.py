@@ -210,10 +210,12 @@ def test_one_odd_cell_does_not_cost_a_column_of_numbers_its_cause(cell):
         (["1,234", "12"], ["1,234", "12"]),
         (["1", "2", "3+"], ["1", "2", "3+"]),
         (["1", "2", "?"], [1, 2, None]),
+        (["1\u00a0234,5", "１２"], [1234.5, 12]),
+        (["Bo\u00a0Li", "Bo Li "], ["Bo Li", "Bo Li"]),
         (["1e-300", "0.5"], [1e-300, 0.5]),
     ],
 )
-def test_numbers_as_people_write_them(cells, expected):
+def test_cells_as_people_write_them(cells, expected):
     assert plain(user_columns.word_column("x", pd.Series(cells))) == expected
 
 

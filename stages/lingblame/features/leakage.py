@@ -11,13 +11,14 @@ import pandas as pd
 
 from lingblame.core.family import Column, ColumnUse, WordColumn
 from lingblame.core.items import Items
-from lingblame.support.arrays import Floats, Ints
+from lingblame.support.arrays import Bools, Floats, Ints
 
 _RESTATES, _SUSPECT = 0.95, 0.8
 """Shares of the variance of the words' loss that a column explains."""
 _RESAMPLES = 20
 _MIN_SENTENCES = 20
-_MAX_VERDICTS = 5
+_LUCKY_SENTENCES = 7
+"""Where so many are expected, the chance of at most one is under 1%."""
 _WORDS_AT_A_CUT = 10
 _SEED = 0
 
@@ -31,7 +32,7 @@ def without_leak(column: WordColumn, items: Items, sentence: Ints) -> WordColumn
     if not len(loss) or not np.ptp(loss):
         return column
     level = _levels(column.values[items.labelled], loss)
-    explained = _explained(pd.Series(loss).rank().to_numpy(), level)
+    explained = _explained(pd.Series(loss).rank().to_numpy(np.float64), level)
     extra = np.sum([*items.extra.values()], axis=0) if items.extra else np.zeros(sentence.max() + 1)
     if explained >= _RESTATES or _cuts(loss, level) or _sums_up(loss, level, sentence[items.labelled], extra):
         note = f"the column {use.title} restates the outcome, so it is left out of the budget and the slices"
@@ -83,27 +84,39 @@ def _cuts(loss: Floats, level: Ints) -> bool:
 
 
 def _sums_up(loss: Floats, level: Ints, sentence: Ints, extra: Floats) -> bool:
-    """Whether a column of sentences is their mean loss, their total, or whether they lose anything.
+    """Whether a column of sentences is their mean loss, their total, or a verdict on them.
 
     Resampling each sentence's words adds their sampling noise. A cause leaves that much unexplained anyway,
     so its residual variance at most doubles. A summary leaves none, and its residual grows far more.
     """
     numbers, first, sentence = np.unique(sentence, return_index=True, return_inverse=True)
-    own, sizes = level[first], np.bincount(sentence)
+    own, sizes, extra = level[first], np.bincount(sentence), extra[numbers]
     if len(own) < _MIN_SENTENCES or (own[sentence] != level).any():
         return False
-    random = np.random.default_rng(_SEED)
+    total, random = np.bincount(sentence, loss) + extra, np.random.default_rng(_SEED)
 
-    def summaries(loss: Floats) -> list[Floats]:
-        total = np.bincount(sentence, loss) + extra[numbers]
-        # A measurement that parts the flawless sentences from the others is a cause, and no verdict.
-        return [total / sizes, total, *([(total > 0) * 1.0] if own.max() < _MAX_VERDICTS else [])]
+    def resampled() -> Floats:
+        return np.bincount(sentence, loss[first[sentence] + random.integers(sizes[sentence])]) + extra
 
-    def resampled(kind: int) -> Floats:
-        return summaries(loss[first[sentence] + random.integers(sizes[sentence])])[kind]
+    def follows(divisor: Ints | int) -> bool:
+        residual = _unexplained(total / divisor, own)
+        return _explained(total / divisor, own) > 1 / 2 and all(
+            3 * residual < _unexplained(resampled() / divisor, own) for _ in range(_RESAMPLES)
+        )
 
-    return any(
-        _explained(real, own) > 1 / 2
-        and all(3 * _unexplained(real, own) < _unexplained(resampled(kind), own) for _ in range(_RESAMPLES))
-        for kind, real in enumerate(summaries(loss))
+    return (
+        follows(sizes) or follows(1) or _is_verdict(own, total != 0, np.bincount(sentence, loss != 0), sizes)
     )
+
+
+def _is_verdict(level: Ints, is_flawed: Bools, wrong: Floats, sizes: Ints) -> bool:
+    """Whether one value marks the flawless sentences, as a CER of 0 does. Each array has an entry for each.
+
+    Even if a cause is behind every error, luck spares some of the sentences that have it.
+    """
+    is_marked = level == np.bincount(level, ~is_flawed).argmax()
+    if is_marked.all() or is_flawed[is_marked].mean() > 1 - _RESTATES:
+        return False
+    rate = wrong[~is_marked].sum() / sizes[~is_marked].sum()
+    expected, spared = np.sum((1 - rate) ** sizes[~is_marked]), np.sum(~is_flawed & ~is_marked)
+    return bool(expected >= _LUCKY_SENTENCES * max(spared, 1))

@@ -24,6 +24,7 @@ MAX_KEYS = 32
 
 _BINS = 4
 _NUMBER = re.compile(r"[-+]?((0|[1-9]\d{0,14})(\.\d*)?|\.\d+)(e(-\d{1,3}|\+?\d{1,2}))?", re.ASCII)
+_WITH_SPACES = re.compile(r"[-+]?[1-9]\d{0,2}( \d{3})+([.,]\d+)?")
 _PADDED = re.compile(r"0\d+")
 # Whether a comma parts thousands or decimals is known only if some cell fits one reading alone.
 _WITH_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
@@ -56,7 +57,8 @@ def word_column(name: str, cells: "pd.Series[Any]") -> WordColumn:
     size = len(levels) + (len(known) < len(values))
     if size > MAX_LEVELS:
         odd = next((cell for cell in levels if not _NUMBER.fullmatch(cell.lower())), levels[0])
-        reason = f"it has {len(levels):,} values, too many for categories, and {odd!r:.40} is no number"
+        fault = "could be decimals or thousands" if _WITH_THOUSANDS.fullmatch(odd) else "is no number"
+        reason = f"it has {len(levels):,} values, too many for categories, and {odd!r:.40} {fault}"
         return WordColumn(values, ColumnUse(name), (f"the column {name} is no cause: {reason}",))
     return _category(name, name, values, notes) if size > 1 else WordColumn(values, ColumnUse(name), notes)
 
@@ -65,7 +67,7 @@ def _category(name: str, title: str, values: Column, notes: Iterable[str] = ()) 
     """Case may be meant, as in the word shapes `Xxxx` and `XXXX`, so it is pointed out and not evened out."""
     spellings = defaultdict(list)
     for value in sorted(map(str, pd.unique(values[pd.notna(values)]))):
-        spellings[" ".join(value.casefold().split())].append(repr(value))
+        spellings[value.casefold()].append(repr(value))
     twins = [
         f"the column {name} has {listed(each)}, which count as different values"
         for each in spellings.values()
@@ -75,9 +77,9 @@ def _category(name: str, title: str, values: Column, notes: Iterable[str] = ()) 
 
 
 def _distinct_cells(cells: "pd.Series[Any]") -> tuple[Column, list[str | None]]:
-    """The place of each cell among the distinct ones, which are in NFC, and None if empty."""
+    """The place of each cell among the distinct ones, which are in NFC with plain spaces, or None."""
     codes, distinct = pd.factorize(cells.astype(object).map(str, na_action="ignore").to_numpy(object))
-    text = [unicodedata.normalize("NFC", cell).strip() or None for cell in distinct.tolist()]
+    text = [" ".join(unicodedata.normalize("NFC", cell).split()) or None for cell in distinct.tolist()]
     return codes, text + [None] * bool((codes < 0).any())
 
 
@@ -105,7 +107,8 @@ def _typed(text: list[str | None], name: str) -> tuple[Column, tuple[str, ...]]:
 
 def _numbers(cells: list[str]) -> Iterator[tuple[str, float]]:
     """The cells that are numbers, each with its value. None is, if a comma could mean two things."""
-    plain = {cell: cell.replace("\u2212", "-") for cell in cells}
+    plain = {cell: unicodedata.normalize("NFKC", cell).replace("\u2212", "-") for cell in cells}
+    plain |= {cell: cell.replace(" ", "") for cell in filter(_WITH_SPACES.fullmatch, cells)}
     thousands = set(filter(_WITH_THOUSANDS.fullmatch, plain.values()))
     decimals = set(filter(_WITH_DECIMAL_COMMA.fullmatch, plain.values()))
     if decimals - thousands:
