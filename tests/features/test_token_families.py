@@ -97,6 +97,11 @@ def test_what_training_says_of_forms_and_arcs():
     assert not {"train_count", "arc_share", "unusual_use"} & columns().keys()
 
 
+def test_training_data_in_another_unicode_form_has_the_same_words():
+    gold = conllu_text("caf\u00e9/NOUN/0/root")
+    assert columns(gold, gold, train=conllu_text("cafe\u0301/NOUN/0/root"))["train_count"] == [1]
+
+
 def test_words_has_a_column_for_each_category_of_feats_unless_the_user_has_the_name():
     gold = conllu_text("a/NOUN/2/obj/Case=Acc|Number=Sing|Person[psor]=1 b/VERB/0/root/Person=3|VerbForm=Fin")
     mine = pd.DataFrame({"sentence": [1], "Number": [7]})

@@ -8,6 +8,7 @@ from lingblame.core.corpus import Corpus
 from lingblame.core.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
 from lingblame.formats.cupt import Mwe, mwes_by_sentence
 from lingblame.formats.entities import Entities, entities_of
+from lingblame.formats.text import composed
 from lingblame.support.arrays import Strings, strings
 
 _ENTITY_LENGTH = Cause(
@@ -62,7 +63,7 @@ def _in_training(words: Corpus, entities: Entities, train: Corpus) -> Strings:
 
 def _names(corpus: Corpus, entities: Entities) -> list[str]:
     forms, spans = corpus.form.tolist(), zip(entities.first.tolist(), entities.last.tolist(), strict=True)
-    return [" ".join(forms[first : last + 1]) for first, last in spans]
+    return [composed(" ".join(forms[first : last + 1])) for first, last in spans]
 
 
 ENTITIES = TokenFamily("entities", _entity_columns)
@@ -107,7 +108,7 @@ def _mwes(corpus: Corpus) -> list[Mwe]:
 
 def _lemmas(corpus: Corpus, mwe: Mwe) -> tuple[str, ...]:
     names = (corpus.form[word] if corpus.lemma[word] == "_" else corpus.lemma[word] for word in mwe.words)
-    return tuple(sorted(name.lower() for name in names))
+    return tuple(sorted(composed(name).lower() for name in names))
 
 
 MWES = TokenFamily("MWEs", _mwe_columns)

@@ -10,8 +10,9 @@ import pandas as pd
 from lingblame.core.corpus import Corpus
 from lingblame.core.family import Cause, Column, ColumnUse, Context, TokenFamily, WordColumn
 from lingblame.features.syntax import feature_values, head_pos
+from lingblame.formats.text import composed
 from lingblame.formats.ud import has_ud_relations
-from lingblame.support.arrays import Floats, Ints, strings
+from lingblame.support.arrays import Floats, Ints, Strings, map_distinct, strings
 
 _RARITY = Cause(
     "rarity",
@@ -24,11 +25,15 @@ _RARITY = Cause(
 )
 
 
+def _forms(corpus: Corpus) -> Strings:
+    return map_distinct(composed, corpus.form)
+
+
 def _rarity(context: Context) -> dict[str, WordColumn]:
     if context.train is None:
         return {}
-    counts = Counter(context.train.form.tolist())
-    count = np.array([counts[form] for form in context.words.form.tolist()], dtype=np.int64)
+    counts = Counter(_forms(context.train).tolist())
+    count = np.array([counts[form] for form in _forms(context.words).tolist()], dtype=np.int64)
     return {
         "seen": WordColumn(count > 0, ColumnUse("seen in training")),
         "train_count": WordColumn(count, ColumnUse("count in training", cause=_RARITY)),
@@ -79,7 +84,7 @@ def _annotation(context: Context) -> dict[str, WordColumn]:
         use = ColumnUse("percentage of like arcs in training", cause=_ANNOTATION)
         columns["arc_share"] = WordColumn(np.nan_to_num(_share(kind, arc, len(train))), use)
     # An unseen form is at the reference: its cost is that of rarity.
-    share = _share(coded(attrgetter("form")), relation, len(train))
+    share = _share(coded(_forms), relation, len(train))
     level = (share < _USUAL).astype(np.int64) + (share == 0)
     columns["unusual_use"] = WordColumn(strings(_USE.levels)[level], ColumnUse("unusual use", cause=_USE))
     return columns

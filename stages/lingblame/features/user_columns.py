@@ -14,6 +14,7 @@ from lingblame.core.family import Cause, Column, ColumnUse, Context, TokenFamily
 from lingblame.formats.inputs import with_role
 from lingblame.formats.joining import join_to_words
 from lingblame.formats.tables import read_table
+from lingblame.formats.text import composed
 from lingblame.support.arrays import strings
 from lingblame.support.errors import LingblameError
 from lingblame.support.wording import counted, listed
@@ -79,7 +80,7 @@ def _category(name: str, title: str, values: Column, notes: Iterable[str] = ()) 
 def _distinct_cells(cells: "pd.Series[Any]") -> tuple[Column, list[str | None]]:
     """The place of each cell among the distinct ones, which are in NFC with plain spaces, or None."""
     codes, distinct = pd.factorize(cells.astype(object).map(str, na_action="ignore").to_numpy(object))
-    text = [" ".join(unicodedata.normalize("NFC", cell).split()) or None for cell in distinct.tolist()]
+    text = [" ".join(composed(cell).split()) or None for cell in distinct.tolist()]
     return codes, text + [None] * bool((codes < 0).any())
 
 
@@ -131,7 +132,7 @@ def _user_columns(context: Context) -> dict[str, WordColumn]:
         if not len(joined.table.columns):
             raise LingblameError(f"{file.name}: has no column of your own beside those that find the words")
         for label, cells in joined.table.items():
-            name = unicodedata.normalize("NFC", str(label))
+            name = composed(str(label))
             if name.lower() in tables:
                 raise LingblameError(
                     f"{file.name}: the column {name} is in {tables[name.lower()]} already; rename one"
@@ -145,7 +146,7 @@ def _user_columns(context: Context) -> dict[str, WordColumn]:
 def _metadata(context: Context) -> dict[str, WordColumn]:
     words, columns, partitions = context.words, dict[str, WordColumn](), set()
     for key, cells in words.metadata.items():
-        name = re.sub(r"\W+", "_", unicodedata.normalize("NFC", key)).strip("_").lower()
+        name = re.sub(r"\W+", "_", composed(key)).strip("_").lower()
         if not name or name in columns or _ELSEWHERE.fullmatch(name) or len(columns) == MAX_KEYS:
             continue
         places, distinct = _distinct_cells(pd.Series(cells, dtype=object))

@@ -1,6 +1,5 @@
 """What is known of a language's forms outside the text at hand: their frequency and their ambiguity."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from lingblame.core.corpus import Corpus, split_feats
+from lingblame.formats.text import composed
 from lingblame.support.arrays import map_distinct
 
 _PERCENTILES = (99, 98, 95, 90)
@@ -37,11 +37,11 @@ class Vocabulary:
         ]
 
     def frequency_feature(self, form: str) -> str:
-        count = self.counts.get(_nfc(form).lower(), 0)
+        count = self.counts.get(composed(form).lower(), 0)
         return "FREQ=" + next(name for threshold, name in self._bins if count >= threshold)
 
     def lexical_features(self, form: str) -> list[str]:
-        form = _nfc(form)
+        form = composed(form)
         for spelling in (form, form.lower(), form.capitalize()):
             if found := self.ambiguity.get(spelling):
                 tags, lemmas, feature_sets = found
@@ -51,7 +51,7 @@ class Vocabulary:
 
 
 def count_forms(corpus: Corpus) -> Counter[str]:
-    return Counter(map_distinct(lambda form: _nfc(form).lower(), corpus.form).tolist())
+    return Counter(map_distinct(lambda form: composed(form).lower(), corpus.form).tolist())
 
 
 def seen_analyses(corpus: Corpus) -> pd.DataFrame:
@@ -66,7 +66,7 @@ def count_ambiguity(analyses: pd.DataFrame) -> Ambiguity:
 
     An unknown tag or lemma is no reading. An empty feature set is one, unless the source has no other.
     """
-    form, forms = pd.factorize(map_distinct(_nfc, analyses["form"].to_numpy(dtype=object)))
+    form, forms = pd.factorize(map_distinct(composed, analyses["form"].to_numpy(dtype=object)))
     sizes = []
     for name in ("pos", "lemma", "feats"):
         column = analyses[name].to_numpy(dtype=object)
@@ -77,10 +77,6 @@ def count_ambiguity(analyses: pd.DataFrame) -> Ambiguity:
         pairs = np.unique(form[known] * len(values) + value[known])
         sizes.append(np.bincount(pairs // max(len(values), 1), minlength=len(forms)).tolist())
     return dict(zip(forms.tolist(), zip(*sizes, strict=True), strict=True))
-
-
-def _nfc(form: str) -> str:
-    return unicodedata.normalize("NFC", form)
 
 
 def _degree(size: int) -> str:

@@ -1,6 +1,5 @@
 """Give each gold word its row of a user's table, which has a row for each sentence or for each word."""
 
-import unicodedata
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -13,6 +12,7 @@ from lingblame.formats.pairing import Rows, pair_by_id
 from lingblame.formats.roles import with_names
 from lingblame.formats.running_text import letters
 from lingblame.formats.tables import cells, plain_name, row_numbers
+from lingblame.formats.text import composed
 from lingblame.support.arrays import Ints, Strings, map_distinct
 from lingblame.support.errors import LingblameError
 
@@ -150,9 +150,7 @@ def _by_number(frame: Frame, column: str, words: Corpus) -> _Link:
 
 def _by_id(frame: Frame, column: str, given: Strings, words: Corpus, ids: Strings) -> _Link:
     """An id stands in several rows of a table of words, and in gold for each system that wrote it."""
-    of_row, theirs = pd.factorize(
-        map_distinct(lambda cell: unicodedata.normalize("NFC", cell).strip(), given)
-    )
+    of_row, theirs = pd.factorize(map_distinct(lambda cell: composed(cell).strip(), given))
     of_sentence, ours = pd.factorize(np.where(ids == "", None, ids))  # type: ignore[call-overload]
     lines, unit = row_numbers(frame)
     other = Rows(frame.name, lines[~pd.Index(of_row).duplicated()].tolist(), ids={column: theirs.tolist()})
