@@ -32,7 +32,7 @@ def without_leak(column: WordColumn, items: Items, sentence: Ints) -> WordColumn
     if not len(loss) or not np.ptp(loss):
         return column
     level = _levels(column.values[items.labelled], loss)
-    explained = _explained(pd.Series(loss).rank().to_numpy(np.float64), level)
+    explained = _explained(np.asarray(pd.Series(loss).rank(), np.float64), level)
     extra = np.sum([*items.extra.values()], axis=0) if items.extra else np.zeros(sentence.max() + 1)
     if explained >= _RESTATES or _cuts(loss, level) or _sums_up(loss, level, sentence[items.labelled], extra):
         note = f"the column {use.title} restates the outcome, so it is left out of the budget and the slices"
@@ -104,12 +104,11 @@ def _sums_up(loss: Floats, level: Ints, sentence: Ints, extra: Floats) -> bool:
             3 * residual < _unexplained(resampled() / divisor, own) for _ in range(_RESAMPLES)
         )
 
-    return (
-        follows(sizes) or follows(1) or _is_verdict(own, total != 0, np.bincount(sentence, loss != 0), sizes)
-    )
+    wrong = np.bincount(sentence[loss != 0], minlength=len(own))
+    return follows(sizes) or follows(1) or _is_verdict(own, total != 0, wrong, sizes)
 
 
-def _is_verdict(level: Ints, is_flawed: Bools, wrong: Floats, sizes: Ints) -> bool:
+def _is_verdict(level: Ints, is_flawed: Bools, wrong: Ints, sizes: Ints) -> bool:
     """Whether one value marks the flawless sentences, as a CER of 0 does. Each array has an entry for each.
 
     Even if a cause is behind every error, luck spares some of the sentences that have it.
