@@ -11,7 +11,6 @@ from pathlib import Path
 import pandas as pd
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
-from lingblame.analysis.budget.lines import budget_of
 from lingblame.analysis.budget.tables import analyse
 from support.evaluated import diagnosis_of
 from support.mirror import conll2018, mirror_path
@@ -48,7 +47,7 @@ def rows_of(treebank):
             "seconds": seconds / len(teams),
             "missed": abs(own.sum() - total),
             "floor": own.floor / total,
-            "without_use": budget_of(diagnosis, name, ["unusual_use"]).cost("floor").points / total,
+            "without_use": diagnosis.budgets.of(name, ["unusual_use"]).cost("floor").points / total,
         }
 
 

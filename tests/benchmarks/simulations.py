@@ -2,8 +2,8 @@
 
 python tests/benchmarks/simulations.py [PART ...]
 
-The parts are gains, power, importance, limits, slices, findings, gate, coverage, documents and seeds. Each
-prints its figures beside their targets. tests/stats/test_simulations.py runs small versions.
+The parts are gains, power, importance, limits, slices, findings, gate, coverage, documents, seeds and
+continuous. Each prints its figures beside their targets. tests/stats/ runs small versions.
 """
 
 import sys
@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
-from support.simulations import gate, intervals, slices
+from support.simulations import continuous, gate, intervals, slices
 from support.simulations.errors import HUNGARIAN, PLANTED, POOR, RICH
 from support.simulations.gains import gains, held_out
 
@@ -136,6 +136,26 @@ def check_seeds():
         yield report(f"{label}: an encoding of no worth recommended", found.recommended, high=0.05)
 
 
+def check_continuous():
+    for planted in (False, True):
+        costs, label = (
+            continuous.costs(5 * RUNS, planted=planted),
+            "planted" if planted else "nothing planted",
+        )
+        for (kind, name), rows in costs.groupby(["kind", "name"]):
+            yield report(f"{label}, {kind} {name}: truth", rows.truth.mean())
+            yield report(f"{label}, {kind} {name}: bias", rows.error.mean())
+            yield report(f"{label}, {kind} {name}: covered", rows.covers.mean(), low=0.92)
+            most = 1 if rows.truth.any() else 0.07
+            yield report(f"{label}, {kind} {name}: a finding", rows.is_finding.mean(), high=most)
+    for name, share in continuous.mean_coverage(10 * RUNS).items():
+        yield report(f"the mean loss is covered: {name}", share, 0.92, 0.98)
+    for name, share in continuous.discoveries(5 * RUNS).items():
+        yield report(f"nothing planted: {name}", share, high=0.05)
+    for name, share in continuous.discoveries(2 * RUNS, factor=2).items():
+        yield report(f"datives doubled: {name}", share, low=0.8)
+
+
 PARTS = {
     "gains": check_gains,
     "power": check_power,
@@ -146,6 +166,7 @@ PARTS = {
     "coverage": check_coverage,
     "documents": check_documents,
     "seeds": check_seeds,
+    "continuous": check_continuous,
     "limits": measure_limits,
 }
 

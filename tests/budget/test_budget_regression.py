@@ -1,14 +1,18 @@
 """The budget's regression and its intervals, against plain dense versions."""
 
+from dataclasses import replace
+
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.sparse import csr_array
 from scipy.special import expit
 from scipy.stats import ttest_1samp
 from sklearn.linear_model import LogisticRegression
 
-from lingblame.analysis.budget.estimates import Estimate, mean_over_seeds
-from lingblame.analysis.budget.regression import PRIOR_SD, Hessian, Problem, fit
+from lingblame.core.estimate import Estimate, mean_over_seeds
+from lingblame.core.scale import IDENTITY
+from lingblame.stats.regression import PRIOR_SD, Hessian, Problem, fit
 
 
 def drawn(seed, words=1500, groups=400, spread=0.7):
@@ -30,7 +34,7 @@ def test_the_fit_is_scikit_learns_under_the_same_priors(seed):
     fitted = fit(problem)
     scaled = dense(problem)[:, 1:] * np.repeat([PRIOR_SD, fitted.variance**0.5], [6, problem.groups])
     theirs = LogisticRegression(tol=1e-8, max_iter=1000).fit(csr_array(scaled), problem.outcome)
-    assert fitted.log_odds(problem) == pytest.approx(theirs.decision_function(scaled), abs=5e-3)
+    assert fitted.predictor(problem) == pytest.approx(theirs.decision_function(scaled), abs=5e-3)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -41,7 +45,9 @@ def test_the_hessian_solves_like_the_whole_matrix(seed):
     prior = np.diag([*problem.precision, *[1 / 0.4] * problem.groups])
     hessian = whole.T @ (whole * (probability * (1 - probability))[:, np.newaxis]) + prior
     sides = random.normal(size=(len(hessian), 2))
-    coefficients, intercepts, log_odds = Hessian(problem, probability, 0.4).solve(sides[:7], sides[7:])
+    coefficients, intercepts, log_odds = Hessian(problem, probability * (1 - probability), 0.4).solve(
+        sides[:7], sides[7:]
+    )
     expected = np.linalg.solve(hessian, sides)
     assert np.vstack([coefficients, intercepts]) == pytest.approx(expected)
     assert log_odds == pytest.approx(whole @ expected)
@@ -50,6 +56,25 @@ def test_the_hessian_solves_like_the_whole_matrix(seed):
 @pytest.mark.parametrize("spread", [0, 0.7])
 def test_the_variance_of_the_intercepts_is_estimated(spread):
     assert fit(drawn(1, 20_000, 600, spread)).variance ** 0.5 == pytest.approx(max(spread, 0.1), abs=0.1)
+
+
+@pytest.mark.parametrize("unit", [1e-3, 1e3])
+def test_the_identity_link_gives_generalised_least_squares_in_any_unit(unit):
+    problem, random = drawn(0, 4000, 500), np.random.default_rng(1)
+    design, intercepts = problem.design.toarray(), random.normal(0, 0.8, 500)
+    loss = design @ np.arange(7) / 3 + intercepts[problem.group] + random.normal(0, 1.5, 4000)
+    problem = replace(problem, loss=unit * loss, link=IDENTITY)
+    fitted, scale = fit(problem), problem.unit / unit
+    assert scale * np.sqrt([fitted.variance, fitted.dispersion]) == pytest.approx(
+        [intercepts.std(), 1.5], rel=0.08
+    )
+    sizes, ratio = np.bincount(problem.group)[problem.group], fitted.variance / fitted.dispersion
+    # Fuller and Battese's (1973) transformation makes the errors independent.
+    share = (1 - (1 + sizes * ratio) ** -0.5)[:, np.newaxis]
+    table = pd.DataFrame(np.column_stack([design, loss]))
+    independent = (table - share * table.groupby(problem.group).transform("mean")).to_numpy()
+    expected = np.linalg.lstsq(independent[:, :-1], independent[:, -1], rcond=None)[0]
+    assert scale * fitted.coefficients == pytest.approx(expected, abs=0.005)
 
 
 def test_a_level_that_is_always_wrong_gets_a_finite_coefficient():

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pandas as pd
+import pytest
 
 from lingblame.analysis.budget.findings import budget_findings
-from lingblame.analysis.budget.lines import budget_of
 from support.planted_causes import SCENARIOS, simulate, simulate_gaps
 from support.planted_tables import planted_words, table_diagnosis, with_outcomes
 
@@ -14,7 +14,7 @@ def test_a_cause_is_charged_and_what_merely_goes_with_it_is_not():
     runs = {f"run-{seed}": with_outcomes(words, log_odds, 1.5, seed) for seed in range(40)}
     diagnosis, truth = table_diagnosis(**{name: table for name, (table, _) in runs.items()}), runs["run-0"][1]
     loans, technical = (
-        [budget_of(diagnosis, name).cost(each) for name in runs] for each in ("origin", "field")
+        [diagnosis.budgets.of(name).cost(each) for name in runs] for each in ("origin", "field")
     )
     rates = runs["run-0"][0].groupby("field").is_error.mean()
     assert rates["technical"] > rates["everyday"] + 0.1
@@ -29,6 +29,7 @@ def test_a_cause_is_charged_and_what_merely_goes_with_it_is_not():
     assert (~topics.isin(["origin", "floor"])).sum() <= 4
 
 
+@pytest.mark.slow
 def test_causes_planted_on_real_words():
     lines = pd.concat(
         simulate("hu_szeged", SCENARIOS[name], 20, seed).assign(scenario=name)

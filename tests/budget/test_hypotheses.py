@@ -77,6 +77,36 @@ def test_a_hypothesis_on_the_part_of_speech_is_not_adjusted_away(ask):
     assert 0 < row["low"] < truth < row["high"]
 
 
+def test_to_name_an_outcome_without_reading_it_is_not_circular(ask):
+    for condition in ("is_error IS NOT NULL", "loss IS NOT NULL", "form <> 'is_error' -- is_error"):
+        assert ask(f"{LOANS} AND {condition}")["points"] == ask(LOANS)["points"]
+
+
+def test_every_stored_condition_can_be_tested():
+    table = TABLE.assign(is_error=TABLE.is_error.astype("boolean").mask(TABLE.index % 50 == 0))
+    table = table.assign(feats=np.where(table.origin == "loan", "Case=Dat", "Case=Nom")).drop(
+        columns="origin"
+    )
+    results, ask = lingblame.analyze(table, task="table"), asking(table)
+    for view in ("slices", "breakdowns", "budget_levels"):
+        rows = results.sql(f"FROM {view} WHERE tokens BETWEEN 100 AND 2500")
+        assert len(rows)
+        assert [ask(where)["reason"] for where in rows["where"]] == [None] * len(rows)
+    assert results.slices["where"].str.contains("is_error IS NOT NULL").all()
+
+
+def test_a_column_of_feats_is_its_category():
+    ask = asking(
+        TABLE.assign(feats=np.where(TABLE.origin == "loan", "Case=Dat", "Case=Nom")).drop(columns="origin")
+    )
+    by_column, by_feature = ask("\"case\" = 'Dat'"), ask("list_contains(features, 'U:Case=Dat')")
+    assert by_column["points"] == ask("feats = 'Case=Dat'")["points"] > 0
+    assert by_column["points"] == pytest.approx(by_feature["points"], abs=0.01)
+    assert "morphology" not in by_column["controls"]
+    by_name, by_category = (ask(TECHNICAL, "-morphology", name)["points"] for name in ("case", "Case"))
+    assert by_name == by_category < ask(TECHNICAL, "-morphology")["low"]
+
+
 def test_a_hard_word_is_found_but_proves_no_class_hard():
     is_hard = WORDS.index % 20 == 0
     ask = asking(TABLE.assign(form=WORDS.form.mask(is_hard, "w99997"), is_error=TABLE.is_error | is_hard))
@@ -96,6 +126,10 @@ def test_hypotheses_without_an_effect_are_rejected_at_the_stated_rate(ask):
         ("sentence < 4", "selects scored words in 3 sentences"),
         ("true", "leaves out scored words in 0 sentences"),
         ("is_error AND position > 2", "circular"),
+        ("loss > 0", "circular"),
+        ("error_kind IS NOT NULL", "circular"),
+        ("nullif(is_error, false) IS NOT NULL", "circular"),
+        ("is_error IS NOT NULL AND form IN (SELECT form FROM words WHERE words.IS_ERROR)", "circular"),
         ("predicted_label <> label", "circular"),
         ("NOT seen", "seen is empty without --train"),
         ("subwords > 2", "subwords is empty without --tokenizer"),

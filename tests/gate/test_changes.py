@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lingblame.analysis.breakdowns import tables_by_output
 from lingblame.analysis.gate.changes import changes
 from lingblame.analysis.gate.pairs import Side, Version, matched, require_same_gold
 from lingblame.analysis.gate.verdict import verdict_lines
+from lingblame.analysis.scores.breakdowns import tables_by_output
 from lingblame.support.errors import LingblameError
 from support.evaluated import diagnosis_of
+from support.planted_tables import planted_words, table_diagnosis, with_outcomes
 from support.samples import conllu_text
 from support.workspace import EXAMPLES
 
@@ -139,8 +140,29 @@ def test_versions_with_words_of_their_own_are_paired_by_segment():
     assert found.new == found.drop > found.old == 0
     assert failures(rated(clean), rated(ratings)) == []
     assert changes(rated(ratings), rated(ratings[::-1]), 0)[0].drop == 0
-    with pytest.raises(LingblameError, match="is missing or has another source"):
-        require_same_gold(rated(ratings[ratings.seg_id > 1]), rated(ratings))
+    with pytest.raises(LingblameError, match="has another source"):
+        require_same_gold(rated(ratings.assign(source=ratings.source + " more")), rated(ratings))
+
+
+def test_lost_segments_fail_and_the_score_is_of_the_shared_ones():
+    ratings = pd.read_csv(EXAMPLES / "mqm/ratings.tsv", sep="\t")
+    fewer, whole = rated(ratings[ratings.seg_id > 3]), rated(ratings)
+    lost, score = changes(fewer, whole, 100)
+    assert (lost.kind, lost.drop, lost.is_regression, score.drop) == ("answers", 3, True, 0)
+    assert failures(whole, fewer) == []
+
+
+def test_to_skip_the_hard_words_is_a_regression_and_no_gain():
+    table, _ = with_outcomes(*planted_words(100, seed=0), 1.5, seed=0)
+    is_skipped = table.is_error & (table.sentence <= 5)
+    old, new = (
+        Side(Version(table_diagnosis(a=each).corpus), "a")
+        for each in (table, table.assign(is_error=table.is_error.astype("boolean").mask(is_skipped)))
+    )
+    lost, score = found = changes(new, old, 100)
+    assert (lost.is_regression, score.drop) == (True, 0)
+    assert f"does not answer {is_skipped.sum()} of the 1,000 words" in "".join(verdict_lines(new, old, found))
+    assert failures(old, new) == []
 
 
 def test_systems_are_matched_by_name_unless_each_version_has_one():

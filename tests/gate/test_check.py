@@ -1,16 +1,15 @@
 """`lingblame check` on databases, as a user runs it."""
 
-import lzma
 import shutil
 
+import duckdb
 import pytest
-from typer.testing import CliRunner
 
 import lingblame
 from lingblame.api.check import check
-from lingblame.cli.main import app
 from lingblame.support.errors import LingblameError
-from support.workspace import EXAMPLES, ROOT, commit, run
+from support import commands
+from support.workspace import EXAMPLES, commit, run
 
 GOLD, A, B = (EXAMPLES / "udp" / f"{name}.conllu" for name in ("gold", "system-a", "system-b"))
 
@@ -26,33 +25,52 @@ def folders(tmp_path_factory):
 
 def test_a_broken_slice_fails_though_the_score_rose(folders):
     new, old = folders
-    result = run("lingblame", "check", new, "--against", old / "results.duckdb", check=False)
+    result = commands.lingblame("check", new, "--against", old / "results.duckdb", check=False)
     assert result.returncode == 3
     assert "LAS went from 92.19 to 92.82" in result.stdout
     for subject in ("hypothesis datives", "words with Case=Dat"):
         assert f"REGRESSION  {subject} (46 words): from 6.5% to 89.1% wrong" in result.stdout
     assert "kenet gerafodanu na [relulibul] ." in result.stdout
     assert "gold: obl of gerafodanu (word 2); new: dep of gerafodanu (word 2)" in result.stdout
-    assert result.stdout.endswith("2 regressions.\n")
-    assert "only the old version has the system retired" in result.stderr
+    assert result.stdout.endswith("3 regressions.\n")
+    assert "REGRESSION  gold: system retired is lost" in result.stdout
+
+
+def test_a_system_that_is_added_is_only_noted(folders):
+    verdict = check(folders[1], str(folders[0]), 100)
+    assert verdict.regressions == 0
+    assert verdict.notes == ["gold: system retired is only in the new version, so it is not checked"]
+
+
+def test_a_system_that_only_apologises_fails(tmp_path):
+    gold, output, sorry = EXAMPLES / "ner/gold.txt", EXAMPLES / "ner/system-a.txt", tmp_path / "sorry.txt"
+    sorry.write_text("Sorry, I cannot do that.\n")
+    for name, llm in {"old": output, "new": sorry}.items():
+        systems = "--system", f"base={output}", "--system", f"llm={llm}"
+        options = "--task", "ner", "--lenient", "--no-report", "--out", tmp_path / name
+        commands.lingblame("analyze", "--gold", gold, *systems, *options)
+    result = commands.lingblame("check", tmp_path / "new", "--against", tmp_path / "old", check=False)
+    assert result.returncode == 3
+
+
+def test_a_lost_corpus_fails(folders, tmp_path):
+    shutil.copytree(folders[0], tmp_path / "old")
+    with duckdb.connect(tmp_path / "old/results.duckdb") as connection:
+        connection.execute("INSERT INTO systems BY NAME SELECT * REPLACE ('other' AS corpus) FROM systems")
+    verdict = check(folders[0], str(tmp_path / "old"), 0)
+    assert verdict.regressions == 1
+    assert verdict.lines[0].startswith("REGRESSION  corpus other is lost")
 
 
 def test_a_version_against_itself_passes(folders):
-    result = CliRunner().invoke(app, ["check", str(folders[1]), "--against", str(folders[1])])
-    assert (result.exit_code, result.stdout.splitlines()[-1]) == (0, "No regression.")
+    result = commands.lingblame("check", folders[1], "--against", folders[1])
+    assert (result.returncode, result.stdout.splitlines()[-1]) == (0, "No regression.")
 
 
 @pytest.mark.parametrize("max_drop", [-1, float("nan")])
 def test_an_allowance_below_zero_is_refused(folders, max_drop):
     with pytest.raises(LingblameError, match="--max-drop must be 0 or more"):
         check(folders[0], str(folders[1]), max_drop)
-
-
-def test_a_database_of_an_earlier_release_gets_advice(folders, tmp_path):
-    packed = ROOT / "tests/fixtures/format-1/results.duckdb.xz"
-    (tmp_path / "results.duckdb").write_bytes(lzma.decompress(packed.read_bytes()))
-    with pytest.raises(LingblameError, match="analyse that output again with this release"):
-        check(folders[0], str(tmp_path), 0)
 
 
 def test_the_old_version_may_be_a_git_revision(folders, tmp_path):
@@ -64,7 +82,7 @@ def test_the_old_version_may_be_a_git_revision(folders, tmp_path):
     commit(tmp_path)
     shutil.copytree(new, tmp_path / "other")
     shutil.copy(new / "results.duckdb", tmp_path / "data")
-    assert check(tmp_path / "data", "HEAD", 0).regressions == 2
+    assert check(tmp_path / "data", "HEAD", 0).regressions == 3
     with pytest.raises(LingblameError, match="HEAD: has no other/results"):
         check(tmp_path / "other", "HEAD", 0)
     with pytest.raises(LingblameError, match="v9: no such database, folder or git revision"):

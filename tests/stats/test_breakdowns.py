@@ -4,8 +4,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lingblame.analysis.breakdowns import tables_by_output
-from lingblame.analysis.hard_words import hard_tokens
+from lingblame.analysis.scores.breakdowns import tables_by_output
+from lingblame.analysis.scores.confusions import hard_tokens
 from lingblame.formats.conllu import format_conllu
 from lingblame.formats.trees import depth_and_projectivity
 from lingblame.tasks import udp
@@ -46,7 +46,7 @@ def test_breakdowns_of_one_sentence():
 
 def test_confusions():
     found = tables()["confusions"]
-    assert found[["relation", "predicted_relation", "tokens", "right_heads"]].to_numpy().tolist() == [
+    assert found[["label", "predicted_label", "tokens", "right_heads"]].to_numpy().tolist() == [
         ["case", "mark", 1, 1],
         ["det", "det", 1, 0],
         ["nmod", "obl", 1, 0],
@@ -58,7 +58,7 @@ def test_confusions():
 def test_hard_tokens_need_three_systems_and_name_the_consensus():
     other = replace(OUTPUT, head=np.array([2, 3, 0, 5, 1]))
     outputs = [judge(each) for each in (other, OUTPUT, OUTPUT)]
-    assert hard_tokens(GOLD, outputs).to_numpy().tolist() == [
+    assert hard_tokens(GOLD, outputs).loc[:, :"consensus"].to_numpy().tolist() == [
         [1, 4, 3, 3, 5, "mark", 3],
         [1, 5, 3, 3, 3, "obl", 2],
     ]

@@ -6,11 +6,16 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from lingblame.stats.clustered_tests import Clusters, Outcome
-from lingblame.stats.kernels import weighted_gram
-from lingblame.stats.nested_tests import NestedSets, against_all, model_z
+from lingblame.core.corpus import Corpus
+from lingblame.core.scale import LOGIT
+from lingblame.stats.clusters import Clusters
+from lingblame.stats.slice_tests import NestedSets, Outcome, Patterns, against_all, model_z
 
 SIZE, PATTERNS = 3000, 40
+
+
+def clusters_of(sentences):
+    return Clusters(Corpus.of_words("toy", sentences.astype(str).tolist(), np.arange(SIZE)))
 
 
 def outcome_with(seeds):
@@ -23,8 +28,8 @@ def outcome_with(seeds):
         1.0 * (random.random((seeds, SIZE)) < ease * chance * random.random((seeds, PATTERNS))[:, pattern])
         for ease in (1.5, 0.5)
     ]
-    clusters = Clusters(sentence, word, [], pattern, PATTERNS)
-    return Outcome(runs[0].mean(axis=0) - runs[1].mean(axis=0), random.random(SIZE) < 0.9, clusters, runs)
+    value, patterns = runs[0].mean(axis=0) - runs[1].mean(axis=0), Patterns(pattern, PATTERNS)
+    return Outcome(value, random.random(SIZE) < 0.9, clusters_of(word.reshape(-1, 15)), patterns, runs)
 
 
 def plain_z(outcome, side, residual, variance):
@@ -33,7 +38,7 @@ def plain_z(outcome, side, residual, variance):
     terms = loading * residual
     by_word, by_sentence = (
         np.sum(np.bincount(cluster, terms) ** 2)
-        for cluster in (outcome.clusters.word, outcome.clusters.sentence)
+        for cluster in (outcome.clusters.form, outcome.clusters.words.sentence)
     )
     total = max(np.sum(loading * side * variance), by_word) + max(0, by_sentence - np.sum(terms**2))
     for loaded in (runs * loading for runs in outcome.runs if len(runs) > 1):
@@ -46,7 +51,7 @@ def plain_z(outcome, side, residual, variance):
 def test_the_contrast_with_the_rest(seeds, strata):
     outcome, number = outcome_with(seeds), np.arange(PATTERNS)
     inside, among, stratum = number % 3 == 0, number % 7 > 0, number % strata
-    pattern = outcome.clusters.pattern
+    pattern = outcome.patterns.of_word
     side, residual, variance = np.zeros((3, SIZE))
     for each in range(strata):
         chosen = outcome.labelled & (among & (stratum == each))[pattern]
@@ -64,7 +69,7 @@ def test_the_contrast_with_the_rest(seeds, strata):
 @pytest.mark.parametrize("seeds", [1, 3])
 def test_the_contrast_with_zero(seeds):
     outcome, inside = outcome_with(seeds), np.arange(PATTERNS) % 3 == 0
-    expected = plain_z(outcome, inside[outcome.clusters.pattern], outcome.value, outcome.value**2)
+    expected = plain_z(outcome, inside[outcome.patterns.of_word], outcome.value, outcome.value**2)
     assert outcome.above_zero(inside) == pytest.approx(expected)
 
 
@@ -73,9 +78,10 @@ def test_the_contrast_with_zero(seeds):
 def test_many_nested_sets_at_once_equal_each_alone(seeds, with_documents):
     outcome, number = outcome_with(seeds), np.arange(PATTERNS)
     if with_documents:
-        document = outcome.clusters.sentence // 20
-        clusters = replace(outcome.clusters, document=document)
-        outcome = replace(outcome, value=outcome.value + document % 2 / 4, clusters=clusters)
+        words = replace(outcome.clusters.words, metadata={"document": np.arange(200) // 20})
+        outcome = replace(
+            outcome, value=outcome.value + words.sentence // 20 % 2 / 4, clusters=Clusters(words)
+        )
         assert outcome.document_covariance > 0
     members = np.array([number % step == 0 for step in (1, 2, 3, 6, 12)])
     inner, outer = np.array([1, 2, 3, 3, 4, 4]), np.array([0, 0, 1, 2, 3, 0])
@@ -94,18 +100,11 @@ def test_errors_keep_a_third_of_the_rise_in_their_variance(spread):
     random, token = np.random.default_rng(0), np.arange(SIZE)
     pattern, expected = token % 10, spread * random.random(SIZE)
     wrong = random.random(SIZE) < 0.1 + expected + 0.3 * (pattern == 0)
-    outcome = Outcome(
-        wrong - expected, token >= 0, Clusters(token, token, [], pattern, 10), expected=expected
-    )
+    groups = clusters_of(token.reshape(-1, 1)), Patterns(pattern, 10)
+    outcome = Outcome(wrong - expected, token >= 0, *groups, link=LOGIT, expected=expected)
     side, chance = (pattern == 0) - 0.1, expected + outcome.mean()
     robust, by_chance = side**2 @ (wrong - chance) ** 2, side**2 @ (chance * (1 - chance))
     z = side @ (wrong - chance) / np.sqrt(by_chance + (robust - by_chance) / 3)
     inside = np.arange(10) == 0
     assert outcome.above_rest(inside) == pytest.approx(z)
     assert against_all(outcome, csr_array([inside * 1.0])) == pytest.approx([z])
-
-
-def test_the_gram_matrix_is_the_dense_product():
-    random = np.random.default_rng(0)
-    marks, weight = 1.0 * (random.random((200, 9)) < 0.3), random.random(200)
-    assert weighted_gram(csr_array(marks), weight) == pytest.approx(marks.T * weight @ marks)

@@ -1,14 +1,18 @@
 from itertools import product
 
 import numpy as np
+import pandas as pd
 import pytest
 
+from lingblame.analysis.diagnose import diagnose
 from lingblame.core.metric import f1_metric, ratio_metric
 from lingblame.papers.rehbein2017.recommendation import recommend
 from lingblame.stats.comparison import compare_pairs, rank_systems
 from lingblame.stats.resampled_scores import ResampledScores
 from lingblame.stats.resampling import Resamples
 from lingblame.stats.seed_groups import compare_groups
+from support.evaluated import diagnosis_of
+from support.workspace import EXAMPLES
 
 ACCURACY = f1_metric("accuracy", "accuracy")
 
@@ -147,3 +151,23 @@ def test_one_lucky_seed_is_no_clear_gain():
     assert found.low < 0 < found.sentence_low < found.test_gain < found.sentence_high
     assert found.verdict == "no clear gain"
     assert found.seed_sd > 5 > found.baseline_seed_sd
+
+
+def test_systems_are_compared_on_the_segments_that_both_have():
+    ratings = pd.read_csv(EXAMPLES / "mqm/ratings.tsv", sep="\t").query("system == 'system-a'")
+    hardest = ratings.groupby("seg_id").size().nlargest(10).index
+    parts = {"full": ratings, "easy": ratings[~ratings.seg_id.isin(hardest)]}
+    parts["hard"] = ratings[ratings.seg_id.isin(hardest)]
+    table = pd.concat(each.assign(system=name) for name, each in parts.items())
+    analysis = diagnosis_of(table.to_csv(sep="\t", index=False), {}, task="mqm")
+    tables, score = diagnose(analysis), analysis.corpus.task.headline
+    assert len(set(analysis.scores[score].score)) == 3
+    pairs = tables["comparisons"].query("metric == @score").set_index(["system", "other"])
+    assert set(pairs.index) == {("full", "easy"), ("easy", "full"), ("full", "hard"), ("hard", "full")}
+    assert pairs.difference.tolist() == pytest.approx([0] * 4)
+    assert (pairs.p_adjusted > 0.9).all()
+    assert set(tables["budget_gaps"].other) == set(parts)
+    assert tables["budget_gaps"].points.abs().max() < 1e-9
+    (lead,) = tables["findings"].query("kind == 'comparison'").text
+    assert "cannot tell" in lead
+    assert "leaves out 10 " in lead

@@ -4,9 +4,7 @@ import json
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 import pytest
-from scipy import stats
 
 import lingblame
 from lingblame.formats.conllu import read_conllu, write_conllu
@@ -47,25 +45,10 @@ def test_the_planted_weaknesses_are_the_top_slices(results):
     assert (differing["other"], differing["slice"]) == ("perfect", "U:Case=Dat")
 
 
-def test_gains_and_floors_stand_beside_the_papers_figures(results):
-    gain = results.morphology_gain.set_index("system")
-    assert gain.corrected_gain["b"] == pytest.approx(gain.f1_full["b"] - gain.f1_null["b"])
-    assert gain.corrected_gain["b"] > 0.2
-    assert gain.gain_beyond_pos["b"] > 0.1
-    pd.testing.assert_series_equal(gain.loc["a"], gain.loc["copy"], check_names=False)
-    assert np.isnan(gain.corrected_gain["perfect"])
-    assert "too few wrong tokens" in gain.reason["perfect"]
-    case = results.sql("FROM importance WHERE system = 'b' AND category = 'U:Case'").iloc[0]
-    assert case.floor < case.importance_low < case.importance < case.importance_high
-    assert pd.isna(case.held_out)
-    assert results.corrected_gains.p_value.isna().all()
-
-
 def test_the_views_agree_with_the_plain_figures(results):
     rates = results.error_rates.set_index("system").sort_index()
     intervals = results.intervals.set_index(["statistic", "system"]).sort_index()
     assert intervals.value["error_rate"].to_dict() == pytest.approx(rates.error_rate.to_dict())
-    assert intervals.value["delta_f1", "b"] == results.morphology_gain.set_index("system").delta_f1["b"]
     for (system, _), rows in results.breakdowns.groupby(["system", "dimension"]):
         assert (rows.tokens.sum(), rows.errors.sum()) == (rates.tokens[system], rates.errors[system])
     assert results.confusions.groupby("system").tokens.sum().to_dict() == rates.tokens.to_dict()
@@ -89,14 +72,6 @@ def test_the_lead_of_the_best_system_is_a_finding(results):
     assert text.startswith("perfect beats b, the next best, by 7.18 points of LAS (95% CI ")
 
 
-def test_thorough_adds_p_values_and_held_out_importance():
-    found = lingblame.analyze(GOLD, B, thorough=True)
-    assert set(found.corrected_gains.p_value) == {0.01}
-    best = found.sql("FROM importance ORDER BY held_out DESC").iloc[0]
-    assert best.category == "U:Case"
-    assert best.held_out_low > 0
-
-
 def test_three_sentences_get_reasons_for_intervals(tmp_path):
     for path in (GOLD, A, B):
         write_conllu(tmp_path / path.name, read_conllu(path).select([0, 1, 2]))
@@ -106,7 +81,7 @@ def test_three_sentences_get_reasons_for_intervals(tmp_path):
     assert set(found.ranking["rank"]) == {1}
 
 
-def test_macro_averages_and_correlations_over_languages(tmp_path):
+def test_averages_over_languages(tmp_path):
     corpora = {}
     for step, language in enumerate(["fi", "tr", "hu", "et", "de"]):
         files = {path: tmp_path / f"{language}-{path.name}" for path in (GOLD, A, B)}
@@ -115,19 +90,11 @@ def test_macro_averages_and_correlations_over_languages(tmp_path):
         systems = {"a": {"path": files[A]}} | ({"b": {"path": files[B]}} if step else {})
         corpora[language] = {"language": language, "gold": {"path": files[GOLD]}, "systems": systems}
     found = run_study(tmp_path, {"corpora": {"all": {"members": corpora}}, **QUICK})
-    macro = found.sql("FROM macro_ranking WHERE metric = 'las'").set_index("system")
+    macro = found.sql("FROM study_ranking WHERE scope = 'all' AND metric = 'las'").set_index("system")
     totals = found.sql("FROM scores WHERE metric = 'las'").groupby("system").value.sum()
     assert macro.score.to_dict() == pytest.approx((totals / 5).to_dict())
     assert macro.missing.to_dict() == {"a": 0, "b": 1}
     assert macro["rank"].to_dict() == {"a": 1, "b": 2}
-    languages = found.morphology_gain.groupby("corpus").corrected_gain.mean()
-    expected = stats.pearsonr(found.corpora.set_index("corpus").mfe[languages.index], languages)
-    row = found.sql(
-        "FROM gain_correlations WHERE corrected AND learner = 'classifier' AND control = 'len_freq'"
-    )
-    figures = [expected.statistic, *expected.confidence_interval()]
-    assert row[["r", "low", "high"]].iloc[0].tolist() == pytest.approx(figures, abs=1e-6)
-    assert row.mean_gain_se[0] == pytest.approx(languages.sem(), abs=1e-6)
 
 
 def planted_parse(workspace, group, parser, runs):
@@ -143,6 +110,7 @@ def planted_parse(workspace, group, parser, runs):
             write_conllu(part_file(workspace.parses(group, parser), run.corpus, run.system, part), parsed)
 
 
+@pytest.mark.slow
 def test_the_join_of_the_two_studies(tmp_path):
     train = EXAMPLES / "treebank.conllu"
     corpus = {"language": "fi", "gold": {"path": GOLD}, "train": {"path": train}, "dev": {"path": train}}
@@ -153,9 +121,9 @@ def test_the_join_of_the_two_studies(tmp_path):
     advice = found.recommendations.set_index("parser")
     assert advice.candidate.to_dict() == {"graph": "prep", "transition": "prep"}
     assert advice.recommended.to_dict() == {"graph": "orig", "transition": "prep"}
-    pair = found.sql("FROM seed_comparisons WHERE system = 'transition_prep' AND other = 'transition'")
+    pair = found.sql("FROM comparisons WHERE system = 'transition_prep' AND other = 'transition'")
     assert pair.set_index("metric").difference["las"] == pytest.approx(advice.test_gain["transition"])
-    assert found.sql("FROM seed_ranking WHERE metric = 'las'").set_index("system").seeds.to_dict() == {
+    assert found.sql("FROM ranking WHERE metric = 'las'").set_index("system").seeds.to_dict() == {
         "given": 1,
         **{parser + encoding: 2 for parser in parsers for encoding in ("", "_cop", "_prep")},
     }

@@ -8,6 +8,7 @@ from support.simulations.errors import HUNGARIAN, PLANTED, POOR, RICH
 from support.simulations.gains import gains, held_out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("cause", "control"), [("len_freq", "len_freq"), ("word", "len_freq"), ("pos", "pos_len_freq")]
 )
@@ -18,11 +19,13 @@ def test_no_gain_where_morphology_plays_no_part(cause, control):
     assert abs(found.uncorrected["classifier f1"]) > abs(found.gain["classifier f1"])
 
 
+@pytest.mark.slow
 def test_null_p_values_are_seldom_small():
     found = gains(POOR, "word", "len_freq", runs=10, trees=5)
     assert (found.significant <= 0.2).all(), found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("control", ["len_freq", "pos_len_freq"])
 def test_a_planted_case_effect_is_found(control):
     found = gains(RICH, "oblique case", control, runs=1, trees=10)
@@ -30,6 +33,7 @@ def test_a_planted_case_effect_is_found(control):
     assert (found.significant == 1).all(), found
 
 
+@pytest.mark.slow
 def test_held_out_importance_tells_a_planted_effect_from_noise():
     assert held_out(POOR, "nothing", runs=5, trees=10)[["value", "auc"]].max(axis=None) < 0.005
     # Suffixes and POS nearly give away which words are oblique, but not which are genitive or dative.
@@ -49,16 +53,19 @@ def test_random_errors_give_no_slices(cause):
     assert slices.false_differences(POOR, cause, 10) <= 0.1
 
 
+@pytest.mark.slow
 def test_long_arcs_are_not_taken_for_morphology():
     turkish, hungarian = (slices.false_findings(each, "arc length", 10) for each in (RICH, HUNGARIAN))
     assert hungarian.listed >= 0.7, "without the adjustment they would be"
     assert max(turkish.morphological, hungarian.morphological) <= 0.1
 
 
+@pytest.mark.slow
 def test_a_hard_feature_is_not_blamed_on_a_part_of_it():
     assert slices.false_parts(RICH, "arc length", 15) <= 0.2
 
 
+@pytest.mark.slow
 def test_a_small_planted_slice_is_a_finding():
     assert slices.power(HUNGARIAN, "arc length", 40).found >= 0.6
 
@@ -68,6 +75,7 @@ def test_the_gate_passes_noise_and_catches_a_slice_while_the_total_stays_level()
     assert gate.catches(HUNGARIAN, gate.NOISES[0], 10).fails >= 0.8
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_truth_where_errors_cluster_by_document():
     covered = intervals.planted_coverage("el_gdt", 200)
     assert 0.91 <= covered.LAS <= 0.99

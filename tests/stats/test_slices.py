@@ -6,9 +6,9 @@ from functools import cache
 import numpy as np
 import pandas as pd
 import pytest
-from lingblame.analysis.slices.single_words import WordSlice, word_slices
 
 from lingblame.analysis.budget.factors import column_factor
+from lingblame.analysis.budget.model import Model
 from lingblame.analysis.evaluated import EvaluatedCorpus, Output
 from lingblame.analysis.slices.differences import differing_slices
 from lingblame.analysis.slices.errors import ErrorSlice, error_slices
@@ -17,6 +17,7 @@ from lingblame.analysis.slices.space import SliceSpace
 from lingblame.core.corpus import Corpus
 from lingblame.core.family import Cause
 from lingblame.core.items import Evaluation, Items
+from lingblame.core.scale import IDENTITY, LOGIT
 from lingblame.features.table import FeatureTable
 from lingblame.support.arrays import strings
 from lingblame.support.tables import frame_of
@@ -60,16 +61,18 @@ def with_answers(errors):
     return replace(errors, label=LABEL, predicted={"label": np.where(errors.items.wrong, "dep", LABEL)})
 
 
+def model_of(space, errors, *factors):
+    return Model(factors, errors.items, space.scale, space.clusters)
+
+
 def slices_of(space, errors, *factors):
-    return frame_of(ErrorSlice, list(error_slices(space, errors, factors).values()))
-
-
-def single_words(space, errors):
-    return frame_of(WordSlice, word_slices(space, errors, words()[0].form))
+    return frame_of(ErrorSlice, list(error_slices(space, errors, model_of(space, errors, *factors)).values()))
 
 
 def findings_of(space, errors):
-    return pd.DataFrame(slice_findings(space, "a", errors, error_slices(space, errors, ())))
+    return pd.DataFrame(
+        slice_findings(space, "a", errors, error_slices(space, errors, model_of(space, errors)))
+    )
 
 
 def test_a_conjunction_is_reported_alone_with_its_figures():
@@ -83,10 +86,21 @@ def test_a_conjunction_is_reported_alone_with_its_figures():
     assert found.low < wrong.mean() == found.error_rate < found.high
     assert found.lift == pytest.approx(wrong.mean() / errors.items.wrong[errors.items.labelled].mean())
     assert found.error_share == wrong.sum() / errors.items.wrong.sum()
-    assert found.excess == pytest.approx(0.5, abs=0.05)
     assert found.is_finding
     assert found.cost_low < 100 * 0.5 * len(wrong) / errors.items.labelled.sum() < found.cost_high
     assert found.expected_error_rate == pytest.approx(0.2, abs=0.02)
+
+
+@pytest.mark.parametrize("link", [LOGIT, IDENTITY])
+def test_a_slice_costs_what_it_would_as_a_hypothesis(link):
+    space, features = toy()
+    inside, random = has(features, "U:Case=1"), np.random.default_rng(0)
+    mean = 0.15 + 0.15 * inside + 0.2 * random.random(2000)[features.word_type]
+    errors = output(mean) if link.is_binary else Evaluation(Items.of(random.exponential(mean)))
+    model = model_of(replace(space, scale=replace(space.scale, link=link)), errors)
+    (quick,), refitted = model.costs_of([np.flatnonzero(inside)]), model.cost_of(inside)
+    assert quick.points == pytest.approx(refitted.points, rel=0.05)
+    assert quick.standard_error == pytest.approx(refitted.standard_error, rel=0.15)
 
 
 def test_two_causes_are_reported_with_the_slice_in_which_they_add_up():
@@ -96,11 +110,10 @@ def test_two_causes_are_reported_with_the_slice_in_which_they_add_up():
     assert found == ["U:Case=1", "U:Tense=2", "U:Case=1 & U:Tense=2"]
 
 
-def test_a_part_of_speech_has_no_peers_to_exceed():
+def test_a_part_of_speech_is_listed_and_is_no_finding():
     space, features = toy()
     (found,) = slices_of(space, output(0.2 + 0.3 * has(features, "U:POS=1"))).itertuples()
     assert found.slice == "U:POS=1"
-    assert np.isnan([found.excess, found.excess_p_value]).all()
     assert not found.is_finding
 
 
@@ -151,20 +164,16 @@ def test_a_case_that_is_hard_in_one_relation_and_easy_in_another_is_told_apart()
     assert found["U:Case=1 & LABEL=obj"].endswith("all are labelled “dep”.")
 
 
-def test_one_hard_word_is_named_and_makes_no_slice():
+def test_one_hard_word_makes_no_slice():
     space, features = toy()
     errors = output(np.where(features.word_type == 0, 0.9, 0.2))
     assert slices_of(space, errors).empty
-    found = single_words(space, errors).set_index("slice")
-    assert set(found.word) == {"w0"}
-    assert found.word_error_rate["U:Odd=Yes"] > 0.8 > 0.35 > found.error_rate_without_word["U:Odd=Yes"]
 
 
 @pytest.mark.parametrize(("probability", "labelled"), [(0, True), (1, True), (0.5, False)])
 def test_no_slices_without_a_contrast(probability, labelled):
     space, errors = toy()[0], output(probability, labelled=labelled)
     assert slices_of(space, errors).empty
-    assert single_words(space, errors).empty
     assert differing_slices(space, [errors], [errors]).empty
 
 

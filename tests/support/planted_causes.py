@@ -9,7 +9,6 @@ from scipy.special import expit
 
 from lingblame.analysis.budget.findings import budget_findings
 from lingblame.analysis.budget.gaps import gap_between
-from lingblame.analysis.budget.lines import budget_of
 from lingblame.core.items import Items
 from lingblame.support.arrays import strings
 from support.evaluated import diagnosis_of
@@ -114,7 +113,7 @@ def simulate(treebank, scenario, runs, seed):
     rows = []
     for run, (_, truth) in enumerate(drawn):
         found = {each.topic for each in budget_findings(diagnosis, str(run))}
-        for row in _rows(budget_of(diagnosis, str(run)), truth):
+        for row in _rows(diagnosis.budgets.of(str(run)), truth):
             rows.append({"run": run, **row, "is_finding": row["cause"] in found})
     return pd.DataFrame(rows)
 

@@ -3,12 +3,15 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Protocol, TypeVar
 
 import pandas as pd
 
+from lingblame.analysis.budget.causes import Factors
+from lingblame.analysis.budget.lines import Budgets
 from lingblame.analysis.evaluated import EvaluatedCorpus, Seeds
 from lingblame.analysis.settings import DiagnosisSettings, Hypothesis
+from lingblame.analysis.slices.space import SliceSpace
 from lingblame.analysis.units import resamples_of
 from lingblame.core.metric import Counts
 from lingblame.stats.resampled_scores import ResampledScores
@@ -16,18 +19,27 @@ from lingblame.stats.resampling import Resamples
 from lingblame.support.arrays import Bools
 
 T = TypeVar("T")
-Select = Callable[[str], Mapping[str, Bools]]
-"""For each output, marks the gold words for which a DuckDB expression over the view `words` holds."""
+
+
+class Select(Protocol):
+    """Reads DuckDB expressions over the view `words`."""
+
+    def __call__(self, where: str) -> Mapping[str, Bools]:
+        """For each output, marks the gold words for which it holds."""
+
+    def columns(self, where: str) -> frozenset[str]:
+        """The names whose values it reads, in lower case. `is_error IS NOT NULL` reads no outcome."""
 
 
 @dataclass(frozen=True, eq=False)
-class Diagnosis:
+class CorpusAnalysis:
+    """One corpus with its settings, and the results that several analyses need."""
+
     corpus: EvaluatedCorpus
     settings: DiagnosisSettings
     seed: int
     hypotheses: Mapping[str, Hypothesis] = field(default_factory=dict)
     select: Select | None = None
-    _shared: dict[Any, Any] = field(default_factory=dict, init=False)
 
     @cached_property
     def resamples(self) -> Resamples:
@@ -57,12 +69,20 @@ class Diagnosis:
         systems = self.systems_with(headline)
         return self.scores[headline].averaged(systems).best if systems else None
 
-    def shared(self, work: Callable[["Diagnosis"], T]) -> T:
-        """The result of a function that several analyses need."""
-        if work not in self._shared:
-            self._shared[work] = work(self)
-        result: T = self._shared[work]
-        return result
+    @cached_property
+    def budgets(self) -> Budgets:
+        return Budgets(self.corpus, Factors(self.corpus))
+
+    @cached_property
+    def space(self) -> SliceSpace:
+        """The slices of the original encoding."""
+        return SliceSpace.of(self.corpus)
+
+    def shared(self, work: Callable[["CorpusAnalysis"], T]) -> T:
+        return work(self)
+
+
+Diagnosis = CorpusAnalysis
 
 
 @dataclass(frozen=True)

@@ -2,34 +2,25 @@
 
 from collections.abc import Callable
 
-from lingblame.analysis import (
-    breakdowns,
-    comparison,
-    feature_confusions,
-    hard_words,
-    hypotheses,
-    intervals,
-)
+from lingblame.analysis import hypotheses
 from lingblame.analysis.budget import tables as budget
-from lingblame.analysis.context import Diagnosis
-from lingblame.analysis.slices import questions as slices
+from lingblame.analysis.context import CorpusAnalysis
+from lingblame.analysis.scores import breakdowns, comparison, confusions, intervals
+from lingblame.analysis.slices import tables as slices
 from lingblame.core.papers import paper_modules
 from lingblame.support.tables import Tables, merge_tables
 
-OF_CORPUS: tuple[Callable[[Diagnosis], Tables], ...] = (
+OF_CORPUS: tuple[Callable[[CorpusAnalysis], Tables], ...] = (
     intervals.analyse,
     comparison.analyse,
     budget.analyse,
     hypotheses.analyse,
     breakdowns.analyse,
-    feature_confusions.analyse,
-    hard_words.analyse,
+    confusions.analyse,
     slices.analyse,
 )
 
 
-def diagnose(diagnosis: Diagnosis) -> Tables:
+def diagnose(analysis: CorpusAnalysis) -> Tables:
     of_papers = (each for paper in paper_modules("analyses") for each in paper.OF_CORPUS)
-    return merge_tables(
-        analyse(diagnosis) for analyse in (*OF_CORPUS, *of_papers) if diagnosis.corpus.outputs
-    )
+    return merge_tables(analyse(analysis) for analyse in (*OF_CORPUS, *of_papers) if analysis.corpus.outputs)

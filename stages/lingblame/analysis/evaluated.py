@@ -1,8 +1,10 @@
 """A corpus with its evaluated outputs: what every analysis starts from."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+
+import numpy as np
 
 from lingblame.core.corpus import ORIGINAL, Corpus
 from lingblame.core.family import WordColumn
@@ -10,6 +12,8 @@ from lingblame.core.items import Evaluation, accuracy_counts
 from lingblame.core.metric import Counts
 from lingblame.core.task import TOKEN_ACCURACY, Task
 from lingblame.features.table import FeatureTable
+from lingblame.stats.clusters import Clusters
+from lingblame.support.arrays import Bools
 
 RESTORED = "restored"
 """The variant of a re-encoded output that is converted back, and judged against the original gold."""
@@ -71,6 +75,10 @@ class EvaluatedCorpus:
         return self.words.written_by is not None
 
     @cached_property
+    def clusters(self) -> Clusters:
+        return Clusters(self.words)
+
+    @cached_property
     def runs(self) -> dict[str, Seeds]:
         """For each of the study's parsers, the seeds of each encoding."""
         parsers: dict[str, dict[str, list[str]]] = {}
@@ -92,9 +100,21 @@ class EvaluatedCorpus:
         return {name: each for name, output in self.outputs.items() if (each := output.against_original)}
 
     def counts(self, evaluation: Evaluation) -> dict[str, Counts]:
-        """Of the task's metrics, and of the share of labelled words that are right."""
+        """Of the task's metrics, and of the share of labelled words that are right, where a word can be."""
+        if not self.task.scale.link.is_binary:
+            return dict(evaluation.counts)
         accuracy = accuracy_counts(self.words, ~evaluation.items.wrong, evaluation.items.labelled)
         return {**evaluation.counts, TOKEN_ACCURACY.name: accuracy}
+
+    def shared_sentences(self, evaluations: Sequence[Evaluation]) -> Bools:
+        """The sentences in which they all judge the same words, or whose segment they all have."""
+        clusters = self.clusters
+        if self.has_own_words:
+            scored = (each.counts[self.task.headline].any(axis=1) for each in evaluations)
+            has = np.array([np.bincount(clusters.segment, each) > 0 for each in scored])
+            return np.asarray((has == has[0]).all(axis=0)[clusters.segment])
+        judged = np.array([each.items.labelled | each.items.in_budget for each in evaluations])
+        return np.asarray(clusters.by_sentence((judged != judged[0]).any(axis=0)) == 0)
 
     def pruned_features(self, system: str) -> FeatureTable:
         return self.features.pruned(self.outputs[system].evaluation.items.labelled, self.min_count)

@@ -2,26 +2,48 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from lingblame.analysis.budget.controls import OUTCOMES, controlled, mentioned
-from lingblame.analysis.budget.estimates import MIN_SENTENCES, Estimate
-from lingblame.analysis.budget.findings import ALPHA, finding, unit_note, with_interval
-from lingblame.analysis.budget.model import FORMS, adjusted
-from lingblame.analysis.context import Diagnosis, Select
+from lingblame.analysis.budget.causes import FLAGS, MORPHOLOGY, POS, category_factor, counted_words
+from lingblame.analysis.budget.factors import Factor, column_factor
+from lingblame.analysis.budget.findings import finding, unit_note, with_interval
+from lingblame.analysis.budget.model import FORMS, Model
+from lingblame.analysis.context import CorpusAnalysis, Select
 from lingblame.analysis.settings import Hypothesis
+from lingblame.core.estimate import Estimate
+from lingblame.core.family import Cause, Column
 from lingblame.core.findings import Finding, findings_table
+from lingblame.core.scale import Scale
+from lingblame.features.word_types import FEATS_COLUMNS
+from lingblame.stats.clusters import MIN_SENTENCES
 from lingblame.stats.multiplicity import holm
+from lingblame.stats.resampling import ALPHA
 from lingblame.support import wording
-from lingblame.support.arrays import Bools
+from lingblame.support.arrays import Bools, Floats
 from lingblame.support.errors import LingblameError
 from lingblame.support.tables import Tables
 
 _OPTIONS = {"seen": "--train", "subwords": "--tokenizer"}
 """The columns of `words` that exist, but are empty, without their input."""
+_SAME_THING = 0.9
+"""A factor that explains this share of the variance of a selection is the selection, by another name."""
+_FEW_FORMS = 20
+"""A condition that names fewer forms is about those very words, and not about a class of words."""
+_JUDGED = frozenset({"predicted_head", "predicted_relation", "predicted_label"})
+
+_OUTCOMES = frozenset({"is_error", "error_kind", "loss"})
+
+
+@dataclass(frozen=True)
+class _Selection:
+    """A hypothesis, with the words that it selects in each output and the columns that it reads."""
+
+    hypothesis: Hypothesis
+    marks: Mapping[str, Bools]
+    columns: frozenset[str]
 
 
 @dataclass(frozen=True)
@@ -30,98 +52,174 @@ class _Test:
     cost: Estimate | None = None
 
 
-def analyse(diagnosis: Diagnosis) -> Tables:
-    tests = _tests(diagnosis, diagnosis.hypotheses, diagnosis.corpus.outputs)
-    findings = (_finding(test, unit_note(diagnosis)) for test in tests)
+def analyse(analysis: CorpusAnalysis) -> Tables:
+    tests = _tests(analysis, analysis.hypotheses, analysis.corpus.outputs)
+    findings = (_finding(test, analysis.corpus.task.scale, unit_note(analysis)) for test in tests)
     return {"hypotheses": [test.row for test in tests], **findings_table(findings)}
 
 
 def hypothesis_rows(
-    diagnosis: Diagnosis, hypotheses: Mapping[str, Hypothesis], outputs: Iterable[str] | None = None
+    analysis: CorpusAnalysis, hypotheses: Mapping[str, Hypothesis], outputs: Iterable[str] | None = None
 ) -> list[dict[str, Any]]:
     """Rows of the table `hypotheses`, by default for all outputs."""
-    return [test.row for test in _tests(diagnosis, hypotheses, outputs or diagnosis.corpus.outputs)]
+    return [test.row for test in _tests(analysis, hypotheses, outputs or analysis.corpus.outputs)]
 
 
-def _tests(diagnosis: Diagnosis, hypotheses: Mapping[str, Hypothesis], outputs: Iterable[str]) -> list[_Test]:
-    if not (hypotheses and diagnosis.select):
+def _tests(
+    analysis: CorpusAnalysis, hypotheses: Mapping[str, Hypothesis], outputs: Iterable[str]
+) -> list[_Test]:
+    if not (select := analysis.select):
         return []
-    select, tests = cache(diagnosis.select), []
-    for output in outputs:
-        own = []
-        for name, hypothesis in hypotheses.items():
-            try:
-                own.append(_test(diagnosis, select, output, name, hypothesis))
-            except LingblameError as fault:
-                named = "" if name == hypothesis.where else f"hypothesis {name}: "
-                raise LingblameError(f"{named}{fault}") from None
-        tested = [test.row for test in own if test.cost]
+    by_output: dict[str, list[_Test]] = {output: [] for output in outputs}
+    for name, hypothesis in hypotheses.items():
+        try:
+            selection = _Selection(hypothesis, select(hypothesis.where), select.columns(hypothesis.where))
+            for output, tests in by_output.items():
+                model = _controlled(analysis, output, selection, select)
+                tests.append(_test(analysis, output, name, selection, model))
+        except LingblameError as fault:
+            named = "" if name == hypothesis.where else f"hypothesis {name}: "
+            raise LingblameError(f"{named}{fault}") from None
+    for tests in by_output.values():
+        tested = [test.row for test in tests if test.cost]
         for row, p_value in zip(tested, holm(np.array([row["p_unadjusted"] for row in tested])), strict=True):
             row["p_value"] = float(p_value)
-        tests += own
-    return tests
+    return [test for tests in by_output.values() for test in tests]
 
 
-def _test(diagnosis: Diagnosis, select: Select, output: str, name: str, hypothesis: Hypothesis) -> _Test:
-    evaluation, marks = diagnosis.corpus.outputs[output].evaluation, select(hypothesis.where)[output]
-    chosen, others = evaluation.items.labelled & marks, evaluation.items.labelled & ~marks
-    model = controlled(diagnosis, select, output, hypothesis, marks)
+def _test(analysis: CorpusAnalysis, output: str, name: str, selection: _Selection, model: Model) -> _Test:
+    items, marks = model.items, selection.marks[output]
+    chosen, others = items.loss[items.labelled & marks], items.loss[items.labelled & ~marks]
     row = {
         "system": output,
         "name": name,
-        "tokens": int(chosen.sum()),
-        "error_rate": _mean(evaluation.items.wrong[chosen]),
+        "tokens": len(chosen),
+        "error_rate": _mean(chosen),
         **dict.fromkeys(("points", "low", "high", "p_value", "p_unadjusted"), np.nan),
-        "errors": int(evaluation.items.wrong[chosen].sum()),
-        "other_error_rate": _mean(evaluation.items.wrong[others]),
+        "errors": model.scale.link.errors(float(chosen.sum())),
+        "other_error_rate": _mean(others),
         "raw_points": np.nan,
         "controls": ", ".join(
             dict.fromkeys([*(each.cause.name for each in model.factors), *[FORMS] * model.has_intercepts])
         ),
-        "where": hypothesis.where,
-        "reason": _reason(diagnosis, output, hypothesis, marks),
+        "where": selection.hypothesis.where,
+        "reason": _reason(analysis, output, selection),
     }
     if row["reason"]:
         return _Test(row)
     cost, inside = model.cost_of(marks), marks[model.words]
-    raw = model.scale * inside.sum() * (model.wrong[inside].mean() - model.wrong[~inside].mean())
+    raw = model.points * inside.sum() * (model.loss[inside].mean() - model.loss[~inside].mean())
     figures = {"points": cost.points, "low": cost.low, "high": cost.high, "p_unadjusted": cost.p_value}
     return _Test({**row, **figures, "raw_points": float(raw)}, cost)
 
 
-def _reason(diagnosis: Diagnosis, output: str, hypothesis: Hypothesis, marks: Bools) -> str | None:
-    model, names = adjusted(diagnosis, output), mentioned(hypothesis.where)
-    if outcomes := names & OUTCOMES:
+def _reason(analysis: CorpusAnalysis, output: str, selection: _Selection) -> str | None:
+    model, names, marks = analysis.budgets.model(output), selection.columns, selection.marks[output]
+    if outcomes := names & _OUTCOMES:
         return f"it is circular, since it selects words by {min(outcomes)}"
-    if empty := names & _OPTIONS.keys() - diagnosis.corpus.outputs[output].columns.keys():
+    if empty := names & _OPTIONS.keys() - analysis.corpus.outputs[output].columns.keys():
         return f"the column {min(empty)} is empty without {_OPTIONS[min(empty)]}"
     for verb, side in (("selects", marks[model.words]), ("leaves out", ~marks[model.words])):
         sentences = model.clusters.sentences_with(model.words[side])
         if sentences < MIN_SENTENCES:
-            found = wording.counted(sentences, "sentence")
+            found = wording.counted(sentences, analysis.corpus.task.wording.sentence)
             return f"it {verb} scored words in {found}, where {MIN_SENTENCES} are needed"
     predicted = sorted(name for name in names if name.startswith("predicted_"))
-    is_settled = any(model.wrong[marks[model.words] == side].all() for side in (True, False))
-    if predicted and is_settled:
+    is_settled = any(model.loss[marks[model.words] == side].all() for side in (True, False))
+    if predicted and is_settled and model.scale.link.is_binary:
         return f"it is circular, since {predicted[0]} tells which words are wrong"
     return model.reason
 
 
-def _mean(wrong: Bools) -> float:
-    return float(wrong.mean()) if len(wrong) else np.nan
+def _mean(loss: Floats) -> float:
+    return float(loss.mean()) if len(loss) else np.nan
 
 
-def _finding(test: _Test, unit: str) -> Finding:
+def _finding(test: _Test, scale: Scale, unit: str) -> Finding:
     row, cost = test.row, test.cost
     system, name, where = row["system"], row["name"], row["where"]
     if cost is None:
         text = f"The hypothesis {name} cannot be tested on {system}: {row['reason']}."
         return Finding("hypothesis", text, system, where=where, topic=name)
     verdict = "is not supported" if row["p_value"] > ALPHA else "holds" if cost.points > 0 else "is reversed"
+    words = f"the {row['tokens']:,} words with {' '.join(where.split())}"
     text = (
         f"The hypothesis {name} {verdict}: beyond the other causes, its words cost {system} "
-        f"{with_interval(cost)}, with {wording.p_clause(row['p_value'])}. Before that adjustment, "
-        f"{wording.percent(row['error_rate'])} of the {row['tokens']:,} words with {' '.join(where.split())} "
-        f"are wrong, against {wording.percent(row['other_error_rate'])} of the others.{unit}"
+        f"{with_interval(cost, scale)}, with {wording.p_clause(row['p_value'])}. Before that adjustment, "
+        f"{scale.say('among', row['error_rate'], words)}, "
+        f"{scale.say('against', row['other_error_rate'], 'the others')}.{unit}"
     )
     return finding("hypothesis", text, system, name, cost, row["p_value"], where)
+
+
+def _controlled(analysis: CorpusAnalysis, output: str, selection: _Selection, select: Select) -> Model:
+    """The budget's model, with the user's controls, and without the causes that would explain the words away.
+
+    Those are the mediators and whatever the hypothesis itself is about.
+    """
+    model, names, marks = analysis.budgets.model(output), selection.columns, selection.marks[output]
+    if names & FEATS_COLUMNS.keys() - analysis.corpus.outputs[output].columns.keys():
+        names |= {"feats"}
+    without = {"word_length"} if "form" in names else set()
+    if names & {"form", "lemma"} and len(np.unique(model.clusters.form[marks])) < _FEW_FORMS:
+        without.add(FORMS)
+    for factor in model.factors:
+        is_named = not factor.is_control and names & {column.lower() for column in factor.columns}
+        if is_named or factor.cause.is_mediator or _explained(model, factor, marks) >= _SAME_THING:
+            without.add(factor.cause.name)
+    # Their levels are nested in the part of speech.
+    without |= {MORPHOLOGY, FLAGS} if POS in without else set()
+    known = {name.lower(): name for name in (FORMS, *(factor.cause.name for factor in model.factors))}
+    added = []
+    for control in selection.hypothesis.control:
+        name = control.removeprefix("-").strip().lower()
+        if name in known:
+            (without.add if control.startswith("-") else without.discard)(known[name])
+        elif control.startswith("-"):
+            raise LingblameError(f"control {control}: names none of {', '.join(known.values())}")
+        elif answers := select.columns(control) & (_OUTCOMES | _JUDGED):
+            raise LingblameError(
+                f"control {control}: {min(answers)} is what is judged, so it would explain any error away"
+            )
+        else:
+            added.append(_control(analysis, select, output, control))
+    return model.changed(without, added)
+
+
+def _explained(model: Model, factor: Factor, marks: Bools) -> float:
+    """The R squared of the marks on the factor's levels."""
+    inside = marks[model.words].astype(np.float64)
+    if not len(inside) or not inside.var():
+        return 0.0
+    row, level = model.marks(factor)
+    design = csr_array((np.ones(len(row)), (row, level)), (len(inside), len(factor.levels)))
+    means, moments = design.sum(axis=0) / len(inside), design.T @ (inside - inside.mean()) / len(inside)
+    covariance = (design.T @ design).toarray() / len(inside) - np.outer(means, means)
+    return float(moments @ np.linalg.solve(covariance + 1e-9 * np.eye(len(means)), moments) / inside.var())
+
+
+def _control(analysis: CorpusAnalysis, select: Select, output: str, control: str) -> Factor:
+    """A column of `words`, a category of features such as `Case`, or a condition."""
+    corpus, counted, cause = analysis.corpus, counted_words(analysis.corpus), Cause(control, control)
+    own = corpus.outputs[output]
+    words, evaluation = own.words, own.evaluation
+    columns: dict[str, Column] = {
+        **{name: getattr(words, name) for name in ("lemma", "upos", "feats", "position")},
+        **({"head": words.head, "relation": words.relation} if words.has_trees else {}),
+        **({} if evaluation.label is None else {"label": evaluation.label}),
+        **{f"predicted_{name}": values for name, values in evaluation.predicted.items()},
+        **{name: values[words.sentence] for name, values in words.metadata.items()},
+        **{name.lower(): column.values for name, column in own.columns.items()},
+    }
+    if (name := control.strip().strip('"').lower()) in columns:
+        return column_factor(control, control, columns[name], cause, counted, is_control=True)
+    for category in (control, f"U:{FEATS_COLUMNS.get(name, control)}"):
+        if corpus.features.in_categories(category).any():
+            return category_factor(corpus, category, cause, counted)
+    try:
+        marks = select(control)[output]
+    except LingblameError as fault:
+        raise LingblameError(
+            f"a control must be a cause, a column of words or a condition; {fault}"
+        ) from None
+    return column_factor(control, control, marks, cause, counted, is_control=True)

@@ -1,7 +1,7 @@
 """The questions that are asked of a whole study."""
 
-from lingblame.analysis import macro
 from lingblame.analysis.context import StudyView
+from lingblame.analysis.scores import macro
 from lingblame.core.papers import paper_modules
 from lingblame.support.tables import Tables, merge_tables
 

@@ -2,7 +2,7 @@
 
 import json
 import subprocess
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -15,7 +15,6 @@ from lingblame.store.corpus_tables import read_corpus
 from lingblame.store.database import Database
 from lingblame.store.selection import copying, selector
 from lingblame.support.errors import LingblameError
-from lingblame.support.wording import listed
 
 
 @dataclass(frozen=True)
@@ -23,7 +22,7 @@ class Verdict:
     lines: list[str]
     regressions: int
     notes: list[str]
-    """What only one version has, and so was not compared."""
+    """What only the new version has, and so was not compared."""
 
 
 def check(new: Path, against: str, max_drop: float) -> Verdict:
@@ -40,20 +39,17 @@ def check(new: Path, against: str, max_drop: float) -> Verdict:
 def _compare(new: Database, old: Database, max_drop: float) -> Verdict:
     ours, theirs = (_systems(each) for each in (new, old))
     corpora = matched(ours, theirs)
-    notes = list(_unmatched("corpus", ours, theirs, ""))
     systems = {name: matched(ours[name], theirs[other]) for name, other in corpora.items()}
-    if not (compared := sum(map(len, systems.values()))):
-        here, there = (
-            listed([f"{corpus}/{name}" for corpus in side for name in side[corpus]][:6])
-            for side in (ours, theirs)
-        )
-        raise LingblameError(
-            "the two versions have no corpus and system of the same name: "
-            f"the new one has {here}, the old {there}"
-        )
-    lines, regressions = list[str](), 0
+    if not theirs:
+        raise LingblameError("the old version has no system to compare with")
+    lost, added = _unmatched("corpus", ours, theirs)
     for name, other in corpora.items():
-        notes += _unmatched("system", ours[name], theirs[other], f"{name}: ")
+        gone, fresh = _unmatched(f"{name}: system", ours[name], theirs[other])
+        lost, added = lost + gone, added + fresh
+    lines = [f"REGRESSION  {each} is lost: the new version has no output of it" for each in lost]
+    notes = [f"{each} is only in the new version, so it is not checked" for each in added]
+    regressions, compared = len(lost), sum(map(len, systems.values()))
+    for name, other in corpora.items():
         versions = _version(new, name), _version(old, other)
         for pair in systems[name].items():
             after, before = (Side(*each) for each in zip(versions, pair, strict=True))
@@ -77,12 +73,11 @@ def _systems(database: Database) -> dict[str, list[str]]:
     return {str(corpus): own["system"].tolist() for corpus, own in rows.groupby("corpus")}
 
 
-def _unmatched(kind: str, new: Collection[str], old: Collection[str], prefix: str) -> Iterator[str]:
+def _unmatched(kind: str, new: Collection[str], old: Collection[str]) -> tuple[list[str], list[str]]:
+    """What only the old version has, and what only the new one has."""
     pairs = matched(new, old)
-    for version, names, paired in (("new", new, pairs.keys()), ("old", old, pairs.values())):
-        for name in names:
-            if name not in paired:
-                yield f"{prefix}only the {version} version has the {kind} {name}, so it is not checked"
+    lost = [f"{kind} {name}" for name in old if name not in pairs.values()]
+    return lost, [f"{kind} {name}" for name in new if name not in pairs]
 
 
 def _version(database: Database, name: str) -> Version:

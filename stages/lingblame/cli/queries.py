@@ -60,7 +60,7 @@ def check(
         float, Option(metavar="POINTS", help="The drop to allow, in the score or a slice's own error rate.")
     ] = 0,
 ) -> None:
-    """Exit with 3 if the score, a named hypothesis or any slice got significantly worse."""
+    """Exit with 3 if answers were lost, or the score, a hypothesis or a slice got significantly worse."""
     from lingblame.api import check as gate
     from lingblame.cli.terminal import warn
     from lingblame.support.wording import counted, visible

@@ -35,13 +35,6 @@ def cluster_squares(
     return result
 
 
-def weighted_gram(marks: csr_array, weight: Floats) -> Floats:
-    """X' diag(weight) X, for a matrix of zeros and ones."""
-    half = np.zeros((marks.shape[1], marks.shape[1]))
-    _add_pairs(*_rows(marks), weight, half)
-    return np.asarray(half + half.T - np.diag(half.diagonal()))
-
-
 def cluster_sums(tokens: Tokens, side: Floats, centre: Floats) -> Floats:
     """For each cluster, the sum of `side * (value - centre * weight)`. Both factors go by pattern."""
     sums = np.zeros(int(tokens.cluster.max()) + 1)
@@ -97,13 +90,3 @@ def _add_to_clusters(tokens: Tokens, side: Floats, centre: Floats, sums: Floats)
         if side[pattern]:
             for token in range(starts[pattern], starts[pattern + 1]):
                 sums[cluster[token]] += side[pattern] * (value[token] - centre[pattern] * weight[token])
-
-
-@njit()
-def _add_pairs(starts: Indices, columns: Indices, weight: Floats, half: Floats) -> None:
-    for row in range(len(weight)):
-        own, end = weight[row], starts[row + 1]
-        for one in range(starts[row], end):
-            column = columns[one]
-            for other in range(one, end):
-                half[column, columns[other]] += own

@@ -122,15 +122,7 @@ def ratio(numerator: Floats | Ints, denominator: Floats | Ints) -> Floats:
 
 def percentile_interval(draws: Floats) -> tuple[Floats, Floats]:
     """The central 95% of each column; NaN for a column that is undefined in any resample."""
-    # This is `np.quantile`, whose partition takes several times as long as a vectorised sort.
-    ordered, last = np.array(draws.T, order="C"), len(draws) - 1
-    ordered.sort()
-    below, part = divmod(last * ALPHA / 2, 1)
-    inner, outer = min(int(below) + 1, last), int(below)
-    low, high = (
-        ordered[..., end] + part * (ordered[..., inside] - ordered[..., end]) + 0 * ordered[..., last]
-        for end, inside in ((outer, inner), (last - outer, last - inner))
-    )
+    low, high = np.quantile(draws, [ALPHA / 2, 1 - ALPHA / 2], axis=0)
     return low, high
 
 

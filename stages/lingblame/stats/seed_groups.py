@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri, stdtr, stdtrit
 
+from lingblame.core.estimate import seed_variance
 from lingblame.stats.comparison import pair_frame
 from lingblame.stats.multiplicity import holm
 from lingblame.stats.resampled_scores import ResampledScores
@@ -37,7 +38,7 @@ def compare_groups(scores: ResampledScores, groups: Groups, chosen_among: int = 
     over_sentences = np.array(
         [(means.resampled - own[:, np.newaxis]).var(axis=0) for own in means.resampled.T]
     )
-    over_seeds, doubt = np.array([_seed_variance(scores, runs) for runs in groups.values()]).T
+    over_seeds, doubt = np.array([_over_seeds(scores, runs) for runs in groups.values()]).T
     widening = (ndtri(ALPHA / 2 / chosen_among) / ndtri(ALPHA / 2)) ** 2
     over_seeds, doubt = over_seeds * widening, doubt * widening**2
     variance = over_sentences + over_seeds + over_seeds[:, np.newaxis]
@@ -58,15 +59,12 @@ def compare_groups(scores: ResampledScores, groups: Groups, chosen_among: int = 
     )
 
 
-def _seed_variance(scores: ResampledScores, runs: Sequence[str]) -> tuple[float, float]:
-    """What the seeds add to the variance of their mean, and its square over its degrees of freedom.
-
-    Part of the spread of the seeds' scores is luck on these sentences, which the bootstrap has counted.
-    """
+def _over_seeds(scores: ResampledScores, runs: Sequence[str]) -> tuple[float, float]:
+    """What the seeds add to the variance of their mean, and its square over its degrees of freedom."""
     if len(runs) == 1:
         return 0.0, 0.0
     columns = [scores.systems.index(run) for run in runs]
     resampled = scores.resampled[:, columns]
     counted = (resampled - resampled.mean(axis=0)).var(axis=1, ddof=1).mean()
-    added = float(np.maximum(scores.score[columns].var(ddof=1) - counted, 0) / len(runs))
+    added = float(seed_variance(scores.score[columns], counted))
     return added, added**2 / (len(runs) - 1)

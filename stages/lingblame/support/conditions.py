@@ -6,6 +6,11 @@ WRONG = "is_error"
 LABELLED = "is_error IS NOT NULL"
 
 
+def is_judged(is_binary: bool) -> str:
+    """A continuous loss has no `is_error`."""
+    return LABELLED if is_binary else "loss IS NOT NULL"
+
+
 def quote_name(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 

@@ -9,14 +9,15 @@ from scipy.special import expit
 
 from lingblame.analysis.evaluated import EvaluatedCorpus
 from lingblame.analysis.settings import DiagnosisSettings
-from lingblame.analysis.units import documents, resamples_of
+from lingblame.analysis.units import resamples_of
 from lingblame.core.items import accuracy_counts
+from lingblame.core.scale import LOGIT
 from lingblame.core.task import TOKEN_ACCURACY
 from lingblame.papers.rehbein2017.recommendation import GAIN, recommend
 from lingblame.papers.rehbein2017.schemes.names import ALL_ENCODINGS
+from lingblame.stats.clusters import Clusters, mean_intervals
 from lingblame.stats.comparison import compare_pairs
 from lingblame.stats.intervals import score_intervals
-from lingblame.stats.rates import rate_intervals
 from lingblame.stats.resampled_scores import ResampledScores
 from lingblame.stats.resampling import Resamples
 from lingblame.stats.seed_groups import compare_groups
@@ -63,7 +64,7 @@ def coverage(treebank, sentences, runs):
         resamples = Resamples(sentences, 1000, run)
         words = np.concatenate([np.arange(*gold.starts[each : each + 2]) for each in chosen])
         sentence = np.repeat(np.arange(sentences), np.diff(gold.starts)[chosen])
-        low, high = rate_intervals(nouns[words].astype(int), 2, first.items.wrong[words], sentence)
+        low, high = mean_intervals(nouns[words].astype(int), 2, first.items.wrong[words], sentence, LOGIT)
         outcome = {
             "error rate": _covers(TOKEN_ACCURACY, right[chosen], resamples, TOKEN_ACCURACY.of(right)),
             "error rate of nouns": low[1] <= first.items.wrong[nouns].mean() <= high[1],
@@ -83,7 +84,7 @@ def _resamples(words, run):
 def coverage_by_document(treebank, runs):
     """Gold's documents are the population, and each run samples as many from it."""
     gold, both = real_gold(treebank)[0], [each.counts["las"] for each in real_pair(treebank)]
-    document, outcomes = documents(gold), []
+    document, outcomes = Clusters(gold).document, []
     members = [np.flatnonzero(document == each) for each in range(document.max() + 1)]
     for run in range(runs):
         picks = generator("documents", treebank, run).integers(len(members), size=len(members))
@@ -104,7 +105,7 @@ def coverage_by_document(treebank, runs):
 def planted_coverage(treebank, runs, document_sd=0.3):
     """The log-odds of an error vary by gold's document, and by sentence."""
     gold, outcomes = real_gold(treebank)[0], []
-    document, lengths = documents(gold), np.diff(gold.starts)
+    document, lengths = Clusters(gold).document, np.diff(gold.starts)
     points, weights = np.polynomial.hermite_e.hermegauss(40)
     truth = 100 * np.average(expit(1.5 + np.hypot(document_sd, 0.5) * points), weights=weights)
     for run in range(runs):

@@ -1,14 +1,14 @@
 """The slice search: how often it reports what is not there, and finds what is."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 import pandas as pd
 
-from lingblame.analysis.budget.causes import factors_of
 from lingblame.analysis.slices.differences import differing_slices
 from lingblame.analysis.slices.errors import error_slices
-from lingblame.analysis.slices.space import corpus_space, searched
+from lingblame.analysis.slices.space import searched
 from support.planted_causes import BASELINE, real_diagnosis
 from support.simulations.errors import drawn, error_probability, generator, simulated_output
 
@@ -16,7 +16,7 @@ RISE = 0.2
 
 
 def space_of(treebank):
-    return real_diagnosis(treebank).shared(corpus_space)
+    return real_diagnosis(treebank).space
 
 
 @cache
@@ -26,7 +26,8 @@ def searched_words(treebank):
 
 def _search(treebank, probability, random):
     evaluation = simulated_output(treebank, drawn(probability, random)).evaluation
-    return error_slices(space_of(treebank), evaluation, factors_of(real_diagnosis(treebank), BASELINE))
+    model = replace(real_diagnosis(treebank).budgets.model(BASELINE), items=evaluation.items)
+    return error_slices(space_of(treebank), evaluation, model)
 
 
 def _runs(treebank, cause, runs):
@@ -60,7 +61,7 @@ def false_findings(treebank, cause, runs):
 
 def _sizes(treebank):
     space = space_of(treebank)
-    return space.slices.incidence @ space.clusters.by_pattern(searched_words(treebank))
+    return space.slices.incidence @ space.patterns.sums(searched_words(treebank))
 
 
 @cache

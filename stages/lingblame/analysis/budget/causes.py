@@ -10,7 +10,6 @@ import pandas as pd
 
 from lingblame.analysis.budget.factors import Factor, Level, any_costed, column_factor
 from lingblame.analysis.budget.morphology import differences_factor
-from lingblame.analysis.context import Diagnosis
 from lingblame.analysis.evaluated import EvaluatedCorpus, Output
 from lingblame.core.family import Cause, WordColumn
 from lingblame.features import word_types
@@ -28,11 +27,6 @@ _OWN_LINES = {
     "length": (Cause("word_length", "word length"), "subwords"),
     "ambiguity": (Cause("ambiguity", "ambiguity of the form"), "annotation"),
 }
-
-
-def factors_of(diagnosis: Diagnosis, output: str) -> tuple[Factor, ...]:
-    """The outputs of a corpus share their references, so that their budgets can be subtracted."""
-    return diagnosis.shared(_Factors).of(output)
 
 
 def category_factor(corpus: EvaluatedCorpus, category: str, cause: Cause, counted: Bools) -> Factor:
@@ -55,26 +49,22 @@ def category_factor(corpus: EvaluatedCorpus, category: str, cause: Cause, counte
     return replace(factor, cause=cause, levels=tuple(levels), exposed=any_costed(levels))
 
 
-def counted_words(diagnosis: Diagnosis) -> Bools:
+def counted_words(corpus: EvaluatedCorpus) -> Bools:
     """The words that are an item of any output."""
-    outputs = diagnosis.corpus.outputs.values()
+    outputs = corpus.outputs.values()
     return np.asarray(np.logical_or.reduce([each.evaluation.items.in_budget for each in outputs]))
 
 
-class _Factors:
-    def __init__(self, diagnosis: Diagnosis) -> None:
-        self._corpus, self._counted = diagnosis.corpus, diagnosis.shared(counted_words)
+class Factors:
+    """Those of each output. They share their references, so that their budgets can be subtracted."""
+
+    def __init__(self, corpus: EvaluatedCorpus) -> None:
+        self._corpus, self._counted = corpus, counted_words(corpus)
         self._by_set: dict[str, list[Factor]] = {}
-        self._by_output: dict[str, tuple[Factor, ...]] = {}
         self._of_types = list(filter(self._varies, self._type_factors()))
         self._varying = _own_values(self._corpus)
 
-    def of(self, name: str) -> tuple[Factor, ...]:
-        if name not in self._by_output:
-            self._by_output[name] = self._named(self._corpus.outputs[name])
-        return self._by_output[name]
-
-    def _named(self, output: Output) -> tuple[Factor, ...]:
+    def of(self, output: Output) -> tuple[Factor, ...]:
         if output.column_set not in self._by_set:
             shared = self._column_factors(output, output.shared_columns)
             self._by_set[output.column_set] = list(filter(self._varies, shared))

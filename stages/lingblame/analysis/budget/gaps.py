@@ -5,30 +5,33 @@ from dataclasses import replace
 from itertools import permutations
 from typing import Any
 
-from lingblame.analysis.budget.estimates import mean_over_seeds
-from lingblame.analysis.budget.lines import Budget, budget_of
-from lingblame.analysis.budget.model import adjusted
-from lingblame.analysis.context import Diagnosis
+from lingblame.analysis.budget.lines import Budget, Budgets
+from lingblame.analysis.context import CorpusAnalysis
+from lingblame.analysis.evaluated import EvaluatedCorpus
 from lingblame.core.corpus import ORIGINAL
+from lingblame.core.estimate import mean_over_seeds
+from lingblame.core.items import Evaluation
 from lingblame.support.errors import LingblameError
 
 ALL_PAIRS_UP_TO = 6
 
 
-def default_pairs(diagnosis: Diagnosis) -> list[tuple[str, str]]:
+def default_pairs(analysis: CorpusAnalysis) -> list[tuple[str, str]]:
     """Among the systems that are judged against the original gold."""
-    corpus, best = diagnosis.corpus, diagnosis.best
+    corpus, best = analysis.corpus, analysis.best
     systems = [name for name in corpus.systems if corpus.outputs[name].encoding == ORIGINAL]
     if len(systems) <= ALL_PAIRS_UP_TO:
-        return list(permutations(systems, 2))
-    if best not in systems:
-        best = min(systems, key=lambda name: system_budget(diagnosis, name).total.points)
-    return [(name, str(best)) for name in systems if name != best]
+        pairs = list(permutations(systems, 2))
+    else:
+        if best not in systems:
+            best = min(systems, key=lambda name: system_budget(analysis.budgets, name).total.points)
+        pairs = [(name, str(best)) for name in systems if name != best]
+    return [pair for pair in pairs if _share_items(analysis, *pair)]
 
 
-def system_budget(diagnosis: Diagnosis, system: str, without: Collection[str] = ()) -> Budget:
+def system_budget(of_outputs: Budgets, system: str, without: Collection[str] = ()) -> Budget:
     """The name of a first seed stands for the mean over all of them."""
-    budgets = [budget_of(diagnosis, output, without) for output in seeds_of(diagnosis, system)]
+    budgets = [of_outputs.of(output, without) for output in seeds_of(of_outputs.corpus, system)]
     lines = {cause: line for budget in budgets for cause, line in budget.lines.items()}
     return Budget(
         {
@@ -39,9 +42,10 @@ def system_budget(diagnosis: Diagnosis, system: str, without: Collection[str] = 
     )
 
 
-def comparable_budgets(diagnosis: Diagnosis, system: str, other: str) -> tuple[Budget, Budget]:
+def comparable_budgets(analysis: CorpusAnalysis, system: str, other: str) -> tuple[Budget, Budget]:
     """A cause that is known for one side only is left out of both, since its absence is no cost of zero."""
-    models = [adjusted(diagnosis, output) for name in (system, other) for output in seeds_of(diagnosis, name)]
+    budgets = budgets_on_shared_text(analysis, system, other)
+    models = [budgets.model(each) for name in (system, other) for each in seeds_of(budgets.corpus, name)]
     references = [{name: cause.reference for name, cause in model.causes.items()} for model in models]
     shared = set.intersection(*(set(each.items()) for each in references))
     without = {
@@ -49,11 +53,11 @@ def comparable_budgets(diagnosis: Diagnosis, system: str, other: str) -> tuple[B
     }
     if not all(model.is_fitted for model in models):
         without = {name for each in references for name in each}
-    return system_budget(diagnosis, system, without), system_budget(diagnosis, other, without)
+    return system_budget(budgets, system, without), system_budget(budgets, other, without)
 
 
-def gap_between(diagnosis: Diagnosis, system: str, other: str) -> Budget:
-    ours, theirs = comparable_budgets(diagnosis, system, other)
+def gap_between(analysis: CorpusAnalysis, system: str, other: str) -> Budget:
+    ours, theirs = comparable_budgets(analysis, system, other)
     lines = {**theirs.lines, **ours.lines}
     return Budget(
         {
@@ -64,9 +68,9 @@ def gap_between(diagnosis: Diagnosis, system: str, other: str) -> Budget:
     )
 
 
-def gap_rows(diagnosis: Diagnosis, system: str, other: str) -> list[dict[str, Any]]:
+def gap_rows(analysis: CorpusAnalysis, system: str, other: str) -> list[dict[str, Any]]:
     """Rows of the table `budget_gaps`."""
-    gap = gap_between(diagnosis, system, other)
+    gap = gap_between(analysis, system, other)
     p_values = gap.p_values("counted", "estimated")
     return [
         {
@@ -82,8 +86,24 @@ def gap_rows(diagnosis: Diagnosis, system: str, other: str) -> list[dict[str, An
     ]
 
 
-def seeds_of(diagnosis: Diagnosis, name: str) -> list[str]:
-    corpus = diagnosis.corpus
+def budgets_on_shared_text(analysis: CorpusAnalysis, system: str, other: str) -> Budgets:
+    if not _share_items(analysis, system, other):
+        raise LingblameError(f"{system} and {other} are judged on different text, so they have no gap")
+    return analysis.budgets.within(analysis.corpus.shared_sentences(runs_of(analysis, system, other)))
+
+
+def _share_items(analysis: CorpusAnalysis, system: str, other: str) -> bool:
+    corpus, runs = analysis.corpus, runs_of(analysis, system, other)
+    shared = corpus.shared_sentences(runs)
+    return bool(shared.all() or (shared[corpus.words.sentence] & runs[0].items.in_budget).any())
+
+
+def runs_of(analysis: CorpusAnalysis, *systems: str) -> list[Evaluation]:
+    corpus = analysis.corpus
+    return [corpus.outputs[each].evaluation for name in systems for each in seeds_of(corpus, name)]
+
+
+def seeds_of(corpus: EvaluatedCorpus, name: str) -> list[str]:
     if name not in corpus.outputs:
         raise LingblameError(f"{corpus.name} has no system {name}; it has {', '.join(corpus.outputs)}")
     return corpus.systems.get(name, [name])

@@ -1,22 +1,28 @@
-"""One output's budget: the counted lines, the estimated ones, their overlap and the floor."""
+"""The definition of a budget: the counted lines, the estimated ones, their overlap and the floor.
+
+Their uncertainty is the business of `stats.fitted` and `stats.clusters`.
+"""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
-from typing import Literal
+from functools import reduce
+from operator import sub
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 import pandas as pd
 
-from lingblame.analysis.budget.causes import FLOOR, OVERLAP
-from lingblame.analysis.budget.estimates import Clusters, Estimate
-from lingblame.analysis.budget.model import Model, adjusted
-from lingblame.analysis.context import Diagnosis
-from lingblame.analysis.evaluated import GOLD_TAGS
-from lingblame.core.corpus import Corpus
+from lingblame.analysis.budget.causes import FLOOR, OVERLAP, Factors
+from lingblame.analysis.budget.model import FORMS, Model
+from lingblame.analysis.evaluated import GOLD_TAGS, EvaluatedCorpus
+from lingblame.core.estimate import Estimate
 from lingblame.core.items import Items
 from lingblame.stats.multiplicity import holm
 from lingblame.support.arrays import Bools, Floats
 from lingblame.support.conditions import all_of, equals
+
+if TYPE_CHECKING:
+    from lingblame.analysis.context import CorpusAnalysis
 
 Kind = Literal["counted", "estimated", "measured", "overlap", "floor"]
 KINDS: tuple[Kind, ...] = ("counted", "estimated", "overlap", "floor")
@@ -71,53 +77,27 @@ class Budget:
         return dict(zip(alone, holm(np.array(list(alone.values()))).tolist(), strict=True))
 
 
-def budget_of(diagnosis: Diagnosis, output: str, without: Collection[str] = ()) -> Budget:
-    """Against the gold of the output's own encoding."""
-    model, budgets = adjusted(diagnosis, output, without), diagnosis.shared(_budgets)
-    if model not in budgets:
-        words, items = diagnosis.corpus.words, diagnosis.corpus.outputs[output].evaluation.items
-        sizes = _by_sentence(words, items.in_budget)
-        counted = _counted(words, items, diagnosis.corpus.outputs[output].evaluation.has_trees)
-        rest = _by_sentence(words, items.lost * (items.forced_by == ""))
-        titles = {**_TITLES, **diagnosis.corpus.task.wording.counted}
-        lines = {
-            cause: Line(
-                "counted",
-                titles.get(cause, cause.replace("_", " ")),
-                replace(model.clusters.ratio(errors, sizes), ceiling=np.inf if cause in items.extra else 100),
-                where=None if cause in items.extra else equals("forced_by", cause),
-            )
-            for cause, errors in counted.items()
-        }
-        lines |= _modelled(model, model.clusters.ratio(rest, sizes))
-        budgets[model] = Budget(lines, model.clusters.ratio(sum(counted.values(), rest), sizes))
-    return budgets[model]
+def budget(model: Model, titles: Mapping[str, str], always_counted: Collection[str] = ()) -> Budget:
+    """`titles` are the task's for its counted lines. One that is `always_counted` is listed even at zero."""
+    items, counted = model.items, _counted(model, always_counted)
+    rest = model.clusters.by_sentence(items.lost * (items.forced_by == ""))
+    lines = {
+        cause: Line(
+            "counted",
+            {**_TITLES, **titles}.get(cause, cause.replace("_", " ")),
+            replace(_mean(model, loss), ceiling=np.inf if cause in items.extra else model.scale.link.ceiling),
+            where=None if cause in items.extra else equals("forced_by", cause),
+        )
+        for cause, loss in counted.items()
+    }
+    return Budget(lines | _modelled(model, _mean(model, rest)), _mean(model, sum(counted.values(), rest)))
 
 
-def unmediated_budget(diagnosis: Diagnosis, output: str) -> Budget:
-    """Without the causes through which others act, so that a line holds what passes through them too."""
-    budget, causes = budget_of(diagnosis, output), adjusted(diagnosis, output).causes
-    # Where the tags are all right, there is nothing for a cause to pass through.
-    mediators = [name for name, cause in causes.items() if cause.is_mediator and budget.cost(name).points]
-    return budget_of(diagnosis, output, mediators)
-
-
-def measured_cost(diagnosis: Diagnosis, output: str) -> Estimate | None:
-    """The errors that go when the system runs on gold tags, where neither run's error is forced."""
-    own, words = diagnosis.corpus.outputs[output], diagnosis.corpus.words
-    if GOLD_TAGS not in own.variants:
-        return None
-    runs = own.evaluation.items, own.variants[GOLD_TAGS].items
-    is_free = (runs[0].forced_by == "") & (runs[1].forced_by == "")
-    predicted, gold = (
-        np.sum([*run.extra.values(), _by_sentence(words, run.lost * is_free)], axis=0) for run in runs
-    )
-    return diagnosis.shared(Clusters).ratio(predicted - gold, _by_sentence(words, runs[0].in_budget))
-
-
-def _counted(words: Corpus, items: Items, has_trees: bool) -> dict[str, Floats]:
-    causes = {*pd.unique(items.forced_by[items.lost > 0]), _SEGMENTATION if has_trees else ""} - {""}
-    forced = {cause: _by_sentence(words, items.lost * (items.forced_by == cause)) for cause in sorted(causes)}
+def _counted(model: Model, always: Collection[str]) -> dict[str, Floats]:
+    """For each cause that is not modelled, its loss in each sentence."""
+    items, by_sentence = model.items, model.clusters.by_sentence
+    causes = {*pd.unique(items.forced_by[items.lost != 0]), *always} - {""}
+    forced = {cause: by_sentence(items.lost * (items.forced_by == cause)) for cause in sorted(causes)}
     for kind, errors in items.extra.items():
         if errors.any():
             forced[kind] = forced.get(kind, 0.0) + errors.astype(np.float64)
@@ -125,18 +105,13 @@ def _counted(words: Corpus, items: Items, has_trees: bool) -> dict[str, Floats]:
 
 
 def _modelled(model: Model, rest: Estimate) -> dict[str, Line]:
-    """`rest` is what is lost on the model's words."""
+    """A cause costs what goes when it alone is at its reference. `rest` is the loss on the model's words."""
     causes = model.causes if model.is_fitted else {}
     if causes:
-        # The rows reset nothing, each cause alone, and all. The columns are the causes, overlap and floor.
-        count = len(causes)
-        weights = np.zeros((count + 2, count + 2))
-        weights[0, :count], weights[1:-1, :count] = 1, -np.eye(count)
-        weights[-1, -1], weights[0, count] = 1, 1
-        weights[:, count] -= weights[:, :count].sum(axis=1) + weights[:, -1]
-        *costs, overlap, floor = model.costs([(), *((name,) for name in causes), tuple(causes)], weights)
-        remainder = rest.points - floor.points - sum(cost.points for cost in costs)
-        overlap = Estimate(remainder, overlap.spread, overlap.degrees)
+        actual, left = model.loss_without(), model.loss_without(causes)
+        alone = [actual - model.loss_without([name]) for name in causes]
+        *costs, overlap, floor = model.regression.estimates([*alone, reduce(sub, alone, actual - left), left])
+        overlap = replace(overlap, points=rest.points - floor.points - sum(cost.points for cost in costs))
     else:
         costs, overlap, floor = [], rest - rest, rest
     lines = {
@@ -145,8 +120,14 @@ def _modelled(model: Model, rest: Estimate) -> dict[str, Line]:
     }
     return lines | {
         OVERLAP: Line("overlap", _TITLES[OVERLAP], overlap),
-        FLOOR: Line("floor", _TITLES[FLOOR], replace(floor, ceiling=100)),
+        FLOOR: Line("floor", _TITLES[FLOOR], replace(floor, ceiling=model.scale.link.ceiling)),
     }
+
+
+def _mean(model: Model, loss: Floats) -> Estimate:
+    """In points, from the loss in each sentence."""
+    sizes = model.clusters.by_sentence(model.items.in_budget)
+    return model.clusters.ratio(model.scale.link.points * loss, sizes)
 
 
 def _exposed(model: Model, cause: str) -> str | None:
@@ -156,9 +137,66 @@ def _exposed(model: Model, cause: str) -> str | None:
     return all_of([exposed, MODELLED]) if exposed else None
 
 
-def _by_sentence(words: Corpus, values: Bools | Floats) -> Floats:
-    return np.bincount(words.sentence, values, words.sentence_count).astype(np.float64)
+class Budgets:
+    """The models and budgets of a corpus's outputs. Each is made once, against its own encoding's gold."""
+
+    def __init__(self, corpus: EvaluatedCorpus, factors: Factors, sentences: Bools | None = None) -> None:
+        """With `sentences`, only the marked ones count."""
+        self.corpus, self._factors, self._sentences = corpus, factors, sentences
+        self._parts: dict[bytes, Budgets] = {}
+        self._models: dict[tuple[str, frozenset[str]], Model] = {}
+        self._budgets: dict[Model, Budget] = {}
+
+    def model(self, output: str, without: Collection[str] = ()) -> Model:
+        """Less the named causes and controls."""
+        corpus, own = self.corpus, self.corpus.outputs[output]
+        if (key := (output, frozenset[str]())) not in self._models:
+            items = self._counting(own.evaluation.items)
+            self._models[key] = Model(self._factors.of(own), items, corpus.task.scale, corpus.clusters)
+        whole = self._models[key]
+        key = output, frozenset(without) & {FORMS, *(factor.cause.name for factor in whole.factors)}
+        if key not in self._models:
+            self._models[key] = whole.changed(without)
+        return self._models[key]
+
+    def of(self, output: str, without: Collection[str] = ()) -> Budget:
+        if (model := self.model(output, without)) not in self._budgets:
+            always = [_SEGMENTATION] if self.corpus.outputs[output].evaluation.has_trees else []
+            self._budgets[model] = budget(model, self.corpus.task.wording.counted, always)
+        return self._budgets[model]
+
+    def unmediated(self, output: str) -> Budget:
+        """Without the causes through which others act, so that a line holds what passes through them too."""
+        direct, causes = self.of(output), self.model(output).causes
+        # Where the tags are all right, there is nothing for a cause to pass through.
+        mediators = [name for name, cause in causes.items() if cause.is_mediator and direct.cost(name).points]
+        return self.of(output, mediators)
+
+    def measured(self, output: str) -> Estimate | None:
+        """The loss that goes when the system runs on gold tags, where neither run's is forced."""
+        own = self.corpus.outputs[output]
+        if GOLD_TAGS not in own.variants:
+            return None
+        runs = own.evaluation.items, own.variants[GOLD_TAGS].items
+        is_free = (runs[0].forced_by == "") & (runs[1].forced_by == "")
+        predicted, gold = (
+            np.sum([*run.extra.values(), self.corpus.clusters.by_sentence(run.lost * is_free)], axis=0)
+            for run in runs
+        )
+        return _mean(self.model(output), predicted - gold)
+
+    def within(self, sentences: Bools) -> "Budgets":
+        """Those of a part of the text, with the same references."""
+        if sentences.all():
+            return self
+        return self._parts.setdefault(sentences.tobytes(), Budgets(self.corpus, self._factors, sentences))
+
+    def _counting(self, items: Items) -> Items:
+        if (sentences := self._sentences) is None:
+            return items
+        extra = {kind: errors * sentences for kind, errors in items.extra.items()}
+        return replace(items, in_budget=items.in_budget & sentences[self.corpus.words.sentence], extra=extra)
 
 
-def _budgets(_: Diagnosis) -> dict[Model, Budget]:
-    return {}
+def budget_of(analysis: "CorpusAnalysis", output: str, without: Collection[str] = ()) -> Budget:
+    return analysis.budgets.of(output, without)

@@ -11,7 +11,8 @@ from lingblame.analysis.context import Select
 from lingblame.analysis.evaluated import EvaluatedCorpus, Seeds
 from lingblame.analysis.slices.space import SliceSpace
 from lingblame.core.items import Evaluation
-from lingblame.support.arrays import Strings
+from lingblame.core.scale import Scale
+from lingblame.support.arrays import Bools, Floats, Strings
 from lingblame.support.errors import LingblameError
 
 
@@ -49,6 +50,22 @@ class Side:
     @property
     def runs(self) -> list[Evaluation]:
         return [self.version.corpus.comparable[seed] for seed in self.seeds]
+
+    @property
+    def scale(self) -> Scale:
+        return self.version.corpus.task.scale
+
+    @cached_property
+    def judged(self) -> Bools:
+        """The words that every seed answers, or is charged for."""
+        return np.asarray(np.all([each.items.labelled | each.items.in_budget for each in self.runs], axis=0))
+
+    @cached_property
+    def losses(self) -> Floats:
+        """Shape (seeds, words). A word that was tokenised otherwise has the loss that the budget charges."""
+        return np.array(
+            [np.where(each.items.labelled, each.items.loss, each.items.lost) for each in self.runs]
+        )
 
 
 def matched(new: Collection[str], old: Collection[str]) -> dict[str, str]:
@@ -112,7 +129,7 @@ def _other_segments(new: Side, old: Side) -> str | None:
         segments = own_segments(side)
         pairs = zip(segments.tolist(), metadata.get("source", segments).tolist(), strict=True)
         found.append({pair for pair in pairs if pair[0] is not None})
-    if differing := found[0] ^ found[1]:
-        first = min(segment for segment, _ in differing)
-        return f"the segment {first!r} is missing or has another source in one"
+    shared = {segment for segment, _ in found[0]} & {segment for segment, _ in found[1]}
+    if differing := shared & {segment for segment, _ in found[0] ^ found[1]}:
+        return f"the segment {min(differing)!r} has another source in one"
     return None

@@ -6,13 +6,14 @@ from math import isnan
 
 import numpy as np
 
-from lingblame.analysis.gate.changes import Change, error_shares
+from lingblame.analysis.gate.changes import Change
 from lingblame.analysis.gate.pairs import Side
 from lingblame.core.corpus import Corpus
 from lingblame.core.items import Evaluation
+from lingblame.core.scale import Scale
 from lingblame.stats.resampling import ALPHA
-from lingblame.support.arrays import Bools
-from lingblame.support.wording import counted, p_clause
+from lingblame.support.arrays import Bools, Floats, Ints
+from lingblame.support.wording import count, counted, p_clause
 
 _MOST_SLICES = 10
 _EXAMPLES = 3
@@ -24,8 +25,10 @@ def verdict_lines(new: Side, old: Side, changes: Sequence[Change]) -> Iterator[s
     yield f"{new.version.corpus.name}: {new.system}{renamed}"
     hidden = [each for each in changes if each.kind == "slice"][_MOST_SLICES:]
     for change in changes[: len(changes) - len(hidden)]:
-        yield f"  {'REGRESSION' if change.is_regression else 'ok':<10}  {_statement(change)}"
-        if change.is_regression and not new.version.corpus.has_own_words:
+        yield f"  {'REGRESSION' if change.is_regression else 'ok':<10}  {_statement(change, new.scale)}"
+        if change.kind == "answers" and change.words is not None:
+            yield from (" " * 14 + line for line in _unanswered(new, change.words))
+        elif change.is_regression and not new.version.corpus.has_own_words:
             details = [
                 *([f"where: {change.where}"] if change.where else []),
                 *_examples(new, old, change.words),
@@ -42,51 +45,72 @@ def verdict_lines(new: Side, old: Side, changes: Sequence[Change]) -> Iterator[s
 def _on_forced_errors(new: Side, old: Side) -> Iterator[str]:
     """No slice holds them, so a worse tokeniser could pass unseen where better parsing makes up for it."""
     after, before = (
-        Counter(cause for each in side.runs for cause in each.items.forced_by[each.items.lost > 0].tolist())
+        Counter(cause for each in side.runs for cause in each.items.forced_by[each.items.lost != 0].tolist())
         for side in (new, old)
     )
+    lost = "errors" if new.scale.link.is_binary else "losses"
     for cause in sorted(after.keys() - {""}):
         now, earlier = round(after[cause] / len(new.runs)), round(before[cause] / len(old.runs))
         if now > earlier:
             yield (
-                f"  {'note':<10}  errors forced by {cause.replace('_', ' ')} rose from {earlier:,} "
+                f"  {'note':<10}  {lost} forced by {cause.replace('_', ' ')} rose from {earlier:,} "
                 f"to {now:,}; the score counts them, and slices do not"
             )
 
 
-def _statement(change: Change) -> str:
+def _statement(change: Change, scale: Scale) -> str:
+    if change.kind == "answers":
+        return (
+            f"the new version does not answer {count(change.drop)} of the {count(change.old)} {change.title} "
+            "that the old one did; the tests below leave them out"
+        )
     if isnan(change.drop):
         return f"{change.title}: nothing to compare"
     if change.words is None:
-        figures = f"{change.title} went from {change.old:.2f} to {change.new:.2f}"
+        figures = f"{change.title} went from {scale.number(change.old, 2)} to {scale.number(change.new, 2)}"
     else:
         subject = f"hypothesis {change.title}" if change.kind == "hypothesis" else change.title
-        rates = f"from {change.old:.1f}% to {change.new:.1f}% wrong"
-        figures = f"{subject} ({counted(change.words.sum(), 'word')}): {rates}"
+        rates = f"from {scale.rate(change.old)} to {scale.say('level', change.new)}"
+        # A hypothesis selects words, of which only some may stand for an item.
+        nouns = (scale.item, scale.items) if change.kind == "slice" else ("word", "words")
+        figures = f"{subject} ({counted(change.words.sum(), *nouns)}): {rates}"
     if change.drop <= 0:
         return figures
-    test = "too few sentences for a test" if isnan(change.p_value) else p_clause(change.p_value, "adjusted p")
+    test = "too little text for a test" if isnan(change.p_value) else p_clause(change.p_value, "adjusted p")
     allowed = "; within --max-drop" if change.p_value <= ALPHA and not change.is_regression else ""
-    return f"{figures}, worse by {change.drop:.2f} points ({test}{allowed})"
+    return f"{figures}, worse by {scale.amount(change.drop, 2)} ({test}{allowed})"
 
 
 def _examples(new: Side, old: Side, among: Bools | None) -> Iterator[str]:
-    """Words that were right and are wrong, from the shortest sentences, which are quickest to read."""
-    gold, errors = new.version.corpus.words, error_shares(new)
-    worse = errors.mean(axis=0) - error_shares(old).mean(axis=0)
-    broken = np.flatnonzero((worse > 0) & (True if among is None else among))
-    broken = broken[np.lexsort((np.diff(gold.starts)[gold.sentence[broken]], -worse[broken]))]
-    firsts = np.sort(np.unique(gold.sentence[broken], return_index=True)[1])
-    for word in broken[firsts[:_EXAMPLES]].tolist():
-        yield f"{_sentence_name(gold, int(gold.sentence[word]))}: {_in_context(gold, word)}"
-        if answer := _answer(gold, new.runs[int(errors[:, word].argmax())], word):
+    """The words that got worse by most, each with what changed."""
+    after, before = (side.losses.mean(axis=0) for side in (new, old))
+    is_shown = (after > before) & (new.judged & old.judged if among is None else among)
+    for word, line in _shortest(new, np.flatnonzero(is_shown), after - before):
+        yield line
+        run = new.runs[int(new.losses[:, word].argmax())]
+        if not new.scale.link.is_binary:
+            yield f"  from {new.scale.rate(before[word])} to {new.scale.say('level', after[word])}"
+        elif answer := _answer(new.version.corpus.words, run, word):
             yield f"  {answer}"
+
+
+def _unanswered(new: Side, words: Bools) -> Iterator[str]:
+    return (line for _, line in _shortest(new, np.flatnonzero(words), np.zeros(len(words))))
+
+
+def _shortest(side: Side, words: Ints, priority: Floats) -> Iterator[tuple[int, str]]:
+    """A few of the words, each in its sentence. Among equals, short sentences are quickest to read."""
+    gold, noun = side.version.corpus.words, side.version.corpus.task.wording.sentence
+    words = words[np.lexsort((np.diff(gold.starts)[gold.sentence[words]], -priority[words]))]
+    firsts = np.sort(np.unique(gold.sentence[words], return_index=True)[1])
+    for word in words[firsts[:_EXAMPLES]].tolist():
+        yield word, f"{noun} {_sentence_name(gold, int(gold.sentence[word]))}: {_in_context(gold, word)}"
 
 
 def _sentence_name(gold: Corpus, sentence: int) -> str:
     identifier = gold.metadata["sent_id"][sentence] if "sent_id" in gold.metadata else None
     number = str(sentence + 1)
-    return f"sentence {number}" + (f" ({identifier})" if identifier and identifier != number else "")
+    return number + (f" ({identifier})" if identifier and identifier != number else "")
 
 
 def _in_context(gold: Corpus, word: int) -> str:

@@ -9,7 +9,7 @@ import pandas as pd
 from lingblame.analysis.slices.search import discover
 from lingblame.analysis.slices.space import SliceSpace, searched
 from lingblame.core.items import Evaluation
-from lingblame.stats.clustered_tests import Outcome
+from lingblame.stats.slice_tests import Outcome
 from lingblame.support.tables import frame_of
 
 
@@ -33,14 +33,15 @@ class DifferingSlice:
 def differing_slices(
     space: SliceSpace, system: Sequence[Evaluation], baseline: Sequence[Evaluation]
 ) -> pd.DataFrame:
-    """A `DifferingSlice` wherever the error rates differ, and by more than in the rest of the corpus.
+    """A `DifferingSlice` wherever the mean losses differ, and by more than in the rest of the corpus.
 
     Each side is one output, or the seeds of one system. A word takes part if it is `searched` in all.
     """
     labelled = np.logical_and.reduce([searched(each) for each in (*system, *baseline)])
-    runs = [np.array([each.items.wrong for each in side], dtype=np.float64) for side in (system, baseline)]
-    own, other = (Outcome(side.mean(axis=0), labelled, space.clusters) for side in runs)
-    worse = Outcome(own.value - other.value, labelled, space.clusters, runs)
+    runs = [np.nan_to_num([each.items.loss for each in side]) for side in (system, baseline)]
+    own, other = (Outcome(side.mean(axis=0), labelled, space.clusters, space.patterns) for side in runs)
+    worse = space.difference(runs, labelled)
+    points = space.scale.link.points / max(system[0].items.in_budget.sum(), 1)
     found = discover(space.slices, worse, is_difference=True).distinct(space.slices, worse)
     rows = []
     for place, index in enumerate(found.index.tolist()):
@@ -60,7 +61,7 @@ def differing_slices(
                 q_value=found.q_value[place],
                 description=space.description(index),
                 where=space.where(index),
-                cost=100 * tokens * (difference - elsewhere) / system[0].items.in_budget.sum(),
+                cost=points * tokens * (difference - elsewhere),
             )
         )
     return frame_of(DifferingSlice, rows)

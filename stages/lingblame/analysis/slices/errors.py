@@ -1,19 +1,25 @@
-"""The slices on which one output fails most."""
+"""The slices on which one output loses most, and what they cost beyond the budget's other causes."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from lingblame.analysis.budget.factors import Factor
-from lingblame.analysis.slices.adjustment import Adjustment
-from lingblame.analysis.slices.search import confirm, discover
+from lingblame.analysis.budget.causes import FLAGS, MORPHOLOGY, POS
+from lingblame.analysis.budget.factors import Factor, Level
+from lingblame.analysis.budget.model import Model
+from lingblame.analysis.slices.search import Discoveries, confirm, discover
 from lingblame.analysis.slices.space import SliceSpace, searched_conditions
+from lingblame.core.family import Cause
 from lingblame.core.items import Evaluation
-from lingblame.stats.clustered_tests import Outcome
-from lingblame.stats.rates import rate_intervals
+from lingblame.stats.clusters import mean_intervals
+from lingblame.stats.fitted import MIN_OWN_SHARE, Regression
 from lingblame.stats.resampling import ratio
-from lingblame.support.arrays import Ints
+from lingblame.stats.slice_tests import NestedSets, Outcome
+from lingblame.support.arrays import Floats, Ints
+
+_CONTROLS = Cause("#controls", "length, frequency and annotators' flags")
 
 
 @dataclass(frozen=True)
@@ -23,8 +29,9 @@ class ErrorSlice:
     slice: str
     terms: int
     tokens: int
-    errors: int
+    errors: int | None
     error_rate: float
+    """The mean loss."""
     low: float
     high: float
     lift: float
@@ -44,64 +51,107 @@ class ErrorSlice:
     is_finding: bool
 
 
-def error_slices(
-    space: SliceSpace, evaluation: Evaluation, factors: Iterable[Factor]
-) -> dict[int, ErrorSlice]:
-    """By their index: the findings, the costliest first, and then the other slices."""
-    slices, errors = space.slices, space.errors_of(evaluation)
-    found = discover(slices, errors)
+def error_slices(space: SliceSpace, evaluation: Evaluation, model: Model) -> dict[int, ErrorSlice]:
+    """By their index: the findings, the costliest first, and then the others. `model` is the budget's."""
+    slices, losses, link = space.slices, space.losses_of(evaluation), space.scale.link
+    found = discover(slices, losses)
     if not len(found):
         return {}
-    adjustment = Adjustment.of(space, errors, factors)
-    candidates = found.select(np.flatnonzero(~slices.made_of("control", "flag")[found.index]))
-    confirmed = confirm(slices, adjustment.residuals, candidates, adjustment.sharpen)
-    survivors = confirmed.distinct(slices, adjustment.residuals)
-    plain = found.distinct(slices, errors, with_crossings=True).index
-    index = np.concatenate([survivors.index, plain[~np.isin(plain, survivors.index)]])
-    excess, margin = adjustment.excess_errors(index)
-    inside = [np.flatnonzero(space.words_in(each) & errors.labelled) for each in index.tolist()]
+    model = controlled(space, model)
+    confirmed, survivors = _beyond_the_causes(space, losses, model, found)
+    plain = found.distinct(slices, losses, with_crossings=True).index
+    index = np.concatenate([survivors, plain[~np.isin(plain, survivors)]])
+    inside = [np.flatnonzero(space.words_in(each) & losses.labelled) for each in index.tolist()]
     words, group = np.concatenate(inside), np.repeat(np.arange(len(index)), list(map(len, inside)))
-    low, high = rate_intervals(group, len(index), evaluation.items.wrong[words], space.unit[words])
-    scale, scope, overall = (
-        100 / evaluation.items.in_budget.sum(),
-        searched_conditions(evaluation),
-        errors.mean(),
+    low, high = mean_intervals(
+        group, len(index), losses.value[words], space.clusters.unit_of_word[words], link
     )
+    scope, overall = searched_conditions(evaluation, space.scale), losses.mean()
+    # A share of a sum means nothing where its terms can cancel.
+    whole = losses.total.sum() if losses.value[losses.labelled].min() >= 0 else np.nan
     tests = dict(zip(found.index.tolist(), zip(found.p_value, found.q_value, strict=True), strict=True))
     adjusted = dict(zip(confirmed.index.tolist(), confirmed.q_value, strict=True))
     rows = {}
-    for place, (each, own) in enumerate(zip(index.tolist(), inside, strict=True)):
-        wrong, survives = int(evaluation.items.wrong[own].sum()), place < len(survivors)
-        word, share = top_word(errors, own)
+    for place, (each, own, cost) in enumerate(
+        zip(index.tolist(), inside, model.costs_of(inside), strict=True)
+    ):
+        loss, (word, share) = float(losses.value[own].sum()), _top_word(losses, own)
+        rate, points = loss / len(own), model.points * len(own)
+        expected = link.bounded(rate - np.array([cost.points, cost.low]) / points)
+        costs = points * (rate - expected)
         rows[each] = ErrorSlice(
             slice=slices.name(each),
             terms=int(slices.sizes[each]),
             tokens=len(own),
-            errors=wrong,
-            error_rate=wrong / len(own),
+            errors=link.errors(loss),
+            error_rate=rate,
             low=low[place],
             high=high[place],
-            lift=wrong / len(own) / overall,
-            error_share=wrong / errors.total.sum(),
+            lift=rate * losses.tokens.sum() / whole,
+            error_share=loss / whole,
             p_value=tests[each][0],
             q_value=tests[each][1],
-            words=int(np.count_nonzero(np.bincount(space.clusters.word[own]))),
-            top_word=space.clusters.words[word],
+            words=int(np.count_nonzero(np.bincount(space.clusters.form[own]))),
+            top_word=space.clusters.spellings[word],
             top_word_share=share,
             description=space.description(each),
             where=space.where(each, scope),
-            expected_error_rate=np.clip((wrong - excess[place]) / len(own), 0, 1),
-            cost=scale * np.minimum(excess[place], wrong),
-            cost_low=scale * np.minimum(excess[place] - margin[place], wrong),
-            cost_high=scale * (excess[place] + margin[place]),
+            expected_error_rate=expected[0],
+            cost=costs[0],
+            cost_low=costs[1],
+            cost_high=cost.high,
             adjusted_q_value=adjusted.get(each, np.nan),
-            # The search weights frequent words down. A finding quotes plain figures, which must agree.
-            is_finding=bool(survives and excess[place] > margin[place] and low[place] > overall),
+            # The search weights frequent words down. A finding quotes a plain rate, which must agree.
+            is_finding=bool(place < len(survivors) and cost.low > 0 and low[place] > overall),
         )
     return dict(sorted(rows.items(), key=lambda item: -item[1].cost if item[1].is_finding else 0))
 
 
-def top_word(errors: Outcome, words: Ints) -> tuple[int, float]:
-    """The form with the most errors above the system's rate, and its part of those of all the words."""
-    above = np.bincount(errors.clusters.word[words], errors.value[words] - errors.mean())
+def controlled(space: SliceSpace, model: Model) -> Model:
+    """The budget's model without morphology, and with the search's own length, frequency and flags."""
+    table = space.slices.table
+    is_pos_judged = any(term.kind == "label" and term.is_tag for term in table.terms)
+    columns = [each.kind == "flag" or (each.kind == "control" and not each.is_tag) for each in table.terms]
+    word, level = np.nonzero(table.rows[:, columns][table.pattern])
+    controls = Factor(
+        _CONTROLS, frozenset(), (Level("", ""),) * sum(columns), word, level, "", is_control=True
+    )
+    return model.changed([MORPHOLOGY, FLAGS, *([POS] if is_pos_judged else [])], [controls])
+
+
+def _beyond_the_causes(
+    space: SliceSpace, losses: Outcome, model: Model, found: Discoveries
+) -> tuple[Discoveries, Ints]:
+    """The slices that pass the score test for being added to the model, and the distinct ones among them.
+
+    The tests weight frequent words down. The model is refitted under those weights, so that its residuals
+    hold nothing of the causes.
+    """
+    slices, weighted = space.slices, model.regression.reweighted(losses.weight[model.words])
+    expected = np.zeros(len(losses.value))
+    expected[model.words] = weighted.problem.unit * weighted.mean
+    residuals = replace(losses, value=losses.value - expected, given_weight=losses.weight, expected=expected)
+    candidates = found.select(np.flatnonzero(~slices.made_of("control", "flag")[found.index]))
+    confirmed = confirm(slices, residuals, candidates, partial(_sharpen, weighted))
+    return confirmed, confirmed.distinct(slices, residuals).index
+
+
+def _sharpen(regression: Regression, sets: NestedSets, inner: Ints, outer: Ints) -> Floats:
+    """Residuals vary less along a contrast that resembles the causes. This factor on z allows for it."""
+    patterns, hessian = sets.outcome.patterns, regression.hessian
+    places = patterns.of_word[regression.words], np.arange(len(regression.words))
+    by_pattern = csr_array((hessian.weight.ravel(), places), (patterns.count, len(regression.words)))
+    sums = (sets.members @ (by_pattern @ regression.problem.design)).toarray()
+    share, whitened = (
+        np.nan_to_num(ratio(sets.moments[0, inner], sets.moments[0, outer])),
+        hessian.whitened(sums),
+    )
+    explained = np.sum((whitened[inner] - share[:, np.newaxis] * whitened[outer]) ** 2, axis=1)
+    own_share = 1 - ratio(explained, (1 - 2 * share) * sums[inner, 0] + share**2 * sums[outer, 0])
+    return np.where(own_share >= MIN_OWN_SHARE, np.fmax(own_share, MIN_OWN_SHARE) ** -0.5, 0)
+
+
+def _top_word(losses: Outcome, words: Ints) -> tuple[int, float]:
+    """The form with the most loss above the system's mean, and its part of that of all the words."""
+    above = np.bincount(losses.clusters.form[words], losses.value[words] - losses.mean())
     return int(above.argmax()), float(ratio(above.max(), above.sum()))

@@ -2,20 +2,21 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from functools import partial
 
 import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
 from lingblame.analysis.slices.errors import ErrorSlice
-from lingblame.analysis.slices.phrases import capitalised
 from lingblame.analysis.slices.space import SliceSpace
+from lingblame.analysis.slices.terms import capitalised
 from lingblame.core.findings import Finding
 from lingblame.core.items import Evaluation
-from lingblame.stats.clustered_tests import Outcome
 from lingblame.stats.resampling import ALPHA
+from lingblame.stats.slice_tests import Outcome
 from lingblame.support.arrays import Bools
-from lingblame.support.wording import count, counted, interval, listed, p_clause, percent, points
+from lingblame.support.wording import count, counted, interval, listed, p_clause
 
 _MOST_DIFFERENCES = 2
 _COMMON_MISTAKE_SHARE = 0.15
@@ -24,27 +25,25 @@ _COMMON_MISTAKE_SHARE = 0.15
 def slice_findings(
     space: SliceSpace, system: str, evaluation: Evaluation, slices: Mapping[int, ErrorSlice]
 ) -> Iterator[Finding]:
-    errors = space.errors_of(evaluation)
-    among = errors.labelled
+    losses, scale = space.losses_of(evaluation), space.scale
+    among = losses.labelled
     for index, row in slices.items():
         if not row.is_finding:
             continue
         inside = space.words_in(index) & among
         rate, parent = max(
-            (float(evaluation.items.wrong[space.words_in(each) & among & ~inside].mean()), each)
+            (float(losses.value[space.words_in(each) & among & ~inside].mean()), each)
             for each in _comparable_parents(space, index)
         )
-        doubt = (
-            f"{interval(row.cost_low, row.cost_high, '{:.2f}'.format)}; {p_clause(row.adjusted_q_value, 'q')}"
-        )
+        bounds = interval(row.cost_low, row.cost_high, partial(scale.number, decimals=2))
         text = (
-            f"{capitalised(row.description)} are {percent(row.error_rate)} wrong, "
-            f"against {percent(rate)} for other {space.description(parent)}. "
-            f"Beyond the other causes they cost {row.cost:.2f} points ({doubt})."
+            f"{scale.say('are', row.error_rate, capitalised(row.description))}, "
+            f"against {scale.rate(rate)} for other {space.description(parent)}. Beyond the other causes "
+            f"they cost {scale.amount(row.cost, 2)} ({bounds}; {p_clause(row.adjusted_q_value, 'q')})."
         )
-        if any(term.kind == "label" for term in space.slices.terms_in(index)):
+        if row.errors and any(term.kind == "label" for term in space.slices.terms_in(index)):
             text += f" Of their {counted(row.errors, 'error')}, {_mistakes(evaluation, inside)}."
-        text += _reversal(space, errors, index)
+        text += _reversal(space, losses, index)
         figures = row.cost, row.cost_low, row.cost_high, row.adjusted_q_value
         yield Finding("slice", text, system, None, *figures, row.where, row.cost, row.slice)
 
@@ -67,18 +66,22 @@ def difference_findings(
         sign = 1 if row["difference"] > 0 else -1
         sides = [(system, row["error_rate"]), (other, row["baseline_error_rate"])][::sign]
         (worse, worse_rate), (better, better_rate) = sides
-        gap, elsewhere = sign * row["difference"], sign * row["difference_elsewhere"]
+        scale = space.scale
+        gap, elsewhere = (
+            sign * scale.link.points * row[each] for each in ("difference", "difference_elsewhere")
+        )
         text = (
-            f"On {row['description']}, {worse} is {percent(worse_rate)} wrong and {better} "
-            f"{percent(better_rate)}. That is a gap of {points(gap)} points, against {points(elsewhere)} "
-            f"elsewhere ({counted(row['tokens'], 'word')}; {p_clause(row['q_value'], 'q')})."
+            f"On {row['description']}, {scale.say('is', worse_rate, worse)} and {better} "
+            f"{scale.rate(better_rate)}. That is a gap of {scale.amount(gap)}, against "
+            f"{scale.number(elsewhere)} elsewhere ({counted(row['tokens'], scale.item, scale.items)}; "
+            f"{p_clause(row['q_value'], 'q')})."
         )
         yield Finding(
             "comparison",
             text,
             worse,
             better,
-            estimate=100 * gap,
+            estimate=gap,
             p_value=row["q_value"],
             where=row["where"],
             cost=abs(row["cost"]),
@@ -94,9 +97,9 @@ def _comparable_parents(space: SliceSpace, index: int) -> list[int]:
     return in_context or parents
 
 
-def _reversal(space: SliceSpace, errors: Outcome, index: int) -> str:
+def _reversal(space: SliceSpace, losses: Outcome, index: int) -> str:
     """Says so if a slice is the harder one within one gold label, and clearly the easier within another."""
-    slices = space.slices
+    slices, rate = space.slices, space.scale.rate
     if slices.sizes[index] > 1 or slices.label[index] >= 0:
         return ""
     crossings = np.flatnonzero(slices.is_crossing & (slices.parents == index).any(axis=1)).tolist()
@@ -104,13 +107,13 @@ def _reversal(space: SliceSpace, errors: Outcome, index: int) -> str:
     for crossing in crossings:
         label = slices.single(slices.label[crossing])
         inside, whole = slices.members(crossing), slices.members(label)
-        rates = f"{percent(errors.mean(inside))} against {percent(errors.mean(whole & ~inside))}"
-        contrasts.append((errors.above_rest(inside, whole), slices.terms_in(label)[0].wording, rates))
+        rates = f"{rate(losses.mean(inside))} against {rate(losses.mean(whole & ~inside))}"
+        contrasts.append((losses.above_rest(inside, whole), slices.terms_in(label)[0].wording, rates))
     bar = -ndtri(ALPHA / 2 / max(len(contrasts), 1))
     if not contrasts or (harder := max(contrasts))[0] < bar or (easier := min(contrasts))[0] > -bar:
         return ""
     return (
-        f" With {harder[1]} they are harder than other words ({harder[2]}), "
+        f" With {harder[1]} they are harder than other {space.scale.items} ({harder[2]}), "
         f"but with {easier[1]} they are easier ({easier[2]})."
     )
 

@@ -4,16 +4,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import ndtr
+from scipy.special import ndtr, ndtri
+from scipy.stats import false_discovery_control
 
 from lingblame.analysis.slices.conjunctions import EVERYTHING, MAX_TERMS, Conjunctions
-from lingblame.analysis.slices.echoes import without_echoes
 from lingblame.analysis.slices.terms import MIN_TOKENS
-from lingblame.stats.clustered_tests import Outcome
-from lingblame.stats.multiplicity import q_values
-from lingblame.stats.nested_tests import NestedSets, model_z
-from lingblame.stats.resampling import ALPHA
-from lingblame.support.arrays import Floats, Ints
+from lingblame.stats.resampling import ALPHA, ratio
+from lingblame.stats.slice_tests import NO_VARIANCE, NestedSets, Outcome, model_z
+from lingblame.support.arrays import Bools, Floats, Ints
 
 # However few the tests against parents are, a larger p-value than this gets no relief.
 _MOST_AGAINST_PARENT = 0.01
@@ -44,9 +42,9 @@ class Discoveries:
     def distinct(
         self, slices: Conjunctions, outcome: Outcome, *, with_crossings: bool = False
     ) -> "Discoveries":
-        """Without echoes. `with_crossings`, nominative objects are no echo of nominatives."""
+        """Those that add something. `with_crossings`, nominative objects do not repeat nominatives."""
         is_apart = slices.is_crossing[self.index] & with_crossings
-        return self.select(without_echoes(slices, outcome, self.index, self.sign, self.threshold, is_apart))
+        return self.select(without_repeats(slices, outcome, self.index, self.sign, self.threshold, is_apart))
 
 
 def discover(slices: Conjunctions, outcome: Outcome, *, is_difference: bool = False) -> Discoveries:
@@ -117,7 +115,7 @@ def _weighted_q(slices: Conjunctions, index: Ints, p: Floats, tests: int) -> tup
     """
     counts = np.bincount(slices.sizes[1:], minlength=MAX_TERMS + 1)
     weights = counts.sum() / (np.count_nonzero(counts) * counts[slices.sizes[index]])
-    return weights, q_values(p / weights) * tests / max(len(p), 1)
+    return weights, false_discovery_control(np.minimum(p / weights, 1)) * tests / max(len(p), 1)
 
 
 def _taken_on_trust(slices: Conjunctions, index: Ints, z: Floats) -> Floats:
@@ -151,3 +149,65 @@ def _z_against_rivals(
         from_zero = sign * sets.above_zero(place[:, 0]) * (sign * sets.plain_means[place[:, 0]] > 0)
         z[:, 0] = np.minimum(z[:, 0], from_zero)
     return np.where((sets.members @ outcome.tokens)[place[:, :1]] >= MIN_TOKENS, z, 0)
+
+
+def without_repeats(
+    slices: Conjunctions, outcome: Outcome, index: Ints, sign: Ints, threshold: Floats, is_apart: Bools
+) -> list[int]:
+    """The places of those that add something to the stronger slice that they most resemble.
+
+    The strongest comes first. Where neither of two adds to the other, the one with fewer terms stays.
+    A crossing is judged within its gold label. One that `is_apart` can only repeat a slice of that label.
+    """
+    if len(index) < 2:
+        return list(range(len(index)))
+    members, bar, sizes = slices.incidence[index], -ndtri(threshold), slices.sizes[index]
+    label, is_crossing = slices.label[index], slices.is_crossing[index]
+    shares = np.bincount(outcome.patterns.of_word) / len(outcome.value)
+    values = np.vstack([shares, outcome.moments]).T
+    own, whole, by_pattern = members @ values, values.sum(axis=0), members.T.tocsr()
+
+    def against(other: int) -> tuple[Floats, Floats]:
+        """For each slice: its resemblance to the other, and what it adds to it if tokens were independent."""
+        patterns = slices.patterns(index[other])
+        both = by_pattern[patterns].T @ values[patterns]
+        inside, outside = _excess(both, own[other]), _excess(own - both, whole - own[other])
+        z = sign * (inside[0] + outside[0]) / np.sqrt(np.maximum(inside[1] + outside[1], NO_VARIANCE))
+        resemblance = _correlation(own[:, 0], own[other, 0], both[:, 0])
+        may_repeat = (sign == sign[other]) & ((label == label[other]) | ~is_apart)
+        return np.where(may_repeat, resemblance, -np.inf), np.where(is_crossing, np.inf, z)
+
+    def adds(one: int, other: int) -> bool:
+        stratum = slices.members(index[other]).astype(np.int64)
+        among = slices.members(slices.single(label[one])) if is_crossing[one] else None
+        return bool(sign[one] * outcome.above_rest(slices.members(index[one]), among, stratum) >= bar[one])
+
+    kept: list[int] = []
+    compared: list[tuple[Floats, Floats]] = []
+    nearest = np.full(len(index), -1)
+    for place in range(len(index)):
+        slot = nearest[place]
+        if slot < 0 or (compared[slot][1][place] >= bar[place] and adds(place, kept[slot])):
+            kept.append(place)
+            compared.append(against(place))
+        elif sizes[place] < sizes[kept[slot]] and not adds(kept[slot], place):
+            kept[slot], compared[slot] = place, against(place)
+        else:
+            continue
+        resemblances = np.array([each[0] for each in compared])
+        nearest = np.where(np.isfinite(resemblances).any(axis=0), resemblances.argmax(axis=0), -1)
+    return kept
+
+
+def _excess(parts: Floats, stratum: Floats) -> tuple[Floats, Floats]:
+    """The excess of each part over its stratum's mean, and the variance of that. Sums are as in `values`."""
+    _, size, total, squares = stratum
+    if size < NO_VARIANCE:
+        return np.zeros(len(parts)), np.zeros(len(parts))
+    own, mean = parts[:, 1], total / size
+    return parts[:, 2] - own * mean, own * (1 - own / size) * (squares / size - mean**2)
+
+
+def _correlation(one: Floats, other: float, both: Floats) -> Floats:
+    """Of two sets of words, from their shares of the text."""
+    return ratio(both - one * other, np.sqrt(one * (1 - one) * other * (1 - other)))

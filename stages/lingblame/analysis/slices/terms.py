@@ -8,16 +8,41 @@ import numpy as np
 import pandas as pd
 
 from lingblame.analysis.evaluated import EvaluatedCorpus, Output
-from lingblame.analysis.groupings import MAX_LABELS, MAX_VALUES, closed_labels, label_dimension
+from lingblame.analysis.scores.groupings import MAX_LABELS, MAX_VALUES, closed_labels, label_dimension
 from lingblame.core.family import Column, ColumnUse
 from lingblame.features import word_types
 from lingblame.features.registry import CONTROL, family_of
 from lingblame.features.table import FeatureTable, category_of
+from lingblame.features.word_types import POS
 from lingblame.support.arrays import Bools, Ints, Strings, distinct_patterns, pack_bits
 from lingblame.support.conditions import equals, has_feature
+from lingblame.support.wording import listed
 
 MIN_TOKENS = 20
 _LABEL_NAMES = {"relation": "REL", "label": "LABEL"}
+_NOUNS = {
+    f"{POS}={tag}": noun
+    for tag, noun in {
+        "ADJ": "adjectives",
+        "ADP": "adpositions",
+        "ADV": "adverbs",
+        "AUX": "auxiliaries",
+        "CCONJ": "coordinating conjunctions",
+        "CONJ": "conjunctions",
+        "DET": "determiners",
+        "INTJ": "interjections",
+        "NOUN": "nouns",
+        "NUM": "numerals",
+        "PART": "particles",
+        "PRON": "pronouns",
+        "PROPN": "proper nouns",
+        "PUNCT": "punctuation marks",
+        "SCONJ": "subordinating conjunctions",
+        "SYM": "symbols",
+        "VERB": "verbs",
+    }.items()
+}
+_ADJECTIVES = {"FREQ=RARE": "rare", "FREQ=UNCOMMON": "uncommon"}
 
 
 @dataclass(frozen=True)
@@ -115,3 +140,15 @@ def _value_terms(column: str, name: str, use: ColumnUse, values: list[str | floa
         kind: Literal["label", "context"] = "label" if column == "label" else "context"
         wording = known.get(shown) or f"the {use.title} “{shown}”"
         yield Term(f"{name}={shown}", equals(column, value), wording, kind, is_of_type=False)
+
+
+def described(terms: Sequence[Term], items: str) -> str:
+    """`FREQ=RARE & U:Case=Gen & U:POS=NOUN` are rare nouns with Case=Gen."""
+    adjectives = [_ADJECTIVES[term.name] for term in terms if term.name in _ADJECTIVES]
+    noun = next((_NOUNS[term.name] for term in terms if term.name in _NOUNS), items)
+    properties = [term.wording for term in terms if term.name not in _ADJECTIVES and term.name not in _NOUNS]
+    return " with ".join(filter(None, [" ".join([*adjectives, noun]), listed(properties)]))
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]

@@ -1,4 +1,4 @@
-"""Logistic regression with a normal prior on the coefficients and a random intercept for each group.
+"""The one regression: a link, a normal prior on the coefficients, and a random intercept for each group.
 
 The intercepts' block of the Hessian is diagonal, so each solve eliminates it (the Schur complement), and
 the cost is linear in the words.
@@ -9,16 +9,19 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import cho_factor, cho_solve
+from scipy.linalg import cho_factor, cho_solve, solve_triangular
 from scipy.sparse import csc_array, csr_array
-from scipy.special import expit
 
+from lingblame.core.scale import LOGIT, Link
 from lingblame.support.arrays import Floats, Ints
 from lingblame.support.compiling import njit
 
 Indices = NDArray[np.uint32]
 
 PRIOR_SD = 2.0
+"""Like all that is fitted, in the problem's `unit`."""
+NO_INTERCEPTS = 1e-8
+"""The variance that holds the intercepts at zero."""
 _CONSTANT_SD = 100.0
 _VARIANCE_RANGE = (0.01, 9.0)
 _TOLERANCE = 2e-3
@@ -33,7 +36,26 @@ class Problem:
     """Shape (words, terms), of ones. The first term is the constant."""
     group: Ints
     groups: int
-    outcome: Floats
+    loss: Floats
+    link: Link = LOGIT
+    weight: Floats | float = 1.0
+    """How much each word counts."""
+
+    @cached_property
+    def unit(self) -> float:
+        return self.link.spread(self.loss)
+
+    @cached_property
+    def outcome(self) -> Floats:
+        return self.loss / self.unit
+
+    def score(self, mean: Floats, dispersion: float) -> Floats:
+        """The derivative of the log-likelihood by each word's predictor."""
+        return self.weight / dispersion * (self.outcome - mean)
+
+    def curvature(self, mean: Floats, dispersion: float) -> Floats:
+        """Its second derivative, negated."""
+        return self.weight / dispersion * self.link.slope(mean)
 
     @cached_property
     def transposed(self) -> csc_array:
@@ -46,6 +68,10 @@ class Problem:
         return csc_array((np.ones(size), self.group, np.arange(size + 1)), (self.groups, size)).tocsr()
 
     @cached_property
+    def group_sizes(self) -> Floats:
+        return np.asarray(self.by_group @ np.broadcast_to(self.weight, len(self.group)))
+
+    @cached_property
     def precision(self) -> Floats:
         return np.array([_CONSTANT_SD, *[PRIOR_SD] * (self.design.shape[1] - 1)], dtype=np.float64) ** -2
 
@@ -56,44 +82,37 @@ class Fit:
     intercepts: Floats
     variance: float
     """Of the intercepts."""
+    dispersion: float = 1.0
 
-    def log_odds(self, problem: Problem) -> Floats:
+    def predictor(self, problem: Problem) -> Floats:
         return np.asarray(problem.design @ self.coefficients + self.intercepts[problem.group])
 
 
 class Hessian:
     """Of the negative log-posterior, in the coefficients and the intercepts together."""
 
-    def __init__(self, problem: Problem, probability: Floats, variance: float) -> None:
-        self._problem, self._weight = problem, (probability * (1 - probability))[:, np.newaxis]
-        self._diagonal = problem.by_group @ self._weight + 1 / variance
+    def __init__(self, problem: Problem, curvature: Floats, variance: float) -> None:
+        self._problem, self.weight = problem, curvature[:, np.newaxis]
+        self.diagonal = problem.by_group @ self.weight + 1 / variance
         design, groups, schur = problem.design, problem.by_group, np.diag(problem.precision)
         word_starts, terms, group_starts, words = (
             each.astype(np.uint32) for each in (design.indptr, design.indices, groups.indptr, groups.indices)
         )
-        _add_schur(
-            schur, word_starts, terms, group_starts, words, self._weight.ravel(), self._diagonal.ravel()
-        )
+        _add_schur(schur, word_starts, terms, group_starts, words, self.weight.ravel(), self.diagonal.ravel())
         self._factor = cho_factor(schur, lower=True, check_finite=False)
 
     def solve(self, for_coefficients: Floats, for_intercepts: Floats) -> tuple[Floats, Floats, Floats]:
-        """The coefficients, the intercepts and their log-odds, with a column for each right-hand side."""
-        problem, alone = self._problem, for_intercepts / self._diagonal
-        reduced = for_coefficients - problem.transposed @ (self._weight * alone.take(problem.group, axis=0))
+        """The coefficients, the intercepts and their predictor, with a column for each right-hand side."""
+        problem, alone = self._problem, for_intercepts / self.diagonal
+        reduced = for_coefficients - problem.transposed @ (self.weight * alone.take(problem.group, axis=0))
         coefficients = cho_solve(self._factor, reduced, check_finite=False)
         fixed = problem.design @ coefficients
-        intercepts = alone - problem.by_group @ (self._weight * fixed) / self._diagonal
+        intercepts = alone - problem.by_group @ (self.weight * fixed) / self.diagonal
         return coefficients, intercepts, fixed + intercepts.take(problem.group, axis=0)
 
-    def leverage(self, for_coefficients: Floats, slopes: Floats) -> tuple[Floats, Floats]:
-        """For each of several statistics, its variance by the delta method, and how each outcome moves it.
-
-        `for_coefficients` is their gradient, and `slopes` their derivative by each word's intercept.
-        """
-        for_intercepts = self._problem.by_group @ slopes
-        coefficients, intercepts, log_odds = self.solve(for_coefficients, for_intercepts)
-        variance = (for_coefficients * coefficients).sum(axis=0) + (for_intercepts * intercepts).sum(axis=0)
-        return variance, log_odds
+    def whitened(self, rows: Floats) -> Floats:
+        """Rows over the terms, turned so that their squared length is their quadratic form in the inverse."""
+        return np.asarray(solve_triangular(self._factor[0], rows.T, lower=True, check_finite=False).T)
 
 
 @njit()
@@ -136,24 +155,23 @@ def fit(problem: Problem, start: Fit | None = None, *, fixed_variance: bool = Fa
 
     The variance is the penalised quasi-likelihood estimate (Breslow and Clayton 1993).
     """
+    link, precision = problem.link, problem.precision
     if start is None:
-        rate = problem.outcome.mean()
-        coefficients = np.append(np.log(rate / (1 - rate)), np.zeros(problem.design.shape[1] - 1))
-        start = Fit(coefficients, np.zeros(problem.groups), 0.3)
-    current, precision = start, problem.precision
-    log_odds, drift = start.log_odds(problem), np.inf
+        constant = link.predictor(float(problem.outcome.mean()))
+        start = Fit(np.append(constant, np.zeros(len(precision) - 1)), np.zeros(problem.groups), 0.3)
+    current, predictor, drift = start, start.predictor(problem), np.inf
     for step in range(_MAX_STEPS):
-        probability = expit(log_odds)
-        residual = problem.outcome - probability
+        mean = link.mean(predictor)
+        variance, dispersion = current.variance, _next_dispersion(problem, current, mean)
+        residual, curvature = problem.score(mean, dispersion), problem.curvature(mean, dispersion)
         score = np.bincount(problem.group, residual, problem.groups)
-        variance = current.variance
         if step and not fixed_variance:
-            weight = problem.by_group @ (probability * (1 - probability))
+            weight = problem.by_group @ curvature
             variance = _next_variance(variance, score + weight * current.intercepts, weight)
-        change = abs(np.log(variance / current.variance))
+        change = abs(np.log(variance / current.variance)) + abs(np.log(dispersion / current.dispersion))
         drift += 2 * change
         if drift > _STALE_AFTER:
-            hessian, drift = Hessian(problem, probability, variance), 0.0
+            hessian, drift = Hessian(problem, curvature, variance), 0.0
         steps = hessian.solve(
             (problem.transposed @ residual - precision * current.coefficients)[:, np.newaxis],
             (score - current.intercepts / variance)[:, np.newaxis],
@@ -166,11 +184,19 @@ def fit(problem: Problem, start: Fit | None = None, *, fixed_variance: bool = Fa
             current.coefficients + size * coefficients,
             current.intercepts + size * intercepts,
             variance,
+            dispersion,
         )
-        log_odds, drift = log_odds + size * shift, drift + size * largest
+        predictor, drift = predictor + size * shift, drift + size * largest
         if max(largest, change) < _TOLERANCE and (step or fixed_variance):
             break
     return current
+
+
+def _next_dispersion(problem: Problem, current: Fit, mean: Floats) -> float:
+    """An intercept takes a part of a degree of freedom, by how little it is shrunk (Schall 1991)."""
+    residual, signal = problem.outcome - mean, current.variance / current.dispersion * problem.group_sizes
+    freedom = problem.group_sizes.sum() - np.sum(signal / (1 + signal)) - len(current.coefficients)
+    return problem.link.dispersion(float(problem.weight * residual @ residual), float(freedom))
 
 
 def _next_variance(variance: float, signal: Floats, weight: Floats) -> float:

@@ -5,48 +5,52 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from lingblame.analysis.context import Diagnosis
+from lingblame.analysis.context import CorpusAnalysis
 from lingblame.analysis.evaluated import Output
-from lingblame.analysis.groupings import (
+from lingblame.analysis.scores.groupings import (
     Grouping,
     by_attachment,
     by_value,
     gold_groupings,
     label_dimension,
 )
-from lingblame.analysis.units import unit_of_words
-from lingblame.stats.rates import rate_intervals
+from lingblame.core.scale import LOGIT, Link
+from lingblame.stats.clusters import mean_intervals
 from lingblame.stats.resampling import ratio
 from lingblame.support.arrays import Bools, Ints, strings
-from lingblame.support.conditions import LABELLED, all_of, equals
+from lingblame.support.conditions import all_of, equals, is_judged
 from lingblame.support.tables import Tables, stack_tables
 
 
-def analyse(diagnosis: Diagnosis) -> Tables:
-    return stack_tables(diagnosis.shared(tables_by_output).items(), "system")
+def analyse(analysis: CorpusAnalysis) -> Tables:
+    return stack_tables(tables_by_output(analysis).items(), "system")
 
 
-def tables_by_output(diagnosis: Diagnosis) -> dict[str, dict[str, pd.DataFrame]]:
-    corpus, unit = diagnosis.corpus, unit_of_words(diagnosis.corpus)
+def tables_by_output(analysis: CorpusAnalysis) -> dict[str, dict[str, pd.DataFrame]]:
+    corpus = analysis.corpus
+    unit, link = corpus.clusters.unit_of_word, corpus.task.scale.link
     representatives = {output.column_set: output for output in corpus.outputs.values()}
     groupings = {key: gold_groupings(corpus.task, output) for key, output in representatives.items()}
-    return {name: _tables(each, groupings[each.column_set], unit) for name, each in corpus.outputs.items()}
+    return {
+        name: _tables(each, groupings[each.column_set], unit, link) for name, each in corpus.outputs.items()
+    }
 
 
-def _tables(output: Output, gold: Mapping[str, Grouping], unit: Ints) -> dict[str, pd.DataFrame]:
-    predicted, dimension = output.evaluation.predicted, label_dimension(output)
+def _tables(output: Output, gold: Mapping[str, Grouping], unit: Ints, link: Link) -> dict[str, pd.DataFrame]:
+    """Confusions and precision are of right and wrong answers, so a continuous loss has none."""
+    predicted, dimension = output.evaluation.predicted if link.is_binary else {}, label_dimension(output)
     chosen = by_attachment(output.words, predicted["head"]) if "head" in predicted else {}
     if dimension not in gold or "label" not in predicted:
-        return {"breakdowns": _breakdowns(output, gold, chosen, unit)}
+        return {"breakdowns": _breakdowns(output, gold, chosen, unit, link)}
     chosen[dimension] = by_value("predicted_label", predicted["label"])
     return {
-        "breakdowns": _breakdowns(output, gold, chosen, unit),
+        "breakdowns": _breakdowns(output, gold, chosen, unit, link),
         "confusions": _confusions(output, gold[dimension], chosen[dimension]),
     }
 
 
 def _breakdowns(
-    output: Output, gold: Mapping[str, Grouping], chosen: Mapping[str, Grouping], unit: Ints
+    output: Output, gold: Mapping[str, Grouping], chosen: Mapping[str, Grouping], unit: Ints, link: Link
 ) -> pd.DataFrame:
     """One row for each group that holds a labelled word, in gold or in the system's output."""
     labelled = output.evaluation.items.labelled
@@ -65,13 +69,14 @@ def _breakdowns(
     group = np.array(groups)
     table = {
         kind: np.bincount(group[:, words[labelled]].ravel(), minlength=len(keys))
-        for kind, words in _kinds(output).items()
+        for kind, words in _kinds(output, link).items()
     }
-    wrong, units = (
-        np.tile(output.evaluation.items.wrong[labelled], len(gold)),
+    loss, units = (
+        np.tile(output.evaluation.items.loss[labelled], len(gold)),
         np.tile(unit[labelled], len(gold)),
     )
-    low, high = rate_intervals(group.ravel(), len(keys), wrong, units)
+    low, high = mean_intervals(group.ravel(), len(keys), loss, units, link)
+    lost = np.bincount(group.ravel(), loss, len(keys))
     dimensions, names, ordinals, selections = zip(*keys, strict=True)
     frame = pd.DataFrame(
         {
@@ -79,19 +84,21 @@ def _breakdowns(
             "value": strings(names),
             "ordinal": np.array(ordinals),
             **table,
-            "error_rate": ratio(table["errors"], table["tokens"]),
+            "error_rate": ratio(lost, table["tokens"]),
             "low": low,
             "high": high,
             "predicted": pd.array(np.array(predicted), dtype="Int64"),
-            "precision": ratio(table["tokens"] - table["errors"], np.array(predicted)),
-            "where": _among_labelled(output, [[each] for each in selections]),
+            "precision": ratio(table["tokens"] - lost, np.array(predicted)),
+            "where": _among_labelled(output, link, [[each] for each in selections]),
         }
     )
     return frame[(table["tokens"] > 0) | (np.array(predicted) > 0)]
 
 
-def _kinds(output: Output) -> dict[str, Bools]:
+def _kinds(output: Output, link: Link) -> dict[str, Bools]:
     evaluation, wrong = output.evaluation, output.evaluation.items.wrong
+    if not link.is_binary:
+        return {"tokens": evaluation.items.labelled}
     kinds = {
         "tokens": evaluation.items.labelled,
         "errors": wrong,
@@ -122,11 +129,13 @@ def _confusions(output: Output, gold: Grouping, chosen: Grouping) -> pd.DataFram
             "label": strings(gold.names)[rows],
             "predicted_label": strings(chosen.names)[columns],
             **{name: np.bincount(cell[each[labelled]], minlength=len(cells)) for name, each in marks.items()},
-            "where": _among_labelled(output, [[gold.conditions[a], chosen.conditions[b]] for a, b in pairs]),
+            "where": _among_labelled(
+                output, LOGIT, [[gold.conditions[a], chosen.conditions[b]] for a, b in pairs]
+            ),
         }
     )
 
 
-def _among_labelled(output: Output, selections: list[list[str]]) -> list[str]:
-    scope = [] if output.evaluation.items.labelled.all() else [LABELLED]
+def _among_labelled(output: Output, link: Link, selections: list[list[str]]) -> list[str]:
+    scope = [] if output.evaluation.items.labelled.all() else [is_judged(link.is_binary)]
     return [all_of([*each, *scope]) for each in selections]

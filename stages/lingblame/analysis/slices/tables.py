@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-from lingblame.analysis.budget.causes import factors_of
-from lingblame.analysis.context import Diagnosis
+from lingblame.analysis.context import CorpusAnalysis
 from lingblame.analysis.slices.differences import differing_slices
 from lingblame.analysis.slices.errors import error_slices
 from lingblame.analysis.slices.findings import difference_findings, slice_findings
-from lingblame.analysis.slices.space import SliceSpace, corpus_space
+from lingblame.analysis.slices.space import SliceSpace
 from lingblame.core.corpus import ORIGINAL
 from lingblame.core.findings import Finding, findings_table
 from lingblame.support.tables import Tables, merge_tables, stack
@@ -16,19 +15,19 @@ _MOST_RIVALS = 2
 """Only the systems next to the best get findings on where they differ from it."""
 
 
-def analyse(diagnosis: Diagnosis) -> Tables:
-    encodings = dict.fromkeys(output.encoding for output in diagnosis.corpus.outputs.values())
-    return merge_tables([*(_of_outputs(diagnosis, each) for each in encodings), _against_best(diagnosis)])
+def analyse(analysis: CorpusAnalysis) -> Tables:
+    encodings = dict.fromkeys(output.encoding for output in analysis.corpus.outputs.values())
+    return merge_tables([*(_of_outputs(analysis, each) for each in encodings), _against_best(analysis)])
 
 
-def _of_outputs(diagnosis: Diagnosis, encoding: str) -> Tables:
-    corpus = diagnosis.corpus
-    space = diagnosis.shared(corpus_space) if encoding == ORIGINAL else SliceSpace.of(corpus, encoding)
+def _of_outputs(analysis: CorpusAnalysis, encoding: str) -> Tables:
+    corpus = analysis.corpus
+    space = analysis.space if encoding == ORIGINAL else SliceSpace.of(corpus, encoding)
     slices, findings = [], list[Finding]()
     for name, output in corpus.outputs.items():
         if output.encoding == encoding:
             evaluation = output.evaluation
-            found = error_slices(space, evaluation, factors_of(diagnosis, name))
+            found = error_slices(space, evaluation, analysis.budgets.model(name))
             slices += [
                 {"system": name, "rank": rank, **vars(row)} for rank, row in enumerate(found.values(), 1)
             ]
@@ -36,16 +35,16 @@ def _of_outputs(diagnosis: Diagnosis, encoding: str) -> Tables:
     return {"slices": slices, **findings_table(findings)}
 
 
-def _against_best(diagnosis: Diagnosis) -> Tables:
+def _against_best(analysis: CorpusAnalysis) -> Tables:
     """For each system in the original encoding. Where each has words of its own, none can be paired."""
-    corpus, best = diagnosis.corpus, diagnosis.best
+    corpus, best = analysis.corpus, analysis.best
     if best is None or corpus.has_own_words:
         return {}
-    systems = diagnosis.systems_with(corpus.task.headline)
+    systems = analysis.systems_with(corpus.task.headline)
     baseline = [corpus.comparable[seed] for seed in systems[best]]
     frames, findings = [], list[Finding]()
-    for place, name in enumerate(_rivals(diagnosis)):
-        space = diagnosis.shared(corpus_space)
+    for place, name in enumerate(_rivals(analysis)):
+        space = analysis.space
         found = differing_slices(space, [corpus.comparable[seed] for seed in systems[name]], baseline)
         frames.append((name, found.assign(other=best)))
         if place < _MOST_RIVALS:
@@ -56,10 +55,10 @@ def _against_best(diagnosis: Diagnosis) -> Tables:
     }
 
 
-def _rivals(diagnosis: Diagnosis) -> Iterator[str]:
+def _rivals(analysis: CorpusAnalysis) -> Iterator[str]:
     """The other systems in the original encoding, the best first."""
-    corpus = diagnosis.corpus
-    means = diagnosis.scores[corpus.task.headline].averaged(diagnosis.systems_with(corpus.task.headline))
+    corpus = analysis.corpus
+    means = analysis.scores[corpus.task.headline].averaged(analysis.systems_with(corpus.task.headline))
     for _, name in sorted(zip(-means.metric.sign * means.score, means.systems, strict=True)):
-        if name != diagnosis.best and corpus.outputs[name].encoding == ORIGINAL:
+        if name != analysis.best and corpus.outputs[name].encoding == ORIGINAL:
             yield name

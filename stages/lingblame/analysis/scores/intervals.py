@@ -1,17 +1,15 @@
 """How far each output's scores and error rate could move on another sample of text."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from lingblame.analysis.context import Diagnosis
+from lingblame.analysis.context import CorpusAnalysis
 from lingblame.analysis.evaluated import EvaluatedCorpus
-from lingblame.analysis.units import documents, unit_name
 from lingblame.core.findings import Finding, findings_table
-from lingblame.core.items import Evaluation, accuracy_counts
-from lingblame.core.task import TOKEN_ACCURACY
+from lingblame.core.items import Evaluation
+from lingblame.core.metric import ratio_metric
 from lingblame.stats.intervals import score_intervals
 from lingblame.support.conditions import LABELLED, all_of
 from lingblame.support.tables import Tables, stack
@@ -22,37 +20,38 @@ _MISLEADING_FORCED_SHARE = 0.2
 _DOMINANT_SHARE, _DOMINANT_SIZE = 0.25, 3
 
 
-def analyse(diagnosis: Diagnosis) -> Tables:
-    corpus = diagnosis.corpus
-    frames = ((name, _intervals(diagnosis, each.evaluation)) for name, each in corpus.outputs.items())
+def analyse(analysis: CorpusAnalysis) -> Tables:
+    corpus = analysis.corpus
+    frames = ((name, _intervals(analysis, each.evaluation)) for name, each in corpus.outputs.items())
     return {
         "intervals": stack(frames, "system"),
         "notes": [{"system": None, "note": note, "undermines": False} for note in _doubts(corpus)],
-        **findings_table(_forced_errors(diagnosis)),
+        **findings_table(_forced_errors(analysis) if corpus.task.scale.link.is_binary else ()),
     }
 
 
-def _intervals(diagnosis: Diagnosis, evaluation: Evaluation) -> pd.DataFrame:
-    corpus, is_free = diagnosis.corpus, evaluation.items.forced_by == ""
-    counts = corpus.counts(evaluation)
-    rates = {"error_rate": counts.pop(TOKEN_ACCURACY.name)}
-    if (evaluation.items.labelled & ~is_free).any():
-        rates["unforced_error_rate"] = accuracy_counts(
-            corpus.words, ~evaluation.items.wrong, evaluation.items.labelled & is_free
-        )
-    scores = [(corpus.task.metric(name), each) for name, each in counts.items()]
-    scores += [(replace(TOKEN_ACCURACY, name=name), each) for name, each in rates.items()]
-    rows = score_intervals(scores, diagnosis.resamples)
-    figures = rows[["value", "low", "high"]].to_numpy(copy=True)
-    figures[len(counts) :] = 1 - figures[len(counts) :, [0, 2, 1]] / 100
-    return rows.assign(value=figures[:, 0], low=figures[:, 1], high=figures[:, 2])
+def _intervals(analysis: CorpusAnalysis, evaluation: Evaluation) -> pd.DataFrame:
+    """Of the task's metrics, and of the mean loss, with and without the forced losses."""
+    corpus, items, link = analysis.corpus, evaluation.items, analysis.corpus.task.scale.link
+    rates = {"error_rate": items.labelled}
+    if (items.labelled & (items.forced_by != "")).any():
+        rates["unforced_error_rate"] = items.labelled & (items.forced_by == "")
+    scores = [(corpus.task.metric(name), each) for name, each in evaluation.counts.items()]
+    for name, words in rates.items():
+        # A rate in points has the ends that a score has. Which way is better plays no part in an interval.
+        metric = ratio_metric(name, name, {"loss": link.points}, {"gold": 1})
+        sums = [corpus.clusters.by_sentence(each) for each in (np.where(words, items.loss, 0), words)]
+        scores.append((metric, np.column_stack(sums)))
+    rows = score_intervals(scores, analysis.resamples, link)
+    rows.loc[len(evaluation.counts) :, ["value", "low", "high"]] /= link.points
+    return rows
 
 
 def _doubts(corpus: EvaluatedCorpus) -> Iterator[str]:
     """Where the documents are too few or too unequal for an interval to hold on other text."""
-    if (document := documents(corpus.words)) is None:
+    if (document := corpus.clusters.document) is None:
         return
-    sizes, unit = np.bincount(document), unit_name(corpus)
+    sizes, unit = np.bincount(document), corpus.clusters.unit_name
     if unit != "document":
         marked = len(set(corpus.words.metadata["document"].tolist()) - {None})
         yield (
@@ -66,9 +65,9 @@ def _doubts(corpus: EvaluatedCorpus) -> Iterator[str]:
         )
 
 
-def _forced_errors(diagnosis: Diagnosis) -> Iterator[Finding]:
+def _forced_errors(analysis: CorpusAnalysis) -> Iterator[Finding]:
     """Says what the error rate holds, where much of it is not the fault of the system's own decisions."""
-    for name, output in diagnosis.corpus.outputs.items():
+    for name, output in analysis.corpus.outputs.items():
         evaluation, forced_by = output.evaluation, output.evaluation.items.forced_by
         is_forced = evaluation.items.labelled & (forced_by != "")
         forced, errors = int(np.sum(evaluation.items.wrong & is_forced)), int(evaluation.items.wrong.sum())

@@ -56,11 +56,9 @@ def _averages(study: StudyView, task: Task) -> Iterator[tuple[str, Tables]]:
                 sums[metric][scope] = sums[metric][scope].plus(each) if scope in sums[metric] else each
     for metric, own in scored.items():
         if max(map(len, own.values())) > 1:
-            due = (
-                {**own, **_due_submissions(by_metric[metric])}
-                if task.metric(metric).higher_is_better
-                else own
-            )
+            # A missing submission scores 0, which is the worst score only of a share of right answers.
+            is_zero_worst = task.metric(metric).higher_is_better and task.scale.link.is_binary
+            due = {**own, **_due_submissions(by_metric[metric])} if is_zero_worst else own
             tables = {"all": _rank(sums[metric]["all"], own, due)}
             if shared[metric]:
                 common = dict.fromkeys(own, shared[metric])

@@ -1,0 +1,81 @@
+"""Which systems of a corpus are better than which, against the original gold."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from lingblame.analysis.budget.findings import shared_text_note
+from lingblame.analysis.context import CorpusAnalysis
+from lingblame.core.corpus import ORIGINAL
+from lingblame.core.findings import Finding, findings_table
+from lingblame.stats.comparison import compare_pairs, rank_systems
+from lingblame.stats.resampled_scores import ResampledScores
+from lingblame.stats.resampling import ALPHA
+from lingblame.stats.seed_groups import compare_groups, seed_spread
+from lingblame.support.tables import Tables, stack_tables
+from lingblame.support.wording import interval, p_clause
+
+
+def analyse(analysis: CorpusAnalysis) -> Tables:
+    by_metric = {metric: _compare(analysis, metric) for metric in analysis.scores}
+    headline = analysis.corpus.task.headline
+    return {
+        **stack_tables(by_metric.items(), "metric"),
+        **findings_table(_lead(analysis, by_metric[headline]) if analysis.best else ()),
+    }
+
+
+def _compare(analysis: CorpusAnalysis, metric: str) -> dict[str, pd.DataFrame]:
+    scores, systems = analysis.scores[metric], analysis.systems_with(metric)
+    if all(len(seeds) == 1 for seeds in systems.values()):
+        pairs = compare_pairs(scores, _on_shared_text(analysis, scores))
+        return {"comparisons": pairs, "ranking": rank_systems(scores, pairs).assign(seeds=1)}
+    pairs = compare_groups(scores, systems)
+    ranks = rank_systems(scores.averaged(systems), pairs).merge(seed_spread(scores, systems))
+    return {"comparisons": pairs, "ranking": ranks}
+
+
+def _on_shared_text(analysis: CorpusAnalysis, scores: ResampledScores) -> Iterator[ResampledScores]:
+    """The scores of each two outputs that judge different items, on the sentences where they do not."""
+    corpus, metric = analysis.corpus, scores.metric
+    runs = {name: corpus.comparable[name] for name in scores.systems}
+    if corpus.shared_sentences(list(runs.values())).all():
+        return
+    for pair in combinations(runs, 2):
+        if not (shared := corpus.shared_sentences([runs[name] for name in pair])).all():
+            counts = {name: corpus.counts(runs[name])[metric.name] * shared[:, np.newaxis] for name in pair}
+            yield ResampledScores.of(metric, counts, analysis.resamples)
+
+
+def _lead(analysis: CorpusAnalysis, tables: dict[str, pd.DataFrame]) -> Iterator[Finding]:
+    """The best two in the original encoding. Two scores look like a ranking, so a tie is stated too."""
+    corpus, metric = analysis.corpus, analysis.corpus.task.metric(analysis.corpus.task.headline)
+    ranks, pairs = tables["ranking"], tables["comparisons"]
+    order = ranks.sort_values("place", kind="stable")["system"]
+    plain = [name for name in order if corpus.outputs[name].encoding == ORIGINAL]
+    if len(plain) < 2:
+        return
+    rows = pairs[pairs["system"].isin(plain[:2]) & pairs["other"].isin(plain[:2])].to_dict("records")
+    if not rows:
+        return
+    # On the text that they share, the second may be the better.
+    pair = max(rows, key=lambda row: (metric.sign * row["difference"], row["system"] == plain[0]))
+    first, second, scale = pair["system"], pair["other"], corpus.task.scale
+    lead, p_value = abs(pair["difference"]), pair["p_adjusted"]
+    low, high = sorted(metric.sign * pair[end] for end in ("low", "high"))
+    doubts = [interval(low, high, partial(scale.number, decimals=2))]
+    doubts += [] if pd.isna(p_value) else [p_clause(p_value, "adjusted p" if len(order) > 2 else "p")]
+    rival = f"{second}, the next best," if len(plain) > 2 else second
+    unit = f"points of {metric.title}" if scale.link.is_binary else f"in {metric.title}"
+    size = f"{scale.number(lead, 2)} {unit} ({'; '.join(doubts)})"
+    text = (
+        f"{first} beats {rival} by {size}."
+        if p_value <= ALPHA
+        else f"The test cannot tell {first} from {rival.removesuffix(',')}: they differ by {size}."
+    )
+    text += shared_text_note(corpus, [corpus.comparable[first], corpus.comparable[second]])
+    text += "" if metric.higher_is_better else f" Lower {metric.title} is better."
+    yield Finding("comparison", text, None, None, lead, low, high, p_value, cost=lead, topic=metric.name)
