@@ -91,7 +91,7 @@ def two_sentences():
         ("form", ["Dogs", 7, "Cats", "purr"], "column form, row 1: 7 is no text"),
         ("relation", ["nsubj", "root", "", "root"], "column relation, row 2: '' is empty"),
         ("sentence", [1, 2, 1, 2], "column sentence, row 2: 1 comes again"),
-        ("position", [1, 2, 2, 1], "column position, row 2: 2 is out of place"),
+        ("position", [1, 2, 2, 3], "column position, row 2: 2 is out of place"),
     ],
 )
 def test_a_bad_frame_is_refused_by_column_and_row(column, values, message):
@@ -105,7 +105,7 @@ def test_a_bad_frame_is_refused_by_column_and_row(column, values, message):
     [
         (two_sentences().drop(columns="head"), "has no column head; its columns are sentence"),
         (two_sentences().iloc[:0], "has no row"),
-        (7, "expected a path, an open text file, a pandas frame or sentences of the conllu package"),
+        (7, "expected a path, .* but found int"),
         (io.BytesIO(b"1"), "gives bytes; open it as text"),
         (conllu_text("Dogs/NOUN/0/root"), "a string is taken for a path"),
     ],

@@ -3,8 +3,11 @@ import warnings
 
 import pandas as pd
 import pytest
+from nervaluate import Evaluator
 from seqeval import metrics
+from seqeval.metrics.sequence_labeling import get_entities
 
+from lingblame import analyze
 from lingblame.support.errors import LingblameError
 from lingblame.tasks.ner import TASK
 from support.evaluated import tabulated
@@ -87,6 +90,79 @@ def test_scores_equal_those_of_seqeval_on_random_tags(places):
                 )
 
 
+def test_scores_by_type_and_partial_matches_equal_those_of_seqeval_and_nervaluate():
+    rng, types = random.Random(1), ["PER", "LOC"]
+    tags = ["O"] * 3 + [f"{place}-{kind}" for place in "BII" for kind in types]
+    for _ in range(40):
+        gold = [["B-PER", "B-LOC"], *(rng.choices(tags, k=rng.randint(1, 8)) for _ in range(3))]
+        system = [[tag if rng.random() < 0.6 else rng.choice(tags) for tag in each] for each in gold]
+        found = score("ner", *(bio(*map(" ".join, side)) for side in (gold, system)))
+        strict = metrics.classification_report(gold, system, output_dict=True, zero_division=0)
+        spans = (
+            [
+                [{"label": kind, "start": first, "end": last} for kind, first, last in get_entities(each)]
+                for each in side
+            ]
+            for side in (gold, system)
+        )
+        partial = Evaluator(*spans, types, loader="dict").evaluate()
+        for name, theirs in {"precision": "precision", "recall": "recall", "f1": "f1-score"}.items():
+            expected = {f"partial_{name}": getattr(partial["overall"]["partial"], name)}
+            for kind in types:
+                expected[f"{name}:{kind}"] = strict[kind][theirs]
+                expected[f"partial_{name}:{kind}"] = getattr(partial["entities"][kind]["partial"], name)
+            assert {key: (found[key] or 0) / 100 for key in expected} == pytest.approx(expected)
+
+
+def test_further_scores_are_stored_and_neither_resampled_nor_tracked():
+    gold, system = [["B-PER", "I-PER", "O", "B-LOC"]] * 2, [["B-PER", "O", "O", "B-LOC"]] * 2
+    results = analyze(gold, system, task="ner")
+    scores = results.scores.set_index("metric")
+    assert scores["value"][["f1", "f1:PER", "f1:LOC", "partial_f1", "partial_f1:PER"]].tolist() == [
+        50,
+        0,
+        100,
+        75,
+        50,
+    ]
+    assert scores.index[scores["is_tracked"]].tolist() == ["f1", "precision", "recall"]
+    assert not results.intervals["statistic"].str.contains(":|partial").any()
+
+
+@pytest.mark.parametrize(
+    "tags",
+    [
+        "B_PER I_PER O B_LOC O B_PER",
+        "B:PER I:PER O B:LOC O B:PER",
+        "b-PER i-PER o b-LOC o b-PER",
+        "PER-B PER-I O LOC-B O PER-B",
+        "PER-B PER-E O LOC-S O PER-S",
+        "BPER IPER O BLOC O BPER",
+        "B-PER I-PER . [-LOC O-X ]-PER",
+        "PER PER O LOC O PER",
+    ],
+)
+def test_each_spelling_of_tags_gives_the_same_entities(tags):
+    plain = bio("B-PER I-PER O B-LOC O B-PER")
+    for pair in ((plain, bio(tags)), (bio(tags), plain)):
+        assert totals(judge("ner", *pair), "f1") == (3, 3, 3)
+
+
+@pytest.mark.parametrize("forms", ["a 0 c d e f", "A 000 C D E F", "a 000 [UNK] d e f", "a 000 c d x f"])
+def test_respelt_tokens_in_the_rows_of_gold_are_scored_by_position(forms):
+    gold = bio("B-PER B-NUM O", "B-LOC O O", forms=["a", "000", *"cdef"])
+    result = judge("ner", gold, bio("B-PER B-NUM O", "O O O", forms=forms.split()))
+    assert totals(result, "f1") == (2, 3, 2)
+    assert "spells some tokens otherwise" in notes(result)
+
+
+@pytest.mark.parametrize("forms", ["acdxefghijkl", "bacdefghijkl", "abcdefghwxyz"])
+def test_tokens_that_moved_or_another_sentence_are_not_scored_by_position(forms):
+    tags = ["B-PER O O O"] * 3
+    with pytest.raises(LingblameError, match="--lenient"):
+        judge("ner", bio(*tags), bio(*tags, forms=forms))
+
+
 def published(name):
     rows = pd.read_csv(mirror_path("ner/expected.tsv"), sep="\t").query("set == @name")
     folder, suffix = ("hipe2022-fi", "tsv") if name == "fi" else (f"masakhaner2-{name}", "txt")
@@ -135,6 +211,11 @@ def test_types_that_are_spelt_otherwise_are_named_with_their_cost():
     text = notes(judge("ner", gold, gold.replace("PER", "PERSON")), undermining=True)
     assert "PERSON for PER" in text
     assert "F1 is 50.00, and would be 100.00" in text
+    assert judge("ner", gold, gold.replace("PER", "PERSON")).items.forced_by[:3].tolist() == [
+        "label_spelling",
+        "",
+        "",
+    ]
 
 
 def test_a_document_that_seems_not_to_be_annotated_is_named_with_its_cost():

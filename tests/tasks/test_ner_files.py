@@ -8,7 +8,8 @@ import pytest
 from lingblame.formats.entities import TAG
 from lingblame.support import limits
 from lingblame.support.errors import LingblameError
-from support.scoring import judge, notes, read_gold, totals
+from lingblame.tasks.ner import TASK
+from support.scoring import given, judge, notes, read_gold, totals
 
 PLAIN = "EU B-ORG\n# O\nAnn B-PER\nLee I-PER\n\n#tag O\nOslo B-LOC\n"
 ROWS = [line.split() for line in PLAIN.splitlines()]
@@ -43,6 +44,11 @@ LAYOUTS = {
     "HIPE in another order": laid_out("O\t{1}\t{0}", "NE-NESTED\tNE-COARSE-LIT\tTOKEN\n"),
     "all in quotes": laid_out('"{0}"\t"{1}"'),
     "table": TABLE.to_csv(index=False),
+    "table with other names": TABLE.set_axis(["Word", "NER", "Sentence #"], axis=1).to_csv(index=False),
+    "JSON lines": TABLE.groupby("sentence")
+    .agg(list)
+    .set_axis(["tokens", "ner_tags"], axis=1)
+    .to_json(orient="records", lines=True),
     "frame": TABLE,
 }
 
@@ -52,7 +58,16 @@ def test_each_layout_gives_the_same_words(layout):
     gold = read_gold("ner", LAYOUTS[layout])
     assert list(zip(gold.form, gold.extra[TAG], strict=True)) == [tuple(row) for row in ROWS if row]
     assert gold.starts.tolist() == [0, 4, 6]
-    assert totals(judge("ner", PLAIN, LAYOUTS[layout]), "f1") == (3, 3, 3)
+    assert totals(
+        judge(
+            "ner",
+            PLAIN,
+            LAYOUTS[layout].replace("LOC", "ORG")
+            if isinstance(LAYOUTS[layout], str)
+            else TABLE.replace("B-LOC", "B-ORG"),
+        ),
+        "f1",
+    ) == (2, 3, 3)
 
 
 def test_a_packed_file_with_a_bom_and_an_awkward_name(tmp_path):
@@ -76,6 +91,61 @@ def test_documents_and_comments_are_kept():
     assert gold.metadata["sent_id"].tolist() == [None, "7", None]
 
 
+GUESSED = ["B-ORG", "O", "B-PER", "O", "O", "B-LOC"]
+
+
+def with_guesses(row, head=""):
+    guesses = iter(GUESSED)
+    return head + "".join(row.format(*cells, next(guesses)) + "\n" if cells else "\n" for cells in ROWS)
+
+
+BOTH = {
+    "conlleval": with_guesses("{0} {1} {2}"),
+    "conlleval on CoNLL 2003": with_guesses("{0} NN B-NP {1} {2}"),
+    "marked names": with_guesses("{0} {2} {1}", "word y_pred y_true\n"),
+    "a plain and a marked name": with_guesses("{0}\t{1}\t{2}", "token\ttag\tprediction\n"),
+    "a name of the user's": with_guesses("{0}\t{1}\t{2}", "token\ttag\tbert\n"),
+    "table": TABLE.assign(prediction=GUESSED).to_csv(index=False),
+    "frame": TABLE.assign(pred_tag=GUESSED),
+}
+
+
+@pytest.mark.parametrize("layout", BOTH)
+def test_a_file_with_gold_and_the_output_serves_as_either_or_as_both(layout):
+    both = BOTH[layout]
+    for gold in (PLAIN, both):
+        assert totals(judge("ner", gold, both), "f1") == (2, 3, 3)
+    words, options = read_gold("ner", both), TASK.options_from({})
+    (output,) = TASK.outputs_in(words, given(both, "gold"))
+    assert totals(TASK.evaluate(words, output, options), "f1") == (2, 3, 3)
+
+
+def test_the_output_may_stand_before_its_copy_of_gold():
+    assert totals(judge("ner", PLAIN, with_guesses("{0} {2} {1}")), "f1") == (2, 3, 3)
+
+
+def test_gold_alone_is_no_output():
+    words = read_gold("ner", PLAIN)
+    with pytest.raises(LingblameError, match="give at least one system"):
+        TASK.evaluate(words, *TASK.outputs_in(words, given(PLAIN, "gold")), TASK.options_from({}))
+
+
+@pytest.mark.parametrize(
+    ("system", "message"),
+    [
+        (TABLE.assign(bert=GUESSED), "only repeats gold.*bert"),
+        (TABLE.replace({"I-PER": "E-PER", "B-LOC": "S-LOC"}).assign(bert=GUESSED), "only repeats gold"),
+        (laid_out("{0} {1} {n}"), "column 2 only repeats gold"),
+        (with_guesses("{0} {2} O"), "the columns 2 and 3 could each hold the tags"),
+        (with_guesses("1 {0} {1} {2}"), "the columns 3 and 4 could each hold the tags"),
+    ],
+    ids=range(5),
+)
+def test_an_output_whose_column_is_in_doubt_is_refused(system, message):
+    with pytest.raises(LingblameError, match=f"{message}.*output_column"):
+        judge("ner", PLAIN, system)
+
+
 def test_an_output_needs_no_sentence_breaks():
     assert totals(judge("ner", PLAIN, PLAIN.replace("\n\n", "\n")), "f1") == (3, 3, 3)
 
@@ -86,7 +156,9 @@ def test_the_chosen_column_is_stated_and_can_be_set():
     assert totals(judge("ner", both, both, tag_column="2", output_column=3), "f1") == (0, 3, 0)
     named = "token gold predicted\n" + both
     assert totals(judge("ner", named, named), "f1") == (0, 3, 0)
-    assert totals(judge("ner", named, named, tag_column="Gold"), "f1") == (3, 3, 3)
+    assert totals(judge("ner", named, named, output_column="Gold"), "f1") == (3, 3, 3)
+    with pytest.raises(LingblameError, match="the column Gold only repeats gold"):
+        judge("ner", named, named, tag_column="Gold")
     with pytest.raises(LingblameError, match="system: has no column 3; it has 2 columns and no header"):
         judge("ner", LAYOUTS["numbered, nested"], PLAIN, tag_column=3)
 
@@ -98,16 +170,20 @@ def test_the_chosen_column_is_stated_and_can_be_set():
         ("-DOCSTART- O\n# comment\n", "line 1: the file holds no sentence"),
         ("a\nb\n", "line 1: expected a token and its tag"),
         ("a 0\nb 3\n", "line 1: the tags are numbers"),
-        ("a NOUN\nb VERB\n", "line 1: no column holds tags"),
-        ('{"tokens": ["a"], "tags": ["O"]}\n', "line 1: this is JSON"),
+        ("a NOUN\nb VERB\n", "line 1: 'NOUN' is no entity tag"),
+        ("a a NOUN\nb b VERB\n", "line 1: no column holds tags"),
+        ("a B-X B-Y\nb O O\n", "the columns 2 and 3 could each hold the tags; .* tag_column"),
+        ('{"tokens": ["a"], "tags": [3]}\n', "line 1: 3 is a number; give the names"),
+        ('{"tokens": ["a", "b"], "tags": ["O"]}\n', "line 1: .* is not as long as the list"),
+        ("sentence,tokens,tags\n1,['a'],['B-X']\n", "lists or dicts that are written as text"),
         (PLAIN.replace("Lee I-PER", "Lee"), "line 4: expected 2 columns, as on most lines, but found 1"),
         (PLAIN.replace("Lee I-PER", "Lee I-PER O"), "line 4: expected 2 columns"),
         (PLAIN.replace("B-ORG", "ORG"), "line 1: 'ORG' is no entity tag"),
-        (LAYOUTS["CoNLL 2003"].replace("I-PER", "I_PER"), "line 6: 'I_PER' is no entity tag"),
+        (LAYOUTS["CoNLL 2003"].replace("I-PER", "X-PER"), "line 6: 'X-PER' is no entity tag"),
         (LAYOUTS["tabs"].replace("Lee", ""), "line 4: the token is empty"),
         ("a O\nb O\n", "has no entity"),
         ("a B-X\n" * (limits.SENTENCE_WORDS + 1), "past the limit"),
-        (TABLE.drop(columns="tag"), "has no column tag"),
+        (TABLE.drop(columns="tag"), "name the column of the tags with the option tag_column"),
     ],
     ids=lambda value: "" if len(value) > 60 or not isinstance(value, str) else None,
 )

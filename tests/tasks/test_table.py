@@ -8,7 +8,7 @@ from lingblame import analyze
 from lingblame.support.errors import LingblameError
 from lingblame.tasks.table import TASK
 from support.evaluated import tabulated
-from support.scoring import given, kinds, notes, read_gold, totals
+from support.scoring import given, kinds, read_gold, totals
 from support.toy_language import EXAMPLES
 
 CSV = """sentence,form,feats,is_error,error_kind,stress
@@ -82,22 +82,22 @@ def test_systems_with_words_of_their_own_are_paired_by_sentence():
     assert [totals(each.evaluation, "accuracy") for each in corpus.outputs.values()] == [(1, 3, 3), (2, 2, 2)]
 
 
-def test_columns_that_restate_the_outcome_are_no_causes():
-    columns = (
-        corpus_of(TABLE.assign(correct=list("0100"), prediction=list("abab"), hard=list("0100")))
-        .outputs["system"]
-        .columns
-    )
-    assert [name for name in ("correct", "prediction", "hard") if columns[name].use.cause] == ["hard"]
+def test_a_column_that_restates_the_outcome_is_no_cause_whatever_its_name():
+    wrong = [row % 4 == 0 for row in range(200)]
+    rows = {"sentence": range(200), "form": "a", "is_error": wrong, "exact": [not each for each in wrong]}
+    output = corpus_of(pd.DataFrame(rows).assign(right=list("abcde") * 40)).outputs["system"]
+    assert [name for name in ("exact", "right") if output.columns[name].use.cause] == ["right"]
 
 
-def test_a_note_says_why_a_column_is_no_cause():
-    rows = {"sentence": range(40), "form": "a", "is_error": 0, "correct": 1, "pitch": [*range(39), "#DIV/0!"]}
-    said = notes(corpus_of(pd.DataFrame(rows)).outputs["system"].evaluation)
-    assert "the column correct is no cause in the budget: by its name" in said
-    assert (
-        "the column pitch is no cause in the budget: it has more than 29 values, and '#DIV/0!' is not" in said
-    )
+def test_a_column_called_prediction_is_the_predicted_label():
+    output = corpus_of(TABLE.assign(Prediction=list("abab"))).outputs["system"]
+    assert output.evaluation.predicted["label"].tolist() == list("abab")
+
+
+def test_rows_with_positions_may_come_in_any_order():
+    corpus = corpus_of(TABLE.assign(position=[1, 2, 1, 2]).iloc[[1, 3, 2, 0]])
+    assert corpus.words.form.tolist() == ["NaN", "a,b", "007", "=1+1"]
+    assert kinds(corpus.outputs["system"].evaluation) == {0: "vowel", 2: "wrong"}
 
 
 @pytest.mark.parametrize(

@@ -56,7 +56,7 @@ def test_real_sud_with_one_subtype_for_all_complements():
             "ROOT for root. They cost 20.00 points: LAS is 80.00, and would be 100.00",
         ),
         ({"\tobj": "\tdobj", "nmod:poss": "poss"}, "las", 60, "dobj for obj, poss for nmod. They cost 40.00"),
-        ({"\tnsubj": "\tnsubj "}, "las", 80, "'nsubj ' for nsubj"),
+        ({"\tnsubj": "\tnsubj\u00a0"}, "las", 80, r"'nsubj\xa0' for nsubj"),
         ({"\tnsubj": "\tunk"}, "las", 80, "unk for nsubj"),
         ({"\tNOUN": "\tNNS", "\tVERB": "\tVBP"}, "upos", 60, "NNS for NOUN, VBP for VERB. They cost 40.00"),
         ({"=Plur": "=Pl", "=Sing": "=Sg"}, "feats", 60, "Number=Pl for Number=Plur, Number=Sg for "),

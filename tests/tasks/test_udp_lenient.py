@@ -34,14 +34,13 @@ FAULTY = {
     "truncated": (S1, r"line 5: ends early, before word 1 of sentence 2 \(sent_id s2\); gold, line 8 .* 2 missing sentences", list(range(4, 12)), 12),
     "changed": (GOLD.replace("dog", "cat"), r"line 3: changes word 2 of sentence 1 \(sent_id s1\): it has 'cat' where gold, line 3 has 'dog'", [1], 12),
     "case": (GOLD.replace("Birds", "birds"), "differ only in case", [8], 12),
-    "nfd": (unicodedata.normalize("NFD", GOLD), "only in Unicode normalisation", [5], 12),
     "changed after a skip": (S2.replace("café", "bar") + S3, "1 missing sentence and 1 changed word", [0, 1, 2, 3, 5], 12),
     "dropped": (GOLD.replace(LOUDLY + "4", "3"), r"lacks word 3 of sentence 3 \(sent_id s3\), 'loudly'", [10], 12),
     "dropped row": (GOLD.replace(LOUDLY, ""), "expected the word ID 3, found '4'", [10], 12),
     "added": (GOLD[:-1] + "5\t!\t!\tPUNCT\t_\t_\t2\tpunct\t_\t_\n", r"line 18: adds '!' to sentence 3", [], 13),
     "invented": (GOLD + INVENTED, "line 19: adds a sentence, 'Hope this helps', after gold, line 17", [], 15),
     "repeated": (S1 + S2 + S2 + S3, "adds a sentence, 'The café opens .'", [], 16),
-    "reordered": (S3 + S1 + S2, "in another order", [], 12),
+    "reordered": (re.sub("# sent_id.*\n", "", S3 + S1 + S2), "in another order", [], 12),
     "fenced": (f"```conllu\n{GOLD}```\n", "line 1: found a Markdown code fence", [], 12),
     "chatty": (f"Here it is:\n\n{S1}2 more follow.\n{S2}{S3}Enjoy!", "line 1: expected 10 columns", [], 12),
     "table": (re.sub(r"(?m)^(\d.*)", r"| \1 |", GOLD).replace("\t", " | "), "line 2: found a Markdown table", [], 12),
@@ -79,7 +78,7 @@ def test_a_fault_is_refused_by_its_cause_and_counts_as_wrong_when_lenient(case):
         (re.sub(r"(?m)^\d", lambda found: str(int(found[0]) - 1), GOLD), "expected the word ID 1, found '0'"),
         (re.sub(r"\t\d\t", "\tx\t", GOLD), "HEAD is 'x', not a word ID or 0"),
         (GOLD.replace("\t", "\\t"), "backslash and t in place of a tab, which is no part of CoNLL-U"),
-        (json.dumps({"parse": GOLD}), "found JSON, which is no part of CoNLL-U"),
+        (json.dumps({"parse": GOLD}), "has no column head; its columns are parse"),
     ],
     ids=range(5),
 )
@@ -87,6 +86,28 @@ def test_what_leniency_cannot_read_is_refused_without_offering_it(output, cause)
     for lenient in (False, True):
         with pytest.raises(LingblameError, match=f"{cause}$"):
             judge(GOLD, output, lenient=lenient)
+
+
+def test_sentences_are_paired_by_their_ids_unless_the_words_contradict_them():
+    assert scores(judge(GOLD, S3 + S1 + S2)) == scores(judge(GOLD, GOLD))
+    swapped = GOLD.replace("s1", "s0").replace("s2", "s1").replace("s0", "s2")
+    assert scores(judge(GOLD, swapped)) == scores(judge(GOLD, GOLD))
+
+
+def test_ids_tell_apart_two_sentences_with_the_same_words():
+    other = S1.replace("s1", "s4").replace("nsubj", "obj")
+    assert judge(S1 + other, other + S1).items.wrong.sum() == 0
+
+
+def test_another_unicode_form_is_the_same_word_and_the_official_figure_stands_beside_it():
+    gold = GOLD.replace("café\t_", "café\tcafé")
+    result = judge(gold, unicodedata.normalize("NFD", gold))
+    assert result.items.wrong.sum() == 0
+    assert "has words in another Unicode form than gold (1, first at line" in notes(result)
+    assert [(each.name, each.gold - each.correct) for each in result.further_scores] == [
+        ("lemma_verbatim", 1),
+        ("blex_verbatim", 1),
+    ]
 
 
 def test_leniency_changes_nothing_for_a_sound_output():

@@ -75,6 +75,7 @@ def test_tag_scores_of_parsers_are_the_official_ones():
         gold = gold_of(read_text(folder / "gold.conllu.xz"))
         for row in rows.itertuples():
             ours = scores(judge(gold, read_text(folder / f"{row.system}.conllu.xz")))
+            ours["lemma"] = ours.get("lemma_verbatim", ours["lemma"])
             found = [round(ours[name], 2) for name in ("words", "upos", "feats", "lemma", "uas", "las")]
             assert found == [row.Words, row.UPOS, row.UFeats, row.Lemmas, row.UAS, row.LAS]
 

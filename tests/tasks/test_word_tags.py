@@ -2,6 +2,7 @@
 
 import io
 import random
+import unicodedata
 
 import pandas as pd
 import pytest
@@ -12,6 +13,7 @@ from lingblame.tasks.registry import task_named
 from support.evaluated import tabulated
 from support.mirror import mirror_path
 from support.parsing import OFFICIAL
+from support.samples import conllu_text
 from support.scoring import evaluate, judge, kinds, notes, read_gold, score, totals
 
 TASKS = ("upos", "feats", "lemma")
@@ -108,6 +110,7 @@ def test_conll_2018_figures(treebank, task):
     assert len(rows) == 5
     for _, row in rows.iterrows():
         found = task_named(task).summary(evaluate(task, gold, folder / f"{row['system']}.conllu.xz"))
+        found["lemma"] = found.get("lemma_verbatim", found["lemma"])
         assert {name: round(found[name], 2) for name in (*TASKS, "words")} == {
             name: row[OFFICIAL[name]] for name in (*TASKS, "words")
         }
@@ -133,7 +136,7 @@ def test_a_frame_gives_what_the_file_gives(task):
 
     system = GOLD.replace("talo\tNOUN\t_\tCase=Ine", "tal\tADJ\t_\tCase=Ela")
     assert score(task, frame(GOLD), frame(system))[task] == score(task, GOLD, system)[task] == 600 / 7
-    with pytest.raises(LingblameError, match=f"system: has no column {task}"):
+    with pytest.raises(LingblameError, match=r"system: name the column of .* it has sentence, form"):
         judge(task, GOLD, frame(system).drop(columns=task))
 
 
@@ -180,3 +183,67 @@ def test_the_judged_column_is_never_a_cause_of_its_own_errors():
     system = GOLD.replace("Case=Ine", "Case=Ela")
     assert {*tabulated(GOLD, {"a": system}, "feats").corpus.outputs["a"].columns["tags"].values} == {"right"}
     assert "tags" not in tabulated(GOLD, {"a": system}, "upos").corpus.outputs["a"].columns
+
+
+WORDS = [("text", "NOUN"), ("#", "SYM"), ("sings", "VERB"), ("café", "NOUN")]
+GUESSES = ["NOUN", "SYM", "NOUN", "NOUN"]
+
+
+def lines(row, head=""):
+    return head + "".join(row.format(*word, guess) + "\n" for word, guess in zip(WORDS, GUESSES, strict=True))
+
+
+@pytest.mark.parametrize(
+    "system",
+    [
+        lines("{0}\t{2}"),
+        lines("{0} {2}", "# a comment\n"),
+        lines("{0}\t{2}", "word\tpos\n"),
+        lines("{0} {1} {2}"),
+        lines("{0}\t{2}\t{0}"),
+        lines("1,{0},{1},{2}", "sentence,form,upos,predicted_upos\n"),
+    ],
+    ids=["tabs", "spaces", "header", "beside gold", "before a lemma", "table"],
+)
+def test_a_word_and_its_tag_on_each_line(system):
+    assert score("upos", lines("{0}\t{1}"), system)["upos"] == 75
+
+
+def test_columns_beside_a_copy_of_gold_are_not_the_output_of_the_system():
+    gold = pd.DataFrame(WORDS, columns=["form", "upos"]).assign(sentence=1, lemma="x")
+    found = score("upos", gold, gold.assign(predicted_upos=GUESSES))
+    assert (found["upos"], "lemma" in found) == (75, False)
+
+
+def test_lemmas_in_another_unicode_form_are_right_and_the_official_score_is_given_too():
+    gold = lines("{0}\t{0}")
+    found = score("lemma", gold, unicodedata.normalize("NFD", gold))
+    assert (found["lemma"], found["lemma_verbatim"]) == (100, 75)
+
+
+def test_stray_spaces_in_feats_are_dropped_with_a_note():
+    clean = conllu_text("Dogs/NOUN/0/root/Case=Nom|Number=Plur")
+    result = judge("feats", clean.replace("Nom|Number=", "Nom | Number= "), clean)
+    assert not result.items.wrong.any()
+    assert "gold: FEATS is read without stray spaces and in NFC (1, first at line 1)" in notes(result)
+
+
+@pytest.mark.parametrize(
+    ("task", "label", "convention"),
+    [
+        ("lemma", "she", "-PRON-"),
+        ("lemma", "she", "She"),
+        ("upos", "PRON", "PRP"),
+        ("feats", "Case=Nom", "Case=NOMINATIVE"),
+    ],
+)
+def test_a_convention_is_charged_to_label_spelling_and_a_slip_is_not(task, label, convention):
+    other = {"lemma": "run", "upos": "VERB", "feats": "Tense=Past"}[task]
+    gold = f"she\t{label}\nran\t{other}\n\n" * 6
+    system = gold.replace(f"\t{label}", f"\t{convention}")
+    if task == "lemma":
+        system = system.replace(f"\t{other}", "\tran", 1)
+    result = judge(task, gold, system)
+    assert result.items.forced_by.tolist() == ["label_spelling", ""] * 6
+    assert result.items.wrong.sum() == 6 + (task == "lemma")
+    assert notes(result, undermining=True)

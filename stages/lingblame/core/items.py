@@ -8,7 +8,7 @@ import numpy as np
 
 from lingblame.core.corpus import Corpus
 from lingblame.core.family import Column, WordColumn
-from lingblame.core.metric import Counts
+from lingblame.core.metric import Counts, Metric
 from lingblame.support.arrays import Bools, Floats, Ints, Strings, strings
 
 UNALIGNED = "unaligned"
@@ -102,6 +102,25 @@ class Note:
 
 
 @dataclass(frozen=True)
+class Score:
+    """A row of `scores` without counts for each sentence, so that it gets no interval and ranks nothing."""
+
+    name: str
+    """For one label, that follows a colon, as in `f1:PER`."""
+    title: str
+    value: float | None
+    correct: float
+    gold: int
+    predicted: int
+
+    @classmethod
+    def verbatim(cls, metric: Metric, counts: Counts) -> "Score":
+        """An F1 as its official scorer counts it, where that tells Unicode forms apart."""
+        title = f"{metric.title}, byte for byte"
+        return cls(f"{metric.name}_verbatim", title, metric.of(counts), *counts.sum(axis=0).tolist())
+
+
+@dataclass(frozen=True)
 class Evaluation:
     items: Items
     counts: Mapping[str, Counts] = field(default_factory=dict)
@@ -120,6 +139,8 @@ class Evaluation:
     notes: tuple[Note, ...] = ()
     tallies: Mapping[str, int] = field(default_factory=dict)
     """Further counts for `lingblame score` to print, such as the tags that were repaired."""
+    further_scores: tuple[Score, ...] = ()
+    """Those that depend on the files, such as the F1 of each type of entity."""
 
     @property
     def has_trees(self) -> bool:

@@ -137,9 +137,12 @@ class Task:
     def outputs_in(self, gold: Corpus, file: "Input") -> list["Input"]:
         """Where the gold file holds the systems' outputs too, it stands for each of them."""
         named = self.systems_in(gold) if self.systems_in else ()
-        return [replace(file, role="system", system=system) for system in dict.fromkeys(named)]
+        return [
+            replace(file, role="system", system=system, stands_in=True) for system in dict.fromkeys(named)
+        ]
 
     def summary(self, evaluation: Evaluation) -> dict[str, float | None]:
         """What `lingblame score` prints."""
         scores = {name: self.metric(name).of(counts) for name, counts in evaluation.counts.items()}
-        return {**evaluation.items.sizes(), **evaluation.tallies, **scores}
+        further = {score.name: score.value for score in evaluation.further_scores}
+        return {**evaluation.items.sizes(), **evaluation.tallies, **scores, **further}

@@ -6,7 +6,8 @@ short and drop plain comments. Fields split at tabs only, and their text is kept
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -14,17 +15,17 @@ from typing import Any
 import numpy as np
 
 from lingblame.core.corpus import NO_HEAD, Block, Corpus, Multiword, sentence_too_long
-from lingblame.formats.text import Text, read_text, write_text
+from lingblame.formats.text import Text, composed, read_text, write_text
 from lingblame.support import limits
-from lingblame.support.arrays import Bools, Ints, Strings, strings
+from lingblame.support.arrays import Bools, Ints, Strings, map_distinct, strings
 from lingblame.support.errors import LingblameError, error_at
 
 COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 ANNOTATION = {"LEMMA": "lemma", "UPOS": "upos", "XPOS": "xpos", "FEATS": "feats", "DEPREL": "relation"}
-_FREE_TEXT = ("FORM", "LEMMA", "MISC")
-_HEADER = re.compile(r"#\s*global\.columns\s*=(.*)")
+COLUMNS_COMMENT = re.compile(r"#\s*global\.columns\s*=(.*)")
 _COMMENT = re.compile(r"#([^=]+)=(.*)")
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:[ _]id\s*=(.*)|\s*)")
+_PADDING = re.compile(r" *([=|,]) *")
 _NUMBER = re.compile(r"[0-9]{1,9}")
 _BATCH_ROWS = 20_000
 
@@ -52,8 +53,8 @@ def parse_conllu(text: Text, default_columns: tuple[str, ...] = COLUMNS, *, rest
 
     def column(name: str) -> list[str]:
         values = cells.get(name, unknown)
-        # Editors leave spaces at the ends of lines, and `nsubj ` would silently be another relation.
-        is_padded = name == columns[-1] and name not in _FREE_TEXT
+        # Editors leave spaces at the ends of lines.
+        is_padded = name == columns[-1] and name != "FORM"
         return [value.rstrip(" ") for value in values] if is_padded else values
 
     if "" in (form := column("FORM")):
@@ -63,7 +64,7 @@ def parse_conllu(text: Text, default_columns: tuple[str, ...] = COLUMNS, *, rest
         position = np.arange(len(line)) - np.repeat(layout.starts[:-1], np.diff(layout.starts)) + 1
         head += np.where(head > 0, position - np.array(column("ID"), dtype=np.int64), 0)
     annotation: dict[str, Any] = {own: _annotation(column(name)) for name, own in ANNOTATION.items()}
-    return Corpus(
+    corpus = Corpus(
         name=text.name,
         starts=layout.starts,
         line=line,
@@ -75,6 +76,31 @@ def parse_conllu(text: Text, default_columns: tuple[str, ...] = COLUMNS, *, rest
         notes=_restart_notes(text.name, line[layout.restarts].tolist()),
         **annotation,
     )
+    return with_clean_labels(corpus)
+
+
+def with_clean_labels(corpus: Corpus) -> Corpus:
+    """`NOUN `, `Number= Sing`, or a label in another Unicode form, would silently be another label."""
+    changed: dict[str, Any] = {}
+    notes = []
+    for name, attribute in ANNOTATION.items():
+        values, clean = getattr(corpus, attribute), partial(_clean, name)
+        if any(
+            clean(value) != value for value in set(values.tolist()) if " " in value or not value.isascii()
+        ):
+            changed[attribute] = map_distinct(clean, values)
+            lines = corpus.line[changed[attribute] != values]
+            notes.append(
+                f"{corpus.name}: {name} is read without stray spaces{' and in NFC' * (name != 'LEMMA')} "
+                f"({len(lines):,}, first at {corpus.unit} {lines[0]}); the official scorer reads it as it is"
+            )
+    return replace(corpus, notes=(*corpus.notes, *notes), **changed) if changed else corpus
+
+
+def _clean(name: str, value: str) -> str:
+    """Lemmas keep their Unicode form, as words do: they are composed where they are compared."""
+    label = value if name == "LEMMA" else composed(_PADDING.sub(r"\1", value))
+    return label.strip(" ") or value
 
 
 def format_conllu(corpus: Corpus) -> str:
@@ -87,18 +113,18 @@ def format_conllu(corpus: Corpus) -> str:
     for name, column in values.items():
         if name not in columns and any(value != "_" for value in column):
             raise LingblameError(f"{corpus.name}: global.columns has no {name} column to write to")
-    fields = [(columns.index(name), column) for name, column in values.items() if name in columns]
+    fields = [(name, columns.index(name), column) for name, column in values.items() if name in columns]
     line = corpus.line.tolist()
     output = []
-    if columns != COLUMNS and not any(map(_HEADER.fullmatch, corpus.blocks[0].lines)):
+    if columns != COLUMNS and not any(map(COLUMNS_COMMENT.fullmatch, corpus.blocks[0].lines)):
         output.append("# global.columns = " + " ".join(columns))
     for block, words in zip(corpus.blocks, corpus.sentences(), strict=True):
         lines = block.lines.copy()
         for word in range(words.start, words.stop):
             row = line[word] - block.first_line
             cells = lines[row].split("\t")
-            for index, column in fields:
-                if (cells[index] or "_") != column[word]:
+            for name, index, column in fields:
+                if cells[index] != column[word] and _clean(name, cells[index] or "_") != column[word]:
                     cells[index] = column[word]
             lines[row] = "\t".join(cells)
         for content in [*lines, ""]:
@@ -117,7 +143,7 @@ def sentence_metadata(corpus: Corpus) -> dict[str, Strings]:
         for line in reversed([line for line in block.lines if line.startswith("#")]):
             if start := _NEW_DOCUMENT.fullmatch(line):
                 document = (start[1] or "").strip() or f"{corpus.name}, line {block.first_line}"
-            elif (comment := _COMMENT.fullmatch(line)) and not _HEADER.fullmatch(line):
+            elif (comment := _COMMENT.fullmatch(line)) and not COLUMNS_COMMENT.fullmatch(line):
                 values[comment[1].strip()][sentence] = comment[2].strip()
         if document:
             values["document"][sentence] = document
@@ -138,7 +164,7 @@ def sentence_title(corpus: Corpus, sentence: int) -> str:
 
 def declared_columns(text: Text) -> tuple[str, ...] | None:
     for number, line in enumerate(text.lines, 1):
-        if match := _HEADER.fullmatch(line):
+        if match := COLUMNS_COMMENT.fullmatch(line):
             columns = tuple(match[1].split())
             if not {"ID", "FORM"} <= set(columns) or len(set(columns)) < len(columns):
                 raise error_at(text.name, number, "global.columns must name ID and FORM, and no column twice")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lingblame.core.corpus import NO_HEAD, Corpus, Multiword, sentence_too_long
-from lingblame.formats.conllu import ANNOTATION, COLUMNS, declared_columns
+from lingblame.formats.conllu import ANNOTATION, COLUMNS, declared_columns, with_clean_labels
 from lingblame.formats.text import Text
 from lingblame.support import limits
 from lingblame.support.arrays import strings
@@ -65,7 +65,7 @@ def salvage_conllu(text: Text) -> Corpus:
         starts.append(len(words))
     if all(UNREADABLE in row.cells for row in words):
         raise error_at(text.name, words[0].line, "no row can be read in full")
-    return Corpus(
+    corpus = Corpus(
         name=text.name,
         starts=np.array(starts),
         line=np.array([row.line for row in words]),
@@ -80,6 +80,7 @@ def salvage_conllu(text: Text) -> Corpus:
             for name, attribute in ANNOTATION.items()
         },
     )
+    return with_clean_labels(corpus)
 
 
 def _note(name: str, repairs: Repairs) -> str:

@@ -23,6 +23,8 @@ class Frame:
     table: pd.DataFrame
     by_line: bool = False
     """Whether it was read from a file, whose line numbers are its index."""
+    is_taken: bool = False
+    """Whether its index holds the numbers that its rows had in the user's frame."""
 
     def __post_init__(self) -> None:
         if len(self.table) > limits.FRAME_ROWS:
@@ -31,6 +33,11 @@ class Frame:
             raise LingblameError(f"{self.name}: has no row")
         if len(twice := self.table.columns[self.table.columns.duplicated()]):
             raise LingblameError(f"{self.name}: has two columns named {twice[0]}")
+
+    def take(self, rows: Ints) -> "Frame":
+        """These rows, which messages still call by their first numbers."""
+        table = self.table if self.by_line or self.is_taken else self.table.reset_index(drop=True)
+        return replace(self, table=table.iloc[rows], is_taken=True)
 
     def require(self, *columns: str) -> None:
         if absent := [column for column in columns if column not in self.table.columns]:
@@ -42,7 +49,7 @@ class Frame:
         if faulty.any():
             row = int(faulty.argmax())
             (label,), (value,) = self.table.index[[row]].tolist(), self.table[column].iloc[[row]].tolist()
-            place = f"row {row}" if label == row else f"row {row} (index {label!r})"
+            place = f"row {label}" if self.is_taken or label == row else f"row {row} (index {label!r})"
             place = f"line {label}" if self.by_line else place
             raise LingblameError(f"{self.name}, column {column}, {place}: {value!r:.40} {cause}")
 
@@ -88,7 +95,9 @@ def corpus_of(frame: Frame, required: Sequence[str] = (), extra: Mapping[str, st
     corpus = Corpus(
         name=frame.name,
         starts=starts,
-        line=frame.table.index.to_numpy(np.int64) if frame.by_line else np.arange(len(unknown)),
+        line=frame.table.index.to_numpy(np.int64)
+        if frame.by_line or frame.is_taken
+        else np.arange(len(unknown)),
         head=np.full(len(unknown), NO_HEAD),
         extra={own: frame.text(column) for column, own in (extra or {}).items()},
         metadata={key: _metadata(frame.table[key].iloc[starts[:-1]]) for key in _METADATA if key in present},
@@ -103,11 +112,25 @@ def corpus_of(frame: Frame, required: Sequence[str] = (), extra: Mapping[str, st
     return replace(corpus, head=frame.whole_numbers("head")) if "head" in required else corpus
 
 
+def sentence_numbers(frame: Frame) -> Ints:
+    """For each row, from 0 in the order in which they first appear. Each document may count its own."""
+    number = pd.factorize(frame.table["sentence"].astype("str"), use_na_sentinel=False)[0]
+    if "document" in frame.table.columns and frame.table["document"].notna().all():
+        documents = frame.table["document"].astype("str").to_numpy()
+        if (documents != "").all():
+            number = pd.factorize(number + len(number) * pd.factorize(documents)[0])[0]
+    return np.asarray(number, np.int64)
+
+
 def _sentence_starts(frame: Frame) -> Ints:
     frame.refuse("sentence", frame.table["sentence"].isna().to_numpy(), "is missing")
-    number = pd.factorize(frame.table["sentence"].astype("str"))[0]
+    number = sentence_numbers(frame)
     returns = np.diff(number, prepend=0) < 0
-    frame.refuse("sentence", returns, "comes again after another sentence; keep a sentence's rows together")
+    frame.refuse(
+        "sentence",
+        returns,
+        "comes again after another sentence; keep its rows together, or add a column position",
+    )
     return np.append(np.flatnonzero(np.diff(number, prepend=-1)), len(number))
 
 

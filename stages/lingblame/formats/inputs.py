@@ -21,6 +21,8 @@ class Input:
     """What messages and the table `sources` call it."""
     sha256: str
     content: "Path | Text | Frame"
+    stands_in: bool = False
+    """Whether it is the gold file, which stands for an output that it should hold too."""
 
     @property
     def path(self) -> Path:

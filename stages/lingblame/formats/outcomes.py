@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lingblame.core.corpus import Corpus, concatenate
+from lingblame.formats.conllu import with_clean_labels
 from lingblame.formats.frames import Frame, corpus_of
 from lingblame.formats.trees import require_trees
 from lingblame.support.arrays import Bools, Ints, Strings, strings
@@ -49,10 +50,10 @@ def read_outcomes(frame: Frame) -> Outcomes:
             raise LingblameError(f"{frame.name}: is_error is empty in every row{whose}")
     if len(rows) == 1:
         return Outcomes(_words(frame), rows, outcome >= 0, outcome > 0)
-    parts = {system: _part(frame, system, own) for system, own in rows.items()}
+    parts = {system: frame.take(own) for system, own in rows.items()}
     first, *others = parts.values()
     if all(_has_same_words(first, other) for other in others):
-        return Outcomes(replace(_words(first), name=frame.name), rows, outcome >= 0, outcome > 0)
+        return Outcomes(_words(first), rows, outcome >= 0, outcome > 0)
     own_words = [_own_words(part) for part in parts.values()]
     written_by = strings(list(parts)).repeat([each.sentence_count for each in own_words])
     words = replace(concatenate(own_words), written_by=written_by)
@@ -85,12 +86,6 @@ def _rows_by_system(frame: Frame) -> dict[str, Ints]:
     return {name: np.flatnonzero(codes == code) for code, name in enumerate(names)}
 
 
-def _part(frame: Frame, system: str, rows: Ints) -> Frame:
-    """A frame's rows are counted within the system, so its messages name that."""
-    name = frame.name if frame.by_line else f"{frame.name}, system {system}"
-    return replace(frame, name=name, table=frame.table.iloc[rows])
-
-
 def _has_same_words(one: Frame, other: Frame) -> bool:
     columns = one.table.columns.intersection(
         ["sentence", "position", "form", "lemma", "upos", "feats", "head"]
@@ -103,10 +98,10 @@ def _words(frame: Frame) -> Corpus:
     present = frame.table.columns
     frame.refuse("sentence", pd.isna(cells_as_text(frame, "sentence")), "is empty; give it in every row")
     has_heads = "head" in present and not {*cells_as_text(frame, "head").tolist()} <= {None, "_"}
-    corpus = corpus_of(frame, ["head"] if has_heads else [])
+    corpus = with_clean_labels(corpus_of(frame, ["head"] if has_heads else []))
     if has_heads:
         require_trees(corpus)
-    sources = {"sent_id": "sentence"} | {
+    sources = {"sent_id": "sentence", "sentence": "sentence"} | {
         key: key for key in ("sent_id", "segment", "source") if key in present
     }
     first = corpus.starts[:-1]
@@ -117,7 +112,10 @@ def _words(frame: Frame) -> Corpus:
 
 def _own_words(frame: Frame) -> Corpus:
     corpus = _words(frame)
-    segment = cells_as_text(frame, "sentence")[corpus.starts[:-1]]
+    segment = corpus.metadata["sentence"]
+    if "segment" not in corpus.metadata:
+        cause = "names a sentence of another document too; add a column segment that pairs the systems"
+        frame.take(corpus.starts[:-1]).refuse("sentence", pd.Index(segment).duplicated(), cause)
     own = {"segment": segment, **corpus.metadata}
     own["segment"] = np.where(pd.isna(own["segment"]), segment, own["segment"])
     return replace(corpus, metadata=own)

@@ -1,105 +1,239 @@
-"""Read tokens with entity tags: CoNLL 2002 and 2003, MasakhaNER, HIPE and their like, or a table."""
+"""Read a token and its labels on each line: CoNLL 2003, HIPE, conlleval's input and taggers' output."""
 
 import re
-from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import replace
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from lingblame.core.corpus import NO_HEAD, Corpus
-from lingblame.formats.entities import OUTSIDE, TAG, WELL_FORMED
-from lingblame.formats.frames import Frame, corpus_of
-from lingblame.formats.inputs import Input
+from lingblame.formats.conllu import COLUMNS_COMMENT, with_clean_labels
+from lingblame.formats.entities import OUTSIDE, TAG, are_chunks, is_tag, with_checked_tags
+from lingblame.formats.frames import Frame
+from lingblame.formats.roles import gold_column, output_column
+from lingblame.formats.tables import plain_name
 from lingblame.formats.text import Text
-from lingblame.formats.token_columns import DOCUMENT_START, Layout, cells_of, find_layout
-from lingblame.formats.word_tables import table_or_text
-from lingblame.support.arrays import Bools, Strings, is_among, map_distinct, strings
+from lingblame.formats.ud import UPOS
+from lingblame.formats.word_tables import FORM_NAMES, Labels, labels_of, repeats_gold
+from lingblame.support.arrays import Bools, Strings, strings
 from lingblame.support.errors import LingblameError, error_at
+from lingblame.support.wording import listed
 
+_DOCUMENT_START = "-DOCSTART-"
+_SAMPLE_LINES = 500
+_WIDEST_TAGGER_OUTPUT = 4
+_TOKEN_NAMES = (*FORM_NAMES, "text")
+_HIPE_ENTITIES = "ne_coarse_lit"
 _ANNOTATION = ("lemma", "upos", "feats")
-_TAG_NAMES = ("tag", "label", "ner", "ner_tag", "ner_tags")
 _COMMENT = re.compile(r"#([^=]+)=(.*)")
 _DOCUMENT_KEY = re.compile(r"newdoc[ _]id|(.*:)?document_id")
+_IS_LABEL: dict[str, Callable[[str], object]] = {
+    TAG: is_tag,
+    "upos": UPOS.__contains__,
+    "feats": re.compile(r"_|.+=.+").fullmatch,
+}
 
 
-def read_tagged_tokens(
-    file: Input, column: int | str | None, *, is_output: bool = False, lenient: bool = False
-) -> Corpus:
-    """The tags are `Corpus.extra[TAG]`. If `lenient`, faulty lines are left out and faulty tags read as O."""
-    content = table_or_text(file, "sentence", "form")
-    if isinstance(content, Frame):
-        corpus = _from_frame(content, column, is_output=is_output)
-    else:
-        corpus = _from_text(content, find_layout(content, column, is_output=is_output), lenient=lenient)
-    return _with_checked_tags(corpus, lenient=lenient)
+@dataclass(frozen=True)
+class _Columns:
+    """Counted from 0."""
+
+    has_tabs: bool
+    width: int
+    names: Sequence[str]
+    """As `plain_name` spells them; empty for a file without a header."""
+    header: str | None
+    token: int
+    labels: Sequence[int]
+    """Those that could hold the judged labels."""
+    has_later_column: bool
+    """Whether one that nothing explains follows them."""
+    are_entities: bool
 
 
-def _from_frame(frame: Frame, wanted: int | str | None, *, is_output: bool) -> Corpus:
-    present = frame.table.columns
-    if isinstance(wanted, int):
+def is_token_lines(text: Text) -> bool:
+    """As opposed to CoNLL-U, however broken."""
+    sample = dict(islice(_token_lines(text), _SAMPLE_LINES))
+    widths = Counter(len(line.split()) for line in sample.values()).most_common(1)
+    return (
+        bool(widths) and 1 < widths[0][0] <= _WIDEST_TAGGER_OUTPUT and not _declared_names(text, min(sample))
+    )
+
+
+def parse_token_lines(text: Text, labels: Labels) -> Corpus:
+    (judged,), layout = labels.judged, _find_columns(text, labels)
+    is_token, cells = _split(text, layout)
+    words = _words(text, layout, is_token, cells, lenient=labels.lenient)
+
+    def with_labels(column: int, *, lenient: bool = True) -> Corpus:
+        if judged == TAG:
+            return with_checked_tags(replace(words, extra={TAG: cells[column]}), lenient=lenient)
+        own: dict[str, Any] = {judged: np.where(cells[column] == "", "_", cells[column])}
+        return with_clean_labels(replace(words, **own))
+
+    column = (
+        layout.labels[0] if len(layout.labels) == 1 else _by_name(text, layout, cells, labels, with_labels)
+    )
+    if column is None:
+        column = _by_values({each: with_labels(each) for each in layout.labels}, layout, labels)
+    corpus = with_labels(column, lenient=labels.lenient)
+    if layout.has_later_column and labels.gold is not None and repeats_gold(corpus, labels.gold, judged):
         raise LingblameError(
-            f"{frame.name}: choose the tags of a table by their column's name, not by number"
+            f"{text.name}: column {column + 1} only repeats gold, which is not scored against itself, and "
+            "the later ones hold no tags; choose the output with the option output_column"
         )
-    names = [*(f"predicted_{name}" for name in _TAG_NAMES if is_output), *_TAG_NAMES]
-    return corpus_of(frame, extra={wanted or next((name for name in names if name in present), "tag"): TAG})
+    name = f" ({layout.names[column][:40]})" if column < len(layout.names) else ""
+    note = (
+        f"{text.name}: {len(layout.labels)} columns hold tags; column {column + 1}{name} is read as "
+        f"{'gold' if labels.gold is None else 'the output'}, and the option {labels.option} chooses another"
+    )
+    return replace(corpus, notes=(note, *corpus.notes)) if len(layout.labels) > 1 else corpus
 
 
-def _from_text(text: Text, layout: Layout, *, lenient: bool) -> Corpus:
-    is_token, columns = _token_columns(text, layout)
-    following, size = np.cumsum(is_token), int(is_token.sum())
-    breaks, notes, skipped = {0, size}, [layout.choice] if layout.choice else [], []
-    comments: dict[int, dict[str, str]] = defaultdict(dict)
-    for index, word in zip(np.flatnonzero(~is_token).tolist(), following[~is_token].tolist(), strict=True):
-        line = text.lines[index]
-        if _is_break(line, layout):
-            breaks.add(word)
-            if line.startswith(DOCUMENT_START):
-                comments[word]["document"] = f"line {index + 1}"
-        elif comment := _COMMENT.fullmatch(line):
-            key = comment[1].strip()
-            comments[word]["document" if _DOCUMENT_KEY.fullmatch(key) else key] = comment[2].strip()
-        elif not line.startswith("#"):
-            skipped.append(index + 1)
-    if skipped and not lenient:
-        line = text.lines[skipped[0] - 1]
-        found = f"{len(cells_of(line, has_tabs=layout.has_tabs))}: {line[:40]!r}"
-        raise error_at(
-            text.name, skipped[0], f"expected {layout.width} columns, as on most lines, but found {found}"
-        )
-    if skipped:
-        place = f"{len(skipped):,}, first at line {skipped[0]}"
-        notes.append(f"{text.name}: lines that are no token with its tag are left out ({place})")
-    if not size:
+def _cells_of(line: str, *, has_tabs: bool) -> list[str]:
+    """Only tabs and plain spaces separate: a no-break space is part of its token."""
+    if has_tabs and "\t" in line:
+        return line.split("\t")
+    return [cell for cell in line.replace("\t", " ").split(" ") if cell]
+
+
+def _token_lines(text: Text) -> Iterator[tuple[int, str]]:
+    """Without those that may be comments."""
+    for number, line in enumerate(text.lines, 1):
+        if line.strip() and not line.startswith(("#", _DOCUMENT_START, "```")):
+            yield number, line
+
+
+def _declared_names(text: Text, before: int) -> list[str]:
+    found = next(filter(None, map(COLUMNS_COMMENT.fullmatch, text.lines[:before])), None)
+    return list(map(plain_name, found[1].split())) if found else []
+
+
+def _find_columns(text: Text, labels: Labels) -> _Columns:
+    sample = dict(islice(_token_lines(text), _SAMPLE_LINES)) or {
+        number: line for number, line in enumerate(text.lines, 1) if is_tag(line[1:].strip())
+    }
+    if not sample:
         raise error_at(text.name, 1, "the file holds no sentence")
-    starts = sorted(breaks | _marked_ends(columns))
-    unknown = strings(["_"]).repeat(size)
-    lemma, upos, feats = (
-        np.where(columns[name] == "", unknown, columns[name]) if name in columns else unknown
-        for name in _ANNOTATION
-    )
-    return Corpus(
-        name=text.name,
-        starts=np.array(starts),
-        line=np.flatnonzero(is_token) + 1,
-        form=columns["form"],
-        lemma=lemma,
-        upos=upos,
-        xpos=unknown,
-        feats=feats,
-        head=np.full(size, NO_HEAD),
-        relation=unknown,
-        extra={TAG: columns[TAG]},
-        metadata=_metadata(comments, starts[:-1]),
-        notes=tuple(notes),
+    has_tabs = 2 * sum("\t" in line.strip() for line in sample.values()) > len(sample)
+    rows = [[cell.strip() for cell in _cells_of(line, has_tabs=has_tabs)] for line in sample.values()]
+    names, header = _declared_names(text, min(sample)), None
+    if len(rows) > 1 and _is_header(rows[0], rows[1:]):
+        names, header = list(map(plain_name, rows.pop(0))), sample.pop(min(sample))
+    width = Counter(map(len, rows)).most_common(1)[0][0]
+    columns = list(zip(*(row for row in rows if len(row) == width), strict=True))
+    is_numbered = width > 2 and 10 * sum(map(str.isdecimal, columns[0])) > 9 * len(columns[0])
+    names, (judged,) = names[:width], labels.judged
+    token = next((names.index(name) for name in _TOKEN_NAMES if name in names), int(is_numbered))
+    if labels.column is None:
+        left = _unexplained(columns, names, judged, {token, 0} if is_numbered else {token})
+        found = _label_columns(left, judged)
+    else:
+        left, found = {}, [_asked(text, labels.column, names, width)]
+    if not found:
+        first = sample[min(sample)][:40]
+        cause = "expected a token and its tag, separated by a tab or a space, but"
+        cause = "no column holds tags such as O, B-PER and I-PER;" if width > 1 and judged == TAG else cause
+        raise error_at(text.name, min(sample), f"{cause} found {first!r}")
+    return _Columns(
+        has_tabs, width, names, header, token, found, max(left, default=0) > found[-1], judged == TAG
     )
 
 
-def _token_columns(text: Text, layout: Layout) -> tuple[Bools, dict[str, Strings]]:
-    """Which lines are tokens, and their cells by name. Each distinct line is split only once."""
-    names = layout.names[: layout.width]
-    wanted = {name: names.index(name) for name in (*_ANNOTATION, "misc") if name in names}
-    wanted |= {"form": layout.token, TAG: layout.tag}
+def _is_header(cells: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
+    """A file may also start with the word "text" and its tag."""
+    others = [cell for cell in cells if cell.lower() not in _TOKEN_NAMES]
+    labels = {*UPOS, *(row[-1] for row in rows if row != cells)}
+    return 0 < len(others) < len(cells) and not any(is_tag(cell) or cell in labels for cell in others)
+
+
+def _asked(text: Text, wanted: int | str, names: Sequence[str], width: int) -> int:
+    column = names.index(plain_name(wanted)) if plain_name(wanted) in names else -1
+    column = wanted - 1 if isinstance(wanted, int) else column
+    if not 0 <= column < width:
+        found = f"its columns are {', '.join(names)}" if names else f"it has {width} columns and no header"
+        raise LingblameError(
+            f"{text.name}: has no column {wanted}; {found}. The option tag_column names the tags of gold, "
+            "and output_column those of the outputs"
+        )
+    return column
+
+
+def _unexplained(
+    columns: Sequence[Sequence[str]], names: Sequence[str], judged: str, taken: set[int]
+) -> dict[int, Sequence[str]]:
+    """By place, the columns that are not empty and that no name gives another role, as HIPE's layers have."""
+    others = {*_ANNOTATION, "xpos", "chunk", "misc"} - {judged}
+    if _HIPE_ENTITIES in names:
+        others = {*names} - {_HIPE_ENTITIES}
+    taken = taken | {place for place, name in enumerate(names) if name in others}
+    return {place: cells for place, cells in enumerate(columns) if place not in taken and any(cells)}
+
+
+def _label_columns(columns: Mapping[int, Sequence[str]], judged: str) -> list[int]:
+    """CoNLL 2003 has chunks beside its entities. Bare types such as PER show only by the O among them."""
+    is_label = _IS_LABEL.get(judged, bool)
+    fitting = [
+        place for place, cells in columns.items() if 2 * sum(map(bool, map(is_label, cells))) >= len(cells)
+    ]
+    if judged != TAG or len(columns) == 1:
+        return fitting or list(columns)
+    fitting = fitting or [place for place, cells in columns.items() if OUTSIDE in cells]
+    return [place for place in fitting if not are_chunks(columns[place])] or fitting
+
+
+def _by_name(
+    text: Text, layout: _Columns, cells: Mapping[int, Strings], labels: Labels, read: Callable[[int], Corpus]
+) -> int | None:
+    """None if the header does not settle it. An output's plain name for the labels may be gold's."""
+    places = {layout.names[place]: place for place in layout.labels if place < len(layout.names)}
+    if len(places) < len(layout.labels):
+        return None
+    table = pd.DataFrame({name: cells[place] for name, place in places.items()}, dtype=object)
+    (judged,), frame = labels.judged, Frame(text.name, table)
+    role = labels.role(judged)
+    try:
+        if labels.gold is None:
+            return places[gold_column(frame, role)]
+        name = output_column(frame, role, (), system=labels.system)
+    except LingblameError:
+        return None
+    return (
+        None if name in role.names and repeats_gold(read(places[name]), labels.gold, judged) else places[name]
+    )
+
+
+def _by_values(readings: Mapping[int, Corpus], layout: _Columns, labels: Labels) -> int:
+    """conlleval and Flair write gold and then the output. GermEval numbers its tokens, and nests entities."""
+    (judged,), gold, (first, *rest) = labels.judged, labels.gold, readings
+    used = {place: {*labels_of(each, judged).tolist()} for place, each in readings.items()}
+    is_nested = layout.token > 0 and not layout.names and judged == TAG
+    if gold is None:
+        is_prediction = used[rest[0]] == {OUTSIDE} or (used[first] & used[rest[0]]) - {OUTSIDE}
+        found = [first] if is_nested or (len(rest) == 1 and is_prediction) else []
+    else:
+        found = [place for place, each in readings.items() if not repeats_gold(each, gold, judged)]
+        if is_nested:
+            found = [first] if first in found else []
+        elif not found:
+            found = rest[-1:]
+        elif used[found[0]].isdisjoint(labels_of(gold, judged).tolist()):
+            found = []
+    if len(found) != 1:
+        raise LingblameError(
+            f"{readings[first].name}: the columns {listed([str(place + 1) for place in readings])} could "
+            f"each hold the {labels.role(judged).title}; choose one with the option {labels.option}"
+        )
+    return found[0]
+
+
+def _split(text: Text, layout: _Columns) -> tuple[Bools, dict[int, Strings]]:
+    """Which lines are tokens, and their cells by column. Each distinct line is split only once."""
+    named = [place for place, name in enumerate(layout.names) if name in (*_ANNOTATION, "misc")]
     separator, width = "\t" if layout.has_tabs else " ", layout.width
     row_of, lines, others = dict.fromkeys(text.lines, -1), list[str](), list[str]()
     for line in row_of:
@@ -113,40 +247,92 @@ def _token_columns(text: Text, layout: Layout) -> tuple[Bools, dict[str, Strings
             cells += own
     row_of.update(zip(lines, range(len(lines)), strict=True))
     row = np.fromiter(map(row_of.__getitem__, text.lines), np.int64, len(text.lines))
-    return row >= 0, {name: strings(cells[column::width])[row[row >= 0]] for name, column in wanted.items()}
+    wanted = {layout.token, *layout.labels, *named}
+    return row >= 0, {column: strings(cells[column::width])[row[row >= 0]] for column in wanted}
 
 
-def _is_break(line: str, layout: Layout) -> bool:
-    return not line.strip() or line == layout.header or line.startswith(DOCUMENT_START)
+def _is_break(line: str, layout: _Columns) -> bool:
+    return not line.strip() or line == layout.header or line.startswith(_DOCUMENT_START)
 
 
-def _unusual_cells(line: str, layout: Layout) -> list[str]:
+def _unusual_cells(line: str, layout: _Columns) -> list[str]:
     """Empty unless the line is a token."""
     if _is_break(line, layout):
         return []
-    cells = cells_of(line, has_tabs=layout.has_tabs)
-    if "\t" in line and layout.has_tabs and len(cells) > max(layout.token, layout.tag):
+    cells = _cells_of(line, has_tabs=layout.has_tabs)
+    if "\t" in line and layout.has_tabs and len(cells) > max(layout.token, *layout.labels):
         # Editors drop empty cells at the end of a line, and spreadsheets add them.
         cells = cells if any(cells[layout.width :]) else (cells + [""] * layout.width)[: layout.width]
-    fits = len(cells) == layout.width
-    if line.startswith("#") and not (fits and WELL_FORMED.fullmatch(cells[layout.tag].strip())):
-        return []
-    if fits:
-        return cells
-    return [" ".join(cells[:-1]), cells[-1]] if _has_spaces_in_token(cells, layout) else []
+    if len(cells) == layout.width:
+        return (
+            []
+            if line.startswith("#") and _is_comment(line, cells[layout.labels[0]].strip(), layout)
+            else cells
+        )
+    is_plain = not layout.has_tabs and (layout.width, layout.token) == (2, 0) and not line.startswith("#")
+    has_spaces_in_token = len(cells) > 2 and is_tag(cells[-1]) and not any(map(is_tag, cells[1:-1]))
+    return [" ".join(cells[:-1]), cells[-1]] if is_plain and has_spaces_in_token else []
 
 
-def _marked_ends(columns: Mapping[str, Strings]) -> set[int]:
-    """HIPE's sentence ends are a tool's guesses, and its scorer lets an entity run on past them."""
-    marks = columns["misc"][:-1].tolist() if "misc" in columns else []
-    ends = (word for word, cell in enumerate(marks, 1) if "EndOfSentence" in cell)
-    return {word for word in ends if columns[TAG][word][:1] not in "IELM"}
+def _is_comment(line: str, label: str, layout: _Columns) -> bool:
+    """For a line that starts with # and has as many cells as a token's."""
+    if layout.are_entities:
+        return not (is_tag(label) or (label.isalpha() and label.isupper()))
+    return line.startswith("# ") and (label.islower() or " = " in line)
 
 
-def _has_spaces_in_token(cells: list[str], layout: Layout) -> bool:
-    is_tag = [bool(WELL_FORMED.fullmatch(cell)) for cell in cells]
-    has_two_columns = not layout.has_tabs and (layout.width, layout.tag) == (2, 1)
-    return has_two_columns and len(cells) > 2 and is_tag[-1] and not any(is_tag[1:-1])
+def _words(
+    text: Text, layout: _Columns, is_token: Bools, cells: Mapping[int, Strings], *, lenient: bool
+) -> Corpus:
+    following, size = np.cumsum(is_token), int(is_token.sum())
+    breaks, skipped = {0, size}, []
+    comments: dict[int, dict[str, str]] = defaultdict(dict)
+    for index, word in zip(np.flatnonzero(~is_token).tolist(), following[~is_token].tolist(), strict=True):
+        line = text.lines[index]
+        if _is_break(line, layout):
+            breaks.add(word)
+            if line.startswith(_DOCUMENT_START):
+                comments[word]["document"] = f"line {index + 1}"
+        elif comment := _COMMENT.fullmatch(line):
+            key = comment[1].strip()
+            comments[word]["document" if _DOCUMENT_KEY.fullmatch(key) else key] = comment[2].strip()
+        elif not line.startswith("#"):
+            skipped.append(index + 1)
+    if skipped and not lenient:
+        line = text.lines[skipped[0] - 1]
+        found = f"{len(_cells_of(line, has_tabs=layout.has_tabs))}: {line[:40]!r}"
+        raise error_at(
+            text.name, skipped[0], f"expected {layout.width} columns, as on most lines, but found {found}"
+        )
+    if not size:
+        raise error_at(text.name, 1, "the file holds no sentence")
+    named = {name: cells[place] for place, name in enumerate(layout.names) if place in cells}
+    # HIPE's sentence ends are a tool's guesses, and its scorer lets an entity run on past them.
+    ends = (word for word, cell in enumerate(named.get("misc", [])[:-1], 1) if "EndOfSentence" in cell)
+    starts = sorted(breaks | {word for word in ends if cells[layout.labels[0]][word][:1] not in "IELM"})
+    unknown = strings(["_"]).repeat(size)
+    lemma, upos, feats = (
+        np.where(named[name] == "", unknown, named[name]) if name in named else unknown
+        for name in _ANNOTATION
+    )
+    place = f"{len(skipped):,}, first at line {min(skipped, default=0)}"
+    corpus = Corpus(
+        name=text.name,
+        starts=np.array(starts),
+        line=np.flatnonzero(is_token) + 1,
+        form=cells[layout.token],
+        lemma=lemma,
+        upos=upos,
+        xpos=unknown,
+        feats=feats,
+        head=np.full(size, NO_HEAD),
+        relation=unknown,
+        metadata=_metadata(comments, starts[:-1]),
+        notes=(f"{text.name}: lines that are no token with its tag are left out ({place})",) * bool(skipped),
+    )
+    if (is_empty := corpus.form == "").any() and not lenient:
+        raise corpus.error(is_empty.argmax(), "the token is empty")
+    return corpus
 
 
 def _metadata(comments: dict[int, dict[str, str]], starts: list[int]) -> dict[str, Strings]:
@@ -161,22 +347,3 @@ def _metadata(comments: dict[int, dict[str, str]], starts: list[int]) -> dict[st
             values[key][sentence] = value
     values.pop("global.columns", None)
     return dict(values)
-
-
-def _with_checked_tags(corpus: Corpus, *, lenient: bool) -> Corpus:
-    if (is_empty := corpus.form == "").any() and not lenient:
-        raise corpus.error(is_empty.argmax(), "the token is empty")
-    if all(map(WELL_FORMED.fullmatch, set(corpus.extra[TAG].tolist()))):
-        return corpus
-    tags = map_distinct(str.strip, corpus.extra[TAG])
-    is_faulty = ~is_among(tags, frozenset(filter(WELL_FORMED.fullmatch, set(tags.tolist()))))
-    notes = corpus.notes
-    if is_faulty.any():
-        first = is_faulty.argmax()
-        if not lenient:
-            cause = f"{tags[first][:40]!r} is no entity tag; expected O, or a type after B-, I-, E- or S-"
-            raise corpus.error(first, cause)
-        place = f"{is_faulty.sum()}, first {tags[first][:40]!r} at {corpus.unit} {corpus.line[first]}"
-        notes += (f"{corpus.name}: what is no entity tag is read as O ({place})",)
-        tags[is_faulty] = OUTSIDE
-    return replace(corpus, extra={TAG: tags}, notes=notes)

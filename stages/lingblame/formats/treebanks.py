@@ -7,18 +7,31 @@ import numpy as np
 
 from lingblame.core.corpus import Corpus, concatenate
 from lingblame.formats.conllu import parse_conllu, sentence_metadata
-from lingblame.formats.frames import Frame, corpus_of
+from lingblame.formats.entities import TAG
+from lingblame.formats.frames import Frame
 from lingblame.formats.inputs import Input
 from lingblame.formats.text import Text
+from lingblame.formats.token_lines import is_token_lines, parse_token_lines
 from lingblame.formats.trees import require_trees
+from lingblame.formats.word_tables import Labels, read_word_table, words_or_text
 from lingblame.support.errors import LingblameError
 
 TREE_COLUMNS = ("head", "relation")
 
+_PARTS = ("train", "dev", "test")
 
-def read_words(content: Text | Frame, required: Sequence[str] = ()) -> Corpus:
-    """A frame must have the `required` columns. A file has them all, if only as `_`."""
-    return parse_conllu(content) if isinstance(content, Text) else corpus_of(content, required)
+
+def read_words(content: Text | Frame, labels: Labels | None = None) -> Corpus:
+    """A table must have the judged columns. CoNLL-U has them all, if only as `_`."""
+    labels = labels or Labels()
+    if isinstance(content, Frame):
+        return read_word_table(content, labels)
+    return parse_conllu(content) if is_conllu(content, labels) else parse_token_lines(content, labels)
+
+
+def is_conllu(text: Text, labels: Labels) -> bool:
+    """Where one column is judged, a file may also hold only tokens and their labels."""
+    return len(labels.judged) != 1 or not (labels.judged == (TAG,) or is_token_lines(text))
 
 
 def with_metadata(corpus: Corpus) -> Corpus:
@@ -28,12 +41,9 @@ def with_metadata(corpus: Corpus) -> Corpus:
 
 def read_treebank(content: Text | Frame) -> Corpus:
     """Gold trees, in which every word reaches a root."""
-    corpus = with_metadata(read_words(content, TREE_COLUMNS))
+    corpus = with_metadata(read_words(content, Labels(TREE_COLUMNS)))
     require_trees(corpus)
     return corpus
-
-
-_PARTS = ("train", "dev", "test")
 
 
 @dataclass(frozen=True)
@@ -59,7 +69,7 @@ def read_splits(inputs: Sequence[Input], split_by: str | None) -> Splits:
     """A `treebank` is split by its comments `# <split_by> = train`, or else gives every tenth to test."""
     parts: dict[str, list[Corpus]] = {name: [] for name in _PARTS}
     for file in inputs:
-        corpus = read_treebank(file.read())
+        corpus = read_treebank(words_or_text(file))
         if file.role != "treebank":
             found = {"test" if file.role == "gold" else file.role: corpus}
         elif split_by:

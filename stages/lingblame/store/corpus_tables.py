@@ -196,6 +196,17 @@ def _scores(corpus: EvaluatedCorpus, evaluation: Evaluation) -> Iterator[dict[st
             "higher_is_better": metric.higher_is_better,
             "is_tracked": metric.name in (task.headline, *task.tracked),
         }
+    for score in evaluation.further_scores:
+        yield {
+            "metric": score.name,
+            "value": score.value,
+            "correct": None if score.correct % 1 else int(score.correct),
+            "gold": score.gold,
+            "predicted": score.predicted,
+            "title": score.title,
+            "higher_is_better": True,
+            "is_tracked": False,
+        }
 
 
 def _output_words(gold: Corpus, output: OutputWords) -> Rows:

@@ -1,7 +1,9 @@
 """The array types that pass between modules, and the operations on them that NumPy lacks."""
 
 import io
+import unicodedata
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -24,6 +26,13 @@ def map_distinct(function: Callable[[str], str], values: Strings) -> Strings:
     items = values.tolist()
     mapped = {value: function(value) for value in set(items)}
     return np.fromiter(map(mapped.__getitem__, items), object, len(items))
+
+
+def composed_cells(values: Strings) -> Strings:
+    """In Unicode's form NFC, in which canonically equivalent strings are equal."""
+    if unicodedata.is_normalized("NFC", "\t".join(values.tolist())):
+        return values
+    return map_distinct(partial(unicodedata.normalize, "NFC"), values)
 
 
 def is_among(values: Strings, choices: frozenset[str]) -> Bools:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from os.path import commonprefix
 
 from lingblame.core.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
-from lingblame.support.arrays import is_among, strings
+from lingblame.support.arrays import composed_cells, is_among, strings
 from lingblame.tasks.words.tagging import tagging_task
 
 _UNSEEN = Cause(
@@ -33,7 +33,9 @@ def _kind(form: str, gold: str, predicted: str) -> str:
 def lemmas_in_training(context: Context) -> dict[str, WordColumn]:
     if context.train is None or (context.train.lemma == "_").all():
         return {}
-    unseen = ~is_among(context.words.lemma, frozenset(context.train.lemma.tolist()))
+    unseen = ~is_among(
+        composed_cells(context.words.lemma), frozenset(composed_cells(context.train.lemma).tolist())
+    )
     use = ColumnUse("lemma in training", sliced=True, cause=_UNSEEN)
     return {"lemma_in_train": WordColumn(strings(_UNSEEN.levels)[unseen * 1], use)}
 

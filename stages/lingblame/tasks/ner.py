@@ -1,49 +1,46 @@
 """Named entity recognition: exact matches of span and type, as conlleval and seqeval count them."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
-from typing import Annotated
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from pydantic import BeforeValidator
 
 from lingblame.core.corpus import Corpus, sentence_too_long
-from lingblame.core.items import Evaluation, Items, Note
+from lingblame.core.items import Evaluation, Items, Note, Score
 from lingblame.core.metric import Counts, f1_metric, ratio_metric
 from lingblame.core.scale import Scale
-from lingblame.core.task import Annotate, LenientOptions, Task, Wording
+from lingblame.core.task import Annotate, Task, Wording
 from lingblame.features.spans import ENTITIES
-from lingblame.formats.entities import Entities, entities_of
+from lingblame.formats.entities import TAG, Entities, entities_of
 from lingblame.formats.inputs import Input
-from lingblame.formats.token_lines import read_tagged_tokens
 from lingblame.support import limits
 from lingblame.support.arrays import Bools, Ints, Strings, is_among, strings
 from lingblame.support.errors import LingblameError
 from lingblame.support.wording import counted
-from lingblame.tasks.words.matching import Matched, match_in_order, match_words, read_or_advise
-from lingblame.tasks.words.spelling import spelling_notes
+from lingblame.tasks.words.matching import Matched, match_words
+from lingblame.tasks.words.reading import (
+    ColumnOptions,
+    own_output,
+    read_gold_words,
+    read_labels,
+    read_training_words,
+)
+from lingblame.tasks.words.spelling import charged_to_spelling, never_written, spelling_notes
 
 SPURIOUS = "spurious"
 
 _F1 = f1_metric("f1", "F1")
 _SUSPECT_ENTITIES = 20
 _KINDS = strings(["", "wrong type", "wrong boundary", "missed", SPURIOUS])
-_Column = Annotated[
-    int | str | None, BeforeValidator(lambda cell: int(cell) if str(cell).isdecimal() else cell)
-]
+_PRECISION = ratio_metric("precision", "precision", {"correct": 100}, {"gold": 0, "predicted": 1})
+_RECALL = ratio_metric("recall", "recall", {"correct": 100}, {"gold": 1, "predicted": 0})
 
 
-class EntityOptions(LenientOptions):
-    tag_column: _Column = None
-    """The name of the column that holds the tags, or its number from 1. By default it is recognised."""
-    output_column: _Column = None
-    """Likewise for the outputs, where it is another than gold's."""
-
-
-def read_gold(files: Sequence[Input], outputs: Sequence[Input], options: EntityOptions) -> Corpus:
-    gold = read_train(files[0], options)
+def read_gold(files: Sequence[Input], outputs: Sequence[Input], options: ColumnOptions) -> Corpus:
+    gold = read_gold_words(files[0], TAG, options)
     if (is_late := gold.position > limits.SENTENCE_WORDS).any():
         raise sentence_too_long(gold.name, gold.line[is_late.argmax()])
     if not len(gold.derived(entities_of)):
@@ -53,26 +50,24 @@ def read_gold(files: Sequence[Input], outputs: Sequence[Input], options: EntityO
     return gold
 
 
-def read_train(file: Input, options: EntityOptions) -> Corpus:
-    return read_tagged_tokens(file, options.tag_column)
+def read_train(file: Input, options: ColumnOptions) -> Corpus:
+    return read_training_words(file, TAG, options, needs_labels=True)
 
 
-def evaluate(gold: Corpus, output: Input, options: EntityOptions) -> Evaluation:
+def evaluate(gold: Corpus, output: Input, options: ColumnOptions) -> Evaluation:
     """A word is wrong if it is in a gold entity that was not found, or in a predicted one that gold lacks."""
-    column = options.tag_column if options.output_column is None else options.output_column
-    system = read_or_advise(
-        partial(read_tagged_tokens, output, column, is_output=True), lenient=options.lenient
-    )
-    matched = _match(gold, system, lenient=options.lenient)
-    pair = _Pair(matched, gold.derived(entities_of), entities_of(matched.system))
-    items, counts = pair.items(), pair.counts(pair.theirs.type)
+    matched = match_words(gold, read_labels(gold, output, TAG, options), lenient=options.lenient, by_row=True)
+    pair = _Pair(matched, gold.derived(entities_of), matched.system.derived(entities_of))
+    counts, spelling = pair.counts(pair.theirs.type), pair.spelling_notes()
+    items = charged_to_spelling(pair.items(), pair.respelt_words()) if spelling else pair.items()
     return Evaluation(
         items=items,
         counts=dict.fromkeys(("f1", "precision", "recall"), counts),
         label=pair.ours.tags,
         predicted={"label": matched.predicted(pair.theirs.tags)},
         output_words=matched.output_words,
-        notes=tuple(dict.fromkeys(pair.notes())),
+        notes=tuple(dict.fromkeys([*pair.notes(), *spelling])),
+        further_scores=tuple(pair.further_scores()),
         tallies={
             "repairs": 0 if pair.theirs.is_iob1 and pair.ours.is_iob1 else int(pair.theirs.repaired.sum())
         },
@@ -87,13 +82,6 @@ def explain(evaluation: Evaluation, words: Corpus, annotate: Annotate | None) ->
         if words.form[word].casefold() != words.lemma[word].casefold():
             standing[entities.of_word[word]] = word
     return replace(evaluation, items=replace(evaluation.items, in_budget=_marks(standing, len(words))))
-
-
-def _match(gold: Corpus, system: Corpus, *, lenient: bool) -> Matched:
-    """Outputs often leave out the sentence breaks, so tokens that agree in their order suffice."""
-    if np.array_equal(gold.form, system.form):
-        return match_in_order(gold, system)
-    return match_words(gold, system, lenient=lenient)
 
 
 def _marks(words: Ints, size: int) -> Bools:
@@ -126,6 +114,32 @@ class _Pair:
         return np.column_stack(
             [np.bincount(each, minlength=gold.sentence_count) for each in (ours[found], ours, theirs)]
         )
+
+    def further_scores(self) -> Iterator[Score]:
+        """With partial matches, and for each type, which is scored as if there were no other."""
+        ours, theirs, twins = self.ours.type, self.theirs.type, self.twins
+        pairs = self._overlaps()
+        yield from _scores("", _partial_credit(pairs, twins), len(ours), len(theirs), is_partial=True)
+        pairs = pairs[ours[pairs[:, 1]] == theirs[pairs[:, 0]]]
+        by_type = pd.DataFrame(pairs).groupby(ours[pairs[:, 1]]).indices
+        gold, predicted = Counter(ours.tolist()), Counter(theirs.tolist())
+        for kind in sorted({*gold, *predicted} - {""}):
+            own, sizes = pairs[by_type.get(kind, [])], (gold[kind], predicted[kind])
+            yield from _scores(kind, int(np.sum(twins[own[:, 1]] == own[:, 0])), *sizes, is_partial=False)
+            yield from _scores(kind, _partial_credit(own, twins), *sizes, is_partial=True)
+
+    def _overlaps(self) -> Ints:
+        """Shape (pairs, 2), in order: a predicted entity, and a gold one with which it shares a word."""
+        sound = self.matched.sound
+        pairs = np.column_stack(
+            [self.theirs.of_word[self.matched.system_word[sound]], self.ours.of_word[sound]]
+        )
+        return np.unique(pairs[(pairs >= 0).all(axis=1)], axis=0)
+
+    def respelt_words(self) -> Bools:
+        """The words of the entities whose type the output spells otherwise."""
+        predicted = np.append(self.theirs.type, strings([None]))[self.twins]
+        return np.append(never_written(self.ours.type, predicted, frozenset()), False)[self.ours.of_word]
 
     def items(self) -> Items:
         """Each gold entity is an item. A predicted one that touches none is a further error."""
@@ -165,7 +179,6 @@ class _Pair:
             yield Note(text, undermines=True)
         if not len(self.theirs):
             yield Note(f"{system.name}: has no entity at all", undermines=True)
-        yield from self._spelling_notes()
         yield from self._unannotated_notes()
 
     def _unannotated_notes(self) -> Iterator[Note]:
@@ -186,7 +199,7 @@ class _Pair:
             )
             yield Note(text, undermines=after - before >= 1)
 
-    def _spelling_notes(self) -> list[Note]:
+    def spelling_notes(self) -> list[Note]:
         twins = self.twins
 
         def f1(types: Strings) -> float | None:
@@ -200,6 +213,27 @@ class _Pair:
     def _any(self, words: Bools) -> Bools:
         """For each gold entity, whether it has one of the marked words."""
         return _marks(self.ours.of_word[words & (self.ours.of_word >= 0)], len(self.ours))
+
+
+def _partial_credit(overlaps: Ints, twins: Ints) -> float:
+    """The scheme `partial` of SemEval 2013, task 9 (Segura-Bedmar et al. 2013), which ignores types.
+
+    The same words earn 1, and an overlap one half. No entity is matched twice.
+    """
+    credit, last = 0.0, (-1, -1)
+    for predicted, gold in overlaps.tolist():
+        if predicted > last[0] and gold > last[1]:
+            credit, last = credit + (1 if twins[gold] == predicted else 0.5), (predicted, gold)
+    return credit
+
+
+def _scores(kind: str, correct: float, gold: int, predicted: int, *, is_partial: bool) -> Iterator[Score]:
+    """For one type of entity, or for all if `kind` is empty."""
+    for metric in (_PRECISION, _RECALL, _F1):
+        name = "partial_" * is_partial + metric.name + f":{kind}" * bool(kind)
+        title = metric.title + f" on {kind}" * bool(kind) + " with partial matches" * is_partial
+        value = metric.of(np.array([[correct, gold, predicted]], np.float64))
+        yield Score(name, title, value, correct, gold, predicted)
 
 
 def _repairs(corpus: Corpus, entities: Entities, *, is_iob1: bool) -> Iterator[str]:
@@ -221,17 +255,14 @@ TASK = Task(
         counted={SPURIOUS: "spurious entities"},
     ),
     scale=Scale("entity errors per 100 gold entities", "entity", "entities"),
-    metrics=(
-        _F1,
-        ratio_metric("precision", "precision", {"correct": 100}, {"gold": 0, "predicted": 1}),
-        ratio_metric("recall", "recall", {"correct": 100}, {"gold": 1, "predicted": 0}),
-    ),
+    metrics=(_F1, _PRECISION, _RECALL),
     tracked=("precision", "recall"),
-    options=EntityOptions,
+    options=ColumnOptions,
     read_gold=read_gold,
     read_train=read_train,
     evaluate=evaluate,
     explain=explain,
+    systems_in=own_output,
     non_causes=("rarity", "word_length"),
     families=(ENTITIES,),
     tags="any scheme",

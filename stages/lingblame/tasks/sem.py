@@ -8,19 +8,20 @@ import numpy as np
 
 from lingblame.core.corpus import Corpus
 from lingblame.core.family import ColumnUse, Context, TokenFamily, WordColumn
-from lingblame.core.items import Evaluation, Note
+from lingblame.core.items import Evaluation, Note, Score
 from lingblame.core.metric import Counts, f1_metric
 from lingblame.core.scale import Scale
 from lingblame.core.task import LenientOptions, Options, Task, Wording
 from lingblame.formats.conll2009 import PRED, ROLES, has_words, parse_conll2009, split_roles
 from lingblame.formats.inputs import Input
-from lingblame.formats.text import Text
-from lingblame.support.arrays import Ints, Strings, strings
+from lingblame.formats.text import Text, composed
+from lingblame.support.arrays import Ints, Strings, composed_cells, strings
 from lingblame.support.errors import LingblameError, error_at
 from lingblame.tasks.words.matching import Matched, match_given_words
 
 # The index of a word, the position of its predicate (0 for the virtual root of a predicate), and a label.
 _Dependency = tuple[int, int, str]
+_LABELLED = f1_metric("labelled_f1", "labelled F1")
 
 
 def read_gold(files: Sequence[Input], outputs: Sequence[Input], options: Options) -> Corpus:
@@ -49,29 +50,33 @@ def evaluate(gold: Corpus, system: Input, options: Options) -> Evaluation:
     """A word is wrong unless its PRED, and its roles for every predicate, equal gold."""
     matched = match_given_words(gold, _parse_output(system.text()), lenient=options.lenient)
     output = matched.system
-    pred, roles = matched.predicted(output.extra[PRED]), matched.predicted(_roles_in_gold(matched))
-    differs = matched.sound & ((gold.extra[PRED] != pred) | (gold.extra[ROLES] != roles))
+    gold_pred, pred = composed_cells(gold.extra[PRED]), matched.predicted(composed_cells(output.extra[PRED]))
+    roles = matched.predicted(_roles_in_gold(matched))
+    differs = matched.sound & ((gold_pred != pred) | (gold.extra[ROLES] != roles))
     kind = strings([""] * len(gold))
-    kind[differs] = list(
-        map(_kind, *(each[differs] for each in (gold.extra[PRED], pred, gold.extra[ROLES], roles)))
-    )
+    kind[differs] = list(map(_kind, *(each[differs] for each in (gold_pred, pred, gold.extra[ROLES], roles))))
     ours, theirs = _dependencies(gold.extra[PRED], gold.extra[ROLES]), _output_dependencies(matched)
+    labelled, verbatim = (
+        _f1(matched, _composed(ours), _composed(theirs)),
+        _f1(matched, Counter(ours), Counter(theirs)),
+    )
     return Evaluation(
         items=matched.items(kind),
         counts={
-            "labelled_f1": _f1(matched, Counter(ours), Counter(theirs)),
+            "labelled_f1": labelled,
             "unlabelled_f1": _f1(matched, _without_labels(ours), _without_labels(theirs)),
         },
-        label=_by_word(_label, gold.extra[PRED], gold.extra[ROLES]),
+        label=_by_word(_label, gold_pred, gold.extra[ROLES]),
         predicted={"label": _by_word(_label, pred, roles)},
         columns={
             "frame": WordColumn(
-                _by_word(_frame, gold.extra[PRED], gold.extra[ROLES]), ColumnUse("gold sense and roles")
+                _by_word(_frame, gold_pred, gold.extra[ROLES]), ColumnUse("gold sense and roles")
             ),
             "predicted_frame": WordColumn(
                 _by_word(_frame, pred, roles), ColumnUse("predicted sense and roles")
             ),
         },
+        further_scores=() if np.array_equal(labelled, verbatim) else (Score.verbatim(_LABELLED, verbatim),),
         notes=(*matched.notes, *map(Note, _predicate_notes(matched, pred))),
     )
 
@@ -168,6 +173,11 @@ def _sense(pred: str) -> str:
     return (sense.lstrip("0") or "0") if sense.isascii() and sense.isdecimal() else sense
 
 
+def _composed(dependencies: list[_Dependency]) -> Counter[_Dependency]:
+    """To the official scorer, a sense in another Unicode form is another sense."""
+    return Counter((word, predicate, composed(label)) for word, predicate, label in dependencies)
+
+
 def _without_labels(dependencies: list[_Dependency]) -> Counter[_Dependency]:
     return Counter((word, predicate, "") for word, predicate, _ in dependencies)
 
@@ -208,7 +218,7 @@ TASK = Task(
         label="role",
     ),
     scale=Scale("wrong words per 100"),
-    metrics=(f1_metric("labelled_f1", "labelled F1"), f1_metric("unlabelled_f1", "unlabelled F1")),
+    metrics=(_LABELLED, f1_metric("unlabelled_f1", "unlabelled F1")),
     options=LenientOptions,
     read_gold=read_gold,
     read_train=read_train,

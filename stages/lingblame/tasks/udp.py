@@ -16,11 +16,20 @@ from lingblame.formats import ud
 from lingblame.formats.conllu import sentence_title
 from lingblame.formats.inputs import Input
 from lingblame.formats.treebanks import TREE_COLUMNS, read_splits, read_treebank
+from lingblame.formats.word_tables import Labels, words_or_text
 from lingblame.support.arrays import Bools, Ints, Strings, is_among, strings
 from lingblame.support.errors import LingblameError
-from lingblame.tasks.words.matching import FAULTS, SEGMENTATION, Matched, match_words, read_system
+from lingblame.tasks.words.matching import FAULTS, SEGMENTATION, Matched, match_words
+from lingblame.tasks.words.reading import read_system
 from lingblame.tasks.words.spelling import SPELLING, never_written, spelling_notes
-from lingblame.tasks.words.tags import TAG_METRICS, annotated_columns, same_tags, tag_notes
+from lingblame.tasks.words.tags import (
+    LEMMA,
+    TAG_METRICS,
+    annotated_columns,
+    conventions,
+    same_tags,
+    verbatim_lemmas,
+)
 from lingblame.tasks.words.tree_notes import empty_column_notes, numbering_notes, scheme_notes, tree_notes
 
 _TITLES = {
@@ -38,7 +47,7 @@ _TITLES = {
     "words": "word segmentation F1",
 }
 _KINDS = strings(["", "wrong head", "wrong relation", "wrong head and relation"])
-_LAS = f1_metric("las", "LAS")
+_LAS, _BLEX = (f1_metric(name, _TITLES[name]) for name in ("las", "blex"))
 
 
 class ParsingOptions(Options):
@@ -65,11 +74,12 @@ def read_gold(files: Sequence[Input], outputs: Sequence[Input], options: Parsing
 
 
 def read_train(file: Input, options: ParsingOptions) -> Corpus:
-    return read_treebank(file.read())
+    return read_treebank(words_or_text(file))
 
 
 def evaluate(gold: Corpus, output: Input, options: ParsingOptions) -> Evaluation:
-    return compare(gold, read_system(output, TREE_COLUMNS, lenient=options.lenient), options)
+    labels = Labels(TREE_COLUMNS, gold=gold, lenient=options.lenient)
+    return compare(gold, read_system(output, labels), options)
 
 
 def compare(gold: Corpus, system: Corpus, options: ParsingOptions) -> Evaluation:
@@ -91,19 +101,24 @@ def compare(gold: Corpus, system: Corpus, options: ParsingOptions) -> Evaluation
         counts |= _conll_content_counts(pair, tags) | _relation_set_counts(pair, is_word)
     counts |= {name: pair.f1(tags[name]) for name in gold.derived(annotated_columns)}
     spelling = pair.spelling_notes()
+    by_lemmas = {LEMMA: pair.f1} | ({_BLEX: partial(_blex_counts, pair)} if options.is_ud else {})
+    verbatim, unicode_notes = verbatim_lemmas(matched, tags["lemma"], by_lemmas)
     return Evaluation(
         items=pair.items(is_respelt=bool(spelling)),
         counts=counts,
         label=pair.label,
         predicted=pair.predicted,
         output_words=matched.output_words,
+        further_scores=verbatim,
         notes=(
+            *(Note(text, about_gold=True) for text in gold.notes),
             *matched.notes,
+            *unicode_notes,
             *tree_notes(matched.system, is_ud=options.is_ud),
             *numbering_notes(matched.system, partial(_las, matched, options)),
             *spelling,
-            *tag_notes(matched, ("upos", "feats")),
-            *(replace(note, undermines=False) for note in tag_notes(matched, ["lemma"])),
+            *(note for name in ("upos", "feats") for note in conventions(matched, name)[0]),
+            *(replace(note, undermines=False) for note in conventions(matched, "lemma")[0]),
             *empty_column_notes(gold, matched.system, is_ud=options.is_ud),
             *scheme_notes(gold, options.labels, options.labels_for(gold), is_ud=options.is_ud),
         ),
@@ -224,6 +239,11 @@ def _conll_content_counts(pair: _Pair, tags: dict[str, Bools]) -> dict[str, Coun
     )
     right = {"clas": pair.correct, "mlas": tagged & same_function_words, "blex": pair.correct & tags["lemma"]}
     return {metric: pair.f1(words, gold_content, system_content) for metric, words in right.items()}
+
+
+def _blex_counts(pair: _Pair, same_lemma: Bools) -> Counts:
+    content = (_classes(side)[0] for side in (pair.matched.gold, pair.matched.system))
+    return pair.f1(pair.correct & same_lemma, *content)
 
 
 def _classes(corpus: Corpus) -> list[Bools]:

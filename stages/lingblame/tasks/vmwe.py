@@ -17,8 +17,8 @@ from lingblame.formats.cupt import MWE_COLUMN, NO_MWE, UNANNOTATED, Mwe, mwes_by
 from lingblame.formats.inputs import Input
 from lingblame.formats.treebanks import with_metadata
 from lingblame.formats.ud import has_ud_tags
-from lingblame.support.arrays import Bools, Strings, strings
-from lingblame.tasks.words.matching import Matched, match_given_words
+from lingblame.support.arrays import Bools, Strings, composed_cells, strings
+from lingblame.tasks.words.matching import Matched, in_order_of_ids, match_given_words
 
 _WordSets = set[frozenset[int]]
 
@@ -49,7 +49,7 @@ def read_train(file: Input, options: MweOptions) -> Corpus:
 
 def evaluate(gold: Corpus, system: Input, options: MweOptions) -> Evaluation:
     """Label words by the rule of Bollmann and Søgaard (2021, section 4.2)."""
-    output = parse_cupt(system.text())
+    output = in_order_of_ids(gold, parse_cupt(system.text()))
     is_word = _gold_words(gold, output)
     matched = match_given_words(gold, _keep_words(output, is_word), lenient=options.lenient)
     expected, predicted = gold.derived(mwes_by_sentence), _on_gold_words(output, is_word, matched)
@@ -97,7 +97,9 @@ def _gold_words(gold: Corpus, output: Corpus) -> Bools:
     for block, ours, theirs in zip(gold.blocks, gold.sentences(), output.sentences(), strict=False):
         if theirs.stop - theirs.start > ours.stop - ours.start:
             nodes = [row for row in rows_of(block) if "-" not in row.identifier]
-            if [node.form for node in nodes] == output.form[theirs].tolist():
+            if np.array_equal(
+                composed_cells(strings([node.form for node in nodes])), composed_cells(output.form[theirs])
+            ):
                 is_word[theirs] = ["." not in node.identifier for node in nodes]
     return is_word
 

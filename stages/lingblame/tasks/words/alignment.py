@@ -1,5 +1,6 @@
 """Align the words of two tokenisations of one text, by the rules of CoNLL 2018 (Zeman et al. 2018)."""
 
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -62,17 +63,26 @@ def align(gold: Corpus, system: Corpus) -> Alignment | None:
     return Alignment(system_word, np.searchsorted(sentence_offsets, theirs.start, "right") - 1)
 
 
+def characters(text: str) -> str:
+    """Without spaces, and decomposed: however a text is cut into tokens, those then add up to the same."""
+    return SPACES.sub("", _decomposed(text))
+
+
+def _decomposed(text: str) -> str:
+    return unicodedata.normalize("NFD", text)
+
+
 def spans_of(corpus: Corpus) -> Spans:
     forms = corpus.form.tolist()
     # Forms hold no tab, so one substitution serves the whole column.
-    if SPACES.search(joined := "\t".join(forms)):
-        forms = SPACES.sub("", joined).split("\t")
+    if (plain := characters(joined := "\t".join(forms))) != joined:
+        forms = plain.split("\t")
     surface = forms.copy()
     is_part = [False] * len(corpus)
     for token in corpus.multiwords:
         size = token.end - token.start
-        surface[token.start : token.end] = [SPACES.sub("", token.form)] + [""] * (size - 1)
-        forms[token.start : token.end] = corpus.form[token.start : token.end]
+        surface[token.start : token.end] = [characters(token.form)] + [""] * (size - 1)
+        forms[token.start : token.end] = map(_decomposed, corpus.form[token.start : token.end])
         is_part[token.start : token.end] = [True] * size
     parts = np.array(is_part)
     is_first = ~parts

@@ -13,12 +13,12 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-from lingblame.core.corpus import SPACES, Corpus
+from lingblame.core.corpus import Corpus
 from lingblame.formats.conllu import sentence_ids
 from lingblame.support import edit_paths, limits
 from lingblame.support.arrays import Ints, Strings
 from lingblame.support.errors import LingblameError
-from lingblame.tasks.words.alignment import Alignment, align, spans_of
+from lingblame.tasks.words.alignment import Alignment, align, characters, spans_of
 
 MISSING_SENTENCE = "missing sentence"
 MISSING_WORD = "missing word"
@@ -38,7 +38,7 @@ class _Side:
 
     def __init__(self, corpus: Corpus) -> None:
         self.corpus, self.starts = corpus, corpus.starts.tolist()
-        self.forms = SPACES.sub("", "\t".join(corpus.form.tolist())).split("\t")
+        self.forms = characters("\t".join(corpus.form.tolist())).split("\t")
         self.surface = spans_of(corpus).surface
         self.texts = ["".join(self.surface[words]) for words in corpus.sentences()]
         self.openings = [
@@ -195,7 +195,9 @@ def _pair(result: LinedUp, ours: _Side, left: list[int], right: list[int], fault
 
 
 def _other_text(ours: _Side, theirs: _Side, g: int, s: int, cause: str) -> LingblameError:
-    left, right = (" ".join(side.forms[word : word + 5])[:60] for side, word in ((ours, g), (theirs, s)))
+    left, right = (
+        " ".join(side.corpus.form[word : word + 5])[:60] for side, word in ((ours, g), (theirs, s))
+    )
     return LingblameError(
         f"the texts of gold and system differ, and {cause}: {ours.corpus.place(g)} has {left!r}, but "
         f"{theirs.corpus.place(s)} has {right!r}; is it the output for another file?"

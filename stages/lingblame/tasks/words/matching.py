@@ -1,21 +1,20 @@
-"""An output, read and matched with gold's words, and what is said where its text is not gold's."""
+"""Match an output with gold's words, and say where its text is not gold's."""
 
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from lingblame.core.corpus import NO_HEAD, Corpus
+from lingblame.core.corpus import Corpus
 from lingblame.core.items import UNALIGNED, Items, Note, OutputWords
 from lingblame.core.metric import Counts
-from lingblame.formats.conllu import parse_conllu, sentence_title
-from lingblame.formats.conllu_lenient import UNREADABLE, salvage_conllu
-from lingblame.formats.frames import Frame, corpus_of
-from lingblame.formats.inputs import Input
-from lingblame.formats.text import Text
-from lingblame.support.arrays import Bools, Ints, Strings, strings
+from lingblame.formats.conllu import sentence_metadata, sentence_title
+from lingblame.formats.conllu_lenient import UNREADABLE
+from lingblame.formats.pairing import Rows, pair_by_id
+from lingblame.formats.word_tables import has_forms
+from lingblame.support.arrays import Bools, Ints, Strings, composed_cells, map_distinct, strings
 from lingblame.support.errors import LingblameError
 from lingblame.support.wording import count, counted, listed, percent
 from lingblame.tasks.words.alignment import align, spans_of
@@ -33,6 +32,9 @@ SEGMENTATION = "segmentation"
 FAULTS = "output_faults"
 """The cause, in `Items.forced_by`, of the words that an output skipped, changed or wrote unreadably."""
 UNREADABLE_ROW = "unreadable row"
+
+_ID_KEYS = ("sent_id", "source_sent_id", "sentence")
+_MOST_RESPELT = 1 / 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,52 +110,120 @@ class Matched:
         )
 
 
-def read_output(gold: Corpus, output: Input, required: Sequence[str] = (), *, lenient: bool) -> Matched:
-    return match_words(gold, read_system(output, required, lenient=lenient), lenient=lenient)
+def match_words(gold: Corpus, system: Corpus, *, lenient: bool, by_row: bool = False) -> Matched:
+    """Align as CoNLL 2018 does. An output with another text than gold's is refused, unless `lenient`.
 
-
-def read_system(output: Input, required: Sequence[str], *, lenient: bool) -> Corpus:
-    """A frame must have the `required` columns. A file has them all, if only as `_`."""
-    content = output.read()
-    if isinstance(content, Frame):
-        return corpus_of(content, required)
-    try:
-        return parse_conllu(content)
-    except LingblameError as fault:
-        salvaged = _salvaged(content)
-        if salvaged is None or ("head" in required and (salvaged.head == NO_HEAD).all()):
-            raise
-        if not lenient:
-            raise LingblameError(f"{fault}. With --lenient, what can be read is scored") from None
-        return salvaged
-
-
-def match_words(gold: Corpus, system: Corpus, *, lenient: bool) -> Matched:
-    """Align as CoNLL 2018 does. An output with another text than gold's is refused, unless `lenient`."""
+    `by_row` is for formats that their scorers compare row by row: an output with gold's rows may then leave
+    out the sentence breaks, and respell some words.
+    """
+    system = in_order_of_ids(gold, system)
+    if not (has_forms(gold) and has_forms(system)):
+        return _match_by_length(gold, system)
+    if by_row and np.array_equal(gold.form, system.form):
+        return _match_in_order(gold, system)
     notes = [Note(text) for text in system.notes]
     if alignment := align(gold, system):
         lined = LinedUp.faultless(gold, system, alignment)
+    elif by_row and (respelt := _respelling_note(gold, system)):
+        return _match_in_order(gold, replace(system, notes=(*system.notes, respelt)))
     else:
         lined = line_up(gold, system)
         notes += _explain(gold, lined, lenient)
     system, words = lined.system, lined.alignment.system_word
     is_stray = lined.system_fault != ""
     is_stray[words[words >= 0]] = False
+    notes += _unicode_notes(gold.form[words >= 0], system, words[words >= 0])
     matched = Matched(
         gold, system, words, lined.alignment.gold_sentence, lined.gold_fault, is_stray, tuple(notes)
     )
     return _with_unreadable_rows(matched) if UNREADABLE in system.extra else matched
 
 
-def _salvaged(text: Text) -> Corpus | None:
+def in_order_of_ids(gold: Corpus, system: Corpus) -> Corpus:
+    """Tools also number sentences for themselves, so where there are words, those overrule the ids."""
+    has_words = has_forms(gold) and has_forms(system)
+    ours, theirs = gold.derived(_sentence_rows), _sentence_rows(system)
+    if ours.ids == theirs.ids:
+        return system
     try:
-        return salvage_conllu(text)
+        pairing = pair_by_id(ours, theirs)
     except LingblameError:
+        if has_words:
+            return system
+        raise
+    if pairing is None or (np.diff(pairing.row) > 0).all():
+        return system
+    ordered = system.select(pairing.row)
+    return system if has_words and align(gold, ordered) is None and align(gold, system) else ordered
+
+
+def _sentence_rows(corpus: Corpus) -> Rows:
+    known = {**sentence_metadata(corpus), **corpus.metadata}
+    ids = {key: [each or "" for each in known[key]] for key in _ID_KEYS if key in known}
+    return Rows(corpus.name, corpus.line[corpus.starts[:-1]].tolist(), ids=ids, unit=corpus.unit)
+
+
+def _match_by_length(gold: Corpus, system: Corpus) -> Matched:
+    """Where a side has only labels, nothing else can show that they belong to gold's words."""
+    ours, theirs = np.diff(gold.starts), np.diff(system.starts)
+    if len(ours) != len(theirs):
+        raise LingblameError(
+            f"{system.name}: has {counted(len(theirs), 'sentence')}, but {gold.name} has {count(len(ours))}"
+        )
+    if len(differing := np.flatnonzero(ours != theirs)):
+        first = differing[0]
+        raise system.error(
+            system.starts[first],
+            f"has {counted(theirs[first], 'label')}, but {gold.place(gold.starts[first])} has {ours[first]} "
+            f"({counted(len(differing), 'sentence')} of another length); give one for each word, in "
+            "gold's order",
+        )
+    return _match_in_order(gold, system if has_forms(system) else replace(system, form=gold.form))
+
+
+def _respelling_note(gold: Corpus, system: Corpus) -> str | None:
+    """None unless the output has gold's rows. Words that moved, or many new ones, show that it has not."""
+    if len(gold) != len(system):
         return None
+    respelt = np.flatnonzero(gold.form != system.form)
+    ours, theirs = (map_distinct(_letters, side.form[respelt]) for side in (gold, system))
+    is_new = (ours != theirs) & (ours != "") & (theirs != "")
+    new = np.bincount(gold.sentence[respelt[is_new]], minlength=gold.sentence_count)
+    has_moved = not {*ours[ours != theirs]}.isdisjoint(theirs[is_new])
+    if (
+        has_moved
+        or (new > np.maximum(np.diff(gold.starts) / 2, 2)).any()
+        or new.sum() > _MOST_RESPELT * len(gold)
+    ):
+        return None
+    first = respelt[0]
+    return (
+        f"{system.name}: has gold's rows, but spells some tokens otherwise ({count(len(respelt))}, first "
+        f"{system.form[first][:40]!r} for {gold.form[first][:40]!r} at {system.unit} {system.line[first]}); "
+        "they are scored by their position"
+    )
+
+
+def _letters(form: str) -> str:
+    """What a model's preprocessing leaves of a word; nothing of a number, a sign or a placeholder."""
+    plain = "".join(filter(str.isalpha, unicodedata.normalize("NFKD", form).casefold()))
+    return "" if plain == "unk" else plain
+
+
+def _unicode_notes(gold_forms: Strings, system: Corpus, words: Ints) -> list[Note]:
+    differs = gold_forms != system.form[words]
+    same = words[differs][composed_cells(gold_forms[differs]) == composed_cells(system.form[words[differs]])]
+    if not len(same):
+        return []
+    text = (
+        f"{system.name}: has words in another Unicode form than gold ({count(len(same))}, first at "
+        f"{system.unit} {system.line[same[0]]}); they are the same words here, but not to UD's scorer"
+    )
+    return [Note(text)]
 
 
 def _explain(gold: Corpus, lined: LinedUp, lenient: bool) -> list[Note]:
-    name, faults, notes = lined.system.name, tally(gold, lined), []
+    name, faults, notes = lined.system.name, _tally(gold, lined), []
     if lined.is_reordered:
         cause = f"{name}: has its sentences in another order than {gold.name}"
         if not lenient:
@@ -161,16 +231,16 @@ def _explain(gold: Corpus, lined: LinedUp, lenient: bool) -> list[Note]:
         notes.append(Note(f"{cause}; they are matched by their text or sent_id"))
     if faults and not lenient:
         raise LingblameError(
-            f"{first_fault(gold, lined)}. In all, the output has {faults}. With --lenient, these count as "
+            f"{_first_fault(gold, lined)}. In all, the output has {faults}. With --lenient, these count as "
             "wrong and the rest is scored"
         )
     if faults:
         lost = lined.gold_fault != ""
         cost = f"{_share(lost)} count as wrong" if lost.any() else "its precision is lower"
-        text = f"{name}: has {faults}, so {cost}. The first: {first_fault(gold, lined)}"
+        text = f"{name}: has {faults}, so {cost}. The first: {_first_fault(gold, lined)}"
         notes.append(Note(text, undermines=True))
     elif not lined.is_reordered:
-        place = first_multiword_difference(gold, lined)
+        place = _first_multiword_difference(gold, lined)
         notes.append(Note(f"{name}: has other multiword tokens than gold{place}; it is scored word by word"))
     return notes
 
@@ -189,16 +259,18 @@ def _share(words: Bools) -> str:
 
 
 def match_given_words(gold: Corpus, system: Corpus, *, lenient: bool) -> Matched:
+    """For tasks in which an output may not tokenise for itself."""
+    system = in_order_of_ids(gold, system)
     try:
         require_same_words(gold, system)
     except LingblameError as fault:
         if lenient:
             return match_words(gold, system, lenient=True)
         raise LingblameError(f"{fault}. With --lenient, what can be matched is scored") from None
-    return match_in_order(gold, system)
+    return _match_in_order(gold, system)
 
 
-def match_in_order(gold: Corpus, system: Corpus) -> Matched:
+def _match_in_order(gold: Corpus, system: Corpus) -> Matched:
     """For an output that has gold's words, one for one."""
     size, notes = len(gold), tuple(map(Note, system.notes))
     return Matched(
@@ -208,7 +280,8 @@ def match_in_order(gold: Corpus, system: Corpus) -> Matched:
 
 def require_same_words(gold: Corpus, system: Corpus) -> None:
     size = min(len(gold), len(system))
-    differs = (gold.form[:size] != system.form[:size]) | (gold.position[:size] != system.position[:size])
+    differs = composed_cells(gold.form[:size]) != composed_cells(system.form[:size])
+    differs |= gold.position[:size] != system.position[:size]
     if differs.any() or len(gold) != len(system):
         word = int(np.append(differs, True).argmax())
         raise LingblameError(
@@ -237,7 +310,7 @@ def read_or_advise(read: Callable[..., Corpus], *, lenient: bool) -> Corpus:
         raise LingblameError(f"{fault}. With --lenient, what can be read is scored") from None
 
 
-def tally(gold: Corpus, lined: LinedUp) -> str:
+def _tally(gold: Corpus, lined: LinedUp) -> str:
     """Such as "2 missing sentences and 1 changed word"; empty if there is no fault."""
     sides = {
         **dict.fromkeys((MISSING_SENTENCE, MISSING_WORD, CHANGED_WORD), (gold, lined.gold_fault)),
@@ -250,11 +323,11 @@ def tally(gold: Corpus, lined: LinedUp) -> str:
     return listed([counted(size, kind) for kind, size in sizes.items() if size])
 
 
-def first_fault(gold: Corpus, lined: LinedUp) -> str:
+def _first_fault(gold: Corpus, lined: LinedUp) -> str:
     return min(_first_of_each_side(gold, lined))[1]
 
 
-def first_multiword_difference(gold: Corpus, lined: LinedUp) -> str:
+def _first_multiword_difference(gold: Corpus, lined: LinedUp) -> str:
     """For files whose words agree, though the tokens that they are written as do not."""
     ours, theirs, match = spans_of(gold), spans_of(lined.system), lined.alignment.system_word
     for word in np.flatnonzero(match >= 0).tolist():
@@ -293,7 +366,7 @@ def _lacking(gold: Corpus, lined: LinedUp, word: int) -> str:
         found = _quote(system, lined.system_fault, own)
         return (
             f"{system.place(own)}: changes {where}: it has {found} where {gold.place(word)} has {quoted}"
-            + _likeness(gold.form[word], system.form[own])
+            + " (they differ only in case)" * bool(gold.form[word].casefold() == system.form[own].casefold())
         )
     following = int(match[:word].max(initial=-1)) + 1
     if following == len(system) and gold.sentence[word] + (fault == MISSING_WORD) < gold.sentence_count:
@@ -307,9 +380,3 @@ def _quote(corpus: Corpus, faults: Strings, word: int) -> str:
     end = min(word + 6, corpus.starts[corpus.sentence[word] + 1])
     size = int(np.append(faults[word:end] != faults[word], True).argmax())
     return repr(" ".join(corpus.form[word : word + min(size, 5)])[:60] + " ..." * (size > 5))
-
-
-def _likeness(ours: str, theirs: str) -> str:
-    if unicodedata.normalize("NFC", ours) == unicodedata.normalize("NFC", theirs):
-        return " (they differ only in Unicode normalisation, NFC against NFD)"
-    return " (they differ only in case)" if ours.casefold() == theirs.casefold() else ""

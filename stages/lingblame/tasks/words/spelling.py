@@ -5,15 +5,16 @@ The official score counts them as errors, and stays as it is. A note says what t
 
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
-from lingblame.core.items import Note
+from lingblame.core.items import Items, Note
 from lingblame.support.arrays import Bools, Strings, is_among, strings
 from lingblame.support.wording import count, counted
 
 SPELLING = "label_spelling"
-"""The cause, in `Items.forced_by`, of the words that `never_written` marks."""
+"""The cause, in `Items.forced_by`, of the words that a convention of the output makes wrong."""
 
 # Where no inventory says which labels exist, a label that a small gold file lacks may be a plain error.
 _LEAST_WORDS = 5
@@ -91,6 +92,12 @@ def never_written(gold: Strings, predicted: Strings, known: frozenset[str]) -> B
         for labels in (theirs, theirs - ours - known)
     )
     return is_among(gold, frozenset(label for label in ours - theirs if 2 * replaced[label] > sizes[label]))
+
+
+def charged_to_spelling(items: Items, words: Bools) -> Items:
+    """Mark the wrong ones of these words, unless something else left them no way to be right."""
+    is_forced = words & items.wrong & (items.forced_by == "")
+    return replace(items, forced_by=np.where(is_forced, SPELLING, items.forced_by))
 
 
 def _visible(label: str) -> str:

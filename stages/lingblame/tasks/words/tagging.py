@@ -1,4 +1,4 @@
-"""What the tasks upos, feats and lemma share: one column of CoNLL-U is judged, and no tree is needed."""
+"""What the tasks upos, feats and lemma share: one label of each word is judged, and no tree is needed."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -12,14 +12,29 @@ from lingblame.core.family import Cause, ColumnUse, Context, TokenFamily, WordCo
 from lingblame.core.items import Evaluation, Note
 from lingblame.core.metric import f1_metric
 from lingblame.core.scale import Scale
-from lingblame.core.task import LenientOptions, Options, Task, Wording
-from lingblame.formats.frames import Frame
+from lingblame.core.task import Task, Wording
+from lingblame.formats.conllu_lenient import UNREADABLE
 from lingblame.formats.inputs import Input
-from lingblame.formats.treebanks import read_words, with_metadata
-from lingblame.support.arrays import Strings, map_distinct, strings
+from lingblame.formats.treebanks import with_metadata
+from lingblame.support.arrays import Strings, composed_cells, map_distinct, strings
 from lingblame.support.errors import LingblameError
-from lingblame.tasks.words.matching import read_output
-from lingblame.tasks.words.tags import TAG_METRICS, annotated_columns, same_tags, tag_notes
+from lingblame.tasks.words.matching import match_words
+from lingblame.tasks.words.reading import (
+    ColumnOptions,
+    own_output,
+    read_gold_words,
+    read_labels,
+    read_training_words,
+)
+from lingblame.tasks.words.spelling import charged_to_spelling
+from lingblame.tasks.words.tags import (
+    LEMMA,
+    TAG_METRICS,
+    annotated_columns,
+    conventions,
+    same_tags,
+    verbatim_lemmas,
+)
 
 Kind = Callable[[str, str, str], str]
 """From a word's form, its gold label and a wrong label to the kind of error."""
@@ -40,9 +55,10 @@ def tagging_task(
             *sorted(TAG_METRICS, key=lambda metric: metric.name != column),
             f1_metric("words", "word segmentation F1"),
         ),
-        options=LenientOptions,
+        options=ColumnOptions,
         read_gold=partial(_read_gold, column),
-        read_train=_read_train,
+        read_train=partial(_read_train, column),
+        systems_in=own_output,
         evaluate=partial(_evaluate, column, kind),
         open_labels=column != "upos",
         families=tuple(families),
@@ -51,14 +67,14 @@ def tagging_task(
     )
 
 
-def _read_train(file: Input, options: Options) -> Corpus:
-    """Any trees are left out, since nothing here checks or judges them."""
-    corpus = read_words(file.read())
-    return replace(corpus, head=np.full(len(corpus), NO_HEAD))
+def _read_train(column: str, file: Input, options: ColumnOptions) -> Corpus:
+    return _without_trees(read_training_words(file, column, options, needs_labels=False))
 
 
-def _read_gold(column: str, files: Sequence[Input], outputs: Sequence[Input], options: Options) -> Corpus:
-    parts = [with_metadata(_read_train(_with_column(file, column), options)) for file in files]
+def _read_gold(
+    column: str, files: Sequence[Input], outputs: Sequence[Input], options: ColumnOptions
+) -> Corpus:
+    parts = [with_metadata(_without_trees(read_gold_words(file, column, options))) for file in files]
     for part in parts:
         if column not in annotated_columns(part):
             raise LingblameError(
@@ -68,23 +84,25 @@ def _read_gold(column: str, files: Sequence[Input], outputs: Sequence[Input], op
     return replace(concatenate(parts), blocks=())
 
 
-def _with_column(file: Input, column: str) -> Input:
-    """A frame must have the column, but may leave cells empty, as conllu does for a word without FEATS."""
-    if isinstance(file.content, Frame):
-        file.content.require("sentence", "form", column)
-    return file
+def _without_trees(corpus: Corpus) -> Corpus:
+    """Nothing here checks or judges them."""
+    return replace(corpus, head=np.full(len(corpus), NO_HEAD))
 
 
-def _evaluate(column: str, kind: Kind, gold: Corpus, output: Input, options: Options) -> Evaluation:
-    matched = read_output(gold, _with_column(output, column), lenient=options.lenient)
+def _evaluate(column: str, kind: Kind, gold: Corpus, output: Input, options: ColumnOptions) -> Evaluation:
+    system = read_labels(gold, output, column, options)
+    is_conllu = bool(system.blocks) or UNREADABLE in system.extra
+    matched = match_words(gold, system, lenient=options.lenient, by_row=not is_conllu)
     system, same = matched.system, same_tags(gold, matched.system, matched.system_word)
     wrong = matched.labelled & ~(same[column] & matched.sound)
     label, predicted = _labels(gold, column), matched.predicted(_labels(system, column))
     kinds, judged = strings([""] * len(gold)), wrong & matched.sound
-    kinds[judged] = list(map(kind, gold.form[judged], label[judged], predicted[judged]))
+    kinds[judged] = list(map(kind, composed_cells(gold.form[judged]), label[judged], predicted[judged]))
     own = {*annotated_columns(system), column}
+    notes, decided = conventions(matched, column)
+    verbatim, unicode_notes = verbatim_lemmas(matched, same["lemma"], {LEMMA: matched.f1})
     return Evaluation(
-        items=matched.items(kinds),
+        items=charged_to_spelling(matched.items(kinds), decided),
         counts={name: matched.f1(same[name]) for name in gold.derived(annotated_columns) if name in own}
         | {"words": matched.f1(matched.aligned)},
         label=label,
@@ -95,14 +113,15 @@ def _evaluate(column: str, kind: Kind, gold: Corpus, output: Input, options: Opt
             if name in own
         },
         output_words=matched.output_words,
-        notes=(*matched.notes, *tag_notes(matched, [column]), *_notes(gold, system, column)),
+        notes=(*matched.notes, *notes, *unicode_notes, *_notes(gold, system, column)),
+        further_scores=verbatim,
     )
 
 
 def _labels(corpus: Corpus, column: str) -> Strings:
     """As they are compared."""
     values: Strings = getattr(corpus, column)
-    return map_distinct(universal_feats, values) if column == "feats" else values
+    return map_distinct(universal_feats, values) if column == "feats" else composed_cells(values)
 
 
 def _notes(gold: Corpus, system: Corpus, column: str) -> list[Note]:
@@ -130,9 +149,9 @@ def _labels_in_training(column: str, title: str, context: Context) -> dict[str, 
     if train is None or column not in annotated_columns(train):
         return {}
     seen = defaultdict(set)
-    for form, label in zip(train.form.tolist(), _labels(train, column).tolist(), strict=True):
+    for form, label in zip(composed_cells(train.form).tolist(), _labels(train, column).tolist(), strict=True):
         seen[form].add(label)
-    pairs = zip(words.form.tolist(), _labels(words, column).tolist(), strict=True)
+    pairs = zip(composed_cells(words.form).tolist(), _labels(words, column).tolist(), strict=True)
     level = [0 if seen[form] <= {label} else 1 if label in seen[form] else 2 for form, label in pairs]
     cause = Cause(
         "other_labels",

@@ -1,39 +1,23 @@
 """UPOS, FEATS and lemmas as CoNLL 2018 compares them, and conventions that part an output from gold."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from lingblame.core.corpus import Corpus, universal_feats
-from lingblame.core.items import Note
-from lingblame.core.metric import f1_metric
+from lingblame.core.items import Note, Score
+from lingblame.core.metric import Counts, Metric, f1_metric
 from lingblame.formats.ud import UPOS
-from lingblame.support.arrays import Bools, Ints, Strings, map_distinct, strings
+from lingblame.support.arrays import Bools, Ints, Strings, composed_cells, is_among, map_distinct, strings
+from lingblame.support.wording import counted
 from lingblame.tasks.words.matching import Matched
-from lingblame.tasks.words.spelling import spelling_notes
+from lingblame.tasks.words.spelling import never_written, spelling_notes
 
-TAG_METRICS = (f1_metric("upos", "UPOS"), f1_metric("feats", "UFeats"), f1_metric("lemma", "lemma accuracy"))
-
-
-def same_tags(gold: Corpus, system: Corpus, match: Ints) -> dict[str, Bools]:
-    """For each of `TAG_METRICS`, marks the gold words whose system word, `match` or -1 for none, is right.
-
-    Only universal features count, in any order. Where gold has no lemma, any lemma is right.
-    """
-    same = {
-        "upos": gold.upos == system.upos[match],
-        "feats": gold.derived(_universal) == _universal(system)[match],
-        "lemma": (gold.lemma == "_") | (gold.lemma == system.lemma[match]),
-    }
-    return {name: marks & (match >= 0) for name, marks in same.items()}
-
-
-def _universal(corpus: Corpus) -> Strings:
-    return map_distinct(universal_feats, corpus.feats)
-
+LEMMA = f1_metric("lemma", "lemma accuracy")
+TAG_METRICS = (f1_metric("upos", "UPOS"), f1_metric("feats", "UFeats"), LEMMA)
 
 _METRICS = {metric.name: metric for metric in TAG_METRICS}
 _BOUNDARY = re.compile(r"[#|_=+](?<=\w.)(?=\w)")
@@ -45,6 +29,26 @@ _LEMMA_HABITS = {
 _ONE_SIDED = 20
 _LEAST_WORDS = 5
 _LEAST_SHARE = 0.005
+# spaCy 2 writes -PRON- for every pronoun, and TreeTagger @card@ for every number.
+_PLACEHOLDER = re.compile(r"-[A-Z]+-|@[a-z]+@")
+
+
+def same_tags(gold: Corpus, system: Corpus, match: Ints) -> dict[str, Bools]:
+    """For each of `TAG_METRICS`, marks the gold words whose system word, `match` or -1 for none, is right.
+
+    Only universal features count, in any order. Where gold has no lemma, any lemma is right.
+    Unlike in that scorer, canonically equivalent lemmas are the same.
+    """
+    same = {
+        "upos": gold.upos == system.upos[match],
+        "feats": gold.derived(_universal) == _universal(system)[match],
+        "lemma": (gold.lemma == "_") | (composed_cells(gold.lemma) == composed_cells(system.lemma)[match]),
+    }
+    return {name: marks & (match >= 0) for name, marks in same.items()}
+
+
+def _universal(corpus: Corpus) -> Strings:
+    return map_distinct(universal_feats, corpus.feats)
 
 
 def annotated_columns(corpus: Corpus) -> list[str]:
@@ -52,14 +56,28 @@ def annotated_columns(corpus: Corpus) -> list[str]:
     return [name for name in _METRICS if any(map("_".__ne__, getattr(corpus, name)))]
 
 
-def tag_notes(matched: Matched, names: Iterable[str] = tuple(_METRICS)) -> list[Note]:
-    """Where the output writes one of these columns by other conventions than gold."""
-    shared = {*matched.gold.derived(annotated_columns)} & {*annotated_columns(matched.system)}
-    return [note for name in names if name in shared for note in _notes(matched, name)]
+def verbatim_lemmas(
+    matched: Matched, same: Bools, counts: Mapping[Metric, Callable[[Bools], Counts]]
+) -> tuple[tuple[Score, ...], list[Note]]:
+    """The official scores, where Unicode forms make them differ. `counts` gets the lemmas that are right."""
+    gold = matched.gold
+    verbatim = same & ((gold.lemma == "_") | (gold.lemma == matched.system.lemma[matched.system_word]))
+    if not (words := int(np.sum(same != verbatim))):
+        return (), []
+    scores = tuple(Score.verbatim(metric, each(verbatim)) for metric, each in counts.items())
+    text = (
+        f"{matched.system.name}: has lemmas in another Unicode form than gold ({words:,}), which count as "
+        f"the same. To the official scorer they are wrong: {scores[0].name} is {scores[0].value:.2f}"
+    )
+    return scores, [Note(text)]
 
 
-def _notes(matched: Matched, name: str) -> list[Note]:
+def conventions(matched: Matched, name: str) -> tuple[list[Note], Bools]:
+    """Where the output writes this column by other conventions than gold, and the words that these decide."""
     gold, output = getattr(matched.gold, name), matched.system.name
+    decided = np.zeros(len(gold), np.bool_)
+    if name not in matched.gold.derived(annotated_columns) or name not in annotated_columns(matched.system):
+        return [], decided
     predicted = matched.predicted(getattr(matched.system, name))
 
     def score(column: Strings) -> float | None:
@@ -68,24 +86,38 @@ def _notes(matched: Matched, name: str) -> list[Note]:
         right = same_tags(matched.gold, replace(matched.system, **own), matched.system_word)[name]
         return _METRICS[name].of(matched.f1(right))
 
+    if name == "lemma":
+        notes = []
+        for habit, mended, words in _lemma_habits(matched, predicted):
+            before, after = (score(column) or 0 for column in (predicted, np.where(mended, gold, predicted)))
+            cost = (
+                f"That costs {after - before:.2f} points of lemma accuracy: {before:.2f} against {after:.2f}"
+            )
+            notes.append(Note(f"{output}: {habit}. {cost}", undermines=True))
+            decided |= words
+        return notes, decided
     if name == "feats":
-        return spelling_notes(output, "features", gold, predicted, "UFeats", score, separator="|")
-    if name == "upos":
+        notes = spelling_notes(output, "features", gold, predicted, "UFeats", score, separator="|")
+        pairs = {pair for feats in set(gold.tolist()) for pair in feats.split("|")} if notes else set()
+        known = frozenset(each for each in set(matched.system.feats.tolist()) if {*each.split("|")} <= pairs)
+    else:
         tags = set(gold.tolist())
         known = UPOS - {"CCONJ" if "CONJ" in tags else "CONJ"} if tags <= UPOS else frozenset()
-        return spelling_notes(output, "POS tags", gold, predicted, "UPOS", score, known=known)
-    notes = []
-    for habit, mended in _lemma_habits(matched, predicted):
-        before, after = (score(column) or 0 for column in (predicted, np.where(mended, gold, predicted)))
-        cost = f"That costs {after - before:.2f} points of lemma accuracy: {before:.2f} against {after:.2f}"
-        notes.append(Note(f"{output}: {habit}. {cost}", undermines=True))
-    return notes
+        notes = spelling_notes(output, "POS tags", gold, predicted, "UPOS", score, known=known)
+    return notes, never_written(gold, predicted, known) if notes else decided
 
 
-def _lemma_habits(matched: Matched, predicted: Strings) -> Iterator[tuple[str, Bools]]:
-    """Each one-sided habit in words, and the lemmas that differ by it alone."""
+def _lemma_habits(matched: Matched, predicted: Strings) -> Iterator[tuple[str, Bools, Bools]]:
+    """Each one-sided habit in words, the lemmas that differ by it alone, and all that have it."""
     gold = matched.gold.lemma
     wrong = matched.sound & (gold != predicted) & (gold != "_")
+    for lemma in sorted(filter(_PLACEHOLDER.fullmatch, {*predicted[wrong]} - {*gold})):
+        words = wrong & is_among(predicted, frozenset([lemma]))
+        yield (
+            f"has the placeholder {lemma[:40]} for {counted(words.sum(), 'lemma')}, and gold never does",
+            words,
+            words,
+        )
     for habit, without in _LEMMA_HABITS.items():
         mended = wrong.copy()
         mended[wrong] = _rewritten(gold[wrong], without) == _rewritten(predicted[wrong], without)
@@ -94,7 +126,9 @@ def _lemma_habits(matched: Matched, predicted: Strings) -> Iterator[tuple[str, B
         ours, theirs = matched.gold.derived(_habit_counts)[habit], _count_habit(matched.system.lemma, without)
         if max(ours, theirs) > _ONE_SIDED * min(ours, theirs):
             has, lacks = ("gold's", "the output's") if ours > theirs else ("the output's", "gold's")
-            yield f"{has} lemmas have {habit}, and {lacks} hardly ever do", mended
+            words, lemmas = wrong.copy(), (gold if ours > theirs else predicted)[wrong]
+            words[wrong] = _rewritten(lemmas, without) != lemmas
+            yield f"{has} lemmas have {habit}, and {lacks} hardly ever do", mended, words
 
 
 def _habit_counts(gold: Corpus) -> dict[str, int]:
