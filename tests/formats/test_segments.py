@@ -133,6 +133,7 @@ def test_empty_and_odd_texts_keep_their_places(reference, output, edits):
             "u1 the cat sat\nu3 birds sing",
             r"lacks 1 of the 3 ids, first u2 \(ref, line 2\); with --lenient",
         ),
+        (TSV, "id\ttext\n0\tthe cat sat\n1\tdogs bark at night\n2\tbirds sing", "in another order; put"),
         (KALDI, KALDI + "u4 more", "hyp, line 4: the id u4 is not in ref"),
         (KALDI + "u2 again", KALDI, "ref, line 4: the id u2 is also that of line 2"),
         (REFERENCE, "", "hyp: is empty"),
@@ -173,6 +174,15 @@ def test_a_skipped_segment_counts_as_wrong_when_lenient(task, reference, output)
     assert gold.form[result.items.wrong].tolist() == ["dogs", "bark", "at", "night"]
     assert (result.items.forced_by == "output_faults").tolist() == result.items.wrong.tolist()
     assert any(note.undermines for note in result.notes)
+
+
+def test_the_option_id_column_decides_between_ids():
+    reference, output = "id,clip,text\n1,a,x y\n2,b,z", "id,clip,text\n1,b,z\n2,a,x"
+    with pytest.raises(LingblameError, match="id_column"):
+        judge("asr", reference, output)
+    assert scores("asr", reference, output, id_column="Clip")["errors"] == 1
+    with pytest.raises(LingblameError, match="neither it nor ref has the column take"):
+        judge("asr", reference, output, id_column="take")
 
 
 def test_a_segment_broken_in_two_is_joined_when_lenient():

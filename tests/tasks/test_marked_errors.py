@@ -203,6 +203,11 @@ def test_esa_follows_the_organisers_rules(ratings, text, options):
     assert "fillers and checks on the annotator are left out (4)" in notes(result)
 
 
+def test_esa_refuses_texts_whose_ids_are_out_of_order():
+    with pytest.raises(LingblameError, match="column id, row 1: 0 is out of order"):
+        judge("esa", row(0, 90), pd.DataFrame({"id": [1, 0], "text": ["a", "b"]}))
+
+
 def test_esa_averages_annotators_and_keeps_an_empty_translation():
     ratings = (
         row(0, 90, (0, 0, "minor")) + row(0, 70, annotator="j2") + row(1, 0, ("missing", "missing", "major"))

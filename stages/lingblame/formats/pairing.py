@@ -123,6 +123,8 @@ def pair_by_id(gold: Rows, other: Rows, *, lenient: bool = False, partial: bool 
     if faults and (partial or (row < 0).all()):
         raise LingblameError(faults)
     if faults and not lenient:
+        # Ids that count from 0 on one side and from 1 on the other are no case for --lenient.
+        proven(gold, other, Pairing(row))
         raise LingblameError(f"{faults}; with --lenient, {remedy}")
     return Pairing(row, (f"{faults}; {remedy}",) if faults else ())
 

@@ -98,6 +98,10 @@ def as_lines(file: Input) -> Text:
     if list(content.table.columns) == ["labels"]:
         return Text(content.name, [" ".join(map(str, each)) for each in content.table["labels"]])
     texts = cells(content, require_column(content, Role("text", _TEXT_NAMES))).tolist()
+    for name, ids in Rows.of_table(content).ids.items():
+        if name in content.table and all(map(str.isdecimal, ids)):
+            falls = np.diff(np.array(ids, dtype=np.float64), prepend=0) < 0
+            content.refuse(name, falls, "is out of order; these rows are paired by position, so sort them")
     return Text(content.name, [text.replace("\n", " ") for text in texts])
 
 

@@ -200,7 +200,7 @@ def _with_gaps(reference: Segments, output: Segments, noun: str, lenient: bool) 
     if is_short:
         row = np.full(size, -1)
         row[_places(texts, reference.texts)] = np.arange(len(texts))
-        paired = _paired(output, Pairing(row))
+        paired = _paired(output, proven(reference, output, Pairing(row), lenient=lenient))
         fault += f"; the first that it seems to skip is {reference.place(paired.texts.index(None))}"
         remedy = f"the words of a skipped {noun} count as wrong"
     else:
@@ -212,7 +212,8 @@ def _with_gaps(reference: Segments, output: Segments, noun: str, lenient: bool) 
         remedy = "a surplus line is joined to the one before it"
     if not lenient:
         raise LingblameError(f"{fault}. With --lenient, {remedy}{advice}")
-    return replace(paired, warnings=(f"{fault}. Lines are paired by their words, and {remedy}{advice}",))
+    warning = f"{fault}. Lines are paired by their words, and {remedy}{advice}"
+    return replace(paired, warnings=(warning, *paired.warnings))
 
 
 def _places(fewer: Sequence[str], more: Sequence[str]) -> list[int]:

@@ -137,6 +137,8 @@ def read_reference(file: Input, outputs: Sequence[Input], options: TextOptions) 
 
 def read_hypotheses(gold: Reference, file: Input, options: TextOptions) -> Hypotheses:
     given = _read_output(gold.segments, file, options)
+    if options.id_column and not any(each.ids for each in (gold.segments, given)):
+        raise LingblameError(f"{given.name}: neither it nor {gold.name} has the column {options.id_column}")
     paired = options.pair(gold.segments, given)
     notes = (
         *(Note(text, about_gold=True) for text in gold.notes),
