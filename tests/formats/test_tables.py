@@ -33,6 +33,7 @@ def paired(gold, other, **options):
     [
         *(TABLE.to_csv(sep=separator, index=False) for separator in ",;\t"),
         TABLE.to_csv(),
+        "sep=;\n" + TABLE.to_csv(sep=";", index=False),
         TABLE.set_index("id").rename_axis(None).to_csv(),
         TABLE.to_json(orient="records", lines=True),
         TABLE.to_json(orient="records", indent=2),
@@ -103,6 +104,10 @@ def test_gold_and_output_are_told_apart(header, gold, output):
 def test_an_unsure_output_is_refused(header, message):
     with pytest.raises(LingblameError, match=message):
         output_column(table(f"{header}\nA,B"), TAG, ["A"])
+
+
+def test_an_output_that_is_empty_throughout_does_not_repeat_gold():
+    assert output_column(table("tag,seconds\n,1"), TAG, ["A"]) == "tag"
 
 
 def test_columns_get_their_usual_names():

@@ -102,12 +102,14 @@ def _rating(place: str, row: list[str]) -> _Rating | None:
         raise LingblameError(f"{place}: the fourth field is {kind!r:.40}, and not TGT or BAD")
     if kind.upper() == "BAD" or "tutorial" in system or document == "canary" or _FILLERS.search(document):
         return None
-    if not re.fullmatch(r"[0-9]{1,9}", line):
+    if not re.fullmatch(r"[0-9]{1,9}(\.0)?", line):
         raise LingblameError(f"{place}: the line {line!r:.40} is no whole number")
     if not 0 <= (value := _number(place, "score", score)) <= 100:
         raise LingblameError(f"{place}: the score {score} is not between 0 and 100")
     marked, ended = _spans(place, spans), _number(place, "end time", end)
-    return _Rating(place, annotator, system, int(line), f"{source}-{target}", value, document, marked, ended)
+    return _Rating(
+        place, annotator, system, int(float(line)), f"{source}-{target}", value, document, marked, ended
+    )
 
 
 def _number(place: str, what: str, text: str) -> float:

@@ -15,7 +15,7 @@ from lingblame.formats.pairing import likeness, stems
 from lingblame.formats.roles import Role, find_column, require_column
 from lingblame.formats.segments import CANARY
 from lingblame.formats.tables import cells, content_of, read_table, row_numbers
-from lingblame.formats.text import Text
+from lingblame.formats.text import Text, composed
 from lingblame.support.errors import LingblameError
 
 _ROLES = {
@@ -129,7 +129,9 @@ def _rows(frame: Frame) -> Iterator[tuple[int, _Row]]:
     for key, role in _ROLES.items():
         name = find_column(frame, role) if key in _OPTIONAL else _column(frame, role)
         values = [""] * len(frame.table) if name is None else cells(frame, name).tolist()
-        columns[key] = values if key in ("target", "source") else [value.strip() for value in values]
+        columns[key] = (
+            values if key in ("target", "source") else [composed(value.strip()) for value in values]
+        )
         if key in ("system", "segment"):
             frame.refuse(str(name), np.array([not value for value in columns[key]]), "is empty")
     for key in ("category", "severity"):

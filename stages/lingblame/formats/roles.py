@@ -77,7 +77,7 @@ def output_column(
             return column
     column = require_column(frame, role)
     others = [str(each) for each in frame.table.columns if each != column and each not in known]
-    if others and _tally(frame.table[column]) <= _tally(gold):
+    if others and Counter() < _tally(frame.table[column]) <= _tally(gold):
         remedy = f"name it with the option {role.option}" if role.option else "call it prediction"
         raise LingblameError(
             f"{frame.name}: the column {column} only repeats gold, which is not scored against itself. "

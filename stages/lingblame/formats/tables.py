@@ -23,9 +23,10 @@ from lingblame.support.wording import counted
 MAX_COLUMNS = 200
 
 _SAMPLE_LINES = 200
-_HEADER_FIRST = "the first line must name all the columns"
+_HEADER_FIRST = "the first line must name all the columns, with no title above it"
 _CSV = re.compile(r".*\.csv(\.(gz|bz2|xz))?", re.IGNORECASE)
 _JSON_LIKE = re.compile(r'\s*(\[?\s*\{\s*"[^"]*"\s*:|"[^"]*"\s*:|[\[\]{}][\[\]{},\s]*$)')
+_EXCEL_HINT = re.compile(r"sep=[,;\t]")
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')
 _QUOTED_CELL = re.compile(r'(?<![^\t])"((?:[^"\t]|"")*)"(?![^\t])')
 _ALL_QUOTED = re.compile(r'"[^\t]+"(\t"[^\t]*")+')
@@ -170,6 +171,8 @@ def _parse_json(text: Text) -> Frame:
 def _parse_delimited(text: Text) -> Frame:
     if len(text.lines) - text.lines.count("") > limits.FRAME_ROWS + 1:
         raise LingblameError(f"{text.name}: is past the limit of {limits.FRAME_ROWS:,} rows")
+    if text.lines and _EXCEL_HINT.fullmatch(text.lines[0]):
+        text = replace(text, lines=["", *text.lines[1:]])
     first = _first_line(text)
     separator = "\t" if "\t" in first else ";" if first.count(";") > first.count(",") else ","
     rows = (

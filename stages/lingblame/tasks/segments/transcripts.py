@@ -65,7 +65,7 @@ class Transcripts:
         heard = list(reader.choices(given.segments))
         if given.recordings:
             heard = [[[text]] for text in _recut(reader.texts(gold), given, reader)]
-        reference, output, judged = [], [], list[bool]()
+        reference, output, judged = list[str](), list[str](), list[bool]()
         for index, sides in enumerate(zip(reader.choices(gold), heard, strict=True)):
             ours, theirs = map(reader.lattice, sides)
             picks = [[0] * len(side) for side in sides]
