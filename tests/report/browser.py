@@ -32,14 +32,23 @@ class Browser:
         self.driver = webdriver.Chrome(options, webdriver.ChromeService(driver))
         self.driver.execute_cdp_cmd("Network.emulateNetworkConditions", OFFLINE)
         self.driver.get("about:blank")
+        self._width = self._drawn_at = None
         self.complaints()
 
-    def open(self, path):
-        self.driver.get("about:blank")
-        self.driver.get(path.as_uri())
+    def open(self, path, *, afresh=False):
+        """Drawing a page takes a second or two, so one that is already open is only put back to its top."""
+        is_open = self.driver.current_url.partition("#")[0] == path.as_uri()
+        if is_open and self._drawn_at == self._width and not afresh:
+            self.run("location.hash = ''; scrollTo(0, 0)")
+            self.wait_until(lambda: not self.all("dialog[open]"))
+        else:
+            self.driver.get("about:blank")
+            self.driver.get(path.as_uri())
+        self._drawn_at = self._width
         self.wait_for("body[data-drawn]")
 
     def resize(self, width):
+        self._width = width
         size = {"width": width, "height": HEIGHT, "deviceScaleFactor": 1, "mobile": width < DESKTOP}
         self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
 

@@ -1,19 +1,18 @@
 """What the tests ask of any report."""
 
+import base64
+import gzip
 import html
 import json
 import os
 import re
-import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 import lingblame
 from lingblame.report import pages
-from lingblame.report.columnar import Lines
 from lingblame.report.reader import open_reader
 
 _MARKS = """
@@ -27,9 +26,9 @@ _LEGENDS = """
         .map(chart => [...chart.querySelectorAll(".role-legend-label text")].map(each => each.textContent));
 """
 _LINKS = """
-    return pageData().then(({figures, rows, textOf}) => [
+    return pageData().then(({figures, sections}) => [
         ...[...document.querySelectorAll("td a")].map(link => link.getAttribute("href")),
-        ...Object.values(rows).flatMap(each => textOf(each).split('"')),
+        ...sections.split('"'),
         ...Object.values(figures).flatMap(figure => figure.rows.map(row => row.href)),
     ]);
 """
@@ -46,15 +45,9 @@ class Report:
     results: lingblame.Results
 
     def html(self, page="index.html"):
-        """With the sections and rows that the browser would unpack."""
+        """With the sections that the browser would decompress."""
         text = (self.folder / page).read_text(encoding="utf-8")
-        data = unpacked(re.search(r'id="page-data">([^<]*)', text)[1])
-        columns = columns_of(data["columns"])
-        rows = (
-            Lines([piece if isinstance(piece, str) else columns[piece] for piece in pieces])
-            for (pieces,) in data["rows"].values()
-        )
-        return "".join([text, data["sections"], *map(str, rows)])
+        return text + decompressed(re.search(r'id="page-data">([^<]*)', text)[1])["sections"]
 
     def sections(self, page="index.html"):
         return re.findall(r'<section id="([^"]+)"', self.html(page))
@@ -79,31 +72,8 @@ class Report:
         return self.words(condition, finding.corpus, finding.system)
 
 
-def columns_of(pooled):
-    """The way back from `Pool.columns`."""
-    columns, known = {}, []
-    for cells, number in pooled:
-        columns[number] = cells
-        if isinstance(cells, dict):
-            known += [part for parts in cells["parts"] for part in parts if isinstance(part, str)]
-            cut = (
-                [known[part] if isinstance(part, int) else part for part in row if part is not None]
-                for row in zip(*cells["parts"], strict=True)
-            )
-            columns[number] = ["&".join(row) if row else None for row in cut]
-    return columns
-
-
-def bytes_of(text):
-    """The way back from `packing.as_text`."""
-    codes = np.frombuffer(text[1:].encode(), np.uint8).astype(np.int64)
-    digits = codes - ord("(") - (codes > ord("<")) - (codes > ord("\\"))
-    content = (digits.reshape(-1, 5) @ 85 ** np.arange(5)).astype("<u4").tobytes()
-    return content[: len(content) - int(text[0])]
-
-
-def unpacked(text):
-    return json.loads(zlib.decompress(bytes_of(text)).partition(b"\0")[0])
+def decompressed(text):
+    return json.loads(gzip.decompress(base64.b64decode(text)))
 
 
 def assert_links_hold(report):
@@ -136,7 +106,7 @@ def assert_links_open_their_errors(browser, page):
         for table in page.tables
         for row in table.rows
         for key, href in row.items()
-        if key.endswith("_href") and href and "errors" in row and table.name != "budget"
+        if key.endswith("_href") and href and row.get("errors") is not None
     }
     assert len(stated) > 5
     assert dict(zip(stated, browser.counts(list(stated)), strict=True)) == stated

@@ -6,6 +6,7 @@ from functools import cache
 import pytest
 
 import lingblame
+from lingblame.cli.summary import print_summary
 from lingblame.tasks.registry import TASKS
 from report.checks import Report, assert_charts_are_drawn, assert_links_open_their_errors
 from support.workspace import EXAMPLES
@@ -42,13 +43,21 @@ def report_on(tmp_path_factory):
     return analyse
 
 
+def slow_but_for_few(tasks):
+    """One task for each way to draw an example is quick."""
+    return [
+        each if each in ("udp", "ner", "asr") else pytest.param(each, marks=pytest.mark.slow)
+        for each in tasks
+    ]
+
+
 def open_first_output(browser, report):
     page = report.page(*report.rows("SELECT corpus, system FROM systems ORDER BY ALL")[0])
     browser.open(report.folder / page.path)
     return page
 
 
-@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("task", slow_but_for_few(TASKS))
 def test_a_finding_opens_its_words_and_each_link_its_count(browser, report_on, task):
     report = report_on(task)
     page = open_first_output(browser, report)
@@ -67,7 +76,7 @@ def test_a_finding_opens_its_words_and_each_link_its_count(browser, report_on, t
     assert_links_open_their_errors(browser, page)
 
 
-@pytest.mark.parametrize("task", ["vmwe", "sem", "ner"])
+@pytest.mark.parametrize("task", slow_but_for_few(["vmwe", "sem", "ner"]))
 def test_a_confusion_shows_gold_and_prediction(browser, report_on, task):
     report = report_on(task)
     open_first_output(browser, report)
@@ -81,6 +90,7 @@ def test_a_confusion_shows_gold_and_prediction(browser, report_on, task):
         assert all(label in text for text in browser.texts(f"dialog .cell:has(mark) .{side}"))
 
 
+@pytest.mark.slow
 def test_quality_estimation_says_that_wrong_means_bad_and_shows_the_source(browser, report_on):
     open_first_output(browser, report_on("mt"))
     browser.click(browser.all("#findings li a")[0])
@@ -88,3 +98,17 @@ def test_quality_estimation_says_that_wrong_means_bad_and_shows_the_source(brows
     assert "BAD" in " ".join(browser.texts("#examples-body > p"))
     source = (EXAMPLES / "mt/source.txt").read_text(encoding="utf-8").splitlines()[sentence - 1]
     assert browser.texts(f"dialog [data-sentence='{sentence}'] .source") == [source]
+
+
+def test_entities_are_called_so_and_each_type_has_a_row(report_on, capsys):
+    report = report_on("ner")
+    print_summary(report.results)
+    heading, _, row, *_ = capsys.readouterr().out.splitlines()
+    ((entities,),) = report.rows("SELECT gold FROM scores WHERE metric = 'f1'")
+    assert (heading.split()[-1], row.split()[-1]) == ("entities", f"{entities:,}")
+    assert "A slice is the entities" in report.html()
+    types = report.exported("scores-by-type")
+    stored = report.rows("SELECT metric[4:], value FROM scores WHERE starts_with(metric, 'f1:')")
+    assert len(stored) > 1
+    assert dict(zip(types.type, types.f1, strict=True)) == pytest.approx(dict(stored), rel=1e-5)
+    assert len(report.exported("scores")) == len(report.rows("FROM scores WHERE NOT contains(metric, ':')"))

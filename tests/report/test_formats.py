@@ -1,50 +1,18 @@
 """The parts of the report that need no analysis."""
 
-import json
-import lzma
 import re
-import zlib
 
-import numpy as np
 import pytest
-import vl_convert
 
 from lingblame.papers.bollmann2021.report.languages import letter_values
 from lingblame.report.addresses import slug
-from lingblame.report.columnar import Pool
 from lingblame.report.export import to_latex
 from lingblame.report.latex import TEXT_WIDTH
-from lingblame.report.notes import folded
-from lingblame.report.packing import as_text, packed
-from lingblame.report.pdf import in_fixed_order
-from lingblame.report.reader import conjuncts
-from lingblame.report.site import write_exports
-from lingblame.store.database import Database
-from lingblame.support.errors import LingblameError
+from lingblame.report.reader import telling_tails
+from lingblame.report.sections.inputs import folded
 from lingblame.support.wording import first_sentence
-from report.checks import bytes_of, columns_of
 from report.printing import widths_in_latex
 from report.samples import HOSTILE
-from support.workspace import ROOT
-
-
-def test_a_pdf_with_several_fonts_repeats_and_its_references_hold():
-    styles = ["", 'font-weight="bold"', 'font-style="italic"', 'font-family="monospace"']
-    texts = "".join(f'<text y="20" opacity="0.{n + 1}" {style}>word</text>' for n, style in enumerate(styles))
-    svg = f'<svg xmlns="http://www.w3.org/2000/svg" width="99" height="30" font-family="Arial">{texts}</svg>'
-    (pdf,) = {in_fixed_order(vl_convert.svg_to_pdf(svg)) for _ in range(8)}
-    table = pdf[int(pdf.split()[-2]) :]
-    assert table.startswith(b"xref")
-    starts = re.findall(rb"(\d{10}) 00000 n", table)
-    assert len(starts) == vl_convert.svg_to_pdf(svg).count(b"endobj")
-    assert all(pdf[int(start) :].startswith(b"%d 0 obj" % number) for number, start in enumerate(starts, 1))
-
-
-def test_a_database_of_the_first_release_is_refused_in_plain_words(tmp_path):
-    released = lzma.decompress((ROOT / "tests/fixtures/format-1/results.duckdb.xz").read_bytes())
-    (tmp_path / "results.duckdb").write_bytes(released)
-    with pytest.raises(LingblameError, match="an earlier lingblame made this database"):
-        write_exports(Database(tmp_path), tmp_path / "figures")
 
 
 def test_names_that_differ_get_files_that_differ():
@@ -87,44 +55,12 @@ def test_notes_that_differ_in_file_and_numbers_are_folded():
     ]
 
 
-@pytest.mark.parametrize(
-    ("condition", "parts"),
-    [
-        ("(a) AND ((b) AND (c = ') AND ('))", ("a", "b", "c = ') AND ('")),
-        ("(a) OR (b)", ("(a) OR (b)",)),
-        ("(a) AND (b) OR (c)", ("(a) AND (b) OR (c)",)),
-        ("(a /* ) AND ( */)", ("(a /* ) AND ( */)",)),
-    ],
-)
-def test_only_a_plain_conjunction_is_split(condition, parts):
-    assert conjuncts(condition) == parts
-
-
-@pytest.mark.parametrize("content", [b"", b"\xff" * 4, b"\0", bytes(range(255))], ids=len)
-def test_bytes_come_back_from_their_text(content):
-    assert bytes_of(as_text(content)) == content
-
-
-def test_wide_numbers_are_packed_lowest_bytes_first_and_narrow_ones_share_bytes():
-    head, _, tail = zlib.decompress(bytes_of(packed([np.array([1, 258]), np.array([1, 2, 3])]))).partition(
-        b"\0"
-    )
-    assert (json.loads(head), tail) == (
-        [{"#array": [0, 2, 16]}, {"#array": [4, 3, 2]}],
-        bytes([1, 2, 0, 1, 0b111001, 0]),
-    )
+def test_inputs_keep_the_folders_that_tell_them_apart():
+    paths = ["/home/x/gold.conllu", "/home/x/a/new/tr.conllu", "/home/x/b/new/tr.conllu", r"C:\old\tr.conllu"]
+    tails = ["gold.conllu", "a/new/tr.conllu", "b/new/tr.conllu", "old/tr.conllu"]
+    assert telling_tails(paths) == dict(zip(paths, tails, strict=True))
 
 
 def test_a_finding_is_split_after_its_point():
     point = "By Eq. 2, “Dr. No” is hard (p = 0.01. Adjusted)."
     assert first_sentence(f"{point} More. Still more.") == (point, "More. Still more.")
-
-
-def test_pooled_links_come_back_whole_with_each_part_stored_once():
-    links = ["#examples?corpus=a&where=12&where=12", "", None, "#examples?corpus=a&&where=7&", "plain"]
-    given = [links, links[::-1], ["#examples?corpus=a", 3], ["a&b", "a&b"]]
-    pool = Pool()
-    numbers = [pool.number(each) for each in given]
-    text = json.dumps(pool.columns())
-    assert [columns_of(json.loads(text))[number] for number in numbers] == given
-    assert text.count("where=12") == 1

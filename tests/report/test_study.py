@@ -17,7 +17,7 @@ from scipy import stats
 import lingblame
 from lingblame.report import vega
 from lingblame.report.addresses import corpus_page, output_page
-from lingblame.report.document import Brief
+from lingblame.report.document import Brief, columns_in
 from lingblame.report.latex import TEXT_WIDTH
 from lingblame.report.reader import open_reader
 from lingblame.report.sections.summary import featured
@@ -31,6 +31,8 @@ from report.checks import (
     assert_links_open_their_errors,
 )
 from support.workspace import run_in_process
+
+pytestmark = pytest.mark.slow
 
 PAPER_TABLES = {
     *("features", "importance-by-task", "pos-importance", "languages", "correlations", "round-trip"),
@@ -101,7 +103,8 @@ def test_every_form_of_chart_is_valid_vega_lite_and_every_column_has_a_source(st
     for figure in forms.values():
         alt.LayerChart.validate(vega.standalone(figure, ""))
     for table in (table for page in pages for table in page.tables):
-        assert set(table.columns.split()) <= {name for row in table.rows for name in row}, table.name
+        keys = {column.key for column in columns_in(table.columns)}
+        assert keys <= {name for row in table.rows for name in row}, table.name
 
 
 def test_the_first_page_has_the_figures_and_tables_of_both_papers_as_files(study, first_page):
@@ -111,9 +114,10 @@ def test_the_first_page_has_the_figures_and_tables_of_both_papers_as_files(study
     assert set(re.findall(r"(?:Tables?|and) (\d)\b", titles)) == set("1234567")
     for figure in first_page.figures:
         assert len(list(ElementTree.parse(exports / f"{figure.name}.svg").iter())) > 30
-        assert (exports / f"{figure.name}.pdf").read_bytes().startswith(b"%PDF")
         spec = json.loads((exports / f"{figure.name}.vl.json").read_bytes())
         assert len(spec["data"]["values"]) == len(figure.rows)
+    # Their bytes would not repeat, and dvc.lock holds a hash of the folder.
+    assert list(study.folder.rglob("*.pdf")) == []
     for table in first_page.tables:
         latex = (exports / f"{table.name}.tex").read_text(encoding="utf-8")
         lines = re.findall(r" (?:\\\\|\\tabularnewline)$", latex, re.MULTILINE)
@@ -172,7 +176,7 @@ def test_the_first_screen_advises_each_parser_and_names_languages(study, first_p
 def test_a_corpus_is_shown_by_an_output_in_its_own_encoding(study, tmp_path):
     shutil.copy(study.results.path, tmp_path)
     with duckdb.connect(tmp_path / "results.duckdb") as database:
-        database.execute("UPDATE best_systems SET system = 'narrow_prep' WHERE corpus = 'qac'")
+        database.execute("UPDATE ranking SET place = 0 WHERE system = 'narrow_prep' AND corpus = 'qac'")
     with open_reader(lingblame.open_results(tmp_path)) as reader:
         assert [row["system"] for row in featured(reader, "qac")] == ["b", "a"]
 
@@ -200,7 +204,7 @@ def test_random_errors_get_no_cause(study, first_page):
     for system in range(samples.NOISY_SYSTEMS):
         assert "No cause or weak spot is significant" in study.html(output_page("noise", str(system)))
     (table,) = [each for each in first_page.tables if each.name == "corpora"]
-    causes = {row["corpus"]: row.get("top_cause") for row in table.rows}
+    causes = {row["corpus"]: row.get("title") for row in table.rows}
     assert (causes["noise"], causes["qab"]) == (None, "morphology")
 
 
@@ -260,7 +264,7 @@ def test_a_system_that_tokenises_otherwise_shows_its_own_words(browser, study):
     browser.click_mark("budget", label="segmentation")
     sentence = min(browser.examples()[1])[0]
     own = study.rows(
-        "SELECT ordinal, head, relation, form FROM output_words "
+        "SELECT ordinal, head, relation, form FROM internal.output_words "
         "WHERE corpus = 'qab' AND system = 'joined' AND sentence = ? ORDER BY ordinal",
         sentence,
     )

@@ -1,6 +1,7 @@
 """The report of `analyze` on a few outputs, as files and as a reader meets it."""
 
 import csv
+import html
 import json
 import re
 from base64 import b64decode
@@ -16,13 +17,13 @@ import lingblame
 from lingblame.cli.summary import print_summary
 from lingblame.report.addresses import examples, output_page
 from lingblame.report.charts import COLUMN, PAGE, POINTS_PER_PIXEL
-from lingblame.report.columnar import joined
-from lingblame.report.document import Table
+from lingblame.report.document import Column, Table
 from lingblame.report.latex import TEXT_WIDTH
 from lingblame.report.metrics import write_plots
 from lingblame.report.reader import open_reader
 from lingblame.report.site import write_exports, write_site
-from lingblame.report.tables import lay_out
+from lingblame.report.tables import formatted
+from lingblame.store.schema import definitions
 from report import printing, samples
 from report.browser import HEIGHT, PHONE
 from report.checks import (
@@ -31,7 +32,7 @@ from report.checks import (
     assert_charts_are_drawn,
     assert_links_hold,
     assert_links_open_their_errors,
-    unpacked,
+    decompressed,
 )
 from report.samples import FORMULA, HOSTILE, SCRIPT, SHELL
 from support.workspace import EXAMPLES
@@ -49,7 +50,7 @@ def pair(tmp_path_factory):
     """The first run of a parser developer: a fails on genitive plurals, and b on datives."""
     folder = tmp_path_factory.mktemp("pair")
     systems = {name: EXAMPLES / f"udp/system-{name}.conllu" for name in "ab"}
-    return Report(folder, lingblame.analyze(EXAMPLES / "udp/gold.conllu", systems, folder))
+    return Report(folder, lingblame.analyze(EXAMPLES / "udp/gold.conllu", systems, folder, classifier=True))
 
 
 @pytest.fixture(scope="module")
@@ -80,7 +81,7 @@ def test_the_bytes_repeat_and_hold_no_path_of_this_machine(pair, tmp_path):
     texts = {path: content.decode() for path, content in written.items()}
     for path, text in texts.items():
         if found := re.search(r'(?:id="page-data">|^Corpus.receive\("gold", ")([^<"]+)', text):
-            texts[path] += str(unpacked(found[1]))
+            texts[path] += str(decompressed(found[1]))
     for folder in (pair.folder, EXAMPLES):
         assert [path for path, text in texts.items() if str(folder) in text] == []
 
@@ -116,21 +117,26 @@ def test_a_notebook_gets_a_chart_with_its_rows(pair):
 def test_a_table_drops_empty_columns_and_exports_all_rows(pair):
     row = {"error_rate": 0.99999, "error_rate_low": 0.5, "error_rate_high": 1.0, "reason": None}
     with open_reader(pair.results) as reader:
-        layout = lay_out(Table("", "", "", "error_rate reason", [row] * 401), reader)
-    assert joined(layout.html).splitlines() == ["<tr><td>&gt;99.9% [50.0, 100.0]"] * 401
+        table = formatted(Table("", "", "", "error_rate reason", [row] * 401), reader)
+    assert table.html.splitlines() == ["<tr><td>&gt;99.9% [50.0, 100.0]"] * 401
     heading = "error_rate,error_rate_low,error_rate_high"
-    assert joined(layout.csv).splitlines() == [heading] + ["0.99999,0.5,1"] * 401
+    assert table.csv.splitlines() == [heading] + ["0.99999,0.5,1"] * 401
 
 
-def test_the_terminal_says_what_the_first_screen_says(browser, pair, capsys):
-    print_summary(pair.results)
-    printed = " ".join(capsys.readouterr().out.split())
-    (las,) = pair.rows("SELECT value, low, high FROM intervals WHERE system = 'a' AND statistic = 'las'")
-    assert "{:.2f} [{:.2f}, {:.2f}]".format(*las) in printed
-    browser.open(pair.folder / "index.html")
-    shown = [text.strip().removesuffix("Examples").strip() for text in browser.texts("#findings li")]
-    assert len(shown) > 4
-    assert [text for text in shown if text not in printed] == []
+def test_a_column_means_what_the_schema_says(pair):
+    table = Table(
+        "",
+        "",
+        "",
+        [Column("points", interval=True), "own"],
+        pair.page(None, "a").tables[0].rows,
+        source="budget",
+    )
+    with open_reader(pair.results) as reader:
+        (column,) = formatted(table, reader).columns
+    assert column.meaning == definitions()["budget"].comments["points"]
+    assert list(column.values) == ["points", "low", "high"]
+    assert f"<dd>{column.meaning}" in html.unescape(pair.html(output_page("gold", "a")))
 
 
 def test_the_terminal_keeps_hostile_names(hostile, capsys):
@@ -166,19 +172,6 @@ def test_figures_fit_a_column_or_a_page_and_carry_their_stamp(pair, exports):
         assert len(identifiers) == len(set(identifiers))
 
 
-@pytest.mark.parametrize("figure", ["confusions", "budget", "labels"])
-def test_an_exported_pdf_looks_like_its_chart(browser, pair, exports, figure):
-    """Chromium draws the chart from the page's own data, and poppler draws the PDF."""
-    printed = printing.pixels_of(exports / f"{figure}.pdf")
-    browser.open(pair.folder / output_page("gold", "b"))
-    script = """
-        return pageData()
-            .then(data => figures.toSVG(figures.specOf(data.figures[arguments[0]], data.stamp)));
-    """
-    drawn = browser.pixels(browser.run(script, figure), *printed.shape[:2])
-    assert printing.difference(printed, drawn) < 30 < printing.difference(np.roll(printed, 20, axis=0), drawn)
-
-
 def test_the_pdf_of_the_confusions_keeps_its_colour_bar(exports):
     """Only the bar has a row of pixels in which many shades of blue follow each other."""
     pixels = printing.pixels_of(exports / "confusions.pdf").astype(int)
@@ -187,10 +180,29 @@ def test_the_pdf_of_the_confusions_keeps_its_colour_bar(exports):
     assert (darkens & is_blue).sum(axis=1).max() > 80
 
 
-@pytest.mark.parametrize(("page", "figures"), [("index.html", 4), (output_page("gold", "a"), 8)])
-def test_every_chart_has_marks(browser, pair, page, figures):
-    browser.open(pair.folder / page)
-    assert_charts_are_drawn(browser, figures)
+def test_the_terminal_says_what_the_first_screen_says(browser, pair, capsys):
+    print_summary(pair.results)
+    printed = " ".join(capsys.readouterr().out.split())
+    (las,) = pair.rows("SELECT value, low, high FROM intervals WHERE system = 'a' AND statistic = 'las'")
+    assert "{:.2f} [{:.2f}, {:.2f}]".format(*las) in printed
+    browser.open(pair.folder / "index.html")
+    shown = [text.strip().removesuffix("Examples").strip() for text in browser.texts("#findings li")]
+    assert len(shown) > 4
+    assert [text for text in shown if text not in printed] == []
+
+
+def test_an_address_from_another_run_is_explained(browser, pair):
+    browser.open(pair.folder / "index.html")
+    browser.run("location.hash = arguments[0]", examples("gold", "form = 'other'", system="a"))
+    browser.wait_until(lambda: "earlier run" in browser.texts("#examples-body")[0])
+
+
+def test_the_first_page_saves_its_exports_and_stays(browser, pair, tmp_path):
+    browser.open(pair.folder / "index.html")
+    for name, suffix in [("outputs", "csv"), ("outputs", "tex")]:
+        saved = browser.save(f"[data-export='{name}'][data-suffix='{suffix}']", tmp_path / f"{name}.{suffix}")
+        assert saved == (pair.folder / f"site/exports/{name}.{suffix}").read_bytes()
+    assert browser.driver.current_url.removesuffix("#") == (pair.folder / "index.html").as_uri()
 
 
 def test_the_first_screen_of_two_systems_has_the_gap_and_that_of_one_its_budget(browser, pair):
@@ -212,22 +224,17 @@ def test_the_first_screen_of_two_systems_has_the_gap_and_that_of_one_its_budget(
         assert bars == dict(lines)
 
 
-def test_a_slice_leads_to_all_its_words_and_their_arcs(browser, pair):
-    browser.open(pair.folder / output_page("gold", "a"))
-    browser.run("document.querySelector('#table-slices td a').click()")
-    ((errors,),) = pair.rows("SELECT errors FROM slices WHERE system = 'a' AND rank = 1")
-    planted = pair.words("system = 'a' AND is_error AND feats = 'Case=Gen|Number=Plur'")
-    assert browser.examples() == (errors, planted)
-    sentence = min(planted)[0]
-    for side, arc in {"above": "head, relation", "below": "predicted_head, predicted_relation"}.items():
-        query = f"SELECT position, {arc} FROM words WHERE system = 'a' AND sentence = ? ORDER BY position"
-        assert arcs(browser, side, sentence) == pair.rows(query, sentence)
-    missed = pair.words("system = 'a' AND is_error AND sentence = ?", sentence)
-    assert len(browser.all(f"dialog [data-sentence='{sentence}'] .arc.above.differs")) == len(missed)
-    lengths = browser.run(
-        "return [...document.querySelectorAll('dialog .sentence')].map(p => p.children.length)"
-    )
-    assert lengths == sorted(lengths) != lengths[::-1]
+@pytest.mark.parametrize("figure", ["confusions", "budget", "labels"])
+def test_an_exported_pdf_looks_like_its_chart(browser, pair, exports, figure):
+    """Chromium draws the chart from the page's own data, and poppler draws the PDF."""
+    printed = printing.pixels_of(exports / f"{figure}.pdf")
+    browser.open(pair.folder / output_page("gold", "b"))
+    script = """
+        return pageData()
+            .then(data => figures.toSVG(figures.specOf(data.figures[arguments[0]], data.stamp)));
+    """
+    drawn = browser.pixels(browser.run(script, figure), *printed.shape[:2])
+    assert printing.difference(printed, drawn) < 30 < printing.difference(np.roll(printed, 20, axis=0), drawn)
 
 
 def test_a_cell_and_a_part_of_a_bar_lead_to_their_words(browser, pair):
@@ -245,40 +252,6 @@ def test_a_cell_and_a_part_of_a_bar_lead_to_their_words(browser, pair):
     assert browser.examples()[1] == part < pair.words(wrong, gold)
 
 
-def test_arc_lengths_are_in_order_and_open_their_words(browser, pair):
-    page = pair.page(None, "a")
-    (figure,) = [each for each in page.figures if each.name == "errors-by-arc-length"]
-    lengths = [int(re.match(r"\d+", row["label"])[0]) for row in figure.rows if row["label"][0].isdigit()]
-    assert len(lengths) > 2
-    assert lengths == sorted(lengths)
-    browser.open(pair.folder / page.path)
-    browser.click_mark(figure.name, label="1")
-    assert browser.examples()[1] == pair.words(
-        "system = 'a' AND is_error AND abs(head - position) = 1 AND head > 0"
-    )
-
-
-def test_examples_survive_a_reload_and_back(browser, pair):
-    browser.open(pair.folder / output_page("gold", "a"))
-    browser.click(browser.all(FIRST_FINDING)[0])
-    shown = browser.examples()
-    browser.driver.refresh()
-    assert browser.examples() == shown
-    browser.click(browser.all("dialog .number a")[0])
-    browser.wait_until(lambda: len(browser.all("dialog .example")) == 1)
-    browser.driver.back()
-    browser.wait_until(lambda: len(browser.all("dialog .example")) > 1)
-    assert browser.examples() == shown
-    browser.driver.back()
-    browser.wait_until(lambda: not browser.all("dialog[open]"))
-
-
-def test_an_address_from_another_run_is_explained(browser, pair):
-    browser.open(pair.folder / "index.html")
-    browser.run("location.hash = arguments[0]", examples("gold", "form = 'other'", system="a"))
-    browser.wait_until(lambda: "earlier run" in browser.texts("#examples-body")[0])
-
-
 def test_the_keyboard_reaches_the_cells_of_a_chart(browser, pair):
     browser.open(pair.folder / output_page("gold", "b"))
     browser.run("document.querySelector('#figure-confusions .downloads').lastChild.focus()")
@@ -291,30 +264,6 @@ def test_the_keyboard_reaches_the_cells_of_a_chart(browser, pair):
     assert browser.examples()[0] == reached[1]["value"]
 
 
-def test_a_phone_keeps_text_readable_and_the_page_narrow(browser, pair):
-    script = """
-        const scale = ({a, b}) => Math.hypot(a, b), wide = each => each.scrollWidth > each.clientWidth;
-        const sizes = [...document.querySelectorAll("svg text")]
-            .map(text => parseFloat(getComputedStyle(text).fontSize) * scale(text.getCTM()));
-        const overflows = [...document.querySelectorAll("html, dialog")].some(wide);
-        return [Math.round(Math.min(...sizes)), innerWidth, overflows];
-    """
-    browser.resize(PHONE)
-    for page in ("index.html", output_page("gold", "b")):
-        browser.open(pair.folder / page)
-        browser.click(browser.all(FIRST_FINDING)[0])
-        browser.wait_for("dialog[open] .arcs")
-        assert browser.run(script) == [11, PHONE, False]
-
-
-def test_the_first_page_saves_its_exports_and_stays(browser, pair, tmp_path):
-    browser.open(pair.folder / "index.html")
-    for name, suffix in [("outputs", "csv"), ("outputs", "tex")]:
-        saved = browser.save(f"[data-export='{name}'][data-suffix='{suffix}']", tmp_path / f"{name}.{suffix}")
-        assert saved == (pair.folder / f"site/exports/{name}.{suffix}").read_bytes()
-    assert browser.driver.current_url == (pair.folder / "index.html").as_uri()
-
-
 def test_an_inner_page_makes_its_exports_on_a_click(browser, pair, exports, tmp_path):
     browser.open(pair.folder / output_page("gold", "b"))
     saved = {
@@ -324,12 +273,10 @@ def test_an_inner_page_makes_its_exports_on_a_click(browser, pair, exports, tmp_
     assert "morphology" in ElementTree.fromstring(saved["svg"]).itertext()
     assert json.loads(saved["vl.json"]) == json.loads((exports / "budget.vl.json").read_bytes())
     assert saved["tex"] == (exports / "budget.tex").read_bytes()
-    script = """
-        return pageData()
-            .then(data => Object.entries(data.exports).map(([name, text]) => [name, data.textOf(text)]));
-    """
     paths = [*exports.glob("*.csv"), *exports.glob("*.tex")]
-    assert dict(browser.run(script)) == {path.name: path.read_text(encoding="utf-8") for path in paths}
+    assert browser.run("return pageData().then(data => data.exports)") == {
+        path.name: path.read_text(encoding="utf-8") for path in paths
+    }
 
 
 def test_a_tree_is_saved_as_svg_and_printed_alone_as_pdf(browser, pair, tmp_path):
@@ -348,6 +295,88 @@ def test_a_tree_is_saved_as_svg_and_printed_alone_as_pdf(browser, pair, tmp_path
     assert (text.count("\f"), "Findings" in text) == (1, False)
 
 
+def test_a_slice_leads_to_all_its_words_and_their_arcs(browser, pair):
+    browser.open(pair.folder / output_page("gold", "a"))
+    browser.run("document.querySelector('#table-slices td a').click()")
+    ((errors,),) = pair.rows("SELECT errors FROM slices WHERE system = 'a' AND rank = 1")
+    planted = pair.words("system = 'a' AND is_error AND feats = 'Case=Gen|Number=Plur'")
+    assert browser.examples() == (errors, planted)
+    sentence = min(planted)[0]
+    for side, arc in {"above": "head, relation", "below": "predicted_head, predicted_relation"}.items():
+        query = f"SELECT position, {arc} FROM words WHERE system = 'a' AND sentence = ? ORDER BY position"
+        assert arcs(browser, side, sentence) == pair.rows(query, sentence)
+    missed = pair.words("system = 'a' AND is_error AND sentence = ?", sentence)
+    assert len(browser.all(f"dialog [data-sentence='{sentence}'] .arc.above.differs")) == len(missed)
+    lengths = browser.run(
+        "return [...document.querySelectorAll('dialog .sentence')].map(p => p.children.length)"
+    )
+    assert lengths == sorted(lengths) != lengths[::-1]
+
+
+def test_arc_lengths_are_in_order_and_open_their_words(browser, pair):
+    page = pair.page(None, "a")
+    (figure,) = [each for each in page.figures if each.name == "errors-by-arc-length"]
+    lengths = [int(re.match(r"\d+", row["label"])[0]) for row in figure.rows if row["label"][0].isdigit()]
+    assert len(lengths) > 2
+    assert lengths == sorted(lengths)
+    browser.open(pair.folder / page.path)
+    browser.click_mark(figure.name, label="1")
+    assert browser.examples()[1] == pair.words(
+        "system = 'a' AND is_error AND abs(head - position) = 1 AND head > 0"
+    )
+
+
+def test_examples_survive_a_reload_and_back(browser, pair):
+    browser.open(pair.folder / output_page("gold", "a"), afresh=True)
+    browser.click(browser.all(FIRST_FINDING)[0])
+    shown = browser.examples()
+    browser.driver.refresh()
+    assert browser.examples() == shown
+    browser.click(browser.all("dialog .number a")[0])
+    browser.wait_until(lambda: len(browser.all("dialog .example")) == 1)
+    browser.driver.back()
+    browser.wait_until(lambda: len(browser.all("dialog .example")) > 1)
+    assert browser.examples() == shown
+    browser.driver.back()
+    browser.wait_until(lambda: not browser.all("dialog[open]"))
+
+
+@pytest.mark.parametrize(("page", "figures"), [(output_page("gold", "a"), 8), ("index.html", 4)])
+def test_every_chart_has_marks(browser, pair, page, figures):
+    browser.open(pair.folder / page)
+    assert_charts_are_drawn(browser, figures)
+
+
+def test_a_phone_keeps_text_readable_and_the_page_narrow(browser, pair):
+    script = """
+        const scale = ({a, b}) => Math.hypot(a, b), wide = each => each.scrollWidth > each.clientWidth;
+        const sizes = [...document.querySelectorAll("svg text")]
+            .map(text => parseFloat(getComputedStyle(text).fontSize) * scale(text.getCTM()));
+        const overflows = [...document.querySelectorAll("html, dialog")].some(wide);
+        return [Math.round(Math.min(...sizes)), innerWidth, overflows];
+    """
+    browser.resize(PHONE)
+    for page in ("index.html", output_page("gold", "b")):
+        browser.open(pair.folder / page)
+        browser.click(browser.all(FIRST_FINDING)[0])
+        browser.wait_for("dialog[open] .arcs")
+        assert browser.run(script) == [11, PHONE, False]
+
+
+@pytest.mark.parametrize("name", HYPOTHESES)
+def test_a_hypothesis_opens_its_words_whatever_its_expression(browser, hostile, name):
+    (table,) = [each for each in hostile.page(None, FORMULA).tables if each.name == "hypotheses"]
+    (address,) = [row["name_href"] for row in table.rows if row["name"] == name]
+    expected = hostile.rows(
+        f"SELECT sentence, position FROM (SELECT *, {HYPOTHESES[name]}\n AS holds FROM words) "
+        "WHERE holds AND is_error AND system = ?",
+        FORMULA,
+    )
+    browser.open(hostile.folder / "index.html")
+    browser.run("location.hash = arguments[0]", address)
+    assert browser.examples()[1] == set(map(tuple, expected))
+
+
 def test_hostile_names_and_words_stay_text_and_hebrew_runs_leftwards(browser, hostile):
     browser.open(hostile.folder / "index.html")
     assert set(HOSTILE) <= {text.strip() for text in browser.texts("#table-outputs td")}
@@ -362,17 +391,3 @@ def test_hostile_names_and_words_stay_text_and_hebrew_runs_leftwards(browser, ho
         first, *_, last = browser.all(f"dialog .example:first-child {words}")
         assert first.rect["x"] > last.rect["x"]
     assert_links_open_their_errors(browser, hostile.page(None, SCRIPT))
-
-
-@pytest.mark.parametrize("name", HYPOTHESES)
-def test_a_hypothesis_opens_its_words_whatever_its_expression(browser, hostile, name):
-    (table,) = [each for each in hostile.page(None, FORMULA).tables if each.name == "hypotheses"]
-    (address,) = [row["hypothesis_href"] for row in table.rows if row["hypothesis"] == name]
-    expected = hostile.rows(
-        f"SELECT sentence, position FROM (SELECT *, {HYPOTHESES[name]}\n AS holds FROM words) "
-        "WHERE holds AND is_error AND system = ?",
-        FORMULA,
-    )
-    browser.open(hostile.folder / "index.html")
-    browser.run("location.hash = arguments[0]", address)
-    assert browser.examples()[1] == set(map(tuple, expected))

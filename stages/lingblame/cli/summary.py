@@ -6,11 +6,13 @@ from collections.abc import Callable
 
 from lingblame.cli.terminal import format_table, warn
 from lingblame.report.document import Brief, Figure
-from lingblame.report.notes import folded
 from lingblame.report.reader import Reader, Row, having, open_reader, where
+from lingblame.report.sections.inputs import folded
 from lingblame.report.sections.summary import first_screen, warnings_of
+from lingblame.report.tables import with_interval
+from lingblame.report.terms import Terms
 from lingblame.store.database import Database
-from lingblame.support.wording import count, percent, visible
+from lingblame.support.wording import count, visible
 
 _WIDEST = 110
 _LONGEST_BAR = 24
@@ -31,25 +33,33 @@ def _print_scores(reader: Reader, corpus: str) -> None:
     outputs = reader.rows("outputs", corpus)
     doubts = having(outputs, "interval_reason")
     warn(folded({"note": f"{row['system']}: no intervals: {row['interval_reason']}"} for row in doubts))
-    sizes = {"words": "tokens"}
-    if any(output["unaligned"] for output in outputs):
-        sizes["unaligned"] = "unaligned"
-    headings = ["system", f"{reader.corpora[corpus]['metric']} [95% CI]", "error rate [95% CI]", *sizes]
-    rows = ([*_scores(output), *(count(output[key]) for key in sizes.values())] for output in outputs)
-    heading, rule, *lines = format_table(headings, rows).splitlines()
+    columns = _score_columns(reader, corpus, outputs)
+    heading, rule, *lines = format_table(list(columns), zip(*columns.values(), strict=True)).splitlines()
     print(heading, rule, sep="\n")
     for line, output in zip(lines, outputs, strict=True):
         print(line, *(_item(f"warning: {text}", "  ! ") for text in warnings_of(reader, output)), sep="\n")
     print()
 
 
-def _scores(output: Row) -> list[str]:
-    def figure(name: str, write: Callable[[float], str]) -> str:
-        value, *bounds = (output[name + suffix] for suffix in ("", "_low", "_high"))
-        spread = "" if None in bounds else f" [{', '.join(map(write, bounds))}]".replace("%", "")
-        return "" if value is None else write(value) + spread
+def _score_columns(reader: Reader, corpus: str, outputs: list[Row]) -> dict[str, list[str]]:
+    """By heading. A rate of wrong words would mislead where entities are scored."""
+    terms, about = Terms(reader, corpus), reader.corpora[corpus]
 
-    return [output["system"], figure("score", "{:z.2f}".format), figure("error_rate", percent)]
+    def figures(key: str, write: Callable[[float], str]) -> list[str]:
+        return [with_interval(write, row[key], row[f"{key}_low"], row[f"{key}_high"]) for row in outputs]
+
+    columns = {
+        "system": [row["system"] for row in outputs],
+        f"{about['metric']} [95% CI]": figures("score", lambda score: terms.scale.number(score, 2)),
+    }
+    if about["words_are_items"]:
+        columns[f"{terms.rate_title.lower()} [95% CI]"] = figures("error_rate", terms.scale.rate)
+        columns[terms.words] = [count(row["tokens"]) for row in outputs]
+    else:
+        columns[terms.scale.items] = [count(reader.of("item_counts", row)[0]["items"]) for row in outputs]
+    if any(row["unaligned"] for row in outputs):
+        columns["unaligned"] = [count(row["unaligned"]) for row in outputs]
+    return columns
 
 
 def _print_brief(brief: Brief) -> None:

@@ -1,10 +1,11 @@
-"""What a report is made of. Sections describe their content with these; `render` turns it into files.
+"""What a report is made of. Sections describe their content with these; `site` turns it into files.
 
 An `href` is a path from the report's folder, or the address of some examples.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from lingblame.report.charts import PAGE, Spec
 from lingblame.report.reader import Row
@@ -26,16 +27,39 @@ class Figure:
 
 
 @dataclass(frozen=True)
+class Column:
+    key: str
+    heading: str = ""
+    """By default, the key in words."""
+    write: str | Callable[[Any], str] = ""
+    """A format, such as `+.3f`, or a function. By default, it follows from the key or the values."""
+    interval: bool = False
+    """Whether a row's `low` and `high` are this column's."""
+
+
+Columns = str | Sequence[str | Column]
+"""A string holds keys, separated by spaces."""
+
+
+def columns_in(columns: Columns) -> list[Column]:
+    parts = [columns] if isinstance(columns, str) else columns
+    return [
+        each for part in parts for each in (map(Column, part.split()) if isinstance(part, str) else [part])
+    ]
+
+
+@dataclass(frozen=True)
 class Table:
     """A row's `x_low` and `x_high` are shown as the interval of its `x`, and `x_href` as its link."""
 
     name: str
     title: str
     caption: str
-    columns: str
-    """Keys of `columns.COLUMNS`, separated by spaces."""
+    columns: Columns
     rows: Sequence[Row]
     folded: bool = False
+    source: str = ""
+    """The database's tables or views, separated by spaces, whose comments say what the columns mean."""
 
 
 @dataclass(frozen=True)

@@ -1,100 +1,120 @@
-"""A corpus and its outputs' errors, packed for the browser, where `corpus.js` searches them.
+"""A corpus and its outputs' errors for the browser, where `corpus.js` searches them.
 
 Words are numbered through the corpus. A sentence is stored once, and an output as its departures from gold.
+An ascending list of numbers is stored as its steps, which repeat and so compress well.
 """
 
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from lingblame.core.corpus import ORIGINAL
-from lingblame.report.reader import Reader, grouped
-from lingblame.report.selections import Selections, as_columns
+from lingblame.report.addresses import condition_key
+from lingblame.report.reader import Conditions, Reader, Row, where
+from lingblame.report.terms import Terms
+from lingblame.support.arrays import Ints
 from lingblame.support.conditions import quote_name
 
-Columns = Mapping[str, Any]
+_USERS_WORDS = 'SELECT system, sentence, position FROM marked WHERE "#chosen"'
 
 
-def pack_corpus(reader: Reader, corpus: str, conditions: list[str]) -> dict[str, Any]:
+def corpus_examples(reader: Reader, corpus: str, conditions: Conditions) -> Row:
     """With the words that meet each of the conditions, which are those behind the pages' links."""
-    about = reader.corpora[corpus]
+    about, terms = reader.corpora[corpus], Terms(reader, corpus)
     sentences, words = (reader.columns(f"example_{part}", corpus=corpus) for part in ("sentences", "words"))
     lengths = np.bincount(words.pop("sentence") - 1, minlength=about["sentences"])
     if about["example"] != "tree":
         words |= reader.columns("example_labels", corpus=corpus)
-    gold = _coded(words)
-    trees = _trees(reader.columns("example_trees", corpus=corpus), int(lengths.sum()))
-    selections = Selections(reader, corpus, np.cumsum([0, *lengths]), conditions)
+    outputs = _Outputs(reader, corpus, np.cumsum([0, *lengths]), conditions)
     return {
-        **{key: about[key] for key in ("example", "label_title", "wrong_means")},
-        "stamp": reader.stamp(corpus),
-        "sentences": {"length": lengths, **{name: _listed(each) for name, each in sentences.items()}},
-        "words": gold,
-        "trees": trees,
-        "encodings": {row["system"]: row["encoding"] for row in reader.rows("outputs", corpus)},
-        **_departures(reader, corpus, selections, {**gold, **trees.get(ORIGINAL, {})}),
-        "own": _coded(reader.columns("example_output_words", corpus=corpus)),
-        "extra": {
-            name: {row["kind"]: [row["sentences"], row["errors"]] for row in rows}
-            for name, rows in grouped(reader.rows("example_sentence_errors", corpus), "system").items()
+        "example": "losses" if terms.is_continuous else about["example"],
+        "terms": {
+            "word": [terms.word, terms.words],
+            "item": [terms.scale.item, terms.scale.items],
+            "sentence": terms.sentence,
+            "unit": terms.scale.unit,
+            "definition": terms.definition,
         },
+        "stamp": reader.stamp(corpus),
+        "sentences": _listed({"length": lengths, **sentences}),
+        "words": _listed(words),
+        "trees": _trees(reader.columns("example_trees", corpus=corpus), int(lengths.sum())),
+        "details": outputs.details,
+        "conditions": {condition_key(each): each for _, each in sorted(conditions)},
+        "outputs": {row["system"]: outputs.examples(row) for row in reader.rows("outputs", corpus)},
     }
 
 
-def _departures(reader: Reader, corpus: str, selections: Selections, gold: Columns) -> Columns:
-    """The words on which each output departs from gold, and those of them that each condition selects."""
-    details = {row["name"]: row["title"] for row in reader.rows("example_details", corpus)}
-    further = [f"{quote_name(name)} AS {quote_name(f'detail {name}')}" for name in details]
-    rows = reader.columns("example_departures", [*further, *as_columns(selections.on_output)], corpus=corpus)
-    slots = selections.slots_of(rows)
-    systems = pd.Index(list(selections.first_slots))
-    codes = systems.get_indexer(rows["system"])
-    cells = (slots - np.array([*selections.first_slots.values()], dtype=np.int64)[codes]) * len(
-        systems
-    ) + codes
-    # Outputs err alike, so word by word the rows compress best.
-    order = np.argsort(cells)
-    rows = {name: values[order] for name, values in rows.items() if name not in ("sentence", "position")}
-    holds = [rows.pop(f"#{number}") for number in range(len(selections.on_output))]
-    departs = np.zeros(len(gold["form"]["codes"]) * len(systems), dtype=np.bool_)
-    departs[cells] = True
-    names, coded = rows.pop("system"), _coded(rows)
-    keys = {name: coded[name]["codes"] for name in ("is_error", "forced_by", "error_kind")}
-    word = cells[order] // len(systems)
-    keys |= {name: gold[name]["codes"][word] for name in gold if name != "form"}
-    # A predicted label is NULL both where it is gold's and where the word was not judged.
-    predicted, label = coded["predicted_label"]["codes"], keys["relation" if "relation" in gold else "label"]
-    keys["prediction"] = np.where(predicted > 0, 2 * predicted + 1, 2 * label * (keys["is_error"] > 0))
-    return {
-        **selections.pack(names, slots[order], holds, keys),
-        "first_slots": list(selections.first_slots.items()),
-        "departs": departs,
-        "departures": coded,
-        "details": details,
-    }
+class _Outputs:
+    """The words on which a corpus's outputs depart from gold. With a continuous loss, all judged words do."""
+
+    def __init__(self, reader: Reader, corpus: str, starts: Ints, conditions: Conditions) -> None:
+        """`starts` has the number of each sentence's first word."""
+        self._reader, self._corpus, self._starts, self._conditions = (
+            reader,
+            corpus,
+            starts,
+            sorted(conditions),
+        )
+        self.details = {row["name"]: row["title"] for row in reader.rows("example_details", corpus)}
+        self._chosen_by_user = self._evaluate_hypotheses()
+        reader.columns("set_aside_departures", corpus=corpus)
+
+    def examples(self, output: Row) -> Row:
+        reader, system = self._reader, output["system"]
+        linked = [each for owner, each in self._conditions if owner == system]
+        plain = [each for each in linked if each not in self._chosen_by_user]
+        further = [f"{quote_name(name)} AS {quote_name(f'detail {name}')}" for name in self.details]
+        further += [f'({condition}) IS TRUE AS "#{number}"' for number, condition in enumerate(plain)]
+        rows = reader.columns("example_departures", further, system=system)
+        words = self._words(rows.pop("sentence"), rows.pop("position"))
+        holds = {condition: rows.pop(f"#{number}") for number, condition in enumerate(plain)}
+        for condition in sorted(set(linked) - set(plain)):
+            holds[condition] = np.isin(words, self._chosen_by_user[condition].get(system, []))
+        extra = reader.of("example_sentence_errors", output)
+        return {
+            "encoding": output["encoding"],
+            "words": _steps(words),
+            "departures": _listed(rows),
+            "selections": {condition_key(each): _steps(np.flatnonzero(holds[each])) for each in holds},
+            "own": _listed(reader.columns("example_output_words", corpus=self._corpus, system=system)),
+            "extra": {row["kind"]: [row["sentences"], row["errors"]] for row in extra},
+        }
+
+    def _evaluate_hypotheses(self) -> dict[str, dict[Any, Ints]]:
+        """A user's expression may look beyond its own word, so it runs on all, in a sealed copy."""
+        from lingblame.store.selection import Sandbox, copying
+
+        reader, corpus = self._reader, self._corpus
+        rows = [
+            *reader.rows("hypotheses", corpus),
+            *where(reader.rows("findings", corpus), kind="hypothesis"),
+        ]
+        sandbox = Sandbox(copying(reader.results, corpus))
+        return {
+            condition: {
+                system: self._words(own["sentence"], own["position"])
+                for system, own in sandbox.query(condition, _USERS_WORDS).groupby("system")
+            }
+            for condition in {row["where"] for row in rows} & {each for _, each in self._conditions}
+        }
+
+    def _words(self, sentences: Any, positions: Any) -> Ints:
+        return np.asarray(self._starts[np.asarray(sentences) - 1] + np.asarray(positions) - 1)
 
 
-def _trees(trees: dict[str, Any], words: int) -> dict[str, Columns]:
+def _trees(trees: dict[str, Any], words: int) -> Row:
     encodings = trees.pop("encoding")
     return {
-        encodings[start]: _coded({name: values[start : start + words] for name, values in trees.items()})
+        encodings[start]: _listed({name: values[start : start + words] for name, values in trees.items()})
         for start in range(0, len(encodings), words)
     }
 
 
-def _coded(columns: Columns) -> Columns:
-    """Each column as its distinct values, and for each row a number: 0 for NULL, otherwise from 1."""
-    coded = {}
-    for name, column in columns.items():
-        known = ~np.ma.getmaskarray(column)
-        codes = np.zeros(len(column), dtype=np.int64)
-        found, values = pd.factorize(np.ma.getdata(column)[known])
-        codes[known] = found + 1
-        coded[name] = {"values": values.tolist(), "codes": codes}
-    return coded
+def _steps(numbers: Ints) -> list[int]:
+    return list(np.diff(numbers, prepend=0).tolist())
 
 
-def _listed(column: Any) -> list[Any]:
-    return column.tolist() if np.ma.count(column) else []
+def _listed(columns: Mapping[str, Any]) -> dict[str, list[Any]]:
+    """Without the columns that hold only NULL."""
+    return {name: column.tolist() for name, column in columns.items() if np.ma.count(column)}

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from typing import Any
 
-from lingblame.report.columnar import Text, between, joined
 from lingblame.report.latex import latex_table
 from lingblame.support.wording import visible
 
@@ -15,17 +14,12 @@ _FORMULA = re.compile(r"[=+\-@\t\r].", re.DOTALL)
 _NEEDS_QUOTES = re.compile(r'[,"\r\n]')
 
 
-def to_csv(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
-    body = list(rows)
-    return joined(csv_text(columns, [[row[index] for row in body] for index in range(len(columns))]))
-
-
-def csv_text(
-    names: Sequence[str], columns: Sequence[Sequence[Any]], write: Callable[[float], str] = repr
-) -> Text:
+def to_csv(
+    columns: Sequence[str], rows: Iterable[Sequence[Any]], write: Callable[[float], str] = repr
+) -> str:
     """Text that a spreadsheet would take for a formula gets a leading apostrophe."""
     # An empty line would be no row.
-    empty = '""' if len(names) == 1 else ""
+    empty = '""' if len(columns) == 1 else ""
 
     def field(cell: Any) -> str:
         if type(cell) is int:
@@ -33,19 +27,12 @@ def csv_text(
         if type(cell) is float and math.isfinite(cell):
             return write(cell)
         cell = _plain(cell)
-        text = (
-            "'" + cell
-            if isinstance(cell, str) and _FORMULA.match(cell)
-            else ""
-            if cell is None
-            else str(cell)
-        )
+        text = "" if cell is None else str(cell)
+        if isinstance(cell, str) and _FORMULA.match(cell):
+            text = f"'{cell}"
         return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text or empty
 
-    return [
-        ",".join(map(field, names)) + "\n",
-        between(",", [list(map(field, each)) for each in columns], "\n"),
-    ]
+    return "".join(",".join(map(field, row)) + "\n" for row in (columns, *rows))
 
 
 def to_json(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
@@ -61,7 +48,7 @@ def to_latex(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
         [with_minus(display(cell)) if is_number else visible(display(cell)) for cell in cells]
         for cells, is_number in zip(values, numeric, strict=True)
     ]
-    return joined(latex_table(list(map(visible, columns)), texts, numeric))
+    return latex_table(list(map(visible, columns)), texts, numeric)
 
 
 def with_minus(number: str) -> str:

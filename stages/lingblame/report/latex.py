@@ -7,8 +7,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from heapq import nlargest
 
-from lingblame.report.columnar import Lines, Text, between
-
 TEXT_WIDTH = 455
 """In points."""
 
@@ -64,7 +62,7 @@ class _Column:
         return self.width if self.is_number else min(self.width, _NARROWEST_TEXT + _SMALL_GAP)
 
 
-def latex_table(headings: Sequence[str], columns: Sequence[Sequence[str]], numeric: Sequence[bool]) -> Text:
+def latex_table(headings: Sequence[str], columns: Sequence[Sequence[str]], numeric: Sequence[bool]) -> str:
     """A plain `tabular` if that fits. Otherwise the type gets smaller and text wraps.
 
     Columns that still do not fit go on in a further table, and a table that is longer than a page becomes
@@ -75,17 +73,17 @@ def latex_table(headings: Sequence[str], columns: Sequence[Sequence[str]], numer
         for heading, cells, is_number in zip(headings, columns, numeric, strict=True)
     ]
     plain = sum(_LARGEST_TYPE * max(each.ems, _ems(each.heading)) + _USUAL_GAP for each in table)
-    text: list[str | Lines] = []
+    text = ""
     if plain <= TEXT_WIDTH:
         text += _environment(table, [_escaped(each.heading) for each in table])
     else:
         size = rf"\fontsize{{{_SMALL_TYPE}}}{{11}}\selectfont\setlength{{\tabcolsep}}{{{_SMALL_GAP // 2}pt}}"
         for part in map(_wrapped, _parts(table)):
-            text += ["\\par\\medskip\n" if text else f"\\begingroup{size}%\n"]
+            text += "\\par\\medskip\n" if text else f"\\begingroup{size}%\n"
             text += _environment(part, list(map(_stacked, part)))
-        text += ["\\endgroup\n"]
+        text += "\\endgroup\n"
     words = "".join(map("".join, (headings, *(each.cells for each in table if not each.is_number))))
-    return [f"{_FOREIGN_MACRO}%\n", *text] if _FOREIGN.search(words.translate(_ESCAPES)) else text
+    return f"{_FOREIGN_MACRO}%\n{text}" if _FOREIGN.search(words.translate(_ESCAPES)) else text
 
 
 def _parts(table: list[_Column]) -> Iterator[list[_Column]]:
@@ -115,7 +113,7 @@ def _wrapped(part: list[_Column]) -> list[_Column]:
     ]
 
 
-def _environment(part: list[_Column], headings: list[str]) -> Text:
+def _environment(part: list[_Column], headings: list[str]) -> str:
     columns = [_cells(each, each.cells) for each in part]
     ending = r" \tabularnewline" if part[-1].wrapped_to else r" \\"
     header = " & ".join(headings) + ending
@@ -131,11 +129,8 @@ def _environment(part: list[_Column], headings: list[str]) -> Text:
         f"p{{{each.wrapped_to}pt}}" if each.wrapped_to else "lr"[each.is_number] for each in part
     )
     top = [rf"\begin{{{name}}}{{{alignment}}}", r"\toprule", header, r"\midrule", *[r"\endhead"] * is_long]
-    return [
-        "\n".join([*top, ""]),
-        between(" & ", columns, f"{ending}\n"),
-        f"\\bottomrule\n\\end{{{name}}}%\n",
-    ]
+    rows = (" & ".join(cells) + ending for cells in zip(*columns, strict=True))
+    return "\n".join([*top, *rows, r"\bottomrule", rf"\end{{{name}}}%", ""])
 
 
 def _cells(column: _Column, texts: Sequence[str]) -> list[str]:

@@ -7,8 +7,8 @@ import pandas as pd
 from lingblame.report import pages, vega
 from lingblame.report.document import Figure
 from lingblame.report.reader import Reader, open_reader
-from lingblame.report.render import template
 from lingblame.report.sections.summary import featured, first_screen
+from lingblame.report.site import template
 from lingblame.store.database import Database
 
 if TYPE_CHECKING:

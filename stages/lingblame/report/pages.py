@@ -5,9 +5,8 @@ from dataclasses import replace
 from lingblame.report.addresses import FIRST_PAGE
 from lingblame.report.document import Page, Section
 from lingblame.report.reader import Reader, Row, grouped
-from lingblame.report.sections import overview, summary
+from lingblame.report.sections import comparison, summary
 from lingblame.report.sections.budget import budget
-from lingblame.report.sections.comparison import comparison, hard_words, macro_ranking
 from lingblame.report.sections.diagnosis import diagnosis, scores
 from lingblame.report.sections.inputs import inputs, provenance
 from lingblame.support.errors import LingblameError
@@ -23,9 +22,9 @@ def study_page(reader: Reader) -> Page:
     ]
     sections = [
         summary.study_summary(reader),
-        overview.corpora(reader),
+        comparison.corpora(reader),
         *_of_papers(reader, None),
-        macro_ranking(reader),
+        comparison.study_ranking(reader),
         inputs(reader),
         provenance(reader),
     ]
@@ -46,9 +45,9 @@ def corpus_page(reader: Reader, corpus: str) -> Page:
         return replace(page, sections=[*page.sections, *closing], trail=trail)
     sections = [
         summary.corpus_summary(reader, corpus),
-        comparison(reader, corpus),
-        overview.outputs(reader, corpus),
-        hard_words(reader, corpus),
+        comparison.comparison(reader, corpus),
+        comparison.outputs(reader, corpus),
+        comparison.hard_words(reader, corpus),
         *closing,
     ]
     subtitle = f"{_describe(reader.corpora[corpus])} · {counted(len(outputs), 'output')}"
@@ -99,5 +98,5 @@ def _of_papers(reader: Reader, corpus: str | None) -> list[Section]:
 
 def _describe(corpus: Row) -> str:
     language = [] if corpus["language"] == "und" else [corpus["language_name"]]
-    sizes = [counted(corpus["sentences"], "sentence"), counted(corpus["words"], "word")]
+    sizes = [counted(corpus["sentences"], corpus["sentence_title"]), counted(corpus["words"], "word")]
     return " · ".join([*language, corpus["task_title"], *sizes])

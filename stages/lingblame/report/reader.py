@@ -1,10 +1,10 @@
 """The report's view of the database: the named queries in `templates/queries/`, and links to pages."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from importlib.resources import files
 from typing import TYPE_CHECKING, Any, Protocol, cast
 
@@ -21,11 +21,12 @@ if TYPE_CHECKING:
     from lingblame.report.document import Block, Section
 
 _NAMED = re.compile(r"^-- name: (\w+)\n(.*?);$", re.MULTILINE | re.DOTALL)
-_FOLDER = re.compile(r"(?:/|[A-Za-z]:[\\/]).+[/\\]")
-# Quoted text, brackets, and what could hide a bracket from this pattern: comments, escapes, dollar quotes.
-_TOKENS = re.compile(r"""'[^'\\]*'|"[^"]*"|[()]|(--|/\*|['$])""")
+_ABSOLUTE = re.compile(r"/|[A-Za-z]:[\\/]")
+_FOLDERS = re.compile(r"""(?:(?<![^\s'"=(\[,])(?:~?/|[A-Za-z]:[\\/])|file:///)(?:[^\s'"/\\]+[/\\])+""")
 
 Row = dict[str, Any]
+Conditions = set[tuple[str, str]]
+"""Each is a system, and a condition on the view `words` behind a link to its examples."""
 LINKED = ("corpus", "language_name", "system", "other")
 """The columns for which `Reader.link` can have a page."""
 
@@ -52,7 +53,7 @@ class Reader:
         self._corpus: str | None = None
         self._current: dict[str, list[Row]] = {}
         self._by_system: dict[str, dict[str, list[Row]]] = {}
-        self._conditions: dict[str, set[str]] = defaultdict(set)
+        self._conditions: dict[str, Conditions] = defaultdict(set)
         # With several threads, the order of a sum's terms varies, and so could a report's bytes.
         connection.execute("SET threads = 1")
         connection.execute(_queries()["set_up"])
@@ -79,14 +80,15 @@ class Reader:
     def of(self, query: str, output: Row) -> list[Row]:
         return self.rows(query, output["corpus"], output["system"])
 
-    def columns(
-        self, query: str, further: Iterable[str] = (), groups: Iterable[str] = (), **parameters: object
-    ) -> dict[str, Any]:
+    def columns(self, query: str, further: Iterable[str] = (), **parameters: object) -> dict[str, Any]:
         """A large result as arrays. `further` are expressions to select beside the query's own."""
         start, _, end = _queries()[query].partition("/* further columns */")
-        end = end.replace("/* grouping columns */", ", ".join(groups))
         sql = "".join([start, *(f", {each}" for each in further), end])
         return self._connection.execute(sql, parameters).fetchnumpy()
+
+    def meaning(self, sources: str, column: str) -> str | None:
+        """The comment on a column, in the first of these tables and views that has it."""
+        return next(filter(None, (self._comments.get((each, column)) for each in sources.split())), None)
 
     @cached_property
     def corpora(self) -> dict[str, Row]:
@@ -104,11 +106,12 @@ class Reader:
         ]
         return sorted(reports, key=lambda paper: -paper.share(self))
 
-    @cached_property
-    def spaced_folders(self) -> list[str]:
-        """The folders of the inputs whose absolute paths hold a space, the longest first."""
-        found = (_FOLDER.match(row["file"]) for row in self.rows("spaced_sources"))
-        return sorted({folder[0] for folder in found if folder}, key=len, reverse=True)
+    def shareable(self, text: str) -> str:
+        """Absolute paths lose their folders. Those of the inputs are known, and so may hold spaces."""
+        if "/" not in text and "\\" not in text:
+            return text
+        known, short = self._input_paths
+        return _FOLDERS.sub("", known.sub(lambda path: short[path[0]], text) if short else text)
 
     def task_title(self, task: str) -> str:
         return next((row["task_title"] for row in self.corpora.values() if row["task"] == task), task)
@@ -139,8 +142,8 @@ class Reader:
         """The address of the wrong words of a row's `system` for which its `where`, and any further, hold."""
         if not row["where"]:
             return None
-        conditions = [part for each in (row["where"], *further) for part in conjuncts(each)]
-        self._conditions[row["corpus"]].update(conditions)
+        conditions = (row["where"], *further)
+        self._conditions[row["corpus"]].update((row["system"], each) for each in conditions)
         return addresses.examples(row["corpus"], *conditions, system=row["system"], **request, about=about)
 
     def losses(self, row: Row, about: str, *further: str) -> str | None:
@@ -154,7 +157,8 @@ class Reader:
             return None
         if finding["kind"] in ("budget", "gap"):
             return self.losses(finding, about) or self.extra_errors(finding, about, finding["topic"])
-        return self.examples(finding, about, other=finding["other"])
+        count = "items" if finding["kind"] == "slice" else None
+        return self.examples(finding, about, other=finding["other"], count=count)
 
     def extra_errors(self, row: Row, about: str, kind: str) -> str | None:
         """The address of a system's errors of one kind that belong to no gold word, if it has any."""
@@ -162,9 +166,23 @@ class Reader:
             return None
         return addresses.examples(row["corpus"], system=row["system"], kind=kind, about=about)
 
-    def conditions_of(self, corpus: str) -> list[str]:
+    def conditions_of(self, corpus: str) -> Conditions:
         """Those in the addresses that `examples` has given."""
-        return sorted(self._conditions.pop(corpus, ()))
+        return self._conditions.pop(corpus, set())
+
+    @cached_property
+    def _comments(self) -> dict[tuple[str, str], str]:
+        return {(row["table_name"], row["column_name"]): row["comment"] for row in self.rows("comments")}
+
+    @cached_property
+    def _input_paths(self) -> tuple[re.Pattern[str], dict[str, str]]:
+        """What finds the inputs' absolute paths and their folders, and what stands for each."""
+        # An archive's member follows its path.
+        paths = {
+            row["name"].partition(": ")[0] for row in self.rows("sources") if _ABSOLUTE.match(row["name"])
+        }
+        short = {re.sub(r"[^/\\]*$", "", path): "/…/" for path in paths if " " in path} | telling_tails(paths)
+        return re.compile("|".join(map(re.escape, sorted(short, key=len, reverse=True)))), short
 
     @cached_property
     def _outputs(self) -> set[tuple[str, str]]:
@@ -189,24 +207,16 @@ def open_reader(results: Database) -> Iterator[Reader]:
         yield Reader(results, connection)
 
 
-@lru_cache(maxsize=4096)
-def conjuncts(condition: str) -> tuple[str, ...]:
-    """The parts of `(a) AND (b)`, as `conditions.all_of` writes it. Any other condition is one part.
-
-    Thousands of bars and cells share a few hundred parts, so only those are evaluated and stored.
-    """
-    parts, depth, start = [], 0, 0
-    for token in _TOKENS.finditer(condition):
-        if token[1]:
-            return (condition,)
-        depth += (token[0] == "(") - (token[0] == ")")
-        if token[0] == "(" and depth == 1:
-            start = token.end()
-        elif token[0] == ")" and depth == 0:
-            parts.append(condition[start : token.start()])
-    if " AND ".join(f"({part})" for part in parts) != condition:
-        return (condition,)
-    return tuple(each for part in parts for each in conjuncts(part))
+def telling_tails(paths: Iterable[str]) -> dict[str, str]:
+    """For each path, its file's name with as few folders as tell it from the others."""
+    left, tails, depth = {path: re.split(r"[/\\]", path) for path in paths}, {}, 0
+    while left:
+        depth += 1
+        alike = Counter(tuple(parts[-depth:]) for parts in left.values())
+        for path, parts in list(left.items()):
+            if alike[tuple(parts[-depth:])] == 1 or depth >= len(parts):
+                tails[path] = "/".join(left.pop(path)[-depth:]).lstrip("/")
+    return tails
 
 
 def grouped(rows: Iterable[Row], column: str) -> dict[Any, list[Row]]:

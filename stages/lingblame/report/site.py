@@ -1,25 +1,92 @@
-"""The report as a folder of files that open without a server or a network."""
+"""The report as a folder of files that open without a server or a network, and the exports of a page."""
 
+import base64
+import gzip
+import json
+import re
+from collections.abc import Mapping
+from functools import cache
+from importlib.metadata import version
+from importlib.resources import files
 from pathlib import Path
 
-from lingblame.report import pages
-from lingblame.report.charts import Spec
-from lingblame.report.reader import Reader, open_reader
-from lingblame.report.render import Site, all_exports, write_files
-from lingblame.store.database import Database
-from lingblame.support.workers import fan_out, worker_count
+import jinja2
+from markupsafe import Markup, escape
 
-Conditions = dict[str, list[str]]
-"""For each corpus, those behind the links of the first page."""
+from lingblame.report import pages, vega
+from lingblame.report.addresses import EXPORTS, FIRST_PAGE, examples_script, resolved, slug
+from lingblame.report.charts import Spec
+from lingblame.report.document import Figure, Page
+from lingblame.report.examples import corpus_examples
+from lingblame.report.reader import Conditions, Reader, Row, open_reader
+from lingblame.report.tables import FormattedTable, formatted
+from lingblame.store.database import Database
+from lingblame.support.hashes import hash_bytes
+from lingblame.support.wording import visible
+from lingblame.support.workers import fan_out, worker_count
 
 # Fewer would not repay the start of a process.
 _OUTPUTS_A_WORKER = 40
+_STATISTICS = re.compile(r"\([^()]*\d[^()]*\)")
+
+
+class Site:
+    """A report's folder. Its data are scripts, since a page opened from a file can fetch nothing else."""
+
+    def __init__(self, reader: Reader, folder: Path, *, draws: bool) -> None:
+        """If it `draws`, the first page's figures are written as SVG."""
+        self._reader, self._folder, self._draws = reader, folder, draws
+        self.charts: dict[str, Spec] = {}
+
+    def write_page(self, page: Page) -> None:
+        """A page saves its exports on a click. Those of the first are also written as files.
+
+        A study has hundreds of inner pages, so all that lies below their findings is compressed.
+        """
+        root, is_first = "../" * page.path.count("/"), page.path == FIRST_PAGE
+        tables = {table.name: formatted(table, self._reader, root) for table in page.tables}
+        exports = _table_exports(tables, page.stamp)
+        if is_first:
+            _write_files(self._folder / EXPORTS, exports | _figure_exports(page, drawn=self._draws))
+        draw = template("blocks.html").module.Section  # type: ignore[attr-defined]
+        sections = [draw(each, root, tables) for each in page.sections if each.content]
+        plain = len(sections) if is_first else 1
+        data = {
+            "stamp": page.stamp,
+            "sections": "".join(sections[plain:]),
+            "exports": exports,
+            "figures": {figure.name: self._figure(figure) for figure in page.figures},
+        }
+        html = template("index.html").render(
+            page=page, root=root, sections=sections[:plain], data=_compressed(data)
+        )
+        _write_files(self._folder, {page.path: html})
+
+    def write_examples(self, corpus: str, conditions: Conditions) -> None:
+        data = _compressed(corpus_examples(self._reader, corpus, conditions))
+        script = f'Corpus.receive("{slug(corpus)}", "{data}");\n'
+        _write_files(self._folder, {examples_script(corpus): script})
+
+    def write_assets(self) -> None:
+        """Call it last, as the pages share their charts."""
+        assets = files("lingblame.report").joinpath("templates", "assets").iterdir()
+        charts = _json({"frame": vega.FRAME, "specs": dict(sorted(self.charts.items()))})
+        _write_files(
+            self._folder / "site",
+            {asset.name: asset.read_bytes() for asset in assets if not asset.name.startswith(".")}
+            | {"vega.js": vega.browser_script(), "charts.js": f"const charts = {charts};\n".encode()},
+        )
+
+    def _figure(self, figure: Figure) -> Row:
+        key = hash_bytes(json.dumps(figure.chart).encode())[:10]
+        self.charts[key] = figure.chart
+        return {"chart": key, "width": figure.width, "rows": vega.data_of(figure)}
 
 
 def write_site(results: Database, folder: Path, *, draw: bool = False) -> None:
     """Write `index.html`, and whatever it needs into `site/` beside it.
 
-    Without `draw`, no figure is written as SVG and PDF, which saves starting Vega.
+    Without `draw`, no figure is written as SVG, which saves starting Vega.
     """
     with open_reader(results) as reader:
         site = Site(reader, folder, draws=draw)
@@ -27,6 +94,7 @@ def write_site(results: Database, folder: Path, *, draw: bool = False) -> None:
             site.write_page(pages.study_page(reader))
         most = min(len(reader.corpora), len(reader.rows("outputs")) // _OUTPUTS_A_WORKER)
         workers = min(most, worker_count()) if most > 1 else 1
+        # Those behind the links of the first page.
         conditions = {corpus: reader.conditions_of(corpus) for corpus in reader.corpora}
         if workers < 2 or results.path is None:
             _write_corpora(site, reader, conditions)
@@ -43,20 +111,20 @@ def write_site(results: Database, folder: Path, *, draw: bool = False) -> None:
         site.write_assets()
 
 
-def _write_share(database: Path, folder: Path, conditions: Conditions) -> dict[str, Spec]:
+def _write_share(database: Path, folder: Path, conditions: dict[str, Conditions]) -> dict[str, Spec]:
     with open_reader(Database(database)) as reader:
         site = Site(reader, folder, draws=False)
         _write_corpora(site, reader, conditions)
         return site.charts
 
 
-def _write_corpora(site: Site, reader: Reader, conditions: Conditions) -> None:
+def _write_corpora(site: Site, reader: Reader, conditions: dict[str, Conditions]) -> None:
     for corpus, earlier in conditions.items():
         site.write_page(pages.corpus_page(reader, corpus))
         outputs = reader.rows("outputs", corpus)
         for output in outputs if len(outputs) > 1 else []:
             site.write_page(pages.output_page(reader, output))
-        site.write_examples(corpus, sorted({*earlier, *reader.conditions_of(corpus)}))
+        site.write_examples(corpus, earlier | reader.conditions_of(corpus))
 
 
 def write_exports(
@@ -64,6 +132,78 @@ def write_exports(
 ) -> int:
     """Write every figure and table of one page, and return the number of files."""
     with open_reader(results) as reader:
-        exports = all_exports(pages.page_named(reader, corpus, system), reader)
-    write_files(folder, exports)
-    return len(exports)
+        page = pages.page_named(reader, corpus, system)
+        tables = {table.name: formatted(table, reader) for table in page.tables}
+    texts = _table_exports(tables, page.stamp) | _figure_exports(page, drawn=True)
+    pdfs = {f"{figure.name}.pdf": vega.to_pdf(texts[f"{figure.name}.svg"]) for figure in page.figures}
+    _write_files(folder, texts | pdfs)
+    return len(texts) + len(pdfs)
+
+
+def template(name: str) -> jinja2.Template:
+    return _environment().get_template(name)
+
+
+def _table_exports(tables: dict[str, FormattedTable], stamp: str) -> dict[str, str]:
+    return {
+        f"{name}.{suffix}": text
+        for name, table in tables.items()
+        for suffix, text in (("csv", table.csv), ("tex", f"% {stamp}\n{table.latex}"))
+    }
+
+
+def _figure_exports(page: Page, *, drawn: bool) -> dict[str, str]:
+    exports = {}
+    for figure in page.figures:
+        spec = vega.standalone(figure, page.stamp)
+        exports[f"{figure.name}.vl.json"] = _json(spec)
+        if drawn:
+            exports[f"{figure.name}.svg"] = vega.to_svg(spec)
+    return exports
+
+
+def _write_files(folder: Path, contents: Mapping[str, str | bytes]) -> None:
+    for name, content in contents.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def _json(data: object) -> str:
+    return json.dumps(data, separators=(",", ":"), ensure_ascii=False, allow_nan=False)
+
+
+def _compressed(data: object) -> str:
+    """`decompressed` in corpus.js is the way back. Without the time in it, the bytes repeat."""
+    return base64.b64encode(gzip.compress(_json(data).encode(), compresslevel=6, mtime=0)).decode()
+
+
+def _with_quiet_brackets(text: str) -> Markup:
+    return Markup(_STATISTICS.sub(r"<small>\g<0></small>", str(escape(text))))
+
+
+def _compiled_templates() -> jinja2.BytecodeCache | None:
+    """Compiling takes a tenth of a small report's time. Jinja keeps the code in a folder of this user's."""
+    try:
+        return jinja2.FileSystemBytecodeCache(pattern=f"lingblame-{version('lingblame')}-%s")
+    except (OSError, RuntimeError):
+        return None
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("lingblame.report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+        bytecode_cache=_compiled_templates(),
+    )
+    environment.filters |= {
+        "visible": visible,
+        "resolved": resolved,
+        "with_quiet_brackets": _with_quiet_brackets,
+        "kind": lambda block: type(block).__name__,
+    }
+    return environment

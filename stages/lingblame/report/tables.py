@@ -1,94 +1,154 @@
 """A table as HTML, CSV and LaTeX. It is formatted a column at a time, since a report has many cells."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from html import escape
-from itertools import chain
-from typing import Any
+from typing import Any, Literal
 
 from lingblame.report.addresses import resolved
-from lingblame.report.columnar import Lines, Text
-from lingblame.report.columns import Column, column_named
-from lingblame.report.document import Table
-from lingblame.report.export import csv_text, with_minus
+from lingblame.report.document import Column, Columns, Table, columns_in
+from lingblame.report.export import to_csv, with_minus
 from lingblame.report.latex import latex_table
 from lingblame.report.reader import LINKED, Reader, Row
+from lingblame.report.terms import capitalised
+from lingblame.support.wording import count, p_value, percent, visible
+
+_P_VALUES = {"p": "p", "p_value": "p", "p_adjusted": "Adjusted p", "q_value": "q"}
+_HEADINGS = _P_VALUES | {"language_name": "Language"}
+_LONGEST_NAME = 40
+"""In characters. Longer text may wrap."""
 
 
 @dataclass(frozen=True)
-class Layout:
-    columns: list[Column]
-    has_intervals: bool
-    html: Text
+class FormattedColumn:
+    key: str
+    heading: str
+    meaning: str | None
+    style: Literal["number", "name", "text"]
+    cells: list[str]
+    values: dict[str, list[Any]]
+    """Its own, and those of any interval, by their keys."""
+
+
+@dataclass(frozen=True)
+class FormattedTable:
+    columns: list[FormattedColumn]
+    html: str
     """The rows of its body."""
-    csv: Text
-    """The values to six digits, under the columns' keys."""
-    latex: Text
+
+    @property
+    def has_intervals(self) -> bool:
+        return any(len(column.values) > 1 for column in self.columns)
+
+    @property
+    def csv(self) -> str:
+        """The values to six digits, under the names that the database has for them."""
+        values = {key: cells for column in self.columns for key, cells in column.values.items()}
+        return to_csv(list(values), zip(*values.values(), strict=True), "{:.6g}".format)
+
+    @property
+    def latex(self) -> str:
+        return latex_table(
+            [column.heading for column in self.columns],
+            [column.cells for column in self.columns],
+            [column.style == "number" for column in self.columns],
+        )
 
 
-def lay_out(table: Table, reader: Reader, root: str = "") -> Layout:
+def formatted(table: Table, reader: Reader, root: str = "") -> FormattedTable:
     """A column without any value is left out."""
-    values = {}
-    for name in table.columns.split():
-        for key in (name, f"{name}_low", f"{name}_high"):
-            cells = [row.get(key) for row in table.rows] if key == name or key in table.rows[0] else []
-            if cells.count(None) < len(cells):
-                values[key] = cells
-    shown = {name: column_named(name) for name in table.columns.split() if name in values}
-    texts = {name: _texts(name, column, values, reader) for name, column in shown.items()}
-    markup = (_markup(name, shown[name], texts[name], table.rows, reader, root) for name in shown)
-    start = [_row_start(row, reader) for row in table.rows] if "corpus" in shown else "<tr>"
-    return Layout(
-        columns=list(shown.values()),
-        has_intervals=len(shown) < len(values),
-        html=[Lines([start, *chain.from_iterable(markup), "\n"])],
-        csv=csv_text(list(values), list(values.values()), "{:.6g}".format),
-        latex=latex_table(
-            [column.heading for column in shown.values()],
-            list(texts.values()),
-            [column.style == "number" for column in shown.values()],
-        ),
-    )
+    columns = [
+        _formatted_column(column, table, reader)
+        for column in columns_in(table.columns)
+        if _has_values(table.rows, column.key)
+    ]
+    names_corpora = any(column.key == "corpus" for column in columns)
+    starts = [_row_start(row, reader) if names_corpora else "<tr>" for row in table.rows]
+    markup = (_markup(column, table.rows, reader, root) for column in columns)
+    return FormattedTable(columns, "\n".join(map("".join, zip(starts, *markup, strict=True))))
 
 
-def widened(rows: Iterable[Row], index: str, across: str, values: str) -> tuple[str, list[Row]]:
-    """The columns and rows of a table with a column `key:value` for each key in `across`.
-
-    `index` and `values` are lists of columns, as in `Table.columns`.
-    """
+def widened(rows: Iterable[Row], index: Columns, across: str, values: Columns) -> tuple[Columns, list[Row]]:
+    """The columns and rows of a table with a column `name:key` for each name in `across` and each value."""
+    keys, spread = columns_in(index), columns_in(values)
     wide: dict[tuple[Any, ...], Row] = {}
-    keys: dict[str, None] = {}
+    columns: dict[str, Column] = {}
     for row in rows:
-        keys[row[across]] = None
-        own = wide.setdefault(tuple(row[name] for name in index.split()), dict(row))
-        own |= {f"{row[across]}:{name}": row[name] for name in values.split()}
-    return " ".join([index, *(f"{key}:{name}" for key in keys for name in values.split())]), [*wide.values()]
+        own = wide.setdefault(tuple(row[each.key] for each in keys), dict(row))
+        for each in spread:
+            key = f"{row[across]}:{each.key}"
+            own[key] = row[each.key]
+            columns[key] = replace(each, key=key, heading=f"{row[across]}: {_heading(each)}")
+    return [*keys, *columns.values()], list(wide.values())
 
 
-def _texts(name: str, column: Column, values: dict[str, list[Any]], reader: Reader) -> list[str]:
-    write = reader.task_title if name == "task" else column.write
-    texts = ["" if value is None else write(value) for value in values[name]]
-    if f"{name}_low" in values:
-        texts = [
-            text if low is None or high is None else text + f" [{write(low)}, {write(high)}]".replace("%", "")
-            for text, low, high in zip(texts, values[f"{name}_low"], values[f"{name}_high"], strict=True)
+def bounds_of(row: Row, key: str) -> tuple[str, str]:
+    """The keys of a column's interval: its own if the row has them, or else the row's."""
+    return (f"{key}_low", f"{key}_high") if f"{key}_low" in row else ("low", "high")
+
+
+def _has_values(rows: Sequence[Row], key: str) -> bool:
+    return any(row.get(key) is not None for row in rows)
+
+
+def _heading(column: Column) -> str:
+    return column.heading or _HEADINGS.get(column.key) or capitalised(column.key.replace("_", " "))
+
+
+def _formatted_column(column: Column, table: Table, reader: Reader) -> FormattedColumn:
+    key, rows = column.key, table.rows
+    bounds = bounds_of(rows[0], key) if column.interval or f"{key}_low" in rows[0] else ()
+    values = {each: [row.get(each) for row in rows] for each in (key, *bounds) if _has_values(rows, each)}
+    kind = type(next(value for value in values[key] if value is not None))
+    write = _writer(column, kind, reader)
+    cells = [with_interval(write, *each) for each in zip(*values.values(), strict=True)]
+    meaning = reader.meaning(table.source, key.rpartition(":")[2])
+    if kind not in (str, bool):
+        return FormattedColumn(key, _heading(column), meaning, "number", [*map(with_minus, cells)], values)
+    is_long = max(map(len, cells)) > _LONGEST_NAME
+    return FormattedColumn(key, _heading(column), meaning, "text" if is_long else "name", cells, values)
+
+
+def with_interval(write: Callable[[Any], str], value: Any, low: Any = None, high: Any = None) -> str:
+    if value is None:
+        return ""
+    has_interval = low is not None and high is not None
+    return write(value) + (f" [{write(low)}, {write(high)}]".replace("%", "") if has_interval else "")
+
+
+def _writer(column: Column, kind: type, reader: Reader) -> Callable[[Any], str]:
+    if callable(column.write):
+        return column.write
+    if column.write:
+        sign = "+" * column.write.startswith("+")
+        return f"{{:{sign}{'z' * (kind is float)}{column.write.removeprefix(sign)}}}".format
+    if column.key == "task":
+        return reader.task_title
+    if column.key in _P_VALUES:
+        return p_value
+    if column.key.endswith("error_rate"):
+        return percent
+    writers: dict[type, Callable[[Any], str]] = {str: visible, int: count, bool: _yes_or_no}
+    return writers.get(kind, "{:z.2f}".format)
+
+
+def _yes_or_no(holds: bool) -> str:
+    return "yes" if holds else "no"
+
+
+def _markup(column: FormattedColumn, rows: Sequence[Row], reader: Reader, root: str) -> list[str]:
+    """A column's cells. An address holds nothing that needs escaping."""
+    key, is_number = column.key, column.style == "number"
+    cells = [escape(cell, quote=False) for cell in column.cells]
+    cells = [cell or "–" if is_number else f"<bdi>{cell}</bdi>" for cell in cells]
+    if key in LINKED or any(f"{key}_href" in row for row in rows):
+        links = (row.get(f"{key}_href") or reader.link(key, row) for row in rows)
+        cells = [
+            f'<a href="{resolved(href, root)}">{cell}</a>' if href else cell
+            for cell, href in zip(cells, links, strict=True)
         ]
-    return with_minus("\0".join(texts)).split("\0") if column.style == "number" else texts
-
-
-def _markup(
-    name: str, column: Column, texts: list[str], rows: Iterable[Row], reader: Reader, root: str
-) -> list[str | list[str]]:
-    """The pieces of a column's cells. An address holds nothing that needs escaping."""
-    cells = escape("\0".join(texts), quote=False).split("\0")
-    pieces: list[str | list[str]] = (
-        [[cell or "–" for cell in cells]] if column.style == "number" else ["<bdi>", cells, "</bdi>"]
-    )
-    if name in LINKED or any(f"{name}_href" in row for row in rows):
-        links = [row.get(f"{name}_href") or reader.link(name, row) for row in rows]
-        start, middle, end = ([tag if href else "" for href in links] for tag in ('<a href="', '">', "</a>"))
-        pieces = [start, [resolved(href, root) if href else "" for href in links], middle, *pieces, end]
-    return ["<td>" if column.style == "number" else f'<td class="{column.style}">', *pieces]
+    start = "<td>" if is_number else f'<td class="{column.style}">'
+    return [start + cell for cell in cells]
 
 
 def _row_start(row: Row, reader: Reader) -> str:

@@ -6,7 +6,6 @@ from typing import Any
 
 from lingblame.report.charts import CONFIG, GREY, POINTS_PER_PIXEL, Spec
 from lingblame.report.document import Figure
-from lingblame.report.pdf import in_fixed_order
 from lingblame.report.reader import Row
 from lingblame.support.files import cached_bytes
 from lingblame.support.wording import visible
@@ -26,7 +25,7 @@ FRAME: Spec = {
 """What all charts have in common. The title's text is the page's stamp."""
 
 _IDENTIFIER = re.compile(r'(\bid="|url\(#)((?:gradient_|clip)\d+)')
-_SIZE = re.compile(r'width="([\d.]+)" height="([\d.]+)"')
+_SIZE = re.compile(r'width="([\d.]+)(?:pt)?" height="([\d.]+)(?:pt)?"')
 
 
 def data_of(figure: Figure) -> list[Row]:
@@ -40,8 +39,8 @@ def standalone(figure: Figure, stamp: str) -> Spec:
     return figure.chart | FRAME | own
 
 
-def draw(spec: Spec) -> tuple[str, bytes]:
-    """As SVG and PDF. Vega counts gradients and clips through the process, so they are numbered afresh."""
+def to_svg(spec: Spec) -> str:
+    """Vega counts gradients and clips through the process, so they are numbered afresh."""
     import vl_convert
 
     numbers: dict[str, int] = {}
@@ -49,8 +48,20 @@ def draw(spec: Spec) -> tuple[str, bytes]:
         lambda name: f"{name[1]}part{numbers.setdefault(name[2], len(numbers))}",
         vl_convert.vegalite_to_svg(spec, allowed_base_urls=[]),
     )
+
+    def in_points(size: re.Match[str]) -> str:
+        width, height = (float(side) * POINTS_PER_PIXEL for side in size.groups())
+        return f'width="{width:g}pt" height="{height:g}pt"'
+
+    return _SIZE.sub(in_points, svg, count=1)
+
+
+def to_pdf(svg: str) -> bytes:
+    """Its bytes differ from run to run, as vl-convert writes fonts in any order. So no report holds one."""
+    import vl_convert
+
     # vl-convert takes a length without a unit for points.
-    return _in_points(svg, "pt"), in_fixed_order(vl_convert.svg_to_pdf(_in_points(svg, "")))
+    return vl_convert.svg_to_pdf(_SIZE.sub(r'width="\1" height="\2"', svg, count=1))
 
 
 def browser_script() -> bytes:
@@ -62,14 +73,6 @@ def _bundle() -> bytes:
     import vl_convert
 
     return vl_convert.javascript_bundle().encode()  # type: ignore[call-arg]
-
-
-def _in_points(svg: str, unit: str) -> str:
-    def resized(size: re.Match[str]) -> str:
-        width, height = (float(side) * POINTS_PER_PIXEL for side in size.groups())
-        return f'width="{width:g}{unit}" height="{height:g}{unit}"'
-
-    return _SIZE.sub(resized, svg, count=1)
 
 
 def _datum(cell: Any) -> Any:

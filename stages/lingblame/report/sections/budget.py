@@ -2,12 +2,13 @@
 
 from lingblame.report import addresses, charts
 from lingblame.report.charts import BLUE, COLUMN, GREEN, MIST, PALE, SKY
-from lingblame.report.document import Block, Caution, Figure, Section, Table
-from lingblame.report.export import with_minus
+from lingblame.report.document import Block, Caution, Column, Figure, Section, Table
 from lingblame.report.reader import Reader, Row, grouped
-from lingblame.report.sections.comparison import is_significant
+from lingblame.report.sections.comparison import ADJUSTED_P, is_significant
+from lingblame.report.terms import WRONG, Terms
 
 _MOST_BARS = 10
+_CAUSE, _ENDS = Column("title", "Cause"), ("low", "high")
 _KINDS = {"counted": "counted", "estimated": "estimated", "measured": "measured by a second run"}
 _REST = "no single cause"
 _UNCLEAR = "not significant"
@@ -19,30 +20,38 @@ _ASSOCIATIONS = (
 
 
 def budget_figure(reader: Reader, output: Row, name: str) -> Figure:
-    lines, about = reader.of("budget", output), reader.corpora[output["corpus"]]
+    lines, terms = reader.of("budget", output), Terms(reader, output["corpus"])
     total = lines[0]["total"] if lines else 0
+    lost = terms.scale.unit if terms.is_continuous else f"lost {terms.scale.unit}"
     return Figure(
         name,
-        f"Where the {total:.1f} lost points go",
+        f"Where the {terms.number(total, 1)} {lost} go",
         _ASSOCIATIONS,
-        *cause_bars(reader, lines if total else [], f"Points lost ({about['loss_title']})"),
+        *cause_bars(reader, lines if total else [], f"{_lost(terms)} ({terms.scale.loss})"),
     )
 
 
 def gap_figure(reader: Reader, output: Row, other: str) -> Figure:
     lines = [row for row in reader.of("gaps", output) if row["other"] == other]
-    total = lines[0]["total"] if lines else 0
+    total, terms = lines[0]["total"] if lines else 0, Terms(reader, output["corpus"])
     return Figure(
         "gap",
-        f"Where the gap of {abs(total):.1f} points comes from",
-        f"What each cause costs {output['system']}, less what it costs {other}, in "
-        f"{reader.corpora[output['corpus']]['loss_title']}. {_ASSOCIATIONS}",
-        *cause_bars(reader, lines, f"Points that {output['system']} loses more"),
+        f"Where the gap of {terms.scale.amount(abs(total))} comes from",
+        f"What each cause costs {output['system']}, less what it costs {other}, in {terms.scale.loss}. "
+        + _ASSOCIATIONS,
+        *cause_bars(reader, lines, f"{terms.unit_title} that {output['system']} loses more"),
     )
 
 
+def _lost(terms: Terms) -> str:
+    return terms.unit_title + " lost" * (not terms.is_continuous)
+
+
 def cause_bars(reader: Reader, lines: list[Row], title: str) -> tuple[charts.Spec, list[Row]]:
-    """The chart and rows for lines that have `title, kind, points, low, high`, and perhaps `where`."""
+    """The chart and rows for lines with `corpus, title, kind, points, low, high`, and perhaps `where`."""
+    if not lines:
+        return charts.bars(title, ""), []
+    terms = Terms(reader, lines[0]["corpus"])
     rows = [
         {
             "label": _label(row, lines),
@@ -50,12 +59,12 @@ def cause_bars(reader: Reader, lines: list[Row], title: str) -> tuple[charts.Spe
             "low": row["low"],
             "high": row["high"],
             "group": _group(row),
-            "remark": with_minus(f"{row['points']:z.1f}"),
+            "remark": terms.number(row["points"], 1),
             "href": _examples(reader, row, row["title"], row["cause"]),
         }
         for row in sorted(lines, key=lambda row: _place(row, lines))
     ]
-    return charts.bars(title, ".2f", charts.used(_COLOURS, rows)), rows
+    return charts.bars(title, terms.points_format, charts.used(_COLOURS, rows)), rows
 
 
 def _label(line: Row, lines: list[Row]) -> str:
@@ -85,92 +94,118 @@ def _estimate_of(line: Row, lines: list[Row]) -> Row:
 
 
 def budget(reader: Reader, output: Row) -> Section:
+    terms = Terms(reader, output["corpus"])
     lines = [
-        row | {"cause_title_href": _examples(reader, row, row["title"], row["cause"])}
+        row | {"title_href": _examples(reader, row, row["title"], row["cause"])}
         for row in reader.of("budget", output)
     ]
     levels = [
-        row | {"level_href": reader.losses(row, row["level"], "forced_by IS NULL") if row["errors"] else None}
-        for row in reader.of("levels", output)
-    ]
-    losses = [
-        row
-        | {
-            "group_href": _examples(
-                reader, row, f"{row['dimension']} {row['group']}", row["group"].strip("()")
-            )
-        }
-        for row in reader.of("losses", output)
+        row | {"level_href": _examples(reader, row, row["level"], "")} for row in reader.of("levels", output)
     ]
     findings = [
-        row | {"finding_href": reader.evidence(row)}
+        row | {"text_href": reader.evidence(row)}
         for row in reader.of("findings", output)
         if row["kind"] != "warning"
     ]
-    has_tags = any(row["cost_without_tags"] not in (None, row["cost"]) for row in lines)
+    has_tags = any(row["points_without_tags"] not in (None, row["points"]) for row in lines)
+    lost = "loss" if terms.is_continuous else "errors"
     blocks: list[Block] = [
         Caution([f"No cause is estimated: {reason}." for reason in grouped(lines, "reason") if reason]),
-        Table(
-            "hypotheses",
-            "Your hypotheses",
-            "Each cost is adjusted for the controls, and each p-value for the other hypotheses.",
-            "hypothesis tokens error_rate other_words_rate cost p_adjusted controls condition reason",
-            [
-                row | {"hypothesis_href": reader.examples(row, row["hypothesis"])}
-                for row in reader.of("hypotheses", output)
-            ],
-        ),
+        _hypotheses(reader, output, terms),
         *(
-            _losses(dimension, rows)
-            for dimension, rows in grouped(losses, "dimension").items()
+            _losses(reader, rows, terms)
+            for rows in grouped(reader.of("losses", output), "by").values()
             if len(rows) > 1
         ),
         Table(
             "budget",
             "The error budget",
-            "A cause costs the errors that would go if every word were at its reference, all else unchanged.",
-            f"cause_title line_kind cost p_adjusted {'cost_without_tags' * has_tags} reference",
-            lines,
+            f"A cause costs the {lost} that would go if every {terms.scale.item} were at its reference, all "
+            "else unchanged.",
+            [
+                _CAUSE,
+                "kind",
+                terms.points(interval=True),
+                ADJUSTED_P,
+                *[terms.points("points_without_tags", "With what passes through tags")] * has_tags,
+                "reference",
+            ],
+            [
+                row | {f"points_without_tags_{end}": row[f"{end}_without_tags"] for end in _ENDS}
+                for row in lines
+            ],
+            source="budget",
         ),
         Table(
             "budget-levels",
             "The levels of each cause",
-            "Errors that are forced, as by a wrong tokenisation, are left out. A cost may be negative.",
-            "cause_title level is_reference tokens errors error_rate cost",
+            "Errors that are forced, as by a wrong tokenisation, are left out. " * (not terms.is_continuous)
+            + "A cost may be negative.",
+            [
+                _CAUSE,
+                "level",
+                Column("is_reference", "Reference"),
+                terms.item_count(),
+                WRONG,
+                terms.rate(),
+                terms.points(heading="Cost"),
+            ],
             levels,
             folded=True,
+            source="budget_levels",
         ),
         Table(
-            "losses",
-            "All losses",
-            "Within each property, they add up to the total.",
-            "dimension group items errors cost",
-            losses,
+            "findings",
+            "All findings",
+            "The costliest first.",
+            [Column("text", "Finding"), terms.points("cost")],
+            findings,
             folded=True,
         ),
-        Table("findings", "All findings", "The costliest first.", "finding cost", findings, folded=True),
     ]
-    introduction = (
-        "The lost points, first counted in several ways and then split by cause. "
-        f"They are {reader.corpora[output['corpus']]['loss_title']}."
-    )
+    introduction = f"The loss ({terms.scale.loss}), first counted in several ways and then split by cause."
     return Section("budget", "Error budget", introduction, blocks)
 
 
-def _losses(dimension: str, rows: list[Row]) -> Figure:
+def _hypotheses(reader: Reader, output: Row, terms: Terms) -> Table:
+    return Table(
+        "hypotheses",
+        "Your hypotheses",
+        "Each cost is adjusted for the controls, and each p-value for the other hypotheses.",
+        [
+            Column("name", "Hypothesis"),
+            terms.word_count(),
+            terms.rate(),
+            terms.rate("other_error_rate", f"Other {terms.words}"),
+            terms.points(heading="Cost", interval=True),
+            ADJUSTED_P,
+            "controls",
+            Column("where", "Condition"),
+            "reason",
+        ],
+        [
+            row | {"name_href": reader.examples(row, row["name"]) if row["tokens"] else None}
+            for row in reader.of("hypotheses", output)
+        ],
+        source="hypotheses",
+    )
+
+
+def _losses(reader: Reader, rows: list[Row], terms: Terms) -> Figure:
+    title = rows[0]["title"]
     bars = [
         {
-            "label": row["group"],
-            "value": row["cost"],
-            "remark": f"{row['cost']:.{1 if rows[0]['cost'] >= 1 else 2}f}",
-            "href": row["group_href"],
+            "label": row["value"],
+            "value": row["points"],
+            "remark": terms.number(row["points"], 1 if rows[0]["points"] >= 1 else 2),
+            "href": _examples(reader, row, f"{title} {row['value']}", row["value"].strip("()")),
         }
         for row in rows[:_MOST_BARS]
-        if row["errors"]
+        if row["points"]
     ]
     caption = f"The {_MOST_BARS} largest of {len(rows)}." if len(rows) > _MOST_BARS else ""
-    name = f"losses-by-{addresses.slug(rows[0]['by'])}"
-    return Figure(name, f"By {dimension}", caption, charts.bars("Points lost", ".2f"), bars, COLUMN)
+    chart = charts.bars(_lost(terms), terms.points_format)
+    return Figure(f"losses-by-{addresses.slug(rows[0]['by'])}", f"By {title}", caption, chart, bars, COLUMN)
 
 
 def _examples(reader: Reader, row: Row, about: str, kind: str) -> str | None:

@@ -1,14 +1,15 @@
-"""Which words one output gets wrong, and how."""
+"""On which words one output loses, and how."""
 
 from collections import Counter
 
 from lingblame.report import charts
 from lingblame.report.addresses import slug
 from lingblame.report.charts import BLUE, COLUMN, MOST_GRID_COLUMNS, ORANGE, PALE, SKY
-from lingblame.report.columns import DIMENSIONS
-from lingblame.report.document import Figure, Section, Table
+from lingblame.report.document import Column, Figure, Section, Table
 from lingblame.report.reader import Reader, Row, grouped, having
+from lingblame.report.terms import WRONG, Terms, capitalised
 from lingblame.support.conditions import equals
+from lingblame.support.wording import percent
 
 MOST_BARS = 12
 _LABELS = ("relation", "label")
@@ -19,55 +20,61 @@ _PARTS = {
 }
 _PART_COLOURS = {"wrong head": SKY, "both wrong": BLUE, "wrong relation": ORANGE, "wrong": SKY}
 _VERDICTS = {"hard beyond the other causes": SKY, "explained by the other causes": PALE}
+_DIMENSIONS = {
+    "upos": "part of speech",
+    "direction": "arc direction",
+    "depth": "depth in the tree",
+    "vocabulary": "occurrence in training",
+}
 
 
 def diagnosis(reader: Reader, output: Row) -> list[Section]:
-    return [make(reader, output) for make in (_slices, _breakdowns, _confusions)]
+    terms = Terms(reader, output["corpus"])
+    return [make(reader, output, terms) for make in (_slices, _breakdowns, _confusions)]
 
 
 def label_rows(reader: Reader, output: Row) -> list[Row]:
-    """The breakdown by gold label, most errors first."""
+    """The breakdown by gold label, the largest loss first."""
     return [row for row in reader.of("breakdowns", output) if row["dimension"] in _LABELS and row["tokens"]]
 
 
-def group_examples(reader: Reader, row: Row) -> str | None:
-    about = f"{_dimension(reader, row)} {row['group']}"
-    return reader.examples(row, about) if row["errors"] else None
+def group_examples(reader: Reader, row: Row, terms: Terms) -> str | None:
+    about = f"{_dimension(row, terms)} {row['value']}"
+    return reader.examples(row, about) if row["tokens"] and row["errors"] != 0 else None
 
 
-def _dimension(reader: Reader, row: Row) -> str:
-    if row["dimension"] in _LABELS:
-        return f"gold {reader.corpora[row['corpus']]['label_title']}"
-    return DIMENSIONS.get(row["dimension"], row["dimension"].replace("_", " "))
+def _dimension(row: Row, terms: Terms) -> str:
+    own = {"all": f"all {terms.words}", "sentence_length": f"{terms.sentence} length"}
+    names = _DIMENSIONS | own | dict.fromkeys(_LABELS, f"gold {terms.label}")
+    return names.get(row["dimension"]) or str(row["dimension"]).replace("_", " ")
 
 
-def _rate(row: Row, label: str, output: Row) -> Row:
-    bounds = {"low": row["error_rate_low"], "high": row["error_rate_high"]}
-    return {"label": label, "value": row["error_rate"], "baseline": output["error_rate"], **bounds}
+def _rate(row: Row, label: str, baseline: float) -> Row:
+    bounds = {"low": row["low"], "high": row["high"]}
+    return {"label": label, "value": row["error_rate"], "baseline": baseline, **bounds}
 
 
-def _slices(reader: Reader, output: Row) -> Section:
+def _slices(reader: Reader, output: Row, terms: Terms) -> Section:
+    items = terms.scale.items
     slices: list[Row] = [
-        row | {"slice_href": reader.examples(row, row["slice"])} for row in reader.of("slices", output)
+        row | {"description_href": reader.examples(row, row["description"], count="items")}
+        for row in reader.of("slices", output)
     ]
-    bars = [
-        _rate(row, charts.on_two_lines(row["slice"], 44), output)
-        | {"baseline": row["error_rate"] / row["lift"]}
-        | {"group": list(_VERDICTS)[not row["is_finding"]], "marker": row["expected_error_rate"]}
-        | {"remark": f"{row['errors']:,} of {row['tokens']:,}", "href": row["slice_href"]}
-        for row in slices[:MOST_BARS]
-    ]
+    bars = [_slice_bar(row, output, terms) for row in slices[:MOST_BARS]]
     colours, is_drawn = charts.used(_VERDICTS, bars), len(bars) > 1
     is_forced = any(row["forced_errors"] for row in reader.of("breakdowns", output))
-    baseline = "all words" + " that could be right" * is_forced
-    chart = charts.bars("Error rate", ".1%", colours, "expected from the other causes", baseline)
-    annotation = reader.corpora[output["corpus"]]["annotation"]
+    baseline = f"all {items}" + " that could be right" * is_forced
+    chart = charts.bars(
+        terms.rate_title, terms.rate_format, colours, "expected from the other causes", baseline
+    )
+    annotation = reader.shareable(reader.corpora[output["corpus"]]["annotation"])
     return Section(
         "slices",
         "Weak slices",
-        "A slice is the words that share up to three properties. These fail more than the rest, and more "
-        "than each simpler slice, at a false discovery rate of 5%."
-        + " Words that had no way to be right are left out here, but not in the breakdowns." * is_forced
+        f"A slice is the {items} that share up to three properties. These have a higher {terms.rate_name} "
+        "than the rest, and than each simpler slice, at a false discovery rate of 5%."
+        + f" {capitalised(items)} that had no way to be right are left out here, but not in the breakdowns."
+        * is_forced
         + f" Source of the tags and features: {annotation}." * (annotation != "none"),
         [
             Figure(
@@ -81,41 +88,64 @@ def _slices(reader: Reader, output: Row) -> Section:
                 "slices",
                 "All weak slices",
                 "The costliest first, and then those that the budget's other causes explain.",
-                "slice is_finding cost tokens errors error_rate expected_error_rate lift error_share "
-                "q_value forms top_word",
+                [
+                    Column("description", "Slice"),
+                    Column("is_finding", "Finding"),
+                    terms.points("cost", "Cost"),
+                    terms.item_count(),
+                    WRONG,
+                    terms.rate(interval=True),
+                    terms.rate("expected_error_rate", "Expected"),
+                    "q_value",
+                    Column("words", "Forms"),
+                    Column("top_word", "Top form"),
+                ],
                 slices,
                 folded=is_drawn,
+                source="slices",
             ),
         ],
     )
 
 
-def _breakdowns(reader: Reader, output: Row) -> Section:
-    about = reader.corpora[output["corpus"]]
+def _slice_bar(row: Row, output: Row, terms: Terms) -> Row:
+    """The lift tells the rate of the items that were searched, which are not all of the output's words."""
+    baseline = row["error_rate"] / row["lift"] if row["lift"] else output["error_rate"]
+    size = f"{row['tokens']:,}"
+    return _rate(row, charts.on_two_lines(row["description"], 44), baseline) | {
+        "group": list(_VERDICTS)[not row["is_finding"]],
+        "marker": row["expected_error_rate"],
+        "remark": f"{size} {terms.scale.items}" if terms.is_continuous else f"{row['errors']:,} of {size}",
+        "href": row["description_href"],
+    }
+
+
+def _breakdowns(reader: Reader, output: Row, terms: Terms) -> Section:
     rows = [
         row
         | {
             "by": row["dimension"],
-            "dimension": _dimension(reader, row),
-            "group_href": group_examples(reader, row),
+            "dimension": _dimension(row, terms),
+            "value_href": group_examples(reader, row, terms),
         }
         for row in reader.of("breakdowns", output)
     ]
-    shapes = grouped((row for row in having(rows, "error_rate") if row["by"] not in ("all", *_LABELS)), "by")
     worst = [row for row in label_rows(reader, output) if row["errors"]][:MOST_BARS]
-    parts = [part for row in worst for part in _parts(reader, row)]
+    parts = [part for row in worst for part in _parts(reader, row, terms)]
     colours = charts.used(_PART_COLOURS, parts)
+    not_by_rate = ("all", *(_LABELS if parts else ()))
+    shapes = grouped((row for row in having(rows, "error_rate") if row["by"] not in not_by_rate), "by")
     return Section(
         "breakdowns",
         "Breakdowns",
-        f"A word is wrong if {about['wrong_means']}. Lines are 95% intervals, for groups in 5 sentences or "
-        "more.",
+        f"{terms.definition} Lines are 95% intervals, for groups in 5 {terms.sentence}s or more."
+        + f" These figures count words, and not {terms.scale.items}." * (terms.word != terms.scale.item),
         [
             Figure(
                 "labels",
-                f"Wrong words by gold {about['label_title']}",
-                "Beside each bar is its error rate, and the number of such words in gold.",
-                charts.bars("Wrong words", ",d", colours if len(colours) > 1 else None),
+                f"Wrong {terms.words} by gold {terms.label}",
+                f"Beside each bar is its error rate, and the number of such {terms.words} in gold.",
+                charts.bars(f"Wrong {terms.words}", ",d", colours if len(colours) > 1 else None),
                 parts,
             ),
             *(
@@ -123,58 +153,98 @@ def _breakdowns(reader: Reader, output: Row) -> Section:
                     f"errors-by-{slug(name).replace('_', '-')}",
                     f"By {groups[0]['dimension']}",
                     f"The first {MOST_BARS} of {len(groups)}." * (len(groups) > MOST_BARS),
-                    charts.bars("Error rate", ".1%", baseline="all words"),
+                    charts.bars(terms.rate_title, terms.rate_format, baseline=f"all {terms.words}"),
                     [
-                        _rate(row, row["group"], output) | {"href": row["group_href"]}
+                        _rate(row, row["value"], output["error_rate"]) | {"href": row["value_href"]}
                         for row in groups[:MOST_BARS]
                     ],
                     COLUMN,
                 )
                 for name, groups in shapes.items()
-                if len(groups) > 1 and output["errors"]
+                if len(groups) > 1 and output["errors"] != 0
             ),
             Table(
                 "breakdowns",
                 "All breakdowns",
                 "",
-                "dimension group tokens errors error_rate forced_errors head_only_errors label_only_errors "
-                "head_and_label_errors predicted precision",
+                [
+                    Column("dimension", "By"),
+                    Column("value", "Group"),
+                    terms.word_count(),
+                    WRONG,
+                    terms.rate(interval=True),
+                    Column("forced_errors", "Forced"),
+                    Column("head_only_errors", "Head"),
+                    Column("label_only_errors", "Label"),
+                    Column("head_and_label_errors", "Both"),
+                    "predicted",
+                    Column("precision", write=percent),
+                ],
                 rows,
                 folded=True,
+                source="breakdowns",
             ),
         ],
     )
 
 
-def _parts(reader: Reader, row: Row) -> list[Row]:
+def _parts(reader: Reader, row: Row, terms: Terms) -> list[Row]:
     """The pieces of a bar. Where the task has heads, each kind of error opens its own words."""
-    bar = {"label": row["group"]}
+    bar = {"label": row["value"]}
     whole = bar | {
         "remark": f"{row['error_rate']:.0%} of {row['tokens']:,}",
-        "href": group_examples(reader, row),
+        "href": group_examples(reader, row, terms),
     }
     if row["head_only_errors"] is None:
         return [whole | {"value": row["errors"], "group": "wrong"}]
     parts, start = [], 0
     for column, (kind, condition) in _PARTS.items():
         if row[column]:
-            href = reader.examples(row, f"gold {row['group']}, {kind}", condition)
+            href = reader.examples(row, f"gold {row['value']}, {kind}", condition)
             parts.append(bar | {"start": start, "value": row[column], "group": kind, "href": href})
             start += row[column]
     return [*parts, whole]
 
 
-def _confusions(reader: Reader, output: Row) -> Section:
-    title = reader.corpora[output["corpus"]]["label_title"]
-    rows: list[Row] = [
-        row
-        | {
-            "predicted_label_href": reader.examples(
-                row, f"gold {row['label']}, predicted {row['predicted_label']}"
-            )
-        }
-        for row in reader.of("confusions", output)
-    ]
+def _confusions(reader: Reader, output: Row, terms: Terms) -> Section:
+    def linked(query: str, column: str, about: str) -> list[Row]:
+        rows = reader.of(query, output)
+        return [row | {f"{column}_href": reader.examples(row, about.format_map(row))} for row in rows]
+
+    rows = linked("confusions", "predicted_label", "gold {label}, predicted {predicted_label}")
+    return Section(
+        "confusions",
+        "Confusions",
+        "",
+        [
+            _confusion_matrix(rows, terms),
+            Table(
+                "confusions",
+                "All confusions",
+                "The commonest first.",
+                [Column("label", "Gold"), Column("predicted_label", "Predicted"), WRONG],
+                rows,
+                folded=True,
+                source="confusions",
+            ),
+            Table(
+                "feature-confusions",
+                "Which morphological values get confused",
+                "The commonest first. A value is none where the word lacks the category.",
+                [
+                    "category",
+                    Column("value", "Gold"),
+                    Column("predicted_value", "Predicted"),
+                    terms.word_count(),
+                ],
+                linked("feature_confusions", "predicted_value", "{category} {value} as {predicted_value}"),
+                source="feature_confusions",
+            ),
+        ],
+    )
+
+
+def _confusion_matrix(rows: list[Row], terms: Terms) -> Figure:
     weights: Counter[str] = Counter()
     for row in rows:
         weights.update(dict.fromkeys((row["label"], row["predicted_label"]), row["errors"]))
@@ -185,62 +255,53 @@ def _confusions(reader: Reader, output: Row) -> Section:
             "column": row["predicted_label"],
             "value": row["errors"],
             "remark": str(row["errors"]),
-        }
-        | {
             "down": place[row["label"]],
             "across": place[row["predicted_label"]],
             "href": row["predicted_label_href"],
+            "outlined": row["label"] == row["predicted_label"],
         }
-        | {"outlined": row["label"] == row["predicted_label"]}
         for row in rows
         if row["label"] in place and row["predicted_label"] in place
     ]
-    caption = "Correct words are left out."
-    caption += f" An outlined cell has the right {title}, and is wrong otherwise." * any(
-        cell["outlined"] for cell in cells
-    )
-    caption += f" Only the {len(place)} commonest are drawn; the table has all." * (len(weights) > len(place))
-    return Section(
-        "confusions",
-        "Confusions",
-        "",
-        [
-            Figure(
-                "confusions",
-                f"Wrong words by gold and predicted {title}",
-                caption,
-                charts.grid("Wrong words", ",d", x=f"Predicted {title}", y=f"Gold {title}"),
-                cells if len(cells) > 1 else [],
-            ),
-            Table(
-                "confusions",
-                "All confusions",
-                "The commonest first.",
-                "label predicted_label errors",
-                rows,
-                folded=True,
-            ),
-            Table(
-                "feature-confusions",
-                "Which morphological values get confused",
-                "The commonest first. A value is none where the word lacks the category.",
-                "category label predicted_label tokens",
-                [
-                    row
-                    | {
-                        "predicted_label_href": reader.examples(
-                            row, "{category} {label} as {predicted_label}".format_map(row)
-                        )
-                    }
-                    for row in reader.of("feature_confusions", output)
-                ],
-            ),
-        ],
-    )
+    label, wrong = terms.label, f"Wrong {terms.words}"
+    caption = f"Correct {terms.words} are left out."
+    if any(cell["outlined"] for cell in cells):
+        caption += f" An outlined cell has the right {label}, and is wrong otherwise."
+    if len(weights) > len(place):
+        caption += f" Only the {len(place)} commonest are drawn; the table has all."
+    chart = charts.grid(wrong, ",d", x=f"Predicted {label}", y=f"Gold {label}")
+    title = f"{wrong} by gold and predicted {label}"
+    return Figure("confusions", title, caption, chart, cells if len(cells) > 1 else [])
 
 
 def scores(reader: Reader, output: Row) -> Section:
-    rows = reader.of("scores", output)
-    caption = f"Intervals come from resampling {output['unit'] or 'sentence'}s."
-    columns = "metric score correct in_gold in_output reason"
-    return Section("scores", "Scores", "", [Table("scores", "All metrics", caption, columns, rows)])
+    """A metric such as `f1:PER` holds for one type. Those make a table with a row for each type."""
+    terms, rows = Terms(reader, output["corpus"]), reader.of("scores", output)
+    whole = {row["metric"]: row for row in rows if ":" not in row["metric"]}
+    types: dict[str, Row] = {}
+    for row in rows:
+        metric, _, kind = row["metric"].partition(":")
+        if kind:
+            counts = {key: row[key] for key in ("correct", "gold", "predicted")}
+            types.setdefault(kind, {"type": kind, **counts})[metric] = row["value"]
+    counted = ["correct", Column("gold", "In gold"), Column("predicted", "In output")]
+    unit = terms.sentence if output["unit"] in (None, "sentence") else output["unit"]
+    tables = [
+        Table(
+            "scores",
+            "All metrics",
+            f"Intervals come from resampling {unit}s." * bool(having(rows, "low")),
+            [Column("title", "Metric"), terms.points("value", "Score", interval=True), *counted, "reason"],
+            list(whole.values()),
+            source="scores intervals",
+        ),
+        Table(
+            "scores-by-type",
+            "Scores by type",
+            "",
+            ["type", *(Column(name, capitalised(row["title"])) for name, row in whole.items()), *counted],
+            list(types.values()),
+            source="scores",
+        ),
+    ]
+    return Section("scores", "Scores", "", tables)

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from lingblame.report.addresses import slug
 from lingblame.report.document import Block, Brief, Caution, Finding, Score, Section
-from lingblame.report.export import with_minus
-from lingblame.report.notes import folded, without_folders
 from lingblame.report.reader import Reader, Row, where
 from lingblame.report.sections.budget import budget_figure, gap_figure
+from lingblame.report.sections.inputs import folded
+from lingblame.report.terms import Terms
 from lingblame.support.wording import counted, interval
 
 MOST_FINDINGS = 5
@@ -123,8 +123,8 @@ def shown_findings(reader: Reader, rows: list[Row], at_least: int = 0) -> list[F
 
 
 def _score(reader: Reader, output: Row) -> Score:
-    corpus, system, write = output["corpus"], output["system"], "{:z.2f}".format
-    warnings = [without_folders(text, reader) for text in warnings_of(reader, output)]
+    corpus, system, write = output["corpus"], output["system"], Terms(reader, output["corpus"]).number
+    warnings = [reader.shareable(text) for text in warnings_of(reader, output)]
     if output["encoding"] != "orig":
         warnings.append(
             f"This is against gold in the encoding {output['encoding']}, so it cannot be compared with a "
@@ -138,7 +138,7 @@ def _score(reader: Reader, output: Row) -> Score:
     if (output["seeds"] or 1) > 1:
         spread += f"; the first of {output['seeds']} seeds"
         spread += f", whose mean is {write(output['seed_mean'])}" * (output["encoding"] == "orig")
-    value = "no" if output["score"] is None else with_minus(write(output["score"]))
+    value = "no" if output["score"] is None else write(output["score"])
     return Score(system, metric, value, spread, reader.output_page(corpus, system), warnings)
 
 
@@ -147,7 +147,7 @@ def _notes(reader: Reader, corpus: str | None, notes: Iterable[Row]) -> Caution:
     lines = folded(row for row in notes if not (corpus and row["undermines"]))
     # A line that points to one more note would take the room of that note.
     most = _MOST_NOTES + (len(lines) == _MOST_NOTES + 1)
-    shown = [without_folders(line, reader) for line in lines[:most]]
+    shown = [reader.shareable(line) for line in lines[:most]]
     if more := len(lines) - len(shown):
         shown.append(f"The section Inputs has {counted(more, 'further note')}.")
     return Caution(shown, is_grave=False)

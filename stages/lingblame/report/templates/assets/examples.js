@@ -4,33 +4,42 @@
 const examples = (() => {
   const PREFIX = "#examples?", AT_ONCE = 8;
   const [dialog, title, body] = ["examples", "examples-title", "examples-body"].map(id => document.getElementById(id));
-  const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
-  const errors = (count, request) => counted(count, request.has("count") ? "error" : "wrong word");
-  const GROUPS = {
-    wrong: errors,
-    alone: (count, request) => `${errors(count, request)} that ${request.get("other")} has right`,
-    extra: count => count === undefined ? "Errors that belong to no gold word" : `${counted(count, "error")} of no gold word`,
-    converted: count => `${counted(count, "word")} with another head or relation`,
-  };
+  const counted = (number, noun, plural = `${noun}s`) => `${number.toLocaleString("en")} ${number === 1 ? noun : plural}`;
+
+  // What a group of words is called.
+  function groupTitle({request, corpus, groups}, name) {
+    const {count, mean} = groups[name], {terms} = corpus, other = request.get("other");
+    const nouns = request.has("count") ? terms.item : terms.word;
+    if (name === "converted") return `${counted(count, "word")} with another head or relation`;
+    if (name === "extra") return count === undefined ? "What belongs to no gold word" : `${counted(count, "error")} of no gold word`;
+    if (corpus.example === "losses") {
+      const average = count ? ` (mean: ${threeDigits(mean)} ${terms.unit})` : "";
+      return counted(count, ...nouns) + (name === "alone" ? ` on which ${other} loses less` : "") + average;
+    }
+    const errors = request.get("count") === "losses" ? counted(count, "error") : counted(count, ...nouns.map(noun => `wrong ${noun}`));
+    return name === "alone" ? `${errors} that ${other} has right` : errors;
+  }
 
   async function search(address) {
     const request = new URLSearchParams(address.slice(PREFIX.length)), corpus = await Corpus.load(request.get("corpus"));
     return {request, corpus, groups: corpus.find(request)};
   }
 
-  function show({request, corpus, groups}) {
+  function show(found) {
+    const {request, corpus, groups} = found;
     const filled = Object.keys(groups).filter(name => groups[name].sentences.length);
     const shown = filled.includes(request.get("group")) ? request.get("group") : filled[0] ?? Object.keys(groups)[0];
-    const {count, sentences} = groups[shown], system = request.get("system"), encoding = corpus.encodings[system];
+    const {sentences} = groups[shown], system = request.get("system"), encoding = corpus.outputs.get(system)?.encoding;
     const others = filled.filter(name => name !== shown).map(name => {
       const other = new URLSearchParams(request);
       other.set("group", name);
-      return element("a", {href: PREFIX + other}, `Show the ${GROUPS[name](groups[name].count, request)}`);
+      return element("a", {href: PREFIX + other}, `Show the ${groupTitle(found, name)}`);
     });
-    const caption = `${GROUPS[shown](count, request)}, in ${counted(sentences.length, "sentence")}. The shortest come first.`;
-    const help = system !== null && `The words in question are highlighted, and all errors underlined. A word is wrong if ${corpus.wrong_means}.`
+    const caption = `${groupTitle(found, shown)}, in ${counted(sentences.length, corpus.terms.sentence)}. The shortest come first.`;
+    const marks = corpus.example === "losses" ? "are framed, and the darker a word, the higher its loss" : "are highlighted, and all errors underlined";
+    const help = system !== null && `The words in question ${marks}. ${corpus.terms.definition}`
       + (encoding === "orig" ? "" : ` Gold is in the encoding ${encoding}.`);
-    const condition = corpus.conditionsOf(request).map(({text}) => `(${text})`).join(" AND ");
+    const condition = request.getAll("where").map(key => `(${corpus.conditions[key]})`).join(" AND ");
     const sql = condition && element("details", {className: "glossary"}, element("summary", {}, "The condition on the view words"), element("code", {}, condition));
     const list = element("div"), more = element("button", {}, "Show more");
     more.onclick = () => {

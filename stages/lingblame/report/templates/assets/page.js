@@ -1,24 +1,35 @@
-// Unpacks a page's data, and starts its parts.
+// Starts a page's parts, and saves what it holds.
 "use strict";
 
-// The way back from columnar.py.
-async function pageData() {
-  const data = await unpack(document.getElementById("page-data").textContent), columns = [], known = [];
-  function spelt(part) {
-    if (typeof part === "string") known.push(part);
-    return Number.isInteger(part) ? known[part] : part;
+const pageData = () => decompressed(document.getElementById("page-data").textContent);
+
+// A page that was opened from a file cannot save another file by a link.
+const saving = (() => {
+  const POINTS_PER_PIXEL = 0.75;
+
+  function file(name, content) {
+    Object.assign(document.createElement("a"), {download: name, href: URL.createObjectURL(new Blob([content]))}).click();
   }
-  const joined = parts => parts[0].map((first, row) => first === null ? null : parts.map(each => each[row]).filter(part => part !== null).join("&"));
-  for (const [cells, number] of data.columns) columns[number] = cells.parts ? joined(cells.parts.map(each => each.map(spelt))) : cells;
-  const linesOf = pieces => columns[pieces.find(Number.isInteger)].map((_, line) => pieces.map(piece => Number.isInteger(piece) ? columns[piece][line] : piece).join(""));
-  for (const figure of Object.values(data.figures)) {
-    figure.rows = [];
-    for (const [field, number] of Object.entries(figure.columns)) {
-      columns[number].forEach((cell, row) => Object.assign(figure.rows[row] ??= {}, cell === null ? {} : {[field]: cell}));
-    }
+
+  // A drawing, given as text. The browser's "Save as PDF" keeps the vectors, on a page of the drawing's size.
+  function drawing(name, suffix, text) {
+    const svg = new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
+    const [width, height] = ["width", "height"].map(side => {
+      svg.setAttribute(side, `${svg.getAttribute(side) * POINTS_PER_PIXEL}pt`);
+      return svg.getAttribute(side);
+    });
+    if (suffix === "svg") return file(`${name}.svg`, new XMLSerializer().serializeToString(svg));
+    document.getElementById("print-only")?.remove();
+    const sheet = Object.assign(document.createElement("div"), {id: "print-only"});
+    const textContent = `@page { size: ${width} ${height}; margin: 0 } #print-only { height: ${height} }`;
+    sheet.append(Object.assign(document.createElement("style"), {textContent}), svg);
+    document.body.append(sheet);
+    addEventListener("afterprint", () => sheet.remove(), {once: true});
+    print();
   }
-  return {...data, textOf: text => text.flatMap(part => Array.isArray(part) ? linesOf(part) : part).join("")};
-}
+
+  return {file, drawing};
+})();
 
 (async () => {
   const data = await pageData();
@@ -26,7 +37,7 @@ async function pageData() {
   document.addEventListener("click", async ({target}) => {
     const {export: name, suffix} = target.dataset ?? {}, file = `${name}.${suffix}`;
     if (!name) return;
-    if (file in data.exports) return saving.file(file, (suffix === "pdf" ? bytesOf : String)(data.textOf(data.exports[file])));
+    if (file in data.exports) return saving.file(file, data.exports[file]);
     const spec = figures.specOf(data.figures[name], data.stamp);
     if (suffix === "vl.json") saving.file(file, JSON.stringify(spec));
     else saving.drawing(name, suffix, await figures.toSVG(spec));
@@ -40,7 +51,6 @@ async function pageData() {
 
   addEventListener("hashchange", showLinked);
   document.querySelector("footer").insertAdjacentHTML("beforebegin", data.sections);
-  for (const [name, rows] of Object.entries(data.rows)) document.getElementById(`table-${name}`).querySelector("tbody").innerHTML = data.textOf(rows);
   document.querySelectorAll("details.table").forEach(prepareTable);
   const started = examples.start();
   for (const place of document.querySelectorAll("[data-figure]")) await figures.draw(place, data.figures[place.dataset.figure]);

@@ -1,4 +1,4 @@
-// One sentence with its mistakes: as a tree, as words with their labels, or as running text.
+// One sentence with its mistakes: as a tree, as words with their labels or losses, or as running text.
 "use strict";
 
 function element(tag, properties, ...children) {
@@ -6,6 +6,8 @@ function element(tag, properties, ...children) {
   node.append(...children.filter(Boolean));
   return node;
 }
+
+const threeDigits = number => number.toLocaleString("en", {maximumSignificantDigits: 3}).replace("-", "−");
 
 const drawSentence = (() => {
   const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
@@ -30,7 +32,7 @@ const drawSentence = (() => {
   }
 
   function asText(corpus, sentence, words, own) {
-    const source = corpus.sentences.source[sentence];
+    const source = corpus.sentences.source?.[sentence];
     return [
       source && element("div", {className: "titled"}, element("small", {}, "Source"), element("p", {className: "source", dir: "auto"}, source)),
       running(words, "sentence", own.length ? "Reference" : source && "Text"),
@@ -50,6 +52,15 @@ const drawSentence = (() => {
     const key = element("span", {className: "cell key"}, element("span", {}, "\u00a0"), element("span", {}, "gold"), element("span", {}, "predicted"));
     const titles = words.some(word => word.label !== undefined) && key;
     return [element("p", {className: "sentence labels", dir: isRightToLeft(words) ? "rtl" : "ltr"}, titles, ...cells)];
+  }
+
+  function asLosses(words, [lightest, darkest]) {
+    const cells = words.map(({form, loss, marked}) => {
+      const word = element(marked ? "mark" : "span", {}, form), isJudged = loss !== undefined;
+      word.style.setProperty("--shade", isJudged ? Math.min(Math.max((loss - lightest) / (darkest - lightest) || 0, 0), 1) : 0);
+      return element("span", {className: "cell"}, word, element("bdi", {className: "loss"}, isJudged && threeDigits(loss)));
+    });
+    return [element("p", {className: "sentence labels losses", dir: isRightToLeft(words) ? "rtl" : "ltr"}, ...cells)];
   }
 
   // Gold words and the system's own, side by side. Those that have no counterpart share columns as they come.
@@ -115,6 +126,7 @@ const drawSentence = (() => {
       return asTrees(words, after, `Above: orig. Below: ${encoding}. Coloured arcs differ.`, name, corpus.stamp);
     }
     const words = corpus.wordsOf(sentence, system).map(mark), own = corpus.ownWordsOf(sentence, system);
+    if (corpus.example === "losses") return asLosses(words, corpus.shades);
     const facts = words.filter(word => word.marked).map(word => describe(corpus, word));
     if (corpus.example === "text") return [...asText(corpus, sentence, words, own), ...facts];
     if (corpus.example === "labels") return [...asLabels(words), own.length && running(own, "sentence own", "Output"), ...facts];
@@ -128,9 +140,9 @@ const drawSentence = (() => {
   }
 
   return function (corpus, request, sentence, positions) {
-    const own = new URLSearchParams(request), id = corpus.sentences.id[sentence];
+    const own = new URLSearchParams(request), id = corpus.sentences.id?.[sentence], noun = corpus.terms.sentence;
     own.set("at", sentence + 1);
-    const heading = element("p", {className: "number"}, element("a", {href: `#examples?${own}`}, `Sentence ${sentence + 1}`), id && " ", id && isolated(id));
+    const heading = element("p", {className: "number"}, element("a", {href: `#examples?${own}`}, `${noun[0].toUpperCase()}${noun.slice(1)} ${sentence + 1}`), id && " ", id && isolated(id));
     const example = element("div", {className: "example"}, heading, ...parts(corpus, request, sentence, positions));
     Object.assign(example.dataset, {sentence: sentence + 1, positions: positions.join(" ")});
     return example;

@@ -1,32 +1,96 @@
--- The diagnosis of each output of a corpus.
+-- The diagnosis of each output of a corpus, and outputs set against each other.
 
 -- name: scores
-SELECT corpus, system, title AS metric, scores.value AS score, low AS score_low, high AS score_high,
-    correct, gold AS in_gold, predicted AS in_output,
+SELECT corpus, system, metric, title, scores.value, low, high, correct, gold, predicted,
     CASE WHEN scores.value IS NULL THEN 'there is nothing to score' ELSE reason END AS reason
 FROM scores LEFT JOIN (SELECT statistic AS metric, * FROM intervals) USING (corpus, system, metric)
 WHERE corpus = $corpus
 ORDER BY system, scores.rowid;
 
+-- name: item_counts
+SELECT system, count(*) FILTER (in_budget AND position IS NOT NULL) AS items
+FROM internal.outcomes WHERE corpus = $corpus AND output_variant = '' GROUP BY system;
+
+-- name: budget
+FROM budget WHERE corpus = $corpus ORDER BY system, ordinal;
+
+-- name: levels
+SELECT budget_levels.*, coalesce(title, cause) AS title
+FROM budget_levels LEFT JOIN (FROM budget WHERE kind = 'estimated') USING (corpus, system, cause)
+WHERE corpus = $corpus ORDER BY system, budget_levels.ordinal;
+
+-- name: losses
+FROM losses WHERE corpus = $corpus ORDER BY system, "by" <> 'kind', "by", points DESC, value;
+
+-- name: hypotheses
+FROM hypotheses WHERE corpus = $corpus ORDER BY system, name;
+
+-- name: top_causes
+SELECT corpus, system, title, points, "where"
+FROM budget
+WHERE (kind = 'counted' OR (kind = 'estimated' AND p_value <= 0.05)) AND points > 0
+QUALIFY row_number() OVER (PARTITION BY corpus, system ORDER BY points DESC, ordinal) = 1;
+
 -- name: slices
-SELECT * EXCLUDE (slice) RENAME (low AS error_rate_low, high AS error_rate_high, words AS forms), coalesce(description, slice) AS slice
-FROM slices WHERE corpus = $corpus ORDER BY system, rank;
+SELECT * REPLACE (coalesce(description, slice) AS description) FROM slices WHERE corpus = $corpus ORDER BY system, rank;
 
 -- name: breakdowns
-SELECT * RENAME (value AS "group", low AS error_rate_low, high AS error_rate_high)
 FROM breakdowns
 WHERE corpus = $corpus
 ORDER BY system, dimension <> 'all', dimension,
-    CASE WHEN dimension IN ('relation', 'label', 'upos') THEN -errors ELSE ordinal END, value;
+    CASE WHEN dimension IN ('relation', 'label', 'upos') THEN -coalesce(errors, tokens * error_rate) ELSE ordinal END, value;
 
 -- name: confusions
-SELECT corpus, system, label, predicted_label, errors, "where" FROM confusions
-WHERE corpus = $corpus AND errors > 0
-ORDER BY system, errors DESC, label, predicted_label;
+FROM confusions WHERE corpus = $corpus AND errors > 0 ORDER BY system, errors DESC, label, predicted_label;
 
 -- name: feature_confusions
 -- A tree is not wrong for its features, so there these pairs have no errors of their own to show.
-SELECT corpus, system, category, value AS label, predicted_value AS predicted_label, tokens, "where"
-FROM feature_confusions JOIN corpora USING (corpus)
+SELECT feature_confusions.* FROM feature_confusions JOIN corpora USING (corpus)
 WHERE corpus = $corpus AND example <> 'tree'
-ORDER BY system, tokens DESC, category, label, predicted_label;
+ORDER BY system, tokens DESC, category, value, predicted_value;
+
+-- name: gaps
+FROM budget_gaps WHERE corpus = $corpus ORDER BY system, other, ordinal;
+
+-- name: standings
+SELECT corpus, system, standings.score, place, rank, worst_rank, seeds, seed_sd, encoding, difference, low, high, p_adjusted
+FROM standings
+JOIN systems USING (corpus, system)
+JOIN (SELECT corpus, first(system ORDER BY place, system) AS other FROM standings GROUP BY corpus) AS best USING (corpus)
+LEFT JOIN (FROM comparisons SEMI JOIN headlines USING (corpus, metric)) USING (corpus, system, other)
+ORDER BY corpus, place, system;
+
+-- name: differing_slices
+SELECT * REPLACE (coalesce(description, slice) AS description)
+FROM differing_slices WHERE corpus = $corpus ORDER BY rank, q_value, system;
+
+-- name: hard_words
+WITH hardest AS (
+    SELECT * REPLACE (CASE WHEN head IS NOT NULL THEN consensus END AS consensus), count(*) OVER () AS total
+    FROM hard_tokens
+    WHERE corpus = $corpus
+    ORDER BY hard_tokens.consensus DESC, wrong DESC, sentence, position
+    LIMIT 50
+), examples AS (
+    -- For a parser, an output that chose the commonest wrong arc.
+    SELECT sentence, position, first(system ORDER BY
+        (predicted_head, predicted_label) IS DISTINCT FROM (consensus_head, consensus_relation), system
+    ) AS example
+    FROM internal.outcomes JOIN hardest USING (corpus, sentence, position) JOIN systems USING (corpus, system)
+    WHERE corpus = $corpus AND loss > 0 AND output_variant = '' AND encoding = 'orig'
+    GROUP BY sentence, position
+)
+FROM hardest LEFT JOIN examples USING (sentence, position)
+ORDER BY consensus DESC, wrong DESC, sentence, position;
+
+-- name: study_ranking
+WITH ranked AS (
+    FROM study_ranking
+    JOIN (SELECT task, headline AS metric, min(corpus) AS first_corpus FROM corpora GROUP BY ALL) USING (task, metric)
+    WHERE scope = 'all'
+)
+SELECT ranked.*, difference, low, high, p_adjusted
+FROM ranked
+JOIN (SELECT task, first(system ORDER BY place, system) AS other FROM ranked GROUP BY task) USING (task)
+LEFT JOIN study_comparisons USING (scope, task, metric, system, other)
+ORDER BY task, place, system;

@@ -4,21 +4,11 @@
 -- Sorts encodings as the paper does: orig, the single conversions, and then their combinations.
 CREATE OR REPLACE TEMPORARY MACRO encoding_order(name) AS
     (coalesce(list_position(['orig', 'cop', 'prep', 'coord'], name), 5), length(name), name)
-; CREATE OR REPLACE TEMPORARY MACRO coded_head(head, place) AS
--- A head's code is twice its offset, which has few values; 1 is the root, and -1 none.
-    CASE WHEN head > 0 THEN 2 * (head - place) ELSE 2 * head + 1 END
 ; CREATE OR REPLACE TEMPORARY VIEW headlines AS
 SELECT corpus, headline AS metric, headline_title AS title, higher_is_better FROM corpora
 ; CREATE OR REPLACE TEMPORARY VIEW standings AS FROM ranking SEMI JOIN headlines USING (corpus, metric)
-; CREATE OR REPLACE TEMPORARY VIEW standing_pairs AS FROM comparisons SEMI JOIN headlines USING (corpus, metric)
-; CREATE OR REPLACE TEMPORARY VIEW gold_trees AS
-SELECT corpus, 'orig' AS encoding, sentence, position, head, relation FROM tokens WHERE head IS NOT NULL
-UNION ALL
-SELECT corpus, encoding, sentence, position, head, relation
-FROM internal.word_columns JOIN (SELECT corpus, encoding, min(column_set) AS column_set FROM systems GROUP BY ALL) USING (corpus, column_set)
-WHERE encoding <> 'orig'
 ; CREATE OR REPLACE TEMPORARY VIEW outputs AS
-SELECT corpus, system, corpora.task, systems.parser, systems.encoding, systems.seed, column_set, place, seeds, seed_mean,
+SELECT corpus, system, corpora.task, systems.parser, systems.encoding, systems.seed, place, seeds, seed_mean,
     -- An output in another encoding is scored against other gold, so it does not stand for the corpus.
     row_number() OVER (PARTITION BY corpus ORDER BY encoding <> 'orig', place, seed, system) = 1 AS is_best,
     tokens, errors, unaligned, mean_loss AS error_rate,
@@ -40,7 +30,11 @@ LEFT JOIN (
 -- name: corpora
 -- The task with the most corpora comes first.
 SELECT corpora.*, headline_title AS metric,
-    (SELECT count(*) FROM systems WHERE systems.corpus = corpora.corpus) AS outputs
+    (SELECT count(*) FROM systems WHERE systems.corpus = corpora.corpus) AS outputs,
+    -- Not so where a word stands for an entity, and the other words are judged too.
+    corpus NOT IN (
+        SELECT corpus FROM internal.outcomes WHERE NOT in_budget AND loss IS NOT NULL AND position IS NOT NULL
+    ) AS words_are_items
 FROM corpora
 ORDER BY count(*) OVER (PARTITION BY task) DESC, task, corpus;
 
@@ -54,20 +48,20 @@ FROM notes ORDER BY corpus, system NULLS FIRST, note;
 FROM failures ORDER BY ALL;
 
 -- name: sources
-SELECT corpus, role, system, name AS file, sha256 FROM sources ORDER BY ALL;
+FROM sources ORDER BY ALL;
 
 -- name: parameters
-SELECT key AS parameter, value AS setting FROM parameters ORDER BY ALL;
+FROM parameters ORDER BY ALL;
 
 -- name: versions
 FROM versions ORDER BY ALL;
 
 -- name: findings
-SELECT *, text AS finding FROM findings WHERE corpus = $corpus ORDER BY system NULLS FIRST, rank;
+FROM findings WHERE corpus = $corpus ORDER BY system NULLS FIRST, rank;
 
 -- name: study_findings
-SELECT * FROM findings WHERE corpus IS NULL
+FROM findings WHERE corpus IS NULL
 ORDER BY (SELECT count(*) FROM corpora WHERE corpora.task = findings.task) DESC, task, rank;
 
--- name: spaced_sources
-SELECT DISTINCT name AS file FROM sources WHERE contains(name, ' ') ORDER BY ALL;
+-- name: comments
+SELECT table_name, column_name, comment FROM duckdb_columns() WHERE database_name = current_database();

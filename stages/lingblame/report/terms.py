@@ -1,0 +1,86 @@
+"""How the report speaks of one corpus: its task's words, and the unit and form of its figures."""
+
+from functools import cached_property
+
+from lingblame.core.scale import IDENTITY, LOGIT, Scale
+from lingblame.report.document import Column
+from lingblame.report.export import with_minus
+from lingblame.report.reader import Reader
+
+
+class Terms:
+    def __init__(self, reader: Reader, corpus: str) -> None:
+        about = self._about = reader.corpora[corpus]
+        self.is_continuous: bool = about["is_continuous"]
+        self.scale = Scale(
+            about["loss_title"],
+            about["item_title"],
+            about["items_title"],
+            about["loss_unit"],
+            IDENTITY if self.is_continuous else LOGIT,
+        )
+        self.sentence: str = about["sentence_title"]
+        self.label: str = about["label_title"]
+        self.word, self.words = (
+            (self.scale.item, self.scale.items) if about["words_are_items"] else ("word", "words")
+        )
+        """What error rates, breakdowns and confusions count. An entity has several of them."""
+
+    @cached_property
+    def definition(self) -> str:
+        word = f"{'An' if self.word[0] in 'aeiou' else 'A'} {self.word}"
+        if self.is_continuous:
+            return f"{word}'s loss is its {self.scale.loss}, and means are in {self.scale.unit}."
+        return f"{word} is wrong if {self._about['wrong_means']}."
+
+    @property
+    def unit_title(self) -> str:
+        return capitalised(self.scale.unit)
+
+    @property
+    def rate_name(self) -> str:
+        return "mean loss" if self.is_continuous else "error rate"
+
+    @property
+    def rate_title(self) -> str:
+        return self.unit_title if self.is_continuous else "Error rate"
+
+    @property
+    def rate_format(self) -> str:
+        """For a chart, in D3's notation."""
+        return ".3~r" if self.is_continuous else ".1%"
+
+    @property
+    def points_format(self) -> str:
+        return ".3~r" if self.is_continuous else ".2f"
+
+    def number(self, points: float, decimals: int = 2) -> str:
+        """A score, or a line of the budget."""
+        return with_minus(self.scale.number(points, decimals))
+
+    def signed(self, points: float, decimals: int = 2) -> str:
+        text = self.number(points, decimals)
+        return text if text.startswith("−") else f"+{text}"
+
+    def rate(self, key: str = "error_rate", heading: str = "", *, interval: bool = False) -> Column:
+        return Column(key, heading or capitalised(self.rate_name), self.scale.rate, interval)
+
+    def rate_difference(self, key: str, heading: str) -> Column:
+        return Column(key, heading, lambda change: self.signed(self.scale.link.points * change, 1))
+
+    def points(self, key: str = "points", heading: str = "", *, interval: bool = False) -> Column:
+        return Column(key, heading or self.unit_title, self.number, interval)
+
+    def word_count(self) -> Column:
+        return Column("tokens", capitalised(self.words))
+
+    def item_count(self) -> Column:
+        return Column("tokens", capitalised(self.scale.items))
+
+
+WRONG = Column("errors", "Wrong")
+
+
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves WER as it is."""
+    return text[:1].upper() + text[1:]

@@ -1,0 +1,103 @@
+"""The report of a task whose loss is a time: nothing in it is wrong, and nothing a percentage."""
+
+import html
+import io
+import re
+
+import numpy as np
+import pytest
+
+import lingblame
+from lingblame.cli.summary import print_summary
+from lingblame.report.addresses import output_page
+from lingblame.report.site import write_exports
+from lingblame.tasks.registry import TASKS
+from report.checks import Report, assert_charts_are_drawn
+from support.simulations.continuous import by_context, by_form, drawn, gold_text, has_case
+
+UNIT = "seconds per word"
+OF_RIGHT_AND_WRONG = re.compile(
+    r"(?<!\b95)(?<!\b5)%|\bwrong|\bpoints\b|\berror rate|\berrors\b", re.IGNORECASE
+)
+
+
+@pytest.fixture(scope="module")
+def report(tmp_path_factory):
+    """One reader takes three times as long over datives."""
+    random, folder = np.random.default_rng(0), tmp_path_factory.mktemp("reading")
+    mean = by_form(random) * by_context(random)
+    times = {"slow": drawn(mean * (1 + 2 * has_case("Dat")), random), "steady": drawn(mean, random)}
+    outputs = {name: io.StringIO(" ".join(map(str, each))) for name, each in times.items()}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(TASKS, "reading", "support.reading_task")
+        results = lingblame.analyze(
+            io.StringIO(gold_text()), outputs, folder, task="reading", hypotheses={"long": "length(form) > 6"}
+        )
+    return Report(folder, results)
+
+
+def slow_page(report):
+    return output_page(report.results.corpora.corpus.item(), "slow")
+
+
+def misfits(text):
+    return [text[max(0, each.start() - 30) : each.end() + 30] for each in OF_RIGHT_AND_WRONG.finditer(text)]
+
+
+def test_pages_and_the_terminal_speak_in_the_unit(report, capsys):
+    """The schema's comments under each table explain a column for both kinds of loss."""
+    print_summary(report.results)
+    texts = [capsys.readouterr().out]
+    for page in ("index.html", slow_page(report)):
+        shown = re.sub(r"(?s)<(dl|script)\b.*?</\1>|<[^>]+>", " ", report.html(page))
+        texts.append(html.unescape(shown))
+        assert " lines · " in shown
+    for text in texts:
+        assert UNIT in text
+        assert misfits(text) == []
+    assert report.sections(slow_page(report)) == ["findings", "budget", "slices", "breakdowns", "scores"]
+
+
+def test_exports_have_mean_losses(report, tmp_path):
+    write_exports(report.results, tmp_path, system="slow")
+    ((mean,),) = report.rows("SELECT avg(loss) FROM words WHERE system = 'slow' AND \"case\" = 'Dat'")
+    assert f" {mean:.3g} [" in (tmp_path / "slices.tex").read_text(encoding="utf-8")
+    for path in [*tmp_path.glob("*.svg"), *tmp_path.glob("*.tex")]:
+        text = re.sub(r"(?m)<[^>]+>|^%.*|%$", " ", path.read_text(encoding="utf-8"))
+        assert misfits(text) == [], path.name
+
+
+def test_examples_are_the_slices_words_shaded_by_their_loss(browser, report):
+    browser.open(report.folder / slow_page(report))
+    assert_charts_are_drawn(browser, 3)
+    browser.run("document.querySelector('#table-slices td a').click()")
+    ((where, mean),) = report.rows(
+        """SELECT "where", error_rate FROM slices WHERE system = 'slow' AND rank = 1"""
+    )
+    words = report.words(f"system = 'slow' AND {where}")
+    assert browser.examples() == (len(words), words)
+    assert f"words (mean: {mean:.3g} {UNIT})" in browser.texts("dialog .count")[0]
+    assert misfits(browser.texts("dialog")[0]) == []
+    sentence = min(words)[0]
+    script = """
+        return [...document.querySelectorAll(`dialog [data-sentence="${arguments[0]}"] .cell`)]
+            .map(cell => [+cell.lastChild.textContent, getComputedStyle(cell.firstChild).backgroundColor]);
+    """
+    shown, colours = zip(*browser.run(script, sentence), strict=True)
+    losses = report.rows(
+        "SELECT loss FROM words WHERE system = 'slow' AND sentence = ? ORDER BY position", sentence
+    )
+    assert shown == pytest.approx(np.ravel(losses), rel=0.01)
+    shades = [float(re.findall(r"[\d.]+", colours[place])[-1]) for place in np.argsort(shown)]
+    assert shades == sorted(shades) != shades[::-1]
+
+
+def test_a_gap_opens_the_words_on_which_the_other_loses_less(browser, report):
+    browser.open(report.folder / slow_page(report))
+    (table,) = [each for each in report.page().tables if each.name == "differing-slices"]
+    browser.run("location.hash = arguments[0]", table.rows[0]["description_href"] + "&group=alone")
+    slower = report.rows(
+        "SELECT sentence, position FROM words WHERE \"case\" = 'Dat' GROUP BY ALL "
+        "HAVING arg_max(system, loss) = 'slow'"
+    )
+    assert browser.examples()[1] == set(map(tuple, slower))
