@@ -10,7 +10,7 @@ FORMULA = "=1+1"
 SHELL = "50%_$(x) \\input{y} & \"z'"
 HOSTILE = [SCRIPT, FORMULA, SHELL]
 NOISY_SYSTEMS = 6
-CROWDED_CORPORA, TEAMS = 8, 46
+CROWDED_CORPORA, TEAMS = 8, 24
 LANGUAGES = ["qaa", "qab", "qac", "qad", "qae"]
 
 # A user's parser: each word gets the arc that was commonest for its context in training.

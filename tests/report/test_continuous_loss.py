@@ -16,8 +16,9 @@ from report.checks import Report, assert_charts_are_drawn
 from support.simulations.continuous import by_context, by_form, drawn, gold_text, has_case
 
 UNIT = "seconds per word"
+# Intervals, false discoveries and the commonest forms keep their percentages.
 OF_RIGHT_AND_WRONG = re.compile(
-    r"(?<!\b95)(?<!\b5)%|\bwrong|\bpoints\b|\berror rate|\berrors\b", re.IGNORECASE
+    r"(?<![\d.])(?!95|5\\?%|1\\?%)[\d.]+\\?%|\bwrong|\bpoints\b|\berror rate|\berrors\b", re.IGNORECASE
 )
 
 

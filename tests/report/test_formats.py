@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from lingblame.cli.terminal import print_figures
 from lingblame.papers.bollmann2021.report.languages import letter_values
 from lingblame.report.addresses import slug
 from lingblame.report.export import to_latex
@@ -59,6 +60,14 @@ def test_inputs_keep_the_folders_that_tell_them_apart():
     paths = ["/home/x/gold.conllu", "/home/x/a/new/tr.conllu", "/home/x/b/new/tr.conllu", r"C:\old\tr.conllu"]
     tails = ["gold.conllu", "a/new/tr.conllu", "b/new/tr.conllu", "old/tr.conllu"]
     assert telling_tails(paths) == dict(zip(paths, tails, strict=True))
+
+
+def test_scores_by_type_are_printed_as_a_table(capsys):
+    scores = {"f1": 50.0, "recall:PER": 100.0, "f1:PER": 7.5, "recall:LOC": None, "f1:LOC": 0.0}
+    print_figures({"a": scores}, as_json=False, decimals=2)
+    lines = [line.split() for line in capsys.readouterr().out.splitlines()]
+    assert lines[:3] == [["a"], ["f1", "50.00"], ["type", "recall", "f1"]]
+    assert lines[4:] == [["PER", "100.00", "7.50"], ["LOC", "none", "0.00"]]
 
 
 def test_a_finding_is_split_after_its_point():

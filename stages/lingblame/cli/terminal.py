@@ -2,6 +2,7 @@
 
 import json
 import sys
+import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, Any
 
@@ -30,18 +31,35 @@ def format_table(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
     return "".join("  ".join(map(pad, line, widths, numeric)).rstrip() + "\n" for line in lines)
 
 
-def print_figures(figures: Mapping[str, Any], *, as_json: bool, decimals: int) -> None:
-    """Numbers by name, or such numbers for each of several systems."""
+def print_figures(figures: Mapping[str, Any], *, as_json: bool, decimals: int, indent: str = "") -> None:
+    """Numbers by name, or such numbers for each of several systems.
+
+    Those for one type, such as `f1:PER`, make a table.
+    """
     if as_json:
         print(json.dumps(figures, indent=2))
         return
+
+    def written(value: float | None) -> str:
+        return "none" if value is None else str(value) if isinstance(value, int) else f"{value:.{decimals}f}"
+
+    types: dict[str, dict[str, str]] = {}
     for name, value in figures.items():
+        metric, _, kind = name.partition(":")
         if isinstance(value, Mapping):
             print(visible(name))
-            print_figures({f"  {key}": each for key, each in value.items()}, as_json=False, decimals=decimals)
-            continue
-        shown = "none" if value is None else str(value) if isinstance(value, int) else f"{value:.{decimals}f}"
-        print(f"{name:<18}{shown:>9}")
+            print_figures(value, as_json=False, decimals=decimals, indent="  ")
+        elif kind:
+            types.setdefault(kind, {})[metric] = written(value)
+        else:
+            print(f"{indent + name:<18}{written(value):>9}")
+    if types:
+        metrics = list(next(iter(types.values())))
+        rows = (
+            [kind, *(own[each].rjust(max(len(each), decimals + 4)) for each in metrics)]
+            for kind, own in types.items()
+        )
+        print(textwrap.indent(format_table(["type", *metrics], rows), indent), end="")
 
 
 def warn(notes: Iterable[str]) -> None:
