@@ -1,4 +1,4 @@
-"""The report of a study with more outputs than a table shows at once, three tasks, and five treebanks with encodings."""
+"""The report of a study with over 200 outputs, three tasks, and five treebanks with encodings."""
 
 import html
 import json
@@ -278,10 +278,10 @@ def test_a_conversion_is_shown_before_and_after(browser, study):
     browser.click(browser.all("#table-round-trip a[href^='#examples']")[0])
     sentence = min(browser.examples()[1])[0]
     query = (
-        "SELECT position, head, relation FROM trees "
-        "WHERE corpus = 'qab' AND encoding = ? AND sentence = ? ORDER BY position"
+        "SELECT position, head, relation FROM words "
+        "WHERE corpus = 'qab' AND system = ? AND sentence = ? ORDER BY position"
     )
-    before, after = (study.rows(query, each, sentence) for each in ("orig", "prep"))
+    before, after = (study.rows(query, each, sentence) for each in ("narrow", "narrow_prep"))
     assert before != after
     assert (arcs(browser, "above", sentence), arcs(browser, "below", sentence)) == (before, after)
 
