@@ -26,7 +26,7 @@ CREATE TABLE budget (
     system VARCHAR NOT NULL, -- The name of the system.
     cause VARCHAR, -- Such as segmentation, tags, arc_length, one of your columns, overlap or floor.
     kind VARCHAR, -- counted, estimated, overlap or floor, which add up to the total; or measured, which stands beside them.
-    points DOUBLE, -- Errors for each 100 items that would go if every word were at the reference, all else unchanged.
+    points DOUBLE, -- The points, or other loss_unit of the corpus, that would go if every word were at the reference, all else unchanged.
     low DOUBLE, -- The lower end of its 95% interval.
     high DOUBLE, -- The upper end.
     reference VARCHAR, -- The level that the cause is set against.
@@ -52,7 +52,7 @@ CREATE TABLE budget_levels (
     is_reference BOOLEAN, -- Whether the other levels are set against this one.
     tokens INTEGER, -- The items at this level, without those whose error is forced.
     errors INTEGER, -- Those of them that are wrong.
-    error_rate DOUBLE, -- errors / tokens, without adjustment.
+    error_rate DOUBLE, -- The share of them that are wrong, or their mean loss if that is continuous; without adjustment.
     points DOUBLE, -- The cost of this level alone. It may be negative.
     "where" VARCHAR, -- The condition on the view words that selects the level.
     ordinal INTEGER -- Orders the levels of an output.
@@ -87,7 +87,7 @@ CREATE TABLE losses (
     system VARCHAR NOT NULL, -- The name of the system.
     "by" VARCHAR, -- kind (of error), upos, or the task's gold label, such as relation.
     value VARCHAR, -- Such as wrong head, NOUN or nmod. Pooled rare values are (other); by label or POS, errors on no gold word are (their kind).
-    points DOUBLE, -- Its errors for each 100 items of the corpus.
+    points DOUBLE, -- Its errors for each 100 items of the corpus, or its part of the mean of a continuous loss.
     errors INTEGER, -- Its errors.
     items INTEGER, -- The items with this value; NULL for a kind of error.
     title VARCHAR, -- What "by" is, in plain words.
@@ -104,14 +104,14 @@ CREATE TABLE hypotheses (
     system VARCHAR NOT NULL, -- The name of the system.
     name VARCHAR, -- The name that you gave the hypothesis.
     tokens INTEGER, -- The labelled words that it selects.
-    error_rate DOUBLE, -- The share of them that are wrong.
-    points DOUBLE, -- Errors for each 100 items that would go if these words were as easy as others that are alike in the controls.
+    error_rate DOUBLE, -- The share of them that are wrong, or their mean loss if that is continuous.
+    points DOUBLE, -- The points, or other loss_unit of the corpus, that would go if these words were as easy as others that are alike in the controls.
     low DOUBLE, -- The lower end of its 95% interval.
     high DOUBLE, -- The upper end.
     p_value DOUBLE, -- Two-sided, adjusted by Holm's method for the output's hypotheses.
     p_unadjusted DOUBLE, -- The same for this hypothesis alone.
     errors INTEGER, -- The selected words that are wrong.
-    other_error_rate DOUBLE, -- The share of wrong words among the labelled words that it does not select.
+    other_error_rate DOUBLE, -- The same for the labelled words that it does not select.
     raw_points DOUBLE, -- The cost without any control.
     controls VARCHAR, -- What the cost is adjusted for.
     "where" VARCHAR, -- The condition on the view words.
@@ -130,9 +130,9 @@ CREATE TABLE slices (
     rank INTEGER, -- From 1: the findings by cost, then the others by how far they stand out for their size.
     slice VARCHAR, -- Up to three terms joined by &, such as U:Case=Nom & REL=obj.
     terms INTEGER, -- The number of its terms.
-    tokens INTEGER, -- Labelled words in the slice.
+    tokens INTEGER, -- The judged items in the slice: words, or what they stand for, such as entities.
     errors INTEGER, -- Those of them that are wrong.
-    error_rate DOUBLE, -- errors / tokens.
+    error_rate DOUBLE, -- The share of them that are wrong, or their mean loss if that is continuous.
     low DOUBLE, -- The lower end of its 95% interval over sentences, not corrected for the search.
     high DOUBLE, -- The upper end.
     lift DOUBLE, -- The slice's error rate over the system's.
@@ -145,7 +145,7 @@ CREATE TABLE slices (
     description VARCHAR, -- The slice in plain words, such as rare nouns with Case=Gen.
     "where" VARCHAR, -- The condition on the view words that selects exactly its tokens.
     expected_error_rate DOUBLE, -- The error rate that the budget's other causes would give these words.
-    cost DOUBLE, -- The errors beyond those expected, in the points of the budget.
+    cost DOUBLE, -- The loss beyond that expected, in the unit of the budget.
     cost_low DOUBLE, -- The lower end of its 95% interval, not corrected for the search.
     cost_high DOUBLE, -- The upper end.
     adjusted_q_value DOUBLE, -- As q_value, after adjusting for the other causes. NULL where that exceeds 0.05, and for controls and flags.
@@ -163,7 +163,7 @@ CREATE TABLE differing_slices (
     rank INTEGER, -- From 1, by how far the slice stands out for its size.
     slice VARCHAR, -- Up to three terms joined by &, such as U:Case=Nom & REL=obj.
     terms INTEGER, -- The number of its terms.
-    tokens INTEGER, -- Words in the slice that all the compared outputs label, and could get right.
+    tokens INTEGER, -- Items in the slice that all the compared outputs label, and could get right.
     error_rate DOUBLE, -- The system's error rate on them, as the mean over its seeds.
     baseline_error_rate DOUBLE, -- The same for the other.
     difference DOUBLE, -- error_rate - baseline_error_rate. Below 0, the system is better on the slice.
@@ -191,7 +191,7 @@ CREATE TABLE breakdowns (
     head_only_errors INTEGER, -- Words with the wrong head and the right relation. NULL in a task without heads.
     label_only_errors INTEGER, -- Words with the right head and the wrong relation.
     head_and_label_errors INTEGER, -- Words with both wrong.
-    error_rate DOUBLE, -- errors / tokens, which is 1 less the labelled recall.
+    error_rate DOUBLE, -- The share of them that are wrong, or their mean loss if that is continuous.
     low DOUBLE, -- The lower end of its 95% interval over sentences. NULL for a group within fewer than 5 sentences.
     high DOUBLE, -- The upper end.
     predicted INTEGER, -- For label, relation, arc_length and direction: labelled words that the output puts into the group.
