@@ -137,6 +137,10 @@ def test_empty_and_odd_texts_keep_their_places(reference, output, edits):
         (KALDI, KALDI + "u4 more", "hyp, line 4: the id u4 is not in ref"),
         (KALDI + "u2 again", KALDI, "ref, line 4: the id u2 is also that of line 2"),
         (REFERENCE, "", "hyp: is empty"),
+        ("the cat sat", "1\n00:00:01,000 --> 00:00:02,500\nthe cat sat", "hyp: has the times of subtitles"),
+        ('<doc>\n<seg id="1">a</seg>', "a\nb", "ref: is XML or SGML"),
+        (("a.csv", pd.DataFrame({"text": [["a b"]]}).to_csv()), "a b", "the column text holds lists"),
+        (REFERENCE, word_frame(REFERENCE).assign(heard="x"), "form only repeats gold"),
         ("", "a", "ref: holds no word"),
         (REFERENCE, "a\rb\rc\n", "hyp, line 1: lines end with CR alone"),
         (REFERENCE, OUTPUT.encode("utf-16-le").decode(), "hyp, line 1: holds a NUL"),
@@ -183,6 +187,11 @@ def test_the_option_id_column_decides_between_ids():
     assert scores("asr", reference, output, id_column="Clip")["errors"] == 1
     with pytest.raises(LingblameError, match="neither it nor ref has the column take"):
         judge("asr", reference, output, id_column="take")
+
+
+def test_a_frame_of_words_may_hold_the_reference_beside_the_prediction():
+    both = word_frame("a b\nc").assign(prediction=["a", "x", "c"])
+    assert scores("asr", both, both)["errors"] == 1
 
 
 def test_a_segment_broken_in_two_is_joined_when_lenient():

@@ -32,13 +32,19 @@ CANARY = "CANARY GUID"
 """Starts the first line of WMT's files since 2024, to keep them out of training data."""
 
 _TEXT_NAMES = ("text", "sentence", "transcript", "transcription", "translation", "mt")
+_WORD_COLUMNS = ("sentence", "form", "lemma", "upos", "feats")
 _METADATA = (Role("documents", ("document",)), Role("source texts", ("source", "src")))
 _WITH_ID = {"kaldi": re.compile(r"\s*(?P<id>\S+)(?P<text>.*)"), "trn": sclite.TRN}
 _TSV = re.compile(r"\.tsv(\.\w+)?$", re.IGNORECASE)
 _CODE = re.compile(r"(?=.*\d)[!-~]+")
 _ID_LIKE = re.compile(r"[\d_]")
 _BARE_HEADER = re.compile(r'[\w"-]*([,;][\w"-]+)+')
-_CONLLU_ROW = re.compile(r"1(-\d+)?(\t[^\t]*){9}")
+_FOREIGN = {
+    re.compile(r"1(-\d+)?(\t[^\t]*){9}$"): "is CoNLL-U; give the text a segment a line, and this as --tagged",
+    re.compile(r"\[?[\d:]+:\d\d[.,]\d+ --> "): "has the times of subtitles; give the text alone",
+    re.compile(r"\s*<seg id="): "is XML or SGML; give the text alone, a segment a line",
+}
+_SPELT_LIST = re.compile(r"""\[['"].*['"]\]""", re.DOTALL)
 _SAMPLE_LINES = 200
 
 
@@ -84,7 +90,7 @@ def read_segments(file: Input, reading: Reading) -> Segments:
             return _of_text(content, layout, reading.side)
     frame = read_table(replace(file, content=content))
     if "form" in map(plain_name, frame.table.columns) and not reading.column:
-        return _of_words(frame)
+        return _of_words(frame, reading, file.system)
     return _of_table(frame, reading, file.system)
 
 
@@ -115,12 +121,11 @@ def with_source(corpus: Corpus, file: Input) -> Corpus:
         corpus.name, corpus.line[starts].tolist(), ids={"id": known} if known else {}, unit=corpus.unit
     )
     source = read_segments(file, Reading("source", gold=gold))
-    if corpus.written_by is None and (pairing := pair_by_id(gold, source)):
+    is_whole, size = corpus.written_by is None, corpus.sentence_count
+    if is_whole and (pairing := pair_by_id(gold, source)):
         texts = strings(source.texts)[pairing.row]
-    elif corpus.written_by is None and filled_length(source.texts) <= corpus.sentence_count <= len(
-        source.texts
-    ):
-        texts = strings(source.texts[: corpus.sentence_count])
+    elif is_whole and filled_length(source.texts) <= size <= len(source.texts):
+        texts = strings(source.texts[:size])
     else:
         texts = _by_line(corpus, source)
     return replace(corpus, metadata={**corpus.metadata, "source": texts})
@@ -153,8 +158,9 @@ def _layout(text: Text, reading: Reading) -> str:
     filled = [line for line in text.lines[: 10 * _SAMPLE_LINES] if line.strip()][:_SAMPLE_LINES]
     if not filled:
         return "lines"
-    if any(map(_CONLLU_ROW.fullmatch, filled)):
-        raise LingblameError(f"{text.name}: is CoNLL-U; give the text a segment a line, and this as --tagged")
+    for pattern, cause in _FOREIGN.items():
+        if any(map(pattern.match, filled)):
+            raise LingblameError(f"{text.name}: {cause}")
     if fairseq.is_log(text):
         return "fairseq"
     if _has_columns(text, reading):
@@ -252,8 +258,14 @@ def _of_timed(text: Text, layout: str) -> Segments:
     )
 
 
-def _of_words(frame: Frame) -> Segments:
-    frame = with_names(frame, "sentence", "form", "lemma", "upos", "feats")
+def _of_words(frame: Frame, reading: Reading, system: str | None) -> Segments:
+    frame = with_names(frame, *_WORD_COLUMNS)
+    if reading.gold and reading.side == "output":
+        role, said = Role("output", ("form",)), (text.split() for text in reading.gold.texts)
+        known = [*_WORD_COLUMNS, "position", "xpos", "head", "relation", "sent_id", "document"]
+        frame = with_names(
+            frame, replace(role, chosen=output_column(frame, role, said, system=system, known=known))
+        )
     words = corpus_of(frame)
     texts = [" ".join(words.form[sentence]) for sentence in words.sentences()]
     lines, ids = words.line[words.starts[:-1]].tolist(), cells(frame, "sentence")[words.starts[:-1]].tolist()
@@ -279,6 +291,8 @@ def _of_table(frame: Frame, reading: Reading, system: str | None) -> Segments:
         lambda cell: cell[0] if isinstance(cell, list | tuple | np.ndarray) and len(cell) == 1 else cell
     )
     texts = cells(replace(frame, table=unwrapped.to_frame()), column).tolist()
+    if all(map(_SPELT_LIST.fullmatch, texts)):
+        raise LingblameError(f"{frame.name}: the column {column} holds lists; give one string in each cell")
     metadata = {key: cells(frame, name) for key, name in known.items()}
     return replace(
         Segments.of_table(frame, texts, taken=[column], chosen=reading.id_column),

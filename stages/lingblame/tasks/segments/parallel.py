@@ -35,7 +35,8 @@ def pair(reference: Segments, output: Segments, noun: str = "segment", *, lenien
     """By id, or else by line. `noun` is the task's word for a segment."""
     if reference.words is not None and output.words is not None:
         reference, output = (replace(each, ids=each.others, others={}) for each in (reference, output))
-    if output.layout == "fairseq" != reference.layout:
+    if output.layout == "fairseq" and reference.layout != "fairseq":
+        # Its ids are the positions of the lines that it was given.
         output = replace(output, ids={})
     # Words given one by one leave no row for an empty text.
     is_by_word = output.layout in ("words", "ctm")
@@ -53,9 +54,8 @@ def pair_speech(reference: Segments, output: Segments, *, lenient: bool, long_fo
     """Also by time, or by recording where the output is not cut into the reference's utterances."""
     if (reference.layout, output.layout) == ("stm", "ctm"):
         return _by_time(reference, output, lenient)
-    is_cut_otherwise = reference.layout == output.layout == "stm" and not {*output.ids["id"]} <= {
-        *reference.ids["id"]
-    }
+    are_stm = reference.layout == output.layout == "stm"
+    is_cut_otherwise = are_stm and not {*output.ids["id"]} <= {*reference.ids["id"]}
     for ours, theirs in _recordings(reference, output):
         if (
             long_form
@@ -145,16 +145,13 @@ def _grouped(side: Segments, keys: Sequence[str]) -> dict[str, list[int]]:
 
 def _is_long(cut: Segments, groups: list[list[int]], whole: Segments, rows: list[list[int]]) -> bool:
     """Whether `whole` has one text for each group, which is more like all its segments than like one."""
-    if any(sum(bool(whole.texts[row].strip()) for row in own) > 1 for own in rows):
+    is_whole = all(sum(bool(whole.texts[row].strip()) for row in own) <= 1 for own in rows)
+    if not is_whole or len(cut.texts) < 1.5 * len(rows):
         return False
     sizes = [[len(CHARACTER.findall(cut.texts[row])) for row in group] for group in groups]
     longest, total = sum(map(max, sizes)), sum(map(sum, sizes))
     size = sum(len(CHARACTER.findall(text)) for text in whole.texts)
-    return (
-        len(cut.texts) >= 1.5 * len(whole.texts)
-        and total > longest
-        and abs(size - total) < abs(size - longest)
-    )
+    return total > longest and abs(size - total) < abs(size - longest)
 
 
 def _by_line(reference: Segments, output: Segments, noun: str, lenient: bool) -> Paired:
