@@ -8,7 +8,7 @@ from lingblame.core.metric import ratio_metric
 from lingblame.core.scale import IDENTITY, LOGIT
 from lingblame.stats.clusters import mean_intervals
 from lingblame.stats.intervals import score_intervals
-from lingblame.stats.multiplicity import holm
+from lingblame.stats.multiplicity import holm, q_values
 from lingblame.stats.resampling import MAX_UNITS, Resamples
 
 ERRORS = ratio_metric("errors", "errors", {"wrong": 100}, {"gold": 1}, higher_is_better=False)
@@ -75,6 +75,8 @@ def test_remembered_and_single_precision_totals_are_the_plain_product(scale):
 
 
 def test_corrections_for_many_tests():
+    p = np.random.default_rng(0).random(50) ** 3
+    assert q_values(p) == pytest.approx(stats.false_discovery_control(p))
     assert holm(np.array([0.04, 0.01, 0.03, 0.6])) == pytest.approx([0.09, 0.04, 0.09, 0.6])
 
 

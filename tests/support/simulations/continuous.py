@@ -9,8 +9,8 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from lingblame.analysis.budget.causes import MORPHOLOGY
-from lingblame.analysis.budget.findings import budget_findings
+from lingblame.analysis.budget.causes import FLOOR, MORPHOLOGY
+from lingblame.analysis.budget.findings import budget_findings, gap_findings
 from lingblame.analysis.gate.changes import changes
 from lingblame.analysis.gate.pairs import Side, Version
 from lingblame.analysis.slices.differences import differing_slices
@@ -110,6 +110,8 @@ def costs(runs, *, planted):
             for cause, line in budget.lines.items()
             if line.kind == "estimated"
         ]
+        at_reference = np.mean(mean / np.prod([*factors.values()], axis=0))
+        estimates.append(("line", FLOOR, budget.cost(FLOOR), at_reference, True))
         plain, some_forms = model.changed([MORPHOLOGY]), (random.random(FORMS) < 0.1)[model.clusters.form]
         for kind, name, cost, true in (
             ("hypothesis", "genitives", plain.cost_of(genitive), truth[MORPHOLOGY]),
@@ -172,6 +174,7 @@ def discoveries(runs, factor=1):
                     each.is_finding and "Case=Dat" in each.slice for each in found
                 ),
                 "a slice differs": len(differing_slices(space, [new], [old])) > 0,
+                "a gap is a finding": any(gap_findings(analysis, "new", "old")),
                 "the gate fails": any(each.is_regression for each in tested),
             }
         )

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import ndtr, ndtri
-from scipy.stats import false_discovery_control
 
 from lingblame.analysis.slices.conjunctions import EVERYTHING, MAX_TERMS, Conjunctions
 from lingblame.analysis.slices.terms import MIN_TOKENS
+from lingblame.stats.multiplicity import q_values
 from lingblame.stats.resampling import ALPHA, ratio
 from lingblame.stats.slice_tests import NO_VARIANCE, NestedSets, Outcome, model_z
 from lingblame.support.arrays import Bools, Floats, Ints
@@ -115,7 +115,7 @@ def _weighted_q(slices: Conjunctions, index: Ints, p: Floats, tests: int) -> tup
     """
     counts = np.bincount(slices.sizes[1:], minlength=MAX_TERMS + 1)
     weights = counts.sum() / (np.count_nonzero(counts) * counts[slices.sizes[index]])
-    return weights, false_discovery_control(np.minimum(p / weights, 1)) * tests / max(len(p), 1)
+    return weights, q_values(p / weights) * tests / max(len(p), 1)
 
 
 def _taken_on_trust(slices: Conjunctions, index: Ints, z: Floats) -> Floats:
