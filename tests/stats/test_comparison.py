@@ -159,7 +159,7 @@ def test_systems_are_compared_on_the_segments_that_both_have():
     parts = {"full": ratings, "easy": ratings[~ratings.seg_id.isin(hardest)]}
     parts["hard"] = ratings[ratings.seg_id.isin(hardest)]
     table = pd.concat(each.assign(system=name) for name, each in parts.items())
-    analysis = diagnosis_of(table.to_csv(sep="\t", index=False), {}, task="mqm")
+    analysis = diagnosis_of(table.to_csv(sep="\t", index=False), {}, task="mqm", options={"segments": "all"})
     tables, score = diagnose(analysis), analysis.corpus.task.headline
     assert len(set(analysis.scores[score].score)) == 3
     pairs = tables["comparisons"].query("metric == @score").set_index(["system", "other"])

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import lingblame
+from lingblame.analysis.diagnose import diagnose
 from lingblame.api.check import check
 from lingblame.tasks.registry import TASKS
 from support.simulations import continuous
@@ -93,7 +94,7 @@ def test_costs_of_a_skewed_loss_are_unbiased_and_covered():
     costs = continuous.costs(30, planted=True)
     assert costs.groupby(["kind", "name"]).error.mean().abs().max() < 0.15
     assert costs.groupby("kind").covers.mean().min() >= 0.9
-    assert costs[costs.truth > 0].is_finding.mean() > 0.8
+    assert costs[(costs.truth > 0) & (costs.name != "floor")].is_finding.mean() > 0.8
     assert costs[costs.truth == 0].is_finding.mean() <= 0.05
 
 
@@ -103,3 +104,20 @@ def test_means_of_a_skewed_loss_are_covered():
 
 def test_a_skewed_loss_gives_few_false_discoveries_and_false_alarms():
     assert continuous.discoveries(30).max() <= 0.1
+
+
+def test_results_follow_the_unit_and_ignore_the_origin_of_the_loss(times):
+    def figures(unit, origin):
+        tables = diagnose(continuous.analysis_of({"slow": unit * (times["slow"] - origin)}))
+        lines, slices = tables["budget"].query("kind == 'estimated'"), tables["slices"]
+        return np.append(lines[["points", "low"]], slices[["cost", "cost_low"]]) / unit
+
+    plain = figures(1, 0)
+    for unit, origin in ((1e-3, 0), (1e4, 0), (1, 50)):
+        assert figures(unit, origin) == pytest.approx(plain, abs=1e-3)
+
+
+def test_a_constant_loss_has_no_causes_and_no_slices(times):
+    tables = diagnose(continuous.analysis_of({"flat": np.full(len(times["slow"]), 2.5)}))
+    assert tables["budget"].set_index("cause").points.to_dict() == {"overlap": 0, "floor": 2.5}
+    assert tables["slices"].empty

@@ -111,7 +111,7 @@ def costs(runs, *, planted):
             if line.kind == "estimated"
         ]
         at_reference = np.mean(mean / np.prod([*factors.values()], axis=0))
-        estimates.append(("line", FLOOR, budget.cost(FLOOR), at_reference, True))
+        estimates.append(("line", FLOOR, budget.cost(FLOOR), at_reference, FLOOR in found))
         plain, some_forms = model.changed([MORPHOLOGY]), (random.random(FORMS) < 0.1)[model.clusters.form]
         for kind, name, cost, true in (
             ("hypothesis", "genitives", plain.cost_of(genitive), truth[MORPHOLOGY]),
