@@ -1,9 +1,11 @@
 """Studies and workspaces of format 1: they are read with the same meaning, and upgraded without loss."""
 
 import json
+import lzma
 import re
 import shutil
 
+import duckdb
 import pytest
 
 from lingblame.store.provenance import provenance_tables
@@ -50,6 +52,20 @@ def test_every_key_means_what_it_meant_and_reading_changes_no_file(workspace):
     expected, today = json.loads(stored) | {"format": "2"}, parameters(workspace / "params.yaml")
     assert {key: today.get(key) for key in expected} == expected
     assert contents(workspace) == before
+
+
+@pytest.mark.parametrize("name", ["format-1", "format-1-full"])
+def test_the_parameters_are_those_that_the_release_stored_with_its_results(name, tmp_path):
+    folder = FIXTURES.with_name(name)
+    (tmp_path / "stored").write_bytes(lzma.decompress((folder / "results.duckdb.xz").read_bytes()))
+    with duckdb.connect(tmp_path / "stored", read_only=True) as stored:
+        then = dict(stored.sql("SELECT key, value FROM parameters").fetchall()) | {"format": "2"}
+    for key, task in list(then.items()):
+        if key.endswith(".task") and task != "udp":
+            # Format 1 listed these options of parsing for every task.
+            del then[key.removesuffix("task") + "scheme"], then[key.removesuffix("task") + "punctuation"]
+    today = parameters(folder / "params.yaml")
+    assert {key: today.get(key) for key in then} == then
 
 
 def test_format_2_has_todays_defaults_and_takes_addresses_as_they_are(workspace):
