@@ -95,7 +95,6 @@ stages:
       deps:
         - data/plan/diagnose/${key}.json
         - data/tables/tabulate/${key}
-        - data/tables/classify/${key}
       outs:
         - data/tables/diagnose/${key}
 

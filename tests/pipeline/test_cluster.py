@@ -78,8 +78,8 @@ def test_the_tables_equal_the_local_ones(dask, local_tables, tmp_path, monkeypat
     client, address, _ = dask
     assert tables_on(address, tmp_path, monkeypatch) == local_tables
     done = client.run(lambda dask_worker: dask_worker.state.executed_count).values()
-    # Four trainings, and for each of six outputs its forests and its permutations.
-    assert sum(done) == 4 + 6 + 6
+    # Four trainings, and the classifiers of six outputs.
+    assert sum(done) == 4 + 6
     assert min(done) > 0
 
 

@@ -127,8 +127,7 @@ def test_the_first_releases_workspace_upgraded_with_two_workers_gives_the_same_t
 def test_changing_the_forest_retrains_no_parser(workspace):
     edit(workspace / "params.yaml", "trees: 20", "trees: 30")
     stages = {stage.partition("@")[0] for stage in repro(workspace)}
-    assert {"plan", "classify", "database", "report"} <= stages
-    assert not stages & {"pull", "convert", "parse", "tabulate"}
+    assert stages == {"plan", "classify", "database", "report"}
 
 
 def test_an_edited_output_reruns_its_group_alone_and_shows_in_metrics_diff_while_a_notebook_reads(workspace):

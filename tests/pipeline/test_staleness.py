@@ -36,11 +36,11 @@ def stages_that_use(pattern):
     ("pattern", "stale"),
     [
         ("report/**/*.*", {"report"}),
-        ("papers/*/report/*.py", {"report"}),
+        ("papers/*/queries.sql", {"report"}),
         ("papers/rehbein2017/parsers/graph/*.py", {"graph"}),
         ("papers/rehbein2017/parsers/udpipe_trainer.py", {"udpipe"}),
-        ("papers/bollmann2021/learn/kernel.py", {"classify", "diagnose"}),
-        ("analysis/macro.py", {"database"}),
+        ("papers/bollmann2021/learn/kernel.py", {"classify"}),
+        ("analysis/summarise.py", {"database"}),
     ],
 )
 def test_a_change_of_code_makes_only_the_stages_stale_that_use_it(pattern, stale):
@@ -51,13 +51,21 @@ def test_a_change_of_code_makes_only_the_stages_stale_that_use_it(pattern, stale
     "pattern",
     [
         *("analysis/**/*.py", "stats/*.py", "features/registry.py", "tasks/**/*.py", "store/**/*.*"),
-        *("papers/bollmann2021/**/*.*", "study/stages/diagnose.py", "support/wording.py"),
+        *("papers/bollmann2021/**/*.*", "study/stages/diagnose.py"),
     ],
 )
 def test_no_change_to_the_analysis_retrains_a_parser_or_a_tagger(pattern):
     stale = stages_that_use(pattern)
     assert stale
     assert not stale & TRAINING
+
+
+def test_a_papers_schema_counts_wherever_the_others_do():
+    assert (
+        stages_that_use("papers/*/schema.sql")
+        == stages_that_use("store/sql/*.sql")
+        >= {"diagnose", "database"}
+    )
 
 
 def test_every_script_and_template_belongs_to_a_stage():

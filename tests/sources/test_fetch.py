@@ -8,7 +8,6 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from lingblame.formats.text import read_bytes
-from lingblame.sources import archives
 from lingblame.sources.fetch import Fetcher
 from lingblame.sources.source import Source
 from lingblame.support import limits
@@ -29,7 +28,7 @@ def fetch(tmp_path, monkeypatch):
 
     def fetch(**source):
         files = Fetcher(tmp_path / "checksums.json").all(Source(**source))
-        return {file.system: read_bytes(file.path, file.name) for file in files}
+        return {file.system: read_bytes(file.path, "fetched") for file in files}
 
     return fetch
 
@@ -99,7 +98,7 @@ def test_a_failed_download_leaves_nothing_and_can_be_repeated(fetch, server, tmp
 def test_an_archive_is_fetched_and_unpacked_once(fetch, server, monkeypatch):
     server.replies = [tar({"a": b"1", "b": b"2"})]
     assert fetch(url=server.url, member="a") == {"": b"1"}
-    monkeypatch.delattr(archives, "_members")
+    monkeypatch.delattr("lingblame.sources.fetch._members")
     assert fetch(url=server.url, member="b") == {"": b"2"}
     assert server.requests == 1
 

@@ -166,6 +166,19 @@ def test_the_pinned_checksums_accept_the_real_files_and_no_other(hosts):
     assert pull(workspace) == {"ga_idt": ["A-18", "B-18"]}
 
 
+def run_briefly(workspace):
+    """The study with little training. The neural parser is an extra, and downloads nothing."""
+    study = json.loads(workspace.params.read_text(encoding="utf-8"))
+    parsers = {name: {"epochs": 1} for name in study.get("parsers", ()) if name != "head-selection"}
+    brief = {
+        "parsers": parsers,
+        "classifier": {"trees": 2},
+        "diagnosis": {"permutations": 1, "resamples": 200},
+    }
+    workspace.params.write_text(json.dumps(study | brief), encoding="utf-8")
+    return run_in_process(workspace.root)
+
+
 @pytest.mark.slow
 def test_bollmann2021_runs_to_its_database_in_all_four_tasks(hosts, tmp_path):
     pytest.importorskip("ufal.udpipe")
@@ -175,7 +188,7 @@ def test_bollmann2021_runs_to_its_database_in_all_four_tasks(hosts, tmp_path):
     model = train_tagger(read_conllu(EXAMPLES / "treebank.conllu"), None, "iterations=1")
     hosts.read = lambda name: model if name == "model.udpipe" else example(name)
     only = ["br_keb", "sem_en", "vmwe_el", "mt_en-de_dev_src", "mt_en-de_dev_trg"]
-    results = run_in_process(hosts.init("bollmann2021", only).root)
+    results = run_briefly(hosts.init("bollmann2021", only))
     assert results.error_rates.task.value_counts().to_dict() == {"udp": 1, "sem": 2, "vmwe": 1, "mt": 2}
     sources = results.corpora.set_index("corpus").lexical_source
     assert sources[["br_keb", "vmwe_el"]].tolist() == ["UniMorph", "UDLexicons"]
@@ -186,16 +199,14 @@ def test_bollmann2021_runs_to_its_database_in_all_four_tasks(hosts, tmp_path):
     ("name", "corpus"), [("rehbein2017", "cs"), ("rehbein2017-extended", "ga_idt"), ("ud", "lt_hse")]
 )
 def test_the_presets_on_ud_run_to_their_database(hosts, name, corpus):
-    """The neural parser is an extra, and downloads nothing. The example treebank is in UD 2."""
+    """The example treebank is in UD 2."""
     workspace = hosts.init(name, [corpus])
     if name == "rehbein2017":
-        edit(workspace.params, "scheme: ud1", "scheme: ud2")
-    if name != "ud":
-        edit(workspace.params, "  head-selection: {}\n", "")
-    assert set(run_in_process(workspace.root).encoding_gain.parser) == {"transition", "graph"}
+        edit(workspace.params, '"ud1"', '"ud2"')
+    assert set(run_briefly(workspace).encoding_gain.parser) == {"transition", "graph"}
 
 
 @pytest.mark.slow
 def test_sud_runs_to_its_database(hosts):
-    results = run_in_process(hosts.init("sud", ["bej_autogramm"]).root)
+    results = run_briefly(hosts.init("sud", ["bej_autogramm"]))
     assert set(results.systems.encoding) == {"orig", "sud"}

@@ -1,28 +1,82 @@
-"""An entry under `corpora` in params.yaml."""
+"""An entry under `corpora` in params.yaml, and the types that all sections are made of."""
 
-from typing import Annotated, Any, Literal, Self
+import re
+from collections.abc import Callable
+from typing import Annotated, Any, Literal, Self, TypeVar
 
-from pydantic import AfterValidator, ConfigDict, Field, StrictBool, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StrictBool,
+    StrictInt,
+    model_validator,
+)
 
 from lingblame.analysis.settings import Hypothesis
 from lingblame.core.corpus import ORIGINAL
+from lingblame.features.language_codes import language_code
 from lingblame.papers.rehbein2017.own import OwnEncoding
-from lingblame.papers.rehbein2017.schemes.names import ALL_ENCODINGS
+from lingblame.papers.rehbein2017.schemes.names import ALL_ENCODINGS, built_in_name, parse_encoding
 from lingblame.sources.source import SYSTEM, Source
-from lingblame.study.sections import (
-    Count,
-    Encoding,
-    File,
-    Language,
-    OwnEncodingName,
-    Pattern,
-    Section,
-    Several,
-    checked_by,
-)
+from lingblame.support.errors import LingblameError
 from lingblame.systems.commands import checked_template
 from lingblame.tasks.registry import DEFAULT_TASK, TASKS, task_named
 from lingblame.tasks.udp import ParsingOptions
+
+T = TypeVar("T")
+
+
+def checked_by(parse: Callable[[str], str]) -> AfterValidator:
+    def validate(text: str) -> str:
+        try:
+            return parse(text)
+        except LingblameError as error:
+            raise ValueError(str(error)) from None
+
+    return AfterValidator(validate)
+
+
+def _key(text: str) -> str:
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]*", text):
+        raise LingblameError("a name starts with a letter and has only ASCII letters, digits, _ and -")
+    return text
+
+
+def _own_encoding(text: str) -> str:
+    if built_in_name(text):
+        raise LingblameError(f"{text} is the name of a built-in encoding; choose another")
+    return _key(text)
+
+
+def _single(source: Source) -> Source:
+    if source.is_pattern or source.exclude:
+        raise ValueError(f"{SYSTEM} and exclude belong under submissions")
+    return source
+
+
+def _pattern(source: Source) -> Source:
+    if not source.is_pattern:
+        raise ValueError(f"path or member needs {SYSTEM} where the system's name stands")
+    return source
+
+
+Key = Annotated[str, checked_by(_key)]
+Language = Annotated[str, checked_by(language_code)]
+Encoding = Annotated[str, checked_by(parse_encoding)]
+OwnEncodingName = Annotated[str, checked_by(_own_encoding)]
+AnyEncoding = Annotated[str, checked_by(lambda name: built_in_name(name) or name)]
+File = Annotated[Source, AfterValidator(_single)]
+Pattern = Annotated[Source, AfterValidator(_pattern)]
+Several = Annotated[tuple[T, ...], BeforeValidator(lambda x: x if isinstance(x, list | tuple) else [x])]
+Count = Annotated[StrictInt, Field(ge=1)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
 
 Name = Annotated[str, Field(min_length=1)]
 _TREEBANK_KEYS = {
@@ -112,14 +166,6 @@ class CorpusEntry(Section):
     def parsing(self) -> ParsingOptions:
         """The options of a corpus that is converted or trained on."""
         return ParsingOptions.model_validate(self.options())
-
-    @property
-    def scheme(self) -> str:
-        return self.parsing.scheme
-
-    @property
-    def punctuation(self) -> str:
-        return self.parsing.punctuation
 
     def options(self, **defaults: Any) -> dict[str, Any]:
         """The task's options. `defaults` are the whole study's, and count where the task has them."""

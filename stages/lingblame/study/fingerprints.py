@@ -32,7 +32,7 @@ _LOADED_MODULES = {
 }
 _LOADED_FILES = {
     "lingblame.store.schema": ("store/sql/*.sql", "papers/*/schema.sql"),
-    "lingblame.report.site": ("report/templates/**/[!.]*", "papers/*/queries.sql"),
+    "lingblame.report.site": ("report/templates/**/[!.]*", "papers/*/queries.sql", "papers/*/metrics.sql"),
 }
 
 

@@ -11,10 +11,9 @@ from lingblame.features.language_codes import language_code
 from lingblame.papers.bollmann2021.learn.settings import ClassifierSettings
 from lingblame.papers.rehbein2017.parsers.runs import Run
 from lingblame.papers.rehbein2017.parsers.settings import ParserSettings
-from lingblame.study.corpus import CorpusEntry
+from lingblame.study.corpus import AnyEncoding, CorpusEntry, Count, File, Key, Language, Section, Several
 from lingblame.study.migration import FORMAT
 from lingblame.study.named_sources import without_named_sources
-from lingblame.study.sections import AnyEncoding, Count, File, Key, Language, Section, Several
 from lingblame.study.taggers import TaggerEntry
 from lingblame.support.errors import LingblameError
 from lingblame.tasks.registry import task_named

@@ -4,7 +4,7 @@ from typing import Any, Self
 
 from pydantic import Field, StrictBool, model_validator
 
-from lingblame.study.sections import File, Section, Several
+from lingblame.study.corpus import File, Section, Several
 
 
 class TaggerEntry(Section):

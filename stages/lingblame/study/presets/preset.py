@@ -31,9 +31,6 @@ class Preset:
     notes: list[str] = field(default_factory=list)
     """What was left out or replaced."""
 
-    def __post_init__(self) -> None:
-        self.document["format"] = FORMAT
-
     def keep_only(self, names: Sequence[str]) -> None:
         """Keep the corpora, or whole groups, of these names."""
         known = {*self.document["corpora"], *(name for _, name, _ in self._corpora())}
