@@ -62,7 +62,7 @@ def test_feature_counts_agree_with_the_token_tables(results):
 def test_the_planted_case_is_the_top_category_and_tags_have_their_own_view(results):
     top = results.sql("SELECT category FROM importance WHERE system = 'a' ORDER BY importance DESC").category
     assert set(top[:2]) & {"U:Case", "U:Number"}
-    assert "NOUN" in set(results.pos_importance.upos)
+    assert "U:POS=NOUN" in set(results.feature_importance.feature)
     assert not top.str.contains("=").any()
 
 
@@ -100,14 +100,14 @@ corpora:
         train="examples/treebank.conllu",
         columns="mine.csv",
         hypotheses={"late": "late AND upos = 'NOUN'"},
+        classifier=True,
     )
     direct = all_tables(results)
     assert len(results.hypotheses) == 2
     # A study also records its files among the parameters, measures its treebank, and lists no unused extra.
     assert {name for name in staged if staged[name] != direct[name]} == {
         "parameters",
-        "splits",
-        "encoding_measures",
+        "encodings",
         "versions",
     }
 
@@ -123,7 +123,10 @@ def test_the_stability_engine_selects_the_planted_features(tmp_path, monkeypatch
             row[7] = "dep"
     (tmp_path / "long.conllu").write_text("\n".join(map("\t".join, rows)))
     results = run_in_process(tmp_path)
-    assert results.selections.set_index(["system", "feature"]).frequency["b", "U:Case=Dat"] == 1
+    assert (
+        results.feature_importance.set_index(["system", "feature"]).selection_frequency["b", "U:Case=Dat"]
+        == 1
+    )
     gains = results.morphology_gain.set_index("system")
     # Of the 334 planted errors, 307 have LEN=7-9 and 18 are short datives. LEN=10+ is pruned as rare.
     assert gains.f1_control["long"] == pytest.approx(2 * 307 / (307 + 334), abs=0.002)
@@ -181,7 +184,6 @@ def test_the_best_system_is_one_and_the_same_everywhere():
     results = lingblame.analyze(io.StringIO(gold), systems, task="vmwe")
     first = results.sql("SELECT metric, system FROM ranking WHERE place = 1").set_index("metric").system
     assert (first["mwe_f1"], first["token_accuracy"]) == ("eager", "silent")
-    assert results.sql("FROM ranking WHERE metric = 'las' ORDER BY place, system").system[0] == "eager"
     assert set(results.differing_slices.other) == {"eager"}
     assert set(results.words.predicted_label) > {"*"}
 

@@ -15,8 +15,8 @@ import pytest
 from pydantic import TypeAdapter, ValidationError
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
-from lingblame.papers.rehbein2017.parsers.registry import MODULES, train_parser
 from lingblame.papers.rehbein2017.parsers.settings import ParserSettings
+from lingblame.papers.rehbein2017.parsers.training import MODULES, train_parser
 from lingblame.tasks.udp import TASK, ParsingOptions, compare
 from support.mirror import expected, ud
 

@@ -14,9 +14,15 @@ import pandas as pd
 from scipy.stats import linregress
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
-from lingblame.papers.bollmann2021.languages import TITLES
 from support.planted_languages import SCENARIOS, measure
 
+TITLES = {
+    "delta_f1": "Delta F1",
+    "corrected_gain": "Corrected gain",
+    "gain_beyond_pos": "Gain beyond POS",
+    "morphology_points": "Cost",
+    "morphology_points_without_tags": "Cost, with wrong tags",
+}
 TREEBANKS = """
     af_afribooms cu_proiel da_ddt el_gdt eu_bdt fa_seraji fi_pud fro_srcmf ga_idt gl_treegal got_proiel he_htb
     hu_szeged id_gsd la_ittb lv_lvtb nl_alpino pl_sz pt_bosque ru_taiga sme_giella sv_lines tr_imst ug_udt

@@ -18,6 +18,15 @@ ALL_TEAMS = ["afr", "bre", "ell", "gle", "hun", "kaz", "pcm", "tur", "uig", "vie
 TOLERANCES = {"error_rate": 0.01, "f1": 0.03, "delta_f1": 0.03}
 CONVERTED = "cop-prep-coord"
 SUFFIXES = {"cop": "cop", "prep": "prep", "coord": "coord", CONVERTED: "all"}
+LANGUAGES = """
+    SELECT task, language, language_name, count(*) AS outputs, avg(mfe) AS mfe, avg(error_rate) AS error_rate,
+        avg(f1_full) AS f1, avg(delta_f1) AS delta_f1
+    FROM morphology_gain JOIN corpora USING (task, corpus, language) GROUP BY ALL ORDER BY ALL"""
+IMPORTANCE = """
+    SELECT task, category, avg(importance) AS importance FROM importance GROUP BY ALL ORDER BY 1, 3 DESC"""
+SCORES = """
+    PIVOT (SELECT corpus, parser, encoding, metric, value FROM scores WHERE parser IS NOT NULL)
+    ON metric IN ('las', 'las_no_punct', 'cnc', 'core', 'non_core', 'function') USING avg(value)"""
 
 
 def show(title, frame):
@@ -31,7 +40,7 @@ def beside(ours, theirs, ours_format, their_format):
 
 def errors(results):
     paper = expected("bollmann_table5").set_index(["task", "language"])
-    ours = results.language_summary.rename(columns={"f1_full": "f1"}).set_index(["task", "language"])
+    ours = results.sql(LANGUAGES).set_index(["task", "language"])
     both = ours.join(paper.add_suffix("_paper"))
     table = both[["language_name", "outputs"]].copy()
     for name in ("mfe", *TOLERANCES):
@@ -49,11 +58,10 @@ def errors(results):
     correlation = parsing.delta_f1.corr(parsing.delta_f1_paper)
     print(f"delta F1 against the table's, over {len(parsing)} languages: r = {correlation:.3f}")
     print(f"the table's delta F1 against its MFE: r = {parsing.delta_f1_paper.corr(parsing.mfe_paper):.3f}\n")
-    top = results.importance_by_task.groupby("task").head(10)
+    top = results.sql(IMPORTANCE).groupby("task").head(10)
     cells = top.category + " " + (1000 * top.importance).map("{:.1f}".format)
     show("Table 2", pd.DataFrame({task: list(column) for task, column in cells.groupby(top.task)}))
     show("Correlations", results.correlations.round(3))
-    show("Trends", results.mfe_correlations.drop(columns=["measure", "ordinal", "reason"]).round(3))
     show("Costs", results.morphology_by_language.sort_values(["task", "points"], ascending=False).round(2))
     return all(gaps[name][ALL_TEAMS].max() <= tolerance for name, tolerance in TOLERANCES.items())
 
@@ -77,13 +85,15 @@ def schemes(results):
     def by_parser(prefix):
         return lambda parser: f"{prefix}_{parser.replace('-', '_')}"
 
-    trips, lengths, scores, gains = (
-        results[view] for view in ("round_trip", "dependency_lengths", "parser_scores", "encoding_gain")
-    )
+    encodings, gains, all_scores = results.encodings, results.encoding_effects, results.sql(SCORES)
+    original, trips = encodings.query("encoding == 'orig'"), encodings.query("encoding != 'orig'")
+    scores = all_scores.query("encoding == 'orig'")
     points = (".1f", ".1f")
-    compare("Table 1", trips, "encoding", "las_no_punct", by_encoding("roundtrip"), (".2f", ".1f"))
+    compare("Table 1", trips, "encoding", "round_trip_las_no_punct", by_encoding("roundtrip"), (".2f", ".1f"))
     whole = trips[trips.encoding == CONVERTED]
-    compare("Table 1, UAS", whole, "encoding", "uas_no_punct", lambda _: "roundtrip_all_uas", points)
+    compare(
+        "Table 1, UAS", whole, "encoding", "round_trip_uas_no_punct", lambda _: "roundtrip_all_uas", points
+    )
     compare("Table 1, affected", whole, "encoding", "affected_percent", lambda _: "affected_percent", points)
     compare("Table 2, LAS", scores, "parser", "las_no_punct", by_parser("las"), points)
     compare("Table 2, CNC", scores, "parser", "cnc", by_parser("cnc"), points)
@@ -95,8 +105,7 @@ def schemes(results):
         .round(1)
         .reset_index(),
     )
-    show("Table 4", results.sql("FROM encoding_scores WHERE corpus = 'tr' AND parser = 'graph'").round(1))
-    original, converted = lengths[lengths.encoding == "orig"], lengths[lengths.encoding != "orig"]
+    show("Table 4", all_scores.query("corpus == 'tr' and parser == 'graph'").round(1))
     compare(
         "Table 5, length",
         original,
@@ -105,16 +114,14 @@ def schemes(results):
         lambda _: "dependency_length",
         (".2f", ".1f"),
     )
-    compare("Table 5", converted, "encoding", "dlm_ratio", by_encoding("dlm"), (".3f", ".2f"))
-    entropies = results.entropies
+    compare("Table 5", trips, "encoding", "dlm_ratio", by_encoding("dlm"), (".3f", ".2f"))
     for encoding, suffix in SUFFIXES.items():
-        changes = entropies[entropies.encoding == encoding].set_index("corpus")[
+        changes = encodings[encodings.encoding == encoding].set_index("corpus")[
             ["ade_change", "ade_per_type_change"]
         ]
         found = changes.corrwith(paper[f"ade_delta_{suffix}"])
         print(f"Table 6, {encoding}: " + ", ".join(f"{name} has r = {r:.2f}" for name, r in found.items()))
     show("Regressions", results.sql("FROM regressions WHERE p IS NOT NULL").round(3))
-    show("Between parsers", results.parser_correlations.round(3))
     return True
 
 

@@ -20,7 +20,7 @@ QUERIES = (
     "FROM encoding_comparisons",
     "SELECT corpus, parser, cause, points, low, high, from_trees FROM encoding_budget",
     "SELECT corpus, parser, recommended, verdict, dev_gain, test_gain FROM recommendations",
-    "SELECT corpus, encoding, dependency_length, same_head_percent FROM dependency_lengths",
+    "SELECT corpus, encoding, dependency_length, same_head_percent FROM encodings",
 )
 
 if __name__ == "__main__":

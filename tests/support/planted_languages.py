@@ -11,11 +11,9 @@ from lingblame.analysis.budget.lines import budget_of
 from lingblame.core.corpus import split_feats, universal_feats
 from lingblame.features.language import mfe
 from lingblame.papers.bollmann2021.classifier import labelled_tokens
-from lingblame.papers.bollmann2021.gains import corrected_gains
-from lingblame.papers.bollmann2021.languages import GAINS
-from lingblame.papers.bollmann2021.learn.settings import ClassifierSettings
-from lingblame.papers.bollmann2021.permutation import merge_spellings
-from lingblame.papers.bollmann2021.tokens import full_and_control
+from lingblame.papers.bollmann2021.learn.validation import ClassifierSettings
+from lingblame.papers.bollmann2021.measures import CONTROLS, corrected_gain
+from lingblame.papers.bollmann2021.tokens import full_and_control, merge_spellings
 from lingblame.support.hashes import derive_seed
 from support.evaluated import diagnosis_of
 from support.mirror import conll2018
@@ -83,7 +81,7 @@ def measure(treebank, scenarios, runs, with_gains=True):
             seed = derive_seed(0, treebank, name, run)
             wrong = planted_errors(output, classes, SCENARIOS[name], np.random.default_rng(seed))
             diagnosis = with_errors(real, {"planted": wrong})
-            values = dict(_gains(diagnosis.corpus, seed)) if with_gains else {}
+            values = _gains(diagnosis.corpus, seed) if with_gains else {}
             for suffix, without in {"": (), "_without_tags": ("tags",)}.items():
                 line = budget_of(diagnosis, "planted", without).lines["morphology"]
                 values[f"morphology_points{suffix}"] = line.estimate.points
@@ -97,7 +95,6 @@ def _gains(corpus, seed):
         merge_spellings(labelled_tokens(corpus, "planted"), corpus.words.form[labelled]),
         ClassifierSettings(),
     )
-    gains = corrected_gains(tokens, full_and_control(tokens, settings, seed), settings, 1, seed, seed)
-    gains = gains.assign(uncorrected_gain=gains.full_score - gains.control_score)
-    gains = gains.set_index(["learner", "measure", "control"])
-    return ((name, gains.loc[tuple(key), column]) for name, (_, *key, column) in GAINS.items())
+    f1, control = full_and_control(tokens, settings, seed).f1(tokens.is_error)
+    plain, beyond = (corrected_gain(tokens, f1, each, settings, 1, seed, seed).gain for each in CONTROLS)
+    return {"delta_f1": f1 - control, "corrected_gain": plain, "gain_beyond_pos": beyond}

@@ -25,8 +25,8 @@ def convert(
     from lingblame.formats.conllu import read_conllu, write_conllu
     from lingblame.formats.trees import require_heads
     from lingblame.papers.rehbein2017.schemes import encodings
+    from lingblame.papers.rehbein2017.schemes.encodings import settle_version
     from lingblame.papers.rehbein2017.schemes.names import parse_encoding
-    from lingblame.papers.rehbein2017.schemes.versions import settle_version
 
     encoding = parse_encoding(encoding)
     _require_other_file(output, source)
@@ -80,8 +80,8 @@ def parse(
     from lingblame.formats.conllu import read_conllu, write_conllu
     from lingblame.formats.text import read_text
     from lingblame.formats.treebanks import Splits, read_treebank
-    from lingblame.papers.rehbein2017.parsers.registry import train_parser
     from lingblame.papers.rehbein2017.parsers.settings import ParserSettings
+    from lingblame.papers.rehbein2017.parsers.training import train_parser
     from lingblame.support.hashes import derive_seed
     from lingblame.support.progress import progress_bar
 

@@ -2,11 +2,9 @@
 
 import pandas as pd
 
-from lingblame.papers.bollmann2021.gains import corrected_gains
-from lingblame.papers.bollmann2021.importance import held_out_importance
-from lingblame.papers.bollmann2021.learn.settings import ClassifierSettings
-from lingblame.papers.bollmann2021.permutation import merge_spellings
-from lingblame.papers.bollmann2021.tokens import full_and_control
+from lingblame.papers.bollmann2021.learn.validation import ClassifierSettings, cross_validate
+from lingblame.papers.bollmann2021.measures import CONTROLS, corrected_gain, held_out_importance
+from lingblame.papers.bollmann2021.tokens import merge_spellings
 from lingblame.stats.resampling import Resamples
 from lingblame.support.hashes import derive_seed
 from support.labelled import planted_errors, real_gold
@@ -23,17 +21,15 @@ def _tokens(treebank, cause, run):
 
 
 def gains(treebank, cause, control, runs, trees=TREES, permutations=PERMUTATIONS):
-    """By learner: the mean gain with and without correction, and the share of p-values of at most 0.05."""
-    settings, frames = ClassifierSettings(trees=trees), []
+    """The mean gain with and without correction, and the share of p-values of at most 0.05."""
+    settings, rows = ClassifierSettings(trees=trees), []
     for run in range(runs):
         tokens = _tokens(treebank, cause, run)
-        observed = full_and_control(tokens, settings, run)
-        frames.append(corrected_gains(tokens, observed, settings, permutations, run, run, [control]))
-    found = pd.concat(frames)
-    found = found.assign(
-        uncorrected=found.full_score - found.control_score, significant=found.p_value <= 0.05
-    )
-    return found.groupby(found.learner + " " + found.measure)[["uncorrected", "gain", "significant"]].mean()
+        subsets = [tokens.everything, tokens.features.in_categories(*CONTROLS[control])]
+        f1, alone = cross_validate(tokens.dataset, subsets, settings, run).f1(tokens.is_error)
+        found = corrected_gain(tokens, f1, control, settings, permutations, run, run)
+        rows.append({"uncorrected": f1 - alone, "gain": found.gain, "significant": found.p_value <= 0.05})
+    return pd.DataFrame(rows).mean()
 
 
 def held_out(treebank, cause, runs, trees=TREES):
@@ -43,4 +39,4 @@ def held_out(treebank, cause, runs, trees=TREES):
     found = pd.concat(
         held_out_importance(_tokens(treebank, cause, run), settings, resamples, run) for run in range(runs)
     )
-    return found.assign(above_zero=found.low > 0).groupby(level=0)[["value", "above_zero", "auc"]].mean()
+    return found.assign(above_zero=found.held_out_low > 0).groupby(level=0)[["held_out", "above_zero"]].mean()

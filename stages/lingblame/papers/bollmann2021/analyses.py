@@ -1,6 +1,138 @@
-"""What this study asks of a whole study. Its classifiers have a stage of their own."""
+"""The paper's question across languages: where morphology costs points, and the correlations of section 5."""
 
-from lingblame.papers.bollmann2021 import correlations, languages
+from collections.abc import Iterator
 
-OF_CORPUS = ()
-OF_STUDY = (languages.analyse, correlations.analyse)
+import numpy as np
+import pandas as pd
+from scipy.special import ndtr, ndtri
+
+from lingblame.analysis.context import StudyView
+from lingblame.core.findings import findings_table
+from lingblame.papers.bollmann2021.findings import COSTS, EASIER, NO_FEATS, UNCLEAR, TaskFigures, findings
+from lingblame.papers.statistics import Row, regress
+from lingblame.stats.multiplicity import holm
+from lingblame.stats.resampling import ALPHA
+from lingblame.support.tables import Tables, merge_tables
+
+# By ISO 639-3 code. Indo-European is split into its branches, as it holds most treebanks.
+_MEMBERS = {
+    "Albanian": "aln als sqi",
+    "Armenian": "hye hyw xcl",
+    "Baltic": "lav lit ltg lvs",
+    "Celtic": "bre cor cym gla gle glv sga",
+    "Germanic": "afr ang bar dan deu eng fao fry got gsw isl ltz nds nld nno nob non nor sco swe yid",
+    "Greek": "cpg ell grc",
+    "Indo-Aryan": "asm ben bho guj hin mag mai mar nep ori pan san sin snd urd xnr",
+    "Iranian": "ckb fas kmr kur oss pes pus sdh tgk",
+    "Latin and Romance": "arg ast cat fra frm fro glg ita lat lij nap oci por roh ron scn spa srd",
+    "Slavic": "bel bos bul ces chu dsb hbs hrv hsb mkd orv pol qpm rus slk slv srp ukr",
+    "Afro-Asiatic": "aii ajp akk amh apc ara arb ary arz bej cop egy hau hbo heb mlt orm som tir",
+    "Austroasiatic": "khm vie",
+    "Austronesian": "ceb fil ind jav mlg mri msa sun tgl zsm",
+    "Dravidian": "kan mal tam tel",
+    "Japonic": "jpn",
+    "Kartvelian": "kat xmf",
+    "Mongolic": "bua bxr khk mon",
+    "Niger-Congo": "aka ewe ibo kin lin lug nya sna swa swh tsn wol xho yor zul",
+    "Sino-Tibetan": "bod cmn lzh mya wuu yue zho",
+    "Tai-Kadai": "lao tha",
+    "Tupian": "aqz arr eme grn gub gun mpu myu tpn urb yrl",
+    "Turkic": "aze azj bak chv kaz kir ota otk sah tat tuk tur uig uzb uzn",
+    "Uralic": "est fin hun koi kpv krl mdf mhr myv olo sme sms udm vep",
+}
+_FAMILY = {code: family for family, codes in _MEMBERS.items() for code in codes.split()}
+
+_FITS = ("", "_without_tags")
+_Z = float(ndtri(1 - ALPHA / 2))
+_PAPERS_PAIRS = (("error_rate", "f1_full"), ("error_rate", "delta_f1"), ("mfe", "delta_f1"))
+
+_OUTPUTS = """
+SELECT task, corpora.language, error_rate, f1_full, delta_f1, corrected_gain, mfe, annotated_mfe
+FROM morphology_gain JOIN corpora USING (task, corpus)
+WHERE encoding = 'orig' AND NOT is_continuous ORDER BY corpus, system
+"""
+_LANGUAGES = """
+SELECT task, min(task_title) AS task_title, language, min(language_name) AS language_name,
+    min(loss_unit) AS loss_unit, avg(annotated_mfe) AS mfe
+FROM corpora JOIN systems USING (corpus)
+WHERE encoding = 'orig' AND language <> 'und'
+GROUP BY task, language
+QUALIFY count(*) OVER (PARTITION BY task) > 1
+ORDER BY task, language
+"""
+# The standard error of a mean is at most the mean of the standard errors, however the outputs correlate.
+_CORPORA = """
+SELECT language, count(*) AS outputs, avg(points) AS points, avg(high - low) / 2 AS margin,
+    avg(points_without_tags) AS points_without_tags,
+    avg(high_without_tags - low_without_tags) / 2 AS margin_without_tags
+FROM budget JOIN systems USING (corpus, system)
+WHERE task = ? AND cause = 'morphology' AND kind = 'estimated' AND encoding = 'orig' AND low IS NOT NULL
+    AND corpus IN (SELECT corpus FROM corpora WHERE annotated_mfe IS NOT NULL)
+GROUP BY language, corpus
+ORDER BY language, corpus
+"""
+
+
+def analyse(study: StudyView) -> Tables:
+    languages = study.query(_LANGUAGES)
+    # A language that is not listed, such as an isolate or a creole, is a family of its own.
+    languages["family"] = languages["language"].map(_FAMILY).fillna(languages["language_name"])
+    of_tasks = (_of_task(study, str(task), each) for task, each in languages.groupby("task"))
+    return merge_tables([{"correlations": list(_correlations(study.query(_OUTPUTS)))}, *of_tasks])
+
+
+OF_CORPUS, OF_STUDY = (), (analyse,)
+
+
+def _correlations(outputs: pd.DataFrame) -> Iterator[Row]:
+    """Those of Bollmann and Søgaard (2021), sections 5.1 and 5.2, and that of the corrected gain."""
+    if outputs["task"].nunique() > 1:
+        yield from (_correlation("all", "system", outputs, *pair) for pair in _PAPERS_PAIRS)
+    for task, own in outputs.groupby("task"):
+        yield from (_correlation(str(task), "system", own, *pair) for pair in _PAPERS_PAIRS)
+        languages = own.drop(columns="task").groupby("language").mean()
+        for pair in (*_PAPERS_PAIRS, ("annotated_mfe", "corrected_gain")):
+            yield _correlation(str(task), "language", languages, *pair)
+
+
+def _correlation(task: str, unit: str, points: pd.DataFrame, x: str, y: str) -> Row:
+    fit = regress(points[x], points[y])
+    figures = {"n": fit["n"], "r": fit["r"], "p": fit["p"] if unit == "language" else None}
+    return {"task": task, "x": x, "y": y, "unit": unit, **figures, "reason": fit["reason"]}
+
+
+def _of_task(study: StudyView, task: str, languages: pd.DataFrame) -> Tables:
+    about = ["task_title", "loss_unit"]
+    title, unit = languages[about].iloc[0]
+    costs = morphology_costs(
+        languages.drop(columns=about).set_index("language"), study.query(_CORPORA, [task])
+    )
+    points = costs.rename(columns={"mfe": "annotated_mfe"})
+    return {
+        "morphology_by_language": costs.reset_index(),
+        "correlations": [
+            _correlation(task, "language", points, "annotated_mfe", f"points{fit}") for fit in _FITS
+        ],
+        **findings_table(findings(study, TaskFigures(task, title, unit, costs))),
+    }
+
+
+def morphology_costs(languages: pd.DataFrame, corpora: pd.DataFrame) -> pd.DataFrame:
+    """Add to each language the mean of its corpora, which are independent samples and count alike."""
+    groups = corpora.groupby("language")
+    costs = languages.assign(corpora=groups.size(), outputs=groups["outputs"].sum())
+    costs[["corpora", "outputs"]] = costs[["corpora", "outputs"]].fillna(0).astype(int)
+    for fit in _FITS:
+        points = groups[f"points{fit}"].mean()
+        margin = (corpora[f"margin{fit}"] ** 2).groupby(corpora["language"]).sum() ** 0.5 / groups.size()
+        alone = 2 * ndtr(-_Z * points.abs() / margin.clip(lower=1e-9))
+        costs[f"points{fit}"] = points
+        costs[f"low{fit}"], costs[f"high{fit}"] = points - margin, points + margin
+        costs[f"p_value{fit}"] = _adjusted(alone)
+    cases = [costs["mfe"].isna(), ~(costs["p_value"] <= ALPHA), costs["points"] > 0]
+    return costs.assign(verdict=np.select(cases, [NO_FEATS, UNCLEAR, COSTS], EASIER))
+
+
+def _adjusted(p_values: "pd.Series[float]") -> "pd.Series[float]":
+    known = p_values.dropna()
+    return pd.Series(holm(np.asarray(known, np.float64)), known.index)

@@ -1,38 +1,46 @@
-"""The classifier of each output, with its checks: F1, the gain against its null, and importance."""
+"""Run the classifier on each output: its tables and its findings."""
 
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
+from math import isnan, nan, sqrt
+from statistics import NormalDist
 from typing import Any
 
 import pandas as pd
+from scipy.special import stdtrit
 
 from lingblame.analysis.context import Diagnosis
 from lingblame.analysis.evaluated import EvaluatedCorpus
 from lingblame.analysis.settings import DiagnosisSettings
 from lingblame.analysis.units import resamples_of
-from lingblame.core.findings import findings_table
-from lingblame.core.scale import LOGIT
-from lingblame.papers.bollmann2021.findings import prediction_findings
-from lingblame.papers.bollmann2021.gains import corrected_gains
-from lingblame.papers.bollmann2021.importance import (
+from lingblame.core.findings import Finding, findings_table
+from lingblame.features.table import category_of
+from lingblame.papers.bollmann2021.learn.validation import ClassifierSettings, dummy_f1
+from lingblame.papers.bollmann2021.measures import (
+    CONTROLS,
+    Gain,
+    corrected_gain,
+    f1_intervals,
     held_out_importance,
+    importance,
     importance_floor,
-    importance_intervals,
 )
-from lingblame.papers.bollmann2021.intervals import f1_intervals
-from lingblame.papers.bollmann2021.learn.settings import ClassifierSettings
-from lingblame.papers.bollmann2021.learn.validation import dummy_f1
-from lingblame.papers.bollmann2021.permutation import merge_spellings
-from lingblame.papers.bollmann2021.tokens import LabelledTokens, ablated_fits, ablations, full_and_control
-from lingblame.stats.resampling import Resamples
+from lingblame.papers.bollmann2021.tokens import (
+    LabelledTokens,
+    full_and_control,
+    merge_spellings,
+)
+from lingblame.stats.resampling import ALPHA, Resamples
 from lingblame.support.arrays import Strings
 from lingblame.support.hashes import derive_seed
 from lingblame.support.tables import Tables, stack_tables
+from lingblame.support.wording import counted, interval, p_clause
 from lingblame.support.workers import fan_out
 
 _MOST_ON_THREADS = 32
 """So few outputs are done before worker processes would pay for their start."""
+_KIND = "prediction"
 _CONTINUOUS = "the classifier tells wrong items from right ones, and this task's loss is continuous"
 
 
@@ -62,7 +70,7 @@ def classify_corpora(
 
     def jobs() -> Iterator[tuple[Any, ...]]:
         for corpus in map(load, outputs):
-            resamples, is_binary = resamples_of(corpus, checks, seed), corpus.task.scale.link is LOGIT
+            resamples, is_binary = resamples_of(corpus, checks, seed), corpus.task.scale.link.is_binary
             for name, output in corpus.outputs.items():
                 tokens = labelled_tokens(corpus, name) if is_binary else None
                 form = corpus.words.form[output.evaluation.items.labelled]
@@ -92,57 +100,138 @@ def classify(
 ) -> Tables:
     """The tables of one output. A continuous loss has no `tokens`."""
     if tokens is None:
-        return {"classifier_scores": [{"reason": _CONTINUOUS}]}
+        return {"morphology_gain": [{"reason": _CONTINUOUS}]}
     if reason := tokens.why_unlearnable(settings):
         return _without_figures(tokens, reason)
     tokens = merge_spellings(tokens, form)
-    folds = full_and_control(tokens, settings, seed)
-    selections = _selections(tokens, settings, seed) if settings.engine == "stability" else []
-    if selections and folds.has_silent_fold():
+    folds, selected = full_and_control(tokens, settings, seed), _selections(tokens, settings, seed)
+    if len(selected) and folds.has_silent_fold():
         # F1 would be 0 for want of a classifier, and delta F1 would mean nothing.
         reason = "in some fold, no feature of the full or of the control set is stable"
-        return {**_without_figures(tokens, reason), "selections": selections}
+        return {
+            **_without_figures(tokens, reason),
+            "feature_importance": selected.reset_index(names="feature"),
+        }
     # Systems get different permutations, so that their noise averages out over a corpus. The errors stand
     # for the system, since its name must change no figure.
     null_seed = derive_seed(seed, "null", zlib.crc32(tokens.is_error.tobytes()))
-    importance = importance_intervals(tokens, ablated_fits(tokens, settings, seed), resamples).join(
+    falls = importance(tokens, settings, resamples, seed).join(
         importance_floor(tokens, settings, checks.floor_permutation_count, seed, null_seed)
     )
-    beside = importance.drop(columns="value").rename(
-        columns={"low": "importance_low", "high": "importance_high"}
-    )
     if checks.thorough:
-        held_out = held_out_importance(tokens, settings, resamples, seed)
-        beside = beside.join(held_out.add_prefix("held_out_").rename(columns={"held_out_value": "held_out"}))
-    gains = corrected_gains(tokens, folds, settings, checks.permutation_count, seed, null_seed)
-    found = findings_table(prediction_findings(float(tokens.is_error.mean()), gains, importance))
-    full, control = folds.f1(tokens.is_error)
+        falls = falls.join(held_out_importance(tokens, settings, resamples, seed))
+    categories, tags = (falls[falls.index.str.contains("=") == is_tag] for is_tag in (False, True))
+    error_rate, (f1, f1_control) = float(tokens.is_error.mean()), folds.f1(tokens.is_error)
+    plain, beyond = (
+        corrected_gain(tokens, f1, control, settings, checks.permutation_count, seed, null_seed)
+        for control in CONTROLS
+    )
+    found = findings_table(prediction_findings(error_rate, f1, plain, beyond, categories))
     return {
-        "classifier_scores": [{"f1_full": full, "f1_control": control, **dummy_f1(tokens.is_error.mean())}],
-        "ablations": importance["value"].rename("importance").rename_axis("removed").reset_index(),
-        "selections": selections,
+        "morphology_gain": [_gain_row(error_rate, f1, f1_control, plain, beyond)],
+        "importance": categories.reset_index(names="category"),
+        "feature_importance": tags.join(selected, how="outer").reset_index(names="feature"),
         "intervals": f1_intervals(tokens, folds, resamples),
-        "null_gains": gains,
-        "ablation_checks": beside.reset_index(names="removed"),
         # As in the other tables, the caller adds the system.
         **{name: pd.DataFrame(rows).drop(columns="system") for name, rows in found.items() if len(rows)},
     }
 
 
-def _without_figures(tokens: LabelledTokens, reason: str) -> Tables:
+def _gain_row(error_rate: float, f1: float, f1_control: float, plain: Gain, beyond: Gain) -> dict[str, float]:
     return {
-        "classifier_scores": [{"reason": reason}],
-        "ablations": [{"removed": removed, "importance": None} for removed in ablations(tokens.features)],
+        "error_rate": error_rate,
+        "f1_full": f1,
+        "f1_control": f1_control,
+        "delta_f1": f1 - f1_control,
+        **dummy_f1(error_rate),
+        "permutations": plain.permutations,
+        "f1_null": plain.f1_null,
+        "corrected_gain": plain.gain,
+        "null_sd": plain.null_sd,
+        "p_value": plain.p_value,
+        "gain_beyond_pos": beyond.gain,
+        "null_sd_beyond_pos": beyond.null_sd,
+        "p_value_beyond_pos": beyond.p_value,
     }
 
 
-def _selections(tokens: LabelledTokens, settings: ClassifierSettings, seed: int) -> list[dict[str, Any]]:
+def _without_figures(tokens: LabelledTokens, reason: str) -> Tables:
+    error_rate = tokens.is_error.mean() if len(tokens.is_error) else nan
+    categories = dict.fromkeys(map(category_of, tokens.features.names))
+    return {
+        "morphology_gain": [{"error_rate": error_rate, "reason": reason}],
+        "importance": [{"category": category, "reason": reason} for category in categories],
+    }
+
+
+def _selections(tokens: LabelledTokens, settings: ClassifierSettings, seed: int) -> pd.DataFrame:
+    """By feature. Only stability selection has any."""
+    if settings.engine != "stability":
+        return pd.DataFrame()
     from lingblame.papers.bollmann2021.learn.stability import selection_frequencies
 
     features = tokens.features
     frequencies = selection_frequencies(
         features.matrix[features.word_type], tokens.is_error, seed, settings.trees
     )
-    return [
-        {"feature": name, "frequency": each} for name, each in zip(features.names, frequencies, strict=True)
-    ]
+    return pd.DataFrame({"selection_frequency": frequencies}, index=list(features.names))
+
+
+def prediction_findings(
+    error_rate: float, f1: float, plain: Gain, beyond: Gain, categories: pd.DataFrame
+) -> list[Finding]:
+    """`categories` has the columns of the table `importance`, by category."""
+    always = dummy_f1(error_rate)["f1_always"]
+    if f1 < always:
+        text = (
+            'The classifier (by default a forest) predicts these errors worse than always guessing "error": '
+            f"its F1 is {f1:.3f}, against {always:.3f}. Its delta F1 and importance are weak "
+            "evidence, but the score and the budget do not rest on them."
+        )
+        return [Finding("warning", text, estimate=f1 - always, topic="forest")]
+    return [*_gain_finding(f1, plain, beyond), *_importance_finding(categories)]
+
+
+def _gain_finding(f1: float, plain: Gain, beyond: Gain) -> Iterator[Finding]:
+    if _beats_null(plain):
+        text = (
+            f"POS and morphology help to predict the errors: F1 is {f1:.3f}, which is "
+            f"{plain.gain:.3f} more than with them shuffled ({_spread(plain)}). Morphology beyond POS adds "
+            f"{beyond.gain:z.3f} ({_spread(beyond)})"
+            f"{'' if _beats_null(beyond) else ', which this test cannot tell from noise'}."
+        )
+        p_value = None if isnan(plain.p_value) else plain.p_value
+        yield Finding(_KIND, text, estimate=plain.gain, p_value=p_value, topic="gain")
+
+
+def _beats_null(gain: Gain) -> bool:
+    """Too few permutations for a p-value still give a wide 95% prediction interval, by Student's t."""
+    if not isnan(gain.p_value):
+        return gain.p_value <= ALPHA and gain.gain > 0
+    count = gain.permutations
+    if count < 3 or not gain.null_sd:
+        return False
+    return bool(gain.gain > stdtrit(count - 1, 1 - ALPHA / 2) * gain.null_sd * sqrt(1 + 1 / count))
+
+
+def _spread(gain: Gain) -> str:
+    permutations = counted(gain.permutations, "permutation")
+    if isnan(gain.p_value):
+        return f"SD {gain.null_sd:.3f} over {permutations}"
+    return f"{p_clause(gain.p_value)} by {permutations}"
+
+
+def _importance_finding(categories: pd.DataFrame) -> Iterator[Finding]:
+    """The interval is widened for the choice among categories, and for a floor that is as uncertain."""
+    figures = categories[["importance", "importance_low", "importance_high", "floor"]].to_numpy().tolist()
+    rows = [(name, *each) for name, each in zip(categories.index, figures, strict=True)]
+    quantile = NormalDist().inv_cdf
+    widening = sqrt(2) * quantile(ALPHA / 2 / len(categories)) / quantile(ALPHA / 2)
+    for name, value, low, high, floor in sorted(rows, key=lambda each: each[4] - each[1]):
+        if 0 < (value - low) * widening < value - floor:
+            text = (
+                f"The category {name} helps to predict the errors: without it, F1 on the training data falls "
+                f"by {value:.3f} ({interval(low, high, '{:.3f}'.format)}), against {floor:z.3f} for noise."
+            )
+            yield Finding(_KIND, text, estimate=value, low=low, high=high, topic=name)
+            return

@@ -1,77 +1,179 @@
-"""What one output's classifier shows, in words."""
+"""What holds across the languages of one task, in words."""
 
 from collections.abc import Iterator
-from math import isnan, sqrt
-from statistics import NormalDist
+from dataclasses import dataclass, replace
+from typing import Any
 
+import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
 
+from lingblame.analysis.context import StudyView
 from lingblame.core.findings import Finding
-from lingblame.papers.bollmann2021.gains import Gain
-from lingblame.papers.bollmann2021.learn.validation import dummy_f1
+from lingblame.papers.statistics import MIN_POINTS, grouped_mean
+from lingblame.stats.multiplicity import holm
 from lingblame.stats.resampling import ALPHA
-from lingblame.support.wording import counted, interval, p_clause
+from lingblame.support.wording import counted, interval, listed
 
-_KIND = "prediction"
+COSTS, EASIER, UNCLEAR, NO_FEATS = "costs", "easier", "unclear", "no FEATS"
+_KIND = "study"
+_MOST_WITH_FIGURES = 5
+
+_GAINS = """
+SELECT language, avg(corrected_gain) AS corrected_gain, avg(gain_beyond_pos) AS gain_beyond_pos
+FROM morphology_gain WHERE task = ? AND encoding = 'orig' AND f1_full IS NOT NULL AND language <> 'und'
+GROUP BY ALL ORDER BY ALL
+"""
+_IMPORTANCE = """
+SELECT category, language, count(*) AS outputs, avg(importance) AS importance,
+    avg(importance - floor) AS above_floor
+FROM importance WHERE task = ? AND encoding = 'orig' AND importance - floor IS NOT NULL AND language <> 'und'
+GROUP BY ALL ORDER BY ALL
+"""
+_RECURRING = """
+WITH outputs AS (
+    SELECT language, corpus, system, count(*) OVER (PARTITION BY language) AS outputs
+    FROM error_rates WHERE task = ? AND encoding = 'orig' AND language <> 'und'
+), hard AS (
+    SELECT language, slice, min(description) AS description, median(cost) AS cost
+    FROM outputs JOIN (SELECT * EXCLUDE (task, language) FROM slices) USING (corpus, system) WHERE is_finding
+    GROUP BY language, slice HAVING 2 * count(*) > min(outputs)
+)
+SELECT min(description) AS description, median(cost) AS cost, list(language ORDER BY language) AS languages
+FROM hard GROUP BY slice ORDER BY count(*) DESC, cost DESC, slice LIMIT 2
+"""
+_GUESSES = """
+SELECT count(*) AS outputs, count(*) FILTER (f1_full < f1_always) AS worse
+FROM morphology_gain WHERE task = ? AND encoding = 'orig' AND f1_full IS NOT NULL
+"""
 
 
-def prediction_findings(error_rate: float, gains: pd.DataFrame, importance: pd.DataFrame) -> list[Finding]:
-    """`gains` has the fields of `Gain`, and `importance` has `value, low, high, floor` by ablation."""
-    plain, beyond = (Gain(*row) for row in gains.to_numpy() if row[0] == "classifier")
-    always = dummy_f1(error_rate)["f1_always"]
-    if plain.full_score < always:
+@dataclass(frozen=True)
+class TaskFigures:
+    task: str
+    title: str
+    unit: str
+    """Of the costs, such as "points"."""
+    costs: pd.DataFrame
+    """Rows of morphology_by_language, by language."""
+
+
+def findings(study: StudyView, figures: TaskFigures) -> list[Finding]:
+    found = [
+        *_costs(figures.costs, figures.unit),
+        *_gain(study, figures),
+        *_importance(study, figures),
+        *_recurring_slices(study, figures),
+        *_guessing(study, figures.task),
+    ]
+    opening = figures.title[0].upper() + figures.title[1:]
+    return [replace(each, task=figures.task, text=f"{opening}: {each.text}") for each in found]
+
+
+def _costs(costs: pd.DataFrame, unit: str) -> Iterator[Finding]:
+    tested = costs.dropna(subset="p_value")
+    if tested.empty:
+        return
+    among = f"of {counted(len(tested), 'language')}"
+    costly, easier = (tested[tested["verdict"] == verdict] for verdict in (COSTS, EASIER))
+    if len(costly):
+        text = f"morphology clearly costs {unit} in {len(costly)} {among}, beyond the other causes: "
+        text += f"{_named(costly, unit)}."
+    else:
+        estimates = "The estimates are" if len(tested) <= _MOST_WITH_FIGURES else "The highest estimates are"
+        highest = _named(tested.nlargest(_MOST_WITH_FIGURES, "points"), unit)
+        text = f"in none {among} does morphology clearly cost {unit}. {estimates} {highest}."
+    text += " The cost is measured against the commonest form of each part of speech, which may be hard too."
+    if bare := costs["language_name"][costs["verdict"] == NO_FEATS].tolist():
+        text += f" {listed(sorted(bare))} cannot be judged without annotated FEATS."
+    yield Finding(_KIND, text, topic="morphology")
+    through_tags = tested[(tested["p_value_without_tags"] <= ALPHA) & (tested["points_without_tags"] > 0)]
+    if len(more := through_tags[through_tags["verdict"] != COSTS]):
+        named = _named(more, unit, "_without_tags")
         text = (
-            'The classifier (by default a forest) predicts these errors worse than always guessing "error": '
-            f"its F1 is {plain.full_score:.3f}, against {always:.3f}. Its delta F1 and importance are weak "
-            "evidence, but the score and the budget do not rest on them."
+            f"counting what passes through the systems' wrong tags, morphology {'also ' * bool(len(costly))}"
         )
-        return [Finding("warning", text, estimate=plain.full_score - always, topic="forest")]
-    return [*_gain(plain, beyond), *_importance(importance)]
+        yield Finding(_KIND, f"{text}costs {unit} in {named}.", topic="morphology")
+    if len(easier):
+        named = _named(easier, unit)
+        text = f"the commonest form of each part of speech is harder than the other forms in {named}."
+        yield Finding(_KIND, text, topic="morphology")
 
 
-def _gain(plain: Gain, beyond: Gain) -> Iterator[Finding]:
-    if _beats_null(plain):
-        text = (
-            f"POS and morphology help to predict the errors: F1 is {plain.full_score:.3f}, which is "
-            f"{plain.gain:.3f} more than with them shuffled ({_spread(plain)}). Morphology beyond POS adds "
-            f"{beyond.gain:z.3f} ({_spread(beyond)})"
-            f"{'' if _beats_null(beyond) else ', which this test cannot tell from noise'}."
-        )
-        p_value = None if isnan(plain.p_value) else plain.p_value
-        yield Finding(_KIND, text, estimate=plain.gain, p_value=p_value, topic="gain")
+def _named(costs: pd.DataFrame, unit: str, fit: str = "") -> str:
+    """The largest first, and those with their figures."""
+    rows = costs.sort_values(f"points{fit}", key=lambda points: -points * (1 if points.max() > 0 else -1))
+    names = rows["language_name"].tolist()
+    for place, row in enumerate(rows.head(_MOST_WITH_FIGURES).to_dict("records")):
+        points, low, high = (row[f"{key}{fit}"] for key in ("points", "low", "high"))
+        figures = f"{points:z.1f}; {low:z.1f} to {high:z.1f}"
+        first = f"{points:z.1f} {unit}; {interval(low, high, '{:z.1f}'.format)}"
+        names[place] += f" ({figures if place else first})"
+    return listed(names)
 
 
-def _beats_null(gain: Gain) -> bool:
-    """Too few permutations for a p-value still give a wide 95% prediction interval, by Student's t."""
-    if not isnan(gain.p_value):
-        return gain.p_value <= ALPHA and gain.gain > 0
-    count = gain.permutations
-    if count < 3 or not gain.null_sd:
-        return False
-    return bool(gain.gain > stdtrit(count - 1, 1 - ALPHA / 2) * gain.null_sd * sqrt(1 + 1 / count))
-
-
-def _spread(gain: Gain) -> str:
-    permutations = counted(gain.permutations, "permutation")
-    if isnan(gain.p_value):
-        return f"SD {gain.null_sd:.3f} over {permutations}"
-    return f"{p_clause(gain.p_value)} by {permutations}"
-
-
-def _importance(importance: pd.DataFrame) -> Iterator[Finding]:
-    """The interval is widened for the choice among categories, and for a floor that is as uncertain."""
-    rows = zip(
-        importance.index, importance[["value", "low", "high", "floor"]].to_numpy().tolist(), strict=True
+def _gain(study: StudyView, figures: TaskFigures) -> Iterator[Finding]:
+    rows = study.query(_GAINS, [figures.task]).join(figures.costs["family"], on="language")
+    gain, beyond = (
+        grouped_mean(rows[name].to_numpy(), rows["family"].to_numpy())
+        for name in ("corrected_gain", "gain_beyond_pos")
     )
-    categories = [(name, *figures) for name, figures in rows if "=" not in name]
-    quantile = NormalDist().inv_cdf
-    widening = sqrt(2) * quantile(ALPHA / 2 / len(categories)) / quantile(ALPHA / 2)
-    for name, value, low, high, floor in sorted(categories, key=lambda each: each[4] - each[1]):
-        if 0 < (value - low) * widening < value - floor:
+    if gain and beyond and gain.low > 0:
+        bounds = [interval(each.low, each.high, "{:z.3f}".format) for each in (gain, beyond)]
+        text = (
+            f"POS and morphology help to predict errors. Over the languages, F1 averages {gain.value:.3f} "
+            f"more than with them shuffled ({bounds[0]}), and morphology beyond POS adds "
+            f"{beyond.value:z.3f} ({bounds[1]})."
+        )
+        yield Finding(_KIND, text, estimate=gain.value, low=gain.low, high=gain.high, topic="gain")
+
+
+def _importance(study: StudyView, figures: TaskFigures) -> Iterator[Finding]:
+    """The means are over outputs, as in the paper's Table 2."""
+    rows = study.query(_IMPORTANCE, [figures.task]).join(figures.costs["family"], on="language")
+    means = {
+        str(category): mean
+        for category, each in rows.groupby("category")
+        if (mean := grouped_mean(*(each[key].to_numpy() for key in ("above_floor", "family", "outputs"))))
+    }
+    if not means:
+        return
+    adjusted = dict(zip(means, holm(np.array([mean.p_value for mean in means.values()])), strict=True))
+    clear = [each for each, mean in means.items() if mean.value > 0 and adjusted[each] <= ALPHA]
+    if not clear:
+        text = (
+            "no category of features is clearly more important to the classifier than shuffled features are."
+        )
+        yield Finding(_KIND, text, topic="importance")
+    for category in sorted(clear, key=lambda each: -means[each].value)[:2]:
+        mean, own = means[category], rows[rows["category"] == category]
+        importance = np.average(own["importance"], weights=own["outputs"])
+        text = (
+            f"the category {category} helps to predict errors. Its mean importance is "
+            f"{importance:.4f}, which is {mean.value:.4f} more than shuffled features reach "
+            f"({interval(mean.low, mean.high, '{:z.4f}'.format)})."
+        )
+        bounds: dict[str, Any] = {"estimate": mean.value, "low": mean.low, "high": mean.high}
+        yield Finding(_KIND, text, **bounds, p_value=adjusted[category], topic="importance")
+
+
+def _recurring_slices(study: StudyView, figures: TaskFigures) -> Iterator[Finding]:
+    """Slices that are findings for most outputs in at least a fifth of the languages."""
+    for row in study.query(_RECURRING, [figures.task]).to_dict("records"):
+        names = sorted(figures.costs["language_name"][list(row["languages"])])
+        if len(names) >= max(MIN_POINTS, len(figures.costs) / 5):
             text = (
-                f"The category {name} helps to predict the errors: without it, F1 on the training data falls "
-                f"by {value:.3f} ({interval(low, high, '{:.3f}'.format)}), against {floor:z.3f} for noise."
+                f"{row['description']} are hard for most systems in {len(names)} of {len(figures.costs)} "
+                f"languages, where they cost a median of {row['cost']:.1f} {figures.unit}: "
+                f"{listed(names)}."
             )
-            yield Finding(_KIND, text, estimate=value, low=low, high=high, topic=name)
-            return
+            yield Finding(_KIND, text, estimate=row["cost"], topic="recurring_slice")
+
+
+def _guessing(study: StudyView, task: str) -> Iterator[Finding]:
+    outputs, worse = study.query(_GUESSES, [task]).iloc[0]
+    if worse:
+        text = (
+            f"for {worse} of {counted(outputs, 'output')}, the classifier predicts errors worse than always "
+            'guessing "error". The scores and the budget do not rest on it.'
+        )
+        yield Finding("warning", text, topic="forest")

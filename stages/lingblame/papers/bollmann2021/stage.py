@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from lingblame.analysis.settings import DiagnosisSettings
-from lingblame.papers.bollmann2021.learn.settings import ClassifierSettings
+from lingblame.papers.bollmann2021.learn.validation import ClassifierSettings
 from lingblame.store.corpus_tables import read_corpus
 from lingblame.store.parquet import read_columns, write_tables
 from lingblame.study.workspace import Plans, Workspace, read_plan

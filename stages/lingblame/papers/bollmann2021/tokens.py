@@ -1,22 +1,24 @@
-"""The analysis of Bollmann and Søgaard (2021) for one system: F1, delta F1 and importance."""
+"""One output's labelled tokens: the paper's fits on them, and the permutation that serves as their null."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from lingblame.features.registry import CONTROL
 from lingblame.features.table import FeatureTable, category_of
 from lingblame.features.word_types import POS
-from lingblame.papers.bollmann2021.learn.dataset import Dataset, Patterns
-from lingblame.papers.bollmann2021.learn.settings import ClassifierSettings
 from lingblame.papers.bollmann2021.learn.validation import (
+    ClassifierSettings,
+    Dataset,
+    Patterns,
     Predictions,
     cross_validate,
     fit_all,
     why_unlearnable,
 )
-from lingblame.support.arrays import Bools, Ints
+from lingblame.support.arrays import Bools, Ints, Strings
 
 
 @dataclass(frozen=True)
@@ -71,11 +73,37 @@ def ablated_fits(tokens: LabelledTokens, settings: ClassifierSettings, seed: int
     return fit_all(tokens.dataset, [tokens.everything, *ablations(tokens.features).values()], settings, seed)
 
 
-def importance_of(tokens: LabelledTokens, fits: Predictions) -> dict[str, float]:
-    """Eq. 2: the fall of F1 under each of `ablations`."""
-    f1 = fits.f1(tokens.is_error)
-    return dict(zip(ablations(tokens.features), (f1[0] - f1[1:]).tolist(), strict=True))
+def merge_spellings(tokens: LabelledTokens, form: Strings) -> LabelledTokens:
+    """Make one type of those with the same features and lower-cased `form`. No token's features change.
+
+    `The` and `the` are equally hard. A null that parted them would predict worse for that reason alone.
+    """
+    features = tokens.features
+    present, first, own = np.unique(features.word_type, return_index=True, return_inverse=True)
+    word = pd.factorize(np.array([each.lower() for each in form[first].tolist()], dtype=object))[0]
+    pattern = tokens.dataset.patterns.of_row[present]
+    _, leader, merged = np.unique(
+        word * len(features.matrix) + pattern, return_index=True, return_inverse=True
+    )
+    return tokens.reassigned(present[leader][merged][own], tokens.is_error)
 
 
-def importance(tokens: LabelledTokens, settings: ClassifierSettings, seed: int) -> dict[str, float]:
-    return importance_of(tokens, ablated_fits(tokens, settings, seed))
+def permute_types(tokens: LabelledTokens, within: tuple[str, ...], seed: int) -> LabelledTokens:
+    """Shuffle whole feature vectors among the word types that agree in the categories `within`.
+
+    Shuffling tokens instead would take from the learner its means of recognising single words, and credit
+    that loss to morphology. For the same reason the types must also have like numbers of tokens (1, 2-3,
+    4-7, ...): the top bin of FREQ is so wide that trading within it changes how many can be recognised.
+    """
+    features = tokens.features
+    counts = np.bincount(features.word_type)
+    present = np.flatnonzero(counts)
+    patterns = tokens.dataset.patterns
+    stratum = patterns.within(features.in_categories(*within))[1][patterns.of_row[present]]
+    key = 64 * stratum + np.frexp(counts[present])[1]
+    at_random = np.argsort(np.random.default_rng(seed).random(len(present)))
+    donor = np.arange(len(features.matrix))
+    donor[present[np.argsort(key, kind="stable")]] = present[
+        at_random[np.argsort(key[at_random], kind="stable")]
+    ]
+    return tokens.reassigned(donor[features.word_type], tokens.is_error)

@@ -1,6 +1,93 @@
-"""What this study asks of each corpus, and of a whole study."""
+"""What each encoding does to a parser: whether it gains, why, on which words, and whether to train on it."""
 
-from lingblame.papers.rehbein2017 import correlations, effects, study
+from typing import Any
 
-OF_CORPUS = (effects.analyse,)
-OF_STUDY = (correlations.analyse, study.analyse)
+import numpy as np
+
+from lingblame.analysis.context import Diagnosis
+from lingblame.analysis.evaluated import Output, Seeds
+from lingblame.analysis.slices.differences import differing_slices
+from lingblame.analysis.slices.space import corpus_space
+from lingblame.core.corpus import ORIGINAL
+from lingblame.core.findings import findings_table
+from lingblame.papers.rehbein2017 import across_treebanks
+from lingblame.papers.rehbein2017.comparisons import (
+    METRICS,
+    SHARED_ARCS,
+    WAY_BACK,
+    Comparison,
+    Comparisons,
+    cause_rows,
+    compare_encodings,
+    paired_tests,
+)
+from lingblame.papers.rehbein2017.findings import Effects
+from lingblame.papers.rehbein2017.recommendation import candidate_of, recommend
+from lingblame.support.tables import Tables, merge_tables
+
+
+def analyse(diagnosis: Diagnosis) -> Tables:
+    parsers = {parser: seeds for parser, seeds in diagnosis.corpus.runs.items() if len(seeds) > 1}
+    effects = [_effects(diagnosis, parser, encodings) for parser, encodings in parsers.items()]
+    tables: list[Tables] = [
+        {
+            "encoding_comparisons": [{"parser": each.parser, **row} for row in each.tests],
+            "encoding_budget": [{"parser": each.parser, **row} for row in each.causes],
+            "recommendations": each.choices,
+        }
+        for each in effects
+    ]
+    tables += [{"encoding_slices": rows} for each in effects for rows in each.slices.values()]
+    findings = [each.advice() for each in effects] + [each.evidence() for each in effects]
+    return merge_tables([*tables, findings_table(finding for group in findings for finding in group)])
+
+
+OF_CORPUS, OF_STUDY = (analyse,), (across_treebanks.analyse,)
+
+
+def _effects(diagnosis: Diagnosis, parser: str, encodings: Seeds) -> Effects:
+    comparisons = compare_encodings(diagnosis, encodings)
+    fair = _fairest(comparisons, encodings)
+    space = diagnosis.shared(corpus_space)
+    slices = {
+        encoding: differing_slices(space, *each.sides).assign(system=encodings[encoding][0], comparison=kind)
+        for kind, compared in fair.items()
+        for encoding, each in compared.items()
+    }
+    return Effects(
+        parser,
+        encodings,
+        paired_tests(comparisons),
+        list(cause_rows(diagnosis, encodings)),
+        [_choice(diagnosis, encodings, kind, compared) for kind, compared in fair.items()],
+        slices,
+        space,
+        {name for name, seeds in encodings.items() if _judges_subtypes(diagnosis.corpus.outputs[seeds[0]])},
+    )
+
+
+def _judges_subtypes(output: Output) -> bool:
+    return bool(np.any(output.evaluation.label != output.words.base_relation))
+
+
+def _fairest(comparisons: Comparisons, encodings: Seeds) -> dict[str, dict[str, Comparison]]:
+    """The encodings that have a way back, and then the others that share any arc with `orig`."""
+    fair: dict[str, dict[str, Comparison]] = {WAY_BACK: {}, SHARED_ARCS: {}}
+    for encoding in encodings:
+        for kind, compared in fair.items():
+            if comparison := comparisons.get((encoding, kind, METRICS[kind])):
+                compared[encoding] = comparison
+                break
+    return {kind: compared for kind, compared in fair.items() if compared}
+
+
+def _choice(
+    diagnosis: Diagnosis, encodings: Seeds, kind: str, compared: dict[str, Comparison]
+) -> dict[str, Any]:
+    rivals = {encoding: encodings[encoding] for encoding in (ORIGINAL, *compared)}
+    dev = {
+        name: (output.dev_score if kind == WAY_BACK else output.shared_dev_gain) or 0.0
+        for name, output in diagnosis.corpus.outputs.items()
+    }
+    choice = recommend(dev, compared[candidate_of(dev, rivals)].scores, rivals)
+    return {"system": encodings[ORIGINAL][0], "comparison": kind, **vars(choice)}

@@ -13,12 +13,18 @@ from lingblame.analysis.slices.findings import difference_findings
 from lingblame.analysis.slices.space import SliceSpace
 from lingblame.core.corpus import ORIGINAL
 from lingblame.core.findings import Finding
-from lingblame.papers.rehbein2017.causes import TREE_CAUSES
-from lingblame.papers.rehbein2017.terms import GAIN, KIND, METRICS, OWN_GOLD, SHARED_ARCS, WAY_BACK, signed
+from lingblame.papers.rehbein2017.comparisons import METRICS, OWN_GOLD, SHARED_ARCS, TREE_CAUSES, WAY_BACK
+from lingblame.papers.rehbein2017.recommendation import GAIN
 from lingblame.stats.resampling import ALPHA
 from lingblame.support.wording import counted, interval, listed
 
 Row = dict[str, Any]
+KIND = "encoding"
+"""Of the findings."""
+
+
+def signed(points: float) -> str:
+    return f"{points:+z.2f}"
 
 
 @dataclass(frozen=True)

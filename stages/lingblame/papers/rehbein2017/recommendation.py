@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from lingblame.core.corpus import ORIGINAL
-from lingblame.papers.rehbein2017.terms import GAIN, NO_CLEAR_GAIN
 from lingblame.stats.resampled_scores import ResampledScores
 from lingblame.stats.resampling import percentile_interval
 from lingblame.stats.seed_groups import Groups, compare_groups, seed_spread
+
+GAIN, NO_CLEAR_GAIN = "gain", "no clear gain"
 
 
 @dataclass(frozen=True)

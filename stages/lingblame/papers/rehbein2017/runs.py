@@ -15,9 +15,8 @@ from lingblame.formats.inputs import Input
 from lingblame.formats.text import Text
 from lingblame.formats.ud import has_ud_relations
 from lingblame.papers.rehbein2017.own import OwnEncoding
-from lingblame.papers.rehbein2017.parsers.runs import WITH_GOLD_TAGS, Run
-from lingblame.papers.rehbein2017.schemes.encodings import convert_back
-from lingblame.papers.rehbein2017.schemes.versions import version_of_scheme
+from lingblame.papers.rehbein2017.parsers.settings import WITH_GOLD_TAGS, Run
+from lingblame.papers.rehbein2017.schemes.encodings import convert_back, version_of_scheme
 from lingblame.tasks import udp
 
 

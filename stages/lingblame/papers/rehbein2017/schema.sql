@@ -1,43 +1,18 @@
--- The parts of each treebank that the parsers and the conversions use.
-CREATE TABLE splits (
+-- Each treebank in each encoding: its size, what survives the way back, and the length and entropy of its gold trees.
+-- These are Tables 1, 5 and 6 of Rehbein et al. (2017).
+-- Key: corpus, encoding.
+-- Sorted by: corpus, encoding.
+CREATE TABLE encodings (
+    task VARCHAR, -- From corpora.
     corpus VARCHAR NOT NULL, -- The name of the corpus.
-    split VARCHAR NOT NULL, -- train (after any cap), dev or test.
-    sentences INTEGER NOT NULL, -- Sentences in the part.
-    words INTEGER NOT NULL, -- Syntactic words in the part.
-    ud_version INTEGER, -- The version of UD that the conversions assume; NULL if nothing is converted.
-    PRIMARY KEY (corpus, split)
-);
-
--- Gold test trees, converted and converted back, against themselves. Scores run from 0 to 100, and subtypes count.
-CREATE TABLE round_trips (
-    corpus VARCHAR NOT NULL, -- The name of the corpus.
-    encoding VARCHAR NOT NULL, -- The conversions applied, or the name of your own encoding.
-    las DOUBLE, -- Words that get their head and relation back.
-    uas DOUBLE, -- Words that get their head back.
-    las_no_punct DOUBLE, -- LAS without punctuation.
-    uas_no_punct DOUBLE, -- UAS without punctuation.
-    affected_percent DOUBLE, -- Words whose head or relation the conversion changes.
-    PRIMARY KEY (corpus, encoding)
-);
-
--- The test sentences that do not come back from an encoding.
-CREATE TABLE round_trip_failures (
-    corpus VARCHAR NOT NULL, -- The name of the corpus.
-    encoding VARCHAR NOT NULL, -- The conversions applied, or the name of your own encoding.
-    sentence INTEGER NOT NULL, -- The number of the sentence in the corpus, from 1.
-    sent_id VARCHAR, -- Its sent_id comment.
-    line INTEGER NOT NULL, -- The line of its first wrong word.
-    words INTEGER NOT NULL, -- Its length.
-    wrong_words INTEGER NOT NULL, -- Words that come back with another head or relation.
-    wrong_words_no_punct INTEGER NOT NULL, -- The same without punctuation.
-    text VARCHAR NOT NULL, -- Its words.
-    PRIMARY KEY (corpus, encoding, sentence)
-);
-
--- Length and entropy of a treebank in each encoding.
-CREATE TABLE encoding_measures (
-    corpus VARCHAR NOT NULL, -- The name of the corpus.
+    language VARCHAR, -- From corpora.
     encoding VARCHAR NOT NULL, -- orig, the conversions applied, or the name of your own encoding.
+    round_trip_las DOUBLE, -- The percentage of gold test words that get head and relation back after the way back; NULL without one. Subtypes count.
+    round_trip_uas DOUBLE, -- The percentage that get their head back.
+    round_trip_las_no_punct DOUBLE, -- The percentage of words other than punctuation that get head and relation back.
+    round_trip_uas_no_punct DOUBLE, -- The percentage of words other than punctuation that get their head back.
+    affected_percent DOUBLE, -- Test words whose head or relation the conversion changes.
+    lost_sentences INTEGER[], -- The test sentences that do not come back, by their numbers in the table sentences.
     measured_on VARCHAR NOT NULL, -- train (all of it, before any cap), or test where there is none.
     dependency_length DOUBLE, -- The mean distance from word to head, without root and punctuation arcs.
     dlm_ratio DOUBLE, -- Eq. 1 of Rehbein et al. (2017). Above 1, the encoding has shorter arcs than orig.
@@ -47,38 +22,26 @@ CREATE TABLE encoding_measures (
     head_entropy DOUBLE, -- The entropy of the head's form in bits.
     same_head_percent DOUBLE, -- Words that have the same head as in orig.
     same_arc_percent DOUBLE, -- Words that have the same head and relation as in orig.
-    PRIMARY KEY (corpus, encoding)
-);
-
--- Least-squares lines of the change in CNC on a measure, with one point for each corpus.
-CREATE TABLE regressions (
-    parser VARCHAR NOT NULL, -- The parser.
-    encoding VARCHAR NOT NULL, -- The encoding that is set against orig.
-    predictor VARCHAR NOT NULL, -- A column of encoding_effects, such as dlm_ratio or ade_change.
-    n INTEGER NOT NULL, -- Corpora.
-    slope DOUBLE, -- CNC points for one unit of the predictor.
-    intercept DOUBLE, -- The change in CNC where the predictor is 0.
-    r DOUBLE, -- Pearson's correlation.
-    p DOUBLE, -- The two-sided p-value of the slope, not corrected for the other regressions.
-    reason VARCHAR, -- Why the figures are NULL, where they are.
-    PRIMARY KEY (parser, encoding, predictor)
-);
-
--- Whether two parsers gain on the same corpora: Spearman's correlation of their changes in CNC.
-CREATE TABLE parser_correlations (
-    encoding VARCHAR NOT NULL, -- The encoding that is set against orig.
-    parser VARCHAR NOT NULL, -- One parser.
-    other_parser VARCHAR NOT NULL, -- The other.
-    n INTEGER NOT NULL, -- Corpora that both parsed.
-    rho DOUBLE, -- Spearman's rank correlation.
-    p DOUBLE, -- Its two-sided p-value.
-    reason VARCHAR, -- Why the figures are NULL, where they are.
-    PRIMARY KEY (encoding, parser, other_parser)
+    ade_change DOUBLE, -- Arc direction entropy by Eq. 2, less that of orig.
+    ade_per_type_change DOUBLE, -- The sum of direction entropies over arc types, less that of orig.
+    ade_lexicalised_change DOUBLE, -- Eq. 2 with forms in the place of tags, less that of orig.
+    head_entropy_change DOUBLE, -- The entropy of the head's form, less that of orig.
+    train_sentences INTEGER, -- The sentences that the parsers train on, after any cap.
+    train_words INTEGER, -- Their words.
+    dev_sentences INTEGER, -- The sentences of the development set.
+    dev_words INTEGER, -- Their words.
+    test_sentences INTEGER, -- The sentences of the test set.
+    test_words INTEGER, -- Their words.
+    ud_version INTEGER -- The version of UD that the conversions assume; NULL if nothing is converted.
 );
 
 -- Each parser in each encoding against the same parser in orig, on the test set, as means over its seeds.
-CREATE TABLE encoding_tests (
+-- Key: corpus, parser, encoding, comparison, metric.
+-- Sorted by: corpus, parser, encoding, comparison DESC, metric.
+CREATE TABLE encoding_comparisons (
+    task VARCHAR, -- From corpora.
     corpus VARCHAR NOT NULL, -- The name of the corpus.
+    language VARCHAR, -- From corpora.
     parser VARCHAR NOT NULL, -- The parser.
     encoding VARCHAR NOT NULL, -- The encoding that is set against orig.
     comparison VARCHAR NOT NULL, -- way_back (converted back, against the original gold), shared_arcs (on the arcs that both gold files have) or own_gold (each against its own gold).
@@ -92,13 +55,16 @@ CREATE TABLE encoding_tests (
     low DOUBLE, -- The lower end of its 95% interval over sentences and seeds. NULL with fewer than 30 sentences.
     high DOUBLE, -- The upper end.
     p_value DOUBLE, -- The two-sided p-value of the difference.
-    p_adjusted DOUBLE, -- After Holm's correction for the parser's other encodings.
-    PRIMARY KEY (corpus, parser, encoding, comparison, metric)
+    p_adjusted DOUBLE -- After Holm's correction for the parser's other encodings.
 );
 
 -- Why a parser's LAS against its own gold changes with the encoding: the error budget in orig less that in the encoding.
-CREATE TABLE encoding_causes (
+-- Key: corpus, parser, encoding, cause.
+-- Sorted by: corpus, parser, encoding, cause IN ('overlap', 'floor'), abs(points) DESC, cause.
+CREATE TABLE encoding_budget (
+    task VARCHAR, -- From corpora.
     corpus VARCHAR NOT NULL, -- The name of the corpus.
+    language VARCHAR, -- From corpora.
     parser VARCHAR NOT NULL, -- The parser.
     encoding VARCHAR NOT NULL, -- The encoding that is set against orig.
     cause VARCHAR NOT NULL, -- A line of the budget, such as annotation, arc_length, projectivity, overlap or floor.
@@ -106,29 +72,19 @@ CREATE TABLE encoding_causes (
     low DOUBLE, -- The lower end of its 95% interval.
     high DOUBLE, -- The upper end.
     p_adjusted DOUBLE, -- Its two-sided p-value, after Holm's correction for the other causes.
-    from_trees DOUBLE, -- For the causes that an encoding changes: the points that the encoding's gold trees alone would gain, if each level cost a word what it does in orig.
-    PRIMARY KEY (corpus, parser, encoding, cause)
-);
-
--- Whether the change in annotation predicts an encoding's gain across corpora better than the change in arc direction entropy.
-CREATE TABLE predictor_contrasts (
-    parser VARCHAR NOT NULL, -- The parser.
-    encoding VARCHAR NOT NULL, -- The encoding that is set against orig.
-    gain VARCHAR NOT NULL, -- The column of encoding_effects that is predicted: cnc_change, las_change or way_back_change.
-    predictor VARCHAR NOT NULL, -- The column of encoding_effects that competes with ade_change.
-    n INTEGER NOT NULL, -- Corpora.
-    r DOUBLE, -- Pearson's correlation of the predictor with the gain. Below 0 is the expected sign.
-    p DOUBLE, -- Its two-sided p-value, not corrected for the other rows.
-    entropy_r DOUBLE, -- The correlation of ade_change with the gain.
-    p_difference DOUBLE, -- The two-sided p-value of Williams' test that the two correlations are equal, not corrected either.
-    reason VARCHAR, -- Why the figures are NULL, where they are.
-    PRIMARY KEY (parser, encoding, gain, predictor)
+    from_trees DOUBLE -- For the causes that an encoding changes: the points that the encoding's gold trees alone would gain, if each level cost a word what it does in orig.
 );
 
 -- The slices that gain or lose under an encoding more than the rest, on output converted back to UD or, with no way back, on the shared arcs.
-CREATE TABLE encoding_differences (
+-- Key: corpus, system, rank.
+-- Sorted by: corpus, system, rank.
+CREATE TABLE encoding_slices (
+    task VARCHAR, -- From corpora.
     corpus VARCHAR NOT NULL, -- The name of the corpus.
+    language VARCHAR, -- From corpora.
     system VARCHAR NOT NULL, -- The first seed of the parser in this encoding, which stands for all.
+    parser VARCHAR, -- From systems.
+    encoding VARCHAR, -- From systems.
     rank INTEGER NOT NULL, -- From 1, by how far the slice stands out for its size.
     slice VARCHAR NOT NULL, -- Up to three terms joined by &, such as U:POS=ADP & REL=case.
     terms INTEGER NOT NULL, -- The number of its terms.
@@ -142,14 +98,18 @@ CREATE TABLE encoding_differences (
     description VARCHAR, -- The slice in plain words, such as rare nouns with Case=Gen.
     "where" VARCHAR, -- The condition on the view words that selects the slice, whichever outputs label its words.
     cost DOUBLE, -- The points of the gap beyond what difference_elsewhere would give. Below 0, the system gains them.
-    comparison VARCHAR NOT NULL DEFAULT 'way_back', -- As in encoding_choices.
-    PRIMARY KEY (corpus, system, rank)
+    comparison VARCHAR NOT NULL -- As in recommendations.
 );
 
 -- The encoding to train each parser on: chosen on dev and confirmed on test.
-CREATE TABLE encoding_choices (
+-- Key: corpus, parser, comparison.
+-- Sorted by: corpus, parser, comparison DESC.
+CREATE TABLE recommendations (
+    task VARCHAR, -- From corpora.
     corpus VARCHAR NOT NULL, -- The name of the corpus.
+    language VARCHAR, -- From corpora.
     system VARCHAR NOT NULL, -- The first seed of the parser in the encoding orig.
+    parser VARCHAR, -- From systems.
     recommended VARCHAR NOT NULL, -- The candidate if the verdict is gain, else orig.
     verdict VARCHAR NOT NULL, -- gain if dev_gain and low are both above 0, else no clear gain.
     candidate VARCHAR NOT NULL, -- The best encoding on dev, other than orig.
@@ -163,116 +123,53 @@ CREATE TABLE encoding_choices (
     sentence_high DOUBLE, -- The upper end.
     seed_sd DOUBLE, -- The standard deviation of the candidate's test LAS over seeds.
     baseline_seed_sd DOUBLE, -- The same for orig.
-    comparison VARCHAR NOT NULL DEFAULT 'way_back', -- way_back (LAS after converting back) or, for encodings with no way back, shared_arcs (UAS on the words with the same gold head).
-    PRIMARY KEY (corpus, system, comparison)
+    comparison VARCHAR NOT NULL -- way_back (LAS after converting back) or, for encodings with no way back, shared_arcs (UAS on the words with the same gold head).
 );
 
--- Table 1 of Rehbein et al. (2017): what survives a conversion and the way back.
-CREATE VIEW round_trip AS
-SELECT task, corpus, language, encoding, las_no_punct, uas_no_punct, las, uas, affected_percent,
-    (SELECT count(*) FROM round_trip_failures AS lost
-        WHERE lost.corpus = round_trips.corpus AND lost.encoding = round_trips.encoding
-    ) AS failed_sentences -- Sentences that do not come back.
-FROM round_trips JOIN corpora USING (corpus)
-ORDER BY corpus, encoding;
+-- What goes with a parser's change in CNC, with one point for each corpus: sections 4.4 and 4.5 and footnote 12 of Rehbein et al. (2017).
+-- Key: parser, encoding, predictor, other_parser.
+CREATE TABLE regressions (
+    parser VARCHAR NOT NULL, -- The parser.
+    encoding VARCHAR NOT NULL, -- The encoding that is set against orig.
+    predictor VARCHAR NOT NULL, -- A column of encoding_effects, such as dlm_ratio or ade_change, or the cnc_change of other_parser.
+    other_parser VARCHAR, -- Set in the rows that ask whether two parsers gain on the same corpora.
+    n INTEGER NOT NULL, -- Corpora.
+    slope DOUBLE, -- Of the least-squares line: CNC points for one unit of the predictor.
+    intercept DOUBLE, -- The change in CNC where the predictor is 0.
+    r DOUBLE, -- Pearson's correlation; between two parsers, Spearman's.
+    p DOUBLE, -- Its two-sided p-value, not corrected for the other rows.
+    reason VARCHAR -- Why the figures are NULL, where they are.
+);
 
--- Tables 4 and 7 of Rehbein et al. (2017): each parser's scores in each encoding, as means over its seeds.
-CREATE VIEW encoding_scores AS
-SELECT task, corpus, language, parser, encoding,
-    count(DISTINCT seed) AS seeds, -- Trainings behind the means.
-    avg(value) FILTER (metric = 'las') AS las, -- LAS with punctuation.
-    avg(value) FILTER (metric = 'uas') AS uas, -- UAS with punctuation.
-    avg(value) FILTER (metric = 'las_no_punct') AS las_no_punct, -- LAS without punctuation, the paper's LAS.
-    avg(value) FILTER (metric = 'uas_no_punct') AS uas_no_punct, -- UAS without punctuation.
-    avg(value) FILTER (metric = 'cnc') AS cnc, -- LAS without punctuation and function relations.
-    avg(value) FILTER (metric = 'core') AS core, -- LAS on core relations.
-    avg(value) FILTER (metric = 'non_core') AS non_core, -- LAS on the other content relations.
-    avg(value) FILTER (metric = 'function') AS function -- LAS on function relations.
-FROM scores
-WHERE parser IS NOT NULL
-GROUP BY task, corpus, language, parser, encoding
-ORDER BY corpus, parser, encoding;
-
--- Tables 3 and 4 of Rehbein et al. (2017): scores in an encoding, against gold in that encoding, less those in orig.
-CREATE VIEW encoding_gain AS
-SELECT task, corpus, language, parser, converted.encoding, converted.seeds, converted.cnc,
-    converted.cnc - orig.cnc AS cnc_change, -- The change in CNC, in points.
-    converted.las - orig.las AS las_change, -- The change in LAS with punctuation.
-    converted.las_no_punct - orig.las_no_punct AS las_no_punct_change, -- The change in LAS without punctuation.
-    converted.core - orig.core AS core_change, -- The change on core relations.
-    converted.non_core - orig.non_core AS non_core_change, -- The change on the other content relations.
-    converted.function - orig.function AS function_change -- The change on function relations.
-FROM encoding_scores AS converted JOIN encoding_scores AS orig USING (task, corpus, language, parser)
-WHERE orig.encoding = 'orig' AND converted.encoding <> 'orig'
-ORDER BY corpus, parser, converted.encoding;
-
--- Table 5 of Rehbein et al. (2017): dependency length in each encoding.
-CREATE VIEW dependency_lengths AS
-SELECT task, corpus, language, encoding, dependency_length, dlm_ratio, measured_on, same_head_percent, same_arc_percent
-FROM encoding_measures JOIN corpora USING (corpus)
-ORDER BY corpus, encoding;
-
--- Table 6 of Rehbein et al. (2017): entropy in each encoding, and its change from orig.
-CREATE VIEW entropies AS
-SELECT task, corpus, language, converted.encoding,
-    converted.ade, converted.ade_per_type, converted.ade_lexicalised, converted.head_entropy,
-    converted.ade - orig.ade AS ade_change, -- The encoding's ade less that of orig.
-    converted.ade_per_type - orig.ade_per_type AS ade_per_type_change, -- The same for ade_per_type.
-    converted.ade_lexicalised - orig.ade_lexicalised AS ade_lexicalised_change, -- The same for ade_lexicalised.
-    converted.head_entropy - orig.head_entropy AS head_entropy_change -- The same for head_entropy.
-FROM encoding_measures AS converted JOIN encoding_measures AS orig USING (corpus) JOIN corpora USING (corpus)
-WHERE orig.encoding = 'orig'
-ORDER BY corpus, converted.encoding;
-
--- Each parser in each encoding against the same parser in orig, with the claim that each comparison can support.
-CREATE VIEW encoding_comparisons AS
-SELECT task, corpus, language, parser, encoding, comparison, metric, seeds, encoding_tests.words, words_percent,
-    score, orig_score, difference, low, high, p_value, p_adjusted,
-    CASE comparison
-        WHEN 'way_back' THEN 'Which encoding to train on, to get trees in the original scheme.'
-        WHEN 'shared_arcs' THEN 'Which encoding helps on the arcs that both have; nothing about the other arcs.'
-        ELSE 'Which gold file is easier to reproduce; not which parser is better, since the two answer different questions.'
-    END AS supports -- What the comparison can show.
-FROM encoding_tests JOIN corpora USING (corpus)
-ORDER BY corpus, parser, encoding, comparison DESC, metric;
-
--- Why an encoding wins or loses against its own gold: the points of LAS that it gains on each line of the error budget.
-CREATE VIEW encoding_budget AS
-SELECT task, corpus, language, parser, encoding, cause, points, low, high, p_adjusted, from_trees
-FROM encoding_causes JOIN corpora USING (corpus)
-ORDER BY corpus, parser, encoding, cause IN ('overlap', 'floor'), abs(points) DESC, cause;
-
--- The points of the regressions: each change in CNC beside the measures that might explain it.
+-- Tables 3 and 4 of Rehbein et al. (2017): a parser's scores in an encoding, against gold in that encoding, less those in orig.
+-- Scores are means over seeds. Beside them stand the measures that might explain the change.
 CREATE VIEW encoding_effects AS
-SELECT task, corpus, language, parser, encoding, cnc_change,
-    dlm_ratio, ade_change, ade_per_type_change, ade_lexicalised_change, head_entropy_change, las_change,
+WITH means AS (
+    SELECT corpus, parser, encoding, metric, avg(value) AS score FROM scores WHERE parser IS NOT NULL GROUP BY ALL
+), changes AS (
+    SELECT corpus, parser, own.encoding, metric, own.score - orig.score AS change
+    FROM means AS own JOIN means AS orig USING (corpus, parser, metric)
+    WHERE orig.encoding = 'orig' AND own.encoding <> 'orig'
+)
+SELECT task, corpus, language, parser, encoding,
+    any_value(change) FILTER (metric = 'cnc') AS cnc_change, -- The change in CNC, which is LAS without punctuation and function relations.
+    dlm_ratio, ade_change, ade_per_type_change, ade_lexicalised_change, head_entropy_change,
+    any_value(change) FILTER (metric = 'las') AS las_change, -- The change in LAS with punctuation.
     way_back_change, -- The change in LAS after converting back; NULL if there is no way back.
     annotation_forecast, -- The change in what annotation costs, as the gold trees and the parser trained on orig forecast it.
-    annotation_change -- The change in what annotation costs in the budget. It is a part of las_change, and so no independent predictor.
-FROM encoding_gain
-JOIN dependency_lengths USING (task, corpus, language, encoding)
-JOIN entropies USING (task, corpus, language, encoding)
+    annotation_change, -- The change in what annotation costs in the budget. It is a part of las_change, and so no independent predictor.
+    any_value(change) FILTER (metric = 'las_no_punct') AS las_no_punct_change, -- The change in LAS without punctuation.
+    any_value(change) FILTER (metric = 'core') AS core_change, -- The change on core relations, such as subjects and objects.
+    any_value(change) FILTER (metric = 'non_core') AS non_core_change, -- The change on the other content relations.
+    any_value(change) FILTER (metric = 'function') AS function_change -- The change on function relations.
+FROM changes JOIN encodings USING (corpus, encoding)
 LEFT JOIN (
     SELECT corpus, parser, encoding, difference AS way_back_change
-    FROM encoding_tests WHERE comparison = 'way_back' AND metric = 'las'
+    FROM encoding_comparisons WHERE comparison = 'way_back' AND metric = 'las'
 ) AS restored USING (corpus, parser, encoding)
 LEFT JOIN (
     SELECT corpus, parser, encoding, -points AS annotation_change, -from_trees AS annotation_forecast
-    FROM encoding_causes WHERE cause = 'annotation'
+    FROM encoding_budget WHERE cause = 'annotation'
 ) AS lines USING (corpus, parser, encoding)
+GROUP BY ALL
 ORDER BY corpus, parser, encoding;
-
--- The slices that gain (difference below 0) or lose under each encoding, on output converted back to UD or, with no way back, on the shared arcs.
-CREATE VIEW encoding_slices AS
-SELECT task, corpus, language, system, parser, encoding, rank, slice, terms, encoding_differences.tokens,
-    error_rate, baseline_error_rate, difference, difference_elsewhere, p_value, q_value,
-    description, "where", cost, comparison
-FROM encoding_differences JOIN systems USING (corpus, system) JOIN corpora USING (corpus)
-ORDER BY corpus, system, rank;
-
--- The encoding to train each parser on, for each treebank.
-CREATE VIEW recommendations AS
-SELECT task, corpus, language, system, parser, recommended, verdict, candidate, encodings, seeds,
-    dev_gain, test_gain, low, high, sentence_low, sentence_high, seed_sd, baseline_seed_sd, comparison
-FROM encoding_choices JOIN systems USING (corpus, system) JOIN corpora USING (corpus)
-ORDER BY corpus, parser;

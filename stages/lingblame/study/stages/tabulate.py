@@ -11,7 +11,7 @@ from lingblame.features.language_codes import language_name
 from lingblame.formats.conllu import read_conllu
 from lingblame.formats.text import Text, read_text
 from lingblame.papers.rehbein2017.own import OwnEncoding
-from lingblame.papers.rehbein2017.parsers.runs import Run
+from lingblame.papers.rehbein2017.parsers.settings import Run
 from lingblame.papers.rehbein2017.runs import ParserRuns
 from lingblame.store.corpus_tables import tabulate
 from lingblame.store.language import TAGGER_FOLDER, read_language

@@ -9,9 +9,8 @@ from collections.abc import Sequence
 import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
-from lingblame.papers.bollmann2021.learn.dataset import Dataset, balanced_weights
-from lingblame.papers.bollmann2021.learn.kernel import TIE
-from lingblame.papers.bollmann2021.learn.settings import ClassifierSettings
+from lingblame.papers.bollmann2021.learn.forest import TIE
+from lingblame.papers.bollmann2021.learn.validation import ClassifierSettings, Dataset, balanced_weights
 from lingblame.support.arrays import Bools, Ints, distinct_patterns, pack_bits
 
 

@@ -1,14 +1,5 @@
-"""The `classifier` section of params.yaml."""
+"""Moved to `validation`."""
 
-from typing import Literal
+from lingblame.papers.bollmann2021.learn.validation import ClassifierSettings
 
-from pydantic import BaseModel, ConfigDict, Field
-
-
-class ClassifierSettings(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", strict=True)
-
-    engine: Literal["numba", "sklearn", "stability"] = "numba"
-    trees: int = Field(default=100, ge=1, le=10_000)
-    folds: int = Field(default=5, ge=2, le=100)
-    fold_by: Literal["token", "sentence"] = "token"
+__all__ = ["ClassifierSettings"]

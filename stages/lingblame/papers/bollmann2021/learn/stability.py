@@ -4,12 +4,14 @@ Bollmann and Søgaard (2021, section 4.3) name this learner but give no settings
 and the threshold follow Meinshausen and Bühlmann; the size of the penalty is our choice.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression
 
+from lingblame.papers.bollmann2021.learn.validation import ClassifierSettings, Dataset
 from lingblame.support.arrays import Bools, Floats, Ints
 from lingblame.support.errors import LingblameError
 
@@ -123,3 +125,16 @@ def _select(design: csr_matrix, y: Bools, count: Ints, rng: np.random.Generator)
     )
     model.fit(scaled, y[drawn], sample_weight=count[drawn])
     return np.asarray(model.coef_[0] != 0)
+
+
+def predict(
+    data: Dataset, train: Ints, test: Ints, subsets: Sequence[Bools], settings: ClassifierSettings, seed: int
+) -> Bools:
+    """`settings.trees` is the number of half-samples, which take the place of the forest's bags."""
+    x_train, x_test, labels = data.rows[data.row[train]], data.rows[data.row[test]], data.is_error[train]
+    return np.array(
+        [
+            fit_predict(x_train[:, subset], labels, x_test[:, subset], seed, settings.trees)
+            for subset in subsets
+        ]
+    )

@@ -1,5 +1,6 @@
 """Dependency parsing as head selection (Zhang et al. 2017), from words and UPOS tags only."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import deepcopy
@@ -7,24 +8,128 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
 from lingblame.core.corpus import Corpus
 from lingblame.formats.trees import require_trees
-from lingblame.papers.rehbein2017.parsers.head_selection_batches import (
-    UNKNOWN,
-    Batch,
-    Vocabulary,
-    lower_forms,
-    parsing_batches,
-    training_batches,
-)
-from lingblame.papers.rehbein2017.parsers.head_selection_network import Network
-from lingblame.papers.rehbein2017.parsers.protocol import Progress
-from lingblame.papers.rehbein2017.parsers.settings import HeadSelectionSettings
+from lingblame.papers.rehbein2017.parsers.settings import HeadSelectionSettings, Progress
 from lingblame.papers.rehbein2017.parsers.spanning import best_tree
-from lingblame.support.arrays import Floats, Ints, Strings
+from lingblame.support.arrays import Floats, Ints, Strings, map_distinct
+
+END, ROOT, UNKNOWN = range(3)
+
+
+class Vocabulary:
+    """Codes for the values seen at least `minimum` times, after the three reserved codes."""
+
+    def __init__(self, values: Strings, minimum: int = 1) -> None:
+        kept = sorted(value for value, count in Counter(values.tolist()).items() if count >= minimum)
+        self._codes = {value: code for code, value in enumerate(kept, UNKNOWN + 1)}
+
+    def __len__(self) -> int:
+        return UNKNOWN + 1 + len(self._codes)
+
+    def encode(self, values: Strings) -> Ints:
+        return np.array([self._codes.get(value, UNKNOWN) for value in values.tolist()], dtype=np.int64)
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Some sentences as rows: the root, the words, and at least one end mark."""
+
+    index: Ints
+    """[sentence, node]: the word's index in the corpus, or -1 for the root and end marks."""
+
+    @classmethod
+    def of(cls, corpus: Corpus, sentences: Ints) -> "Batch":
+        starts, ends = corpus.starts[sentences, None], corpus.starts[sentences + 1, None]
+        index = starts - 1 + np.arange((ends - starts).max() + 2)
+        return cls(np.where((starts <= index) & (index < ends), index, -1))
+
+    def rows(self, column: Ints, *, root: int = ROOT, end: int = END) -> Ints:
+        rows = np.where(self.index >= 0, column[self.index], end)
+        rows[:, 0] = root
+        return rows
+
+
+def lower_forms(corpus: Corpus) -> Strings:
+    return map_distinct(str.lower, corpus.form)
+
+
+def training_batches(corpus: Corpus, words: int, random: np.random.Generator) -> list[Batch]:
+    """Shuffled batches of about `words` words. Like lengths keep padding small, so no packing is needed."""
+    lengths = np.diff(corpus.starts)
+    order = np.argsort(lengths + random.uniform(0, 2, len(lengths)), kind="stable")
+    bucket = (np.cumsum(lengths[order]) - 1) // words
+    groups = np.split(order, np.flatnonzero(np.diff(bucket)) + 1)
+    return [Batch.of(corpus, groups[group]) for group in random.permutation(len(groups))]
+
+
+def parsing_batches(corpus: Corpus, words: int) -> Iterator[Batch]:
+    """Batches of one length each: padding would make a parse depend on the other sentences."""
+    lengths = np.diff(corpus.starts)
+    for length in np.unique(lengths).tolist():
+        sentences = np.flatnonzero(lengths == length)
+        size = max(1, words // length)
+        for first in range(0, len(sentences), size):
+            yield Batch.of(corpus, sentences[first : first + size])
+
+
+_WORD_SIZE = 64
+_TAG_SIZE = 32
+_ARC_SIZE = 128
+_LABEL_SIZE = 128
+_DROPOUT = 0.2
+
+
+class Network(nn.Module):
+    """Zhang et al. (2017), with a bilinear scorer of heads, which costs far less than their additive one.
+
+    Tensors are indexed [sentence, node, ...]. Node 0 is the root, and end marks follow the last word.
+    """
+
+    def __init__(self, words: int, tags: int, relations: int, hidden: int, layers: int) -> None:
+        super().__init__()
+        self.words = nn.Embedding(words, _WORD_SIZE)
+        self.tags = nn.Embedding(tags, _TAG_SIZE)
+        # A rare word gets few updates, so its start must not drown them.
+        nn.init.normal_(self.words.weight, std=0.1)
+        self.layers = nn.ModuleList(
+            nn.LSTM(size, hidden, batch_first=True, bidirectional=True)
+            for size in [_WORD_SIZE + _TAG_SIZE] + [2 * hidden] * (layers - 1)
+        )
+        self.as_dependent = nn.Linear(2 * hidden, _ARC_SIZE)
+        self.as_head = nn.Linear(2 * hidden, _ARC_SIZE)
+        self.bilinear = nn.Linear(_ARC_SIZE, _ARC_SIZE)
+        self.label_hidden = nn.Linear(4 * hidden, _LABEL_SIZE)
+        self.label_output = nn.Linear(_LABEL_SIZE, relations)
+
+    def encode(self, words: Tensor, tags: Tensor) -> Tensor:
+        states = torch.cat([self.words(words), self.tags(tags)], dim=2)
+        for layer in self.layers:
+            states, _ = layer(self._drop(states))
+        return self._drop(states)
+
+    def head_scores(self, states: Tensor) -> Tensor:
+        """[sentence, dependent, head]."""
+        dependents: Tensor = self.bilinear(self._drop(functional.leaky_relu(self.as_dependent(states), 0.1)))
+        heads = functional.leaky_relu(self.as_head(states), 0.1)
+        return dependents @ heads.transpose(1, 2)
+
+    def relation_scores(self, states: Tensor, heads: Tensor) -> Tensor:
+        """[sentence, dependent, relation], given each node's head."""
+        head_states = states.gather(1, heads.unsqueeze(2).expand_as(states))
+        hidden = functional.relu(self.label_hidden(torch.cat([states, head_states], dim=2)))
+        scores: Tensor = self.label_output(hidden)
+        return scores
+
+    def _drop(self, states: Tensor) -> Tensor:
+        """One dropout mask for a whole sentence; a mask for each word is slow to draw on a CPU."""
+        if not self.training:
+            return states
+        return states * functional.dropout(states.new_ones(len(states), 1, states.shape[2]), _DROPOUT)
+
 
 _LEARNING_RATE = 4e-3
 _WARM_UP = 0.03

@@ -1,17 +1,5 @@
-"""One training of one of a study's parsers."""
+"""Moved to `settings`."""
 
-from dataclasses import dataclass
+from lingblame.papers.rehbein2017.parsers.settings import Run
 
-WITH_GOLD_TAGS = "test-gold-tags"
-"""What a run with predicted tags parses beside `dev` and `test`."""
-
-
-@dataclass(frozen=True)
-class Run:
-    corpus: str
-    system: str
-    """The name of its output."""
-    parser: str
-    encoding: str
-    seed: int
-    predicted_tags: bool = False
+__all__ = ["Run"]

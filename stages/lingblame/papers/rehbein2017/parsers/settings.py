@@ -1,9 +1,12 @@
-"""The settings of each parser, as `params.yaml` gives them. Importing this loads no parser."""
+"""What a parser is to a study: its settings, its interface and its runs. Importing this loads no parser."""
 
-from typing import Annotated, Literal
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Literal, Protocol
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
+from lingblame.core.corpus import Corpus
 from lingblame.systems.commands import checked_template
 
 
@@ -79,3 +82,30 @@ ParserSettings = Annotated[
     TransitionSettings | GraphSettings | HeadSelectionSettings | UdpipeSettings | CommandSettings,
     Field(discriminator="kind"),
 ]
+
+
+Progress = Callable[[int, int], None]
+"""Called with the steps done and the steps in all."""
+
+
+class Parser(Protocol):
+    def parse(self, corpus: Corpus) -> Corpus:
+        """Return the corpus with predicted heads and relations. Those that it has are never read."""
+        ...
+
+
+WITH_GOLD_TAGS = "test-gold-tags"
+"""What a run with predicted tags parses beside `dev` and `test`."""
+
+
+@dataclass(frozen=True)
+class Run:
+    """One training of one of a study's parsers."""
+
+    corpus: str
+    system: str
+    """The name of its output."""
+    parser: str
+    encoding: str
+    seed: int
+    predicted_tags: bool = False

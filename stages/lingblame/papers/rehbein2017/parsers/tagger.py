@@ -12,10 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from lingblame.core.corpus import Corpus, concatenate, split_feats
-from lingblame.papers.rehbein2017.parsers.linear.compiled import Indices, Singles, kernel
-from lingblame.papers.rehbein2017.parsers.linear.templates import add_feature
+from lingblame.papers.rehbein2017.parsers.linear import Indices, Singles, kernel
 from lingblame.papers.rehbein2017.parsers.linear.weights import (
     Weights,
+    add_feature,
     adjust,
     averaged,
     new_weights,

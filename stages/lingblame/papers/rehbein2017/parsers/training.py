@@ -1,4 +1,4 @@
-"""Train a parser on the parts of a treebank, with gold or predicted tags, and parse dev and test."""
+"""Train a parser of any kind, with gold or predicted tags. Its module is imported only then."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -7,9 +7,37 @@ from itertools import accumulate, pairwise
 from typing import Any
 
 from lingblame.core.corpus import Corpus, concatenate
-from lingblame.papers.rehbein2017.parsers.registry import train_parser
-from lingblame.papers.rehbein2017.parsers.runs import WITH_GOLD_TAGS
-from lingblame.papers.rehbein2017.parsers.settings import ParserSettings
+from lingblame.papers.rehbein2017.parsers.settings import WITH_GOLD_TAGS, Parser, ParserSettings, Progress
+from lingblame.support.errors import LingblameError
+
+MODULES: dict[str, str] = {
+    "transition": "lingblame.papers.rehbein2017.parsers.transition",
+    "graph": "lingblame.papers.rehbein2017.parsers.graph",
+    "head-selection": "lingblame.papers.rehbein2017.parsers.head_selection",
+    "udpipe": "lingblame.papers.rehbein2017.parsers.udpipe",
+    "command": "lingblame.papers.rehbein2017.parsers.command",
+}
+"""Each module has `train(settings, train, dev, seed, progress)`, which returns a `Parser`."""
+
+_EXTRAS = {"torch": "neural", "ufal": "udpipe", "ufal.udpipe": "udpipe"}
+
+
+def train_parser(
+    settings: ParserSettings, train: Corpus, dev: Corpus, seed: int, progress: Progress | None = None
+) -> Parser:
+    try:
+        module = import_module(MODULES[settings.kind])
+    except ModuleNotFoundError as error:
+        if error.name not in _EXTRAS:
+            raise
+        extra = _EXTRAS[error.name]
+        raise LingblameError(
+            f"the {settings.kind} parser needs the `{extra}` extra: run `pip install 'lingblame[{extra}]'`, "
+            f"or `pip install '.[{extra}]'` in a clone"
+        ) from error
+    parser: Parser = module.train(settings, train, dev, seed, progress)
+    return parser
+
 
 PARTS = ("train", "dev", "test")
 TAGGER = "lingblame.papers.rehbein2017.parsers.tagger"

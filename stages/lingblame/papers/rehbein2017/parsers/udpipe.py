@@ -14,9 +14,8 @@ from ufal.udpipe import Model, Pipeline, ProcessingError
 from lingblame.core.corpus import Corpus
 from lingblame.formats.text import Text, write_text
 from lingblame.formats.trees import require_trees
-from lingblame.papers.rehbein2017.parsers.outside import bare_conllu, with_trees_of
-from lingblame.papers.rehbein2017.parsers.protocol import Progress
-from lingblame.papers.rehbein2017.parsers.settings import UdpipeSettings
+from lingblame.papers.rehbein2017.parsers.command import bare_conllu, with_trees_of
+from lingblame.papers.rehbein2017.parsers.settings import Progress, UdpipeSettings
 from lingblame.support.errors import LingblameError
 from lingblame.systems.commands import describe_exit, with_log
 

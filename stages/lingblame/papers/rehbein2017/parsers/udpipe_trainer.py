@@ -1,4 +1,4 @@
-"""The training process: `python -m lingblame.parsers.udpipe_trainer TRAIN DEV MODEL OPTIONS`.
+"""The training process: run this module with the arguments TRAIN DEV MODEL OPTIONS.
 
 UDPipe logs from C++ straight to standard error, cannot be interrupted, and ends its process on some faults.
 """

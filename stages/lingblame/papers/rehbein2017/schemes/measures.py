@@ -1,4 +1,7 @@
-"""Dependency length and entropy (Rehbein et al. 2017, sections 4.4 to 5). None means: no arc to measure."""
+"""What an encoding does to gold trees (Rehbein et al. 2017): length, entropy, and the way back.
+
+A measure is None where there is no arc to measure.
+"""
 
 from dataclasses import dataclass
 
@@ -8,6 +11,7 @@ import pandas as pd
 from lingblame.core.corpus import Corpus
 from lingblame.formats.trees import require_heads
 from lingblame.formats.ud import PUNCTUATION
+from lingblame.papers.rehbein2017.schemes.encodings import convert, convert_back
 from lingblame.support.arrays import Bools, Floats, Ints, Strings, map_distinct
 from lingblame.support.errors import LingblameError
 
@@ -132,3 +136,42 @@ def _type_entropies(types: Ints, head_first: Bools) -> tuple[Ints, Floats]:
 def _bits(probability: Floats) -> Floats:
     """-p log2 p, and 0 at 0."""
     return probability * np.log2(1 / np.where(probability > 0, probability, 1))
+
+
+@dataclass(frozen=True)
+class RoundTrip:
+    """The paper's Table 1. Scores run from 0 to 100, and are None without a word to score. Subtypes count."""
+
+    las: float | None
+    uas: float | None
+    las_no_punct: float | None
+    uas_no_punct: float | None
+    affected_percent: float | None
+    """The share of all words whose head or relation the conversion changes."""
+    lost_sentences: list[int]
+    """The sentences that do not come back, counted from 1."""
+
+
+def round_trip(corpus: Corpus, encoding: str, version: int) -> RoundTrip:
+    converted = convert(corpus, encoding, version)
+    return judge_trip(corpus, converted, convert_back(converted, encoding, version))
+
+
+def judge_trip(
+    corpus: Corpus, converted: Corpus, restored: Corpus, punctuation: str = PUNCTUATION
+) -> RoundTrip:
+    attached = restored.head == corpus.head
+    correct = attached & (restored.relation == corpus.relation)
+    is_word = corpus.base_relation != punctuation.partition(":")[0]
+    return RoundTrip(
+        las=_percent(correct),
+        uas=_percent(attached),
+        las_no_punct=_percent(correct[is_word]),
+        uas_no_punct=_percent(attached[is_word]),
+        affected_percent=_percent((converted.head != corpus.head) | (converted.relation != corpus.relation)),
+        lost_sentences=(np.unique(corpus.sentence[~correct]) + 1).tolist(),
+    )
+
+
+def _percent(marked: Bools) -> float | None:
+    return 100 * float(marked.mean()) if len(marked) else None

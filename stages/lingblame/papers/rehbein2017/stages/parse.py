@@ -8,10 +8,15 @@ from typing import TYPE_CHECKING
 
 from lingblame.formats.conllu import format_conllu, parse_conllu
 from lingblame.formats.text import Text, read_text, write_text
-from lingblame.papers.rehbein2017.parsers.registry import MODULES
-from lingblame.papers.rehbein2017.parsers.runs import Run
-from lingblame.papers.rehbein2017.parsers.settings import CommandSettings, ParserSettings
-from lingblame.papers.rehbein2017.parsers.training import PARTS, TAGGER, Tags, parse_parts, predict_tags
+from lingblame.papers.rehbein2017.parsers.settings import CommandSettings, ParserSettings, Run
+from lingblame.papers.rehbein2017.parsers.training import (
+    MODULES,
+    PARTS,
+    TAGGER,
+    Tags,
+    parse_parts,
+    predict_tags,
+)
 from lingblame.study.workspace import Plans, Workspace, part_file, read_plan
 from lingblame.support.files import atomic_folder
 from lingblame.support.hashes import derive_seed

@@ -1,25 +1,39 @@
-"""What the graph parser sees of arcs and of larger parts of a tree.
+"""What the graph parser sees of arcs and of larger parts of a tree, and the pruner of arcs.
 
 `d` is a dependent, `h` its head, `g` the head's head, and `s` the sibling next to `d` on the way to `h`.
 `prev` and `next` mean a word's neighbours in the sentence. The templates extend those of McDonald and
 Pereira (2006) and of Koo and Collins (2010).
+
+The pruner is a small log-linear model of each word's head. It rules out most arcs before trees are searched.
 """
 
-from lingblame.papers.rehbein2017.parsers.linear.compiled import kernel, wide
-from lingblame.papers.rehbein2017.parsers.linear.templates import SLOT_SIZE, Layout, load_pair, load_word
-from lingblame.papers.rehbein2017.parsers.linear.words import TAG
-from lingblame.support.arrays import Ints
+import numpy as np
 
-LAYOUT = Layout(
+from lingblame.papers.rehbein2017.parsers.linear import Indices, kernel, wide
+from lingblame.papers.rehbein2017.parsers.linear.weights import (
+    SLOT_SIZE,
+    AtomNames,
+    Weights,
+    adjust,
+    feature_buffer,
+    load_pair,
+    load_word,
+    locate,
+    total,
+)
+from lingblame.papers.rehbein2017.parsers.linear.words import HEAD, TAG
+from lingblame.support.arrays import Bools, Floats, Ints
+
+ATOMS = AtomNames(
     slots=("h", "hprev", "hnext", "d", "dprev", "dnext", "hprev2", "hnext2", "dprev2", "dnext2", "g", "s"),
     numbers=("distance", "between", "shared", "side", "rivals", "outer"),
 )
-_G, _S = LAYOUT.slots.index("g"), LAYOUT.slots.index("s")
-_PAIR = SLOT_SIZE * len(LAYOUT.slots)
+_G, _S = ATOMS.slots.index("g"), ATOMS.slots.index("s")
+_PAIR = SLOT_SIZE * len(ATOMS.slots)
 _SIDE, _RIVALS, _OUTER = _PAIR + 3, _PAIR + 4, _PAIR + 5
 _RIVAL_WINDOW = 40
 
-PRUNER_TEMPLATES = LAYOUT.compile(
+PRUNER_TEMPLATES = ATOMS.compile(
     "pruner",
     """
     distance distance+h.tag distance+h.tag+d.tag distance+h.fine+d.fine side+h.fine+d.fine
@@ -32,7 +46,7 @@ PRUNER_TEMPLATES = LAYOUT.compile(
     """,
 )
 
-ARC_TEMPLATES = LAYOUT.compile(
+ARC_TEMPLATES = ATOMS.compile(
     "arc",
     """
     distance distance+h.tag distance+d.tag distance+h.tag+d.tag distance+h.fine+d.fine
@@ -70,7 +84,7 @@ SIBLING, GRANDPARENT, GRAND_SIBLING, FRINGE = range(4)
 """The kinds of larger parts. In a fringe, `s` and `d` are the first and last dependents of `h`, if any."""
 
 PART_TEMPLATES = tuple(
-    LAYOUT.compile(f"part {kind}", text)
+    ATOMS.compile(f"part {kind}", text)
     for kind, text in enumerate(
         (
             """
@@ -150,3 +164,68 @@ def _load_neighbourhoods(atoms: Ints, words: Ints, head: int, dependent: int) ->
         load_word(atoms, 3 * index + 1, words, max(word - 1, 0))
         load_word(atoms, 3 * index + 2, words, word + 1 if word else 0)
     atoms[_SIDE] = head < dependent
+
+
+_KEPT_HEADS = 15
+_LOG_ODDS = 6.0
+_RATE = 0.1
+_SMALL_GRADIENT = 0.002
+
+
+def candidate_arcs(weights: Weights, words: Ints) -> Bools:
+    """Mark the likely `[dependent, head]` arcs. They include a chain through all words, so a tree exists."""
+    size = len(words) - 1
+    scores = np.full((size, size), -np.inf)
+    _score_arcs(weights, PRUNER_TEMPLATES, words, ATOMS.vector(), feature_buffer(PRUNER_TEMPLATES), scores)
+    candidates = np.eye(size, k=-1, dtype=np.bool_)
+    best = np.argsort(-scores, axis=1, kind="stable")[:, :_KEPT_HEADS]
+    rows = np.arange(size)[:, None]
+    candidates[rows, best] |= scores[rows, best] > scores[rows, best[:, :1]] - _LOG_ODDS
+    return candidates
+
+
+def learn_heads(weights: Weights, words: Ints, tree: Ints, time: float) -> None:
+    """One step of stochastic gradient ascent on the log-probability of the gold heads."""
+    size = len(words) - 1
+    atoms, features = ATOMS.vector(), feature_buffer(PRUNER_TEMPLATES)
+    scores = np.full((size, size), -np.inf)
+    _score_arcs(weights, PRUNER_TEMPLATES, words, atoms, features, scores)
+    _follow_gradient(weights, PRUNER_TEMPLATES, words, atoms, features, scores, tree[HEAD], time)
+
+
+@kernel
+def _score_arcs(
+    weights: Weights, templates: Ints, words: Ints, atoms: Ints, features: Indices, scores: Floats
+) -> None:
+    for dependent in range(1, len(scores)):
+        for head in range(len(scores)):
+            if head != dependent:
+                describe_arc(atoms, words, head, dependent)
+                count = locate(templates, atoms, words, weights, features)
+                scores[dependent, head] = total(weights, features, count)
+
+
+@kernel
+def _follow_gradient(
+    weights: Weights,
+    templates: Ints,
+    words: Ints,
+    atoms: Ints,
+    features: Indices,
+    scores: Floats,
+    heads: Ints,
+    time: float,
+) -> None:
+    for dependent in range(1, len(scores)):
+        best, mass = -np.inf, 0.0
+        for head in range(len(scores)):
+            best = max(best, scores[dependent, head])
+        for head in range(len(scores)):
+            scores[dependent, head] = np.exp(scores[dependent, head] - best)
+            mass += scores[dependent, head]
+        for head in range(len(scores)):
+            gradient = (head == heads[dependent]) - scores[dependent, head] / mass
+            if abs(gradient) > _SMALL_GRADIENT:
+                describe_arc(atoms, words, head, dependent)
+                count = locate(templates, atoms, words, weights, features)
+                adjust(weights, features, count, wide(0), _RATE * gradient, time)

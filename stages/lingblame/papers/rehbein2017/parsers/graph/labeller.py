@@ -8,26 +8,29 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lingblame.papers.rehbein2017.parsers.graph.links import FIRST, FOLLOWING, PARENT
-from lingblame.papers.rehbein2017.parsers.linear.compiled import Indices, Singles, kernel, wide
-from lingblame.papers.rehbein2017.parsers.linear.templates import (
+from lingblame.papers.rehbein2017.parsers.graph.scoring import FIRST, FOLLOWING, PARENT
+from lingblame.papers.rehbein2017.parsers.linear import Indices, Singles, kernel, wide
+from lingblame.papers.rehbein2017.parsers.linear.weights import (
     SLOT_SIZE,
-    Layout,
+    AtomNames,
+    Weights,
+    adjust,
     feature_buffer,
     load_pair,
     load_word,
     locate,
+    padded,
+    totals,
 )
-from lingblame.papers.rehbein2017.parsers.linear.weights import Weights, adjust, padded, totals
 from lingblame.support.arrays import Bools, Ints
 
-_LAYOUT = Layout(
+_ATOMS = AtomNames(
     slots=("d", "h", "g", "dprev", "dnext", "hprev", "hnext", "first", "second", "last", "before", "after"),
     numbers=("distance", "between", "shared", "side", "below", "beside", "latest", "sibling"),
 )
-_PAIR = SLOT_SIZE * len(_LAYOUT.slots)
+_PAIR = SLOT_SIZE * len(_ATOMS.slots)
 
-TEMPLATES = _LAYOUT.compile(
+TEMPLATES = _ATOMS.compile(
     "labeller",
     """
     d.fine d.form d.lemma+d.tag side+d.fine side+d.feats side+d.form+d.tag side+d.suffix+d.tag side+h.fine
@@ -72,7 +75,7 @@ def learn_labels(
         margin,
         time,
         labels,
-        _LAYOUT.vector(),
+        _ATOMS.vector(),
         feature_buffer(TEMPLATES),
         scores,
     )

@@ -1,4 +1,8 @@
-"""A tree's score: the sum over its arcs and families. A family is a word, its head and its dependents."""
+"""A tree's score: the sum over its arcs and families. A family is a word, its head and its dependents.
+
+A tree is an array of *links*, of shape (3, n + 1), in which each head's dependents form a list in sentence
+order.
+"""
 
 from typing import NamedTuple
 
@@ -6,21 +10,64 @@ import numpy as np
 
 from lingblame.papers.rehbein2017.parsers.graph.features import (
     ARC_TEMPLATES,
+    ATOMS,
     FRINGE,
     GRAND_SIBLING,
     GRANDPARENT,
-    LAYOUT,
     PART_TEMPLATES,
     SIBLING,
     describe_arc,
     describe_part,
 )
-from lingblame.papers.rehbein2017.parsers.graph.links import FIRST, FOLLOWING, PARENT
-from lingblame.papers.rehbein2017.parsers.linear.compiled import Indices, kernel, wide
-from lingblame.papers.rehbein2017.parsers.linear.templates import feature_buffer, locate
-from lingblame.papers.rehbein2017.parsers.linear.weights import Weights, adjust, total
+from lingblame.papers.rehbein2017.parsers.linear import Indices, kernel, wide
+from lingblame.papers.rehbein2017.parsers.linear.weights import Weights, adjust, feature_buffer, locate, total
 from lingblame.papers.rehbein2017.parsers.linear.words import MAX_WORDS
 from lingblame.support.arrays import Bools, Floats, Ints
+
+PARENT, FIRST, FOLLOWING = range(3)
+"""The rows: a word's head, its first dependent, and its next sibling. 0 ends a list."""
+
+
+def linked(heads: Ints) -> Ints:
+    links = np.zeros((3, len(heads)), dtype=np.int64)
+    _link_all(links, heads)
+    return links
+
+
+@kernel
+def reattach(links: Ints, word: int, head: int) -> None:
+    old = links[PARENT, word]
+    if links[FIRST, old] == word:
+        links[FIRST, old] = links[FOLLOWING, word]
+    else:
+        before = links[FIRST, old]
+        while links[FOLLOWING, before] != word:
+            before = links[FOLLOWING, before]
+        links[FOLLOWING, before] = links[FOLLOWING, word]
+    before, after = 0, links[FIRST, head]
+    while 0 < after < word:
+        before, after = after, links[FOLLOWING, after]
+    links[PARENT, word], links[FOLLOWING, word] = head, after
+    if before:
+        links[FOLLOWING, before] = word
+    else:
+        links[FIRST, head] = word
+
+
+@kernel
+def child_towards(links: Ints, ancestor: int, word: int) -> int:
+    """The dependent of `ancestor` whose subtree holds `word`, or 0 if there is none."""
+    while word and links[PARENT, word] != ancestor:
+        word = links[PARENT, word]
+    return word
+
+
+@kernel
+def _link_all(links: Ints, heads: Ints) -> None:
+    for word in range(len(heads) - 1, 0, -1):
+        links[PARENT, word], links[FOLLOWING, word] = heads[word], links[FIRST, heads[word]]
+        links[FIRST, heads[word]] = word
+
 
 PRUNED = -1e12
 # A part is one integer: its kind and four positions.
@@ -53,7 +100,7 @@ def new_scorer(
         arc_templates,
         part_templates,
         words,
-        atoms=LAYOUT.vector(),
+        atoms=ATOMS.vector(),
         features=feature_buffer(ARC_TEMPLATES, *PART_TEMPLATES),
         parts=np.zeros(3 * len(words), dtype=np.int64),
         memo_parts=np.zeros(memo, dtype=np.int64),

@@ -5,10 +5,10 @@ its latest dependent on that side, `l2` and `r2` the one before, `first` and `la
 and `prev` and `next` its neighbours in the sentence.
 """
 
-from lingblame.papers.rehbein2017.parsers.linear.compiled import kernel, wide
-from lingblame.papers.rehbein2017.parsers.linear.templates import (
+from lingblame.papers.rehbein2017.parsers.linear import kernel, wide
+from lingblame.papers.rehbein2017.parsers.linear.weights import (
     SLOT_SIZE,
-    Layout,
+    AtomNames,
     distance_class,
     load_pair,
     load_word,
@@ -35,7 +35,7 @@ from lingblame.support.arrays import Ints
 
 _AROUND = ("l", "l2", "first", "r", "r2", "last", "prev", "next")
 _SIDE = ("label", "label2", "valency", "labels")
-LAYOUT = Layout(
+ATOMS = AtomNames(
     slots=(
         *("s0", "s1", "s2", "s3", "b0", "b1", "b2", "b3"),
         *(word + place for word in ("s0", "s1") for place in _AROUND),
@@ -45,10 +45,10 @@ LAYOUT = Layout(
         *("distance", "between", "shared", "gap", "order", "moves"),
     ),
 )
-_NUMBERS = SLOT_SIZE * len(LAYOUT.slots)
-_PAIR = _NUMBERS + LAYOUT.numbers.index("distance")
+_NUMBERS = SLOT_SIZE * len(ATOMS.slots)
+_PAIR = _NUMBERS + ATOMS.numbers.index("distance")
 
-MOVE_TEMPLATES = LAYOUT.compile(
+MOVE_TEMPLATES = ATOMS.compile(
     "move",
     """
     order order+moves order+s0.tag+s1.tag order+s0.tag+s1.tag+b0.tag moves+s0.tag+s1.tag
@@ -97,7 +97,7 @@ MOVE_TEMPLATES = LAYOUT.compile(
     """,
 )
 
-LABEL_TEMPLATES = LAYOUT.compile(
+LABEL_TEMPLATES = ATOMS.compile(
     "label",
     """
     s0.fine s1.fine s0.tag+s1.tag s0.fine+s1.fine s0.form+s0.tag s1.form+s1.tag s0.feats s1.feats
@@ -114,7 +114,7 @@ LABEL_TEMPLATES = LAYOUT.compile(
 
 @kernel
 def describe(atoms: Ints, words: Ints, states: Records, cells: Records, state: int) -> None:
-    """Fill the atoms in the order of `LAYOUT`."""
+    """Fill the atoms in the order of `ATOMS`."""
     stack, buffer = states[state, STACK], states[state, BUFFER]
     s0, s1 = wide(cells[stack, WORD]), wide(cells[cells[stack, NEXT], WORD])
     b0 = wide(cells[buffer, WORD])

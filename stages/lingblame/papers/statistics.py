@@ -1,0 +1,78 @@
+"""Means, regressions and correlations over a few languages or treebanks. A missing figure has a reason."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import stdtr, stdtrit
+
+from lingblame.stats.resampling import ALPHA
+from lingblame.support.arrays import Floats, Strings
+
+Row = dict[str, Any]
+
+MIN_POINTS = 5
+_MIN_GROUPS = 3
+
+
+def regress(x: "pd.Series[float]", y: "pd.Series[float]") -> Row:
+    """Least squares of y on x, over the points that have both, with the t-test of R's `lm`."""
+    known = x.notna() & y.notna()
+    xs, ys = x[known].to_numpy(dtype=float), y[known].to_numpy(dtype=float)
+    n = len(xs)
+    empty = {"n": n, "slope": None, "intercept": None, "r": None, "p": None}
+    if n < MIN_POINTS:
+        return empty | {"reason": f"too few points: {n}, where {MIN_POINTS} are needed"}
+    if min(np.ptp(xs), np.ptp(ys)) < 1e-12:
+        return empty | {"reason": "one of the two variables is constant"}
+    # Importing scipy.stats takes longer than a small analysis, which never gets here.
+    from scipy.stats import linregress
+
+    fit = linregress(xs, ys)
+    return {
+        "n": n,
+        "slope": fit.slope,
+        "intercept": fit.intercept,
+        "r": fit.rvalue,
+        "p": fit.pvalue,
+        "reason": None,
+    }
+
+
+def rank_correlation(x: "pd.Series[float]", y: "pd.Series[float]") -> Row:
+    """As `regress`, where r is Spearman's rho, with the p-value of the t approximation."""
+    known = x.notna() & y.notna()
+    # Differences of scores that are equal on paper may differ in their last bits, and must still tie.
+    return regress(x[known].round(9).rank(), y[known].round(9).rank()) | {"slope": None, "intercept": None}
+
+
+@dataclass(frozen=True)
+class Mean:
+    value: float
+    low: float
+    high: float
+    p_value: float
+    """Two-sided, against 0."""
+
+
+def grouped_mean(values: Floats, groups: Strings, weights: Floats | None = None) -> Mean | None:
+    """The mean of points that come in related groups, as languages come in families; None for too few.
+
+    The standard error is that of the delete-one-group jackknife, with Student's t on one degree of freedom
+    fewer than there are groups (MacKinnon, Nielsen and Webb 2023). It is never below that of independent
+    points, and equals it if each point is a group.
+    """
+    group_count = len(set(groups))
+    if len(values) < MIN_POINTS or group_count < _MIN_GROUPS:
+        return None
+    own = np.ones(len(values)) if weights is None else weights
+
+    def jackknife_error(labels: Strings) -> float:
+        means = [np.average(values, weights=own * (labels != each)) for each in np.unique(labels)]
+        return float(np.sqrt((len(means) - 1) * np.var(means)))
+
+    mean = float(np.average(values, weights=own))
+    error = max(jackknife_error(groups), jackknife_error(np.arange(len(values))), 1e-12)
+    margin = float(stdtrit(group_count - 1, 1 - ALPHA / 2)) * error
+    return Mean(mean, mean - margin, mean + margin, float(2 * stdtr(group_count - 1, -abs(mean) / error)))

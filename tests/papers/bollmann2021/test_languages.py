@@ -1,0 +1,67 @@
+"""What a study concludes across languages, against planted effects."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from lingblame.papers.bollmann2021.analyses import morphology_costs
+from support.planted_languages import POINTS, measure
+from support.workspace import EXAMPLES, make_workspace, run_in_process
+
+
+def test_a_language_is_the_mean_of_its_corpora_and_gets_a_verdict():
+    known = pd.DataFrame({"mfe": [5, 5, 5, 5, np.nan]}, index=["two", "narrow", "free", "easy", "bare"])
+    corpora = pd.DataFrame(
+        [("two", 2, 0.6), ("two", 4, 0.8), ("narrow", 1.1, 1), ("free", 0, 1), ("easy", -3, 1)],
+        columns=["language", "points", "margin"],
+    ).assign(outputs=3, points_without_tags=0.0, margin_without_tags=1.0)
+    costs = morphology_costs(known, corpora)
+    assert costs.loc["two", ["points", "low", "high", "outputs"]].tolist() == pytest.approx([3, 2.5, 3.5, 6])
+    assert costs.low["narrow"] > 0
+    assert costs.verdict.tolist() == ["costs", "unclear", "unclear", "easier", "no FEATS"]
+
+
+@pytest.mark.parametrize("treebank", ["af_afribooms", "tr_imst"])
+def test_the_same_planted_cost_is_measured_alike_in_poor_and_rich_morphology(treebank):
+    rows = measure(treebank, ["nothing", "morphology"], 4, with_gains=False)
+    means = rows.query("measure == 'morphology_points'").groupby("scenario").value.mean()
+    assert means[["nothing", "morphology"]].tolist() == pytest.approx([0, POINTS], abs=0.8)
+
+
+def test_a_study_names_the_languages_in_which_morphology_costs_points(tmp_path, monkeypatch):
+    """Datives and genitives get a wrong relation in Turkish and Finnish. Some other words do everywhere."""
+    members = []
+    for code in ("tr", "fi", "en", "eu", "ta", "vi"):
+        rows = [line.split("\t") for line in (EXAMPLES / "treebank.conllu").read_text().splitlines()]
+        words = [row for row in rows if row[0].isdigit()]
+        is_hard = [re.search("Case=(Dat|Gen)", row[5]) and code in ("tr", "fi") for row in words]
+        for row in words if code == "vi" else ():
+            row[5] = "_"
+        (tmp_path / f"{code}.conllu").write_text("\n".join(map("\t".join, rows)) + "\n")
+        for place, row in enumerate(words):
+            row[7] = "dep" if row[7] != "root" and (is_hard[place] or place % 7 == 0) else row[7]
+        (tmp_path / f"{code}.out").write_text("\n".join(map("\t".join, rows)) + "\n")
+        members.append(f"{code}: {{language: {code}, gold: ../{code}.conllu, systems: {{a: ../{code}.out}}}}")
+    params = f"corpora: {{all: {{members: {{{', '.join(members)}}}}}}}\nclassifier: {{trees: 5}}\n"
+    folder = make_workspace(tmp_path / "study", params + "diagnosis: {permutations: 1, resamples: 200}\n")
+    monkeypatch.chdir(folder)
+    results = run_in_process(folder)
+    verdicts = results.morphology_by_language.groupby("verdict").language.agg(set).to_dict()
+    assert verdicts == {"costs": {"tur", "fin"}, "unclear": {"eng", "eus", "tam"}, "no FEATS": {"vie"}}
+    text = results.sql("FROM findings WHERE corpus IS NULL AND topic = 'morphology'").text[0]
+    assert re.search(
+        r"costs points in 2 of 5 languages.*Finnish \(.*95% CI.*Turkish.*Vietnamese cannot", text
+    )
+    gains = results.morphology_gain.merge(results.corpora[["corpus", "mfe"]])
+    correlations = results.sql("FROM correlations WHERE unit = 'language'").set_index(["x", "y"])
+    assert correlations.r["mfe", "delta_f1"] == pytest.approx(stats.pearsonr(gains.mfe, gains.delta_f1)[0])
+    assert correlations.n["annotated_mfe"].to_dict() == dict.fromkeys(
+        ["corrected_gain", "points", "points_without_tags"], 5
+    )
+    table = results.importance.groupby("category").importance.mean()
+    for text in results.sql("FROM findings WHERE corpus IS NULL AND topic = 'importance'").text:
+        for category, value in re.findall(r"category (\S+) helps.* importance is ([\d.]+\d)", text):
+            assert value == f"{table[category]:.4f}"
