@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lingblame import LingblameError
+from lingblame import LingblameError, analyze
 from lingblame.formats.given import as_input, several
 from lingblame.tasks.registry import task_named
 
@@ -114,6 +114,14 @@ def test_each_string_is_a_segment_even_with_a_line_break(make):
     assert score("asr", make(["a b\nc", "d"]), make(["a b c", "x"])) == 25
 
 
+def test_analyze_takes_lists_of_strings_for_gold_outputs_and_train_and_a_frame_for_the_source():
+    gold, source = ["a b c", "d e f"], pd.DataFrame({"text": ["x", "y"]})
+    results = analyze(gold, gold, task="translation", train=["a b"], source=source)
+    assert results.scores.query("metric == 'chrf'")["value"].tolist() == [100]
+    assert results.sql("SELECT source FROM sentences ORDER BY sentence")["source"].tolist() == ["x", "y"]
+    assert results.words["seen"].sum() == 2
+
+
 def test_strings_are_files_only_if_all_exist(tmp_path):
     files = [str(tmp_path / name) for name in ("a.txt", "b.txt")]
     (tmp_path / "a.txt").write_text("a")
@@ -144,9 +152,10 @@ def test_a_list_of_inputs_is_several():
         ([[], []], "has no row"),
         (GUESS[:1], "has 1 sentence, but the gold data has 2"),
         (GUESS[::-1], "row 0: has 2 labels, but the gold data, row 0 has 3"),
+        ({"Wort": list("abcde"), "tag": ["O"] * 5}, "has no column form; its columns are Wort, tag"),
         (["Ann Lee sings", "Oslo sleeps"], "has 2 rows and no column sentence"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_what_is_no_output_gets_a_message(system, message):
     with pytest.raises(LingblameError, match=message):

@@ -123,7 +123,10 @@ def sentence_numbers(frame: Frame) -> Ints:
 
 
 def _sentence_starts(frame: Frame) -> Ints:
-    frame.refuse("sentence", frame.table["sentence"].isna().to_numpy(), "is missing")
+    names = frame.table["sentence"]
+    frame.refuse(
+        "sentence", (names.isna() | (names == "")).to_numpy(np.bool_), "is empty; give it in every row"
+    )
     number = sentence_numbers(frame)
     returns = np.diff(number, prepend=0) < 0
     frame.refuse(

@@ -30,6 +30,10 @@ _KINDS = (
 _PATH_LIKE = re.compile(r".*\w\.[a-z][a-z0-9]{1,6}|\S*/\S+")
 
 
+class _Inputs(list[Any]):
+    """What `several` has sorted out. Looked at again, one list of strings in it would pass for a sentence."""
+
+
 def several(given: Any) -> list[Any]:
     """One input, or any number of them, as a list.
 
@@ -37,13 +41,15 @@ def several(given: Any) -> list[Any]:
     """
     if given is None:
         return []
+    if isinstance(given, _Inputs):
+        return given
     if _is_one_object(given):
-        return [given]
+        return _Inputs([given])
     items = list(given)
     is_files = all(isinstance(item, str) and _is_file(item) for item in items)
     if is_files or not all(map(_is_row, items)):
-        return items
-    return [given if isinstance(given, Set) else items]
+        return _Inputs(items)
+    return _Inputs([given if isinstance(given, Set) else items])
 
 
 def file_name(given: Any) -> str | None:

@@ -96,7 +96,6 @@ def _has_same_words(one: Frame, other: Frame) -> bool:
 def _words(frame: Frame) -> Corpus:
     """Sentences are numbered from 1, so the user's own names for them are kept as `sent_id`."""
     present = frame.table.columns
-    frame.refuse("sentence", pd.isna(cells_as_text(frame, "sentence")), "is empty; give it in every row")
     has_heads = "head" in present and not {*cells_as_text(frame, "head").tolist()} <= {None, "_"}
     corpus = with_clean_labels(corpus_of(frame, ["head"] if has_heads else []))
     if has_heads:

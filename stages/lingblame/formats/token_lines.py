@@ -58,10 +58,10 @@ class _Columns:
 def is_token_lines(text: Text) -> bool:
     """As opposed to CoNLL-U, however broken."""
     sample = dict(islice(_token_lines(text), _SAMPLE_LINES))
-    widths = Counter(len(line.split()) for line in sample.values()).most_common(1)
-    return (
-        bool(widths) and 1 < widths[0][0] <= _WIDEST_TAGGER_OUTPUT and not _declared_names(text, min(sample))
-    )
+    if not sample or _declared_names(text, min(sample)):
+        return False
+    ((width, _),) = Counter(len(line.split()) for line in sample.values()).most_common(1)
+    return 1 < width <= _WIDEST_TAGGER_OUTPUT or (width == 1 and not sample[min(sample)].startswith("1"))
 
 
 def parse_token_lines(text: Text, labels: Labels) -> Corpus:

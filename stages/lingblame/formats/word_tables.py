@@ -116,7 +116,8 @@ def read_word_table(frame: Frame, labels: Labels) -> Corpus:
         mark = "gold" if labels.gold is None else "pred"
         names = listed([f"{mark}_{name}" for name in judged])
         raise LingblameError(f"{frame.name}: it is unclear which columns are meant; call them {names}")
-    if outranked and "form" not in columns:
+    if "form" not in columns and (outranked or {*frame.table.columns} - {*known, *judged.values()}):
+        # The words may stand under another name, and would then prove nothing.
         frame.require("form")
     columns = _annotation(frame, labels, is_beside_gold=bool(outranked)) | columns
     columns |= {"tag" if name == TAG else name: column for name, column in judged.items()}

@@ -117,7 +117,8 @@ def match_words(gold: Corpus, system: Corpus, *, lenient: bool, by_row: bool = F
     out the sentence breaks, and respell some words.
     """
     system = in_order_of_ids(gold, system)
-    if not (has_forms(gold) and has_forms(system)):
+    # CoNLL-U has _ for every word where a licence withholds the text, and is aligned all the same.
+    if not has_forms(gold) if has_forms(system) else not system.blocks:
         return _match_by_length(gold, system)
     if by_row and np.array_equal(gold.form, system.form):
         return _match_in_order(gold, system)

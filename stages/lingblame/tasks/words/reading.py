@@ -48,7 +48,7 @@ def read_training_words(file: Input, judged: str, options: ColumnOptions, *, nee
         needs_labels or options.tag_column or has_labels(content, judged)
     )
     corpus = read_words(content, None if is_bare else Labels((judged,), options.tag_column))
-    if not has_forms(corpus):
+    if isinstance(content, Frame) and not has_forms(corpus):
         raise LingblameError(f"{corpus.name}: has no words; training data is needed for its words")
     return corpus
 
