@@ -13,8 +13,8 @@ from lingblame.formats.conllu import parse_conllu, read_conllu
 from lingblame.formats.running_text import with_bare_forms
 from lingblame.formats.text import Text
 from lingblame.sources import udpipe_models
+from lingblame.study.model import TaggerEntry
 from lingblame.study.stages.registry import run_stage
-from lingblame.study.taggers import TaggerEntry
 from lingblame.study.workspace import Workspace
 from lingblame.support.arrays import strings
 from lingblame.support.errors import LingblameError

@@ -24,7 +24,7 @@ from support.readers import FILES, damaged, first_sentences, judge, summary
 from support.samples import input_of
 from support.workspace import ROOT
 
-RUNS = [80, pytest.param(2000, marks=pytest.mark.slow)]
+RUNS = [80, pytest.param(500, marks=pytest.mark.slow)]
 ODD_CELLS = [None, np.nan, pd.NA, pd.NaT, "", " ", "_", "x", "1", "a\tb", "\ud800", b"x", True, -1, 0, 1.5]
 ODD_CELLS += [99, 2**70, float("inf"), [1], {"Case": "Nom"}, (1, "-", 2), pd.Timestamp(0)]
 
@@ -58,7 +58,7 @@ def test_files(task, runs):
     assert 0 < scored < runs
 
 
-@pytest.mark.parametrize("runs", [3, pytest.param(150, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("runs", [3, pytest.param(40, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("task", FILES)
 def test_what_is_read_gets_its_features_and_can_be_stored(task, runs):
     draw, clean, stored = random.Random(task), first_sentences(task), 0

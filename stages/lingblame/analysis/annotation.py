@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from lingblame.analysis.settings import CorpusSettings
-from lingblame.core.corpus import Corpus
-from lingblame.core.task import Annotate, Task
+from lingblame.core.corpus import Annotate, Corpus
+from lingblame.core.task import Task
 from lingblame.features.tagged_text import TaggedText
 from lingblame.formats.inputs import Input
 from lingblame.formats.treebanks import read_words

@@ -8,9 +8,9 @@ from functools import cached_property
 from lingblame.analysis.annotation import UNTAGGED, annotated
 from lingblame.analysis.evaluated import Output
 from lingblame.analysis.settings import CorpusSettings
-from lingblame.core.corpus import Corpus, concatenate, universal_feats
+from lingblame.core.corpus import Annotate, Corpus, concatenate, universal_feats
 from lingblame.core.family import Context, TokenFamily, WordColumn
-from lingblame.core.task import Annotate, Options, Task
+from lingblame.core.task import Options, Task
 from lingblame.features.language import Language, with_mfe
 from lingblame.features.leakage import without_leak
 from lingblame.features.registry import TOKEN_FAMILIES, extract_columns

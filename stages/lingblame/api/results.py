@@ -11,11 +11,11 @@ from lingblame.analysis.budget.gaps import gap_rows
 from lingblame.analysis.context import Diagnosis
 from lingblame.analysis.hypotheses import hypothesis_rows
 from lingblame.analysis.settings import DiagnosisSettings, Hypothesis
-from lingblame.core.papers import draws_chart
+from lingblame.core.papers import PAPERS, draws_chart
 from lingblame.store.build import Builder
 from lingblame.store.corpus_tables import read_corpus
 from lingblame.store.database import Database
-from lingblame.store.schema import definitions, why_absent
+from lingblame.store.schema import why_absent
 from lingblame.store.selection import Sandbox, copying, selector
 from lingblame.study.params import validated
 from lingblame.support.errors import LingblameError
@@ -53,8 +53,8 @@ class Results(Database):
         """A chart of the report, such as "budget" or "slices". Without `system`, it is the best system's."""
         from lingblame.report.notebook import plot
 
-        for paper in {definitions()[table].paper for table in definitions().keys() - self.names}:
-            if paper and draws_chart(paper, name):
+        for paper in set(PAPERS) - set(self.papers):
+            if draws_chart(paper, name):
                 raise LingblameError(f"this database has no chart {name!r}: {why_absent(paper)}")
         return plot(self, name, corpus, system)
 

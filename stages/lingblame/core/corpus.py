@@ -176,6 +176,10 @@ class Corpus:
         )
 
 
+Annotate = Callable[[Corpus], Corpus]
+"""Gives bare words the lemmas, tags and FEATS of the tagger that served for gold."""
+
+
 @dataclass(frozen=True, slots=True)
 class Multiword:
     """A token that stands for the words `start:end` of a corpus."""

@@ -19,8 +19,8 @@ from types import ModuleType
 PAPERS = ("lingblame.papers.bollmann2021", "lingblame.papers.rehbein2017")
 
 
-def paper_modules(name: str) -> list[ModuleType]:
-    return [import_module(f"{paper}.{name}") for paper in PAPERS if find_spec(f"{paper}.{name}")]
+def paper_modules(name: str, papers: Iterable[str] = PAPERS) -> list[ModuleType]:
+    return [import_module(f"{paper}.{name}") for paper in papers if find_spec(f"{paper}.{name}")]
 
 
 def paper_scripts(name: str, papers: Iterable[str] = PAPERS) -> list[str]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 
-from lingblame.core.corpus import Corpus
+from lingblame.core.corpus import Annotate, Corpus
 from lingblame.core.family import TokenFamily
 from lingblame.core.items import Evaluation
 from lingblame.core.metric import Metric, f1_metric
@@ -19,9 +19,6 @@ if TYPE_CHECKING:
 
 TOKEN_ACCURACY = f1_metric("token_accuracy", "word accuracy")
 """The share of the labelled words that are right, which every task has beside its own metrics."""
-
-Annotate = Callable[[Corpus], Corpus]
-"""Gives bare words the lemmas, tags and FEATS of the tagger that served for gold."""
 
 
 class Options(BaseModel):

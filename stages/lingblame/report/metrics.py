@@ -8,7 +8,6 @@ from typing import Any
 
 from lingblame.core.papers import paper_scripts
 from lingblame.store.database import Database
-from lingblame.store.schema import definitions
 
 _FIGURES = """
     SELECT corpus, system, metric, round(value, 2) AS value
@@ -48,6 +47,5 @@ def write_plots(results: Database, folder: Path) -> None:
 
 def _of_papers(results: Database, kind: str) -> dict[str, str]:
     """The queries of one kind in the `metrics.sql` of the papers whose tables the database has."""
-    held = {paper for name in definitions().keys() & results.names if (paper := definitions()[name].paper)}
-    found = _OF_PAPER.findall("\n".join(paper_scripts("metrics.sql", sorted(held))))
+    found = _OF_PAPER.findall("\n".join(paper_scripts("metrics.sql", results.papers)))
     return {name: query for each, name, query in found if each == kind}

@@ -13,7 +13,6 @@ import duckdb
 from lingblame.core.papers import paper_modules, paper_scripts
 from lingblame.report import addresses
 from lingblame.store.database import Database
-from lingblame.store.schema import definitions
 from lingblame.support.hashes import hash_bytes
 from lingblame.support.wording import first_sentence
 
@@ -97,13 +96,7 @@ class Reader:
     @cached_property
     def papers(self) -> list[PaperReport]:
         """Those whose tables the database has."""
-        held = set(self.results.names)
-        present = {each.paper for name, each in definitions().items() if name in held}
-        reports = [
-            cast(PaperReport, each)
-            for each in paper_modules("report")
-            if each.__name__.removesuffix(".report") in present
-        ]
+        reports = [cast(PaperReport, each) for each in paper_modules("report", self.results.papers)]
         return sorted(reports, key=lambda paper: -paper.share(self))
 
     def shareable(self, text: str) -> str:

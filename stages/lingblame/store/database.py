@@ -12,8 +12,9 @@ from typing import Any
 import duckdb
 import pandas as pd
 
+from lingblame.core.papers import PAPERS
 from lingblame.store.hints import explained, missing_table, visible_names
-from lingblame.store.schema import VERSION, table_named
+from lingblame.store.schema import VERSION, definitions, table_named
 from lingblame.support.conditions import quote_name, quote_text
 from lingblame.support.errors import LingblameError
 
@@ -86,6 +87,12 @@ class Database:
         """The tables and views."""
         with self.connect() as connection:
             return visible_names(connection)
+
+    @property
+    def papers(self) -> list[str]:
+        """The packages of the papers whose tables it has."""
+        held = {definitions()[name].paper for name in definitions().keys() & self.names}
+        return [paper for paper in PAPERS if paper in held]
 
     def __getitem__(self, name: str) -> pd.DataFrame:
         return self._table(name, _NoSuchKeyError)

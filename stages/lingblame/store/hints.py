@@ -14,12 +14,19 @@ _MEANT = {
     "words": "predictions outputs labels token_errors token_features features",
     "errors": "mistakes wrong wrong_words",
     "sentences": "text texts utterances segments examples",
-    "scores": "metrics results accuracy evaluation performance",
+    "scores": "metrics results accuracy evaluation performance encoding_scores parser_scores",
     "budget": "causes costs",
     "ranking": "leaderboard best_systems seed_ranking",
     "comparisons": "significance tests seed_comparisons",
     "study_ranking": "macro_ranking shared_ranking",
     "study_comparisons": "macro_comparisons shared_comparisons",
+    "morphology_gain": "classifier_scores null_gains corrected_gains language_summary gain_by_language",
+    "importance": "ablations ablation_checks importance_by_task",
+    "feature_importance": "pos_importance pos_importance_by_task selections",
+    "correlations": "mfe_correlations gain_correlations",
+    "encodings": "splits round_trip round_trips round_trip_failures dependency_lengths entropies",
+    "encoding_effects": "encoding_gain",
+    "regressions": "parser_correlations",
     "systems": "models parsers",
     "corpora": "treebanks datasets languages",
 }
@@ -45,15 +52,17 @@ def visible_names(connection: duckdb.DuckDBPyConnection) -> list[str]:
 
 def missing_table(name: str, connection: duckdb.DuckDBPyConnection) -> str:
     names, wanted = visible_names(connection), name.lower()
-    if wanted in definitions() and (reason := why_absent(definitions()[wanted].paper)):
-        return f"this database has no {name}: {reason}"
     start = f"the database has no table or view {name}"
     by = re.fullmatch(r"\w+?_(?:by|per)_(\w+)", wanted)
     if by and (column := _nearest(by[1], connection.table("words").columns, _COLUMNS_MEANT)):
         return f"{start}; try: SELECT system, {quote_name(column)}, avg(loss) FROM words GROUP BY ALL"
     if query := _metric_query(wanted.removesuffix("_scores"), connection):
         return f"{start}; try: {query}"
-    nearest = _nearest(wanted, names, _MEANT)
+    nearest = _nearest(
+        wanted, {*names, *(name for name, each in definitions().items() if each.paper)}, _MEANT
+    )
+    if nearest in definitions().keys() - names:
+        return f"this database has no {nearest}: {why_absent(definitions()[nearest].paper)}"
     return f"{start}; " + (f"did you mean {nearest}?" if nearest else f"it has {', '.join(names)}")
 
 

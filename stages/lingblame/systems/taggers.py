@@ -10,8 +10,7 @@ from functools import partial
 from os import PathLike
 from pathlib import Path
 
-from lingblame.core.corpus import Corpus, concatenate
-from lingblame.core.task import Annotate
+from lingblame.core.corpus import Annotate, Corpus, concatenate
 from lingblame.formats.given import file_input
 from lingblame.formats.inputs import Input
 from lingblame.formats.text import read_bytes

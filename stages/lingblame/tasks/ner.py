@@ -8,11 +8,11 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from lingblame.core.corpus import Corpus, sentence_too_long
+from lingblame.core.corpus import Annotate, Corpus, sentence_too_long
 from lingblame.core.items import Evaluation, Items, Note, Score
 from lingblame.core.metric import Counts, f1_metric, ratio_metric
 from lingblame.core.scale import Scale
-from lingblame.core.task import Annotate, Task, Wording
+from lingblame.core.task import Task, Wording
 from lingblame.features.spans import ENTITIES
 from lingblame.formats.entities import TAG, Entities, entities_of
 from lingblame.formats.inputs import Input

@@ -8,11 +8,11 @@ from typing import Annotated, Literal
 import numpy as np
 import pandas as pd
 
-from lingblame.core.corpus import Corpus
+from lingblame.core.corpus import Annotate, Corpus
 from lingblame.core.items import Evaluation, Items, Note, OutputWords
 from lingblame.core.metric import Counts
 from lingblame.core.scale import Scale
-from lingblame.core.task import Annotate, Task, Wording
+from lingblame.core.task import Task, Wording
 from lingblame.formats.inputs import Input
 from lingblame.formats.running_text import TOKEN, letters
 from lingblame.formats.segments import Segments

@@ -5,7 +5,7 @@ CREATE TABLE scores (
     corpus VARCHAR NOT NULL, -- The name of the corpus.
     language VARCHAR, -- From corpora.
     system VARCHAR NOT NULL, -- The name of the system, unique within the corpus.
-    metric VARCHAR COLLATE NOCASE, -- Such as las, uas, clas or cnc.
+    metric VARCHAR COLLATE NOCASE, -- Such as las or wer. Scores by type, such as f1:PER, have no interval.
     value DOUBLE, -- On its field's scale; for an F1 or an accuracy, 200 * correct / (gold + predicted). NULL if there is nothing to score.
     correct INTEGER, -- For an F1 or an accuracy, the items that the system has right.
     gold INTEGER, -- Items in gold.

@@ -6,9 +6,8 @@ from operator import eq
 
 import numpy as np
 
-from lingblame.core.corpus import Corpus
+from lingblame.core.corpus import Annotate, Corpus
 from lingblame.core.items import Evaluation, Items, Note, OutputWords
-from lingblame.core.task import Annotate
 from lingblame.formats.running_text import letters, with_bare_forms
 from lingblame.support.arrays import Bools, Ints, Strings, map_distinct, strings
 from lingblame.tasks.segments.parallel import best_places
