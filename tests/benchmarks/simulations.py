@@ -33,41 +33,39 @@ def check_gains():
     nulls = [("word", "len_freq"), ("len_freq", "len_freq"), ("pos", "pos_len_freq")]
     for cause, control in nulls:
         for treebank in (POOR, RICH):
-            for learner, row in gains(treebank, cause, control, RUNS).iterrows():
-                label = f"{treebank}, errors by {cause}, {learner} over {control}"
-                yield report(f"{label}: uncorrected", row.uncorrected)
-                yield report(f"{label}: gain", row.gain, -0.015, 0.007)
-                yield report(f"{label}: p <= 0.05", row.significant, high=0.08)
+            row = gains(treebank, cause, control, RUNS)
+            label = f"{treebank}, errors by {cause}, over {control}"
+            yield report(f"{label}: uncorrected", row.uncorrected)
+            yield report(f"{label}: gain", row.gain, -0.015, 0.007)
+            yield report(f"{label}: p <= 0.05", row.significant, high=0.08)
 
 
 def check_power():
     for control in ("len_freq", "pos_len_freq"):
-        for learner, row in gains(RICH, "oblique case", control, RUNS // 5).iterrows():
-            label = f"{RICH}, errors by oblique case, {learner} over {control}"
-            yield report(f"{label}: gain", row.gain, low=0.007)
-            yield report(f"{label}: p <= 0.05", row.significant, low=0.8)
+        row = gains(RICH, "oblique case", control, RUNS // 5)
+        label = f"{RICH}, errors by oblique case, over {control}"
+        yield report(f"{label}: gain", row.gain, low=0.007)
+        yield report(f"{label}: p <= 0.05", row.significant, low=0.8)
 
 
 def measure_limits():
     """What is hard to see, without targets: an effect on genitives and datives alone, and which category."""
     for control in ("len_freq", "pos_len_freq"):
-        for learner, row in gains(RICH, "narrow case", control, RUNS // 5).iterrows():
-            label = f"{RICH}, errors by narrow case, {learner} over {control}"
-            yield report(f"{label}: gain", row.gain)
-            yield report(f"{label}: p <= 0.05", row.significant)
+        row = gains(RICH, "narrow case", control, RUNS // 5)
+        label = f"{RICH}, errors by narrow case, over {control}"
+        yield report(f"{label}: gain", row.gain)
+        yield report(f"{label}: p <= 0.05", row.significant)
     for cause in ("oblique case", "narrow case"):
         case = held_out(RICH, cause, RUNS // 10).loc["U:Case"]
-        yield report(f"{RICH}, errors by {cause}: held-out importance of Case", case.value)
-        yield report(f"{RICH}, errors by {cause}: the same by ridge AUC", case.auc)
+        yield report(f"{RICH}, errors by {cause}: held-out importance of Case", case.held_out)
 
 
 def check_importance():
     for treebank in (RICH, POOR):
         found = held_out(treebank, "nothing", RUNS)
         yield report(
-            f"{treebank}, random errors: highest mean held-out importance", found.value.max(), high=0.005
+            f"{treebank}, random errors: highest mean held-out importance", found.held_out.max(), high=0.005
         )
-        yield report(f"{treebank}, random errors: the same by ridge AUC", found.auc.max(), high=0.005)
         yield report(f"{treebank}, random errors: intervals above zero", found.above_zero.mean(), high=0.08)
 
 

@@ -37,7 +37,7 @@ def analyze(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def results(analyze, times):
-    return analyze(times, hypotheses={"datives": "\"case\" = 'Dat'"}, report=False)
+    return analyze(times, hypotheses={"datives": "\"case\" = 'Dat'"})
 
 
 def test_the_budget_and_the_losses_add_up_to_the_mean_loss(results, times):
@@ -76,6 +76,13 @@ def test_nothing_is_called_right_or_wrong(results):
     assert {"budget", "gap", "slice", "hypothesis", "comparison"} <= set(findings.kind)
     assert findings.text[findings.kind != "comparison"].str.contains(UNIT).all()
     assert not findings.text.str.replace("95% CI", "").str.contains("wrong|%|points|error").any()
+
+
+def test_the_report_speaks_in_the_unit(results):
+    pages = [page.read_text() for page in results.path.parent.rglob("*.html")]
+    assert all(UNIT in page for page in pages)
+    assert any("Case=Dat average" in page for page in pages)
+    assert not any("% wrong" in page for page in pages)
 
 
 def test_the_gate_speaks_in_the_unit(analyze, times):

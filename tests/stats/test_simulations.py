@@ -5,41 +5,6 @@ import pytest
 
 from support.simulations import gate, intervals, slices
 from support.simulations.errors import HUNGARIAN, PLANTED, POOR, RICH
-from support.simulations.gains import gains, held_out
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    ("cause", "control"), [("len_freq", "len_freq"), ("word", "len_freq"), ("pos", "pos_len_freq")]
-)
-def test_no_gain_where_morphology_plays_no_part(cause, control):
-    found = gains(RICH, cause, control, runs=8, trees=10, permutations=2)
-    assert found.gain["classifier f1"] > -0.015
-    assert (found.gain < 0.012).all(), found
-    assert abs(found.uncorrected["classifier f1"]) > abs(found.gain["classifier f1"])
-
-
-@pytest.mark.slow
-def test_null_p_values_are_seldom_small():
-    found = gains(POOR, "word", "len_freq", runs=10, trees=5)
-    assert (found.significant <= 0.2).all(), found
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("control", ["len_freq", "pos_len_freq"])
-def test_a_planted_case_effect_is_found(control):
-    found = gains(RICH, "oblique case", control, runs=1, trees=10)
-    assert (found.gain > 0.02).all(), found
-    assert (found.significant == 1).all(), found
-
-
-@pytest.mark.slow
-def test_held_out_importance_tells_a_planted_effect_from_noise():
-    assert held_out(POOR, "nothing", runs=5, trees=10)[["value", "auc"]].max(axis=None) < 0.005
-    # Suffixes and POS nearly give away which words are oblique, but not which are genitive or dative.
-    planted = held_out(RICH, "narrow case", runs=2, trees=5)
-    assert planted.auc.idxmax() == "U:Case"
-    assert planted.auc["U:Case"] > 0.01
 
 
 @pytest.mark.parametrize("treebank", [RICH, POOR])

@@ -18,7 +18,7 @@ NOISES = ("real outputs dealt by sentence", "the same chances", "luck of their o
 
 @cache
 def _real_errors(treebank):
-    return np.array([each.items.lost for each in real_pair(treebank)])
+    return np.array([each.items.lost > 0 for each in real_pair(treebank)])
 
 
 def equal_versions(treebank, noise, random):
