@@ -6,7 +6,7 @@ from scipy.special import expit
 
 import lingblame
 from lingblame import LingblameError
-from lingblame.analysis.context import Diagnosis
+from lingblame.analysis.context import CorpusAnalysis
 from lingblame.analysis.hypotheses import hypothesis_rows
 from lingblame.analysis.settings import DiagnosisSettings, Hypothesis
 from lingblame.formats.frames import Frame
@@ -22,7 +22,7 @@ TABLE, TRUTH = with_outcomes(WORDS, LOG_ODDS, 1.5, seed=1)
 def asking(table):
     evaluated = tabulated(Frame("gold", table), {}, task="table")
     select = selector(evaluated.corpus, lambda builder: builder.add(evaluated.tables, corpus="gold"))
-    diagnosis = Diagnosis(evaluated.corpus, DiagnosisSettings(), 1, select=select)
+    diagnosis = CorpusAnalysis(evaluated.corpus, DiagnosisSettings(), 1, select=select)
     return lambda where, *control: hypothesis_rows(
         diagnosis, {"h": Hypothesis(where=where, control=control)}
     )[0]

@@ -7,10 +7,9 @@ import pytest
 from lingblame.analysis.diagnose import diagnose
 from lingblame.core.metric import f1_metric, ratio_metric
 from lingblame.papers.rehbein2017.recommendation import recommend
-from lingblame.stats.comparison import compare_pairs, rank_systems
-from lingblame.stats.resampled_scores import ResampledScores
+from lingblame.stats.comparison import compare_groups, compare_pairs, rank_systems
 from lingblame.stats.resampling import Resamples
-from lingblame.stats.seed_groups import compare_groups
+from lingblame.stats.scores import ResampledScores
 from support.evaluated import diagnosis_of
 from support.workspace import EXAMPLES
 

@@ -7,9 +7,9 @@ import lingblame
 from lingblame.core.metric import ratio_metric
 from lingblame.core.scale import IDENTITY, LOGIT
 from lingblame.stats.clusters import mean_intervals
-from lingblame.stats.intervals import score_intervals
-from lingblame.stats.multiplicity import holm, q_values
+from lingblame.stats.comparison import holm, q_values
 from lingblame.stats.resampling import MAX_UNITS, Resamples
+from lingblame.stats.scores import score_intervals
 
 ERRORS = ratio_metric("errors", "errors", {"wrong": 100}, {"gold": 1}, higher_is_better=False)
 

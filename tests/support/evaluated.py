@@ -2,7 +2,7 @@
 
 from types import SimpleNamespace
 
-from lingblame.analysis.context import Diagnosis
+from lingblame.analysis.context import CorpusAnalysis
 from lingblame.analysis.gold import read_gold
 from lingblame.analysis.settings import CorpusSettings, DiagnosisSettings
 from lingblame.features.language import Language
@@ -22,4 +22,4 @@ def tabulated(gold, systems, task="udp", options=None, **inputs):
 
 
 def diagnosis_of(gold, systems, **more):
-    return Diagnosis(tabulated(gold, systems, **more).corpus, DiagnosisSettings(), 1)
+    return CorpusAnalysis(tabulated(gold, systems, **more).corpus, DiagnosisSettings(), 1)

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from lingblame.analysis.budget.lines import budget_of
 from lingblame.core.corpus import split_feats, universal_feats
 from lingblame.features.language import mfe
 from lingblame.papers.bollmann2021.classifier import labelled_tokens
@@ -83,7 +82,7 @@ def measure(treebank, scenarios, runs, with_gains=True):
             diagnosis = with_errors(real, {"planted": wrong})
             values = _gains(diagnosis.corpus, seed) if with_gains else {}
             for suffix, without in {"": (), "_without_tags": ("tags",)}.items():
-                line = budget_of(diagnosis, "planted", without).lines["morphology"]
+                line = diagnosis.budgets.of("planted", without).lines["morphology"]
                 values[f"morphology_points{suffix}"] = line.estimate.points
             rows += [{"scenario": name, "measure": key, "value": value} for key, value in values.items()]
     return pd.DataFrame(rows).assign(treebank=treebank, mfe=mfe(output.words, 0))

@@ -4,8 +4,8 @@ import unicodedata
 import pandas as pd
 import pytest
 
-from lingblame.analysis.units import documents
 from lingblame.formats.unimorph import as_feats, part_of_speech
+from lingblame.stats.clusters import Clusters
 from lingblame.support.errors import LingblameError
 from lingblame.tasks.inflection import TASK
 from support.evaluated import tabulated
@@ -119,7 +119,7 @@ def test_an_output_without_forms_is_scored_with_a_warning():
 
 
 def test_the_forms_of_a_lemma_are_resampled_together():
-    assert documents(read_gold("inflection", GOLD)).tolist() == [0, 0, 1, 2]
+    assert Clusters(read_gold("inflection", GOLD)).document.tolist() == [0, 0, 1, 2]
 
 
 def test_gold_needs_its_forms():

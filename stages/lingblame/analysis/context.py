@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 import pandas as pd
 
@@ -12,13 +12,11 @@ from lingblame.analysis.budget.lines import Budgets
 from lingblame.analysis.evaluated import EvaluatedCorpus, Seeds
 from lingblame.analysis.settings import DiagnosisSettings, Hypothesis
 from lingblame.analysis.slices.space import SliceSpace
-from lingblame.analysis.units import resamples_of
 from lingblame.core.metric import Counts
-from lingblame.stats.resampled_scores import ResampledScores
 from lingblame.stats.resampling import Resamples
+from lingblame.stats.scores import ResampledScores
 from lingblame.support.arrays import Bools
-
-T = TypeVar("T")
+from lingblame.support.hashes import derive_seed
 
 
 class Select(Protocol):
@@ -78,12 +76,6 @@ class CorpusAnalysis:
         """The slices of the original encoding."""
         return SliceSpace.of(self.corpus)
 
-    def shared(self, work: Callable[["CorpusAnalysis"], T]) -> T:
-        return work(self)
-
-
-Diagnosis = CorpusAnalysis
-
 
 @dataclass(frozen=True)
 class StudyView:
@@ -91,3 +83,8 @@ class StudyView:
     """Runs SQL, with any parameters, on all tables and views but those with a row for each word."""
     settings: DiagnosisSettings
     seed: int
+
+
+def resamples_of(corpus: EvaluatedCorpus, settings: DiagnosisSettings, seed: int) -> Resamples:
+    sentences = corpus.words.sentence_count
+    return Resamples(sentences, settings.resamples, derive_seed(seed, "resamples"), corpus.clusters.unit)

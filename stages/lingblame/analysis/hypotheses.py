@@ -19,7 +19,7 @@ from lingblame.core.findings import Finding, findings_table
 from lingblame.core.scale import Scale
 from lingblame.features.word_types import FEATS_COLUMNS
 from lingblame.stats.clusters import MIN_SENTENCES
-from lingblame.stats.multiplicity import holm
+from lingblame.stats.comparison import holm
 from lingblame.stats.resampling import ALPHA
 from lingblame.support import wording
 from lingblame.support.arrays import Bools, Floats

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from lingblame.analysis.budget.gaps import gap_rows
-from lingblame.analysis.context import Diagnosis
+from lingblame.analysis.context import CorpusAnalysis
 from lingblame.analysis.hypotheses import hypothesis_rows
 from lingblame.analysis.settings import DiagnosisSettings, Hypothesis
 from lingblame.core.papers import PAPERS, draws_chart
@@ -95,13 +95,15 @@ class Results(Database):
             )
         return names if chosen is None else [chosen]
 
-    def _diagnosis(self, name: str) -> Diagnosis:
+    def _diagnosis(self, name: str) -> CorpusAnalysis:
         """With the settings of the analysis, so that a question is answered as it would have been then."""
         with self.connect():
             corpus = read_corpus(partial(self.read_columns, name))
             stored = self.sql("FROM parameters").set_index("key")["value"]
         settings = DiagnosisSettings(resamples=int(stored["diagnosis.resamples"]))
-        return Diagnosis(corpus, settings, int(stored["seed"]), select=selector(corpus, copying(self, name)))
+        return CorpusAnalysis(
+            corpus, settings, int(stored["seed"]), select=selector(corpus, copying(self, name))
+        )
 
     def _as_table(self, table: str, rows: Mapping[str, Rows]) -> pd.DataFrame:
         """The rows of each corpus, with the columns and types that they would have in the database."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from lingblame.analysis.context import Diagnosis
+from lingblame.analysis.context import CorpusAnalysis
 from lingblame.analysis.diagnose import diagnose
 from lingblame.analysis.evaluated import EvaluatedCorpus
 from lingblame.analysis.settings import DiagnosisSettings, Hypothesis
@@ -25,6 +25,6 @@ def analyse_corpus(
 
     A study leaves the classifier to a stage of its own, so that neither's settings make the other stale.
     """
-    diagnosis = Diagnosis(corpus, settings, seed, hypotheses, selector(corpus, load))
+    diagnosis = CorpusAnalysis(corpus, settings, seed, hypotheses, selector(corpus, load))
     requested = [paper.analyse for paper in paper_modules("classifier")] if classifier else []
     return merge_tables(analyse(diagnosis) for analyse in (diagnose, *requested))

@@ -12,7 +12,6 @@ from pydantic import TypeAdapter
 from lingblame.analysis.evaluate import evaluate_corpus
 from lingblame.analysis.evaluated import EvaluatedCorpus, Output
 from lingblame.analysis.gold import Gold
-from lingblame.analysis.units import resampling_units, unit_name
 from lingblame.core.corpus import NO_HEAD, ORIGINAL, Corpus
 from lingblame.core.family import Column, ColumnUse, WordColumn
 from lingblame.core.items import Evaluation, Items, OutputWords
@@ -67,13 +66,13 @@ def tabulate(
 
 
 def _corpus_tables(corpus: EvaluatedCorpus, facts: Mapping[str, object]) -> Tables:
-    words, features, units = corpus.words, corpus.features, resampling_units(corpus)
+    words, features, units = corpus.words, corpus.features, corpus.clusters.unit
     types, columns = np.nonzero(features.matrix)
     sizes = {
         "sentences": words.sentence_count,
         "words": len(words),
         "min_count": corpus.min_count,
-        "unit": unit_name(corpus),
+        "unit": corpus.clusters.unit_name,
         "units": words.sentence_count if units is None else int(units.max()) + 1,
     }
     sentences = {

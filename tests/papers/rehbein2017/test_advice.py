@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lingblame.analysis.context import Diagnosis, StudyView
+from lingblame.analysis.context import CorpusAnalysis, StudyView
 from lingblame.analysis.evaluate import evaluate_corpus
 from lingblame.analysis.gold import read_gold
 from lingblame.analysis.settings import CorpusSettings, DiagnosisSettings
@@ -54,7 +54,7 @@ def planted(**chances):
         list(chances)
     )
     corpus, _ = evaluate_corpus("toy", gold, files, 10, trained)
-    return analyses.analyse(Diagnosis(corpus, DiagnosisSettings(), 1))
+    return analyses.analyse(CorpusAnalysis(corpus, DiagnosisSettings(), 1))
 
 
 def on_adjectives(chance, on_dev=None):

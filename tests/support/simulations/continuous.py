@@ -16,8 +16,8 @@ from lingblame.analysis.gate.pairs import Side, Version
 from lingblame.analysis.slices.differences import differing_slices
 from lingblame.analysis.slices.errors import error_slices
 from lingblame.stats.clusters import mean_intervals
-from lingblame.stats.intervals import score_intervals
 from lingblame.stats.resampling import Resamples
+from lingblame.stats.scores import score_intervals
 from support.evaluated import diagnosis_of
 from support.reading_task import TASK, TIME, timed
 from support.simulations.errors import generator

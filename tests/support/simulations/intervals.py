@@ -7,20 +7,18 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
+from lingblame.analysis.context import resamples_of
 from lingblame.analysis.evaluated import EvaluatedCorpus
 from lingblame.analysis.settings import DiagnosisSettings
-from lingblame.analysis.units import resamples_of
 from lingblame.core.items import accuracy_counts
 from lingblame.core.scale import LOGIT
 from lingblame.core.task import TOKEN_ACCURACY
 from lingblame.papers.rehbein2017.recommendation import GAIN, recommend
 from lingblame.papers.rehbein2017.schemes.names import ALL_ENCODINGS
 from lingblame.stats.clusters import Clusters, mean_intervals
-from lingblame.stats.comparison import compare_pairs
-from lingblame.stats.intervals import score_intervals
-from lingblame.stats.resampled_scores import ResampledScores
+from lingblame.stats.comparison import compare_groups, compare_pairs
 from lingblame.stats.resampling import Resamples
-from lingblame.stats.seed_groups import compare_groups
+from lingblame.stats.scores import ResampledScores, score_intervals
 from lingblame.tasks import udp
 from lingblame.tasks.registry import task_named
 from support.labelled import real_gold

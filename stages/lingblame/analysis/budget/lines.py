@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
 from operator import sub
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -17,12 +17,9 @@ from lingblame.analysis.budget.model import FORMS, Model
 from lingblame.analysis.evaluated import GOLD_TAGS, EvaluatedCorpus
 from lingblame.core.estimate import Estimate
 from lingblame.core.items import Items
-from lingblame.stats.multiplicity import holm
+from lingblame.stats.comparison import holm
 from lingblame.support.arrays import Bools, Floats
 from lingblame.support.conditions import all_of, equals
-
-if TYPE_CHECKING:
-    from lingblame.analysis.context import CorpusAnalysis
 
 Kind = Literal["counted", "estimated", "measured", "overlap", "floor"]
 KINDS: tuple[Kind, ...] = ("counted", "estimated", "overlap", "floor")
@@ -196,7 +193,3 @@ class Budgets:
             return items
         extra = {kind: errors * sentences for kind, errors in items.extra.items()}
         return replace(items, in_budget=items.in_budget & sentences[self.corpus.words.sentence], extra=extra)
-
-
-def budget_of(analysis: "CorpusAnalysis", output: str, without: Collection[str] = ()) -> Budget:
-    return analysis.budgets.of(output, without)

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -17,9 +16,6 @@ from lingblame.stats.clusters import MIN_SENTENCES, Clusters
 from lingblame.stats.fitted import Regression, Statistic
 from lingblame.stats.regression import NO_INTERCEPTS, Fit, Problem, fit
 from lingblame.support.arrays import Bools, Floats, Ints
-
-if TYPE_CHECKING:
-    from lingblame.analysis.context import CorpusAnalysis
 
 MIN_ERRORS = 10
 FORMS = "form"
@@ -202,7 +198,3 @@ class Model:
 
 def _term_counts(factors: Sequence[Factor]) -> list[int]:
     return [sum(level.role != "reference" for level in factor.levels) for factor in factors]
-
-
-def adjusted(analysis: "CorpusAnalysis", output: str) -> Model:
-    return analysis.budgets.model(output)

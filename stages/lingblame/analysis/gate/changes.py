@@ -14,10 +14,9 @@ from lingblame.analysis.gate.pairs import Side, own_segments
 from lingblame.analysis.slices.search import without_repeats
 from lingblame.analysis.slices.space import searched
 from lingblame.core.metric import Counts
-from lingblame.stats.comparison import compare_pairs
-from lingblame.stats.resampled_scores import ResampledScores
+from lingblame.stats.comparison import compare_groups, compare_pairs
 from lingblame.stats.resampling import ALPHA, Resamples
-from lingblame.stats.seed_groups import compare_groups
+from lingblame.stats.scores import ResampledScores
 from lingblame.stats.slice_tests import Outcome, Patterns, against_all, effective_tests, paired_sums
 from lingblame.support.arrays import Bools, Ints
 from lingblame.support.errors import LingblameError

@@ -11,10 +11,9 @@ from lingblame.analysis.budget.findings import shared_text_note
 from lingblame.analysis.context import CorpusAnalysis
 from lingblame.core.corpus import ORIGINAL
 from lingblame.core.findings import Finding, findings_table
-from lingblame.stats.comparison import compare_pairs, rank_systems
-from lingblame.stats.resampled_scores import ResampledScores
+from lingblame.stats.comparison import compare_groups, compare_pairs, rank_systems, seed_spread
 from lingblame.stats.resampling import ALPHA
-from lingblame.stats.seed_groups import compare_groups, seed_spread
+from lingblame.stats.scores import ResampledScores
 from lingblame.support.tables import Tables, stack_tables
 from lingblame.support.wording import interval, p_clause
 

@@ -10,7 +10,7 @@ from lingblame.analysis.evaluated import EvaluatedCorpus
 from lingblame.core.findings import Finding, findings_table
 from lingblame.core.items import Evaluation
 from lingblame.core.metric import ratio_metric
-from lingblame.stats.intervals import score_intervals
+from lingblame.stats.scores import score_intervals
 from lingblame.support.conditions import LABELLED, all_of
 from lingblame.support.tables import Tables, stack
 from lingblame.support.wording import count, listed, percent

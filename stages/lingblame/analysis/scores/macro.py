@@ -10,8 +10,8 @@ import pandas as pd
 from lingblame.analysis.context import StudyView
 from lingblame.core.task import Task
 from lingblame.stats.comparison import compare_pairs, rank_systems
-from lingblame.stats.resampled_scores import ResampledScores
 from lingblame.stats.resampling import Resamples
+from lingblame.stats.scores import ResampledScores
 from lingblame.support.arrays import unpack_array
 from lingblame.support.hashes import derive_seed
 from lingblame.support.tables import Tables, split_by, stack_tables

@@ -8,7 +8,7 @@ from scipy.special import ndtr, ndtri
 
 from lingblame.analysis.slices.conjunctions import EVERYTHING, MAX_TERMS, Conjunctions
 from lingblame.analysis.slices.terms import MIN_TOKENS
-from lingblame.stats.multiplicity import q_values
+from lingblame.stats.comparison import q_values
 from lingblame.stats.resampling import ALPHA, ratio
 from lingblame.stats.slice_tests import NO_VARIANCE, NestedSets, Outcome, model_z
 from lingblame.support.arrays import Bools, Floats, Ints

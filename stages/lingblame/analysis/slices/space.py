@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -16,9 +15,6 @@ from lingblame.stats.clusters import Clusters
 from lingblame.stats.slice_tests import Outcome, Patterns
 from lingblame.support.arrays import Bools, Floats
 from lingblame.support.conditions import all_of, is_judged
-
-if TYPE_CHECKING:
-    from lingblame.analysis.context import CorpusAnalysis
 
 
 @dataclass(frozen=True)
@@ -51,10 +47,6 @@ class SliceSpace:
 
     def where(self, index: int, more: Sequence[str] = ()) -> str:
         return all_of([*(term.where for term in self.slices.terms_in(index)), *more])
-
-
-def corpus_space(analysis: "CorpusAnalysis") -> SliceSpace:
-    return analysis.space
 
 
 def searched(evaluation: Evaluation) -> Bools:

@@ -10,7 +10,7 @@ from lingblame.analysis.context import StudyView
 from lingblame.core.findings import findings_table
 from lingblame.papers.bollmann2021.findings import COSTS, EASIER, NO_FEATS, UNCLEAR, TaskFigures, findings
 from lingblame.papers.statistics import Row, regress
-from lingblame.stats.multiplicity import holm
+from lingblame.stats.comparison import holm
 from lingblame.stats.resampling import ALPHA
 from lingblame.support.tables import Tables, merge_tables
 

@@ -10,10 +10,9 @@ from typing import Any
 import pandas as pd
 from scipy.special import stdtrit
 
-from lingblame.analysis.context import Diagnosis
+from lingblame.analysis.context import CorpusAnalysis, resamples_of
 from lingblame.analysis.evaluated import EvaluatedCorpus
 from lingblame.analysis.settings import DiagnosisSettings
-from lingblame.analysis.units import resamples_of
 from lingblame.core.findings import Finding, findings_table
 from lingblame.features.table import category_of
 from lingblame.papers.bollmann2021.learn.validation import ClassifierSettings, dummy_f1
@@ -44,12 +43,12 @@ _KIND = "prediction"
 _CONTINUOUS = "the classifier tells wrong items from right ones, and this task's loss is continuous"
 
 
-def analyse(diagnosis: Diagnosis) -> Tables:
+def analyse(analysis: CorpusAnalysis) -> Tables:
     """With the paper's settings. A study has a stage of its own for this, whose settings may differ."""
-    corpus = diagnosis.corpus
+    corpus = analysis.corpus
     outputs = {corpus.name: list(corpus.outputs)}
     found = classify_corpora(
-        outputs, lambda _: corpus, ClassifierSettings(), diagnosis.settings, diagnosis.seed
+        outputs, lambda _: corpus, ClassifierSettings(), analysis.settings, analysis.seed
     )
     return dict(found)[corpus.name]
 

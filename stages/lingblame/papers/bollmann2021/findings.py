@@ -10,7 +10,7 @@ import pandas as pd
 from lingblame.analysis.context import StudyView
 from lingblame.core.findings import Finding
 from lingblame.papers.statistics import MIN_POINTS, grouped_mean
-from lingblame.stats.multiplicity import holm
+from lingblame.stats.comparison import holm
 from lingblame.stats.resampling import ALPHA
 from lingblame.support.wording import counted, interval, listed
 

@@ -14,8 +14,8 @@ from lingblame.papers.bollmann2021.learn.validation import (
     fit_all,
 )
 from lingblame.papers.bollmann2021.tokens import LabelledTokens, ablated_fits, ablations, permute_types
-from lingblame.stats.intervals import why_untelling
 from lingblame.stats.resampling import Resamples, ratio
+from lingblame.stats.scores import why_untelling
 from lingblame.support.arrays import Bools, Floats, Ints
 from lingblame.support.hashes import derive_seed
 

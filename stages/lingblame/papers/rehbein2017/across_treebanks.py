@@ -14,7 +14,7 @@ from lingblame.papers.rehbein2017.comparisons import METRICS, OWN_GOLD, SHARED_A
 from lingblame.papers.rehbein2017.findings import KIND, signed
 from lingblame.papers.rehbein2017.recommendation import GAIN
 from lingblame.papers.statistics import MIN_POINTS, Row, grouped_mean, rank_correlation, regress
-from lingblame.stats.multiplicity import holm
+from lingblame.stats.comparison import holm
 from lingblame.stats.resampling import ALPHA
 from lingblame.support.tables import Tables
 from lingblame.support.wording import counted, interval, listed, p_clause

@@ -4,10 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from lingblame.analysis.context import Diagnosis
+from lingblame.analysis.context import CorpusAnalysis
 from lingblame.analysis.evaluated import Output, Seeds
 from lingblame.analysis.slices.differences import differing_slices
-from lingblame.analysis.slices.space import corpus_space
 from lingblame.core.corpus import ORIGINAL
 from lingblame.core.findings import findings_table
 from lingblame.papers.rehbein2017 import across_treebanks
@@ -26,9 +25,9 @@ from lingblame.papers.rehbein2017.recommendation import candidate_of, recommend
 from lingblame.support.tables import Tables, merge_tables
 
 
-def analyse(diagnosis: Diagnosis) -> Tables:
-    parsers = {parser: seeds for parser, seeds in diagnosis.corpus.runs.items() if len(seeds) > 1}
-    effects = [_effects(diagnosis, parser, encodings) for parser, encodings in parsers.items()]
+def analyse(analysis: CorpusAnalysis) -> Tables:
+    parsers = {parser: seeds for parser, seeds in analysis.corpus.runs.items() if len(seeds) > 1}
+    effects = [_effects(analysis, parser, encodings) for parser, encodings in parsers.items()]
     tables: list[Tables] = [
         {
             "encoding_comparisons": [{"parser": each.parser, **row} for row in each.tests],
@@ -45,10 +44,10 @@ def analyse(diagnosis: Diagnosis) -> Tables:
 OF_CORPUS, OF_STUDY = (analyse,), (across_treebanks.analyse,)
 
 
-def _effects(diagnosis: Diagnosis, parser: str, encodings: Seeds) -> Effects:
-    comparisons = compare_encodings(diagnosis, encodings)
+def _effects(analysis: CorpusAnalysis, parser: str, encodings: Seeds) -> Effects:
+    comparisons = compare_encodings(analysis, encodings)
     fair = _fairest(comparisons, encodings)
-    space = diagnosis.shared(corpus_space)
+    space = analysis.space
     slices = {
         encoding: differing_slices(space, *each.sides).assign(system=encodings[encoding][0], comparison=kind)
         for kind, compared in fair.items()
@@ -58,11 +57,11 @@ def _effects(diagnosis: Diagnosis, parser: str, encodings: Seeds) -> Effects:
         parser,
         encodings,
         paired_tests(comparisons),
-        list(cause_rows(diagnosis, encodings)),
-        [_choice(diagnosis, encodings, kind, compared) for kind, compared in fair.items()],
+        list(cause_rows(analysis, encodings)),
+        [_choice(analysis, encodings, kind, compared) for kind, compared in fair.items()],
         slices,
         space,
-        {name for name, seeds in encodings.items() if _judges_subtypes(diagnosis.corpus.outputs[seeds[0]])},
+        {name for name, seeds in encodings.items() if _judges_subtypes(analysis.corpus.outputs[seeds[0]])},
     )
 
 
@@ -82,12 +81,12 @@ def _fairest(comparisons: Comparisons, encodings: Seeds) -> dict[str, dict[str, 
 
 
 def _choice(
-    diagnosis: Diagnosis, encodings: Seeds, kind: str, compared: dict[str, Comparison]
+    analysis: CorpusAnalysis, encodings: Seeds, kind: str, compared: dict[str, Comparison]
 ) -> dict[str, Any]:
     rivals = {encoding: encodings[encoding] for encoding in (ORIGINAL, *compared)}
     dev = {
         name: (output.dev_score if kind == WAY_BACK else output.shared_dev_gain) or 0.0
-        for name, output in diagnosis.corpus.outputs.items()
+        for name, output in analysis.corpus.outputs.items()
     }
     choice = recommend(dev, compared[candidate_of(dev, rivals)].scores, rivals)
     return {"system": encodings[ORIGINAL][0], "comparison": kind, **vars(choice)}

@@ -9,15 +9,13 @@ import numpy as np
 import pandas as pd
 
 from lingblame.analysis.budget.gaps import gap_between
-from lingblame.analysis.budget.model import adjusted
-from lingblame.analysis.context import Diagnosis
+from lingblame.analysis.context import CorpusAnalysis
 from lingblame.analysis.evaluated import EvaluatedCorpus, Output, Seeds
 from lingblame.core.corpus import ORIGINAL
 from lingblame.core.family import Column
 from lingblame.core.items import Evaluation, Items, accuracy_counts
-from lingblame.stats.multiplicity import holm
-from lingblame.stats.resampled_scores import ResampledScores
-from lingblame.stats.seed_groups import compare_groups
+from lingblame.stats.comparison import compare_groups, holm
+from lingblame.stats.scores import ResampledScores
 from lingblame.support.arrays import Bools
 
 WAY_BACK, SHARED_ARCS, OWN_GOLD = "way_back", "shared_arcs", "own_gold"
@@ -51,8 +49,8 @@ Comparisons = Mapping[tuple[str, str, str], Comparison]
 """Of one parser, by encoding, comparison and metric."""
 
 
-def compare_encodings(diagnosis: Diagnosis, encodings: Seeds) -> Comparisons:
-    corpus, comparisons = diagnosis.corpus, {}
+def compare_encodings(analysis: CorpusAnalysis, encodings: Seeds) -> Comparisons:
+    corpus, comparisons = analysis.corpus, {}
     for encoding in (each for each in encodings if each != ORIGINAL):
         pair = {name: encodings[name] for name in (encoding, ORIGINAL)}
         outputs = {run: corpus.outputs[run] for runs in pair.values() for run in runs}
@@ -60,7 +58,7 @@ def compare_encodings(diagnosis: Diagnosis, encodings: Seeds) -> Comparisons:
         for kind, metric, evaluations in _judged(corpus, encoding, outputs):
             counts = {run: each.counts[metric] for run, each in evaluations.items()}
             if words := int(np.sum(evaluations[pair[ORIGINAL][0]].items.labelled)):
-                scores = ResampledScores.of(corpus.task.metric(metric), counts, diagnosis.resamples)
+                scores = ResampledScores.of(corpus.task.metric(metric), counts, analysis.resamples)
                 comparisons[encoding, kind, metric] = Comparison(
                     pair, evaluations, scores, words, float(100 * words / scored)
                 )
@@ -110,29 +108,29 @@ def _on_arcs(output: Output, words: Bools, metric: str) -> Evaluation:
     )
 
 
-def cause_rows(diagnosis: Diagnosis, encodings: Seeds) -> Iterator[dict[str, Any]]:
+def cause_rows(analysis: CorpusAnalysis, encodings: Seeds) -> Iterator[dict[str, Any]]:
     """Rows of `encoding_budget`, without the parser."""
     for encoding, seeds in encodings.items():
         if encoding == ORIGINAL:
             continue
-        gap = gap_between(diagnosis, encodings[ORIGINAL][0], seeds[0])
+        gap = gap_between(analysis, encodings[ORIGINAL][0], seeds[0])
         p_values = gap.p_values("estimated")
         for cause, line in gap.lines.items():
             row = {key: getattr(line.estimate, key) for key in ("points", "low", "high")}
             row |= {"p_adjusted": p_values.get(cause, nan), "from_trees": nan}
             if cause in TREE_CAUSES:
-                parts = [_from_trees(diagnosis, cause, orig, seeds[0]) for orig in encodings[ORIGINAL]]
+                parts = [_from_trees(analysis, cause, orig, seeds[0]) for orig in encodings[ORIGINAL]]
                 row["from_trees"] = float(np.mean(parts))
             yield {"encoding": encoding, "cause": cause, **row}
 
 
-def _from_trees(diagnosis: Diagnosis, cause: str, orig: str, encoded: str) -> float:
+def _from_trees(analysis: CorpusAnalysis, cause: str, orig: str, encoded: str) -> float:
     """The points gained if the words had the encoding's levels, at what each level costs a word in `orig`.
 
     This is the composition part of a Kitagawa-Oaxaca-Blinder decomposition. It reads no error that is made in
     the encoding. It is NaN if the encoding has a level that no word has in `orig`.
     """
-    model, outputs = adjusted(diagnosis, orig), diagnosis.corpus.outputs
+    model, outputs = analysis.budgets.model(orig), analysis.corpus.outputs
     cost = np.zeros(len(model.words))
     for level in (each for each in model.levels if each.cause == cause):
         cost[level.words] = level.points / len(level.words)

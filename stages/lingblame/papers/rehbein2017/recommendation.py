@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from lingblame.core.corpus import ORIGINAL
-from lingblame.stats.resampled_scores import ResampledScores
+from lingblame.stats.comparison import Groups, compare_groups, seed_spread
 from lingblame.stats.resampling import percentile_interval
-from lingblame.stats.seed_groups import Groups, compare_groups, seed_spread
+from lingblame.stats.scores import ResampledScores
 
 GAIN, NO_CLEAR_GAIN = "gain", "no clear gain"
 
