@@ -108,7 +108,7 @@ def test_an_upgrade_keeps_the_meaning_and_the_comments(tmp_path, params, pipelin
         (tmp_path / name).write_bytes(as_windows_saves_it.encode())
     for stage in (["plan"], ["database", "summarised"]):
         assert "run `lingblame init . --upgrade`" in refusal("stage", *stage, cwd=tmp_path)
-    assert "Upgraded params.yaml, dvc.yaml in" in lingblame("init", tmp_path, "--upgrade").stdout
+    assert "Wrote params.yaml, dvc.yaml." in lingblame("init", tmp_path, "--upgrade").stdout
     upgraded = contents(tmp_path)
     assert sorted(upgraded) == ["dvc.yaml", "params.yaml"]
     assert upgraded["dvc.yaml"] == (ROOT / "dvc.yaml").read_bytes()

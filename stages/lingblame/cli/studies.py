@@ -35,8 +35,8 @@ def init(
             raise BadParameter("--upgrade keeps the workspace's own study, so it takes no other option")
         changed, notes = upgrade_workspace(folder)
         warn(notes)
-        done = f"Upgraded {', '.join(changed)} in {folder}. Run `dvc repro` there, and commit the changes."
-        print(done if changed else f"The workspace in {folder} is up to date.")
+        done = f"Wrote {', '.join(changed)}. Run `dvc repro` in the workspace, and commit the changes."
+        print(done if changed else "The workspace is up to date.")
         return
     warn(initialise(folder, study or "quickstart", [*(only or ()), *(more or ())], mirror_only=mirror_only))
     print(f"Made a workspace in {folder}. Look over its params.yaml, and run `dvc repro` there.")
