@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV := .venv
 OLDEST := .venv-oldest
-OLDEST_TESTS := tests/api tests/cli tests/store tests/features tests/learn tests/test_extension.py \
+OLDEST_TESTS := tests/api tests/cli tests/store tests/features tests/papers/bollmann2021 tests/test_extension.py \
 	tests/pipeline/test_dvc.py tests/pipeline/test_tasks.py
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 # Each stage is a new process, so cached bytecode saves time. The tests' install leaves compiling to first use.

@@ -1,13 +1,14 @@
 """What makes a stage stale: the code that it can reach, its settings and its local files."""
 
 import json
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
 import lingblame
 from lingblame import LingblameError
-from lingblame.study.fingerprints import code_files
+from lingblame.study.fingerprints import _LOADED_FILES, _LOADED_MODULES, code_files
 from lingblame.study.params import study_from
 from lingblame.study.stages.plan import all_plans
 from lingblame.study.stages.registry import run_stage
@@ -36,10 +37,11 @@ def stages_that_use(pattern):
     ("pattern", "stale"),
     [
         ("report/**/*.*", {"report"}),
+        ("papers/*/report.py", {"report"}),
         ("papers/*/queries.sql", {"report"}),
         ("papers/rehbein2017/parsers/graph/*.py", {"graph"}),
         ("papers/rehbein2017/parsers/udpipe_trainer.py", {"udpipe"}),
-        ("papers/bollmann2021/learn/kernel.py", {"classify"}),
+        ("papers/bollmann2021/learn/forest.py", {"classify"}),
         ("analysis/summarise.py", {"database"}),
     ],
 )
@@ -66,6 +68,10 @@ def test_a_papers_schema_counts_wherever_the_others_do():
         == stages_that_use("store/sql/*.sql")
         >= {"diagnose", "database"}
     )
+
+
+def test_the_modules_that_load_others_by_name_exist():
+    assert [name for name in (*_LOADED_MODULES, *_LOADED_FILES) if not find_spec(name)] == []
 
 
 def test_every_script_and_template_belongs_to_a_stage():

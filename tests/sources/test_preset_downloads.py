@@ -203,7 +203,7 @@ def test_the_presets_on_ud_run_to_their_database(hosts, name, corpus):
     workspace = hosts.init(name, [corpus])
     if name == "rehbein2017":
         edit(workspace.params, '"ud1"', '"ud2"')
-    assert set(run_briefly(workspace).encoding_gain.parser) == {"transition", "graph"}
+    assert set(run_briefly(workspace).encoding_effects.parser) == {"transition", "graph"}
 
 
 @pytest.mark.slow

@@ -28,7 +28,8 @@ _LOADED_MODULES = {
     "lingblame.tasks.registry": TASKS.values(),
     "lingblame.analysis.diagnose": [f"{paper}.analyses" for paper in PAPERS],
     "lingblame.analysis.summarise": [f"{paper}.analyses" for paper in PAPERS],
-    "lingblame.report.pages": [f"{paper}.report" for paper in PAPERS],
+    "lingblame.report.reader": [f"{paper}.report" for paper in PAPERS],
+    "lingblame.store.schema": PAPERS,
 }
 _LOADED_FILES = {
     "lingblame.store.schema": ("store/sql/*.sql", "papers/*/schema.sql"),
@@ -83,7 +84,8 @@ def _reachable(*roots: str) -> frozenset[Path]:
     files = []
     for module in modules:
         path = _PACKAGE.joinpath(*module.split(".")[1:])
-        files.append(path / "__init__.py" if path.is_dir() else path.with_suffix(".py"))
+        # A package that became a module leaves its folder behind in a checkout, with bytecode in it.
+        files.append(package if (package := path / "__init__.py").exists() else path.with_suffix(".py"))
         for pattern in _LOADED_FILES.get(module, ()):
             files += [file for file in _PACKAGE.glob(pattern) if file.is_file()]
     return frozenset(files)

@@ -8,9 +8,8 @@ from pydantic import Discriminator, Field, StrictBool, StrictInt, Tag, field_val
 from lingblame.analysis.settings import DiagnosisSettings
 from lingblame.core.corpus import ORIGINAL
 from lingblame.features.language_codes import language_code
-from lingblame.papers.bollmann2021.learn.settings import ClassifierSettings
-from lingblame.papers.rehbein2017.parsers.runs import Run
-from lingblame.papers.rehbein2017.parsers.settings import ParserSettings
+from lingblame.papers.bollmann2021.learn.validation import ClassifierSettings
+from lingblame.papers.rehbein2017.parsers.settings import ParserSettings, Run
 from lingblame.study.corpus import AnyEncoding, CorpusEntry, Count, File, Key, Language, Section, Several
 from lingblame.study.migration import FORMAT
 from lingblame.study.named_sources import without_named_sources
