@@ -55,6 +55,7 @@ def test_pages_and_the_terminal_speak_in_the_unit(report, capsys):
         assert " lines · " in shown
     for text in texts:
         assert UNIT in text
+        assert "0.00000" not in text
         assert misfits(text) == []
     assert report.sections(slow_page(report)) == ["findings", "budget", "slices", "breakdowns", "scores"]
 

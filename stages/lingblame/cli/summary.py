@@ -53,7 +53,9 @@ def _score_columns(reader: Reader, corpus: str, outputs: list[Row]) -> dict[str,
         f"{about['metric']} [95% CI]": figures("score", lambda score: terms.scale.number(score, 2)),
     }
     if about["words_are_items"]:
-        columns[f"{terms.rate_title.lower()} [95% CI]"] = figures("error_rate", terms.scale.rate)
+        # The headline of a continuous loss is often its mean.
+        if (rates := figures("error_rate", terms.scale.rate)) not in columns.values():
+            columns[f"{terms.rate_title.lower()} [95% CI]"] = rates
         columns[terms.words] = [count(row["tokens"]) for row in outputs]
     else:
         columns[terms.scale.items] = [count(reader.of("item_counts", row)[0]["items"]) for row in outputs]
@@ -71,9 +73,10 @@ def _print_brief(brief: Brief) -> None:
 def _bars(figure: Figure) -> list[str]:
     largest = max(abs(row["value"]) for row in figure.rows) or 1
     lines = [f"  {visible(figure.title)}:"]
+    width = max(6, *(len(row["remark"]) for row in figure.rows))
     for row in figure.rows:
         bar = "█░"[row["value"] < 0] * round(_LONGEST_BAR * abs(row["value"]) / largest)
-        lines.append(f"  {row['remark']:>6} {bar:<{_LONGEST_BAR}} {visible(row['label'])}")
+        lines.append(f"  {row['remark']:>{width}} {bar:<{_LONGEST_BAR}} {visible(row['label'])}")
     return lines
 
 

@@ -4,15 +4,18 @@ Words are numbered through the corpus. A sentence is stored once, and an output 
 An ascending list of numbers is stored as its steps, which repeat and so compress well.
 """
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from itertools import chain
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from lingblame.report.addresses import condition_key
 from lingblame.report.reader import Conditions, Reader, Row, where
 from lingblame.report.terms import Terms
-from lingblame.support.arrays import Ints
+from lingblame.support.arrays import Bools, Ints
 from lingblame.support.conditions import quote_name
 
 _USERS_WORDS = 'SELECT system, sentence, position FROM marked WHERE "#chosen"'
@@ -25,7 +28,7 @@ def corpus_examples(reader: Reader, corpus: str, conditions: Conditions) -> Row:
     lengths = np.bincount(words.pop("sentence") - 1, minlength=about["sentences"])
     if about["example"] != "tree":
         words |= reader.columns("example_labels", corpus=corpus)
-    outputs = _Outputs(reader, corpus, np.cumsum([0, *lengths]), conditions)
+    departures = _Departures(reader, corpus, np.cumsum([0, *lengths]), conditions)
     return {
         "example": "losses" if terms.is_continuous else about["example"],
         "terms": {
@@ -39,67 +42,96 @@ def corpus_examples(reader: Reader, corpus: str, conditions: Conditions) -> Row:
         "sentences": _listed({"length": lengths, **sentences}),
         "words": _listed(words),
         "trees": _trees(reader.columns("example_trees", corpus=corpus), int(lengths.sum())),
-        "details": outputs.details,
-        "conditions": {condition_key(each): each for _, each in sorted(conditions)},
-        "outputs": {row["system"]: outputs.examples(row) for row in reader.rows("outputs", corpus)},
+        "details": departures.details,
+        "selections": departures.selections(),
+        "outputs": {row["system"]: departures.of(row) for row in reader.rows("outputs", corpus)},
     }
 
 
-class _Outputs:
-    """The words on which a corpus's outputs depart from gold. With a continuous loss, all judged words do."""
+class _Departures:
+    """A row for each word on which an output departs from gold, or has a continuous loss."""
 
     def __init__(self, reader: Reader, corpus: str, starts: Ints, conditions: Conditions) -> None:
-        """`starts` has the number of each sentence's first word."""
-        self._reader, self._corpus, self._starts, self._conditions = (
-            reader,
-            corpus,
-            starts,
-            sorted(conditions),
-        )
-        self.details = {row["name"]: row["title"] for row in reader.rows("example_details", corpus)}
-        self._chosen_by_user = self._evaluate_hypotheses()
-        reader.columns("set_aside_departures", corpus=corpus)
-
-    def examples(self, output: Row) -> Row:
-        reader, system = self._reader, output["system"]
-        linked = [each for owner, each in self._conditions if owner == system]
-        plain = [each for each in linked if each not in self._chosen_by_user]
-        further = [f"{quote_name(name)} AS {quote_name(f'detail {name}')}" for name in self.details]
-        further += [f'({condition}) IS TRUE AS "#{number}"' for number, condition in enumerate(plain)]
-        rows = reader.columns("example_departures", further, system=system)
-        words = self._words(rows.pop("sentence"), rows.pop("position"))
-        holds = {condition: rows.pop(f"#{number}") for number, condition in enumerate(plain)}
-        for condition in sorted(set(linked) - set(plain)):
-            holds[condition] = np.isin(words, self._chosen_by_user[condition].get(system, []))
-        extra = reader.of("example_sentence_errors", output)
-        return {
-            "encoding": output["encoding"],
-            "words": _steps(words),
-            "departures": _listed(rows),
-            "selections": {condition_key(each): _steps(np.flatnonzero(holds[each])) for each in holds},
-            "own": _listed(reader.columns("example_output_words", corpus=self._corpus, system=system)),
-            "extra": {row["kind"]: [row["sentences"], row["errors"]] for row in extra},
-        }
-
-    def _evaluate_hypotheses(self) -> dict[str, dict[Any, Ints]]:
-        """A user's expression may look beyond its own word, so it runs on all, in a sealed copy."""
-        from lingblame.store.selection import Sandbox, copying
-
-        reader, corpus = self._reader, self._corpus
-        rows = [
+        """`starts` has the number of each sentence's first word, and then the number of words."""
+        self._reader, self._corpus, self._starts = reader, corpus, starts
+        self._linked: dict[str, list[str]] = defaultdict(list)
+        for system, condition in sorted(conditions):
+            self._linked[condition].append(system)
+        asked = [
             *reader.rows("hypotheses", corpus),
             *where(reader.rows("findings", corpus), kind="hypothesis"),
         ]
-        sandbox = Sandbox(copying(reader.results, corpus))
+        self._users = sorted({row["where"] for row in asked} & self._linked.keys())
+        self._by_columns: dict[tuple[str, ...], list[str]] = defaultdict(list)
+        read = reader.columns("columns_read", conditions=sorted(self._linked.keys() - set(self._users)))
+        for condition, names in zip(read["condition"], read["names"], strict=True):
+            self._by_columns[tuple(map(quote_name, names))].append(condition)
+        self.details = {row["name"]: row["title"] for row in reader.rows("example_details", corpus)}
+        further = [f"{quote_name(name)} AS {quote_name(f'#detail {name}')}" for name in self.details]
+        reader.columns(
+            "set_aside_departures", [*further, *sorted(set(chain(*self._by_columns)))], corpus=corpus
+        )
+        columns = reader.columns("example_departures")
+        self._columns = {name.removeprefix("#"): values for name, values in columns.items()}
+        self._words = self._numbers(self._columns.pop("sentence"), self._columns.pop("position"))
+        systems = pd.Series(self._columns.pop("system"))
+        self._rows: dict[Any, Ints] = defaultdict(lambda: np.arange(0), systems.groupby(systems).indices)
+
+    def of(self, output: Row) -> Row:
+        system, extra = output["system"], self._reader.of("example_sentence_errors", output)
         return {
-            condition: {
-                system: self._words(own["sentence"], own["position"])
-                for system, own in sandbox.query(condition, _USERS_WORDS).groupby("system")
-            }
-            for condition in {row["where"] for row in rows} & {each for _, each in self._conditions}
+            "encoding": output["encoding"],
+            "words": _steps(self._words[self._rows[system]]),
+            "departures": _listed(
+                {name: values[self._rows[system]] for name, values in self._columns.items()}
+            ),
+            "own": _listed(self._reader.columns("example_output_words", corpus=self._corpus, system=system)),
+            "extra": {row["kind"]: [row["sentences"], row["errors"]] for row in extra},
         }
 
-    def _words(self, sentences: Any, positions: Any) -> Ints:
+    def selections(self) -> Row:
+        evaluated = chain(self._evaluate_stored(), self._evaluate_users())
+        return {condition_key(condition): self._selection(condition, holds) for condition, holds in evaluated}
+
+    def _selection(self, condition: str, holds: Bools) -> Row:
+        """Outputs mostly agree on a condition, so it has the majority's words and each one's exceptions."""
+        rows = {system: self._rows[system] for system in self._linked[condition]}
+        voters = np.concatenate(list(rows.values()))
+        votes = np.bincount(self._words[voters], 2.0 * holds[voters] - 1, minlength=self._starts[-1])
+        is_exception = {system: holds[own] != (votes[self._words[own]] > 0) for system, own in rows.items()}
+        return {
+            "condition": condition,
+            "words": _steps(np.flatnonzero(votes > 0)),
+            "exceptions": {
+                system: _steps(self._words[own[is_exception[system]]]) for system, own in rows.items()
+            },
+        }
+
+    def _evaluate_stored(self) -> Iterator[tuple[str, Bools]]:
+        """Once for each distinct combination of the columns that a condition reads, since those are few."""
+        for names, conditions in self._by_columns.items():
+            further = [f'({condition}) IS TRUE AS "#{number}"' for number, condition in enumerate(conditions)]
+            groups = self._reader.columns("departures_alike", further, names)
+            group = np.zeros(len(self._words), dtype=np.int64)
+            for number, rows in enumerate(groups["#rows"]):
+                group[rows] = number
+            yield from ((each, groups[f"#{number}"][group]) for number, each in enumerate(conditions))
+
+    def _evaluate_users(self) -> Iterator[tuple[str, Bools]]:
+        """A user's expression may look beyond its own word, so it runs on all, in a sealed copy."""
+        from lingblame.store.selection import Sandbox, copying
+
+        sandbox = Sandbox(copying(self._reader.results, self._corpus))
+        for condition in self._users:
+            holds = np.zeros(len(self._words), dtype=np.bool_)
+            for system, chosen in sandbox.query(condition, _USERS_WORDS).groupby("system"):
+                rows = self._rows[system]
+                holds[rows] = np.isin(
+                    self._words[rows], self._numbers(chosen["sentence"], chosen["position"])
+                )
+            yield condition, holds
+
+    def _numbers(self, sentences: Any, positions: Any) -> Ints:
         return np.asarray(self._starts[np.asarray(sentences) - 1] + np.asarray(positions) - 1)
 
 
@@ -112,7 +144,7 @@ def _trees(trees: dict[str, Any], words: int) -> Row:
 
 
 def _steps(numbers: Ints) -> list[int]:
-    return list(np.diff(numbers, prepend=0).tolist())
+    return [*numbers[:1].tolist(), *(numbers[1:] - numbers[:-1]).tolist()]
 
 
 def _listed(columns: Mapping[str, Any]) -> dict[str, list[Any]]:

@@ -79,9 +79,12 @@ class Reader:
     def of(self, query: str, output: Row) -> list[Row]:
         return self.rows(query, output["corpus"], output["system"])
 
-    def columns(self, query: str, further: Iterable[str] = (), **parameters: object) -> dict[str, Any]:
+    def columns(
+        self, query: str, further: Iterable[str] = (), groups: Iterable[str] = (), **parameters: object
+    ) -> dict[str, Any]:
         """A large result as arrays. `further` are expressions to select beside the query's own."""
         start, _, end = _queries()[query].partition("/* further columns */")
+        end = end.replace("/* further groups */", "".join(f", {each}" for each in groups))
         sql = "".join([start, *(f", {each}" for each in further), end])
         return self._connection.execute(sql, parameters).fetchnumpy()
 

@@ -25,6 +25,9 @@ class Terms:
             (self.scale.item, self.scale.items) if about["words_are_items"] else ("word", "words")
         )
         """What error rates, breakdowns and confusions count. An entity has several of them."""
+        means = (abs(row["error_rate"] or 0) for row in reader.rows("outputs", corpus))
+        self._negligible = 1e-6 * max(means, default=0)
+        """Significant digits would spell out what is left of a sum's rounding."""
 
     @cached_property
     def definition(self) -> str:
@@ -56,7 +59,7 @@ class Terms:
 
     def number(self, points: float, decimals: int = 2) -> str:
         """A score, or a line of the budget."""
-        return with_minus(self.scale.number(points, decimals))
+        return with_minus(self.scale.number(points if abs(points) > self._negligible else 0, decimals))
 
     def signed(self, points: float, decimals: int = 2) -> str:
         text = self.number(points, decimals)

@@ -204,7 +204,8 @@ def _losses(reader: Reader, rows: list[Row], terms: Terms) -> Figure:
         if row["points"]
     ]
     caption = f"The {_MOST_BARS} largest of {len(rows)}." if len(rows) > _MOST_BARS else ""
-    chart = charts.bars(_lost(terms), terms.points_format)
+    axis = f"Part of the mean, in {terms.scale.unit}" if terms.is_continuous else _lost(terms)
+    chart = charts.bars(axis, terms.points_format)
     return Figure(f"losses-by-{addresses.slug(rows[0]['by'])}", f"By {title}", caption, chart, bars, COLUMN)
 
 

@@ -298,7 +298,7 @@ def scores(reader: Reader, output: Row) -> Section:
         Table(
             "scores-by-type",
             "Scores by type",
-            "",
+            f"The counts are those behind {rows[0]['title']}." if rows else "",
             ["type", *(Column(name, capitalised(row["title"])) for name, row in whole.items()), *counted],
             list(types.values()),
             source="scores",

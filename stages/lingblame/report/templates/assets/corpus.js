@@ -106,9 +106,11 @@ class Corpus {
 
   #errors(request) {
     const [output, other] = ["system", "other"].map(key => this.outputs.get(request.get(key)));
-    const selections = request.getAll("where").map(key => {
-      if (!Object.hasOwn(output.selections, key)) throw new Error("This report holds no such examples. The address may be from an earlier run.");
-      return new Set(Corpus.#numbers(output.selections[key]));
+    const conditions = request.getAll("where").map(key => {
+      const {words, exceptions = {}} = this.selections[key] ?? {};
+      if (!Object.hasOwn(exceptions, request.get("system"))) throw new Error("This report holds no such examples. The address may be from an earlier run.");
+      const [usual, own] = [words, exceptions[request.get("system")]].map(steps => new Set(Corpus.#numbers(steps)));
+      return word => usual.has(word) !== own.has(word);
     });
     const column = this.example === "losses" ? "loss" : request.get("count") === "losses" ? "error_kind" : "is_error";
     // Null where the word is not judged.
@@ -118,7 +120,7 @@ class Corpus {
       return value === null && column === "is_error" && rowOf.has(word) ? null : Number(Boolean(value));
     };
     const counts = word => column === "loss" ? lossOf(output, word) !== null : lossOf(output, word) > 0;
-    const wrong = output.words.filter((word, row) => selections.every(rows => rows.has(row)) && counts(word));
+    const wrong = output.words.filter(word => conditions.every(holds => holds(word)) && counts(word));
     return {wrong, alone: wrong.filter(word => other && (lossOf(other, word) ?? Infinity) < lossOf(output, word))};
   }
 

@@ -39,7 +39,7 @@ const examples = (() => {
     const marks = corpus.example === "losses" ? "are framed, and the darker a word, the higher its loss" : "are highlighted, and all errors underlined";
     const help = system !== null && `The words in question ${marks}. ${corpus.terms.definition}`
       + (encoding === "orig" ? "" : ` Gold is in the encoding ${encoding}.`);
-    const condition = request.getAll("where").map(key => `(${corpus.conditions[key]})`).join(" AND ");
+    const condition = request.getAll("where").map(key => `(${corpus.selections[key].condition})`).join(" AND ");
     const sql = condition && element("details", {className: "glossary"}, element("summary", {}, "The condition on the view words"), element("code", {}, condition));
     const list = element("div"), more = element("button", {}, "Show more");
     more.onclick = () => {

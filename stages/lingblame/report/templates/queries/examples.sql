@@ -31,25 +31,39 @@ SELECT DISTINCT corpus, name, title FROM internal.column_uses JOIN corpora USING
 WHERE example <> 'tree' AND NOT is_shared AND kind = 'O' AND (use ->> 'cause') IS NULL AND NOT (use ->> 'sliced')::BOOLEAN AND (use ->> 'role') = 'other'
 ORDER BY ALL;
 
+-- name: columns_read
+-- The columns of the view words that each condition reads, by DuckDB's own parser.
+SELECT condition, list_sort(list_intersect(
+    json_extract_string(json_serialize_sql('SELECT ' || condition), '$..column_names[*]'),
+    (SELECT list(column_name) FROM (DESCRIBE words))
+)) AS names
+FROM unnest($conditions::VARCHAR[]) AS given(condition) ORDER BY condition;
+
 -- name: set_aside_departures
+-- The columns with a # are for the browser. A prediction is NULL where it is gold's, and a loss unless it is continuous.
 CREATE OR REPLACE TEMPORARY TABLE departures AS
+SELECT system AS "#system", sentence AS "#sentence", position AS "#position",
+    is_error AS "#is_error", error_kind AS "#error_kind", forced_by AS "#forced_by",
+    CASE WHEN is_error IS NULL THEN printf('%.4g', loss)::DOUBLE END AS "#loss",
+    nullif(predicted_head, head) AS "#predicted_head",
+    CASE WHEN head IS NULL THEN nullif(predicted_label, label) ELSE nullif(predicted_relation, relation) END AS "#predicted_label",
+    nullif(predicted_upos, upos) AS "#predicted_upos",
+    CASE WHEN is_error THEN nullif(predicted_feats, feats) END AS "#predicted_feats"
+    /* further columns */
 FROM words
 WHERE corpus = $corpus AND (
     coalesce(is_error, loss IS NOT NULL) OR error_kind IS NOT NULL OR predicted_head <> head OR predicted_label <> label
     OR predicted_relation <> relation OR predicted_upos <> upos
 )
-ORDER BY system, sentence, position;
+ORDER BY sentence, position, system;
 
 -- name: example_departures
--- A prediction is NULL where it is gold's, and a loss unless it is continuous.
-SELECT sentence, position, is_error, error_kind, forced_by,
-    CASE WHEN is_error IS NULL THEN printf('%.4g', loss)::DOUBLE END AS loss,
-    nullif(predicted_head, head) AS predicted_head,
-    CASE WHEN head IS NULL THEN nullif(predicted_label, label) ELSE nullif(predicted_relation, relation) END AS predicted_label,
-    nullif(predicted_upos, upos) AS predicted_upos,
-    CASE WHEN is_error THEN nullif(predicted_feats, feats) END AS predicted_feats
-    /* further columns */
-FROM departures WHERE system = $system ORDER BY sentence, position;
+SELECT COLUMNS('^#') FROM departures ORDER BY rowid;
+
+-- name: departures_alike
+-- The first group is a constant, for the conditions that read no column.
+SELECT list(rowid - (SELECT min(rowid) FROM departures)) AS "#rows" /* further columns */
+FROM departures GROUP BY "#system" IS NULL /* further groups */;
 
 -- name: example_output_words
 -- A form is NULL where it is gold's.
