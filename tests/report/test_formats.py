@@ -3,9 +3,9 @@
 import re
 
 import pytest
-from lingblame.papers.bollmann2021.report.languages import letter_values
 
 from lingblame.cli.terminal import print_figures
+from lingblame.papers.bollmann2021.report import letter_values
 from lingblame.report.addresses import slug
 from lingblame.report.export import to_latex
 from lingblame.report.latex import TEXT_WIDTH

@@ -84,7 +84,7 @@ def test_every_output_has_a_page_and_every_link_a_place(study):
     outputs = study.rows("SELECT corpus, system, count(*) OVER (PARTITION BY corpus) FROM systems")
     assert len(outputs) > 200
     assert study.rows("SELECT count(DISTINCT task) FROM corpora") == [[3]]
-    assert study.rows("SELECT count(DISTINCT corpus) FROM encoding_gain") == [[5]]
+    assert study.rows("SELECT count(DISTINCT corpus) FROM encoding_effects") == [[5]]
     paths = {
         output_page(corpus, system) if among > 1 else corpus_page(corpus) for corpus, system, among in outputs
     }
@@ -136,23 +136,30 @@ def test_every_table_compiles_and_fits_an_a4_text_block(study, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("table", "view", "columns"),
+    ("table", "view", "keys", "column"),
     [
-        ("importance-by-task", "importance_by_task", ["importance", "outputs", "languages"]),
-        ("pos-importance", "pos_importance_by_task", ["importance", "outputs", "languages"]),
-        ("languages", "language_summary", ["outputs", "mfe", "f1_full", "delta_f1", "median_delta_f1"]),
-        ("encoding-scores", "encoding_scores", ["las", "las_no_punct", "cnc", "function"]),
+        ("importance-by-task", "importance", ["task", "category"], "importance"),
+        ("pos-importance", "feature_importance", ["task", "feature"], "floor"),
+        ("languages", "morphology_gain", ["task", "language"], "delta_f1"),
     ],
 )
-def test_the_papers_tables_have_the_values_of_their_views(study, table, view, columns):
-    frames = (study.exported(table), study.results[view])
-    ours, theirs = (np.sort(frame[columns].astype(float), axis=0) for frame in frames)
-    np.testing.assert_allclose(ours, theirs, rtol=1e-5, atol=1e-9)
+def test_the_papers_tables_are_means_over_the_outputs_in_orig(study, table, view, keys, column):
+    means = study.results[view].query("encoding == 'orig'").groupby(keys)[column].mean().dropna()
+    shown = study.exported(table)[column].dropna()
+    np.testing.assert_allclose(np.sort(shown), np.sort(means), rtol=1e-5, atol=1e-9)
+
+
+def test_the_scores_of_encodings_are_means_over_seeds(study):
+    keys = ["corpus", "parser", "encoding"]
+    means = study.results.scores.query("metric == 'las'").groupby(keys).value.mean()
+    assert study.exported("encoding-scores").set_index(keys).las.to_dict() == pytest.approx(
+        means.to_dict(), rel=1e-5
+    )
 
 
 def test_a_wide_table_puts_each_parser_into_its_own_columns(study):
     wide = study.exported("cnc-change").set_index(["corpus", "encoding"])
-    for row in study.results.encoding_gain.itertuples():
+    for row in study.results.encoding_effects.itertuples():
         assert wide.loc[(row.corpus, row.encoding), f"{row.parser}:cnc_change"] == pytest.approx(
             row.cnc_change, rel=1e-5, nan_ok=True
         )
@@ -193,7 +200,9 @@ def test_every_claim_has_its_uncertainty_and_importance_its_floor(study):
 
 
 def test_a_mean_change_over_treebanks_is_that_of_the_view(study, first_page):
-    changes = study.results.sql("FROM encoding_gain WHERE parser = 'narrow' AND encoding = 'prep'").las_change
+    changes = study.results.sql(
+        "FROM encoding_effects WHERE parser = 'narrow' AND encoding = 'prep'"
+    ).las_change
     low, high = stats.ttest_1samp(changes, 0).confidence_interval()
     (finding,) = [text for text in findings_of(first_page) if "mean over 5 treebanks" in text]
     assert f"{changes.mean():+.2f} points" in finding

@@ -91,8 +91,13 @@ def test_every_link_leads_to_a_file_and_a_place_in_it(request, report):
     assert_links_hold(request.getfixturevalue(report))
 
 
-def test_sections_without_data_are_left_out(pair):
-    assert pair.sections() == ["findings", "comparison", "outputs", "prediction", "inputs", "provenance"]
+def test_sections_without_data_are_left_out(pair, hostile):
+    """Only the pair was analysed with the classifier."""
+    of_classifier = {"prediction", "features"}
+    plain = ["findings", "comparison", "outputs", "inputs", "provenance"]
+    assert [name for name in pair.sections() if name not in of_classifier] == plain
+    assert of_classifier <= set(pair.sections())
+    assert not of_classifier & {*hostile.sections(), *hostile.sections(output_page("gold", FORMULA))}
 
 
 def test_provenance_has_every_hash_parameter_and_version(pair):

@@ -64,8 +64,8 @@ class _Departures:
         self._users = sorted({row["where"] for row in asked} & self._linked.keys())
         self._by_columns: dict[tuple[str, ...], list[str]] = defaultdict(list)
         read = reader.columns("columns_read", conditions=sorted(self._linked.keys() - set(self._users)))
-        for condition, names in zip(read["condition"], read["names"], strict=True):
-            self._by_columns[tuple(map(quote_name, names))].append(condition)
+        for condition, used in zip(read["condition"], read["names"], strict=True):
+            self._by_columns[tuple(map(quote_name, used))].append(condition)
         self.details = {row["name"]: row["title"] for row in reader.rows("example_details", corpus)}
         further = [f"{quote_name(name)} AS {quote_name(f'#detail {name}')}" for name in self.details]
         reader.columns(
@@ -74,8 +74,11 @@ class _Departures:
         columns = reader.columns("example_departures")
         self._columns = {name.removeprefix("#"): values for name, values in columns.items()}
         self._words = self._numbers(self._columns.pop("sentence"), self._columns.pop("position"))
-        systems = pd.Series(self._columns.pop("system"))
-        self._rows: dict[Any, Ints] = defaultdict(lambda: np.arange(0), systems.groupby(systems).indices)
+        names = [row["system"] for row in reader.rows("outputs", corpus)]
+        owners = pd.Index(names).get_indexer(self._columns.pop("system"))
+        self._rows: dict[Any, Ints] = {
+            name: np.flatnonzero(owners == code) for code, name in enumerate(names)
+        }
 
     def of(self, output: Row) -> Row:
         system, extra = output["system"], self._reader.of("example_sentence_errors", output)

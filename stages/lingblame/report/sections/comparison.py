@@ -17,7 +17,7 @@ PAIRED = (
 ADJUSTED_P = Column("p_value", "Adjusted p")
 """For the tables whose only p-value is adjusted."""
 _OWN_ENCODING = "Each is judged against gold in its own encoding, so compare scores only within one."
-_RANKS = (Column("rank", "Best rank"), "worst_rank")
+_RANKS = (Column("rank", "Best rank"), Column("worst_rank"))
 _LEVEL = 0.05
 _FEWEST_RANKED = 3
 
@@ -74,7 +74,7 @@ def comparison(reader: Reader, corpus: str) -> Section:
                 Column("difference", "Against first", terms.signed, interval=True),
                 "p_adjusted",
                 *_RANKS,
-                *["seeds", Column("seed_sd", "Seed SD")] * has_seeds,
+                *[Column("seeds"), Column("seed_sd", "Seed SD")] * has_seeds,
             ],
             standings,
             folded=len(standings) >= _FEWEST_RANKED,

@@ -284,7 +284,7 @@ def scores(reader: Reader, output: Row) -> Section:
         if kind:
             counts = {key: row[key] for key in ("correct", "gold", "predicted")}
             types.setdefault(kind, {"type": kind, **counts})[metric] = row["value"]
-    counted = ["correct", Column("gold", "In gold"), Column("predicted", "In output")]
+    counted = [Column("correct"), Column("gold", "In gold"), Column("predicted", "In output")]
     unit = terms.sentence if output["unit"] in (None, "sentence") else output["unit"]
     tables = [
         Table(

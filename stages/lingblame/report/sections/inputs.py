@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from lingblame.report.document import Caution, Column, Section, Table
+from lingblame.report.document import Caution, Column, Columns, Section, Table
 from lingblame.report.reader import Reader, Row
 from lingblame.support.wording import counted
 
@@ -48,7 +48,7 @@ def inputs(reader: Reader, corpus: str | None = None) -> Section:
 def provenance(reader: Reader) -> Section:
     files = _shareable(reader, reader.rows("sources"), "name")
     parameters = _shareable(reader, reader.rows("parameters"), "value")
-    columns = ["corpus role system", Column("name", "File"), Column("sha256", "SHA-256")]
+    columns: Columns = ["corpus role system", Column("name", "File"), Column("sha256", "SHA-256")]
     return Section(
         "provenance",
         "Provenance",
