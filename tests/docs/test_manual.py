@@ -14,7 +14,8 @@ from typer.main import get_command
 
 from lingblame import open_results
 from lingblame.cli.main import app
-from lingblame.study import corpus, model, taggers
+from lingblame.study import corpus, model
+from lingblame.study import model as taggers
 from lingblame.study.params import read_study
 from lingblame.study.stages.plan import all_plans
 from support.commands import run_relayed

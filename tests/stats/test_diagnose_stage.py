@@ -12,7 +12,7 @@ from lingblame.study.params import read_study
 from lingblame.study.stages.plan import all_plans
 from lingblame.study.stages.registry import run_stage
 from lingblame.study.workspace import Workspace, part_file
-from lingblame.support.hashes import derive_seed
+from lingblame.support.files import derive_seed
 from support.workspace import EXAMPLES
 
 GOLD, A, B = (EXAMPLES / "udp" / f"{name}.conllu" for name in ("gold", "system-a", "system-b"))

@@ -18,6 +18,7 @@ for (name,) in connection.sql("SHOW TABLES").fetchall():
 """
 
 
+@pytest.mark.slow
 def test_the_oldest_client_reads_everything(tmp_path):
     (version,) = re.findall(r"DuckDB client from version (\d\.\d\.\d)", (ROOT / "docs/sql.md").read_text())
     client = ["--no-deps", "--only-binary", ":all:", "--target", tmp_path / "client", f"duckdb=={version}"]

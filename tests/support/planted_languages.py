@@ -13,7 +13,7 @@ from lingblame.papers.bollmann2021.classifier import labelled_tokens
 from lingblame.papers.bollmann2021.learn.validation import ClassifierSettings
 from lingblame.papers.bollmann2021.measures import CONTROLS, corrected_gain
 from lingblame.papers.bollmann2021.tokens import full_and_control, merge_spellings
-from lingblame.support.hashes import derive_seed
+from lingblame.support.files import derive_seed
 from support.evaluated import diagnosis_of
 from support.mirror import conll2018
 from support.planted_causes import BASELINE, STRENGTH, background, content, with_errors

@@ -16,7 +16,7 @@ from lingblame.core.metric import Counts
 from lingblame.stats.resampling import Resamples
 from lingblame.stats.scores import ResampledScores
 from lingblame.support.arrays import Bools
-from lingblame.support.hashes import derive_seed
+from lingblame.support.files import derive_seed
 
 
 class Select(Protocol):

@@ -25,7 +25,6 @@ from lingblame.store.provenance import provenance_tables
 from lingblame.study.model import Settings
 from lingblame.study.params import validated
 from lingblame.support.errors import LingblameError
-from lingblame.support.memory import release_freed
 from lingblame.support.publishing import publishing
 from lingblame.systems.taggers import open_tagger
 from lingblame.tasks.registry import DEFAULT_TASK, task_named
@@ -128,7 +127,6 @@ def analyze(
         with new_database(draft / DATABASE_FILE) as builder:
             fill(builder)
             if report:
-                release_freed()
                 _write_report(Results(builder.finish()), draft)
         write_log(Path(out, DATABASE_FILE)).unlink(missing_ok=True)
     return Results(out)

@@ -49,7 +49,7 @@ def measure(
     from lingblame.formats.text import read_text
     from lingblame.formats.treebanks import read_treebank
     from lingblame.papers.rehbein2017.schemes.measures import summary
-    from lingblame.support.hashes import derive_seed
+    from lingblame.support.files import derive_seed
 
     corpus = read_treebank(read_text(file))
     figures = {
@@ -82,8 +82,8 @@ def parse(
     from lingblame.formats.treebanks import Splits, read_treebank
     from lingblame.papers.rehbein2017.parsers.settings import ParserSettings
     from lingblame.papers.rehbein2017.parsers.training import train_parser
-    from lingblame.support.hashes import derive_seed
-    from lingblame.support.progress import progress_bar
+    from lingblame.support.files import derive_seed
+    from lingblame.support.workers import progress_bar
 
     _require_other_file(output, source, train, dev)
     settings: ParserSettings = TypeAdapter(ParserSettings).validate_python({"kind": parser})

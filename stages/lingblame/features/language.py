@@ -15,7 +15,7 @@ from lingblame.formats.text import read_bytes
 from lingblame.formats.treebanks import read_words
 from lingblame.support.arrays import Bools, Strings, is_among
 from lingblame.support.errors import LingblameError
-from lingblame.support.hashes import derive_seed
+from lingblame.support.files import derive_seed
 
 _LEXICONS: dict[Kind, str] = {"udlexicons": "UDLexicons", "unimorph": "UniMorph"}
 

@@ -18,7 +18,7 @@ from lingblame.formats.inputs import Input
 from lingblame.formats.text import Text
 from lingblame.support import limits
 from lingblame.support.errors import LingblameError
-from lingblame.support.hashes import hash_bytes, hash_file
+from lingblame.support.files import hash_bytes, hash_file
 
 File: TypeAlias = str | PathLike[str]
 Given: TypeAlias = "File | IO[str] | pd.DataFrame | Iterable[Any]"

@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 from urllib.parse import quote_plus
 
-from lingblame.support.hashes import hash_bytes
+from lingblame.support.files import hash_bytes
 
 FIRST_PAGE = "index.html"
 EXPORTS = "site/exports"

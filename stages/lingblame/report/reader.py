@@ -13,7 +13,7 @@ import duckdb
 from lingblame.core.papers import paper_modules, paper_scripts
 from lingblame.report import addresses
 from lingblame.store.database import Database
-from lingblame.support.hashes import hash_bytes
+from lingblame.support.files import hash_bytes
 from lingblame.support.wording import first_sentence
 
 if TYPE_CHECKING:

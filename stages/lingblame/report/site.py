@@ -21,7 +21,7 @@ from lingblame.report.examples import corpus_examples
 from lingblame.report.reader import Conditions, Reader, Row, open_reader
 from lingblame.report.tables import FormattedTable, formatted
 from lingblame.store.database import Database
-from lingblame.support.hashes import hash_bytes
+from lingblame.support.files import hash_bytes
 from lingblame.support.wording import visible
 from lingblame.support.workers import fan_out, worker_count
 

@@ -7,8 +7,7 @@ from pathlib import Path, PurePosixPath
 from urllib.parse import urlsplit
 
 from lingblame.support.errors import LingblameError
-from lingblame.support.files import cache_folder
-from lingblame.support.hashes import hash_bytes
+from lingblame.support.files import cache_folder, hash_bytes
 
 _RETRIES = 3
 _HEAD_BYTES = 1 << 16

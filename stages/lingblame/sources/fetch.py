@@ -16,8 +16,7 @@ from lingblame.sources.locate import COMPRESSED, Located, is_clutter, locate, ma
 from lingblame.sources.source import Source
 from lingblame.support import limits
 from lingblame.support.errors import LingblameError
-from lingblame.support.files import atomic_folder, cache_folder
-from lingblame.support.hashes import hash_bytes, hash_file
+from lingblame.support.files import atomic_folder, cache_folder, hash_bytes, hash_file
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,7 @@ from lingblame.formats.given import file_input
 from lingblame.formats.inputs import Input
 from lingblame.formats.text import read_bytes
 from lingblame.support.errors import LingblameError
-from lingblame.support.files import atomic_write, cache_folder
-from lingblame.support.hashes import hash_bytes
+from lingblame.support.files import atomic_write, cache_folder, hash_bytes
 
 _FILE, _VOCABULARY, _SETTINGS = "tokenizer.json", "vocab.txt", "tokenizer_config.json"
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?(?<!\.json)(?<!\.txt)")

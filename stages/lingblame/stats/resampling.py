@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.special import chdtri
 
 from lingblame.support.arrays import Floats, Ints
-from lingblame.support.hashes import derive_seed
+from lingblame.support.files import derive_seed
 
 ALPHA = 0.05
 MIN_SENTENCES = 30

@@ -20,7 +20,7 @@ import duckdb
 from lingblame.core.papers import PAPERS
 from lingblame.features.word_types import FEATS_COLUMNS
 from lingblame.support.conditions import quote_name, quote_text
-from lingblame.support.hashes import hash_bytes
+from lingblame.support.files import hash_bytes
 
 VERSION = 2
 OPEN_TABLES = ("word_columns", "outcomes")

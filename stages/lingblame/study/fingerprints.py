@@ -17,7 +17,7 @@ from lingblame.papers.bollmann2021.learn.validation import ENGINES
 from lingblame.sources.locate import locate
 from lingblame.sources.source import Source
 from lingblame.study.stages.registry import STAGES
-from lingblame.support.hashes import hash_file, hash_files
+from lingblame.support.files import hash_file, hash_files
 from lingblame.tasks.registry import TASKS
 
 _PACKAGE = Path(__file__).parents[1]

@@ -13,7 +13,7 @@ from lingblame.study.presets import load_preset
 from lingblame.study.stages.registry import PIPELINE_FORMAT, STAGES, pipeline_format, require_current_pipeline
 from lingblame.study.workspace import Workspace
 from lingblame.support.errors import LingblameError
-from lingblame.support.hashes import hash_bytes
+from lingblame.support.files import hash_bytes
 
 _SETTINGS = {
     ".gitignore": (

@@ -1,10 +1,12 @@
-"""Files that appear whole or not at all, and the cache folder that all workspaces share."""
+"""Files that appear whole or not at all, the cache that all workspaces share, and hashes and seeds."""
 
 import errno
+import hashlib
+import json
 import os
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -73,3 +75,23 @@ def cached_bytes(name: str, make: Callable[[], bytes]) -> bytes:
     with suppress(OSError), atomic_write(kept) as draft:
         draft.write_bytes(content)
     return content
+
+
+def hash_bytes(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def hash_file(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def hash_files(paths: Iterable[Path], root: Path) -> str:
+    """Hash the names below `root` and the contents of files, whatever their order."""
+    listing = sorted(f"{path.relative_to(root).as_posix()} {hash_file(path)}" for path in paths)
+    return hash_bytes("\n".join(listing).encode())
+
+
+def derive_seed(seed: int, *identity: str | int) -> int:
+    """Return a seed below 2**31, the widest that numba, scikit-learn and PyTorch all accept."""
+    return int(hash_bytes(json.dumps([seed, *identity]).encode())[:8], 16) >> 1

@@ -10,8 +10,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from lingblame.support.errors import LingblameError
-from lingblame.support.files import DRAFT, naming_files
-from lingblame.support.hashes import hash_bytes, hash_file
+from lingblame.support.files import DRAFT, hash_bytes, hash_file, naming_files
 
 _RECORD = ".lingblame.json"
 _DRAFT = f"{DRAFT}lingblame"

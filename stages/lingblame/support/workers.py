@@ -1,4 +1,4 @@
-"""Run a stage's jobs on local workers, or on a cluster. Where they run changes no result."""
+"""Run a stage's jobs on local workers or on a cluster, which changes no result, and show their progress."""
 
 import atexit
 import gc
@@ -9,13 +9,13 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 from lingblame.support.errors import LingblameError
-from lingblame.support.hashes import hash_files
-from lingblame.support.progress import progress_bar
+from lingblame.support.files import hash_files
 
 T = TypeVar("T")
 Jobs = Iterable[tuple[Any, ...]]
@@ -135,3 +135,23 @@ def _run_job(code: str, work: bytes) -> Any:
 def _code_hash() -> str:
     package = Path(__file__).parents[1]
     return hash_files(package.rglob("*.py"), package)
+
+
+@contextmanager
+def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
+    """Yield a function that takes the steps done and the steps in all."""
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+    columns = (
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        MofNCompleteColumn(),
+        TimeElapsedColumn(),
+    )
+    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
+        task = progress.add_task(description, total=None)
+        yield lambda done, total: progress.update(task, completed=done, total=total)

@@ -20,7 +20,7 @@ from lingblame.sources.source import Source
 from lingblame.sources.udpipe_models import MODELS, udpipe_model
 from lingblame.support.errors import LingblameError
 from lingblame.support.files import cache_folder
-from lingblame.support.progress import progress_bar
+from lingblame.support.workers import progress_bar
 from lingblame.systems.spacy import load_pipeline, tag_with_spacy
 from lingblame.systems.udpipe import DEFAULT_OPTIONS, require_udpipe, tag, train_tagger
 

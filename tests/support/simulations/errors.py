@@ -10,7 +10,7 @@ from scipy.special import expit
 from lingblame.core.items import accuracy_counts
 from lingblame.features.registry import CONTROL
 from lingblame.features.word_types import POS
-from lingblame.support.hashes import derive_seed
+from lingblame.support.files import derive_seed
 from support.labelled import has, real_gold
 from support.planted_causes import BASELINE, STRENGTH, background, exposures, real_diagnosis, with_wrong
 

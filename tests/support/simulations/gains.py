@@ -6,7 +6,7 @@ from lingblame.papers.bollmann2021.learn.validation import ClassifierSettings, c
 from lingblame.papers.bollmann2021.measures import CONTROLS, corrected_gain, held_out_importance
 from lingblame.papers.bollmann2021.tokens import merge_spellings
 from lingblame.stats.resampling import Resamples
-from lingblame.support.hashes import derive_seed
+from lingblame.support.files import derive_seed
 from support.labelled import planted_errors, real_gold
 from support.simulations.errors import error_probability, generator
 

@@ -20,7 +20,7 @@ from lingblame.stats.scores import ResampledScores
 from lingblame.stats.slice_tests import Outcome, Patterns, against_all, effective_tests, paired_sums
 from lingblame.support.arrays import Bools, Ints
 from lingblame.support.errors import LingblameError
-from lingblame.support.hashes import derive_seed
+from lingblame.support.files import derive_seed
 
 # How the gate's false alarms are divided; slices go by their terms. An absent part's share goes to the rest.
 _SHARES = {"score": 0.2, "hypotheses": 0.2, 1: 0.3, 2: 0.35, 3: 0.15}

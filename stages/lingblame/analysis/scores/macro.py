@@ -13,7 +13,7 @@ from lingblame.stats.comparison import compare_pairs, rank_systems
 from lingblame.stats.resampling import Resamples
 from lingblame.stats.scores import ResampledScores
 from lingblame.support.arrays import unpack_array
-from lingblame.support.hashes import derive_seed
+from lingblame.support.files import derive_seed
 from lingblame.support.tables import Tables, split_by, stack_tables
 from lingblame.support.workers import fan_out
 from lingblame.tasks.registry import task_named

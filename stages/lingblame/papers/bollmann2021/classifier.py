@@ -32,7 +32,7 @@ from lingblame.papers.bollmann2021.tokens import (
 )
 from lingblame.stats.resampling import ALPHA, Resamples
 from lingblame.support.arrays import Strings
-from lingblame.support.hashes import derive_seed
+from lingblame.support.files import derive_seed
 from lingblame.support.tables import Tables, stack_tables
 from lingblame.support.wording import counted, interval, p_clause
 from lingblame.support.workers import fan_out

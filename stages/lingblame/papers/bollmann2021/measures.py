@@ -17,7 +17,7 @@ from lingblame.papers.bollmann2021.tokens import LabelledTokens, ablated_fits, a
 from lingblame.stats.resampling import Resamples, ratio
 from lingblame.stats.scores import why_untelling
 from lingblame.support.arrays import Bools, Floats, Ints
-from lingblame.support.hashes import derive_seed
+from lingblame.support.files import derive_seed
 
 # The categories that each null leaves in place.
 CONTROLS = {"len_freq": CONTROL, "pos_len_freq": (POS, *CONTROL)}

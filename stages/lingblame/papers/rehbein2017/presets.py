@@ -1,7 +1,6 @@
 """The studies that `lingblame init` offers: the paper's, the same on more treebanks, and UD against SUD."""
 
-from lingblame.study.presets.pins import treebank_entry
-from lingblame.study.presets.preset import Preset
+from lingblame.study.presets.preset import Preset, treebank_entry
 
 _UD1 = ("bg", "ca", "cs", "de", "en", "es", "et", "fa", "fr", "hr", "it", "ro", "ru_syntagrus", "tr", "zh")
 _UD2 = (

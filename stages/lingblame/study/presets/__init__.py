@@ -5,8 +5,7 @@ from pathlib import Path
 from lingblame.core.papers import paper_modules
 from lingblame.papers.rehbein2017.schemes.names import ALL_ENCODINGS
 from lingblame.study.params import read_yaml
-from lingblame.study.presets.pins import treebank_entry
-from lingblame.study.presets.preset import Preset
+from lingblame.study.presets.preset import Preset, treebank_entry
 from lingblame.support.errors import LingblameError
 
 _SMALL_TREEBANKS = {

@@ -1,4 +1,4 @@
-"""A study before it is written as params.yaml, and the ways to narrow it."""
+"""A study before it is written as params.yaml: its pinned treebanks, and the ways to narrow it."""
 
 import difflib
 from collections.abc import Iterator, Sequence
@@ -11,7 +11,7 @@ from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 from lingblame.features.language_codes import language_code
 from lingblame.sources.locate import locate, mirror_folder
 from lingblame.sources.source import Source
-from lingblame.sources.ud_pins import matching_pins, name_of
+from lingblame.sources.ud_pins import ADDRESS, MIRROR_PATH, matching_pins, name_of
 from lingblame.study.migration import FORMAT
 from lingblame.study.named_sources import SECTION, UD_PINS, files_of
 from lingblame.study.params import as_yaml
@@ -162,3 +162,29 @@ def _styled(value: Any, depth: int) -> Any:
     if depth > 1 and len(str(value)) <= _ONE_LINE and "url" not in value:
         styled.fa.set_flow_style()
     return styled
+
+
+_ROLES = {"train": "train", "dev": "dev", "gold": "test"}
+
+
+def treebank_files(release: str, treebank: str, *splits: str) -> list[dict[str, str]]:
+    """The sources of a treebank such as `tr_imst`, or of all that match `tr_*`; by default every split."""
+    return [
+        {
+            "url": ADDRESS.format(**pin),
+            pin["kind"]: pin["checksum"],
+            "mirror": MIRROR_PATH.format(**pin),
+        }
+        for pin in matching_pins(f"{release}/{treebank}/{','.join(splits) or '*'}")
+    ]
+
+
+def treebank_entry(release: str, treebank: str, encodings: list[str]) -> dict[str, Any]:
+    """A corpus for the schemes study."""
+    parts = {role: treebank_files(release, treebank, split) for role, split in _ROLES.items()}
+    return {
+        "language": treebank.partition("_")[0],
+        "scheme": "ud1" if release.startswith("r1.") else "ud2",
+        **{role: sources for role, sources in parts.items() if sources},
+        "encodings": encodings,
+    }

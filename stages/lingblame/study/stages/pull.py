@@ -13,7 +13,7 @@ from lingblame.sources.source import Source
 from lingblame.study.workspace import Plans, Workspace, read_plan, write_inputs
 from lingblame.support.errors import LingblameError
 from lingblame.support.files import atomic_folder
-from lingblame.support.progress import progress_bar
+from lingblame.support.workers import progress_bar
 
 if TYPE_CHECKING:
     from lingblame.study.model import Study

@@ -26,7 +26,7 @@ from lingblame.papers.bollmann2021.learn.scans import (
 from lingblame.papers.bollmann2021.learn.validation import ClassifierSettings, Dataset, balanced_weights
 from lingblame.support.arrays import Bits, Bools, Floats, Ints
 from lingblame.support.compiling import njit
-from lingblame.support.hashes import derive_seed
+from lingblame.support.files import derive_seed
 
 # A token is predicted wrong when the trees' mean probability is above one half by more than rounding.
 TIE = 1e-9

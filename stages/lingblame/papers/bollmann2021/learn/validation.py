@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
 from lingblame.support.arrays import Bits, Bools, Floats, Ints, distinct_patterns, pack_bits
-from lingblame.support.hashes import derive_seed
+from lingblame.support.files import derive_seed
 
 
 class ClassifierSettings(BaseModel):

@@ -17,8 +17,7 @@ from lingblame.papers.rehbein2017.schemes import measures
 from lingblame.papers.rehbein2017.schemes.encodings import convert, convert_back, version_of_scheme
 from lingblame.store.parquet import write_tables
 from lingblame.study.workspace import Plans, Workspace, part_file, read_inputs, read_plan
-from lingblame.support.files import atomic_folder
-from lingblame.support.hashes import derive_seed
+from lingblame.support.files import atomic_folder, derive_seed
 from lingblame.support.tables import Tables
 from lingblame.support.wording import counted
 from lingblame.support.workers import fan_out

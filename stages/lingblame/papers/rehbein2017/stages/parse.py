@@ -18,8 +18,7 @@ from lingblame.papers.rehbein2017.parsers.training import (
     predict_tags,
 )
 from lingblame.study.workspace import Plans, Workspace, part_file, read_plan
-from lingblame.support.files import atomic_folder
-from lingblame.support.hashes import derive_seed
+from lingblame.support.files import atomic_folder, derive_seed
 from lingblame.support.workers import fan_out
 from lingblame.systems.commands import possible_files
 

@@ -37,7 +37,7 @@ from lingblame.papers.rehbein2017.parsers.linear.words import HEAD, LABEL, Label
 from lingblame.papers.rehbein2017.parsers.settings import GraphSettings, Progress
 from lingblame.papers.rehbein2017.parsers.spanning import spanning_heads
 from lingblame.support.arrays import Bools, Floats, Ints
-from lingblame.support.hashes import derive_seed
+from lingblame.support.files import derive_seed
 
 _PRUNER_EPOCHS = 2
 _MARGIN = 100.0

@@ -11,7 +11,7 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from lingblame.support.compiling import njit
-from lingblame.support.hashes import hash_files
+from lingblame.support.files import hash_files
 
 Singles = NDArray[np.float32]
 Indices = NDArray[np.uint32]

@@ -50,7 +50,7 @@ from lingblame.papers.rehbein2017.parsers.transition.system import (
     swap_limit,
 )
 from lingblame.support.arrays import Bools, Floats, Ints
-from lingblame.support.hashes import derive_seed
+from lingblame.support.files import derive_seed
 
 _REACH = 128.0
 _STAY = -1
