@@ -17,7 +17,7 @@ def study_of(folder, name, only=(), mirror_only=False):
 
 
 def test_the_quickstart_workspace_is_the_repositorys(tmp_path):
-    """After editing params.yaml, copy it to study/presets/quickstart.yaml."""
+    """The package has copies of both files: study/presets/quickstart.yaml and study/pipeline.yaml."""
     study, _ = study_of(tmp_path, "quickstart")
     assert study == read_study(ROOT / "params.yaml")
     for name in ("dvc.yaml", ".dvcignore", ".dvc/config"):
