@@ -4,7 +4,17 @@ from typing import NamedTuple
 
 from lingblame.report import charts
 from lingblame.report.addresses import examples, slug
-from lingblame.report.document import FEWEST_POINTS, Block, Brief, Column, Figure, Section, Table, Trees
+from lingblame.report.document import (
+    FEWEST_POINTS,
+    Block,
+    Brief,
+    Column,
+    Columns,
+    Figure,
+    Section,
+    Table,
+    Trees,
+)
 from lingblame.report.export import with_minus
 from lingblame.report.reader import Reader, Row, grouped, having, where
 from lingblame.report.sections.budget import cause_bars
@@ -106,7 +116,7 @@ def _encodings(reader: Reader, corpus: str | None) -> Section:
         for row in reader.rows("encoding_slices", corpus)
     ]
     gains = [Column("dev_gain", write="+.2f"), Column("test_gain", write="+.2f", interval=True)]
-    rates = [
+    rates: list[str | Column] = [
         Column("baseline_error_rate", "With orig"),
         "error_rate",
         Column("difference", write="+.1%"),
@@ -259,7 +269,7 @@ def _paper_tables(scores: list[Row]) -> list[Table]:
     plain = {key: Column(key, heading) for key, heading in _SCORES.items()}
     changes = [Column(f"{key}_change", heading, "+.2f") for key, heading in _SCORES.items()]
     cnc = [plain["cnc"], Column("cnc_change", "CNC change", "+.2f")]
-    tables = {
+    tables: dict[str, tuple[str, Columns, list[Row]]] = {
         "parser-scores": (
             "Scores on the treebanks as they are (the paper's Table 2)",
             *widened(
@@ -289,7 +299,7 @@ def _paper_tables(scores: list[Row]) -> list[Table]:
 
 
 def _conversions(reader: Reader, corpus: str | None) -> Section:
-    trips = [
+    trips: list[Row] = [
         row | {"encoding_href": examples(row["corpus"], encoding=row["encoding"])}
         for row in having(reader.rows("encodings", corpus), "round_trip_las_no_punct")
     ]

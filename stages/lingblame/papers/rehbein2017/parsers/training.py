@@ -20,6 +20,11 @@ MODULES: dict[str, str] = {
 """Each module has `train(settings, train, dev, seed, progress)`, which returns a `Parser`."""
 
 _EXTRAS = {"torch": "neural", "ufal": "udpipe", "ufal.udpipe": "udpipe"}
+PARTS = ("train", "dev", "test")
+TAGGER = "lingblame.papers.rehbein2017.parsers.tagger"
+"""Loaded by name, so that an edit to it retrains only the parsers that use it."""
+Tags = Mapping[str, Mapping[str, Any]]
+"""For each part, the columns that the tagger fills. They serve all encodings, whose words are the same."""
 
 
 def train_parser(
@@ -37,13 +42,6 @@ def train_parser(
         ) from error
     parser: Parser = module.train(settings, train, dev, seed, progress)
     return parser
-
-
-PARTS = ("train", "dev", "test")
-TAGGER = "lingblame.papers.rehbein2017.parsers.tagger"
-"""Loaded by name, so that an edit to it retrains only the parsers that use it."""
-Tags = Mapping[str, Mapping[str, Any]]
-"""For each part, the columns that the tagger fills. They serve all encodings, whose words are the same."""
 
 
 def predict_tags(parts: Mapping[str, Corpus], seed: int) -> Tags:

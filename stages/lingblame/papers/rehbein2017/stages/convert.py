@@ -31,7 +31,9 @@ _ENTROPIES = ("ade", "ade_per_type", "ade_lexicalised", "head_entropy")
 
 
 @dataclass(frozen=True)
-class Conversions:
+class TreebankPlan:
+    """How one treebank is split and encoded."""
+
     scheme: str
     punctuation: str
     split_by: str | None
@@ -48,7 +50,7 @@ class Conversions:
 @dataclass(frozen=True)
 class ConvertPlan:
     seed: int
-    corpora: dict[str, Conversions]
+    corpora: dict[str, TreebankPlan]
 
     def possible_files(self) -> list[str]:
         own = [each for corpus in self.corpora.values() for each in corpus.own.values()]
@@ -60,7 +62,7 @@ def plans(study: "Study") -> Plans[ConvertPlan]:
         (group,): ConvertPlan(
             study.seed,
             {
-                name: Conversions(
+                name: TreebankPlan(
                     each.parsing.scheme,
                     each.parsing.punctuation,
                     each.split_by,
@@ -92,7 +94,7 @@ def run(workspace: Workspace, group: str) -> None:
         list(fan_out(_convert, jobs, len(jobs), "Converting"))
 
 
-def _convert(name: str, plan: Conversions, treebank: Path, encodings: Path, tables: Path, seed: int) -> None:
+def _convert(name: str, plan: TreebankPlan, treebank: Path, encodings: Path, tables: Path, seed: int) -> None:
     def keep(encoding: str, part: str, corpus: Corpus) -> None:
         write_conllu(part_file(encodings, name, encoding, part), corpus)
 
@@ -100,7 +102,7 @@ def _convert(name: str, plan: Conversions, treebank: Path, encodings: Path, tabl
 
 
 def convert_treebank(
-    inputs: Sequence[Input], plan: Conversions, seed: int, keep: Callable[[str, str, Corpus], None]
+    inputs: Sequence[Input], plan: TreebankPlan, seed: int, keep: Callable[[str, str, Corpus], None]
 ) -> Tables:
     """`keep` gets the name of each encoding and part, with its trees."""
     treebank = [file for file in inputs if file.role != ROLE]

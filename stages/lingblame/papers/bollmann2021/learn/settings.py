@@ -1,5 +1,0 @@
-"""Moved to `validation`."""
-
-from lingblame.papers.bollmann2021.learn.validation import ClassifierSettings
-
-__all__ = ["ClassifierSettings"]

@@ -1,5 +1,0 @@
-"""Moved to `settings`."""
-
-from lingblame.papers.rehbein2017.parsers.settings import Run
-
-__all__ = ["Run"]
