@@ -2,9 +2,10 @@
 
 python tests/benchmarks/files_to_figures.py [TREEBANK ...]
 
-lingblame runs its stages from `plan` to `classify` for all systems, each in a fresh process. The plain script
-(`conllu.parse`, the official scorer, `RandomForestClassifier` on token rows) is timed on one system, and
-multiplied. It gets its labels and features for free, and pays nothing to start.
+lingblame runs its stages from `plan` to `classify` for all systems, each in a fresh process. That includes
+the permutation tests, which the plain script lacks. The script (`conllu.parse`, the official scorer,
+`RandomForestClassifier` on token rows) is timed on one system, and multiplied. It gets its labels and
+features for free, and pays nothing to start.
 """
 
 import sys
