@@ -15,6 +15,7 @@ from lingblame.features.language import Language, with_mfe
 from lingblame.features.leakage import without_leak
 from lingblame.features.registry import TOKEN_FAMILIES, extract_columns
 from lingblame.features.table import FeatureTable, extract_features, missing_features
+from lingblame.features.user_columns import with_baselines
 from lingblame.features.vocabulary import Vocabulary, count_ambiguity, count_forms, seen_analyses
 from lingblame.formats.inputs import Input, with_role
 from lingblame.formats.running_text import bare
@@ -43,6 +44,7 @@ class Gold:
     notes: list[str]
     sources: list[dict[str, str | None]]
     """Of the language and the tagger."""
+    baselines: Mapping[str, str]
 
     def evaluate(self, output: Input) -> Output:
         words = self.context.words
@@ -55,7 +57,9 @@ class Gold:
         ]
         context = replace(self.context, predicted=evaluation.predicted, output=evaluation.output_words)
         own = extract_columns(families, context, self._columns)
-        return Output(words, evaluation, self._columns, own)
+        changed = with_baselines(self._columns | own, self.baselines)
+        shared, own = ({name: changed[name] for name in each} for each in (self._columns, own))
+        return Output(words, evaluation, shared, own)
 
     @property
     def _families(self) -> tuple[TokenFamily, ...]:
@@ -129,7 +133,18 @@ def read_gold(
     }
     context = Context(words, splits.train, with_role(inputs, "tokenizer", "columns"))
     sources = language.sources + annotation.sources
-    return Gold(task, options, splits.test, context, features, annotation.annotate, facts, notes, sources)
+    return Gold(
+        task,
+        options,
+        splits.test,
+        context,
+        features,
+        annotation.annotate,
+        facts,
+        notes,
+        sources,
+        settings.baselines,
+    )
 
 
 def _read_parts(task: Task, options: Options, inputs: Sequence[Input], split_by: str | None) -> Splits:

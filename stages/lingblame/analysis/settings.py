@@ -19,6 +19,8 @@ class CorpusSettings:
     split_by: str | None = None
     keep_annotation: bool = False
     feats: str = "all"
+    baselines: dict[str, str] = field(default_factory=dict)
+    """For a column of the user's, the value against which the budget costs the others."""
 
 
 QUICK_PERMUTATIONS = 3

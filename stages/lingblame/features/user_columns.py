@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -42,7 +42,43 @@ _ELSEWHERE = re.compile(
 
 
 def word_column(name: str, cells: "pd.Series[Any]") -> WordColumn:
-    """From one cell for each word. Numbers are binned at their quartiles, the lowest being the reference."""
+    """From one cell for each word. The lowest value of an ordered Categorical is the column's baseline."""
+    column = _from_cells(name, cells)
+    if column.use.cause and isinstance(cells.dtype, pd.CategoricalDtype) and cells.dtype.ordered:
+        return _with_baseline(name, column, str(cells.min()))
+    return column
+
+
+def with_baselines(columns: Mapping[str, WordColumn], baselines: Mapping[str, str]) -> dict[str, WordColumn]:
+    """A baseline is the value against which the budget costs a column of the user's."""
+    causes = {name.lower(): name for name, each in columns.items() if each.use.is_users and each.use.cause}
+    changed = dict(columns)
+    for given, value in baselines.items():
+        if (name := causes.get(composed(given).lower())) is None:
+            known = listed(list(causes.values())) or "none"
+            raise LingblameError(f"baseline {given}: names none of your columns that are causes: {known}")
+        changed[name] = _with_baseline(name, columns[name], value)
+    return changed
+
+
+def _with_baseline(name: str, column: WordColumn, value: str) -> WordColumn:
+    """Of numbers, it is the bin that holds the value."""
+    cause, value = column.use.cause or Cause(name, name), " ".join(composed(value).split())
+    if cause.bins:
+        if (number := dict(_numbers([value.lower()])).get(value.lower())) is None:
+            raise LingblameError(f"baseline {name}: the column holds numbers, and {value!r:.40} is none")
+        cause = replace(cause, reference_bin=sum(start <= number for start in cause.bins[1:]))
+    else:
+        levels = sorted(map(str, pd.unique(column.values[pd.notna(column.values)])))
+        alike = [value] if value in levels else [each for each in levels if each.lower() == value.lower()]
+        if len(alike) != 1:
+            raise LingblameError(f"baseline {name}: no word has {value!r:.40}; it has {listed(levels)}")
+        cause = replace(cause, levels=tuple(alike))
+    return replace(column, use=replace(column.use, cause=cause))
+
+
+def _from_cells(name: str, cells: "pd.Series[Any]") -> WordColumn:
+    """Numbers are binned at their quartiles."""
     codes, distinct = _distinct_cells(cells)
     typed, notes = _typed(distinct, name)
     values = typed[codes]
