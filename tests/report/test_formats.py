@@ -40,6 +40,11 @@ def test_awkward_tables_compile_and_fit(tmp_path):
     assert "$-$1000.5" in tables["many columns"]
 
 
+def test_a_heading_breaks_only_between_words():
+    assert to_latex(["Adjusted p", *["Precision"] * 9], [[1] * 10]).count("Precision") == 9
+    assert r"{Adjusted\\p}" in to_latex(["Adjusted p"] * 10, [[1] * 10])
+
+
 def test_the_measure_of_width_sees_a_table_that_is_too_wide(tmp_path):
     tables = {name: rf"\begin{{{name}}}{{p{{600pt}}}}a\end{{{name}}}" for name in ("tabular", "longtable")}
     assert widths_in_latex(tables, tmp_path) == pytest.approx(dict.fromkeys(tables, 612), abs=1)

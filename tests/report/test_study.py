@@ -144,7 +144,9 @@ def test_every_table_compiles_and_fits_an_a4_text_block(study, tmp_path):
     ],
 )
 def test_the_papers_tables_are_means_over_the_outputs_in_orig(study, table, view, keys, column):
-    means = study.results[view].query("encoding == 'orig'").groupby(keys)[column].mean().dropna()
+    """For parts of speech, parsing and semantic roles count only the language that they share."""
+    languages = " and language == 'qaa'" * (table == "pos-importance")
+    means = study.results[view].query(f"encoding == 'orig'{languages}").groupby(keys)[column].mean().dropna()
     shown = study.exported(table)[column].dropna()
     np.testing.assert_allclose(np.sort(shown), np.sort(means), rtol=1e-5, atol=1e-9)
 

@@ -69,7 +69,9 @@ class _Departures:
         self.details = {row["name"]: row["title"] for row in reader.rows("example_details", corpus)}
         further = [f"{quote_name(name)} AS {quote_name(f'#detail {name}')}" for name in self.details]
         reader.columns(
-            "set_aside_departures", [*further, *sorted(set(chain(*self._by_columns)))], corpus=corpus
+            "set_aside_departures",
+            [*further, *sorted(set(chain(*self._by_columns)) - {quote_name("features")})],
+            corpus=corpus,
         )
         columns = reader.columns("example_departures")
         self._columns = {name.removeprefix("#"): values for name, values in columns.items()}
@@ -100,13 +102,14 @@ class _Departures:
         """Outputs mostly agree on a condition, so it has the majority's words and each one's exceptions."""
         rows = {system: self._rows[system] for system in self._linked[condition]}
         voters = np.concatenate(list(rows.values()))
-        votes = np.bincount(self._words[voters], 2.0 * holds[voters] - 1, minlength=self._starts[-1])
-        is_exception = {system: holds[own] != (votes[self._words[own]] > 0) for system, own in rows.items()}
+        words, size = self._words[voters], self._starts[-1]
+        is_usual = 2 * np.bincount(words[holds[voters]], minlength=size) > np.bincount(words, minlength=size)
+        is_exception = holds != is_usual[self._words]
         return {
             "condition": condition,
-            "words": _steps(np.flatnonzero(votes > 0)),
+            "words": _steps(np.flatnonzero(is_usual)),
             "exceptions": {
-                system: _steps(self._words[own[is_exception[system]]]) for system, own in rows.items()
+                system: _steps(self._words[own[is_exception[own]]]) for system, own in rows.items()
             },
         }
 

@@ -14,6 +14,8 @@ _ROWS_ON_A_PAGE = 45
 _LARGEST_TYPE, _SMALL_TYPE = 12, 9
 _USUAL_GAP, _SMALL_GAP = 12, 8
 _NARROWEST_TEXT = 64
+_LONGEST_WHOLE_WORD = 20
+"""In a heading, in characters. A longer one, as a query may have, is cut so that the table fits."""
 # Upper bounds in ems, for Computer Modern and Times.
 _EMS = {
     **dict.fromkeys("0123456789acegkosvxyz", 0.53),
@@ -168,7 +170,8 @@ def _widest(cells: Sequence[str], is_number: bool) -> float:
 
 @lru_cache(maxsize=4096)
 def _lines(heading: str, width: int) -> list[str]:
-    return textwrap.wrap(heading, width) or [""]
+    longest = max(map(len, heading.split()), default=0)
+    return textwrap.wrap(heading, max(width, min(longest, _LONGEST_WHOLE_WORD))) or [""]
 
 
 @lru_cache(maxsize=4096)

@@ -48,22 +48,28 @@ SELECT system AS "#system", sentence AS "#sentence", position AS "#position",
     nullif(predicted_head, head) AS "#predicted_head",
     CASE WHEN head IS NULL THEN nullif(predicted_label, label) ELSE nullif(predicted_relation, relation) END AS "#predicted_label",
     nullif(predicted_upos, upos) AS "#predicted_upos",
-    CASE WHEN is_error THEN nullif(predicted_feats, feats) END AS "#predicted_feats"
-    /* further columns */
+    CASE WHEN is_error THEN nullif(predicted_feats, feats) END AS "#predicted_feats",
+    to_json(features) AS features /* further columns */
 FROM words
 WHERE corpus = $corpus AND (
     coalesce(is_error, loss IS NOT NULL) OR error_kind IS NOT NULL OR predicted_head <> head OR predicted_label <> label
     OR predicted_relation <> relation OR predicted_upos <> upos
 )
-ORDER BY sentence, position, system;
+ORDER BY system, sentence, position;
 
 -- name: example_departures
 SELECT COLUMNS('^#') FROM departures ORDER BY rowid;
 
 -- name: departures_alike
--- The first group is a constant, for the conditions that read no column.
-SELECT list(rowid - (SELECT min(rowid) FROM departures)) AS "#rows" /* further columns */
-FROM departures GROUP BY "#system" IS NULL /* further groups */;
+-- Lists are slow to group, so until here features are text. The first group is a constant, for conditions that read no column.
+SELECT "#rows" /* further columns */
+FROM (
+    SELECT * REPLACE (features::VARCHAR[] AS features)
+    FROM (
+        SELECT list(rowid - (SELECT min(rowid) FROM departures)) AS "#rows", any_value(features) AS features /* further groups */
+        FROM departures GROUP BY "#system" IS NULL /* further groups */
+    )
+);
 
 -- name: example_output_words
 -- A form is NULL where it is gold's.
