@@ -7,11 +7,17 @@ from lingblame.support.errors import LingblameError
 
 if TYPE_CHECKING:
     from lingblame.api.analyze import analyze
+    from lingblame.api.naming import Runs
     from lingblame.api.results import Results, open_results
 
-__all__ = ["LingblameError", "Results", "analyze", "open_results"]
+__all__ = ["LingblameError", "Results", "Runs", "analyze", "open_results"]
 
-_HOMES = {"analyze": "api.analyze", "Results": "api.results", "open_results": "api.results"}
+_HOMES = {
+    "analyze": "api.analyze",
+    "Results": "api.results",
+    "Runs": "api.naming",
+    "open_results": "api.results",
+}
 
 
 def __getattr__(name: str) -> Any:

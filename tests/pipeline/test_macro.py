@@ -64,9 +64,7 @@ def test_a_missing_submission_is(results):
 
 
 def test_seeds_are_averaged(results):
-    seeds = results.sql(
-        "SELECT value FROM scores WHERE metric = 'las' AND parser = 'transition' AND encoding = 'orig'"
-    )
+    seeds = results.sql("SELECT value FROM scores WHERE metric = 'las' AND run_of = 'transition'")
     assert len(seeds) == 4
     assert seeds.to_numpy().std() > 0
     assert las(results, "study_ranking").score["transition"] == pytest.approx(seeds.to_numpy().mean())

@@ -16,15 +16,22 @@ ERRORS = ratio_metric("errors", "errors", {"wrong": 100}, {"gold": 1}, higher_is
 
 def error_rate(wrong, sentence, document=None):
     counts = np.column_stack([np.bincount(sentence, wrong), np.bincount(sentence)])
-    return score_intervals([(ERRORS, counts)], Resamples(len(counts), 2000, 0, document)).iloc[0]
+    return score_intervals([(ERRORS, [counts])], Resamples(len(counts), 2000, 0, document)).iloc[0]
 
 
-def test_few_documents_get_the_interval_of_students_t():
-    random, sentence = np.random.default_rng(0), np.arange(4000) // 10
-    wrong = random.random(4000) < random.uniform(0.2, 0.5, 8).repeat(500)
-    found, means = error_rate(wrong, sentence, np.arange(400) // 50), 100 * wrong.reshape(8, -1).mean(axis=1)
-    low, high = stats.ttest_1samp(means, 0).confidence_interval()
-    assert (found.low, found.high) == pytest.approx((low, high), abs=0.06 * (high - low))
+def test_a_score_has_the_jackknifes_variance_and_bell_and_mccaffreys_degrees():
+    """The degrees come from their definition: the eigenvalues of the variance's quadratic form."""
+    random, document = np.random.default_rng(0), np.repeat(np.arange(4), [150, 30, 15, 5])
+    wrong = random.random(200) < random.uniform(0.2, 0.5, 4)[document]
+    left_out = np.array([wrong[document != each].mean() for each in range(4)]) - wrong.mean()
+    weights = np.array([(document != each) / np.sum(document != each) - 1 / 200 for each in range(4)])
+    leverage = 1 - np.bincount(document) / 200
+    values = np.linalg.eigvalsh((weights @ weights.T) * np.sqrt(np.outer(leverage, leverage)))
+    margin = stats.t.ppf(0.975, values.sum() ** 2 / np.sum(values**2)) * np.sqrt(left_out @ left_out)
+    found = error_rate(wrong, np.arange(200), document)
+    assert np.log([found.low, found.high]) == pytest.approx(
+        np.log(100 * wrong.mean()) + np.array([-1, 1]) * margin / wrong.mean()
+    )
 
 
 def test_repeating_each_token_within_its_sentence_adds_no_certainty():
@@ -53,7 +60,7 @@ def test_a_mean_has_students_interval_which_leans_towards_a_long_tail():
     even, skewed = np.append(half, -half), np.append(half, half**2)
     students = [stats.ttest_1samp(each, 0).confidence_interval() for each in (even, skewed)]
     found = [np.ravel(mean_intervals(group, 1, each, np.arange(40), IDENTITY)) for each in (even, skewed)]
-    assert found[0] == pytest.approx(students[0], abs=1e-5)
+    assert found[0] == pytest.approx(np.sqrt(40 / 39) * np.array(students[0]), abs=1e-5)
     assert (found[1] > students[1]).all()
 
 
@@ -92,12 +99,12 @@ def test_very_many_sentences_are_pooled_and_keep_their_interval():
 @pytest.mark.parametrize(
     ("sizes", "unit", "doubt"),
     [
-        ([20] * 5, "document", None),
-        ([50, 50], "sentence", "too few documents to resample them (2,"),
-        ([40] + [2] * 30, "document", "one of gold's 31 documents holds 40.0% of the sentences"),
+        ([50, 50], "sentence", "only two documents"),
+        ([96, 2, 2], "sentence", "one that is nearly all of it"),
+        ([80, 10, 10], "document", None),
     ],
 )
-def test_few_or_unequal_documents_get_a_note(sizes, unit, doubt):
+def test_documents_are_the_units_from_three_up(sizes, unit, doubt):
     document = np.repeat([f"d{number}" for number in range(len(sizes))], sizes)
     gold = pd.DataFrame({"sentence": range(100), "form": "word", "upos": "NOUN", "document": document})
     results = lingblame.analyze(gold, {"a": gold.assign(upos=["NOUN", "VERB"] * 50)}, task="upos")

@@ -98,7 +98,7 @@ def test_a_named_source_is_written_out_and_other_text_stays():
     systems = {"mine": "mine:a:b", "b": "C:/b.conllu"}
     corpus = with_sources(sources, submissions="runs:tr", systems=systems, train=["ud:r1.3/cs/train", "x"])
     assert corpus.submissions[0].member == "{system}/tr.conllu"
-    assert [file.path for file in corpus.systems.values()] == ["outputs/a:b.conllu", "C:/b.conllu"]
+    assert [file.path for (file,) in corpus.systems.values()] == ["outputs/a:b.conllu", "C:/b.conllu"]
     assert [file.name[-9:] for file in corpus.train] == [f"-{part}.conllu" for part in "clmv"] + ["x"]
     assert all(file.git_blob for file in corpus.train[:4])
 

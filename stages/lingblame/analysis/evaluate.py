@@ -1,12 +1,13 @@
 """Evaluate the outputs of a corpus, and record what the user should know about them."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from lingblame.analysis.evaluated import GOLD_TAGS, EvaluatedCorpus, Output
+from lingblame.analysis.evaluated import GOLD_TAGS, EvaluatedCorpus, Output, numbered_runs
 from lingblame.analysis.gold import OUTPUT_ROLES, Gold, without_leaks
 from lingblame.core.findings import Finding, findings_table
 from lingblame.core.items import Note
@@ -14,30 +15,32 @@ from lingblame.formats.inputs import Input, with_role
 from lingblame.sources.source import MIRROR
 from lingblame.support.errors import LingblameError
 from lingblame.support.tables import Tables
-from lingblame.support.wording import percent
+from lingblame.support.wording import counted, percent
 
 
 def evaluate_corpus(
     name: str, gold: Gold, inputs: Sequence[Input], min_count: int, trained: Mapping[str, Output]
 ) -> tuple[EvaluatedCorpus, Tables]:
     """The corpus with its outputs, a study's `trained` ones too, and the tables on its inputs."""
-    files = with_role(inputs, *OUTPUT_ROLES) or gold.task.outputs_in(gold.scored, inputs[0])
-    if taken := [file for file in files if file.system in trained]:
+    given = with_role(inputs, *OUTPUT_ROLES) or gold.task.outputs_in(gold.scored, inputs[0])
+    files, runs = numbered_runs(given)
+    names = {*trained, *(output.run_of for output in trained.values() if output.run_of)}
+    if taken := [file for file in (*given, *files) if file.system in names]:
         raise LingblameError(
             f"two systems are named {taken[0].system}: {taken[0].name} and a parser of the study"
         )
     outputs, failures = _evaluate_each(name, gold, files)
-    for file in with_role(inputs, "with_gold_tags"):
-        if file.system in failures:
-            continue
-        if file.system not in outputs:
-            raise LingblameError(
-                f"{file.name}: is the output of {file.system} with gold tags, but no system has that name"
-            )
+    for run, (system, seed) in runs.items():
+        if run in failures:
+            # The mean of the other runs would flatter the system.
+            raise LingblameError(f"run {seed} of {system} cannot be used: {failures[run]}")
+        outputs[run] = replace(outputs[run], run_of=system, seed=seed)
+    on_gold_tags = _with_gold_tags(with_role(inputs, "with_gold_tags"), given)
+    for file in (each for each in on_gold_tags if each.system not in failures):
         variants = {GOLD_TAGS: gold.task.evaluate(gold.scored, file, gold.options)}
-        outputs[file.system] = replace(outputs[file.system], variants=variants)
+        outputs[str(file.system)] = replace(outputs[str(file.system)], variants=variants)
     outputs = without_leaks(dict(sorted({**outputs, **trained}.items())))
-    notes = _notes(gold, inputs, outputs)
+    notes = [*_notes(gold, inputs, outputs), *_repeated_runs(given)]
     notes += [
         (None, Note(f"The system {file.system} is left out: {failures[file.system]}", undermines=True))
         for file in with_role(files, "system")
@@ -52,6 +55,31 @@ def evaluate_corpus(
         **findings_table(Finding("warning", note.text, system) for system, note in notes if note.undermines),
     }
     return EvaluatedCorpus(name, gold.task, gold.context.words, gold.features, outputs, min_count), provenance
+
+
+def _with_gold_tags(files: Sequence[Input], outputs: Sequence[Input]) -> list[Input]:
+    """Each under the name of the output that it goes with. The runs of a system are paired in their order."""
+    given, due = (Counter(file.system for file in each) for each in (files, outputs))
+    for file in files:
+        if not due[file.system]:
+            raise LingblameError(
+                f"{file.name}: is the output of {file.system} with gold tags, but no system has that name"
+            )
+        if given[file.system] != due[file.system]:
+            raise LingblameError(
+                f"{file.system} has {counted(due[file.system], 'run')}, but "
+                f"{counted(given[file.system], 'output')} with gold tags; give one for each, in order"
+            )
+    return numbered_runs(files)[0]
+
+
+def _repeated_runs(outputs: Sequence[Input]) -> Iterator[tuple[str | None, Note]]:
+    copies = Counter((file.system, file.sha256) for file in outputs)
+    for system in dict.fromkeys(system for (system, _), number in copies.items() if number > 1):
+        text = (
+            f"Runs of {system} are identical. Unless they were trained apart, its intervals are too narrow."
+        )
+        yield system, Note(text, undermines=True)
 
 
 def _evaluate_each(name: str, gold: Gold, files: Sequence[Input]) -> tuple[dict[str, Output], dict[str, str]]:

@@ -1,7 +1,8 @@
 """A corpus with its evaluated outputs: what every analysis starts from."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,8 +13,10 @@ from lingblame.core.items import Evaluation, accuracy_counts
 from lingblame.core.metric import Counts
 from lingblame.core.task import TOKEN_ACCURACY, Task
 from lingblame.features.table import FeatureTable
+from lingblame.formats.inputs import Input
 from lingblame.stats.clusters import Clusters
 from lingblame.support.arrays import Bools
+from lingblame.support.errors import LingblameError
 
 RESTORED = "restored"
 """The variant of a re-encoded output that is converted back, and judged against the original gold."""
@@ -21,7 +24,30 @@ GOLD_TAGS = "gold_tags"
 """The variant that the same system made from gold tags."""
 
 Seeds = Mapping[str, list[str]]
-"""The outputs behind each name, one for each seed."""
+"""The outputs behind each name, one for each training run."""
+
+
+def run_name(system: str, seed: int) -> str:
+    """What the output of one of a system's several runs is called."""
+    return f"{system}_seed{seed}"
+
+
+def numbered_runs(files: Sequence[Input]) -> tuple[list[Input], dict[str, tuple[str, int]]]:
+    """Outputs that share a name are the runs of one system, and each gets a name of its own.
+
+    Returns the outputs, and for each such name the system and the number of the run.
+    """
+    counts, seen = Counter(file.system for file in files), Counter[str]()
+    renamed, runs = [], {}
+    for file in files:
+        name = system = str(file.system)
+        if counts[system] > 1:
+            seen[system] += 1
+            if (name := run_name(system, seen[system])) in counts:
+                raise LingblameError(f"{name} is the name of a run of {system}; give that system another")
+            runs[name] = system, seen[system]
+        renamed.append(replace(file, system=name))
+    return renamed, runs
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +61,8 @@ class Output:
     parser: str | None = None
     """The study's parser that made it; None for an output that was given."""
     encoding: str = ORIGINAL
+    run_of: str | None = None
+    """The system, where this is one of its several training runs."""
     seed: int | None = None
     dev_score: float | None = None
     """For a parser trained on several encodings: the headline score on dev, against original gold."""
@@ -89,10 +117,28 @@ class EvaluatedCorpus:
 
     @cached_property
     def systems(self) -> Seeds:
-        """The seeds of each parser and encoding, under the name of the first. A given output stands alone."""
-        trained = {seeds[0]: seeds for encodings in self.runs.values() for seeds in encodings.values()}
-        given = {name: [name] for name, output in self.outputs.items() if output.parser is None}
-        return dict(sorted((trained | given).items()))
+        """The outputs of each system. One with a single run has the name of that output."""
+        systems: dict[str, list[str]] = {}
+        for name, output in sorted(self.outputs.items(), key=lambda item: item[1].seed or 0):
+            systems.setdefault(output.run_of or name, []).append(name)
+        return dict(sorted(systems.items()))
+
+    @cached_property
+    def subjects(self) -> Seeds:
+        """Whatever gets a score: each system, as the mean over its runs, and each run alone."""
+        return dict(sorted({**{name: [name] for name in self.outputs}, **self.systems}.items()))
+
+    def runs_of(self, name: str) -> list[str]:
+        """The outputs behind a system, or the one output of that name."""
+        if name not in self.subjects:
+            raise LingblameError(f"{self.name} has no system {name}; it has {', '.join(self.subjects)}")
+        return self.subjects[name]
+
+    def encoding_of(self, name: str) -> str:
+        return self.outputs[self.runs_of(name)[0]].encoding
+
+    def system_of(self, output: str) -> str:
+        return self.outputs[output].run_of or output
 
     @cached_property
     def comparable(self) -> dict[str, Evaluation]:

@@ -8,7 +8,7 @@ from lingblame.analysis.context import StudyView
 from lingblame.analysis.gold import read_gold
 from lingblame.analysis.settings import CorpusSettings, DiagnosisSettings, Hypothesis
 from lingblame.analysis.summarise import summarise
-from lingblame.api.naming import corpus_name, name_systems
+from lingblame.api.naming import Runs, corpus_name, name_systems
 from lingblame.api.results import Results
 from lingblame.api.steps import analyse_corpus
 from lingblame.features.language import build_language
@@ -32,7 +32,7 @@ from lingblame.tasks.registry import DEFAULT_TASK, task_named
 
 def analyze(
     gold: "Given | Sequence[Given]",
-    systems: "Given | Sequence[Given] | Mapping[str, Given] | None" = None,
+    systems: "Given | Runs | Sequence[Given | Runs] | Mapping[str, Given | Runs] | None" = None,
     out: File | None = None,
     *,
     task: str = DEFAULT_TASK,
@@ -41,12 +41,13 @@ def analyze(
     columns: "Given | Sequence[Given] | None" = None,
     tokenizer: File | None = None,
     hypotheses: Mapping[str, str | Mapping[str, Any]] | None = None,
+    baselines: Mapping[str, Any] | None = None,
     reference: "Given | Sequence[Given]" = (),
     lexicon: File | None = None,
     tagger: File | None = None,
     tagged: "Given | Sequence[Given] | None" = None,
     source: "Given | None" = None,
-    with_gold_tags: "Mapping[str, Given] | None" = None,
+    with_gold_tags: "Mapping[str, Given | Runs] | None" = None,
     labels: str | None = None,
     lenient: bool = False,
     options: Mapping[str, Any] | None = None,
@@ -56,9 +57,9 @@ def analyze(
 ) -> Results:
     """Analyse system outputs against gold. Each is a path, an open text file, a frame or conllu's sentences.
 
-    A system is named after its file, unless `systems` maps names to outputs. With `out`, `results.duckdb`
-    is written into that folder, and `index.html` too unless `report` is false. Without it, nothing is
-    written. docs/reference.md describes the other arguments.
+    A system is named after its file, unless `systems` maps names to outputs. `Runs` holds several
+    training runs of one system. With `out`, `results.duckdb` is written into that folder, and `index.html`
+    too unless `report` is false. Without it, nothing is written. docs/reference.md describes the rest.
     """
     kind, golds = task_named(task), several(gold)
     named = dict(systems) if isinstance(systems, Mapping) else name_systems(several(systems))
@@ -78,12 +79,21 @@ def analyze(
     settings = Settings(diagnosis=DiagnosisSettings(thorough=thorough))
     tests = validated(dict[str, Hypothesis], hypotheses or {}, "hypotheses")
     name, features = corpus_name(golds[0]), settings.features
+    levels = {str(column): str(value) for column, value in (baselines or {}).items()}
     own = CorpusSettings(
-        task, code, language_name(code), settings.seed, features.min_count, features.mfe_sample, chosen
+        task,
+        code,
+        language_name(code),
+        settings.seed,
+        features.min_count,
+        features.mfe_sample,
+        chosen,
+        baselines=levels,
     )
     about = {
         "task": task,
         "language": code,
+        **({"baselines": levels} if levels else {}),
         **kind.options_from(chosen).model_dump(mode="json", exclude_none=True),
     }
     about["hypotheses"] = {key: test.model_dump(mode="json") for key, test in tests.items()}
@@ -91,11 +101,8 @@ def analyze(
     def fill(database: Builder) -> None:
         inputs = [
             *_inputs(gold=golds, train=train, columns=columns, tagged=tagged, source=source),
-            *(as_input(output, "system", system) for system, output in named.items()),
-            *(
-                as_input(output, "with_gold_tags", system)
-                for system, output in (with_gold_tags or {}).items()
-            ),
+            *_outputs(named, "system"),
+            *_outputs(with_gold_tags or {}, "with_gold_tags"),
             *([tokenizer_input(tokenizer)] if tokenizer else []),
         ]
         known = build_language([*_inputs(reference=reference), *_lexicons(lexicon)], own.seed, own.mfe_sample)
@@ -142,6 +149,12 @@ def _write_report(results: Results, folder: Path) -> None:
 
 def _inputs(**by_role: Any) -> Iterator[Input]:
     return (as_input(each, role) for role, given in by_role.items() for each in several(given))
+
+
+def _outputs(named: Mapping[str, Any], role: str) -> Iterator[Input]:
+    for system, given in named.items():
+        for output in given.outputs if isinstance(given, Runs) else [given]:
+            yield as_input(output, role, system)
 
 
 def _lexicons(file: File | None) -> list[Input]:

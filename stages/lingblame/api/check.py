@@ -61,14 +61,14 @@ def _compare(new: Database, old: Database, max_drop: float) -> Verdict:
 
 
 def _systems(database: Database) -> dict[str, list[str]]:
-    """For each corpus, the systems that are judged against its original gold. A first seed stands for all."""
+    """For each corpus, the systems that are judged against its original gold."""
     rows = database.sql(
-        """SELECT corpus, first(system ORDER BY seed, system) AS system FROM systems
+        """SELECT DISTINCT corpus, coalesce(run_of, system) AS system FROM systems
         WHERE encoding = 'orig'
             OR (corpus, system) IN (
                 SELECT (corpus, system) FROM internal.sentence_counts WHERE output_variant = 'restored'
             )
-        GROUP BY corpus, parser IS NULL, coalesce(parser, system), encoding ORDER BY ALL"""
+        ORDER BY ALL"""
     )
     return {str(corpus): own["system"].tolist() for corpus, own in rows.groupby("corpus")}
 

@@ -1,4 +1,4 @@
-"""Names for the systems and the corpus of a quick analysis, from those of their files."""
+"""The systems of a quick analysis, their runs, and the names that they and the corpus take from files."""
 
 import re
 from collections import Counter
@@ -6,11 +6,26 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
-from lingblame.formats.given import file_name
+from lingblame.formats.given import Given, file_name
 from lingblame.sources.locate import COMPRESSED
 from lingblame.support.errors import LingblameError
 
 T = TypeVar("T")
+
+
+class Runs:
+    """The outputs of several training runs of one system, as in `{"parser": Runs(seed1, seed2, seed3)}`.
+
+    The system's figures are then means over its runs, and their intervals hold the luck of training.
+    """
+
+    def __init__(self, *outputs: Given) -> None:
+        if not outputs or any(isinstance(each, Runs) for each in outputs):
+            raise LingblameError("Runs takes an output for each training run, as in Runs(first, second)")
+        self.outputs = outputs
+
+    def __repr__(self) -> str:
+        return f"Runs({', '.join(map(repr, self.outputs))})"
 
 
 def name_systems(outputs: Sequence[T], taken: Sequence[str] = ()) -> dict[str, T]:

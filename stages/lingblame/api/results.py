@@ -31,11 +31,11 @@ _EXAMPLES = """
         list(form ORDER BY position) FILTER (WHERE "#wrong") AS forms,
         list(label ORDER BY position) FILTER (WHERE "#wrong") AS labels,
         list(predicted_label ORDER BY position) FILTER (WHERE "#wrong") AS predicted_labels,
-        list(error_kind ORDER BY position) FILTER (WHERE "#wrong") AS error_kinds
+        list(error_kind ORDER BY position) FILTER (WHERE "#wrong") AS error_kinds, seed
     FROM (SELECT *, "#chosen" AND loss > 0 AS "#wrong" FROM marked)
-    GROUP BY task, corpus, language, system, sentence
+    GROUP BY task, corpus, language, system, seed, sentence
     HAVING bool_or("#wrong")
-    ORDER BY system, count(*), sentence"""
+    ORDER BY system, count(*), sentence, seed"""
 
 
 class Results(Database):
@@ -47,7 +47,7 @@ class Results(Database):
     @property
     def words(self) -> pd.DataFrame:
         """A row for each output and gold word, in the order of the text."""
-        return self.sql("FROM words ORDER BY corpus, system, sentence, position")
+        return self.sql("FROM words ORDER BY corpus, system, seed, sentence, position")
 
     def plot(self, name: str, *, corpus: str | None = None, system: str | None = None) -> "LayerChart":
         """A chart of the report, such as "budget" or "slices". Without `system`, it is the best system's."""

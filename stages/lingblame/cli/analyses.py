@@ -25,7 +25,11 @@ Options = Annotated[
 def analyze(
     gold: Annotated[list[Path], Option(help="The gold file; for translation, each reference.")],
     system: Annotated[
-        list[str] | None, Option(metavar="[NAME=]PATH", help="An output; repeat for several.")
+        list[str] | None,
+        Option(
+            metavar="[NAME=]PATH",
+            help="An output; repeat for several. Outputs with one NAME are training runs of one system.",
+        ),
     ] = None,
     out: Annotated[Path | None, Option(help="The folder for results.duckdb and index.html.")] = None,
     task: Task = DEFAULT_TASK,
@@ -45,6 +49,12 @@ def analyze(
     ] = None,
     control: Annotated[
         list[str] | None, Option(help="What to adjust the hypotheses for; repeat for several.")
+    ] = None,
+    baseline: Annotated[
+        list[str] | None,
+        Option(
+            metavar="COLUMN=VALUE", help="Cost your column against this value, and not its easiest fifth."
+        ),
     ] = None,
     reference: Annotated[
         list[Path] | None,
@@ -79,15 +89,18 @@ def analyze(
 ) -> None:
     """Find what is behind the errors of one or more systems, and write a database and a report."""
     from lingblame.api.analyze import analyze
-    from lingblame.api.naming import name_systems
+    from lingblame.api.naming import Runs, name_systems
     from lingblame.cli.summary import print_summary
 
     if control and not hypothesis:
         raise LingblameError("--control goes with --hypothesis")
     # A file whose own name has an equals sign is a path, not NAME=PATH.
     pairs = [each for each in system or () if "=" in each[1:] and not Path(each).exists()]
-    named = _by_name(map(_split_before_path, pairs), "systems")
-    tests = _by_name(map(_split, hypothesis or ()), "hypotheses")
+    named, on_gold_tags = (
+        {name: Runs(*paths) for name, paths in _by_name(map(_split_before_path, each)).items()}
+        for each in (pairs, with_gold_tags or ())
+    )
+    tests = _once_each(hypothesis, "two hypotheses are named")
     results = analyze(
         gold,
         {**name_systems([each for each in system or () if each not in pairs], list(named)), **named},
@@ -98,12 +111,13 @@ def analyze(
         columns=columns,
         tokenizer=tokenizer,
         hypotheses={name: {"where": where, "control": control or ()} for name, where in tests.items()},
+        baselines=_once_each(baseline, "two baselines are given for"),
         reference=reference or (),
         lexicon=lexicon,
         tagger=tagger,
         tagged=tagged,
         source=source,
-        with_gold_tags=_by_name(map(_split_before_path, with_gold_tags or ()), "outputs with gold tags"),
+        with_gold_tags=on_gold_tags,
         options=_options(option, labels, lenient),
         classifier=classifier,
         thorough=thorough,
@@ -156,20 +170,23 @@ def score(
 
 def _options(pairs: Sequence[str] | None, labels: str | None, lenient: bool) -> dict[str, Any]:
     """A key that is repeated makes a list."""
-    values: dict[str, list[str]] = {}
-    for key, value in map(_split, pairs or ()):
-        values.setdefault(key.replace("-", "_"), []).append(value)
+    values = _by_name((key.replace("-", "_"), value) for key, value in map(_split, pairs or ()))
     flags = {key: value for key, value in {"labels": labels, "lenient": lenient}.items() if value}
     return {key: each[0] if len(each) == 1 else each for key, each in values.items()} | flags
 
 
-def _by_name(pairs: Iterable[tuple[str, str]], what: str) -> dict[str, str]:
-    named: dict[str, str] = {}
+def _by_name(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    named: dict[str, list[str]] = {}
     for name, value in pairs:
-        if name in named:
-            raise LingblameError(f"two {what} are named {name}")
-        named[name] = value
+        named.setdefault(name, []).append(value)
     return named
+
+
+def _once_each(pairs: Sequence[str] | None, fault: str) -> dict[str, str]:
+    named = _by_name(map(_split, pairs or ()))
+    if twice := [name for name, values in named.items() if len(values) > 1]:
+        raise LingblameError(f"{fault} {twice[0]}")
+    return {name: value for name, (value,) in named.items()}
 
 
 def _split_before_path(pair: str) -> tuple[str, str]:

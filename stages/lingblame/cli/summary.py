@@ -30,7 +30,7 @@ def print_summary(results: Database) -> None:
 
 def _print_scores(reader: Reader, corpus: str) -> None:
     """Each warning stands under the score that it undermines."""
-    outputs = reader.rows("outputs", corpus)
+    outputs = where(reader.rows("outputs", corpus), is_run=False)
     doubts = having(outputs, "interval_reason")
     warn(folded({"note": f"{row['system']}: no intervals: {row['interval_reason']}"} for row in doubts))
     columns = _score_columns(reader, corpus, outputs)
@@ -58,7 +58,11 @@ def _score_columns(reader: Reader, corpus: str, outputs: list[Row]) -> dict[str,
             columns[f"{terms.rate_title.lower()} [95% CI]"] = rates
         columns[terms.words] = [count(row["tokens"]) for row in outputs]
     else:
-        columns[terms.scale.items] = [count(reader.of("item_counts", row)[0]["items"]) for row in outputs]
+        columns[terms.scale.items] = [
+            count(reader.of("item_counts", reader.first_run(row))[0]["items"]) for row in outputs
+        ]
+    if having(outputs, "runs"):
+        columns["runs"] = [count(row["runs"] or 1) for row in outputs]
     if any(row["unaligned"] for row in outputs):
         columns["unaligned"] = [count(row["unaligned"]) for row in outputs]
     return columns

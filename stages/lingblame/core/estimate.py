@@ -18,14 +18,19 @@ class Estimate:
     degrees: float
     """Of freedom, for Student's t. NaN where the data give no interval."""
     seed_variance: float = 0.0
-    """What the differences between a parser's seeds add."""
+    """What luck in training adds, in a mean over runs."""
     ceiling: float | None = None
     """For what lies between zero and this. Its interval is made on the logit scale, or on the log scale."""
+    seed_doubt: float = 0.0
+    """The square of `seed_variance` over its own degrees of freedom."""
 
     def __sub__(self, other: "Estimate") -> "Estimate":
         degrees = float(np.minimum(self.degrees, other.degrees))
-        seeds = self.seed_variance + other.seed_variance
-        return Estimate(self.points - other.points, self.spread - other.spread, degrees, seeds)
+        seeds, doubt = self.seed_variance + other.seed_variance, self.seed_doubt + other.seed_doubt
+        return Estimate(self.points - other.points, self.spread - other.spread, degrees, seeds, None, doubt)
+
+    def __add__(self, other: "Estimate") -> "Estimate":
+        return self - -other
 
     def __neg__(self) -> "Estimate":
         return replace(self, points=-self.points, spread=-self.spread, ceiling=None)
@@ -45,10 +50,19 @@ class Estimate:
     @property
     def p_value(self) -> float:
         """Two-sided."""
-        return float(2 * stdtr(self.degrees, -abs(self.points) / max(self.standard_error, 1e-9)))
+        return float(2 * stdtr(self._freedom, -abs(self.points) / max(self.standard_error, 1e-9)))
+
+    @property
+    def _freedom(self) -> float:
+        """Of the text's variance and the seeds' together (Satterthwaite 1946)."""
+        if not self.seed_doubt:
+            return self.degrees
+        return float(
+            self.standard_error**4 / ((self.spread @ self.spread) ** 2 / self.degrees + self.seed_doubt)
+        )
 
     def _end(self, side: int) -> float:
-        margin = side * float(stdtrit(self.degrees, 0.975)) * self.standard_error
+        margin = side * float(stdtrit(self._freedom, 0.975)) * self.standard_error
         if self.ceiling is None or not 0 < self.points < self.ceiling:
             return self.points + margin
         room = 1 - self.points / self.ceiling
@@ -57,16 +71,15 @@ class Estimate:
 
 
 def mean_over_seeds(estimates: Sequence[Estimate]) -> Estimate:
+    """The mean over the training runs of one system, with an interval that holds the luck of training."""
     if len(estimates) == 1:
         return estimates[0]
-    points, spreads = (
-        np.array([each.points for each in estimates]),
-        np.array([each.spread for each in estimates]),
-    )
-    mean = Estimate(
-        float(points.mean()), spreads.mean(axis=0), float(np.min([each.degrees for each in estimates]))
-    )
-    return replace(mean, seed_variance=float(seed_variance(points, spreads.var(axis=0, ddof=1).sum())))
+    points = np.array([each.points for each in estimates])
+    spreads = np.array([each.spread for each in estimates])
+    degrees = float(np.min([each.degrees for each in estimates]))
+    luck = float(seed_variance(points, spreads.var(axis=0, ddof=1).sum()))
+    doubt = luck**2 / (len(estimates) - 1)
+    return Estimate(float(points.mean()), spreads.mean(axis=0), degrees, luck, estimates[0].ceiling, doubt)
 
 
 def seed_variance(by_seed: Floats, explained: Floats | float) -> Floats:

@@ -18,8 +18,6 @@ from lingblame.report.terms import Terms
 from lingblame.support.arrays import Bools, Ints
 from lingblame.support.conditions import quote_name
 
-_USERS_WORDS = 'SELECT system, sentence, position FROM marked WHERE "#chosen"'
-
 
 def corpus_examples(reader: Reader, corpus: str, conditions: Conditions) -> Row:
     """With the words that meet each of the conditions, which are those behind the pages' links."""
@@ -44,7 +42,9 @@ def corpus_examples(reader: Reader, corpus: str, conditions: Conditions) -> Row:
         "trees": _trees(reader.columns("example_trees", corpus=corpus), int(lengths.sum())),
         "details": departures.details,
         "selections": departures.selections(),
-        "outputs": {row["system"]: departures.of(row) for row in reader.rows("outputs", corpus)},
+        "outputs": {
+            row["system"]: departures.of(row) for row in where(reader.rows("outputs", corpus), runs=None)
+        },
     }
 
 
@@ -125,12 +125,12 @@ class _Departures:
 
     def _evaluate_users(self) -> Iterator[tuple[str, Bools]]:
         """A user's expression may look beyond its own word, so it runs on all, in a sealed copy."""
-        from lingblame.store.selection import Sandbox, copying
+        from lingblame.store.selection import CHOSEN_WORDS, Sandbox, copying
 
         sandbox = Sandbox(copying(self._reader.results, self._corpus))
         for condition in self._users:
             holds = np.zeros(len(self._words), dtype=np.bool_)
-            for system, chosen in sandbox.query(condition, _USERS_WORDS).groupby("system"):
+            for system, chosen in sandbox.query(condition, CHOSEN_WORDS).groupby("system"):
                 rows = self._rows[system]
                 holds[rows] = np.isin(
                     self._words[rows], self._numbers(chosen["sentence"], chosen["position"])

@@ -16,7 +16,7 @@ from lingblame.support.wording import counted, listed
 def study_page(reader: Reader) -> Page:
     corpora = reader.corpora.values()
     sizes = [
-        counted(len(reader.rows("outputs")), "output"),
+        counted(sum(each["outputs"] for each in corpora), "output"),
         counted(len(corpora), "corpus", "corpora"),
         counted(len(grouped(corpora, "language")), "language"),
     ]
@@ -50,7 +50,7 @@ def corpus_page(reader: Reader, corpus: str) -> Page:
         comparison.hard_words(reader, corpus),
         *closing,
     ]
-    subtitle = f"{_describe(reader.corpora[corpus])} · {counted(len(outputs), 'output')}"
+    subtitle = f"{_describe(reader.corpora[corpus])} · {counted(reader.corpora[corpus]['outputs'], 'output')}"
     return Page(reader.corpus_page(corpus), corpus, subtitle, sections, reader.stamp(corpus), trail)
 
 

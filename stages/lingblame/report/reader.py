@@ -138,9 +138,11 @@ class Reader:
         """The address of the wrong words of a row's `system` for which its `where`, and any further, hold."""
         if not row["where"]:
             return None
-        conditions = (row["where"], *further)
-        self._conditions[row["corpus"]].update((row["system"], each) for each in conditions)
-        return addresses.examples(row["corpus"], *conditions, system=row["system"], **request, about=about)
+        conditions, system = (row["where"], *further), self.first_run(row)["system"]
+        if other := request.get("other"):
+            request["other"] = self.first_run(row | {"system": other})["system"]
+        self._conditions[row["corpus"]].update((system, each) for each in conditions)
+        return addresses.examples(row["corpus"], *conditions, system=system, **request, about=about)
 
     def losses(self, row: Row, about: str, *further: str) -> str | None:
         """As `examples`, for what the budget counts: unaligned words too, and an entity only once."""
@@ -158,9 +160,14 @@ class Reader:
 
     def extra_errors(self, row: Row, about: str, kind: str) -> str | None:
         """The address of a system's errors of one kind that belong to no gold word, if it has any."""
-        if not where(self.of("example_sentence_errors", row), kind=kind):
+        if not where(self.of("example_sentence_errors", run := self.first_run(row)), kind=kind):
             return None
-        return addresses.examples(row["corpus"], system=row["system"], kind=kind, about=about)
+        return addresses.examples(row["corpus"], system=run["system"], kind=kind, about=about)
+
+    def first_run(self, row: Row) -> Row:
+        """The output whose words are shown for a row's system, since a mean over runs has none."""
+        corpus = row["corpus"]
+        return self._outputs[corpus, self._outputs[corpus, row["system"]]["first_run"]]
 
     def conditions_of(self, corpus: str) -> Conditions:
         """Those in the addresses that `examples` has given."""
@@ -181,8 +188,8 @@ class Reader:
         return re.compile("|".join(map(re.escape, sorted(short, key=len, reverse=True)))), short
 
     @cached_property
-    def _outputs(self) -> set[tuple[str, str]]:
-        return {(row["corpus"], row["system"]) for row in self.rows("outputs")}
+    def _outputs(self) -> dict[tuple[str, str], Row]:
+        return {(row["corpus"], row["system"]): row for row in self.rows("outputs")}
 
     def _of_corpus(self, query: str, corpus: str) -> list[Row]:
         if "$corpus" in _queries()[query]:

@@ -11,14 +11,15 @@ from scipy.special import stdtrit
 from lingblame.core.corpus import Corpus
 from lingblame.core.estimate import Estimate
 from lingblame.core.scale import GroupMoments, Link
-from lingblame.stats.resampling import ALPHA, MIN_UNITS, effective_units, ratio
+from lingblame.stats.resampling import ALPHA, MIN_UNITS, ratio
 from lingblame.support.arrays import Bools, Floats, Ints, Strings, map_distinct
 
 BLOCKS = 30
 """So many runs of sentences stand in for documents where gold marks too few."""
 MIN_SENTENCES = 10
 """With fewer sentences an estimate has no interval."""
-MIN_GROUP_UNITS = 5
+MAX_DOCUMENT_SHARE = 0.9
+"""A document with more of the sentences is the whole text, and the others are scraps."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,8 +64,9 @@ class Clusters:
 
     @cached_property
     def unit_name(self) -> str:
-        """What is resampled: `document` where gold marks enough of them, else `segment` or `sentence`."""
-        if self.document is not None and effective_units(self.document) >= MIN_UNITS:
+        """What is independent: `document` where gold marks three or more, else `segment` or `sentence`."""
+        sizes = np.bincount([0] if self.document is None else self.document)
+        if len(sizes) >= MIN_UNITS and sizes.max() <= MAX_DOCUMENT_SHARE * sizes.sum():
             return "document"
         return "segment" if self._has_segments else "sentence"
 
@@ -103,15 +105,20 @@ class Clusters:
     def _estimates(
         self, points: Floats, by_segment: Floats, words: Ints, added: Floats, least: Floats
     ) -> list[Estimate]:
-        """The larger of the variances clustered by segment and by block serves, with its own degrees."""
-        used = np.flatnonzero(np.bincount(self._segment_of_word[words], minlength=len(self._block)))
-        segments, blocks = len(used), int(np.count_nonzero(np.bincount(self._block[used])))
+        """Clustered by segment or by block, whichever gives the wider interval."""
+        sizes = np.bincount(self._segment_of_word[words], minlength=len(self._block))
+        segments, squares = np.count_nonzero(sizes), (by_segment**2).sum(axis=0)
+        narrow = np.maximum(added + squares * segments / max(segments - 1, 1), least)
         by_block = sums_by(self._block, int(self._block.max()) + 1, by_segment)
-        squares = (by_segment**2).sum(axis=0)
-        narrow = squares * segments / max(segments - 1, 1)
-        wide = (by_block**2).sum(axis=0) * blocks / max(blocks - 1, 1)
-        variance = np.maximum(added + np.maximum(narrow, wide), least)
-        degrees = np.where((wide > narrow) & (added + wide > least), max(blocks, 2), segments) - 1.0
+        by_block, block_degrees = cr3(by_block, np.bincount(self._block, sizes))
+        between = (by_block**2).sum(axis=0)
+        wide = added + between
+        # What the model adds does not rest on the few blocks (Satterthwaite 1946).
+        wide_degrees = np.minimum(block_degrees * np.fmax(ratio(wide, between), 1) ** 2, segments - 1)
+        is_wider = (
+            wide * stdtrit(wide_degrees, ALPHA / 2) ** 2 > narrow * stdtrit(segments - 1, ALPHA / 2) ** 2
+        )
+        variance, degrees = np.where(is_wider, wide, narrow), np.where(is_wider, wide_degrees, segments - 1.0)
         degrees *= 1 if segments >= MIN_SENTENCES else np.nan
         # What rounding leaves of a cause that no word has.
         points, variance = (
@@ -143,6 +150,26 @@ class Clusters:
         return block
 
 
+def cr3(influence: Floats, sizes: Floats | Ints) -> tuple[Floats, float]:
+    """The `spread` and `degrees` of an `Estimate`, from influences of shape (clusters, figures).
+
+    This is the jackknife's variance, CR3, with the degrees of freedom of Bell and McCaffrey (2002). It holds
+    for few clusters of unequal `sizes`. With fewer than three that are not empty, the degrees are NaN.
+    """
+    if np.count_nonzero(sizes) < MIN_UNITS:
+        return influence, np.nan
+    share = sizes / sizes.sum()
+    (degrees,) = _bell_mccaffrey(share, np.zeros(len(share), dtype=np.int64), 1)
+    return influence / (1 - share)[:, np.newaxis], float(degrees)
+
+
+def _bell_mccaffrey(share: Floats, group: Ints, groups: int) -> Floats:
+    """The degrees of freedom of each group's mean, from each cluster's share of its group."""
+    own = ratio(share**2, 1 - share)
+    shares, owns, own_squares = (np.bincount(group, each, groups) for each in (share**2, own, own**2))
+    return ratio(np.ones(groups), shares + owns**2 - own_squares)
+
+
 def sums_by(group: Ints, groups: int, values: Floats) -> Floats:
     """Shape (groups, columns): the sums of each group's rows."""
     size = len(group)
@@ -150,17 +177,20 @@ def sums_by(group: Ints, groups: int, values: Floats) -> Floats:
 
 
 def mean_intervals(group: Ints, groups: int, loss: Floats, unit: Ints, link: Link) -> tuple[Floats, Floats]:
-    """The 95% interval of each group's mean loss, under clustering by `unit`. It takes five units."""
+    """The 95% interval of each group's mean loss, under clustering by `unit`, as `cr3` has it."""
     items = np.bincount(group, minlength=groups)
     mean = ratio(np.bincount(group, loss, groups), items)
-    residuals = csr_array((loss - mean[group], (group, unit)), (groups, int(unit.max(initial=0)) + 1))
-    units = np.diff(residuals.indptr).astype(np.int64)
+    shape = groups, int(unit.max(initial=0)) + 1
+    residuals, sizes = (
+        csr_array((each, (group, unit)), shape) for each in (loss - mean[group], np.ones(len(loss)))
+    )
+    units = np.diff(sizes.indptr).astype(np.int64)
+    owner = np.repeat(np.arange(groups), units)
+    share = sizes.data / items[owner]
     squares, cubes = (
-        np.bincount(np.repeat(np.arange(groups), units), residuals.data**power, groups) for power in (2, 3)
+        np.bincount(owner, ratio(residuals.data, 1 - share) ** power, groups) for power in (2, 3)
     )
-    freedom = np.where(units >= MIN_GROUP_UNITS, units - 1, np.nan)
-    variance = ratio(squares, items**2) * units / freedom
-    moments = GroupMoments(
-        mean, items, units, variance, np.nan_to_num(ratio(cubes, squares * np.sqrt(squares)))
-    )
+    freedom = np.where(units >= MIN_UNITS, _bell_mccaffrey(share, owner, groups), np.nan)
+    skewness = np.nan_to_num(ratio(cubes, squares * np.sqrt(squares)))
+    moments = GroupMoments(mean, items, units, ratio(squares, items**2), skewness)
     return link.interval(moments, stdtrit(freedom, 1 - ALPHA / 2))

@@ -1,13 +1,14 @@
 """Paired comparisons of systems and their seeds, the ranking, and corrections for many tests."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri, stdtr, stdtrit
+from scipy.special import ndtri
 
-from lingblame.core.estimate import seed_variance
-from lingblame.stats.resampling import ALPHA, percentile_interval, ratio
+from lingblame.stats.resampling import ALPHA, percentile_interval
 from lingblame.stats.scores import ResampledScores
 from lingblame.support.arrays import Floats
 
@@ -41,14 +42,7 @@ def compare_pairs(scores: ResampledScores, apart: Iterable[ResampledScores] = ()
         statistic[later] = observed / scale
         largest = np.maximum(largest, (null / scale).max(axis=1))
     p_adjusted = (1 + count - np.searchsorted(np.sort(largest), statistic)) / (1 + count)
-    return pair_frame(
-        scores.systems,
-        difference=_mirrored(difference, -difference),
-        low=_mirrored(low, -high),
-        high=_mirrored(high, -low),
-        p_value=_mirrored(p_value, p_value),
-        p_adjusted=_mirrored(p_adjusted, p_adjusted),
-    ).dropna(subset="difference", ignore_index=True)
+    return _pair_frame(scores.systems, difference, low, high, p_value, p_adjusted)
 
 
 def _less_later(scores: ResampledScores, one: int) -> list[Floats]:
@@ -81,16 +75,30 @@ def rank_systems(scores: ResampledScores, pairs: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def pair_frame(systems: tuple[str, ...], **columns: Floats) -> pd.DataFrame:
-    """Square matrices as one row for each ordered pair of different systems."""
+def _pair_frame(
+    systems: tuple[str, ...],
+    difference: Floats,
+    low: Floats,
+    high: Floats,
+    p_value: Floats,
+    p_adjusted: Floats,
+) -> pd.DataFrame:
+    """The upper halves of square matrices, as a row for each ordered pair that has a difference."""
+    halves = {
+        "difference": (difference, -difference),
+        "low": (low, -high),
+        "high": (high, -low),
+        "p_value": (p_value, p_value),
+        "p_adjusted": (p_adjusted, p_adjusted),
+    }
     one, other = np.nonzero(~np.eye(len(systems), dtype=np.bool_))
     names = np.array(systems, dtype=object)
-    values = {name: matrix[one, other] for name, matrix in columns.items()}
-    return pd.DataFrame({"system": names[one], "other": names[other], **values})
-
-
-def _mirrored(upper: Floats, lower: Floats) -> Floats:
-    return np.asarray(np.triu(upper) + np.triu(lower, 1).T)
+    values = {
+        name: np.where(one < other, upper[one, other], lower[other, one])
+        for name, (upper, lower) in halves.items()
+    }
+    frame = pd.DataFrame({"system": names[one], "other": names[other], **values})
+    return frame.dropna(subset="difference", ignore_index=True)
 
 
 Groups = Mapping[str, Sequence[str]]
@@ -105,50 +113,31 @@ def seed_spread(scores: ResampledScores, groups: Groups) -> pd.DataFrame:
     return frame.astype({"seeds": int})
 
 
-def compare_groups(scores: ResampledScores, groups: Groups, chosen_among: int = 1) -> pd.DataFrame:
-    """As `compare_pairs`, for the means over seeds, with Holm's adjustment.
+def compare_groups(
+    scores: ResampledScores, groups: Groups, chosen_among: int = 1, apart: Iterable[ResampledScores] = ()
+) -> pd.DataFrame:
+    """As `compare_pairs`, for the means over runs, by Student's t with Holm's adjustment.
 
-    Sentences and seeds are crossed random effects. The variance of a difference is the bootstrap's plus
-    what the seeds add, and its degrees of freedom are Satterthwaite's (1946).
+    Text and runs are crossed random effects. Scores that are set `apart` are means already.
 
     A lucky seed is lucky on any sentences. So where a system was `chosen_among` several by the scores of
     the same seeds on other data, the seeds' part is widened as Bonferroni's correction would.
     """
-    means = scores.averaged(groups)
-    difference = means.score[:, np.newaxis] - means.score
-    over_sentences = np.array(
-        [(means.resampled - own[:, np.newaxis]).var(axis=0) for own in means.resampled.T]
-    )
-    over_seeds, doubt = np.array([_over_seeds(scores, runs) for runs in groups.values()]).T
+    means, shared = scores.averaged(groups), {pair.systems: pair.estimates for pair in apart}
     widening = (ndtri(ALPHA / 2 / chosen_among) / ndtri(ALPHA / 2)) ** 2
-    over_seeds, doubt = over_seeds * widening, doubt * widening**2
-    variance = over_sentences + over_seeds + over_seeds[:, np.newaxis]
-    freedom = np.fmin(ratio(variance**2, doubt + doubt[:, np.newaxis]), np.inf)
-    error = np.sqrt(variance)
-    margin = stdtrit(freedom, 1 - ALPHA / 2) * error
-    p_value = 2 * stdtr(freedom, -np.abs(difference) / np.maximum(error, 1e-9))
-    upper = np.triu(np.isfinite(p_value), 1)
-    p_adjusted = np.full(p_value.shape, np.nan)
-    p_adjusted[upper] = p_adjusted.T[upper] = holm(p_value[upper])
-    return pair_frame(
-        means.systems,
-        difference=difference,
-        low=difference - margin,
-        high=difference + margin,
-        p_value=p_value,
-        p_adjusted=p_adjusted,
-    )
-
-
-def _over_seeds(scores: ResampledScores, runs: Sequence[str]) -> tuple[float, float]:
-    """What the seeds add to the variance of their mean, and its square over its degrees of freedom."""
-    if len(runs) == 1:
-        return 0.0, 0.0
-    columns = [scores.systems.index(run) for run in runs]
-    resampled = scores.resampled[:, columns]
-    counted = (resampled - resampled.mean(axis=0)).var(axis=1, ddof=1).mean()
-    added = float(seed_variance(scores.score[columns], counted))
-    return added, added**2 / (len(runs) - 1)
+    figures = np.full((4, len(groups), len(groups)), np.nan)
+    for one, other in combinations(range(len(groups)), 2):
+        names = means.systems[one], means.systems[other]
+        first, second = shared.get(names, (means.estimates[one], means.estimates[other]))
+        gap = first - second
+        gap = replace(
+            gap, seed_variance=gap.seed_variance * widening, seed_doubt=gap.seed_doubt * widening**2
+        )
+        figures[:, one, other] = gap.points, gap.low, gap.high, gap.p_value
+    difference, low, high, p_value = figures
+    is_tested, p_adjusted = np.isfinite(p_value), p_value.copy()
+    p_adjusted[is_tested] = holm(p_value[is_tested])
+    return _pair_frame(means.systems, difference, low, high, p_value, p_adjusted)
 
 
 def q_values(p: Floats) -> Floats:

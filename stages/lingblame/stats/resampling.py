@@ -14,8 +14,8 @@ from lingblame.support.files import derive_seed
 
 ALPHA = 0.05
 MIN_SENTENCES = 30
-MIN_UNITS = 4
-"""Documents of equal size. With fewer, Student's t makes an interval too wide to say anything."""
+MIN_UNITS = 3
+"""With fewer documents, Student's t makes an interval too wide to say anything."""
 MAX_UNITS = 20_000
 """More are pooled with their neighbours, which bounds time and memory and leaves the intervals as valid."""
 _CHUNK_CELLS = 100_000
@@ -39,7 +39,7 @@ class Resamples:
 
     def totals(self, values: Floats | Ints) -> Floats:
         """The column sums in each bootstrap sample."""
-        return _product(self._multiplicities, self._by_unit(values))
+        return _product(self._multiplicities, self.by_unit(values))
 
     def totals_of(self, blocks: Sequence[Floats | Ints]) -> list[Floats]:
         """`totals` of several blocks of columns. Scores and systems share many, so each is remembered."""
@@ -54,19 +54,34 @@ class Resamples:
 
     def flipped(self, values: Floats) -> Floats:
         """The column sums after giving each unit a random sign."""
-        return _product(self._signs, self._by_unit(values))
+        return _product(self._signs, self.by_unit(values))
 
-    def widened(self, draws: Floats, centre: Floats | float) -> Floats:
-        """Bootstrap draws of shape (resamples, columns), spread about their estimate as Student's t is.
-
-        The bootstrap of a few documents of unequal size varies too little. Each resample is stretched by a
-        factor of its own, the same for all statistics, so differences of widened draws are widened too.
-        """
-        return draws if self.unit is None else centre + self._stretch[:, np.newaxis] * (draws - centre)
+    def student(self, spread: Floats, degrees: float) -> Floats:
+        """Draws from the multivariate t whose scale matrix is `spread.T @ spread`. Its rows are the units."""
+        random = np.random.default_rng(derive_seed(self.seed, "normal"))
+        normal = random.standard_normal((self.count, len(spread)), dtype=np.float32)
+        return np.asarray(self._stretch(degrees) * (normal @ spread))
 
     def interval(self, draws: Floats) -> tuple[Floats, Floats]:
-        """The 95% interval of each column of bootstrap draws."""
-        return percentile_interval(self.widened(draws, draws.mean(axis=0)))
+        """The 95% interval of each column of bootstrap draws, for a statistic that has no gradient.
+
+        The bootstrap of a few documents varies too little, so its draws are spread as Student's t is, for
+        as many documents of equal size as would tell as much (Kish 1965).
+        """
+        if self.unit is None:
+            return percentile_interval(draws)
+        units, centre = max(len(self.unit) ** 2 / np.sum(np.bincount(self.unit) ** 2), 2), draws.mean(axis=0)
+        stretch = self._stretch(units - 1) * np.sqrt(units / (units - 1))
+        return percentile_interval(centre + stretch * (draws - centre))
+
+    def by_unit(self, values: Floats | Ints) -> Floats | Ints:
+        """Shape (units, columns): the sums over each unit's sentences."""
+        if self.units == self.sentences and self.unit is None:
+            return values
+        unit = np.arange(self.sentences) if self.unit is None else self.unit
+        sums = np.zeros((self.units, values.shape[1]))
+        np.add.at(sums, unit * self.units // self.unpooled_units, values)
+        return sums
 
     def why_too_few(self) -> str | None:
         if self.sentences < MIN_SENTENCES:
@@ -75,24 +90,14 @@ class Resamples:
             return f"too few segments: {self.units}, where an interval needs {MIN_UNITS}"
         return None
 
-    @cached_property
-    def _stretch(self) -> Floats:
-        """sqrt(G / chi-squared with G - 1 degrees of freedom) at evenly spaced quantiles, for G units."""
-        units = max(effective_units(np.asarray(self.unit)), 2)
+    def _stretch(self, degrees: float) -> Floats:
+        """A column of the factors that make normal draws Student's, at evenly spaced quantiles."""
         places = np.random.default_rng(derive_seed(self.seed, "stretch")).permutation(self.count)
-        return np.asarray(np.sqrt(units / chdtri(units - 1, (places + 0.5) / self.count)))
+        return np.asarray(np.sqrt(degrees / chdtri(degrees, (places + 0.5) / self.count)))[:, np.newaxis]
 
     @cached_property
     def unpooled_units(self) -> int:
         return self.sentences if self.unit is None else int(self.unit.max()) + 1
-
-    def _by_unit(self, values: Floats | Ints) -> Floats | Ints:
-        if self.units == self.sentences and self.unit is None:
-            return values
-        unit = np.arange(self.sentences) if self.unit is None else self.unit
-        sums = np.zeros((self.units, values.shape[1]))
-        np.add.at(sums, unit * self.units // self.unpooled_units, values)
-        return sums
 
     @cached_property
     def _multiplicities(self) -> NDArray[np.int8]:
@@ -108,11 +113,6 @@ class Resamples:
     def _signs(self) -> NDArray[np.int8]:
         random = np.random.default_rng(derive_seed(self.seed, "signs"))
         return 2 * random.integers(2, size=(self.count, self.units), dtype=np.int8) - np.int8(1)
-
-
-def effective_units(unit: Ints) -> float:
-    """How many units of equal size would tell as much as these do (Kish 1965)."""
-    return float(len(unit) ** 2 / np.sum(np.bincount(unit) ** 2))
 
 
 def ratio(numerator: Floats | Ints, denominator: Floats | Ints) -> Floats:

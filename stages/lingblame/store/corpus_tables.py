@@ -30,7 +30,7 @@ Read = Callable[[str, Sequence[str] | None], Columns]
 
 _TOKEN_KEYS = ("form", "lemma", "upos", "feats")
 _SENTENCE_KEYS = ("sent_id", "document", "segment", "source")
-_OUTPUT_KEYS = ("parser", "encoding", "seed", "dev_score", "shared_dev_gain")
+_OUTPUT_KEYS = ("parser", "encoding", "run_of", "seed", "dev_score", "shared_dev_gain")
 _USE = TypeAdapter(ColumnUse)
 # By NumPy's kind: the type of a column, and what stands for NULL in it.
 _KINDS = {"b": (np.bool_, False), "i": (np.int64, 0), "f": (np.float64, np.nan), "O": (object, None)}
@@ -85,6 +85,12 @@ def _corpus_tables(corpus: EvaluatedCorpus, facts: Mapping[str, object]) -> Tabl
     tokens = {**{key: getattr(words, key) for key in (*_TOKEN_KEYS, "line")}, "word_type": features.word_type}
     tokens |= {"head": words.head, "relation": words.relation} if corpus.task.read_splits else {}
     sets = {output.column_set: output for output in corpus.outputs.values()}
+    own = {name: _output_tables(corpus, name) for name in corpus.outputs}
+    own |= {
+        name: _mean_tables([own[run] for run in runs])
+        for name, runs in corpus.systems.items()
+        if name not in own
+    }
     return {
         "corpora": [{**describe_task(corpus.task), **sizes, **facts}],
         "sentences": _frame(sentences),
@@ -93,7 +99,7 @@ def _corpus_tables(corpus: EvaluatedCorpus, facts: Mapping[str, object]) -> Tabl
             {"word_type": types, "feature": pd.Categorical.from_codes(columns, pd.Index(features.names))}
         ),
         "word_columns": stack(((name, _shared(output)) for name, output in sets.items()), "column_set"),
-        **stack_tables(((name, _output_tables(corpus, name)) for name in corpus.outputs), "system"),
+        **stack_tables(sorted(own.items()), "system"),
     }
 
 
@@ -154,6 +160,20 @@ def _output_tables(corpus: EvaluatedCorpus, name: str) -> Tables:
         "feature_counts": pd.DataFrame({"feature": features.names, **counts, **uncounted}),
         "output_words": _output_words(words, evaluation.output_words) if evaluation.output_words else [],
     }
+
+
+def _mean_tables(runs: Sequence[Tables]) -> Tables:
+    """The rows of a system that has several runs. It has a score only where each run has one."""
+    systems, scores = (
+        pd.concat([pd.DataFrame(run[table]) for run in runs]) for table in ("systems", "scores")
+    )
+    counts = systems[["tokens", "errors", "unaligned"]].astype(float).mean().round()
+    means = systems[["mean_loss", "dev_score", "shared_dev_gain"]].astype(float).mean()
+    system = {**systems.iloc[0][["parser", "encoding"]], **counts, **means, "runs": len(runs)}
+    by_metric = scores.astype({"value": float}).groupby("metric", sort=False)
+    described = by_metric[["title", "higher_is_better", "is_tracked"]].first()
+    value = by_metric["value"].mean().where(by_metric["value"].count() == len(runs))
+    return {"systems": [system], "scores": described.assign(value=value).reset_index()}
 
 
 def _outcomes(
@@ -316,7 +336,7 @@ def _outputs(read: Read, words: Corpus) -> Iterator[tuple[str, Output]]:
     uses = _split(read("column_uses", None), "system")
     stored = _split(read("word_columns", None), "column_set")
     sets: dict[str, tuple[Corpus, dict[str, WordColumn]]] = {}
-    for row in _records(read("systems", None)):
+    for row in (each for each in _records(read("systems", None)) if each.get("runs") is None):
         name, column_set, columns = row["system"], row["column_set"], _records(uses.get((row["system"],), {}))
         if column_set not in sets:
             rows = stored[column_set,]

@@ -23,6 +23,14 @@ MAX_CHARACTERS = 20_000
 MAX_SECONDS = 60
 BEHIND_WORDS = ("corpora", "systems", "sentences", "tokens", "features", "word_columns", "outcomes")
 
+CHOSEN_WORDS = """
+    SELECT own.system, marked.sentence, marked.position FROM marked
+    JOIN (SELECT system, unnest(list_distinct([system, run_of])) AS name, seed FROM systems) AS own
+        ON own.name = marked.system AND own.seed IS NOT DISTINCT FROM marked.seed
+    WHERE marked."#chosen"
+"""
+"""For `Sandbox.query`: the chosen words of each output, under that output's own name."""
+
 _SEAL = """
     SET python_enable_replacements = false; SET temp_directory = ''; SET enable_external_access = false;
     SET lock_configuration = true"""
@@ -105,7 +113,7 @@ class Selector:
 
     def __call__(self, where: str) -> dict[str, Bools]:
         words = self.corpus.words
-        rows = self.sandbox.query(where, 'SELECT system, sentence, position FROM marked WHERE "#chosen"')
+        rows = self.sandbox.query(where, CHOSEN_WORDS)
         marks = {name: np.zeros(len(words), dtype=np.bool_) for name in self.corpus.outputs}
         for name, own in split_by(rows, "system").items():
             marks[name][words.starts[own["sentence"] - 1] + own["position"] - 1] = True

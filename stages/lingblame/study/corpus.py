@@ -71,6 +71,8 @@ AnyEncoding = Annotated[str, checked_by(lambda name: built_in_name(name) or name
 File = Annotated[Source, AfterValidator(_single)]
 Pattern = Annotated[Source, AfterValidator(_pattern)]
 Several = Annotated[tuple[T, ...], BeforeValidator(lambda x: x if isinstance(x, list | tuple) else [x])]
+RunFiles = Annotated[Several[File], Field(min_length=1)]
+"""The output of a system, or one for each of its training runs."""
 Count = Annotated[StrictInt, Field(ge=1)]
 
 
@@ -136,11 +138,12 @@ class CorpusEntry(Section):
     treebank: Several[File] = ()
     split_by: str | None = None
     max_train_sentences: Count | None = None
-    systems: dict[Name, File] = {}
+    systems: dict[Name, RunFiles] = {}
     submissions: Several[Pattern] = ()
-    with_gold_tags: dict[Name, File] = {}
+    with_gold_tags: dict[Name, RunFiles] = {}
     tagged: Several[File] = ()
     columns: Several[File] = ()
+    baselines: dict[Name, str | bool | int | float] = {}
     source: File | None = None
     tokenizer: Name | None = None
     hypotheses: dict[Name, Hypothesis] = {}

@@ -49,7 +49,7 @@ def results(tmp_path_factory):
 
 def test_the_grid_is_complete(results):
     grid = results.sql(
-        "SELECT parser, encoding, count(*) FROM systems GROUP BY ALL ORDER BY ALL"
+        "SELECT parser, encoding, count(seed) FROM systems GROUP BY ALL ORDER BY ALL"
     ).values.tolist()
     assert grid == [
         *(["chain", "orig", 1], ["chain", "prep", 1]),
@@ -82,11 +82,13 @@ def test_predicted_tags_have_a_measured_cost_and_gold_tags_have_none(results):
         "SELECT parser, count(*) FILTER (predicted_feats <> feats) > 0 FROM words GROUP BY parser"
     )
     assert dict(mistagged.values) == {"chain": False, "graph": True}
-    measured = results.sql("SELECT system, points FROM budget WHERE kind = 'measured'")
+    measured = results.sql(
+        "SELECT system, points FROM budget JOIN systems USING (system) "
+        "WHERE kind = 'measured' AND runs IS NULL"
+    )
     errors = results.sql(
-        "SELECT system, 100 * avg(own.loss - gold.loss) "
-        "FROM words AS own JOIN internal.outcomes AS gold USING (system, sentence, position) "
-        "WHERE output_variant = 'gold_tags' GROUP BY system"
+        "SELECT system, 100 * (any_value(mean_loss) - avg(loss)) FROM internal.outcomes "
+        "JOIN systems USING (system) WHERE output_variant = 'gold_tags' GROUP BY system"
     )
     assert len(measured) == 6
     assert dict(measured.values) == pytest.approx(dict(errors.values))

@@ -139,7 +139,7 @@ def mean_coverage(runs):
         loss, truth = drawn(mean * by_context(random), random), np.bincount(group, mean[members]) / sizes
         link, unit = TASK.scale.link, clusters.unit_of_word[members]
         low, high = mean_intervals(group, len(inside), loss[members], unit, link)
-        score = score_intervals([(TIME, timed(words(), loss).counts[TIME.name])], resamples, link).iloc[0]
+        score = score_intervals([(TIME, [timed(words(), loss).counts[TIME.name]])], resamples, link).iloc[0]
         covers = (low <= truth) & (truth <= high)
         rows.append(
             {

@@ -39,7 +39,7 @@ def real_pair(treebank):
 
 
 def _covers(metric, counts, resamples, truth):
-    row = score_intervals([(metric, counts)], resamples).iloc[0]
+    row = score_intervals([(metric, [counts])], resamples).iloc[0]
     return row.low <= truth <= row.high
 
 

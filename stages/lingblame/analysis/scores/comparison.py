@@ -9,6 +9,7 @@ import pandas as pd
 
 from lingblame.analysis.budget.findings import shared_text_note
 from lingblame.analysis.context import CorpusAnalysis
+from lingblame.analysis.evaluated import Seeds
 from lingblame.core.corpus import ORIGINAL
 from lingblame.core.findings import Finding, findings_table
 from lingblame.stats.comparison import compare_groups, compare_pairs, rank_systems, seed_spread
@@ -29,24 +30,34 @@ def analyse(analysis: CorpusAnalysis) -> Tables:
 
 def _compare(analysis: CorpusAnalysis, metric: str) -> dict[str, pd.DataFrame]:
     scores, systems = analysis.scores[metric], analysis.systems_with(metric)
+    if not systems:
+        return {}
+    scores = scores.averaged({run: [run] for runs in systems.values() for run in runs})
+    apart = _on_shared_text(analysis, scores, systems)
     if all(len(seeds) == 1 for seeds in systems.values()):
-        pairs = compare_pairs(scores, _on_shared_text(analysis, scores))
+        pairs = compare_pairs(scores, apart)
         return {"comparisons": pairs, "ranking": rank_systems(scores, pairs).assign(seeds=1)}
-    pairs = compare_groups(scores, systems)
+    pairs = compare_groups(scores, systems, apart=apart)
     ranks = rank_systems(scores.averaged(systems), pairs).merge(seed_spread(scores, systems))
     return {"comparisons": pairs, "ranking": ranks}
 
 
-def _on_shared_text(analysis: CorpusAnalysis, scores: ResampledScores) -> Iterator[ResampledScores]:
-    """The scores of each two outputs that judge different items, on the sentences where they do not."""
+def _on_shared_text(
+    analysis: CorpusAnalysis, scores: ResampledScores, systems: Seeds
+) -> Iterator[ResampledScores]:
+    """The scores of each two systems that judge different items, on the sentences where they do not."""
     corpus, metric = analysis.corpus, scores.metric
-    runs = {name: corpus.comparable[name] for name in scores.systems}
-    if corpus.shared_sentences(list(runs.values())).all():
+    if corpus.shared_sentences([corpus.comparable[name] for name in scores.systems]).all():
         return
-    for pair in combinations(runs, 2):
-        if not (shared := corpus.shared_sentences([runs[name] for name in pair])).all():
-            counts = {name: corpus.counts(runs[name])[metric.name] * shared[:, np.newaxis] for name in pair}
-            yield ResampledScores.of(metric, counts, analysis.resamples)
+    for pair in combinations(systems, 2):
+        runs = {run: corpus.comparable[run] for name in pair for run in systems[name]}
+        if not (shared := corpus.shared_sentences(list(runs.values()))).all():
+            counts = {
+                run: corpus.counts(each)[metric.name] * shared[:, np.newaxis] for run, each in runs.items()
+            }
+            yield ResampledScores.of(metric, counts, analysis.resamples).averaged(
+                {name: systems[name] for name in pair}
+            )
 
 
 def _lead(analysis: CorpusAnalysis, tables: dict[str, pd.DataFrame]) -> Iterator[Finding]:
@@ -54,7 +65,7 @@ def _lead(analysis: CorpusAnalysis, tables: dict[str, pd.DataFrame]) -> Iterator
     corpus, metric = analysis.corpus, analysis.corpus.task.metric(analysis.corpus.task.headline)
     ranks, pairs = tables["ranking"], tables["comparisons"]
     order = ranks.sort_values("place", kind="stable")["system"]
-    plain = [name for name in order if corpus.outputs[name].encoding == ORIGINAL]
+    plain = [name for name in order if corpus.encoding_of(name) == ORIGINAL]
     if len(plain) < 2:
         return
     rows = pairs[pairs["system"].isin(plain[:2]) & pairs["other"].isin(plain[:2])].to_dict("records")
@@ -75,6 +86,18 @@ def _lead(analysis: CorpusAnalysis, tables: dict[str, pd.DataFrame]) -> Iterator
         if p_value <= ALPHA
         else f"The test cannot tell {first} from {rival.removesuffix(',')}: they differ by {size}."
     )
-    text += shared_text_note(corpus, [corpus.comparable[first], corpus.comparable[second]])
+    sides = [corpus.runs_of(name) for name in (first, second)]
+    text += shared_text_note(corpus, [corpus.comparable[run] for runs in sides for run in runs])
+    text += _on_runs(dict(zip((first, second), map(len, sides), strict=True)))
     text += "" if metric.higher_is_better else f" Lower {metric.title} is better."
     yield Finding("comparison", text, None, None, lead, low, high, p_value, cost=lead, topic=metric.name)
+
+
+def _on_runs(runs: dict[str, int]) -> str:
+    """Whose luck in training the interval holds."""
+    single = [name for name, number in runs.items() if number == 1]
+    if not single:
+        return " These are means over training runs, and the interval holds the luck of training."
+    if len(single) == 1:
+        return f" The interval leaves out any luck in the training of {single[0]}, which has one run."
+    return ""

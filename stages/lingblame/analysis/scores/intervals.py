@@ -1,6 +1,6 @@
 """How far each output's scores and error rate could move on another sample of text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -9,20 +9,22 @@ from lingblame.analysis.context import CorpusAnalysis
 from lingblame.analysis.evaluated import EvaluatedCorpus
 from lingblame.core.findings import Finding, findings_table
 from lingblame.core.items import Evaluation
-from lingblame.core.metric import ratio_metric
+from lingblame.core.metric import Counts, ratio_metric
 from lingblame.stats.scores import score_intervals
 from lingblame.support.conditions import LABELLED, all_of
 from lingblame.support.tables import Tables, stack
 from lingblame.support.wording import count, listed, percent
 
+_RATES = ("error_rate", "unforced_error_rate")
 _MISLEADING_FORCED_SHARE = 0.2
-# A document dominates if it has this share of the text, and this many times the mean size.
-_DOMINANT_SHARE, _DOMINANT_SIZE = 0.25, 3
 
 
 def analyse(analysis: CorpusAnalysis) -> Tables:
     corpus = analysis.corpus
-    frames = ((name, _intervals(analysis, each.evaluation)) for name, each in corpus.outputs.items())
+    counts = {name: _counts(corpus, output.evaluation) for name, output in corpus.outputs.items()}
+    frames = (
+        (name, _intervals(analysis, [counts[run] for run in runs])) for name, runs in corpus.subjects.items()
+    )
     return {
         "intervals": stack(frames, "system"),
         "notes": [{"system": None, "note": note, "undermines": False} for note in _doubts(corpus)],
@@ -30,38 +32,42 @@ def analyse(analysis: CorpusAnalysis) -> Tables:
     }
 
 
-def _intervals(analysis: CorpusAnalysis, evaluation: Evaluation) -> pd.DataFrame:
+def _counts(corpus: EvaluatedCorpus, evaluation: Evaluation) -> dict[str, Counts]:
     """Of the task's metrics, and of the mean loss, with and without the forced losses."""
-    corpus, items, link = analysis.corpus, evaluation.items, analysis.corpus.task.scale.link
-    rates = {"error_rate": items.labelled}
-    if (items.labelled & (items.forced_by != "")).any():
-        rates["unforced_error_rate"] = items.labelled & (items.forced_by == "")
-    scores = [(corpus.task.metric(name), each) for name, each in evaluation.counts.items()]
-    for name, words in rates.items():
-        # A rate in points has the ends that a score has. Which way is better plays no part in an interval.
-        metric = ratio_metric(name, name, {"loss": link.points}, {"gold": 1})
-        sums = [corpus.clusters.by_sentence(each) for each in (np.where(words, items.loss, 0), words)]
-        scores.append((metric, np.column_stack(sums)))
+    items = evaluation.items
+    rates = {
+        name: np.column_stack(
+            [corpus.clusters.by_sentence(each) for each in (np.where(words, items.loss, 0), words)]
+        )
+        for name, words in zip(
+            _RATES, (items.labelled, items.labelled & (items.forced_by == "")), strict=True
+        )
+    }
+    return {**evaluation.counts, **rates}
+
+
+def _intervals(analysis: CorpusAnalysis, runs: Sequence[Mapping[str, Counts]]) -> pd.DataFrame:
+    task, link = analysis.corpus.task, analysis.corpus.task.scale.link
+    has_forced = any(not np.array_equal(*(run[name] for name in _RATES)) for run in runs)
+    metrics = [
+        task.metric(name) for name in runs[0] if name not in _RATES and all(name in run for run in runs)
+    ]
+    # A rate in points has the ends that a score has. Which way is better plays no part in an interval.
+    rates = [
+        ratio_metric(name, name, {"loss": link.points}, {"gold": 1}) for name in _RATES[: 1 + has_forced]
+    ]
+    scores = [(metric, [run[metric.name] for run in runs]) for metric in (*metrics, *rates)]
     rows = score_intervals(scores, analysis.resamples, link)
-    rows.loc[len(evaluation.counts) :, ["value", "low", "high"]] /= link.points
+    rows.loc[len(metrics) :, ["value", "low", "high"]] /= link.points
     return rows
 
 
 def _doubts(corpus: EvaluatedCorpus) -> Iterator[str]:
-    """Where the documents are too few or too unequal for an interval to hold on other text."""
-    if (document := corpus.clusters.document) is None:
-        return
-    sizes, unit = np.bincount(document), corpus.clusters.unit_name
-    if unit != "document":
-        marked = len(set(corpus.words.metadata["document"].tolist()) - {None})
+    """Where the documents are too few for an interval to hold on other text."""
+    if corpus.clusters.document is not None and (unit := corpus.clusters.unit_name) != "document":
         yield (
-            f"gold has too few documents to resample them ({marked}, or a few hold nearly all the text), so "
-            f"intervals resample {unit}s; they hold for these documents, and are too narrow for others"
-        )
-    elif sizes.max() > max(_DOMINANT_SHARE * sizes.sum(), _DOMINANT_SIZE * sizes.mean()):
-        yield (
-            f"one of gold's {len(sizes)} documents holds {percent(sizes.max() / sizes.sum())} of the "
-            "sentences, so the scores rest much on it, and their intervals may not hold for other text"
+            "gold has only two documents, or one that is nearly all of it, so intervals take its "
+            f"{unit}s as independent; they hold for these documents, and are too narrow for others"
         )
 
 

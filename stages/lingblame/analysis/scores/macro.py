@@ -1,4 +1,4 @@
-"""Scores averaged over the corpora of each task. A parser's seeds count as one system."""
+"""Scores averaged over the corpora of each task. The runs of a system count as one."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
@@ -19,12 +19,10 @@ from lingblame.support.workers import fan_out
 from lingblame.tasks.registry import task_named
 
 _COUNTS = """
-    SELECT corpus, metric, system, first_seed, parser IS NULL AS is_given, counts
+    SELECT corpus, metric, system, whole, parser IS NULL AS is_given, counts
     FROM internal.sentence_counts
-    JOIN (SELECT *, first(system) OVER w AS first_seed FROM systems
-        WINDOW w AS (PARTITION BY corpus, parser IS NULL, coalesce(parser, system), encoding ORDER BY seed)
-    ) USING (corpus, system)
-    JOIN (SELECT task, corpus, metric, system AS first_seed FROM ranking) USING (corpus, metric, first_seed)
+    JOIN (SELECT *, coalesce(run_of, system) AS whole FROM systems) USING (corpus, system)
+    JOIN (SELECT task, corpus, metric, system AS whole FROM ranking) USING (corpus, metric, whole)
     WHERE task = ? AND output_variant = CASE WHEN encoding = 'orig' THEN '' ELSE 'restored' END
     ORDER BY corpus, metric, system"""
 
@@ -67,7 +65,7 @@ def _averages(study: StudyView, task: Task) -> Iterator[tuple[str, Tables]]:
 
 
 def _corpora_of(rows: pd.DataFrame) -> Coverage:
-    return {system: frozenset(own["corpus"]) for system, own in split_by(rows, "first_seed").items()}
+    return {system: frozenset(own["corpus"]) for system, own in split_by(rows, "whole").items()}
 
 
 def _due_submissions(rows: pd.DataFrame) -> Coverage:
@@ -75,7 +73,7 @@ def _due_submissions(rows: pd.DataFrame) -> Coverage:
     given = rows[rows["is_given"]]
     corpora = frozenset(given["corpus"])
     return {
-        system: own | corpora for system, own in _corpora_of(rows).items() if system in set(given["system"])
+        system: own | corpora for system, own in _corpora_of(rows).items() if system in set(given["whole"])
     }
 
 
@@ -109,6 +107,7 @@ def _resample(task: Task, counts: pd.DataFrame, resamples: Resamples) -> dict[st
     scores = {}
     for metric, rows in split_by(counts, "metric").items():
         outputs = dict(zip(rows["system"], map(unpack_array, rows["counts"]), strict=True))
-        seeds = {system: list(own["system"]) for system, own in split_by(rows, "first_seed").items()}
-        scores[metric] = ResampledScores.of(task.metric(metric), outputs, resamples).averaged(seeds)
+        seeds = {system: list(own["system"]) for system, own in split_by(rows, "whole").items()}
+        means = ResampledScores.of(task.metric(metric), outputs, resamples).averaged(seeds)
+        scores[metric] = means.with_training_luck(derive_seed(resamples.seed, "runs"))
     return scores

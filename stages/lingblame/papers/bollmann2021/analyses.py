@@ -67,6 +67,7 @@ SELECT language, count(*) AS outputs, avg(points) AS points, avg(high - low) / 2
     avg(high_without_tags - low_without_tags) / 2 AS margin_without_tags
 FROM budget JOIN systems USING (corpus, system)
 WHERE task = ? AND cause = 'morphology' AND kind = 'estimated' AND encoding = 'orig' AND low IS NOT NULL
+    AND runs IS NULL
     AND corpus IN (SELECT corpus FROM corpora WHERE annotated_mfe IS NOT NULL)
 GROUP BY language, corpus
 ORDER BY language, corpus

@@ -32,7 +32,8 @@ GROUP BY ALL ORDER BY ALL
 _RECURRING = """
 WITH outputs AS (
     SELECT language, corpus, system, count(*) OVER (PARTITION BY language) AS outputs
-    FROM error_rates WHERE task = ? AND encoding = 'orig' AND language <> 'und'
+    FROM systems JOIN corpora USING (corpus)
+    WHERE task = ? AND encoding = 'orig' AND language <> 'und' AND runs IS NULL
 ), hard AS (
     SELECT language, slice, min(description) AS description, median(cost) AS cost
     FROM outputs JOIN (SELECT * EXCLUDE (task, language) FROM slices) USING (corpus, system) WHERE is_finding

@@ -35,7 +35,9 @@ def run(workspace: Workspace, group: str) -> None:
 
     plan = read_plan(workspace, ClassifyPlan, "classify", group)
     read = {name: partial(read_columns, workspace.tables("tabulate", group) / name) for name in plan.corpora}
-    outputs = {name: list(read[name]("systems").get("system", ())) for name in plan.corpora}
+    outputs = {
+        name: list(dict.fromkeys(read[name]("sentence_counts").get("system", ()))) for name in plan.corpora
+    }
     found = classify_corpora(
         outputs, lambda name: read_corpus(read[name], losses_only=True), plan.settings, plan.checks, plan.seed
     )

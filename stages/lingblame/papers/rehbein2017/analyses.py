@@ -47,15 +47,18 @@ OF_CORPUS, OF_STUDY = (analyse,), (across_treebanks.analyse,)
 def _effects(analysis: CorpusAnalysis, parser: str, encodings: Seeds) -> Effects:
     comparisons = compare_encodings(analysis, encodings)
     fair = _fairest(comparisons, encodings)
-    space = analysis.space
+    space, systems = (
+        analysis.space,
+        {name: analysis.corpus.system_of(runs[0]) for name, runs in encodings.items()},
+    )
     slices = {
-        encoding: differing_slices(space, *each.sides).assign(system=encodings[encoding][0], comparison=kind)
+        encoding: differing_slices(space, *each.sides).assign(system=systems[encoding], comparison=kind)
         for kind, compared in fair.items()
         for encoding, each in compared.items()
     }
     return Effects(
         parser,
-        encodings,
+        systems,
         paired_tests(comparisons),
         list(cause_rows(analysis, encodings)),
         [_choice(analysis, encodings, kind, compared) for kind, compared in fair.items()],
@@ -89,4 +92,4 @@ def _choice(
         for name, output in analysis.corpus.outputs.items()
     }
     choice = recommend(dev, compared[candidate_of(dev, rivals)].scores, rivals)
-    return {"system": encodings[ORIGINAL][0], "comparison": kind, **vars(choice)}
+    return {"system": analysis.corpus.system_of(encodings[ORIGINAL][0]), "comparison": kind, **vars(choice)}

@@ -113,7 +113,7 @@ def cause_rows(analysis: CorpusAnalysis, encodings: Seeds) -> Iterator[dict[str,
     for encoding, seeds in encodings.items():
         if encoding == ORIGINAL:
             continue
-        gap = gap_between(analysis, encodings[ORIGINAL][0], seeds[0])
+        gap = gap_between(analysis, *map(analysis.corpus.system_of, (encodings[ORIGINAL][0], seeds[0])))
         p_values = gap.p_values("estimated")
         for cause, line in gap.lines.items():
             row = {key: getattr(line.estimate, key) for key in ("points", "low", "high")}

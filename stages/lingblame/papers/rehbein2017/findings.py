@@ -8,7 +8,6 @@ from typing import Any
 
 import pandas as pd
 
-from lingblame.analysis.evaluated import Seeds
 from lingblame.analysis.slices.findings import difference_findings
 from lingblame.analysis.slices.space import SliceSpace
 from lingblame.core.corpus import ORIGINAL
@@ -32,7 +31,8 @@ class Effects:
     """The rows of one parser in the tables of encodings."""
 
     parser: str
-    encodings: Seeds
+    encodings: Mapping[str, str]
+    """The parser's name as a system, in each encoding."""
     tests: list[Row]
     causes: list[Row]
     choices: list[Row]
@@ -152,7 +152,7 @@ class Effects:
         """The view `words` judges an output against its own gold, so only orig's errors can be opened."""
         if encoding not in self.slices:
             return
-        system, orig = (self.encodings[name][0] for name in (encoding, ORIGINAL))
+        system, orig = (self.encodings[name] for name in (encoding, ORIGINAL))
         is_restored = self._test(encoding, WAY_BACK) is not None
         basis = "after converting back" if is_restored else "by its heads on the shared arcs"
         for finding in islice(difference_findings(self.space, system, orig, self.slices[encoding]), 1):

@@ -18,7 +18,7 @@ FROM (
     PIVOT (SELECT corpus, parser, encoding, metric, value FROM scores WHERE parser IS NOT NULL)
     ON metric IN ('las', 'las_no_punct', 'cnc', 'core', 'non_core', 'function') USING avg(value)
 )
-JOIN (SELECT corpus, parser, encoding, count(*) AS seeds FROM systems GROUP BY ALL) USING (corpus, parser, encoding)
+JOIN (SELECT corpus, parser, encoding, count(seed) AS seeds FROM systems GROUP BY ALL) USING (corpus, parser, encoding)
 LEFT JOIN encoding_effects USING (corpus, parser, encoding)
 ORDER BY corpus, parser, encoding_order(encoding);
 
@@ -32,7 +32,7 @@ FROM recommendations ORDER BY corpus, parser, comparison DESC;
 -- name: encoding_slices
 SELECT * REPLACE (coalesce(description, slice) AS slice)
 FROM encoding_slices
-JOIN (SELECT corpus, parser, arg_min(system, seed) AS orig FROM systems WHERE encoding = 'orig' GROUP BY ALL) USING (corpus, parser)
+JOIN (SELECT corpus, parser, min(coalesce(run_of, system)) AS orig FROM systems WHERE encoding = 'orig' GROUP BY ALL) USING (corpus, parser)
 ORDER BY corpus, rank, q_value, parser, encoding;
 
 -- name: encoding_comparisons

@@ -32,7 +32,15 @@ class ParserRuns:
 
     def outputs(self, encodings: Sequence[str]) -> dict[str, Output]:
         golds = {encoding: self._gold_in(encoding) for encoding in encodings}
-        return {run.system: self._output(run, golds[run.encoding]) for run in self.runs}
+        outputs = {}
+        for run in self.runs:
+            output = self._output(run, golds[run.encoding])
+            seeds = [each for each in self.runs if (each.parser, each.encoding) == (run.parser, run.encoding)]
+            if len(seeds) == 1:
+                outputs[run.system] = output
+            else:
+                outputs[run.system] = replace(output, run_of=seeds[0].system)
+        return outputs
 
     def _gold_in(self, encoding: str) -> Gold:
         gold = self.gold

@@ -82,7 +82,7 @@ CREATE TABLE encoding_slices (
     task VARCHAR, -- From corpora.
     corpus VARCHAR NOT NULL, -- The name of the corpus.
     language VARCHAR, -- From corpora.
-    system VARCHAR NOT NULL, -- The first seed of the parser in this encoding, which stands for all.
+    system VARCHAR NOT NULL, -- The parser in this encoding, as the mean over its seeds.
     parser VARCHAR, -- From systems.
     encoding VARCHAR, -- From systems.
     rank INTEGER NOT NULL, -- From 1, by how far the slice stands out for its size.
@@ -108,7 +108,7 @@ CREATE TABLE recommendations (
     task VARCHAR, -- From corpora.
     corpus VARCHAR NOT NULL, -- The name of the corpus.
     language VARCHAR, -- From corpora.
-    system VARCHAR NOT NULL, -- The first seed of the parser in the encoding orig.
+    system VARCHAR NOT NULL, -- The parser in the encoding orig.
     parser VARCHAR, -- From systems.
     recommended VARCHAR NOT NULL, -- The candidate if the verdict is gain, else orig.
     verdict VARCHAR NOT NULL, -- gain if dev_gain and low are both above 0, else no clear gain.

@@ -49,7 +49,7 @@ def comparison(reader: Reader, corpus: str) -> Section:
     if _has_encodings(standings):
         introduction += " An output in another encoding is converted back first."
     if has_seeds := any((row["seeds"] or 1) > 1 for row in standings):
-        introduction += " A parser's seeds are averaged, under the name of the first."
+        introduction += " The training runs of a system are averaged."
     points = [
         difference_row(
             row["system"], row, "difference", terms.number(row["score"]), reader.link("system", row)
@@ -124,7 +124,7 @@ def _differing_slices(reader: Reader, corpus: str, terms: Terms) -> Table:
 
 
 def _labels(reader: Reader, corpus: str, terms: Terms) -> Figure:
-    outputs = where(reader.rows("outputs", corpus), encoding="orig")
+    outputs = where(reader.rows("outputs", corpus), encoding="orig", runs=None)
     rows: list[Row] = [
         row | {"down": place} for place, output in enumerate(outputs) for row in label_rows(reader, output)
     ]
@@ -162,7 +162,7 @@ def outputs(reader: Reader, corpus: str) -> Section:
         "Scores",
         _OWN_ENCODING * converted,
         [
-            f"system {'encoding' * converted} metric",
+            f"system {'encoding' * converted} {'runs' * bool(having(rows, 'runs'))} metric",
             terms.points("score", "Score"),
             terms.word_count(),
             WRONG,

@@ -1,6 +1,7 @@
 """On which words one output loses, and how."""
 
 from collections import Counter
+from dataclasses import replace
 
 from lingblame.report import charts
 from lingblame.report.addresses import slug
@@ -29,8 +30,19 @@ _DIMENSIONS = {
 
 
 def diagnosis(reader: Reader, output: Row) -> list[Section]:
-    terms = Terms(reader, output["corpus"])
-    return [make(reader, output, terms) for make in (_slices, _breakdowns, _confusions)]
+    """These describe single outputs, so a system with several runs shows the first, and says so."""
+    terms, run = Terms(reader, output["corpus"]), reader.first_run(output)
+    sections = [make(reader, run, terms) for make in (_slices, _breakdowns, _confusions)]
+    return [_of_run(each, run["system"]) for each in sections] if output["runs"] else sections
+
+
+def _of_run(section: Section, run: str) -> Section:
+    """Figures and tables are exported alone, so each names the run too."""
+    blocks = [
+        replace(each, title=f"{each.title}, in the run {run}") if isinstance(each, Figure | Table) else each
+        for each in section.blocks
+    ]
+    return replace(section, title=f"{section.title}, in the run {run}", blocks=blocks)
 
 
 def label_rows(reader: Reader, output: Row) -> list[Row]:
@@ -290,7 +302,7 @@ def scores(reader: Reader, output: Row) -> Section:
         Table(
             "scores",
             "All metrics",
-            f"Intervals come from resampling {unit}s." * bool(having(rows, "low")),
+            f"Intervals are for other {unit}s like these." * bool(having(rows, "low")),
             [Column("title", "Metric"), terms.points("value", "Score", interval=True), *counted, "reason"],
             list(whole.values()),
             source="scores intervals",

@@ -28,11 +28,9 @@ def first_screen(reader: Reader) -> Section:
 
 
 def featured(reader: Reader, corpus: str) -> list[Row]:
-    """The outputs that stand for the corpus: the best two in the encoding orig."""
+    """The systems that stand for the corpus: the best two in the encoding orig."""
     outputs = reader.rows("outputs", corpus)
-    plain = [
-        row for row in outputs if row["is_best"] or (row["encoding"] == "orig" and row["seed"] in (None, 1))
-    ]
+    plain = [row for row in outputs if row["is_best"] or (row["encoding"] == "orig" and not row["is_run"])]
     return sorted(plain or outputs, key=lambda row: (not row["is_best"], row["place"] or len(outputs)))[
         :_MOST_FEATURED
     ]
@@ -81,8 +79,14 @@ def study_summary(reader: Reader) -> Section:
 def warnings_of(reader: Reader, output: Row) -> list[str]:
     """What undermines its score. The warning on the classifier stands beside that instead."""
     rows = where(reader.rows("findings", output["corpus"]), kind="warning")
+    runs = [
+        row["system"]
+        for row in where(reader.rows("outputs", output["corpus"]), run_of=output["system"], is_run=True)
+    ]
     return [
-        row["text"] for row in rows if row["system"] in (None, output["system"]) and row["topic"] != "forest"
+        f"{row['system']}: " * (row["system"] in runs) + row["text"]
+        for row in rows
+        if row["system"] in (None, output["system"], *runs) and row["topic"] != "forest"
     ]
 
 
@@ -94,6 +98,10 @@ def _brief(reader: Reader, output: Row, title: str, figure: str) -> Brief:
     rows = [
         row for row in reader.of("findings", output) if row["kind"] not in _ELSEWHERE and not row["other"]
     ]
+    if output["runs"]:
+        run = reader.first_run(output)
+        slices = where(reader.of("findings", run), kind="slice", other=None)
+        rows += [row | {"text": f"In the run {run['system']}: {row['text']}"} for row in slices]
     # A user's own question is answered here, whatever it costs.
     shown = sorted(rows, key=lambda row: row["kind"] != "hypothesis")[:MOST_FINDINGS]
     nothing = [Finding("No cause or weak spot is significant.")] * (not any(row["where"] for row in rows))
@@ -135,9 +143,10 @@ def _score(reader: Reader, output: Row) -> Score:
     spread = interval(output["score_low"], output["score_high"], write)
     if output["interval_reason"]:
         spread += f": {output['interval_reason']}"
-    if (output["seeds"] or 1) > 1:
-        spread += f"; the first of {output['seeds']} seeds"
-        spread += f", whose mean is {write(output['seed_mean'])}" * (output["encoding"] == "orig")
+    if output["runs"]:
+        spread += f"; the mean of {counted(output['runs'], 'run')}"
+    elif output["run_of"]:
+        spread += f"; run {output['seed']} of {output['run_of']}"
     value = "no" if output["score"] is None else write(output["score"])
     return Score(system, metric, value, spread, reader.output_page(corpus, system), warnings)
 

@@ -30,18 +30,18 @@ CREATE TABLE corpora (
     sentence_title VARCHAR, -- What the task calls a sentence, such as utterance.
     loss_unit VARCHAR, -- The unit of the budget's lines, such as points or bits per word.
     is_continuous BOOLEAN, -- Whether a word's loss is any number, and not 0 or 1. Error rates are then mean losses, and errors are not counted.
-    unit VARCHAR, -- What intervals and paired tests resample: document where gold marks enough of them, segment where each system has its own words, else sentence.
+    unit VARCHAR, -- What intervals and paired tests take as independent: document where gold marks three or more, segment where each system has its own words, else sentence.
     units INTEGER -- How many of them the corpus has.
 );
 
--- One row for each system output.
+-- One row for each system. One with several training runs has their means, and each run has a row as well.
 -- Key: corpus, system.
 CREATE TABLE systems (
     corpus VARCHAR NOT NULL, -- The name of the corpus.
     system VARCHAR NOT NULL, -- The name of the system, unique within the corpus.
     parser VARCHAR, -- The parser that the study trained; NULL for an output that was given.
     encoding VARCHAR, -- The encoding of the output and of the gold that judges it; orig if not converted.
-    seed INTEGER, -- Which of the parser's trainings, from 1.
+    seed INTEGER, -- Which training run it is, from 1. NULL for a mean over runs, and for a single output that was given.
     tokens INTEGER, -- Gold words that have a label.
     errors INTEGER, -- Labelled words that are wrong; NULL for a continuous loss.
     unaligned INTEGER, -- Gold words without a label, because the system tokenised them otherwise.
@@ -49,7 +49,9 @@ CREATE TABLE systems (
     predicts VARCHAR, -- Which predicted_ columns of the view words it fills, separated by spaces.
     dev_score DOUBLE, -- For a parser trained on several encodings: its LAS on dev, converted back.
     shared_dev_gain DOUBLE, -- For an encoding with no way back: its UAS on dev on the arcs that it shares with orig, less that of the same parser in orig.
-    mean_loss DOUBLE -- The mean loss of the labelled words.
+    mean_loss DOUBLE, -- The mean loss of the labelled words.
+    run_of VARCHAR, -- For one of several runs, such as p_seed2, its system; otherwise NULL.
+    runs INTEGER -- For a mean over runs, their number; NULL for a single output.
 );
 
 -- The gold sentences.

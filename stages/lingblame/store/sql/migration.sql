@@ -52,7 +52,11 @@ ORDER BY stored.rowid;
 FROM format_1.corpora JOIN tasks USING (task) ORDER BY corpus;
 
 -- table: systems
-SELECT *, errors / nullif(tokens, 0) AS mean_loss FROM stored_systems;
+-- Format 1 has no rows for the mean over a parser's seeds, and its first seed has the name of the system.
+SELECT *, errors / nullif(tokens, 0) AS mean_loss FROM stored_systems LEFT JOIN (
+    SELECT corpus, parser, encoding, arg_min(system, seed) AS run_of FROM stored_systems GROUP BY ALL HAVING count(seed) > 1
+) USING (corpus, parser, encoding)
+ORDER BY corpus, system;
 
 -- table: sentences
 FROM format_1.sentences LEFT JOIN (

@@ -1,4 +1,4 @@
--- The task's scores for each system, the headline first.
+-- The task's scores for each system, the headline first. A system with several runs has their mean, and each run has rows as well.
 -- Key: corpus, system, metric.
 CREATE TABLE scores (
     task VARCHAR, -- From corpora.
@@ -7,7 +7,7 @@ CREATE TABLE scores (
     system VARCHAR NOT NULL, -- The name of the system, unique within the corpus.
     metric VARCHAR COLLATE NOCASE, -- Such as las or wer. Scores by type, such as f1:PER, have no interval.
     value DOUBLE, -- On its field's scale; for an F1 or an accuracy, 200 * correct / (gold + predicted). NULL if there is nothing to score.
-    correct INTEGER, -- For an F1 or an accuracy, the items that the system has right.
+    correct INTEGER, -- For an F1 or an accuracy, the items that the system has right. The counts are NULL for a mean over runs.
     gold INTEGER, -- Items in gold.
     predicted INTEGER, -- For an F1, the items in the output; for an accuracy, the same as gold.
     parser VARCHAR, -- From systems.
@@ -15,10 +15,11 @@ CREATE TABLE scores (
     seed INTEGER, -- From systems.
     title VARCHAR, -- The metric's name in a text.
     higher_is_better BOOLEAN, -- False for an error rate or a penalty.
-    is_tracked BOOLEAN -- Whether dvc metrics diff shows it.
+    is_tracked BOOLEAN, -- Whether dvc metrics diff shows it.
+    run_of VARCHAR -- From systems.
 );
 
--- 95% intervals for error rates, scores and any classifier's F1, by resampling documents or sentences.
+-- 95% intervals for error rates, scores and any classifier's F1, over documents or sentences, and any training runs.
 -- Key: corpus, system, statistic.
 CREATE TABLE intervals (
     task VARCHAR, -- From corpora.
@@ -34,14 +35,14 @@ CREATE TABLE intervals (
     units INTEGER -- From corpora.
 );
 
--- The ranking of each corpus's systems, with ties, against the original gold. A parser's seeds count as one system.
+-- The ranking of each corpus's systems, with ties, against the original gold. The runs of a system count as one.
 -- Key: corpus, metric, system.
 -- Sorted by: corpus, metric, place, system.
 CREATE TABLE ranking (
     task VARCHAR, -- From corpora.
     corpus VARCHAR NOT NULL, -- The name of the corpus.
     language VARCHAR, -- From corpora.
-    system VARCHAR NOT NULL, -- The name of the system; of its first seed, if it has several.
+    system VARCHAR NOT NULL, -- The name of the system.
     metric VARCHAR COLLATE NOCASE, -- As in scores, or token_accuracy: the percentage of labelled words that are right.
     score DOUBLE, -- The mean over the seeds, against the original gold.
     place INTEGER, -- The place by score, from 1.
@@ -59,24 +60,24 @@ CREATE TABLE comparisons (
     task VARCHAR, -- From corpora.
     corpus VARCHAR NOT NULL, -- The name of the corpus.
     language VARCHAR, -- From corpora.
-    system VARCHAR NOT NULL, -- The name of the system; of its first seed, if it has several.
+    system VARCHAR NOT NULL, -- The name of the system.
     other VARCHAR, -- The system that it is compared with.
     metric VARCHAR COLLATE NOCASE, -- As in scores, or token_accuracy: the percentage of labelled words that are right.
     difference DOUBLE, -- The system's score less the other's, in points, both against the original gold.
     low DOUBLE, -- The lower end of its 95% interval over sentences and any seeds. NULL with fewer than 30 sentences.
     high DOUBLE, -- The upper end.
-    p_value DOUBLE, -- Two-sided: by swapping the two outputs on random documents or sentences, or with seeds by Student's t.
+    p_value DOUBLE, -- Two-sided: by swapping the two outputs on random sentences, or with few documents or several runs by Student's t.
     p_adjusted DOUBLE -- The same, adjusted for all pairs in the corpus and metric.
 );
 
--- The ranking by the unweighted mean over a task's corpora. A parser's seeds are averaged first.
+-- The ranking by the unweighted mean over a task's corpora. The runs of a system are averaged first.
 -- A missing or refused submission scores 0, unless lower is better. A run that was never planned does not.
 -- Key: task, scope, metric, system.
 -- Sorted by: task, scope, metric, place, system.
 CREATE TABLE study_ranking (
     task VARCHAR, -- The task whose corpora are averaged.
     metric VARCHAR COLLATE NOCASE, -- As in scores, or token_accuracy: the percentage of labelled words that are right.
-    system VARCHAR NOT NULL, -- The name of the system; of its first seed, if it has several.
+    system VARCHAR NOT NULL, -- The name of the system.
     score DOUBLE, -- The mean over the corpora, against the original gold.
     place INTEGER, -- The place by score, from 1. NULL for a system that was not run on the same corpora as the others.
     rank INTEGER, -- 1 plus the number of systems that are better at p_adjusted <= 0.05.
@@ -86,12 +87,12 @@ CREATE TABLE study_ranking (
     scope VARCHAR -- all (of the task's corpora) or shared (only those on which every system has a score).
 );
 
--- Paired tests of the scores in study_ranking, in both orders. Sentences are resampled within each corpus; seeds are not.
+-- Paired tests of the scores in study_ranking, in both orders. Text and training runs vary independently in each corpus.
 -- Key: task, scope, metric, system, other.
 CREATE TABLE study_comparisons (
     task VARCHAR, -- The task whose corpora are averaged.
     metric VARCHAR COLLATE NOCASE, -- As in scores, or token_accuracy: the percentage of labelled words that are right.
-    system VARCHAR NOT NULL, -- The name of the system; of its first seed, if it has several.
+    system VARCHAR NOT NULL, -- The name of the system.
     other VARCHAR, -- The system that it is compared with.
     difference DOUBLE, -- The system's mean score less the other's, in points.
     low DOUBLE, -- The lower end of its 95% interval. NULL if a corpus has fewer than 30 sentences.
@@ -105,5 +106,5 @@ CREATE TABLE study_comparisons (
 CREATE VIEW error_rates AS
 SELECT task, corpus, language, system, tokens, errors,
     mean_loss AS error_rate, -- The share of labelled words that are wrong, or their mean loss if that is continuous. Mis-tokenised words count in neither part, but their dependents count as errors; intervals has unforced_error_rate without those.
-    unaligned, parser, encoding, seed
+    unaligned, parser, encoding, seed, run_of
 FROM systems JOIN corpora USING (corpus);

@@ -1,7 +1,9 @@
 -- A row for each output and gold word: the place to start. Further columns hold the common categories of FEATS ("case", number,
 -- gender, person, tense, mood, verb_form and others), the features of the token, the sentence's metadata and your own; DESCRIBE words lists them.
 CREATE VIEW words AS
-SELECT corpora.task, outcomes.corpus, corpora.language, outcomes.system, outcomes.sentence, outcomes.position,
+SELECT corpora.task, outcomes.corpus, corpora.language,
+    coalesce(means.system, outcomes.system) AS system, -- The name of the system. If it has several runs, the rows of all are here, and seed tells them apart.
+    outcomes.sentence, outcomes.position,
     tokens.form, tokens.lemma, tokens.upos, tokens.feats,
     CASE WHEN NOT corpora.is_continuous THEN outcomes.loss > 0 END AS is_error, -- Whether the system is wrong on this word. NULL if the word is not judged or was tokenised otherwise, and for a continuous loss.
     outcomes.label, outcomes.predicted_label,
@@ -14,6 +16,7 @@ SELECT corpora.task, outcomes.corpus, corpora.language, outcomes.system, outcome
     /* open columns */
 FROM internal.outcomes AS outcomes
 JOIN systems ON systems.corpus = outcomes.corpus AND systems.system = outcomes.system
+LEFT JOIN (SELECT corpus, system FROM systems WHERE runs IS NOT NULL) AS means ON means.corpus = systems.corpus AND means.system = systems.run_of
 JOIN corpora ON corpora.corpus = outcomes.corpus
 JOIN sentences ON sentences.corpus = outcomes.corpus AND sentences.sentence = outcomes.sentence
 JOIN tokens ON tokens.corpus = outcomes.corpus AND tokens.sentence = outcomes.sentence AND tokens.position = outcomes.position

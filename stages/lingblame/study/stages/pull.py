@@ -23,9 +23,10 @@ if TYPE_CHECKING:
 class PullCorpus:
     treebank: dict[str, tuple[Source, ...]]
     """By role: `gold`, `train`, `dev` or `treebank`."""
-    systems: dict[str, Source]
+    systems: dict[str, tuple[Source, ...]]
+    """A file for each run."""
     submissions: tuple[Source, ...]
-    with_gold_tags: dict[str, Source]
+    with_gold_tags: dict[str, tuple[Source, ...]]
     others: dict[str, tuple[Source, ...]]
     """By role: what the features need, and no parser."""
     tokenizer: str | None
@@ -83,6 +84,10 @@ def _by_role(roles: dict[str, tuple[Source, ...]], fetcher: Fetcher) -> list[Inp
     return [fetcher.one(source).as_input(role) for role, sources in roles.items() for source in sources]
 
 
+def _by_system(systems: dict[str, tuple[Source, ...]], role: str, fetcher: Fetcher) -> list[Input]:
+    return [fetcher.one(source).as_input(role, name) for name, runs in systems.items() for source in runs]
+
+
 def _parallel(corpus: PullCorpus, fetcher: Fetcher) -> list[Input]:
     return [
         file.as_input(ROLE, encoding)
@@ -93,19 +98,17 @@ def _parallel(corpus: PullCorpus, fetcher: Fetcher) -> list[Input]:
 
 
 def _outputs(corpus: PullCorpus, fetcher: Fetcher) -> list[Input]:
-    outputs = {name: fetcher.one(source).as_input("system", name) for name, source in corpus.systems.items()}
+    outputs = _by_system(corpus.systems, "system", fetcher)
     for pattern in corpus.submissions:
         for file in fetcher.all(pattern):
-            if other := outputs.get(file.system):
+            if other := next((each for each in outputs if each.system == file.system), None):
                 raise LingblameError(f"two systems are named {file.system}: {other.name} and {file.name}")
-            outputs[file.system] = file.as_input("submission", file.system)
-    return list(outputs.values())
+            outputs.append(file.as_input("submission", file.system))
+    return outputs
 
 
 def _others(corpus: PullCorpus, fetcher: Fetcher) -> list[Input]:
-    files = [
-        fetcher.one(source).as_input("with_gold_tags", name) for name, source in corpus.with_gold_tags.items()
-    ]
+    files = _by_system(corpus.with_gold_tags, "with_gold_tags", fetcher)
     if corpus.tokenizer:
         from lingblame.sources.tokenizers import tokenizer_input
 

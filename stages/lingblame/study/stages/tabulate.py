@@ -58,6 +58,7 @@ def plans(study: "Study") -> Plans[TabulatePlan]:
                 split_by=corpus.split_by,
                 keep_annotation=corpus.keep_annotation,
                 feats=corpus.feats,
+                baselines={column: str(value) for column, value in corpus.baselines.items()},
             ),
             corpus.all_encodings,
             corpus.own_settings,

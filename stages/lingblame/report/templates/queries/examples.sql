@@ -42,7 +42,7 @@ FROM unnest($conditions::VARCHAR[]) AS given(condition) ORDER BY condition;
 -- name: set_aside_departures
 -- The columns with a # are for the browser. A prediction is NULL where it is gold's, and a loss unless it is continuous.
 CREATE OR REPLACE TEMPORARY TABLE departures AS
-SELECT system AS "#system", sentence AS "#sentence", position AS "#position",
+SELECT "#system", sentence AS "#sentence", position AS "#position",
     is_error AS "#is_error", error_kind AS "#error_kind", forced_by AS "#forced_by",
     CASE WHEN is_error IS NULL THEN printf('%.4g', loss)::DOUBLE END AS "#loss",
     nullif(predicted_head, head) AS "#predicted_head",
@@ -50,12 +50,14 @@ SELECT system AS "#system", sentence AS "#sentence", position AS "#position",
     nullif(predicted_upos, upos) AS "#predicted_upos",
     CASE WHEN is_error THEN nullif(predicted_feats, feats) END AS "#predicted_feats",
     to_json(features) AS features /* further columns */
-FROM words
+FROM words JOIN (
+    SELECT system AS "#system", unnest(list_distinct([system, run_of])) AS "name#", seed AS "seed#" FROM systems WHERE corpus = $corpus
+) ON system = "name#" AND seed IS NOT DISTINCT FROM "seed#"
 WHERE corpus = $corpus AND (
     coalesce(is_error, loss IS NOT NULL) OR error_kind IS NOT NULL OR predicted_head <> head OR predicted_label <> label
     OR predicted_relation <> relation OR predicted_upos <> upos
 )
-ORDER BY system, sentence, position;
+ORDER BY "#system", sentence, position;
 
 -- name: example_departures
 SELECT COLUMNS('^#') FROM departures ORDER BY rowid;

@@ -8,9 +8,12 @@ CREATE OR REPLACE TEMPORARY MACRO encoding_order(name) AS
 SELECT corpus, headline AS metric, headline_title AS title, higher_is_better FROM corpora
 ; CREATE OR REPLACE TEMPORARY VIEW standings AS FROM ranking SEMI JOIN headlines USING (corpus, metric)
 ; CREATE OR REPLACE TEMPORARY VIEW outputs AS
-SELECT corpus, system, corpora.task, systems.parser, systems.encoding, systems.seed, place, seeds, seed_mean,
+SELECT corpus, system, corpora.task, systems.parser, systems.encoding, systems.seed, place, seeds, runs, run_of,
+    coalesce(run_of <> system, false) AS is_run,
+    -- The output whose words a system's examples show.
+    coalesce((SELECT arg_min(own.system, own.seed) FROM systems AS own WHERE own.corpus = systems.corpus AND own.run_of = systems.system), system) AS first_run,
     -- An output in another encoding is scored against other gold, so it does not stand for the corpus.
-    row_number() OVER (PARTITION BY corpus ORDER BY encoding <> 'orig', place, seed, system) = 1 AS is_best,
+    row_number() OVER (PARTITION BY corpus ORDER BY encoding <> 'orig', place, seed NULLS FIRST, system) = 1 AS is_best,
     tokens, errors, unaligned, mean_loss AS error_rate,
     rate.low AS error_rate_low, rate.high AS error_rate_high, rate.reason AS interval_reason, corpora.unit,
     headline_title AS metric, score, score_low, score_high,
@@ -19,7 +22,7 @@ SELECT corpus, system, corpora.task, systems.parser, systems.encoding, systems.s
     ) AS "order"
 FROM systems JOIN corpora USING (corpus)
 LEFT JOIN (SELECT corpus, system, metric AS headline, value AS score FROM scores) USING (corpus, system, headline)
-LEFT JOIN (SELECT corpus, system, place, seeds, score AS seed_mean FROM standings) USING (corpus, system)
+LEFT JOIN (SELECT corpus, system, place, seeds FROM standings) USING (corpus, system)
 LEFT JOIN (FROM intervals WHERE statistic = 'error_rate') AS rate USING (corpus, system)
 LEFT JOIN (
     SELECT corpus, system, statistic AS headline, low AS score_low, high AS score_high FROM intervals
@@ -30,7 +33,7 @@ LEFT JOIN (
 -- name: corpora
 -- The task with the most corpora comes first.
 SELECT corpora.*, headline_title AS metric,
-    (SELECT count(*) FROM systems WHERE systems.corpus = corpora.corpus) AS outputs,
+    (SELECT count(*) FROM systems WHERE systems.corpus = corpora.corpus AND runs IS NULL) AS outputs,
     -- Not so where a word stands for an entity, and the other words are judged too.
     corpus NOT IN (
         SELECT corpus FROM internal.outcomes WHERE NOT in_budget AND loss IS NOT NULL AND position IS NOT NULL
