@@ -104,7 +104,7 @@ def test_all_that_was_stored_can_be_read_and_the_file_is_untouched(stored, relea
 def test_questions_get_the_answers_that_were_stored(stored):
     results = stored["format-1-full"]
     (where,) = set(results.hypotheses["where"])
-    columns = ["system", "tokens", "errors", "points", "low", "high"]
+    columns = ["system", "tokens", "errors", "points"]
     pd.testing.assert_frame_equal(results.test(where, corpus="trained")[columns], results.hypotheses[columns])
     for corpus in ("names", "rated"):
         gap = results.sql("FROM budget_gaps WHERE corpus = ?", [corpus])

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from lingblame.analysis.annotation import UNTAGGED, annotated
-from lingblame.analysis.evaluated import Output
+from lingblame.analysis.evaluated import Output, numbered_runs
 from lingblame.analysis.settings import CorpusSettings
 from lingblame.core.corpus import Annotate, Corpus, concatenate, universal_feats
 from lingblame.core.family import Context, TokenFamily, WordColumn
@@ -150,7 +150,8 @@ def read_gold(
 def _read_parts(task: Task, options: Options, inputs: Sequence[Input], split_by: str | None) -> Splits:
     if task.read_splits:
         return task.read_splits(with_role(inputs, "gold", "train", "dev", "treebank"), split_by)
-    gold = task.read_gold(with_role(inputs, "gold"), with_role(inputs, *OUTPUT_ROLES), options)
+    outputs, _ = numbered_runs(with_role(inputs, *OUTPUT_ROLES))
+    gold = task.read_gold(with_role(inputs, "gold"), outputs, options)
     train = [task.read_train(file, options) for file in with_role(inputs, "train")]
     return Splits(concatenate(train) if train else None, None, gold)
 

@@ -78,7 +78,10 @@ def gap_findings(analysis: CorpusAnalysis, system: str, other: str) -> Iterator[
     gap, sides = gap_between(analysis, system, other), comparable_budgets(analysis, system, other)
     p_values = gap.p_values("counted", "estimated")
     notes = _gap_notes(analysis, system, other, gap.total.points)
-    scale, least = analysis.corpus.task.scale, _least_points(analysis.budgets.model(system))
+    scale, least = (
+        analysis.corpus.task.scale,
+        _least_points(analysis.budgets.model(analysis.corpus.runs_of(system)[0])),
+    )
     for cause, line in gap.ordered():
         cost = line.estimate
         if abs(cost.points) >= least and p_values.get(cause, 1) <= ALPHA:

@@ -19,7 +19,7 @@ ALL_PAIRS_UP_TO = 6
 def default_pairs(analysis: CorpusAnalysis) -> list[tuple[str, str]]:
     """Among the systems that are judged against the original gold."""
     corpus, best = analysis.corpus, analysis.best
-    systems = [name for name in corpus.systems if corpus.outputs[name].encoding == ORIGINAL]
+    systems = [name for name in corpus.systems if corpus.encoding_of(name) == ORIGINAL]
     if len(systems) <= ALL_PAIRS_UP_TO:
         pairs = list(permutations(systems, 2))
     else:
@@ -104,6 +104,4 @@ def runs_of(analysis: CorpusAnalysis, *systems: str) -> list[Evaluation]:
 
 
 def seeds_of(corpus: EvaluatedCorpus, name: str) -> list[str]:
-    if name not in corpus.outputs:
-        raise LingblameError(f"{corpus.name} has no system {name}; it has {', '.join(corpus.outputs)}")
-    return corpus.systems.get(name, [name])
+    return corpus.runs_of(name)

@@ -60,5 +60,5 @@ def _rivals(analysis: CorpusAnalysis) -> Iterator[str]:
     corpus = analysis.corpus
     means = analysis.scores[corpus.task.headline].averaged(analysis.systems_with(corpus.task.headline))
     for _, name in sorted(zip(-means.metric.sign * means.score, means.systems, strict=True)):
-        if name != analysis.best and corpus.outputs[name].encoding == ORIGINAL:
+        if name != analysis.best and corpus.encoding_of(name) == ORIGINAL:
             yield name

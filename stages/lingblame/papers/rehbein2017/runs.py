@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lingblame.analysis.evaluated import GOLD_TAGS, RESTORED, Output
+from lingblame.analysis.evaluated import GOLD_TAGS, RESTORED, Output, run_name
 from lingblame.analysis.gold import Gold
 from lingblame.core.corpus import ORIGINAL, Corpus
 from lingblame.core.items import Evaluation
@@ -39,7 +39,7 @@ class ParserRuns:
             if len(seeds) == 1:
                 outputs[run.system] = output
             else:
-                outputs[run.system] = replace(output, run_of=seeds[0].system)
+                outputs[run_name(seeds[0].system, run.seed)] = replace(output, run_of=seeds[0].system)
         return outputs
 
     def _gold_in(self, encoding: str) -> Gold:
