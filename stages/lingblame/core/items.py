@@ -109,9 +109,10 @@ class Score:
     """For one label, that follows a colon, as in `f1:PER`."""
     title: str
     value: float | None
-    correct: float
+    correct: float | None
     gold: int
     predicted: int
+    higher_is_better: bool = True
 
     @classmethod
     def verbatim(cls, metric: Metric, counts: Counts) -> "Score":

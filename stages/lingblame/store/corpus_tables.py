@@ -219,11 +219,11 @@ def _scores(corpus: EvaluatedCorpus, evaluation: Evaluation) -> Iterator[dict[st
         yield {
             "metric": score.name,
             "value": score.value,
-            "correct": None if score.correct % 1 else int(score.correct),
+            "correct": None if score.correct is None or score.correct % 1 else int(score.correct),
             "gold": score.gold,
             "predicted": score.predicted,
             "title": score.title,
-            "higher_is_better": True,
+            "higher_is_better": score.higher_is_better,
             "is_tracked": False,
         }
 
