@@ -168,7 +168,7 @@ def test_a_file_that_unpacks_past_the_limit_is_refused(tmp_path, monkeypatch):
         read_text(tmp_path / "big.gz")
 
 
-CELL = st.text(st.characters(exclude_characters="\t\r\n", codec="utf-8"), min_size=1, max_size=4)
+CELL = st.text(st.characters(exclude_characters="\t\r\n\0", codec="utf-8"), min_size=1, max_size=4)
 SENTENCE = st.tuples(
     st.lists(CELL, max_size=2), st.lists(st.lists(CELL, min_size=8, max_size=8), min_size=1, max_size=4)
 )

@@ -122,6 +122,22 @@ def test_analyze_takes_lists_of_strings_for_gold_outputs_and_train_and_a_frame_f
     assert results.words["seen"].sum() == 2
 
 
+@pytest.mark.parametrize("make", [pd.Series, lambda texts: pd.DataFrame({"text": texts})])
+def test_an_index_in_another_order_is_never_passed_over(make):
+    texts = make(["yes", "no", "no", "up"])
+    shuffled = texts.iloc[[2, 0, 3, 1]]
+    for gold, system in [(texts, shuffled), (shuffled, texts), (["yes", "no", "no", "up"], shuffled)]:
+        with pytest.raises(LingblameError, match="sort_index"):
+            score("asr", gold, system)
+    pairs = [(shuffled, shuffled), (shuffled, ["no", "yes", "up", "no"]), (texts, shuffled.sort_index())]
+    assert [score("asr", *pair) for pair in pairs] == [0] * 3
+
+
+def test_a_series_of_the_users_own_keeps_its_name():
+    table = as_input(pd.Series([3.5, 9], ["u1", "u2"], name="snr"), "columns").content.table
+    assert table["snr"].to_dict() == {"u1": 3.5, "u2": 9}
+
+
 def test_strings_are_files_only_if_all_exist(tmp_path):
     files = [str(tmp_path / name) for name in ("a.txt", "b.txt")]
     (tmp_path / "a.txt").write_text("a")
@@ -149,13 +165,19 @@ def test_a_list_of_inputs_is_several():
         ([["O"], "O"], "but found a list of list and str"),
         ({"s0": "O"}, "a dict must map the names of columns"),
         ([[1, 0, 0], [3, 0]], "row 0: 1 is a number; give the names"),
+        ([[{"entity_group": "PER", "start": 0, "end": 3}], []], "has items such as {'entity_group'"),
+        (
+            [[("Ann", "B-PER", "O")], [("Oslo", "O", "O")]],
+            "has items such as .'Ann'.*a pair of word and label",
+        ),
+        (pd.Series(GUESS)[::-1], "its index has gold's numbers in another order"),
         ([[], []], "has no row"),
         (GUESS[:1], "has 1 sentence, but the gold data has 2"),
         (GUESS[::-1], "row 0: has 2 labels, but the gold data, row 0 has 3"),
-        ({"Wort": list("abcde"), "tag": ["O"] * 5}, "has no column form; its columns are Wort, tag"),
+        ({"Wort": list("abcde"), "tag": ["O"] * 5}, r"beside the output \(Wort\); name the output's column"),
         (["Ann Lee sings", "Oslo sleeps"], "has 2 rows and no column sentence"),
     ],
-    ids=range(13),
+    ids=range(16),
 )
 def test_what_is_no_output_gets_a_message(system, message):
     with pytest.raises(LingblameError, match=message):

@@ -80,7 +80,7 @@ def test_bom_crlf_and_a_bad_byte(kind, content):
     ids=["empty", "spaces", "utf-16", "conllu", "counts"],
 )
 def test_other_files_are_refused(data):
-    with pytest.raises(LingblameError, match="lexicon: is neither"):
+    with pytest.raises(LingblameError, match=r"lexicon(: is neither|, line 1: holds a NUL)"):
         lexicon_kind(data, "lexicon")
     for kind in ("udlexicons", "unimorph"):
         with pytest.raises(LingblameError, match="lexicon, line 1: "):

@@ -69,6 +69,25 @@ def word_frame(text):
         (TSV, "id\ttext\n3\tsing\n1\tthe cat sat\n2\tdogs park at night", {}),
         (("a.json", JSON), ("a.json", JSON), {}),
         (ARRAY, ARRAY, {}),
+        (json.dumps(REFERENCE.splitlines()), json.dumps(OUTPUT.splitlines(), indent=1), {}),
+        (REFERENCE, ("a.jsonl", "\n".join(map(json.dumps, OUTPUT.splitlines()))), {}),
+        (
+            [pd.DataFrame({"translation": [{"de": "x", "en": line} for line in REFERENCE.splitlines()]})],
+            pd.DataFrame({"translation_text": OUTPUT.splitlines()}),
+            {"reference_column": "translation.en"},
+        ),
+        (KALDI, "a/u3.wav sing\na/u1.wav the cat sat\nb/u2.flac dogs park at night", {}),
+        (KALDI, "sing (u3 -20)\nthe cat sat (u1 -7)\ndogs park at night (u2 -1)", {}),
+        (
+            TRN.replace("s1", "x").replace("s2", "y"),
+            "sing (y-a)\nthe cat sat (x-a)\ndogs park at night (x-b)",
+            {},
+        ),
+        (
+            REFERENCE,
+            pd.DataFrame({"text": OUTPUT.splitlines(), "speaker": "a", "model": "m", "rtf": 0.5}),
+            {},
+        ),
         (json.dumps(json.loads(ARRAY), indent=2), JSON.replace('{"', '{ "'), {}),
         (TSV, TSV.replace("dogs park at night", '"dogs park\nat\tnight"'), {}),
         (word_frame(REFERENCE), word_frame(OUTPUT), {}),
@@ -140,7 +159,7 @@ def test_empty_and_odd_texts_keep_their_places(reference, output, edits):
         ("the cat sat", "1\n00:00:01,000 --> 00:00:02,500\nthe cat sat", "hyp: has the times of subtitles"),
         ('<doc>\n<seg id="1">a</seg>', "a\nb", "ref: is XML or SGML"),
         (("a.csv", pd.DataFrame({"text": [["a b"]]}).to_csv()), "a b", "the column text holds lists"),
-        (REFERENCE, word_frame(REFERENCE).assign(heard="x"), "form only repeats gold"),
+        (REFERENCE, word_frame(REFERENCE).assign(heard="x"), r"column form, .* beside the output \(heard\)"),
         ("", "a", "ref: holds no word"),
         (REFERENCE, "a\rb\rc\n", "hyp, line 1: lines end with CR alone"),
         (REFERENCE, OUTPUT.encode("utf-16-le").decode(), "hyp, line 1: holds a NUL"),
@@ -148,11 +167,15 @@ def test_empty_and_odd_texts_keep_their_places(reference, output, edits):
         (pd.DataFrame({"text": [["a", "b"]]}), "a", "is no text"),
         (pd.DataFrame({"labels": [["a"]]}), "a", "is a list of lists"),
         ("sentence,translation\na,b", "b", "sentence and translation could each .* reference_column"),
-        (
-            TSV,
-            TSV.replace("hyp", "text").replace("park", "bark").replace("\tsing", "\tbirds sing"),
-            "only repeats gold",
-        ),
+        ("u1|a b\nu2|c", "a b\nc", "ref: its lines start with an id and a separator"),
+        ("a b\nc", "u1,a b\nu2,c", "hyp: its lines start with an id and a separator"),
+        ("a b\nc", "0 ||| a b ||| -1.5\n1 ||| c ||| -2", "hyp: is an n-best list"),
+        ("s1 a b\ns2 c\ns1 d\ns2 e", "a", "ref, line 3: the id s1 is also that of line 1"),
+        ("11 5 3\n12 4", "a", "such as 11, which could be an id or a word"),
+        ("u1 s1 a b\nu2 s1 c", "a", "such as u1, which could be an id or a word"),
+        ("u1\tann\ta b\nu2\tbo\tc", "a", "ref: most lines have a tab"),
+        ("a b\tu1\nc\tu2", "a", "ref: most lines have a tab"),
+        ("['a b', 'c']", "a", "ref, line 1: is no JSON array"),
         (TSV.replace("reference", "said"), TSV, "ref: name the column .* reference_column; it has id, said"),
         (("a.csv", "x,y\n1,2"), "a", "a.csv: name the column .* reference_column; it has x, y"),
         (("a.tsv", "text\tn\na\t1"), ("a.tsv", "text\tn\na\t1"), "output_column"),
@@ -181,12 +204,39 @@ def test_a_skipped_segment_counts_as_wrong_when_lenient(task, reference, output)
 
 
 def test_the_option_id_column_decides_between_ids():
-    reference, output = "id,clip,text\n1,a,x y\n2,b,z", "id,clip,text\n1,b,z\n2,a,x"
+    reference, output = "id,clip,text\n1,a,x y\n2,b,z", "id,clip,hyp\n1,b,z\n2,a,x"
     with pytest.raises(LingblameError, match="id_column"):
         judge("asr", reference, output)
     assert scores("asr", reference, output, id_column="Clip")["errors"] == 1
     with pytest.raises(LingblameError, match="neither it nor ref has the column take"):
         judge("asr", reference, output, id_column="take")
+
+
+def test_ids_before_a_translation_are_never_scored_as_words():
+    with pytest.raises(LingblameError, match="Set the option layout to kaldi"):
+        judge("translation", KALDI, KALDI)
+    assert judge("translation", KALDI, KALDI, layout="kaldi")[0].form.tolist() == REFERENCE.split()
+
+
+def test_times_that_are_off_are_refused():
+    lines = REFERENCE.splitlines()
+    stm = "".join(f"r A s {10 * row}.0 {10 * row + 9}.0 {line}\n" for row, line in enumerate(lines))
+    ctm = "".join(f"r A {20 + place}.0 0.5 {word}\n" for place, word in enumerate(REFERENCE.split()))
+    with pytest.raises(LingblameError, match="hyp: its times do not fit"):
+        judge("asr", stm, ctm)
+    assert scores("asr", stm, ctm, long_form=True)["wer"] == 0
+
+
+@pytest.mark.parametrize("task", ["asr", "translation"])
+@pytest.mark.parametrize("token", ["</s>", "<|fi|>", "<COMMA>", "[UNK]", "fin_Latn", "<<unk>>"])
+def test_special_tokens_on_one_side_get_a_warning(task, token):
+    marked = REFERENCE.replace("\n", f" {token}\n")
+    for *sides, is_warned in [(REFERENCE, marked, True), (marked, REFERENCE, True), (marked, marked, False)]:
+        assert (
+            any(token in note.text and note.undermines for note in judge(task, *sides)[1].notes) == is_warned
+        )
+    dropped = judge("asr", REFERENCE, marked, fillers=token)[1]
+    assert (dropped.counts["wer"][:, 0].sum(), token in notes(dropped)) == (0, False)
 
 
 def test_a_frame_of_words_may_hold_the_reference_beside_the_prediction():

@@ -3,10 +3,11 @@
 import random
 
 import duckdb
+import numpy as np
 import pandas as pd
 import pytest
 
-from lingblame.formats.pairing import Rows, pair_rows
+from lingblame.formats.pairing import Pairing, Rows, pair_by_id, proven
 from lingblame.formats.roles import Role, gold_column, output_column, with_names
 from lingblame.formats.tables import cells, read_table, table_or_text
 from lingblame.formats.text import Text
@@ -24,8 +25,9 @@ def table(content, name="t"):
 
 def paired(gold, other, **options):
     sides = [table(gold, "gold"), table(other, "other")]
-    rows = (Rows.of_table(side, cells(side, "text").tolist(), taken=["text"]) for side in sides)
-    return pair_rows(*rows, **options)
+    rows = [Rows.of_table(side, cells(side, "text").tolist(), taken=["text"]) for side in sides]
+    pairing = pair_by_id(*rows, **options) or Pairing(np.arange(len(sides[0].table)))
+    return proven(*rows, pairing, **options)
 
 
 @pytest.mark.parametrize(
@@ -89,7 +91,7 @@ def test_a_header_in_any_case_makes_a_table():
 )
 def test_gold_and_output_are_told_apart(header, gold, output):
     frame = table(f"{header}\nA,B")
-    assert (gold_column(frame, TAG), output_column(frame, TAG, ["A"], system="mine")) == (gold, output)
+    assert (gold_column(frame, TAG), output_column(frame, TAG, system="mine")) == (gold, output)
 
 
 @pytest.mark.parametrize(
@@ -97,17 +99,20 @@ def test_gold_and_output_are_told_apart(header, gold, output):
     [
         ("tag,label", "tag and label could each hold the tags; choose one with the option tag_column"),
         ("pred,hyp", "pred and hyp could each"),
-        ("tag,bert", r"tag only repeats gold.*\(bert\), name it with the option tag_column"),
+        ("tag,bert", r"column tag, .* beside the output \(bert\); .* option tag_column"),
         ("gold,bert", "name the column of the tags with the option tag_column; it has gold, bert"),
     ],
 )
 def test_an_unsure_output_is_refused(header, message):
     with pytest.raises(LingblameError, match=message):
-        output_column(table(f"{header}\nA,B"), TAG, ["A"])
+        output_column(table(f"{header}\nA,B"), TAG)
 
 
-def test_an_output_that_is_empty_throughout_does_not_repeat_gold():
-    assert output_column(table("tag,seconds\n,1"), TAG, ["A"]) == "tag"
+def test_columns_that_describe_a_row_are_no_output():
+    assert output_column(table("tag,seconds,Speaker,model,x\nA,1.5,a,m,\nB,2,b,m,"), TAG) == "tag"
+    for rival in ("model", "pred_id", "bert"):
+        with pytest.raises(LingblameError, match=rival):
+            output_column(table(f"tag,{rival}\nA,1\nB,2"), TAG)
 
 
 def test_columns_get_their_usual_names():
@@ -138,7 +143,6 @@ def test_ids_pair_rows_under_any_name(other):
         (TABLE, "id,text\nu3,x\n,x\nu1,x", "other, line 3: the id is empty"),
         (TABLE, "id,text\nu3,x\nu1,x", r"lacks 1 of the 3 ids, first u2 \(gold, row 1\); with --lenient"),
         (TABLE, "id,text\na,x\nb,x\nc,x", r"lacks 3 of the 3 ids.*such ids\)$"),
-        (TABLE, "text\nx", "has 1 rows, but gold has 3"),
         ("id,path,text\n1,a,x\n2,b,x", "id,path,text\n1,b,x\n2,a,x", "id and path pair its rows"),
     ],
 )

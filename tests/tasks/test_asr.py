@@ -103,6 +103,15 @@ def test_what_case_and_punctuation_cost_mms_in_finnish():
         ("ääni", unicodedata.normalize("NFD", "ääni"), "true", 0),
         ("IŞIK İzmir'de kaldı", "ışık izmir de kaldı", True, 0),
         ("I sit", "i sit", True, 0),
+        ("KIRK ILIK", "kırk ılık", True, 0),
+        ("kırk ılık", "Kirk ILIK", True, 50),
+        ("Ilık", "ILIK", True, 0),
+        ("KIR KIR", "kır kir", True, 0),
+        ("I saw İpek and Yıldız", "I saw İpek and Yıldız".lower(), True, 0),
+        ("കാല്\u200d", "കാൽ", True, 0),
+        ("-7 or 2.5 or £9", "7 or 2,5 or €9", True, 100 / 3),
+        ("9 € or 5% in 1990-1995", "9€ or 5 % in 1990 1995", True, 0),
+        ("tʰa ma˥ tʲa", "tha ma˩ tʲa", True, 200 / 3),
         ("किताब है।", "किताबें है", True, 50),
         ("IŞIK İZMİR", "ışık izmir", True, 0),
         ("كَتَبَ الوَلَدُ سؤال", "كتب الولـد سوال", True, 100 / 3),
@@ -120,6 +129,14 @@ def test_normalising(reference, output, method, wer):
     assert scores("asr", reference, output, normalize=method)["wer"] == pytest.approx(wer)
 
 
+def test_a_transliteration_gets_a_warning():
+    warned = [
+        any("Buckwalter" in note.text and note.undermines for note in judge("asr", text, text)[1].notes)
+        for text in ("$Arb AlmA' fy Albyt", "McCoy paid $5 for <unk> the two old books")
+    ]
+    assert warned == [True, False]
+
+
 def test_the_verbatim_scores_are_jiwers_whatever_is_normalised():
     references, outputs = random_texts(5, 200, 9, [*FEW, "a\u00a0b", "a \u00a0b", " ", "中文"])
     found = scores("asr", *(pd.DataFrame({"text": side}) for side in (references, outputs)), fillers="a")
@@ -130,8 +147,8 @@ def test_the_verbatim_scores_are_jiwers_whatever_is_normalised():
 @pytest.mark.parametrize(
     ("options", "wer"),
     [
-        ({}, 500 / 6),
-        ({"fillers": "uh, [noise]"}, 60),
+        ({}, 500 / 7),
+        ({"fillers": "uh, [noise]"}, 50),
         ({"fillers": ["UH", "[noise]"], "replace": {"Mr.": "mister", "5%": "five percent"}}, 0),
         ({"fillers": "uh,[noise]", "replace": ["mr=mister", "five percent=5", "5=6", "%="]}, 20),
     ],

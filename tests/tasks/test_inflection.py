@@ -81,7 +81,7 @@ LAYOUTS = {
 def test_gold_beside_a_prediction_is_never_the_output():
     guesses = ["evlar", *TABLE["form"][1:]]
     assert score("inflection", GOLD, TABLE.assign(Prediction=guesses))["accuracy"] == 75
-    with pytest.raises(LingblameError, match=r"form only repeats gold.*\(lstm\), call it prediction"):
+    with pytest.raises(LingblameError, match=r"column form, .*\(lstm\); call .* prediction"):
         score("inflection", GOLD, TABLE.assign(lstm=guesses))
 
 

@@ -133,8 +133,8 @@ def test_gold_alone_is_no_output():
 @pytest.mark.parametrize(
     ("system", "message"),
     [
-        (TABLE.assign(bert=GUESSED), "only repeats gold.*bert"),
-        (TABLE.replace({"I-PER": "E-PER", "B-LOC": "S-LOC"}).assign(bert=GUESSED), "only repeats gold"),
+        (TABLE.assign(bert=GUESSED), "copy of gold.*bert"),
+        (TABLE.replace({"I-PER": "E-PER", "B-LOC": "S-LOC"}).assign(bert=GUESSED), "copy of gold"),
         (laid_out("{0} {1} {n}"), "column 2 only repeats gold"),
         (with_guesses("{0} {2} O"), "the columns 2 and 3 could each hold the tags"),
         (with_guesses("1 {0} {1} {2}"), "the columns 3 and 4 could each hold the tags"),

@@ -25,6 +25,8 @@ class Frame:
     """Whether it was read from a file, whose line numbers are its index."""
     is_taken: bool = False
     """Whether its index holds the numbers that its rows had in the user's frame."""
+    has_own_index: bool = False
+    """Whether the user gave a frame or a Series, whose index may say which row is which."""
 
     def __post_init__(self) -> None:
         if len(self.table) > limits.FRAME_ROWS:

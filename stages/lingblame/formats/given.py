@@ -27,6 +27,7 @@ _KINDS = (
     "a path, an open text file, a frame, a Hugging Face dataset, or a list of strings, of lists of tags, "
     "of records, of spaCy Docs or of conllu's sentences"
 )
+_SPAN_LABELS = frozenset(("entity", "entity_group", "label"))
 _PATH_LIKE = re.compile(r".*\w\.[a-z][a-z0-9]{1,6}|\S*/\S+")
 
 
@@ -77,13 +78,16 @@ def as_input(given: Given, role: str, system: str | None = None) -> Input:
     if isinstance(given, str | PathLike):
         return file_input(given, role, system)
     label = role if system is None else f"system {system}"
+    if role == "columns" and isinstance(given, pd.Series):
+        given = given.to_frame("value" if given.name is None else given.name)
     content = _read(given, label) if _is_stream(given) else _content(given, label)
     if isinstance(content, str):
         text = Text.of(content.removeprefix("\ufeff"), file_name(given) or f"the {label} text")
         return Input(role, system, text.name, hash_bytes(content.encode(errors="replace")), text)
     if content.index.inferred_type == "string" and content.index.name is None:
         content = content.rename_axis("id")
-    frame = Frame(f"the {label} {'frame' if isinstance(given, pd.DataFrame) else 'data'}", content)
+    name = f"the {label} {'frame' if isinstance(given, pd.DataFrame) else 'data'}"
+    frame = Frame(name, content, has_own_index=isinstance(given, pd.DataFrame | pd.Series))
     written = content.to_csv(index=any(content.index.names))
     return Input(role, system, frame.name, hash_bytes(written.encode(errors="replace")), frame)
 
@@ -129,10 +133,15 @@ def _is_row(item: Any) -> bool:
 
 
 def _is_words(item: Any) -> bool:
-    """Whether it lists labels, or pairs."""
+    """Whether it lists labels, a tuple for each word, or the spans that a pipeline has found."""
     if not isinstance(item, list | tuple) and not (isinstance(item, np.ndarray) and item.ndim == 1):
         return False
-    return all(map(is_scalar, item)) or all(isinstance(each, tuple) and len(each) == 2 for each in item)
+    is_tuples = all(isinstance(each, tuple) for each in item) and {*map(len, item)} in ({2}, {3})
+    return is_tuples or all(map(is_scalar, item)) or all(map(_is_span, item))
+
+
+def _is_span(item: Any) -> bool:
+    return isinstance(item, Mapping) and {"start", "end"} <= {*item} and not _SPAN_LABELS.isdisjoint(item)
 
 
 def _read(stream: Any, label: str) -> str:
@@ -193,14 +202,21 @@ def _of_rows(rows: Sequence[Any], label: str) -> pd.DataFrame:
     if all(map(_is_doc, rows)):
         return _of_docs(rows)
     if all(map(_is_words, rows)):
-        return _of_sentences([row.tolist() if isinstance(row, np.ndarray) else list(row) for row in rows])
+        return _of_sentences(
+            [row.tolist() if isinstance(row, np.ndarray) else list(row) for row in rows], label
+        )
     kinds = dict.fromkeys(type(row).__name__ for row in rows)
     raise LingblameError(f"{label}: expected {_KINDS}, but found a list of {' and '.join(list(kinds)[:3])}")
 
 
-def _of_sentences(sentences: list[list[Any]]) -> pd.DataFrame:
+def _of_sentences(sentences: list[list[Any]], label: str) -> pd.DataFrame:
     """A word is its label, a pair of form and label as in NLTK, or a pair of head and relation."""
     words = [word for sentence in sentences for word in sentence]
+    if any(_is_span(word) or (isinstance(word, tuple) and len(word) > 2) for word in words):
+        raise LingblameError(
+            f"{label}: has items such as {words[0]!r:.80}; give each sentence as a list with a label for "
+            "every word, or with a pair of word and label"
+        )
     if not (words and all(isinstance(word, tuple) for word in words)):
         return pd.DataFrame({"labels": pd.Series(sentences, dtype=object)})
     names = ("tokens", "labels") if isinstance(words[0][0], str) else ("head", "relation")

@@ -14,7 +14,7 @@ from lingblame.formats.inputs import Input
 from lingblame.formats.pairing import likeness, stems
 from lingblame.formats.roles import Role, find_column, require_column
 from lingblame.formats.segments import CANARY
-from lingblame.formats.tables import cells, content_of, read_table, row_numbers
+from lingblame.formats.tables import cells, content_of, plain_name, read_table, row_numbers
 from lingblame.formats.text import Text, composed
 from lingblame.support.errors import LingblameError
 
@@ -25,10 +25,11 @@ _ROLES = {
     "category": Role("categories", ("category",)),
     "severity": Role("severities", ("severity",)),
     "document": Role("documents", ("doc", "document")),
-    "rater": Role("raters", ("rater",)),
+    "rater": Role("raters", ("rater", "rater_id", "annotator", "annotator_id")),
     "source": Role("source texts", ("source",)),
 }
 _OPTIONAL = ("document", "rater", "source")
+_SEGMENT_KEY = ("system", "document", "segment")
 _IN_DOCUMENT = Role("segments' numbers in their documents", ("docsegid", "doc_id"))
 _MAROT = (
     "system",
@@ -45,7 +46,9 @@ _MAROT = (
 _PENALTIES = {"no-error": 0, "neutral": 0, "hotw-test": 0, "minor": 1, "major": 5}
 _NON_TRANSLATION, _MINOR_PUNCTUATION = 25, 0.1
 _SAME_SEGMENT = 0.2
-_NOT_THE_SYSTEMS = re.compile(r"source[ _-](error|issue)|.*reinterpretation")
+_NOT_THE_SYSTEMS = re.compile(r"source[\W_]*(error|issue)|reinterpretation", re.IGNORECASE)
+_UNTRANSLATED = re.compile(r"non[\W_]*translation", re.IGNORECASE)
+_REMARKS = ("comment", "comments", "metadata")
 _HYPHENATED = re.compile(r"^(no|non|hotw)[ _]", re.IGNORECASE)
 _MARK = re.compile(r"</?v>")
 _SPAN = re.compile(r"<v>(.*?)(?:</v>|$)", re.DOTALL)
@@ -136,7 +139,8 @@ def _rows(frame: Frame) -> Iterator[tuple[int, _Row]]:
             frame.refuse(str(name), np.array([not value for value in columns[key]]), "is empty")
     for key in ("category", "severity"):
         columns[key] = [_HYPHENATED.sub(r"\1-", value) for value in columns[key]]
-    has_raters = any(columns["rater"])
+    if not (has_raters := any(columns["rater"])):
+        _require_one_rater(frame, list(zip(*(columns[key] for key in _SEGMENT_KEY), strict=True)))
     rows = zip(
         row_numbers(frame)[0].tolist(), map(_Row._make, zip(*columns.values(), strict=True)), strict=True
     )
@@ -145,6 +149,18 @@ def _rows(frame: Frame) -> Iterator[tuple[int, _Row]]:
         for line, row in rows
         if not row.source.startswith(CANARY) and (row.rater or row.category or row.severity or not has_raters)
     )
+
+
+def _require_one_rater(frame: Frame, segments: list[tuple[str, ...]]) -> None:
+    """Raters under an unknown name would have their penalties summed, and not averaged."""
+    known = {*_REMARKS, *(name for role in _ROLES.values() for name in role.names)}
+    for column in (each for each in frame.table.columns if plain_name(each) not in known):
+        if len({*zip(segments, map(str, frame.table[column]), strict=True)}) > len({*segments}):
+            raise LingblameError(
+                f"{frame.name}: has no column rater, and the column {column} varies within a segment. If it "
+                "names the raters, call it rater. If each segment has one rater, add a column rater with any "
+                "one name"
+            )
 
 
 def _column(frame: Frame, role: Role) -> str:
@@ -162,11 +178,11 @@ def _penalty(row: _Row, critical: float) -> float | None:
     penalty = critical if severity == "critical" else _PENALTIES.get(severity)
     if not penalty:
         return penalty
-    if _NOT_THE_SYSTEMS.match(category):
+    if _NOT_THE_SYSTEMS.search(category):
         return 0
-    if category.startswith("non-translation"):
+    if _UNTRANSLATED.search(category):
         return _NON_TRANSLATION
-    return _MINOR_PUNCTUATION if (category, severity) == ("fluency/punctuation", "minor") else penalty
+    return _MINOR_PUNCTUATION if severity == "minor" and "punctuation" in category else penalty
 
 
 def _add_error(segment: Judged, row: _Row, text: str, penalty: float, tally: Counter[str]) -> None:
@@ -181,7 +197,7 @@ def _add_error(segment: Judged, row: _Row, text: str, penalty: float, tally: Cou
             tally[_OTHER_TEXT] += 1
             start = _nearest(words, segment.text, start)
         places.append((start, start + len(words)))
-    whole = len(segment.text) if row.category.lower().startswith("non-translation") else 0
+    whole = len(segment.text) if _UNTRANSLATED.search(row.category) else 0
     segment.spans += [
         Span(*place, row.severity.lower(), row.category or None, penalty) for place in places or [(0, whole)]
     ]

@@ -1,5 +1,6 @@
 """Read a table in which the user has judged each word of one or more systems."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -60,6 +61,23 @@ def read_outcomes(frame: Frame) -> Outcomes:
     order, writer = np.concatenate(list(rows.values())), written_by[words.sentence]
     row = {system: np.where(writer == system, order, -1) for system in rows}
     return Outcomes(replace(words, name=frame.name), row, outcome >= 0, outcome > 0)
+
+
+def require_named_systems(frame: Frame, others: Iterable[str]) -> None:
+    """Refuse one of the `others` that gives the same words once for each of its values."""
+    frame.require("sentence", "form")
+    sentence, form = (pd.factorize(cells_as_text(frame, name))[0] for name in ("sentence", "form"))
+    word = sentence * (len(form) + 1) + form
+    for column in others:
+        value = pd.factorize(cells_as_text(frame, column), use_na_sentinel=False)[0]
+        sizes = np.bincount(value)
+        if len(sizes) > 1 and (sizes == sizes[0]).all() and sizes[0] > 1:
+            words = word[np.lexsort([word, value])].reshape(len(sizes), -1)
+            if (words == words[0]).all():
+                raise LingblameError(
+                    f"{frame.name}: has the same words for each value of the column {column}, as if that "
+                    "named systems. Put each system's whole name into a column system, and remove this one"
+                )
 
 
 def cells_as_text(frame: Frame, column: str) -> Strings:

@@ -1,5 +1,6 @@
 """Pair the rows of two inputs: by id if there are ids, else by position, and never in a wrong order."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -22,6 +23,7 @@ ID_NAMES = (
     *("audio_filepath", "path", "file", "filename", "file_name", "key", "uid"),
 )
 
+_AUDIO_FILE = re.compile(r"(?:.*[/\\])?(.+)\.(?:wav|flac|mp3|ogg|opus|m4a|sph)", re.IGNORECASE)
 _STEM = 4
 _CHECKED_ROWS = 200
 _ALIKE, _FAR_BETTER = 0.4, 0.3
@@ -42,6 +44,8 @@ class Rows:
     others: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """Columns that serve as ids only if the other side has the same values."""
     unit: str = "line"
+    index: Sequence[int] = ()
+    """The numbers in the index of a user's frame or Series."""
 
     @classmethod
     def of_table(
@@ -68,7 +72,9 @@ class Rows:
         named = (each for name in ID_NAMES for each in columns if plain_name(each) == name and not chosen)
         ids = {column: columns[column] for column in named if any(columns[column])}
         others = {str(name): values for name, values in columns.items() if name not in ids}
-        return cls(frame.name, lines.tolist(), texts, ids, others, unit)
+        is_numbered = frame.has_own_index and frame.table.index.inferred_type == "integer"
+        index = frame.table.index.tolist() if is_numbered else []
+        return cls(frame.name, lines.tolist(), texts, ids, others, unit, index)
 
     @property
     def distinct_ids(self) -> Sequence[str] | None:
@@ -85,21 +91,11 @@ class Pairing:
     warnings: tuple[str, ...] = ()
 
 
-def pair_rows(gold: Rows, other: Rows, *, lenient: bool = False, partial: bool = False) -> Pairing:
-    """If `lenient`, faults that leave a score become warnings. If `partial`, `other` may lack some ids."""
-    pairing = pair_by_id(gold, other, lenient=lenient, partial=partial)
-    if pairing is None:
-        if len(gold.lines) != len(other.lines):
-            raise LingblameError(
-                f"{other.name}: has {len(other.lines):,} rows, but {gold.name} has {len(gold.lines):,}, "
-                "and they share no ids"
-            )
-        pairing = Pairing(np.arange(len(gold.lines)))
-    return proven(gold, other, pairing, lenient=lenient)
-
-
 def pair_by_id(gold: Rows, other: Rows, *, lenient: bool = False, partial: bool = False) -> Pairing | None:
-    """None if there are no ids to pair by, or only repeated ones that run alike on both sides."""
+    """None if there are no ids to pair by, or only repeated ones that run alike on both sides.
+
+    If `lenient`, faults that leave a score become warnings. If `partial`, `other` may lack some ids.
+    """
     shared = list(_shared_keys(gold, other))
     usable = [keys for keys in shared if _is_distinct(keys.ours) and _is_distinct(keys.theirs)]
     if not usable:
@@ -108,6 +104,7 @@ def pair_by_id(gold: Rows, other: Rows, *, lenient: bool = False, partial: bool 
                 _require_distinct(gold, keys.ours)
                 _require_distinct(other, keys.theirs)
         if shared or not (gold.distinct_ids and other.distinct_ids):
+            require_same_index(gold.index, other)
             return None
         usable = [_Keys("", gold.distinct_ids, other.distinct_ids)]
     first, *rest = usable
@@ -129,6 +126,19 @@ def pair_by_id(gold: Rows, other: Rows, *, lenient: bool = False, partial: bool 
     return Pairing(row, (f"{faults}; {remedy}",) if faults else ())
 
 
+def require_same_index(gold: Sequence[int], other: Rows) -> None:
+    """For rows that are paired by position. Without an index, gold's rows count from 0.
+
+    The same numbers in another order are left by shuffling, but also by sorting rows into gold's order.
+    """
+    ours, theirs = list(gold or range(len(other.index))), list(other.index)
+    if ours != theirs and sorted(ours) == sorted(theirs):
+        raise LingblameError(
+            f"{other.name}: its index has gold's numbers in another order. Call sort_index() on both to pair "
+            "the rows by index, or reset_index(drop=True) on both to pair them by position"
+        )
+
+
 def proven(gold: Rows, other: Rows, pairing: Pairing, *, lenient: bool = False) -> Pairing:
     """Refuse if another order matches far better. A few such rows, or `lenient`, make that a warning."""
     if not (gold.texts and other.texts):
@@ -146,6 +156,12 @@ def proven(gold: Rows, other: Rows, pairing: Pairing, *, lenient: bool = False) 
     if share >= _TOLERATED_SHARE and not lenient:
         raise LingblameError(f"{fault}; put them in gold's order, or give both sides the same ids")
     return replace(pairing, warnings=(*pairing.warnings, fault))
+
+
+def id_columns(frame: Frame, gold: Rows) -> list[str]:
+    """Those that are named as ids, or hold gold's."""
+    rows = Rows.of_table(frame)
+    return [*rows.ids, *(keys.column for keys in _shared_keys(replace(gold, others={}), rows))]
 
 
 def stems(text: str) -> frozenset[str]:
@@ -194,10 +210,11 @@ def _columns(rows: Rows) -> list[tuple[str, list[str]]]:
 
 
 def _comparable(ids: Sequence[str]) -> list[str]:
-    """Without regard to case, as sclite compares ids, unless some differ only in that."""
+    """Without case, as sclite compares ids, or an audio file's folder and suffix, unless those part some."""
     plain = [composed(each.strip()) for each in ids]
     folded = list(map(str.lower, plain))
-    return folded if len(set(folded)) == len(set(plain)) else plain
+    bare = [found[1] if (found := _AUDIO_FILE.fullmatch(each)) else each for each in folded]
+    return next(each for each in (bare, folded, plain) if len(set(each)) == len(set(plain)))
 
 
 def _is_distinct(ids: Sequence[str]) -> bool:

@@ -1,18 +1,21 @@
 """Say which column of a table plays which role, and never choose between two in silence."""
 
 import re
-from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass, replace
 
 from lingblame.formats.frames import Frame
 from lingblame.formats.tables import plain_name
-from lingblame.formats.text import composed
 from lingblame.support.errors import LingblameError
 from lingblame.support.wording import listed
 
 _GOLD = r"gold|true|ref(erence)?s?|target|tgt|(ground_?)?truth|expected"
 _PREDICTED = r"pred(icted|ictions?|s)?|hyp(othesis|otheses|s)?|outputs?|inferred|generated|guess"
+_DESCRIBING = re.compile(
+    r"(.*_)?(id|idx|index|speaker|spk|gender|age|accent|lang|language|locale|domain|split|date|time|duration"
+    r"|start|end|offset|score|confidence|conf|prob|wer|cer)|(start|end|duration)_.*|audio|unnamed:_\d+"
+)
+_MEASURE = re.compile(r"-?(\d*\.)?\d+(e[-+]?\d+)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,8 @@ class Role:
     """The option that names the column."""
     chosen: str | None = None
     """The value of that option."""
+    renaming: str = "call the output's column prediction"
+    """How to mark an output's column, where there is no option."""
 
 
 def find_column(frame: Frame, role: Role) -> str | None:
@@ -55,33 +60,28 @@ def gold_column(frame: Frame, role: Role) -> str:
     return require_column(frame, role) if marked is None else marked
 
 
-def output_column(
-    frame: Frame,
-    role: Role,
-    gold: Iterable[object],
-    *,
-    system: str | None = None,
-    known: Collection[str] = (),
-) -> str:
+def output_column(frame: Frame, role: Role, *, system: str | None = None, known: Collection[str] = ()) -> str:
     """The column with the system's name, or one such as `prediction` or `pred_tag`, or else `tag`.
 
-    The last is refused if it only repeats the cells of `gold`, while a column is left that could be the
+    The last may be a copy of gold, however changed, so it is refused while another column could be the
     output. The columns that are `known` play other roles.
     """
     if role.chosen is not None:
         return require_column(frame, role)
     own = plain_name(system)
     is_distinctive = system and own not in role.names and not re.fullmatch(_GOLD, own)
+    naming = [each for each in _named(frame, ("system", "model")) if len({*map(str, frame.table[each])}) == 1]
+    taken = {*known, *naming}
     for columns in (_named(frame, [own] if is_distinctive else []), _marked(frame, _PREDICTED, role)):
-        if (column := _only(frame, role, [each for each in columns if each not in known])) is not None:
+        if (column := _only(frame, role, [each for each in columns if each not in taken])) is not None:
             return column
     column = require_column(frame, role)
-    others = [str(each) for each in frame.table.columns if each != column and each not in known]
-    if others and Counter() < _tally(frame.table[column]) <= _tally(gold):
-        remedy = f"name it with the option {role.option}" if role.option else "call it prediction"
+    taken |= {*_named(frame, role.names), *_marked(frame, _GOLD, role)}
+    if rivals := [str(each) for each in frame.table if each not in taken and _may_be_output(frame, each)]:
+        remedy = f"name the output's column with the option {role.option}" if role.option else role.renaming
         raise LingblameError(
-            f"{frame.name}: the column {column} only repeats gold, which is not scored against itself. "
-            f"If another holds the output ({', '.join(others[:20])}), {remedy}"
+            f"{frame.name}: the output could be the column {column}, or that could be a copy of gold beside "
+            f"the output ({', '.join(rivals[:20])}); {remedy}"
         )
     return column
 
@@ -126,12 +126,10 @@ def _only(frame: Frame, role: Role, columns: Sequence[str]) -> str | None:
     return columns[0] if columns else None
 
 
-def _tally(cells: Iterable[object]) -> Counter[str]:
-    """Of the cells that are filled, and of the items of those that hold lists."""
-    items = (
-        item
-        for cell in cells
-        for item in (cell if isinstance(cell, Iterable) and not isinstance(cell, str) else [cell])
-    )
-    texts = (composed(str(item)).strip() for item in items)
-    return Counter(text for text in texts if text not in ("", "nan", "None", "<NA>"))
+def _may_be_output(frame: Frame, column: Hashable) -> bool:
+    """Not if its name says what it is, or it is empty, or holds real numbers. Whole ones may be classes."""
+    if _DESCRIBING.fullmatch(name := plain_name(column)) and not re.match(f"({_PREDICTED})_", name):
+        return False
+    cells = {str(cell).strip() for cell in frame.table[column].dropna()} - {""}
+    is_real = all(map(_MEASURE.fullmatch, cells)) and any(float(cell) % 1 for cell in cells)
+    return bool(cells) and not is_real

@@ -13,7 +13,8 @@ from lingblame.support.errors import LingblameError, error_at
 Choices = list[list[str]]
 """A transcript as its stretches, each with its alternatives: `a { b / @ }` is `[["a"], ["b", ""]]`."""
 
-TRN = re.compile(r"(?P<text>.*)\((?P<id>[^\s()]+)\)\s*")
+TRN = re.compile(r"(?P<text>.*)\((?P<id>[^\s()]+)(?: -?\d+)?\)\s*")
+"""Sphinx writes a score after the id."""
 _TIME = r"(\d+(?:\.\d*)?|\.\d+)"
 _STM = re.compile(rf"\s*(\S+)\s+(\S+)\s+(\S+)\s+{_TIME}\s+{_TIME}(?:\s+(<\S*>))?(\s.*)?")
 _CTM = re.compile(

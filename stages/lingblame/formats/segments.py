@@ -1,18 +1,18 @@
 """Read a text for each segment: from lines, from a column of a table, or from a toolkit's own file."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from statistics import median_low
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 
 from lingblame.core.corpus import Corpus
 from lingblame.formats import fairseq, sclite
 from lingblame.formats.frames import Frame, corpus_of
 from lingblame.formats.inputs import Input
-from lingblame.formats.pairing import ID_NAMES, Rows, pair_by_id
+from lingblame.formats.pairing import ID_NAMES, Rows, id_columns, pair_by_id, require_same_index
 from lingblame.formats.roles import (
     Role,
     find_column,
@@ -31,7 +31,7 @@ Layout = Literal["auto", "lines", "table", "kaldi", "trn", "stm", "ctm", "fairse
 CANARY = "CANARY GUID"
 """Starts the first line of WMT's files since 2024, to keep them out of training data."""
 
-_TEXT_NAMES = ("text", "sentence", "transcript", "transcription", "translation", "mt")
+_TEXT_NAMES = ("text", "sentence", "transcript", "transcription", "translation", "translation_text", "mt")
 _WORD_COLUMNS = ("sentence", "form", "lemma", "upos", "feats")
 _METADATA = (Role("documents", ("document",)), Role("source texts", ("source", "src")))
 _WITH_ID = {"kaldi": re.compile(r"\s*(?P<id>\S+)(?P<text>.*)"), "trn": sclite.TRN}
@@ -44,8 +44,16 @@ _FOREIGN = {
     re.compile(r"\[?[\d:]+:\d\d[.,]\d+ --> "): "has the times of subtitles; give the text alone",
     re.compile(r"\s*<seg id="): "is XML or SGML; give the text alone, a segment a line",
 }
+_FIELDS = {
+    re.compile(r"\d+ \|\|\| "): "is an n-best list; give the best text of each segment alone, one a line",
+    re.compile(r"(?=[\w./-]*\d)[\w./-]+(\||[,;][^\s\d])"): (
+        "its lines start with an id and a separator. Save it as a CSV or TSV table with a header, such as id "
+        "and text"
+    ),
+}
 _SPELT_LIST = re.compile(r"""\[['"].*['"]\]""", re.DOTALL)
 _SAMPLE_LINES = 200
+_LEAST_LINES = 3
 
 
 @dataclass(frozen=True)
@@ -87,11 +95,11 @@ def read_segments(file: Input, reading: Reading) -> Segments:
     if isinstance(content, Text):
         layout = _layout(content, reading) if reading.layout == "auto" else reading.layout
         if layout != "table":
-            return _of_text(content, layout, reading.side)
+            return _without_tabs(_of_text(content, layout, reading.side), reading)
     frame = read_table(replace(file, content=content))
     if "form" in map(plain_name, frame.table.columns) and not reading.column:
         return _of_words(frame, reading, file.system)
-    return _of_table(frame, reading, file.system)
+    return _of_table(_flattened(frame), reading, file.system)
 
 
 def as_lines(file: Input) -> Text:
@@ -104,7 +112,8 @@ def as_lines(file: Input) -> Text:
     if list(content.table.columns) == ["labels"]:
         return Text(content.name, [" ".join(map(str, each)) for each in content.table["labels"]])
     texts = cells(content, require_column(content, Role("text", _TEXT_NAMES))).tolist()
-    for name, ids in Rows.of_table(content).ids.items():
+    require_same_index((), rows := Rows.of_table(content))
+    for name, ids in rows.ids.items():
         if name in content.table and all(map(str.isdecimal, ids)):
             falls = np.diff(np.array(ids, dtype=np.float64), prepend=0) < 0
             content.refuse(name, falls, "is out of order; these rows are paired by position, so sort them")
@@ -167,18 +176,16 @@ def _layout(text: Text, reading: Reading) -> str:
         return "table"
     if reading.is_speech and (timed := sclite.timed_layout(text.name, filled)):
         return timed
-    tabs = median_low(line.strip().count("\t") for line in filled)
+    for pattern, cause in _FIELDS.items():
+        if _is_nearly_all(map(pattern.match, filled), filled):
+            raise LingblameError(f"{text.name}: {cause}")
     known = {key.lower() for key in (reading.gold and reading.gold.distinct_ids) or ()}
-    for layout in ("trn", "kaldi") if tabs < 2 else ():
+    for layout in ("trn", "kaldi"):
         found = list(filter(None, map(_WITH_ID[layout].fullmatch, filled)))
-        is_golds = 2 * sum(line["id"].lower() in known for line in found) > len(filled)
-        if is_golds or (reading.is_speech and _has_ids(found, len(filled))):
+        if 2 * sum(line["id"].lower() in known for line in found) > len(filled):
             return layout
-    if tabs and (len(filled) > 1 or _TSV.search(text.name)) and reading.side != "source":
-        raise LingblameError(
-            f"{text.name}: most lines have a tab, as in a table. Start it with a header, and name the column "
-            f"with the option {reading.role.option}; or set the option layout to lines or kaldi"
-        )
+        if reading.side != "source" and _has_ids(text.name, layout, found, filled, reading):
+            return layout
     return "lines"
 
 
@@ -191,12 +198,42 @@ def _has_columns(text: Text, reading: Reading) -> bool:
     return is_table(text) or (is_named and bool(is_likely or "\t" in line or _BARE_HEADER.fullmatch(line)))
 
 
-def _has_ids(found: list[re.Match[str]], lines: int) -> bool:
-    """Whether nearly all have a digit or `_` and few repeat, as no words do."""
-    ids = [line["id"] for line in found if _ID_LIKE.search(line["id"])]
-    is_one_number = lines == 1 and not any(map(str.isalpha, "".join(ids)))
-    has_text = any(line["text"].strip() for line in found)
-    return len(ids) >= 0.9 * lines and 2 * len(set(ids)) > len(ids) and has_text and not is_one_number
+def _has_ids(name: str, layout: str, found: list[re.Match[str]], lines: list[str], reading: Reading) -> bool:
+    """Ids have a digit or `_`, or stand in brackets and never repeat. Refuses if they could be words."""
+    ids = [line["id"] for line in found]
+    are_distinct, are_many = len(set(ids)) == len(ids), len(ids) >= _LEAST_LINES
+    is_bracketed = layout == "trn" and ((are_distinct and are_many) or ".trn" in name.lower())
+    words = [(line["text"].split() or [""])[0] for line in found]
+    if not _is_nearly_all(ids if is_bracketed else map(_ID_LIKE.search, ids), lines) or not any(words):
+        return False
+    are_numbers = not any(map(str.isalpha, "".join(ids)))
+    alike = (_ID_LIKE.search(word) and word.isdecimal() == are_numbers for word in words)
+    # As in spoken digits, or syllables with tone numbers.
+    are_like_words = layout == "kaldi" and "\t" not in lines[0] and _is_nearly_all(alike, lines)
+    if reading.is_speech and not are_like_words:
+        return len(lines) > 1 or not are_numbers
+    if are_distinct and (reading.is_speech or (are_many and not are_like_words)):
+        raise LingblameError(
+            f"{name}: each line has a field such as {ids[0][:40]}, which could be an id or a word. Set the "
+            f"option layout to {layout} for ids, or to lines for words"
+        )
+    return False
+
+
+def _is_nearly_all(marks: Iterable[object], lines: Sequence[str]) -> bool:
+    return sum(map(bool, marks)) >= 0.9 * len(lines)
+
+
+def _without_tabs(segments: Segments, reading: Reading) -> Segments:
+    """The other columns of a table that lacks its header would be scored as words."""
+    filled = [text for text in map(str.strip, segments.texts) if text]
+    is_sure = len(filled) > 1 or _TSV.search(segments.name)
+    if is_sure and reading.side != "source" and 2 * sum("\t" in text for text in filled) > len(filled):
+        raise LingblameError(
+            f"{segments.name}: most lines have a tab, as in a table. Start it with a header that names each "
+            "column, such as id, speaker and text"
+        )
+    return segments
 
 
 def _of_text(text: Text, layout: str, side: fairseq.Side) -> Segments:
@@ -218,7 +255,9 @@ def _with_ids(text: Text, layout: str) -> Segments:
     for number, line in enumerate(text.lines, 1):
         if found := _WITH_ID[layout].fullmatch(line):
             if (first := lines.setdefault(found["id"], number)) != number:
-                raise error_at(text.name, number, f"the id {found['id'][:80]} is also that of line {first}")
+                cause = f"the id {found['id'][:80]} is also that of line {first}"
+                remedy = "give each line its own, or none. If it is a word, set the option layout=lines"
+                raise error_at(text.name, number, f"{cause}; {remedy}")
             texts.append(found["text"].strip())
         elif line.strip() and not line.startswith(";;"):
             raise error_at(text.name, number, "does not end with an id in brackets, as a line of trn does")
@@ -261,11 +300,10 @@ def _of_timed(text: Text, layout: str) -> Segments:
 def _of_words(frame: Frame, reading: Reading, system: str | None) -> Segments:
     frame = with_names(frame, *_WORD_COLUMNS)
     if reading.gold and reading.side == "output":
-        role, said = Role("output", ("form",)), (text.split() for text in reading.gold.texts)
-        known = [*_WORD_COLUMNS, "position", "xpos", "head", "relation", "sent_id", "document"]
-        frame = with_names(
-            frame, replace(role, chosen=output_column(frame, role, said, system=system, known=known))
-        )
+        role = Role("output", ("form",))
+        known = [*_WORD_COLUMNS, "position", "xpos", "head", "relation", "document"]
+        column = output_column(frame, role, system=system, known=known)
+        frame = with_names(frame, replace(role, chosen=column))
     words = corpus_of(frame)
     texts = [" ".join(words.form[sentence]) for sentence in words.sentences()]
     lines, ids = words.line[words.starts[:-1]].tolist(), cells(frame, "sentence")[words.starts[:-1]].tolist()
@@ -276,10 +314,20 @@ def _of_words(frame: Frame, reading: Reading, system: str | None) -> Segments:
         {},
         {"sentence": ids},
         words.unit,
-        "words",
+        layout="words",
         words=words,
         metadata=words.metadata,
     )
+
+
+def _flattened(frame: Frame) -> Frame:
+    """Hugging Face keeps both languages in one cell. Its keys become columns such as `translation.en`."""
+    column = find_column(frame, Role("translations", ("translation",)))
+    if column is None or not all(isinstance(cell, Mapping) for cell in frame.table[column]):
+        return frame
+    parts = pd.DataFrame(frame.table[column].tolist(), frame.table.index, dtype=object)
+    named = {f"{column}.{key}": parts[key].to_numpy() for key in parts}
+    return replace(frame, table=frame.table.drop(columns=column).assign(**named))
 
 
 def _of_table(frame: Frame, reading: Reading, system: str | None) -> Segments:
@@ -320,9 +368,9 @@ def _text_column(frame: Frame, reading: Reading, system: str | None, known: list
     if reading.gold is None or reading.side == "reference":
         column = gold_column(frame, role)
     else:
-        gold = [*reading.gold.texts, *(cell for column in reading.gold.others.values() for cell in column)]
-        ids = [each for each in columns if plain_name(each) in ID_NAMES]
-        column = output_column(frame, role, gold, system=system, known=[*known, *ids, *numbered])
+        chosen = plain_name(reading.id_column)
+        ids = [*id_columns(frame, reading.gold), *(each for each in columns if plain_name(each) == chosen)]
+        column = output_column(frame, role, system=system, known=[*known, *ids, *numbered])
     rivals = [each for each in plain if not _holds_codes(frame, each)]
     if rivals and not role.chosen and _holds_codes(frame, column):
         raise LingblameError(

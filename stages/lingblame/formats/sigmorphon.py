@@ -24,7 +24,9 @@ _SAMPLE_LINES = 1_000
 _LEMMA = Role("lemmas", ("lemma",))
 _FORM = Role("forms", ("form", "inflected", "inflection"))
 _TAGS = Role("tags", ("tags", "feats", "features", "msd"))
-_HEADER_ADVICE = "a first line with the names lemma, form and tags says which column is which"
+_HEADER_ADVICE = (
+    "add a first line that names each column: lemma, form and tags, and prediction for an output beside gold"
+)
 
 
 def read_inflections(file: Input, gold: Corpus | None = None, *, lenient: bool = False) -> Corpus:
@@ -33,7 +35,7 @@ def read_inflections(file: Input, gold: Corpus | None = None, *, lenient: bool =
     if isinstance(content, Frame):
         corpus = _from_frame(content, gold, file.system)
     else:
-        corpus = _from_text(content, lenient=lenient)
+        corpus = _from_text(content, is_output=gold is not None, lenient=lenient)
     needed = {"lemma": corpus.lemma, "set of tags": corpus.extra[TAGS]} | (
         {} if gold else {"form": corpus.form}
     )
@@ -49,7 +51,7 @@ def _from_frame(frame: Frame, gold: Corpus | None, system: str | None) -> Corpus
     if len(others) == 1:
         form = others[0]
     elif gold:
-        form = output_column(frame, _FORM, gold.form, system=system, known=known)
+        form = output_column(frame, _FORM, system=system, known=known)
     else:
         form = gold_column(frame, _FORM)
     lemma, tags, forms = (
@@ -62,7 +64,7 @@ def _from_frame(frame: Frame, gold: Corpus | None, system: str | None) -> Corpus
     return replace(_corpus(frame.name, line, lemma, forms, tags), unit=unit, notes=notes)
 
 
-def _from_text(text: Text, *, lenient: bool) -> Corpus:
+def _from_text(text: Text, *, is_output: bool, lenient: bool) -> Corpus:
     rows = {number: _cells(line) for number, line in enumerate(text.lines, 1) if line.strip()}
     if not rows:
         raise error_at(text.name, 1, "the file holds no item")
@@ -74,7 +76,7 @@ def _from_text(text: Text, *, lenient: bool) -> Corpus:
         raise error_at(text.name, faulty[0], cause)
     kept = {number: row for number, row in rows.items() if len(row) >= 3}
     columns = [strings([row[column] for row in kept.values()]) for column in range(3)]
-    notes = list(_spare_columns(text.name, kept))
+    notes = list(_spare_columns(text.name, kept, is_output=is_output))
     lemma, form, tags = (columns[each] for each in _guessed_order(text.name, min(kept), columns))
     if faulty:
         place = f"{len(faulty):,}, first at line {faulty[0]}"
@@ -97,16 +99,17 @@ def _guessed_order(name: str, line: int, columns: Sequence[Strings]) -> list[int
     return [0, 1, 2] if found[2] >= found[1] else [0, 2, 1]
 
 
-def _spare_columns(name: str, rows: Mapping[int, list[str]]) -> Iterator[str]:
-    """Such as frequencies. One that repeats forms may be gold beside a prediction, or the reverse."""
+def _spare_columns(name: str, rows: Mapping[int, list[str]], *, is_output: bool) -> Iterator[str]:
+    """Such as frequencies. One that repeats forms, or has any letters in an output, may be the prediction."""
     wide = {number: row for number, row in rows.items() if len(row) > 3}
-    if twice := [number for number, row in wide.items() if {*row[1:3]} & {*row[3:]} - {""}]:
-        raise error_at(name, twice[0], f"two columns seem to hold forms; {_HEADER_ADVICE}")
     is_tags = cache(looks_like_tags)
     if shifted := [number for number, row in wide.items() if not any(map(is_tags, row[1:3]))]:
         raise error_at(
             name, shifted[0], f"has {len(wide[shifted[0]])} columns, and no tags in the second or third"
         )
+    for number, row in wide.items():
+        if {*row[1:3]} & {*row[3:]} - {""} or (is_output and any(map(str.isalpha, "".join(row[3:])))):
+            raise error_at(name, number, f"two columns seem to hold forms; {_HEADER_ADVICE}")
     if wide:
         yield f"{name}: columns after the third are left out ({len(wide):,} lines, first line {min(wide)})"
 

@@ -25,6 +25,8 @@ MAX_COLUMNS = 200
 _SAMPLE_LINES = 200
 _HEADER_FIRST = "the first line must name all the columns, with no title above it"
 _CSV = re.compile(r".*\.csv(\.(gz|bz2|xz))?", re.IGNORECASE)
+_JSON = re.compile(r".*\.jsonl?(\.(gz|bz2|xz))?", re.IGNORECASE)
+_ARRAY_START = re.compile(r"""(\s*\[)+\s*["'{]""")
 _JSON_LIKE = re.compile(r'\s*(\[?\s*\{\s*"[^"]*"\s*:|"[^"]*"\s*:|[\[\]{}][\[\]{},\s]*$)')
 _EXCEL_HINT = re.compile(r"sep=[,;\t]")
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')
@@ -145,27 +147,35 @@ def _first_line(text: Text) -> str:
 def _is_json(text: Text) -> bool:
     """Also with a comment or a code fence, so that its syntax is never scored as words."""
     filled = list(islice(filter(str.strip, text.lines), _SAMPLE_LINES))
-    is_indented = [line.strip() for line in filled[:2]] == ["[", "{"]
-    return is_indented or 2 * len(list(filter(_JSON_LIKE.match, filled))) > len(filled)
+    last = next(filter(str.strip, reversed(text.lines)), "")
+    is_array = _ARRAY_START.match("".join(filled[:3])) and last.rstrip().endswith("]")
+    is_most = 2 * len(list(filter(_JSON_LIKE.match, filled))) > len(filled)
+    return bool(_JSON.fullmatch(text.name) or is_array or is_most)
 
 
 def _parse_json(text: Text) -> Frame:
-    """An array of objects, or an object on each line."""
+    """An array of records, or one on each line."""
     if _first_line(text).lstrip().startswith("["):
         try:
-            records = [{**record} for record in json.loads("\n".join(text.lines))]
+            records = list(map(_record, json.loads("\n".join(text.lines))))
         except (ValueError, TypeError, RecursionError) as fault:
-            raise error_at(text.name, getattr(fault, "lineno", 1), "is no JSON array of objects") from None
+            cause = "is no JSON array of objects or of strings"
+            raise error_at(text.name, getattr(fault, "lineno", 1), cause) from None
         return Frame(text.name, pd.DataFrame(records, dtype=object))
     rows = {}
     for number, line in enumerate(text.lines, 1):
         if line.strip():
             try:
-                rows[number] = {**json.loads(line)}
+                rows[number] = _record(json.loads(line))
             except (ValueError, TypeError, RecursionError):
                 cause = "is no JSON object; give one on each line, or an array of them"
                 raise error_at(text.name, number, cause) from None
     return Frame(text.name, pd.DataFrame(list(rows.values()), list(rows), dtype=object), by_line=True)
+
+
+def _record(value: Any) -> dict[str, Any]:
+    """A string is the column `text`, as in a list in memory."""
+    return {"text": value} if value is None or isinstance(value, str) else {**value}
 
 
 def _parse_delimited(text: Text) -> Frame:

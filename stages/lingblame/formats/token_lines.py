@@ -25,6 +25,7 @@ from lingblame.support.wording import listed
 
 _DOCUMENT_START = "-DOCSTART-"
 _SAMPLE_LINES = 500
+_LEAST_LINES = 10
 _WIDEST_TAGGER_OUTPUT = 4
 _TOKEN_NAMES = (*FORM_NAMES, "text")
 _HIPE_ENTITIES = "ne_coarse_lit"
@@ -122,7 +123,7 @@ def _find_columns(text: Text, labels: Labels) -> _Columns:
     has_tabs = 2 * sum("\t" in line.strip() for line in sample.values()) > len(sample)
     rows = [[cell.strip() for cell in _cells_of(line, has_tabs=has_tabs)] for line in sample.values()]
     names, header = _declared_names(text, min(sample)), None
-    if len(rows) > 1 and _is_header(rows[0], rows[1:]):
+    if len(rows) > 1 and (_is_header(rows[0], rows[1:]) or _stands_out(rows, labels)):
         names, header = list(map(plain_name, rows.pop(0))), sample.pop(min(sample))
     width = Counter(map(len, rows)).most_common(1)[0][0]
     columns = list(zip(*(row for row in rows if len(row) == width), strict=True))
@@ -149,6 +150,15 @@ def _is_header(cells: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
     others = [cell for cell in cells if cell.lower() not in _TOKEN_NAMES]
     labels = {*UPOS, *(row[-1] for row in rows if row != cells)}
     return 0 < len(others) < len(cells) and not any(is_tag(cell) or cell in labels for cell in others)
+
+
+def _stands_out(rows: Sequence[Sequence[str]], labels: Labels) -> bool:
+    """A header in any language ends in a name, where all other lines have labels of one kind."""
+    first, *others = (row[-1] for row in rows)
+    kinds = (UPOS.__contains__, _IS_LABEL["feats"], lambda cell: cell == cell.upper())
+    is_likely = labels.judged in (("upos",), ("feats",)) and first.isidentifier() and first != "_"
+    differs = any(all(map(fits, others)) and not fits(first) for fits in kinds)
+    return is_likely and differs and len(others) >= _LEAST_LINES
 
 
 def _asked(text: Text, wanted: int | str, names: Sequence[str], width: int) -> int:
@@ -199,7 +209,7 @@ def _by_name(
     try:
         if labels.gold is None:
             return places[gold_column(frame, role)]
-        name = output_column(frame, role, (), system=labels.system)
+        name = output_column(frame, role, system=labels.system)
     except LingblameError:
         return None
     return (

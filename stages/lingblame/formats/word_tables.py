@@ -4,20 +4,21 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 import pandas as pd
 
 from lingblame.core.corpus import STRING_COLUMNS, Corpus
 from lingblame.formats.conllu import with_clean_labels
-from lingblame.formats.entities import TAG, entities_of, with_checked_tags
+from lingblame.formats.entities import TAG, entities_of, is_tag, with_checked_tags
 from lingblame.formats.frames import Frame, corpus_of, sentence_numbers
 from lingblame.formats.inputs import Input
-from lingblame.formats.pairing import Rows
+from lingblame.formats.pairing import Rows, require_same_index
 from lingblame.formats.roles import Role, find_column, gold_column, output_column
 from lingblame.formats.tables import cells, plain_name, table_or_text
 from lingblame.formats.text import Text
+from lingblame.formats.ud import UPOS
 from lingblame.support import limits
 from lingblame.support.arrays import Strings, composed_cells
 from lingblame.support.errors import LingblameError
@@ -45,12 +46,14 @@ _JUDGED = {
     "head": Role("heads", _ANNOTATION["head"]),
     "relation": Role("relations", _ANNOTATION["relation"]),
 }
-_OWN_NAMES = ("position", "id", "sent_id", "document", "starts_sentence")
+_OWN_NAMES = ("position", "id", "sent_id", "starts_sentence")
+_DOCUMENT_NAMES = ("document", "document_id", "doc_id", "doc")
 # Columns that corpora have beside their labels, and that are never a system's output.
-_OTHER_NAMES = ("system", "text", "misc", "deps", "pos_tags", "chunk_tags", "ner_tags")
+_OTHER_NAMES = ("text", "misc", "deps", "pos", "pos_tags", "chunk", "chunk_tags", "ner", "ner_tags")
 _SAMPLE_ROWS = 100
 _LISTS = (list, tuple, np.ndarray)
 _WRITTEN_LIST = re.compile(r"""[\[{]\s*['"].*[\]}]""", re.DOTALL)
+_SLASHED = re.compile(r"\S+[/_|][A-Z][A-Z$-]*|\S+/\W+")
 _NO_WORD_ID = re.compile(r"\d+-\d+|\d+\.[1-9]\d*|[(\[]\d+, '[-.]', \d+[)\]]")
 
 
@@ -67,18 +70,43 @@ class Labels:
     system: str | None = None
     lenient: bool = False
     """Whether faulty lines are left out, and faulty entity tags read as O."""
+    is_inherited: bool = False
+    """Whether `column` was chosen for gold, so that in an output it may hold a copy of gold."""
 
     @property
     def option(self) -> str:
         return "tag_column" if self.gold is None else "output_column"
 
     def role(self, name: str) -> Role:
-        chosen = None if self.column is None else str(self.column)
-        return replace(_JUDGED[name], option=self.option if len(self.judged) == 1 else None, chosen=chosen)
+        if len(self.judged) > 1:
+            return replace(_JUDGED[name], renaming=self.renaming)
+        role = replace(_JUDGED[name], option=self.option)
+        if self.is_inherited:
+            return replace(role, names=(plain_name(self.column),))
+        return role if self.column is None else replace(role, chosen=str(self.column))
+
+    @property
+    def renaming(self) -> str:
+        whose, mark = ("gold's", "gold") if self.gold is None else ("the output's", "pred")
+        return f"call {whose} columns {listed([f'{mark}_{name}' for name in self.judged])}"
 
 
 def words_or_text(file: Input) -> Frame | Text:
-    return table_or_text(file, _SENTENCE_NAMES, (*FORM_NAMES, "text"))
+    """Lines of tags alone, as Hugging Face's scripts write them, are a table with a sentence in each row."""
+    content = table_or_text(file, _SENTENCE_NAMES, (*FORM_NAMES, "text"))
+    if isinstance(content, Frame):
+        return content
+    sample = [line.split() for line in islice(filter(str.strip, content.lines), _SAMPLE_ROWS)]
+    items = set(chain.from_iterable(sample))
+    if len(set(map(len, sample))) > 1 and (items <= UPOS or all(map(is_tag, items))):
+        rows = {number: line.split() for number, line in enumerate(content.lines, 1) if line.strip()}
+        return Frame(content.name, pd.Series(rows).to_frame("labels"), by_line=True)
+    if items and all(map(_SLASHED.fullmatch, items)):
+        raise LingblameError(
+            f"{content.name}: joins each word to its tag, as in {sample[0][0][:40]}; give a word and its tag "
+            "on each line, separated by a tab, and a blank line after each sentence"
+        )
+    return content
 
 
 def labels_of(corpus: Corpus, name: str) -> Strings:
@@ -113,21 +141,13 @@ def read_word_table(frame: Frame, labels: Labels) -> Corpus:
     judged = {name: _judged_column(frame, labels, name, known) for name in labels.judged}
     outranked = [name for name, column in judged.items() if {*_named(frame, _JUDGED[name].names)} - {column}]
     if len({*judged.values()}) < len(judged) or 0 < len(outranked) < len(judged):
-        mark = "gold" if labels.gold is None else "pred"
-        names = listed([f"{mark}_{name}" for name in judged])
-        raise LingblameError(f"{frame.name}: it is unclear which columns are meant; call them {names}")
+        raise LingblameError(f"{frame.name}: it is unclear which columns are meant; {labels.renaming}")
     if "form" not in columns and (outranked or {*frame.table.columns} - {*known, *judged.values()}):
         # The words may stand under another name, and would then prove nothing.
         frame.require("form")
     columns = _annotation(frame, labels, is_beside_gold=bool(outranked)) | columns
     columns |= {"tag" if name == TAG else name: column for name, column in judged.items()}
-    corpus = _words(frame, columns, labels)
-    for name, column in judged.items():
-        if labels.gold is not None and repeats_gold(corpus, labels.gold, name):
-            # Told that these cells are gold's, it refuses them if another column could be the output.
-            others = [*known, *(each for each in judged.values() if each != column)]
-            output_column(frame, labels.role(name), frame.table[column], system=labels.system, known=others)
-    return corpus
+    return _words(frame, columns, labels)
 
 
 def has_labels(frame: Frame, name: str) -> bool:
@@ -162,6 +182,7 @@ def _structure(frame: Frame) -> dict[str, str]:
     """The columns that give the words and their places, by their names in `corpus_of`."""
     found = {name: _first(frame, name, [name]) for name in _OWN_NAMES}
     found["sentence"] = _first(frame, "sentences", *([name] for name in _SENTENCE_NAMES))
+    found["document"] = _first(frame, "documents", *([name] for name in _DOCUMENT_NAMES))
     has_lists = any(isinstance(cell, _LISTS) for cell in frame.table.iloc[0])
     found["form"] = _first(frame, "words", FORM_NAMES[:1], FORM_NAMES, [] if has_lists else ["text"])
     return {name: column for name, column in found.items() if column is not None}
@@ -170,7 +191,7 @@ def _structure(frame: Frame) -> dict[str, str]:
 def _judged_column(frame: Frame, labels: Labels, name: str, known: Sequence[str]) -> str:
     if labels.gold is None:
         return gold_column(frame, labels.role(name))
-    return output_column(frame, labels.role(name), (), system=labels.system, known=known)
+    return output_column(frame, labels.role(name), system=labels.system, known=known)
 
 
 def _annotation(frame: Frame, labels: Labels, *, is_beside_gold: bool) -> dict[str, str]:
@@ -192,7 +213,10 @@ def _words(frame: Frame, columns: dict[str, str], labels: Labels) -> Corpus:
     own = replace(frame, table=frame.table[list(columns.values())].set_axis(list(columns), axis=1))
     _refuse_written_lists(own, [leading, *judged])
     if has_lists := isinstance(own.table[leading].iloc[0], _LISTS):
-        own = _exploded(own, leading, next(iter(Rows.of_table(frame).ids.values()), None))
+        rows = Rows.of_table(frame)
+        if "form" not in columns and not rows.ids and labels.gold is not None:
+            require_same_index((), rows)
+        own = _exploded(own, leading, next(iter(rows.ids.values()), None))
     else:
         own = _with_sentences(own, frame, labels.gold)
     for name in (each for each in judged if each != "head"):
@@ -212,6 +236,8 @@ def _words(frame: Frame, columns: dict[str, str], labels: Labels) -> Corpus:
 
 def _with_sentences(own: Frame, frame: Frame, gold: Corpus | None) -> Frame:
     """For a row a word. An output may leave its sentences to gold."""
+    if "sentence" in own.table:
+        own = _filled_down(own)
     if "id" in own.table:
         own = _by_word_id(own)
     if "sentence" in own.table:
@@ -227,6 +253,14 @@ def _with_sentences(own: Frame, frame: Frame, gold: Corpus | None) -> Frame:
             f"but {gold.name} has {len(gold):,} words"
         )
     return replace(own, table=own.table.assign(sentence=gold.sentence))
+
+
+def _filled_down(frame: Frame) -> Frame:
+    """Some tables name a sentence only in its first row."""
+    names = frame.table["sentence"].mask(frame.table["sentence"] == "")
+    if names.notna().all() or names.dropna().astype("str").duplicated().any():
+        return frame
+    return replace(frame, table=frame.table.assign(sentence=names.ffill().to_numpy()))
 
 
 def _by_word_id(frame: Frame) -> Frame:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
@@ -16,7 +17,14 @@ from lingblame.core.metric import Counts, ratio_metric
 from lingblame.core.scale import Scale
 from lingblame.core.task import Task, Wording
 from lingblame.formats.inputs import Input
-from lingblame.formats.running_text import CHARACTER, has_unspaced, is_unspaced, running, with_bare_forms
+from lingblame.formats.running_text import (
+    CHARACTER,
+    has_unspaced,
+    is_unspaced,
+    running,
+    sample_of,
+    with_bare_forms,
+)
 from lingblame.formats.segments import Segments
 from lingblame.support.arrays import Ints, Strings, map_distinct, strings
 from lingblame.support.edit_paths import align
@@ -28,16 +36,18 @@ from lingblame.tasks.segments.error_kinds import (
     counterparts,
     explain_substitutions,
 )
-from lingblame.tasks.segments.normalising import Normalising, normaliser
+from lingblame.tasks.segments.normalising import Normalising, normaliser, with_dotless_i
 from lingblame.tasks.segments.parallel import Paired, pair_speech
 from lingblame.tasks.segments.references import (
     LISTED,
     MISLEADING_POINTS,
+    SPECIAL_TOKEN,
     Hypotheses,
     Reference,
     TextOptions,
     has_subword_marks,
     on_runaways,
+    on_special_tokens,
     read_hypotheses,
     read_reference,
     read_text_of,
@@ -61,6 +71,7 @@ WER, CER, WER_VERBATIM, CER_VERBATIM, WER_SCLITE = METRICS = tuple(
 _VERBATIM = Reader(str, re.compile(r"\S+(?:[^\S ]\S+)*"))
 _NO_BREAK_SPACE = re.compile(r"\S[\u00a0\u2007\u202f]\S")
 _CAPITAL_OR_SIGN = regex.compile(r"[\p{Lu}\p{P}\p{S}]")
+_SIGN_AS_LETTER = re.compile(r"[a-z][A-Z]|[$*<>|{}~^@\\][A-Za-z]")
 _AS_WRITTEN = Cause(
     "case_and_punctuation",
     "case and punctuation",
@@ -124,7 +135,8 @@ def read_train(file: Input, options: AsrOptions) -> Corpus:
 def evaluate(gold: Corpus, file: Input, options: AsrOptions) -> Evaluation:
     assert isinstance(gold, Reference)
     given, reader = read_hypotheses(gold, file, options), _reader(gold.segments, options)
-    texts = Transcripts.of(gold.segments, given, reader)
+    sides = _in_one_case(gold.segments, given) if options.normalize == "basic" else (gold.segments, given)
+    texts = Transcripts.of(*sides, reader)
     words = words_of(given.segments, texts.output, reader.word.findall)
     # With alternations, the words that were said depend on the output.
     said = strings([None] * len(gold))
@@ -151,6 +163,7 @@ def evaluate(gold: Corpus, file: Input, options: AsrOptions) -> Evaluation:
         notes=(
             *on_runaways(gold, words, WER, counts),
             *given.notes,
+            *on_special_tokens(gold, given.segments, "the option fillers drops them", reader.normalise),
             *_on_surface(gold, given, options, counts[WER.name]),
         ),
         tallies={
@@ -165,9 +178,19 @@ def _reader(reference: Segments, options: AsrOptions) -> Reader:
     has_characters = is_unspaced if options.normalize == "none" else has_unspaced
     word = re.compile(r"\S" if options.unit == "character" else r"\S+")
     return Reader(
-        normaliser(options.normalize, reference.texts, dict.fromkeys(options.fillers, "") | options.replace),
+        normaliser(options.normalize, dict.fromkeys(options.fillers, "") | options.replace),
         CHARACTER if options.unit == "auto" and has_characters(reference.texts) else word,
     )
+
+
+def _in_one_case(reference: Segments, given: Hypotheses) -> tuple[Segments, Hypotheses]:
+    """Each side says what the other's capital I stands for, so that no language need be known."""
+    ours, theirs = list(reference.texts), list(given.segments.texts)
+    for rows in given.recordings or ([row] for row in range(len(ours))):
+        one, other = ([side[row] for row in rows] for side in (ours, theirs))
+        for row, *texts in zip(rows, with_dotless_i(one, other), with_dotless_i(other, one), strict=True):
+            ours[row], theirs[row] = texts
+    return replace(reference, texts=ours), replace(given, segments=replace(given.segments, texts=theirs))
 
 
 def _aligned(gold: Corpus, said: Strings, words: Corpus) -> OutputWords:
@@ -202,9 +225,17 @@ def _on_surface(gold: Reference, given: Hypotheses, options: AsrOptions, counts:
                 f"{side.name}: a no-break space separates words, except in wer_verbatim", about_gold=is_gold
             )
     if options.normalize != "none":
+        words = SPECIAL_TOKEN.sub(" ", sample_of(gold.segments.texts)).split()
+        if 5 * sum(bool(_SIGN_AS_LETTER.search(word)) for word in words) > len(words):
+            text = (
+                f"{gold.name}: capitals or signs seem to be letters, as in Buckwalter or X-SAMPA. "
+                "Normalising hides errors in them, so set the option normalize=false"
+            )
+            yield Note(text, undermines=True, about_gold=True)
         return
     reader = _reader(gold.segments, options.model_copy(update={"normalize": "basic"}))
-    as_given, wer = WER.of(counts), WER.of(Transcripts.of(gold.segments, given, reader).word_counts())
+    normalised = Transcripts.of(*_in_one_case(gold.segments, given), reader)
+    as_given, wer = WER.of(counts), WER.of(normalised.word_counts())
     if as_given is not None and wer is not None and round(as_given - wer, 2) > 0:
         text = (
             f"{as_given - wer:.2f} points of the WER of {as_given:.2f} are only case, punctuation or Unicode "

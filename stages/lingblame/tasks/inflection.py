@@ -57,22 +57,29 @@ def evaluate(gold: Corpus, output: Input, options: Options) -> Evaluation:
     )
 
 
-def _questions(corpus: Corpus) -> Iterator[tuple[str, str, str]]:
+def _questions(corpus: Corpus) -> Iterator[tuple[str, ...]]:
     """What the system is asked, whatever the order of the tags."""
     return zip(corpus.lemma.tolist(), corpus.upos.tolist(), corpus.feats.tolist(), strict=True)
 
 
+def _answers(corpus: Corpus) -> Iterator[tuple[str, ...]]:
+    return ((*question, form) for question, form in zip(_questions(corpus), corpus.form, strict=True))
+
+
 def _match_items(gold: Corpus, system: Corpus) -> Ints:
-    """For each gold item, the output's item of the same lemma and tags, or -1. Repeats go in order."""
-    if (
-        len(gold) == len(system)
-        and ((gold.lemma == system.lemma) & (gold.extra[TAGS] == system.extra[TAGS])).all()
-    ):
-        return np.arange(len(gold))
-    answers = defaultdict(list)
-    for item, question in reversed(list(enumerate(_questions(system)))):
-        answers[question].append(item)
-    return np.array([answers[each].pop() if answers[each] else -1 for each in _questions(gold)])
+    """For each gold item, the output's item of the same lemma and tags, or -1.
+
+    Where these repeat, as for variants of a form, equal forms pair first and the rest go in order.
+    """
+    match = np.full(len(gold), -1)
+    for keys in (_answers, _questions):
+        answers, taken = defaultdict(list), set(match.tolist())
+        for item, key in reversed(list(enumerate(keys(system)))):
+            answers[key] += [item] * (item not in taken)
+        for item, key in enumerate(keys(gold)):
+            if match[item] < 0 and answers[key]:
+                match[item] = answers[key].pop()
+    return match
 
 
 def _mismatch_notes(gold: Corpus, system: Corpus, match: Ints, *, lenient: bool) -> Iterator[Note]:

@@ -1,6 +1,6 @@
 """Any task: the user has judged each word, and gives the outcomes as a table."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 
 import numpy as np
@@ -15,17 +15,27 @@ from lingblame.core.task import Options, Task, Wording
 from lingblame.features.user_columns import word_column
 from lingblame.formats.frames import Frame
 from lingblame.formats.inputs import Input
-from lingblame.formats.outcomes import WORD_COLUMNS, Outcomes, cells_as_text, read_outcomes
+from lingblame.formats.outcomes import (
+    WORD_COLUMNS,
+    Outcomes,
+    cells_as_text,
+    read_outcomes,
+    require_named_systems,
+)
 from lingblame.formats.roles import Role, with_names
 from lingblame.formats.tables import read_table
 from lingblame.formats.treebanks import read_words
 from lingblame.formats.word_tables import FORM_NAMES, in_order, words_or_text
-from lingblame.support.arrays import Ints, Strings, strings
+from lingblame.support.arrays import Bools, Ints, Strings, strings
 from lingblame.support.errors import LingblameError
 
 _PREDICTED = {f"predicted_{name}": name for name in ("label", "lemma", "upos", "feats")}
 _TEXT_COLUMNS = ("label", "error_kind", *_PREDICTED)
-_PREDICTION = Role("predicted labels", ("predicted_label", "prediction", "predicted", "pred"))
+_OTHER_NAMES = (
+    Role("words", FORM_NAMES),
+    Role("predicted labels", ("predicted_label", "prediction", "predicted", "pred")),
+    Role("systems", ("system", "model")),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,10 +48,9 @@ def read_gold(files: Sequence[Input], outputs: Sequence[Input], options: Options
     if outputs:
         raise LingblameError("the task table takes no system: the column system of the table names them")
     frame = with_names(read_table(files[0]), *WORD_COLUMNS, *_TEXT_COLUMNS)
-    fallbacks = (
-        role for role in (Role("words", FORM_NAMES), _PREDICTION) if role.names[0] not in frame.table
-    )
-    frame = in_order(with_names(frame, *fallbacks), "system")
+    frame = with_names(frame, *(role for role in _OTHER_NAMES if role.names[0] not in frame.table))
+    require_named_systems(frame, frame.table.columns.difference([*WORD_COLUMNS, *_TEXT_COLUMNS], sort=False))
+    frame = in_order(frame, "system")
     outcomes = read_outcomes(frame)
     text = {name: cells_as_text(frame, name) for name in _TEXT_COLUMNS if name in frame.table.columns}
     text = {name: values for name, values in text.items() if pd.notna(values).any()}
@@ -87,9 +96,20 @@ def _evaluation(
         counts={"accuracy": accuracy_counts(outcomes.words, ~wrong, labelled)},
         label=np.where(pd.isna(cells["label"]), "_", cells["label"]) if "label" in cells else None,
         predicted=predicted,
-        notes=tuple(Note(text, about_gold=True) for text in outcomes.words.notes),
+        notes=(
+            *(Note(text, about_gold=True) for text in outcomes.words.notes),
+            *_on_unjudged(outcomes.words.name, int(np.sum(row >= 0)), wrong[labelled]),
+        ),
         columns={name: replace(column, values=column.values[row]) for name, column in own.items()},
     )
+
+
+def _on_unjudged(name: str, words: int, wrong: Bools) -> Iterator[Note]:
+    """People who mark errors by hand often leave the other cells empty."""
+    if len(wrong) < words:
+        text = f"{name}: is_error is empty for {words - len(wrong):,} of {words:,} words, which are left out"
+        advice = ". All others are wrong; if an empty cell means a right word, write 0 there"
+        yield Note(text + advice, undermines=True) if wrong.all() else Note(text)
 
 
 TASK = Task(

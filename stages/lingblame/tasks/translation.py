@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 
 import numpy as np
 import pandas as pd
+from pydantic import BeforeValidator
 
 from lingblame.core.corpus import Annotate, Corpus
 from lingblame.core.items import Evaluation, Items, Note, OutputWords
@@ -46,6 +47,7 @@ from lingblame.tasks.segments.references import (
     TextOptions,
     has_subword_marks,
     on_runaways,
+    on_special_tokens,
     read_hypotheses,
     read_reference,
     read_text_of,
@@ -61,11 +63,12 @@ _PROXY = (
     "a reference word counts as wrong if the output lacks it. This is a proxy: a good translation may choose "
     "other words, so compare the rates of words and of systems, and take none for a rate of true errors"
 )
+_Metric = Annotated[Literal["chrf", "bleu", "chrf++", "ter"], BeforeValidator(lambda name: str(name).lower())]
 
 
 class TranslationOptions(TextOptions):
     bleu_tokenizer: Literal["auto", "13a", "intl", "zh", "char", "none", "ja-mecab", "ko-mecab"] = "auto"
-    metrics: Annotated[tuple[Literal["chrf", "bleu", "chrf++", "ter"], ...], LISTED] = ()
+    metrics: Annotated[tuple[_Metric, ...], LISTED] = ()
     """To be given beside chrF and BLEU."""
 
 
@@ -109,6 +112,7 @@ def evaluate(gold: Corpus, file: Input, options: TranslationOptions) -> Evaluati
         notes=(
             *on_runaways(gold, words, CHRF, counts),
             *given.notes,
+            *on_special_tokens(gold, given.segments, "remove them, unless they belong to it"),
             *_on_surface(gold, given.segments, counts),
             *on_scorer,
         ),

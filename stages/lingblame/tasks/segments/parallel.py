@@ -12,10 +12,12 @@ from lingblame.formats.running_text import CHARACTER
 from lingblame.formats.sclite import cut_by_time
 from lingblame.formats.segments import Segments, filled_length
 from lingblame.formats.tables import plain_name
+from lingblame.support.edit_paths import distances
 from lingblame.support.errors import LingblameError
 from lingblame.support.wording import counted
 
 _MAX_COMPARISONS = 1_000_000
+_OUT_OF_TIME = 0.2
 _LONG_FORM = "If it is the same recording cut at other places, set the option long_form=true"
 
 
@@ -52,8 +54,8 @@ def pair(reference: Segments, output: Segments, noun: str = "segment", *, lenien
 
 def pair_speech(reference: Segments, output: Segments, *, lenient: bool, long_form: bool) -> Paired:
     """Also by time, or by recording where the output is not cut into the reference's utterances."""
-    if (reference.layout, output.layout) == ("stm", "ctm"):
-        return _by_time(reference, output, lenient)
+    if (reference.layout, output.layout) == ("stm", "ctm") and not long_form:
+        return _in_time(reference, output, _by_time(reference, output, lenient), lenient)
     are_stm = reference.layout == output.layout == "stm"
     is_cut_otherwise = are_stm and not {*output.ids["id"]} <= {*reference.ids["id"]}
     for ours, theirs in _recordings(reference, output):
@@ -112,6 +114,22 @@ def _by_time(reference: Segments, output: Segments, lenient: bool) -> Paired:
         [first_line.get(track, 1) for track in reference.others["track"]],
         warnings=("; ".join([*faults, remedy]),) if faults else (),
     )
+
+
+def _in_time(reference: Segments, output: Segments, paired: Paired, lenient: bool) -> Paired:
+    """Refuse times by which the texts agree far less than they do as whole recordings."""
+    sides = [[(text or "").lower() for text in texts] for texts in (reference.texts, paired.texts)]
+    tracks = _grouped(reference, reference.others["track"]).values()
+    wholes = ([" ".join(filter(None, (side[row] for row in rows))) for rows in tracks] for side in sides)
+    if distances(*sides).sum() - distances(*wholes).sum() <= _OUT_OF_TIME * sum(map(len, sides[0])):
+        return paired
+    fault = (
+        f"{output.name}: its times do not fit those of {reference.name}, as the texts agree far better "
+        "without them. Mend the times, or align whole recordings with the option long_form=true"
+    )
+    if not lenient:
+        raise LingblameError(fault)
+    return replace(paired, warnings=(*paired.warnings, fault))
 
 
 def _recordings(reference: Segments, output: Segments) -> Iterator[tuple[list[list[int]], list[list[int]]]]:

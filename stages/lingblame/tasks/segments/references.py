@@ -1,6 +1,7 @@
 """What the tasks share whose gold is a reference text: their options, and the reading of both sides."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Annotated, Any, ClassVar, Self
@@ -22,6 +23,12 @@ from lingblame.tasks.segments.parallel import Paired, pair
 
 MISLEADING_POINTS = 1
 """A note on what moves a score by this much is a warning."""
+
+SPECIAL_TOKEN = re.compile(
+    r"<\|[^\s|]+\|>|<+/?[A-Za-z_][\w-]*>+|\[(?:[A-Z_]{3,}|noise|laughter|music|unk)\]|>>\w+<<|__\w+__"
+    r"|\b[a-z]{2,3}_[A-Z](?:[a-z]{3}|[A-Z])\b"
+)
+"""Such as `<pad>`, `<|en|>`, `[UNK]`, `<PERIOD>`, and the language codes of NLLB and mBART."""
 
 _SUBWORD_MARK = re.compile(r"(?<=\S)@@( |$)|▁")
 _RUNAWAY_WORDS, _RUNAWAY_FACTOR = 20, 3
@@ -166,6 +173,24 @@ def has_subword_marks(texts: Sequence[str]) -> bool:
 
 def without_subword_marks(text: str) -> str:
     return text.replace(" ", "").replace("▁", " ").strip() if "▁" in text else _SUBWORD_MARK.sub("", text)
+
+
+def on_special_tokens(
+    gold: Reference, output: Segments, remedy: str, normalise: Callable[[str], str] = str
+) -> Iterator[Note]:
+    """Those that only one side has, and that `normalise` leaves. In a hundredth of the texts, a warning."""
+    sides = (gold.segments, output)
+    found = [list(map(SPECIAL_TOKEN.findall, side.texts)) for side in sides]
+    for side, own, other in zip(sides, found, reversed(found), strict=True):
+        shared = {token.lower() for tokens in other for token in tokens}
+        counts = Counter(token for tokens in own for token in tokens if token.lower() not in shared)
+        if lone := [token for token, _ in counts.most_common() if normalise(token).strip()]:
+            texts = len(own) - sum(map(set(lone).isdisjoint, own))
+            text = (
+                f"{side.name}: has tokens that the other side lacks, in {counted(texts, gold.options.noun)}: "
+                f"{' '.join(lone):.120}. They are scored as text; {remedy}"
+            )
+            yield Note(text, undermines=100 * texts >= len(own))
 
 
 def on_runaways(

@@ -1,5 +1,6 @@
 """Read gold, training data and outputs for the tasks that judge a label on each word."""
 
+import re
 from dataclasses import replace
 from typing import Annotated
 
@@ -7,7 +8,7 @@ from pydantic import BeforeValidator
 
 from lingblame.core.corpus import NO_HEAD, Corpus
 from lingblame.core.task import LenientOptions
-from lingblame.formats.conllu import parse_conllu
+from lingblame.formats.conllu import declared_columns, parse_conllu
 from lingblame.formats.conllu_lenient import salvage_conllu
 from lingblame.formats.frames import Frame
 from lingblame.formats.inputs import Input
@@ -17,6 +18,8 @@ from lingblame.formats.word_tables import Labels, has_forms, has_labels, repeats
 from lingblame.support.errors import LingblameError
 from lingblame.tasks.words.matching import read_or_advise
 
+_TWO_TREES = re.compile(r"(?:[^\t]*\t){6}(\d+\t[^\t]*)\t(?!\1$)\d+\t[^\t]*$")
+_SAMPLE_LINES = 2_000
 _Column = Annotated[
     int | str | None, BeforeValidator(lambda cell: int(cell) if str(cell).isdecimal() else cell)
 ]
@@ -57,7 +60,8 @@ def read_labels(gold: Corpus, output: Input, judged: str, options: ColumnOptions
     """An output's labels stand where gold's do, unless that column is only a copy of gold's."""
     labels = Labels((judged,), options.output_column, gold, output.system, options.lenient)
     is_inherited = options.output_column is None and options.tag_column is not None and not output.stands_in
-    system = read_system(output, replace(labels, column=options.tag_column) if is_inherited else labels)
+    inherited = replace(labels, column=options.tag_column, is_inherited=True)
+    system = read_system(output, inherited if is_inherited else labels)
     if (output.stands_in or is_inherited) and repeats_gold(system, gold, judged):
         if output.stands_in:
             raise LingblameError(f"give at least one system: {output.name} holds no other labels than gold's")
@@ -71,6 +75,8 @@ def read_labels(gold: Corpus, output: Input, judged: str, options: ColumnOptions
 
 def read_system(output: Input, labels: Labels) -> Corpus:
     content = words_or_text(output)
+    if isinstance(content, Text) and "head" in labels.judged:
+        _require_one_tree(content)
 
     def read(*, lenient: bool) -> Corpus:
         if isinstance(content, Text) and is_conllu(content, labels):
@@ -78,6 +84,15 @@ def read_system(output: Input, labels: Labels) -> Corpus:
         return read_words(content, replace(labels, lenient=lenient))
 
     return read_or_advise(read, lenient=labels.lenient)
+
+
+def _require_one_tree(text: Text) -> None:
+    """Some parsers leave gold in CoNLL-X's HEAD and write into PHEAD, and others do the reverse."""
+    if any(map(_TWO_TREES.match, text.lines[:_SAMPLE_LINES])) and not declared_columns(text):
+        raise LingblameError(
+            f"{text.name}: columns 7 and 8 hold one tree, and columns 9 and 10 another. Put the output's "
+            "into columns 7 and 8, and _ into 9 and 10"
+        )
 
 
 def _conllu(text: Text, *, needs_heads: bool, lenient: bool) -> Corpus:

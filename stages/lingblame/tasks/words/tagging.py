@@ -16,9 +16,9 @@ from lingblame.core.task import Task, Wording
 from lingblame.formats.conllu_lenient import UNREADABLE
 from lingblame.formats.inputs import Input
 from lingblame.formats.treebanks import with_metadata
-from lingblame.support.arrays import Strings, composed_cells, map_distinct, strings
+from lingblame.support.arrays import Bools, Strings, composed_cells, map_distinct, strings
 from lingblame.support.errors import LingblameError
-from lingblame.tasks.words.matching import match_words
+from lingblame.tasks.words.matching import Matched, match_words
 from lingblame.tasks.words.reading import (
     ColumnOptions,
     own_output,
@@ -30,11 +30,14 @@ from lingblame.tasks.words.spelling import charged_to_spelling
 from lingblame.tasks.words.tags import (
     LEMMA,
     TAG_METRICS,
+    UFEATS,
     annotated_columns,
     conventions,
     same_tags,
     verbatim_lemmas,
 )
+
+_MISLEADING_POINTS = 5
 
 Kind = Callable[[str, str, str], str]
 """From a word's form, its gold label and a wrong label to the kind of error."""
@@ -80,6 +83,12 @@ def _read_gold(
             raise LingblameError(
                 f"{part.name}: {column.upper()} is _ throughout, so there is nothing to score"
             )
+        if column == "feats" and _has_no_universal_feats(part):
+            raise LingblameError(
+                f"{part.name}: has none of UD's universal features, such as Case=Nom, and the task feats "
+                "compares no others. The task upos compares whole labels of any scheme, given a word and its "
+                "label on each line"
+            )
     # The files' lines would take as much memory as all the columns.
     return replace(concatenate(parts), blocks=())
 
@@ -99,11 +108,13 @@ def _evaluate(column: str, kind: Kind, gold: Corpus, output: Input, options: Col
     kinds, judged = strings([""] * len(gold)), wrong & matched.sound
     kinds[judged] = list(map(kind, composed_cells(gold.form[judged]), label[judged], predicted[judged]))
     own = {*annotated_columns(system), column}
+    scored = own - {"feats"} if gold.derived(_has_no_universal_feats) else own
     notes, decided = conventions(matched, column)
+    notes += _on_other_features(matched, same["feats"]) if column == "feats" else []
     verbatim, unicode_notes = verbatim_lemmas(matched, same["lemma"], {LEMMA: matched.f1})
     return Evaluation(
         items=charged_to_spelling(matched.items(kinds), decided),
-        counts={name: matched.f1(same[name]) for name in gold.derived(annotated_columns) if name in own}
+        counts={name: matched.f1(same[name]) for name in gold.derived(annotated_columns) if name in scored}
         | {"words": matched.f1(matched.aligned)},
         label=label,
         predicted={"label": predicted}
@@ -133,10 +144,25 @@ def _notes(gold: Corpus, system: Corpus, column: str) -> list[Note]:
         share = f"{free:,} of {len(gold):,} words"
         text = f"{gold.name}: where LEMMA is _, any lemma is right, as in CoNLL 2018 ({share})"
         notes.append(Note(text, undermines=20 * free > len(gold), about_gold=True))
-    if column == "feats" and gold.derived(_has_no_universal_feats):
-        text = f"{gold.name}: has none of UD's universal features, and the score compares no others"
-        notes.append(Note(text, undermines=True, about_gold=True))
     return notes
+
+
+def _on_other_features(matched: Matched, same: Bools) -> list[Note]:
+    """What UFeats leaves out, where that hides differences."""
+    names, hidden = set[str](), np.zeros(len(same), np.bool_)
+    ours, theirs = matched.gold.feats, matched.system.feats[matched.system_word]
+    for word in np.flatnonzero(same & (ours != theirs)).tolist():
+        differing = ({*ours[word].split("|")} ^ {*theirs[word].split("|")}) - {"_"}
+        hidden[word] = bool(differing)
+        names |= {pair.partition("=")[0] for pair in differing}
+    if not names:
+        return []
+    score, whole = (UFEATS.of(matched.f1(right)) or 0 for right in (same, same & ~hidden))
+    text = (
+        f"{matched.system.name}: UFeats compares only UD's universal features. With the others "
+        f"({', '.join(sorted(names)):.100}), it would be {whole:.2f} and not {score:.2f}"
+    )
+    return [Note(text, undermines=score - whole >= _MISLEADING_POINTS)]
 
 
 def _has_no_universal_feats(gold: Corpus) -> bool:

@@ -17,7 +17,8 @@ from lingblame.tasks.words.matching import Matched
 from lingblame.tasks.words.spelling import never_written, spelling_notes
 
 LEMMA = f1_metric("lemma", "lemma accuracy")
-TAG_METRICS = (f1_metric("upos", "UPOS"), f1_metric("feats", "UFeats"), LEMMA)
+UFEATS = f1_metric("feats", "UFeats")
+TAG_METRICS = (f1_metric("upos", "UPOS"), UFEATS, LEMMA)
 
 _METRICS = {metric.name: metric for metric in TAG_METRICS}
 _BOUNDARY = re.compile(r"[#|_=+](?<=\w.)(?=\w)")
