@@ -105,6 +105,7 @@ def test_systems_are_compared_on_the_segments_that_all_have():
         assert [mqm.TASK.summary(each)["mqm"] for each in results.values()] == [penalty, 5]
         (text,) = [note.text for each in results.values() for note in each.notes if note.undermines]
         assert warning in text
+        assert mqm.TASK.summary(results["A"]).get("mqm_all") == (3.05 if segments == "shared" else None)
     with pytest.raises(LingblameError, match="no segment is rated for all 2 systems"):
         judge_all("mqm", ratings.replace("B\td\t1", "B\td\t3"), {})
 

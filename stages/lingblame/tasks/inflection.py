@@ -73,7 +73,7 @@ def _match_items(gold: Corpus, system: Corpus) -> Ints:
     """
     match = np.full(len(gold), -1)
     for keys in (_answers, _questions):
-        answers, taken = defaultdict(list), set(match.tolist())
+        answers, taken = defaultdict[tuple[str, ...], list[int]](list), set(match.tolist())
         for item, key in reversed(list(enumerate(keys(system)))):
             answers[key] += [item] * (item not in taken)
         for item, key in enumerate(keys(gold)):

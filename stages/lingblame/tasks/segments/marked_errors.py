@@ -9,7 +9,7 @@ import pandas as pd
 
 from lingblame.core.corpus import Corpus
 from lingblame.core.family import ColumnUse, Context, TokenFamily, WordColumn
-from lingblame.core.items import Evaluation, Items, Note
+from lingblame.core.items import Evaluation, Items, Note, Score
 from lingblame.core.metric import Metric
 from lingblame.core.task import Options
 from lingblame.formats.error_spans import OMISSION, WITHOUT_WORDS, Judgements
@@ -46,6 +46,8 @@ def evaluate_marked(metric: Metric, gold: Corpus, file: Input, options: Options)
     labelled = is_own[gold.sentence]
     wrong = labelled & pd.notna(gold.marks["kind"])
     unplaced = {kind: errors * is_own for kind, errors in gold.unplaced.items() if errors.any()}
+    own, title = gold.all_scores[str(file.system)], f"{metric.title}, on all its segments"
+    on_all = Score(f"{metric.name}_all", title, fmean(own), None, len(own), len(own), metric.higher_is_better)
     return Evaluation(
         items=Items.of_errors(np.where(wrong, gold.marks["kind"], ""), labelled, extra=unplaced),
         counts={metric.name: np.column_stack([gold.scores * is_own, is_own])},
@@ -54,6 +56,7 @@ def evaluate_marked(metric: Metric, gold: Corpus, file: Input, options: Options)
             *_on_coverage(gold, metric, str(file.system), int(is_own.sum())),
         ),
         tallies={"segments": int(is_own.sum()), "omissions": int(gold.unplaced[OMISSION] @ is_own)},
+        further_scores=(on_all,) if is_own.sum() < len(own) else (),
     )
 
 
