@@ -1,6 +1,7 @@
 """A task with a continuous loss, added by one file and one line of the registry, gets every analysis."""
 
 import io
+import json
 
 import numpy as np
 import pytest
@@ -128,3 +129,15 @@ def test_a_constant_loss_has_no_causes_and_no_slices(times):
     tables = diagnose(continuous.analysis_of({"flat": np.full(len(times["slow"]), 2.5)}))
     assert tables["budget"].set_index("cause").points.to_dict() == {"overlap": 0, "floor": 2.5}
     assert tables["slices"].empty
+
+
+def test_a_tiny_loss_keeps_its_digits_in_the_metrics(analyze, times):
+    results = analyze({"quick": times["steady"] / 10_000})
+    (figures,) = json.loads((results.path.parent / "metrics.json").read_text())["gold"].values()
+    assert figures["time"] == pytest.approx(times["steady"].mean() / 10_000, rel=1e-3)
+    assert sum(figures["budget"].values()) == pytest.approx(figures["time"], rel=1e-2)
+
+
+def test_an_infinite_loss_is_refused_by_its_word(analyze, times):
+    with pytest.raises(lingblame.LingblameError, match=r"the loss of .*, line \d+\) is infinite"):
+        analyze({"stuck": np.append(times["steady"][:-1], np.inf)}, report=False)

@@ -63,6 +63,7 @@ def test_a_metric_is_found_in_any_letter_case(results):
         ("SELECT system, las FROM scores", ["system", "value"]),
         ("SELECT system, LAS FROM systems", ["system", "value"]),
         ("FROM las_scores", ["system", "value"]),
+        ("FROM best_system", ["corpus", "system"]),
         ("FROM errors_by_case", ["system", "case"]),
         ("FROM error_rate_by_deprel", ["system", "relation"]),
     ],
@@ -89,6 +90,8 @@ def test_a_wrong_name_gets_the_nearest_right_one(results, guess, right):
 
 def test_a_wrong_column_gets_the_nearest_right_one(results):
     assert "column relation in: words" in message(results, "SELECT deprel FROM words")
+    assert "avg(loss)" in message(results, "SELECT avg(is_error) FROM words")
+    assert "is_error" in message(results, "FROM words WHERE correct")
     assert "it has " in message(results, "FROM zzz")
 
 

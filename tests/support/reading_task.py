@@ -7,6 +7,7 @@ from lingblame.core.metric import ratio_metric
 from lingblame.core.scale import IDENTITY, Scale
 from lingblame.core.task import Task, Wording
 from lingblame.formats.treebanks import read_words
+from lingblame.support.errors import LingblameError
 
 TIME = ratio_metric("time", "reading time", {"seconds": 1}, {"gold": 1}, higher_is_better=False)
 
@@ -16,6 +17,13 @@ def timed(gold, seconds):
     return Evaluation(Items.of(seconds), {TIME.name: counts})
 
 
+def evaluate(gold, output, options):
+    seconds = np.array(" ".join(output.text().lines).split(), float)
+    if len(seconds) != len(gold):
+        raise LingblameError(f"{output.name}: has {len(seconds):,} times for {len(gold):,} words")
+    return timed(gold, seconds)
+
+
 TASK = Task(
     name="reading",
     wording=Wording("reading aloud", sentence="line"),
@@ -23,7 +31,5 @@ TASK = Task(
     metrics=(TIME,),
     read_gold=lambda files, outputs, options: read_words(files[0].read()),
     read_train=lambda file, options: read_words(file.read()),
-    evaluate=lambda gold, output, options: timed(
-        gold, np.array(" ".join(output.text().lines).split(), float)
-    ),
+    evaluate=evaluate,
 )

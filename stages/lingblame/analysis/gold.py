@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
+
 from lingblame.analysis.annotation import UNTAGGED, annotated
 from lingblame.analysis.evaluated import Output, numbered_runs
 from lingblame.analysis.settings import CorpusSettings
@@ -23,6 +25,7 @@ from lingblame.formats.segments import with_source
 from lingblame.formats.treebanks import Splits
 from lingblame.formats.trees import broken_tree_notes
 from lingblame.support.arrays import map_distinct
+from lingblame.support.errors import LingblameError
 from lingblame.systems.taggers import Tagger
 from lingblame.tasks.registry import task_named
 
@@ -49,6 +52,10 @@ class Gold:
     def evaluate(self, output: Input) -> Output:
         words = self.context.words
         evaluation = self.task.evaluate(self.scored, output, self.options)
+        for word in np.flatnonzero(np.isinf(evaluation.items.loss))[:1].tolist():
+            raise LingblameError(
+                f"{output.name}: the loss of {words.form[word]!r} ({words.place(word)}) is infinite"
+            )
         if self.task.explain:
             evaluation = self.task.explain(evaluation, words, self.annotate)
         families = [

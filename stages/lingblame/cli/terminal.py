@@ -41,7 +41,9 @@ def print_figures(figures: Mapping[str, Any], *, as_json: bool, decimals: int, i
         return
 
     def written(value: float | None) -> str:
-        return "none" if value is None else str(value) if isinstance(value, int) else f"{value:.{decimals}f}"
+        if value is None or isinstance(value, int):
+            return "none" if value is None else str(value)
+        return f"{value:.3g}" if 0 < abs(value) < 10 ** (1 - decimals) else f"{value:.{decimals}f}"
 
     types: dict[str, dict[str, str]] = {}
     for name, value in figures.items():

@@ -74,10 +74,6 @@ class Items:
         """What the budget charges each word. An item that could not be judged, and has a kind, costs 1."""
         return np.where(self.labelled, self.loss, self.kind != "") * self.in_budget
 
-    def sizes(self) -> dict[str, int]:
-        marks = {"tokens": self.labelled, "errors": self.wrong, "unaligned": self.kind == UNALIGNED}
-        return {name: int(np.sum(words)) for name, words in marks.items()}
-
 
 @dataclass(frozen=True)
 class OutputWords:

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
+import numpy as np
 from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 
 from lingblame.core.corpus import Annotate, Corpus
 from lingblame.core.family import TokenFamily
-from lingblame.core.items import Evaluation
+from lingblame.core.items import UNALIGNED, Evaluation
 from lingblame.core.metric import Metric, f1_metric
 from lingblame.core.scale import Scale
 from lingblame.support.errors import LingblameError
@@ -138,8 +139,18 @@ class Task:
             replace(file, role="system", system=system, stands_in=True) for system in dict.fromkeys(named)
         ]
 
+    def sizes(self, evaluation: Evaluation) -> dict[str, int | None]:
+        """A continuous loss has no errors to count."""
+        items = evaluation.items
+        errors = int(items.wrong.sum()) if self.scale.link.is_binary else None
+        return {
+            "tokens": int(items.labelled.sum()),
+            "errors": errors,
+            "unaligned": int(np.sum(items.kind == UNALIGNED)),
+        }
+
     def summary(self, evaluation: Evaluation) -> dict[str, float | None]:
         """What `lingblame score` prints."""
         scores = {name: self.metric(name).of(counts) for name, counts in evaluation.counts.items()}
         further = {score.name: score.value for score in evaluation.further_scores}
-        return {**evaluation.items.sizes(), **evaluation.tallies, **scores, **further}
+        return {**self.sizes(evaluation), **evaluation.tallies, **scores, **further}

@@ -9,16 +9,25 @@ from typing import Any
 from lingblame.core.papers import paper_scripts
 from lingblame.store.database import Database
 
+# A continuous loss may be of any size, so it keeps its significant digits.
+_ROUNDED = """
+    CREATE OR REPLACE TEMPORARY MACRO rounded(own_corpus, figure, decimals) AS CASE
+        WHEN own_corpus IN (SELECT corpus FROM corpora WHERE is_continuous)
+            THEN printf('%.4g', figure)::DOUBLE
+        ELSE round(figure, decimals)
+    END"""
 _FIGURES = """
-    SELECT corpus, system, metric, round(value, 2) AS value
+    SELECT corpus, system, metric, rounded(corpus, value, 2) AS value
     FROM scores WHERE is_tracked
     UNION ALL
-    SELECT corpus, system, 'error_rate', round(error_rate, 4) FROM error_rates"""
+    SELECT corpus, system, 'error_rate', rounded(corpus, error_rate, 4) FROM error_rates"""
 _CAUSES = """
-    SELECT corpus, system, CASE WHEN kind = 'measured' THEN kind ELSE 'budget' END, cause, round(points, 2)
+    SELECT corpus, system, CASE WHEN kind = 'measured' THEN kind ELSE 'budget' END,
+        cause, rounded(corpus, points, 2)
     FROM budget WHERE points IS NOT NULL
     UNION ALL
-    SELECT corpus, system, 'hypotheses', name, round(points, 2) FROM hypotheses WHERE points IS NOT NULL
+    SELECT corpus, system, 'hypotheses', name, rounded(corpus, points, 2)
+    FROM hypotheses WHERE points IS NOT NULL
     ORDER BY ALL"""
 _OF_PAPER = re.compile(r"^-- (metrics|plot): (\w+)\n(.*?);$", re.MULTILINE | re.DOTALL)
 
@@ -27,6 +36,7 @@ def write_metrics(results: Database, path: Path) -> None:
     """Nest by corpus, system and figure, so that `dvc metrics diff` prints a readable row per change."""
     everything = " UNION ALL ".join([_FIGURES, *_of_papers(results, "metrics").values()]) + " ORDER BY ALL"
     with results.connect() as connection:
+        connection.execute(_ROUNDED)
         figures, causes = (connection.execute(query).fetchall() for query in (everything, _CAUSES))
     metrics: dict[str, dict[str, dict[str, Any]]] = {}
     for corpus, system, metric, value in figures:

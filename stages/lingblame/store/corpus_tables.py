@@ -129,7 +129,7 @@ def _output_tables(corpus: EvaluatedCorpus, name: str) -> Tables:
     uncounted = {} if corpus.task.scale.link is LOGIT else {"errors": None}
     system = {
         **{key: getattr(output, key) for key in (*_OUTPUT_KEYS, "column_set")},
-        **items.sizes(),
+        **corpus.task.sizes(evaluation),
         "mean_loss": items.loss[items.labelled].mean() if items.labelled.any() else np.nan,
         "predicts": " ".join(evaluation.predicted),
     }
@@ -139,7 +139,7 @@ def _output_tables(corpus: EvaluatedCorpus, name: str) -> Tables:
         "errors": wrong.counts(),
     }
     return {
-        "systems": [system | uncounted],
+        "systems": [system],
         "outcomes": stack(outcomes, "output_variant"),
         "column_uses": [
             {

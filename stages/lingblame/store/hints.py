@@ -11,12 +11,13 @@ from lingblame.support.conditions import quote_name, quote_text
 
 # What users try, and where it is.
 _MEANT = {
-    "words": "predictions outputs labels token_errors token_features features",
+    "words": "predictions outputs labels token_errors token_features features entities",
     "errors": "mistakes wrong wrong_words",
     "sentences": "text texts utterances segments examples",
     "scores": "metrics results accuracy evaluation performance encoding_scores parser_scores",
+    "hard_tokens": "hard_words hardest_words",
     "budget": "causes costs",
-    "ranking": "leaderboard best_systems seed_ranking",
+    "ranking": "leaderboard seed_ranking",
     "comparisons": "significance tests seed_comparisons",
     "study_ranking": "macro_ranking shared_ranking",
     "study_comparisons": "macro_comparisons shared_comparisons",
@@ -36,8 +37,18 @@ _COLUMNS_MEANT = {
     "form": "word token",
     "system": "model",
     "sentence": "sentence_id id",
-    "value": "score",
-    "is_error": "error wrong correct is_correct",
+}
+_BY_TYPE = "SELECT system, metric, value FROM scores WHERE metric LIKE 'f1:%'"
+_BEST = "SELECT corpus, system FROM ranking JOIN corpora USING (corpus) WHERE metric = headline AND place = 1"
+# For a name that is no table's or column's under any spelling, or that means something else in another table.
+_ADVICE = {
+    **dict.fromkeys(("best", "best_system", "best_systems", "winner"), f"try: {_BEST}"),
+    **dict.fromkeys(("type", "entity_type", "f1_by_type", "scores_by_type"), f"try: {_BY_TYPE}"),
+    **dict.fromkeys(("correct", "is_correct", "right", "wrong", "error"), "words has is_error, and loss"),
+    "score": "scores has it as value, and ranking as score",
+    "reference": "sentences has the gold text as text, and budget the level that a cause is set against",
+    "predicted_relation": "confusions has label and predicted_label, and words has it under this name",
+    "excess": "slices has cost, for the loss beyond what the other causes explain",
 }
 _TABLE = re.compile(r'Table with name "?(\w+)')
 _COLUMN = re.compile(r'(?:Referenced column|column named) "(.+?)"')
@@ -53,6 +64,8 @@ def visible_names(connection: duckdb.DuckDBPyConnection) -> list[str]:
 def missing_table(name: str, connection: duckdb.DuckDBPyConnection) -> str:
     names, wanted = visible_names(connection), name.lower()
     start = f"the database has no table or view {name}"
+    if wanted in _ADVICE:
+        return f"{start}; {_ADVICE[wanted]}"
     by = re.fullmatch(r"\w+?_(?:by|per)_(\w+)", wanted)
     if by and (column := _nearest(by[1], connection.table("words").columns, _COLUMNS_MEANT)):
         return f"{start}; try: SELECT system, {quote_name(column)}, avg(loss) FROM words GROUP BY ALL"
@@ -75,10 +88,14 @@ def explained(fault: duckdb.Error, connection: duckdb.DuckDBPyConnection) -> str
         return "\n".join([text.partition("\n\n")[0], *_places_of(column[1].lower(), connection)])
     if isinstance(fault, duckdb.ParserException) and re.search(r"\bcase\b(?!\s+when)", text, re.IGNORECASE):
         return f'{text}\nThe column case needs double quotes, since SQL reserves that word: "case"'
+    if "avg(BOOLEAN)" in text:
+        return "avg needs a number, and not true or false; the error rate is avg(loss)"
     return text
 
 
 def _places_of(column: str, connection: duckdb.DuckDBPyConnection) -> list[str]:
+    if column in _ADVICE:
+        return [_ADVICE[column]]
     if query := _metric_query(column, connection):
         return [f"{column} is a metric; try: {query}"]
     columns = {name: connection.table(name).columns for name in sorted(visible_names(connection), key=_order)}

@@ -14,7 +14,7 @@ from lingblame.store.build import Builder, new_database
 from lingblame.store.corpus_tables import describe_task
 from lingblame.store.database import STORED, attach
 from lingblame.store.schema import OPEN_TABLES, OWNERS, definitions
-from lingblame.support.conditions import quote_name
+from lingblame.support.conditions import quote_name, with_own_loss
 from lingblame.tasks.registry import task_named
 
 _QUERY = re.compile(r"^-- (table|view): (\w+)\n(.*?);$", re.MULTILINE | re.DOTALL)
@@ -31,6 +31,7 @@ def migrate(stored: Path, copy: Path) -> None:
     ]
     with new_database(copy) as builder:
         attach(builder.connection, stored, STORED)
+        builder.connection.create_function("with_own_loss", with_own_loss)
         _describe_tasks(builder)
         for (kind, name), choices in queries.items():
             if kind == "view" and (rows := _first_that_binds(builder, choices)) is not None:
@@ -43,7 +44,13 @@ def migrate(stored: Path, copy: Path) -> None:
                     for each in rows.columns
                     if name in OPEN_TABLES or each in definitions()[name].comments
                 ]
-                builder.insert(name, rows.select(", ".join(map(quote_name, kept))))
+                columns = (
+                    'with_own_loss("where") AS "where"'
+                    if each == "where" and name not in OPEN_TABLES
+                    else quote_name(each)
+                    for each in kept
+                )
+                builder.insert(name, rows.select(", ".join(columns)))
 
 
 def _first_that_binds(builder: Builder, queries: list[str]) -> duckdb.DuckDBPyRelation | None:

@@ -13,6 +13,7 @@ from ruamel.yaml.comments import CommentedMap
 
 from lingblame.sources.ud_pins import RENAMED
 from lingblame.study.named_sources import SECTION, SECTIONS_WITH_FILES, UD_PINS, checked_sources, files_of
+from lingblame.support.conditions import with_own_loss
 from lingblame.support.wording import listed
 
 FORMAT: Final = 2
@@ -38,6 +39,7 @@ def migrate(document: CommentedMap) -> list[str]:
     for name, corpus in _corpora(document.get("corpora")):
         if isinstance(corpus.get("ignore"), str):
             corpus["ignore"] = [corpus["ignore"]]
+        _rename_loss(corpus.get("hypotheses"))
         if corpus.get("task") == "asr" and "normalize" not in corpus:
             corpus.insert(0, "normalize", False)
             verbatim.append(str(name))
@@ -60,6 +62,19 @@ def _corpora(entries: Any) -> Iterator[tuple[Any, CommentedMap]]:
             yield from _corpora(entry["members"]) if "members" in entry else [(name, entry)]
 
 
+def _rename_loss(node: Any) -> None:
+    """In the conditions and controls of hypotheses."""
+    for key in _keys(node):
+        if not isinstance(node[key], str):
+            _rename_loss(node[key])
+        elif with_own_loss(node[key]) != node[key]:
+            node[key] = with_own_loss(node[key])
+
+
+def _keys(node: Any) -> list[Any]:
+    return list(node if isinstance(node, dict) else range(len(node)) if isinstance(node, list) else ())
+
+
 def _move_addresses(document: CommentedMap) -> None:
     sources: dict[str, dict[str, Any]] = {}
     _rewrite(document.get(SECTION), sources)
@@ -77,7 +92,7 @@ def _move_addresses(document: CommentedMap) -> None:
 
 def _rewrite(node: Any, sources: dict[str, dict[str, Any]]) -> None:
     """A `source:name` is written out where only that name's address has moved."""
-    for key in list(node) if isinstance(node, dict) else range(len(node)) if isinstance(node, list) else ():
+    for key in _keys(node):
         if not isinstance(value := node[key], str):
             _rewrite(value, sources)
         elif value.startswith(("http://", "https://")):

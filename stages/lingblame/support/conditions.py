@@ -1,5 +1,6 @@
 """Conditions on the view `words`, as DuckDB expressions. Whatever a name or a value holds, it stays text."""
 
+import re
 from collections.abc import Iterable
 
 WRONG = "is_error"
@@ -36,6 +37,16 @@ def between(column: str, first: float, last: float | None) -> str:
 def has_feature(feature: str) -> str:
     """A feature of the word type, such as `U:Case=Gen`."""
     return f"list_contains(features, {quote_text(feature)})"
+
+
+def with_own_loss(condition: str) -> str:
+    """Rewrite a condition of format 1, in which `loss` could only be the user's own column."""
+    return re.sub(
+        r"""('(?:[^']|'')*')|"loss"|("(?:[^"]|"")*")|\bloss\b""",
+        lambda match: match[1] or match[2] or "own_loss",
+        condition,
+        flags=re.IGNORECASE,
+    )
 
 
 def all_of(conditions: Iterable[str]) -> str:

@@ -232,6 +232,7 @@ CREATE TABLE feature_confusions (
 );
 
 -- Words that are wrong in at least 90% of the outputs in the encoding orig: hard cases, or mistakes in gold.
+-- It is empty with fewer than three outputs.
 -- Key: corpus, sentence, position.
 CREATE TABLE hard_tokens (
     task VARCHAR, -- From corpora.
