@@ -29,8 +29,11 @@ MOVES = {
 
 
 def parameters(path):
+    """Under the keys of format 1, in which a system had one file and not a list of runs."""
     rows = provenance_tables(read_study(path).parameters())["parameters"]
-    return {row["key"]: row["value"] for row in rows}
+    return {
+        re.sub(r"(\.(?:systems|with_gold_tags)\.\w+)\.0", r"\1", row["key"]): row["value"] for row in rows
+    }
 
 
 def contents(folder):
