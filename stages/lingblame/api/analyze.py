@@ -1,6 +1,7 @@
 """The quick analysis: one corpus, through the same steps as a study's stages, in memory."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,7 @@ from lingblame.study.model import Settings
 from lingblame.study.params import validated
 from lingblame.support.errors import LingblameError
 from lingblame.support.publishing import publishing
+from lingblame.systems.registry import is_live, open_system, run_systems
 from lingblame.systems.taggers import open_tagger
 from lingblame.tasks.registry import DEFAULT_TASK, task_named
 
@@ -61,6 +63,10 @@ def analyze(
     training runs of one system. With `out`, `results.duckdb` is written into that folder, and `index.html`
     too unless `report` is false. Without it, nothing is written. docs/reference.md describes the rest.
     """
+    _require(str | PathLike, "a path", out=out, tokenizer=tokenizer, lexicon=lexicon, tagger=tagger)
+    _require(str, "a string", task=task, language=language, labels=labels)
+    _require(Mapping, "a dict", options=options, with_gold_tags=with_gold_tags)
+    _require(Mapping, "a dict", hypotheses=hypotheses, baselines=baselines)
     kind, golds = task_named(task), several(gold)
     named = dict(systems) if isinstance(systems, Mapping) else name_systems(several(systems))
     kind.check_counts(len(golds), len(named))
@@ -107,7 +113,14 @@ def analyze(
         ]
         known = build_language([*_inputs(reference=reference), *_lexicons(lexicon)], own.seed, own.mfe_sample)
         with open_tagger(tagger, code) as tool:
-            corpus, tables = tabulate(name, read_gold(own, inputs, known, tool), inputs, own.min_count, {})
+            read = read_gold(own, inputs, known, tool)
+            live = {
+                system: [open_system(each, system, task, read.scored) for each in models]
+                for system, given in named.items()
+                if (models := list(filter(is_live, _runs(given))))
+            }
+            inputs += run_systems(live, read.scored)
+            corpus, tables = tabulate(name, read, inputs, own.min_count, {})
 
         def load(builder: Builder) -> None:
             builder.add(tables, corpus=name)
@@ -139,6 +152,12 @@ def analyze(
     return Results(out)
 
 
+def _require(kind: Any, expected: str, **arguments: object) -> None:
+    for name, value in arguments.items():
+        if value is not None and not isinstance(value, kind):
+            raise LingblameError(f"{name}: expected {expected}, but found {type(value).__name__}")
+
+
 def _write_report(results: Results, folder: Path) -> None:
     from lingblame.report.metrics import write_metrics
     from lingblame.report.site import write_site
@@ -153,8 +172,11 @@ def _inputs(**by_role: Any) -> Iterator[Input]:
 
 def _outputs(named: Mapping[str, Any], role: str) -> Iterator[Input]:
     for system, given in named.items():
-        for output in given.outputs if isinstance(given, Runs) else [given]:
-            yield as_input(output, role, system)
+        yield from (as_input(output, role, system) for output in _runs(given) if not is_live(output))
+
+
+def _runs(given: Any) -> Sequence[Any]:
+    return given.outputs if isinstance(given, Runs) else [given]
 
 
 def _lexicons(file: File | None) -> list[Input]:

@@ -1,1 +1,1 @@
-"""Programs that lingblame runs on text: taggers, and the user's commands."""
+"""The models that lingblame runs: the user's systems, and the taggers that give features."""
