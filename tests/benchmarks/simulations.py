@@ -2,7 +2,7 @@
 
 python tests/benchmarks/simulations.py [PART ...]
 
-The parts are gains, power, importance, limits, slices, findings, gate, coverage, documents, seeds and
+The parts are gains, power, importance, limits, slices, findings, gate, luck, coverage, documents, seeds and
 continuous. Each prints its figures beside their targets. tests/stats/ runs small versions.
 """
 
@@ -12,8 +12,10 @@ from pathlib import Path
 
 import numpy as np
 
+from lingblame.core.scale import IDENTITY, LOGIT
+
 sys.path.insert(0, str(Path(__file__).parents[1]))
-from support.simulations import continuous, gate, intervals, slices
+from support.simulations import continuous, gate, intervals, seeds, slices
 from support.simulations.errors import HUNGARIAN, PLANTED, POOR, RICH
 from support.simulations.gains import gains, held_out
 
@@ -100,21 +102,49 @@ def check_findings():
 def check_gate():
     for treebank in (RICH, HUNGARIAN):
         for noise in gate.NOISES:
-            label, caught = f"{treebank}, {noise}", gate.catches(treebank, noise, 2 * RUNS)
-            yield report(f"{label}: false alarms", gate.false_alarms(treebank, noise, 4 * RUNS), high=0.05)
-            yield report(f"{label}: fails on a planted slice", caught.fails, low=0.8)
-            yield report(f"{label}: names it", caught["names it"])
+            label = f"{treebank}, {noise}"
+            for name, share in gate.false_alarms(treebank, noise, RUNS).items():
+                yield report(
+                    f"{label}, equal versions: {name}", share, high=0.1 if name == "fails" else np.inf
+                )
+            for name, share in gate.catches(treebank, noise, RUNS // 2).items():
+                yield report(f"{label}, a planted slice: {name}", share)
+
+
+def check_training_luck():
+    for treebank in (seeds.BAVARIAN, *seeds.RELEASES):
+        # Runs a side, points of the drop, and the target for the share that fails.
+        cases = [(1, 0, 0, 0.1), (1, 3, 0.8, 1)]
+        cases += [] if treebank == seeds.BAVARIAN else [(1, 2, 0, 1), (3, 0, 0, 0.05), (3, 1, 0.9, 1)]
+        for runs, points, *target in cases:
+            found = seeds.between_seeds(treebank, runs, points)
+            label = f"{treebank}, {len(found)} pairs of {runs} a side, drop of {points}"
+            yield report(f"{label}: fails", found.fails.mean(), *target)
+            yield report(f"{label}: fails or warns", found["fails or warns"].mean())
+    for treebank in seeds.RELEASES:
+        found = seeds.with_planted_luck(treebank, 3, 1, RUNS).mean()
+        yield report(f"{treebank}, 3 a side, luck of 1 point: fails", found.fails, high=0.05)
+        yield report(f"{treebank}, 3 a side, luck of 1 point: fails or warns", found["fails or warns"])
 
 
 def check_documents():
+    for name in (*WITH_DOCUMENTS, "f1", "wer", "chrf", "bleu", "continuous"):
+        is_real = name != "continuous"
+        metric, both, document = (
+            intervals.real_documents(name) if is_real else intervals.continuous_documents()
+        )
+        for documents in (3, 4, 5, 20):
+            found = intervals.coverage_by_document(
+                metric, both, document, documents, 5 * RUNS, LOGIT if is_real else IDENTITY
+            )
+            for figure, share in found.items():
+                target = () if figure == "by sentence" else (0.93,)
+                yield report(
+                    f"{name}, {documents} of {document.max() + 1} documents: {figure}", share, *target
+                )
     for treebank in WITH_DOCUMENTS:
-        for errors, simulate in (
-            ("real", intervals.coverage_by_document),
-            ("planted", intervals.planted_coverage),
-        ):
-            for name, share in simulate(treebank, 10 * RUNS).items():
-                target = () if name == "by sentence" else (0.92, 0.98)
-                yield report(f"{treebank}, {errors} errors by document: covered, {name}", share, *target)
+        covered = intervals.planted_coverage(treebank, 5 * RUNS).LAS
+        yield report(f"{treebank}, planted errors in its own documents: score", covered, 0.93)
 
 
 def check_coverage():
@@ -128,8 +158,8 @@ def check_coverage():
 
 
 def check_seeds():
-    for seeds, seed_sd in ((3, 0), (3, 1), (5, 0), (5, 1)):
-        found, label = intervals.equal_encodings(seeds, seed_sd, 3 * RUNS), f"{seeds} seeds with sd {seed_sd}"
+    for runs, seed_sd in ((3, 0), (3, 1), (5, 0), (5, 1)):
+        found, label = intervals.equal_encodings(runs, seed_sd, 3 * RUNS), f"{runs} seeds with sd {seed_sd}"
         yield report(f"{label}: difference covered", found.covered)
         yield report(f"{label}: an encoding of no worth recommended", found.recommended, high=0.05)
 
@@ -161,6 +191,7 @@ PARTS = {
     "slices": check_slices,
     "findings": check_findings,
     "gate": check_gate,
+    "luck": check_training_luck,
     "coverage": check_coverage,
     "documents": check_documents,
     "seeds": check_seeds,

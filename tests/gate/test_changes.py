@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cache
+from unittest.mock import Mock
 
 import numpy as np
 import pandas as pd
@@ -92,8 +93,10 @@ def test_a_worse_tokeniser_gets_a_note():
 
 def test_a_hypothesis_without_words_passes():
     flawed, perfect = flawed_and_perfect("udp")
-    nothing = {"a": np.zeros(len(flawed.version.corpus.words), dtype=bool)}
-    new = Side(replace(flawed.version, hypotheses={"none": "false"}, select=lambda where: nothing), "a")
+    nothing = Mock(
+        return_value={"a": np.zeros(len(flawed.version.corpus.words), dtype=bool)}, columns=lambda _: set()
+    )
+    new = Side(replace(flawed.version, hypotheses={"none": "false"}, select=nothing), "a")
     (found,) = (each for each in changes(new, perfect, 0) if each.kind == "hypothesis")
     assert not found.is_regression
     assert "none: nothing to compare" in "".join(verdict_lines(new, perfect, [found]))
@@ -123,7 +126,7 @@ def test_another_task_or_option_is_an_error():
     with pytest.raises(LingblameError, match="the task is upos in the new one and feats in the old"):
         require_same_gold(flawed_and_perfect("upos")[0], flawed_and_perfect("feats")[0])
     gold = text("udp/gold.conllu")
-    with pytest.raises(LingblameError, match="the option labels is 'full' in the new one and 'base'"):
+    with pytest.raises(LingblameError, match=r"labels is 'full' in the new .* with --option labels=base"):
         require_same_gold(*(side(gold, gold, options={"labels": each}) for each in ("full", "base")))
 
 

@@ -3,6 +3,7 @@
 import shutil
 
 import duckdb
+import pandas as pd
 import pytest
 
 import lingblame
@@ -51,6 +52,31 @@ def test_a_system_that_only_apologises_fails(tmp_path):
         commands.lingblame("analyze", "--gold", gold, *systems, *options)
     result = commands.lingblame("check", tmp_path / "new", "--against", tmp_path / "old", check=False)
     assert result.returncode == 3
+
+
+def test_a_circular_hypothesis_is_called_untested(tmp_path):
+    lingblame.analyze(GOLD, A, tmp_path, report=False, hypotheses={"wrong": "is_error"})
+    lines = check(tmp_path, str(tmp_path), 0).lines
+    assert (
+        "  untested    hypothesis wrong: it selects its words by is_error, which is what is judged" in lines
+    )
+
+
+def test_a_partly_rated_system_loses_the_others_no_segments(tmp_path):
+    ratings = pd.read_csv(EXAMPLES / "mqm/ratings.tsv", sep="\t")
+    is_first, is_kept = ratings.system == "system-a", ratings.seg_id > 3
+    versions = {
+        "old": ratings,
+        "added": pd.concat([ratings, ratings[is_first & is_kept].assign(system="newcomer")]),
+        "skipped": ratings[~is_first | is_kept],
+    }
+    for name, table in versions.items():
+        lingblame.analyze(table, out=tmp_path / name, task="mqm", report=False)
+    added, skipped = (check(tmp_path / name, str(tmp_path / "old"), 0) for name in ("added", "skipped"))
+    assert (added.regressions, skipped.regressions) == (0, 1)
+    assert "another system of the new version is not rated on them" in added.lines[1]
+    assert skipped.lines[0].endswith("system-a")
+    assert "REGRESSION  the new version does not answer 3 of" in skipped.lines[1]
 
 
 def test_a_lost_corpus_fails(folders, tmp_path):

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from lingblame.core.scale import IDENTITY
 from support.simulations import gate, intervals, slices
 from support.simulations.errors import HUNGARIAN, PLANTED, POOR, RICH
 
@@ -36,8 +37,8 @@ def test_a_small_planted_slice_is_a_finding():
 
 
 def test_the_gate_passes_noise_and_catches_a_slice_while_the_total_stays_level():
-    assert gate.false_alarms(HUNGARIAN, gate.NOISES[0], 20) <= 0.1
-    assert gate.catches(HUNGARIAN, gate.NOISES[0], 10).fails >= 0.8
+    assert gate.false_alarms(HUNGARIAN, gate.NOISES[0], 20)["fails or warns"] <= 0.1
+    assert gate.catches(HUNGARIAN, gate.NOISES[0], 10)["fails or warns"] >= 0.8
 
 
 @pytest.mark.slow
@@ -59,3 +60,8 @@ def test_luck_in_training_is_not_taken_for_a_gain():
     found = intervals.equal_encodings(seeds=5, seed_sd=2, runs=60)
     assert found.covered >= 0.87
     assert found.recommended <= 0.07
+
+
+def test_intervals_cover_the_truth_from_three_unequal_documents():
+    covered = intervals.coverage_by_document(*intervals.continuous_documents(), 3, 200, IDENTITY)
+    assert min(covered.score, covered.difference) >= 0.91 > 0.7 > covered["by sentence"]

@@ -21,11 +21,13 @@ from lingblame.support.errors import LingblameError
 class Verdict:
     lines: list[str]
     regressions: int
+    warnings: int
+    """Drops that may be luck in training."""
     notes: list[str]
     """What only the new version has, and so was not compared."""
 
 
-def check(new: Path, against: str, max_drop: float) -> Verdict:
+def check(new: Path, against: str, max_drop: float, *, strict: bool = False) -> Verdict:
     """`against` is a database, its folder, or else a git revision of the repository that holds `new`."""
     if not max_drop >= 0:
         raise LingblameError(f"--max-drop must be 0 or more (found {max_drop})")
@@ -33,10 +35,10 @@ def check(new: Path, against: str, max_drop: float) -> Verdict:
     with TemporaryDirectory() as scratch:
         is_path = Path(against).exists()
         old = Path(against) if is_path else database_at(Path(str(ours.path)), against, Path(scratch))
-        return _compare(ours, Database(old), max_drop)
+        return _compare(ours, Database(old), max_drop, strict)
 
 
-def _compare(new: Database, old: Database, max_drop: float) -> Verdict:
+def _compare(new: Database, old: Database, max_drop: float, strict: bool) -> Verdict:
     ours, theirs = (_systems(each) for each in (new, old))
     corpora = matched(ours, theirs)
     systems = {name: matched(ours[name], theirs[other]) for name, other in corpora.items()}
@@ -48,16 +50,17 @@ def _compare(new: Database, old: Database, max_drop: float) -> Verdict:
         lost, added = lost + gone, added + fresh
     lines = [f"REGRESSION  {each} is lost: the new version has no output of it" for each in lost]
     notes = [f"{each} is only in the new version, so it is not checked" for each in added]
-    regressions, compared = len(lost), sum(map(len, systems.values()))
+    regressions, warnings, compared = len(lost), 0, sum(map(len, systems.values()))
     for name, other in corpora.items():
         versions = _version(new, name), _version(old, other)
         for pair in systems[name].items():
             after, before = (Side(*each) for each in zip(versions, pair, strict=True))
             require_same_gold(after, before)
-            found = changes(after, before, max_drop, compared)
+            found = changes(after, before, max_drop, compared, strict=strict)
             lines += verdict_lines(after, before, found)
             regressions += sum(each.is_regression for each in found)
-    return Verdict(lines, regressions, notes)
+            warnings += sum(each.may_be_luck for each in found)
+    return Verdict(lines, regressions, warnings, notes)
 
 
 def _systems(database: Database) -> dict[str, list[str]]:
@@ -85,7 +88,11 @@ def _version(database: Database, name: str) -> Version:
     (options,) = database.read_columns(name, "corpora", ["options"])["options"].tolist()
     named = database.read_columns(name, "hypotheses", ["name", "where"])
     hypotheses = dict(zip(named["name"].tolist(), named["where"].tolist(), strict=True))
-    return Version(corpus, json.loads(options), hypotheses, selector(corpus, copying(database, name)))
+    on_all = database.sql(
+        "FROM scores WHERE corpus = ? AND metric = ?", [name, f"{corpus.task.headline}_all"]
+    )
+    rated = dict(zip(on_all["system"], on_all["gold"].tolist(), strict=True))
+    return Version(corpus, json.loads(options), hypotheses, selector(corpus, copying(database, name)), rated)
 
 
 def database_at(database: Path, revision: str, folder: Path) -> Path:

@@ -59,16 +59,20 @@ def check(
     max_drop: Annotated[
         float, Option(metavar="POINTS", help="The drop to allow, in the score or a slice's own error rate.")
     ] = 0,
+    strict: Annotated[
+        bool, Option("--strict", help="Compare the outputs as they are, with no allowance for training luck.")
+    ] = False,
 ) -> None:
     """Exit with 3 if answers were lost, or the score, a hypothesis or a slice got significantly worse."""
     from lingblame.api import check as gate
     from lingblame.cli.terminal import warn
     from lingblame.support.wording import counted, visible
 
-    verdict = gate.check(new, against, max_drop)
+    verdict = gate.check(new, against, max_drop, strict=strict)
     warn(verdict.notes)
     for line in verdict.lines:
         print(visible(line))
-    print(f"{counted(verdict.regressions, 'regression')}." if verdict.regressions else "No regression.")
+    failed = counted(verdict.regressions, "regression") if verdict.regressions else "No regression"
+    print(f"{failed}; {counted(verdict.warnings, 'warning')}." if verdict.warnings else f"{failed}.")
     if verdict.regressions:
         raise Exit(REGRESSION)

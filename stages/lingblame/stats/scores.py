@@ -132,7 +132,7 @@ def score_intervals(
         if (own[np.isfinite(own)] >= 0).all():
             estimate = replace(estimate, ceiling=(metric.higher_is_better and link.ceiling) or np.inf)
         reason = resamples.why_too_few() or why_untelling(
-            min(link.variety(own.mean(axis=0), top=100).values())
+            min(link.variety(own.mean(axis=0), top=100).values()), link
         )
         if not reason and np.isnan(estimate.degrees):
             reason = f"the scored text lies in fewer than {MIN_UNITS} documents"
@@ -141,10 +141,8 @@ def score_intervals(
     return pd.DataFrame(rows, columns=["statistic", "value", "low", "high", "reason"])
 
 
-def why_untelling(sentences: int) -> str | None:
+def why_untelling(sentences: int, link: Link = LOGIT) -> str | None:
     if sentences < MIN_TELLING_SENTENCES:
-        return (
-            f"too few sentences with a mistake, or with a success: {sentences}, "
-            f"where an interval needs {MIN_TELLING_SENTENCES}"
-        )
+        scarce = "sentences with a mistake, or with a success" if link.is_binary else "values unlike the rest"
+        return f"too few {scarce}: {sentences}, where an interval needs {MIN_TELLING_SENTENCES}"
     return None

@@ -142,6 +142,11 @@ class Outcome:
         pairs = self._across_sentences(self.weight)
         return max(0.0, self._across_sentences(residual) / pairs) if pairs > NO_VARIANCE else 0.0
 
+    def between_runs(self, members: csr_array) -> Floats:
+        """For each set of patterns, what the differences between training runs add to its sum's variance."""
+        parts = (seed_variance((members @ sums.T).T, members @ noise) for sums, noise in self.run_sums)
+        return np.asarray(sum(parts, np.zeros(members.shape[0])))
+
     def mean(self, patterns: Bools | Ints | None = None) -> float:
         """The plain mean over the labelled words; NaN if there is none."""
         chosen = slice(None) if patterns is None else patterns
@@ -310,8 +315,8 @@ def _standardised(total: Floats, variance: Floats, model_variance: Floats) -> Fl
 def paired_sums(difference: Outcome, members: csr_array) -> tuple[Floats, Floats]:
     """For each set of patterns, the sum of the differences and its standard deviation by chance alone.
 
-    That is the deviation under swapping the two sides on random sentences, plus what luck on single words,
-    on documents and in training adds. `difference` must weight its tokens alike.
+    That is the deviation under swapping the two sides on random sentences, plus what luck on single words
+    and on documents adds. `difference` must weight its tokens alike.
     """
     clusters, patterns, labelled = difference.clusters, difference.patterns, difference.labelled
 
@@ -327,8 +332,6 @@ def paired_sums(difference: Outcome, members: csr_array) -> tuple[Floats, Floats
     if clusters.document_of_word is not None and difference.document_covariance:
         pairs = pairs_within(clusters.document_of_word) - pairs_within(clusters.words.sentence)
         variance += difference.document_covariance * pairs
-    for by_seed, token_variance in difference.run_sums:
-        variance += seed_variance((members @ by_seed.T).T, members @ token_variance)
     return members @ difference.total, np.sqrt(np.maximum(variance, NO_VARIANCE))
 
 

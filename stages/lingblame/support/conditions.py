@@ -5,6 +5,8 @@ from collections.abc import Iterable
 
 WRONG = "is_error"
 LABELLED = "is_error IS NOT NULL"
+OUTCOMES = frozenset({"is_error", "error_kind", "loss"})
+"""A hypothesis that selects by one of these columns is circular."""
 
 
 def is_judged(is_binary: bool) -> str:

@@ -1,17 +1,15 @@
 """The regression gate on pairs of versions: false alarms, and planted regressions."""
 
-from dataclasses import replace
 from functools import cache
 
 import numpy as np
 import pandas as pd
 
-from lingblame.analysis.gate.changes import changes
-from lingblame.analysis.gate.pairs import Side, Version
 from support.planted_causes import real_diagnosis
-from support.simulations.errors import drawn, error_probability, generator, simulated_output
+from support.simulations.errors import drawn, error_probability, generator
 from support.simulations.intervals import real_pair
-from support.simulations.slices import RISE, is_alike, planted_slice, searched_words, space_of
+from support.simulations.seeds import gate_on, outcome
+from support.simulations.slices import RISE, is_alike, planted_slice, searched_words
 
 NOISES = ("real outputs dealt by sentence", "the same chances", "luck of their own")
 
@@ -33,16 +31,13 @@ def equal_versions(treebank, noise, random):
     return np.array([drawn(each, random) for each in chances])
 
 
-def _regressions(treebank, new, old):
-    outputs = {"new": simulated_output(treebank, new), "old": simulated_output(treebank, old)}
-    version = Version(replace(real_diagnosis(treebank).corpus, outputs=outputs))
-    vars(version)["space"] = space_of(treebank)
-    return [each for each in changes(Side(version, "new"), Side(version, "old"), 0) if each.is_regression]
+def _changes(treebank, new, old):
+    return gate_on(real_diagnosis(treebank), [new], [old])
 
 
 def false_alarms(treebank, noise, runs):
     pairs = (equal_versions(treebank, noise, generator("gate", treebank, noise, run)) for run in range(runs))
-    return np.mean([bool(_regressions(treebank, *pair)) for pair in pairs])
+    return pd.DataFrame(outcome(_changes(treebank, *pair)) for pair in pairs).mean()
 
 
 def catches(treebank, noise, runs):
@@ -55,7 +50,7 @@ def catches(treebank, noise, runs):
         broken = random.permutation(right)[: round(RISE * planted.sum())]
         mended = random.permutation(np.flatnonzero(searched_words(treebank) & ~planted & new))[: len(broken)]
         new[broken], new[mended] = True, False
-        found = _regressions(treebank, new, old)
-        named = any(each.words is not None and is_alike(each.words, planted) for each in found)
-        outcomes.append({"fails": bool(found), "names it": named})
+        found = _changes(treebank, new, old)
+        named = any(each.kind == "slice" and is_alike(each.words, planted) for each in found)
+        outcomes.append({**outcome(found), "names it": named})
     return pd.DataFrame(outcomes).mean()

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cache
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from lingblame.analysis.context import resamples_of
 from lingblame.analysis.evaluated import EvaluatedCorpus
 from lingblame.analysis.settings import DiagnosisSettings
 from lingblame.core.items import accuracy_counts
+from lingblame.core.metric import ratio_metric
 from lingblame.core.scale import LOGIT
 from lingblame.core.task import TOKEN_ACCURACY
 from lingblame.papers.rehbein2017.recommendation import GAIN, recommend
@@ -21,7 +23,9 @@ from lingblame.stats.resampling import Resamples
 from lingblame.stats.scores import ResampledScores, score_intervals
 from lingblame.tasks import udp
 from lingblame.tasks.registry import task_named
+from support.evaluated import tabulated
 from support.labelled import real_gold
+from support.mirror import mirror_path
 from support.samples import input_of
 from support.simulations.errors import POOR, generator
 
@@ -79,25 +83,74 @@ def _resamples(words, run):
     return resamples_of(corpus, DiagnosisSettings(resamples=1000), run)
 
 
-def coverage_by_document(treebank, runs):
-    """Gold's documents are the population, and each run samples as many from it."""
-    gold, both = real_gold(treebank)[0], [each.counts["las"] for each in real_pair(treebank)]
-    document, outcomes = Clusters(gold).document, []
-    members = [np.flatnonzero(document == each) for each in range(document.max() + 1)]
+@cache
+def real_documents(name):
+    """A metric, its counts in two real outputs, and the document of each sentence.
+
+    `name` is a treebank, or one of the metrics f1 (HIPE 2022), wer (VoxPopuli), chrf and bleu (WMT24).
+    """
+    if name == "f1":
+        task, files = "ner", ("gold", "team4_bundle4_newseye_fi_1", "neurbsl_bundle3_newseye_fi_1")
+        paths = [mirror_path(f"ner/hipe2022-fi/{each}.tsv.xz") for each in files]
+    elif name == "wer":
+        task, files = "asr", ("small", "small", "large-v2")
+        paths = [mirror_path(f"asr/voxpopuli_fi/whisper_{each}.tsv.xz") for each in files]
+    elif name in ("chrf", "bleu"):
+        task, files = "translation", ("refA", "GPT-4", "IKUN")
+        paths = [mirror_path(f"mt/wmt24-en-cs/systems/{each}.txt.xz") for each in files]
+    else:
+        return LAS, [each.counts["las"] for each in real_pair(name)], Clusters(real_gold(name)[0]).document
+    corpus = tabulated(paths[0], {"one": paths[1], "other": paths[2]}, task).corpus
+    document = corpus.clusters.document
+    if task == "asr":
+        document = pd.factorize(pd.read_csv(paths[0], sep="\t")["date"])[0]
+    elif task == "translation":
+        # The first line is WMT's canary, which is not scored.
+        named = pd.read_csv(paths[0].parents[1] / "docs.tsv.xz", sep="\t", header=None, skiprows=1)
+        document = pd.factorize(named[1])[0]
+    return (
+        corpus.task.metric(name),
+        [each.evaluation.counts[name] for each in corpus.outputs.values()],
+        document,
+    )
+
+
+def coverage_by_document(metric, both, document, documents, runs, link=LOGIT):
+    """The documents are the population, and each run draws so many. Only those with an interval count."""
+    members, outcomes = [np.flatnonzero(document == each) for each in range(document.max() + 1)], []
+    truth = metric.of(both[0])
     for run in range(runs):
-        picks = generator("documents", treebank, run).integers(len(members), size=len(members))
-        chosen = np.concatenate([members[each] for each in picks])
-        names = np.repeat(np.arange(len(picks)), [len(members[each]) for each in picks]).astype(str)
-        resamples = _resamples(replace(gold.select(chosen), metadata={"document": names.astype(object)}), run)
-        counts, truth = both[0][chosen], LAS.of(both[0])
-        outcomes.append(
-            {
-                "LAS": _covers(LAS, counts, resamples, truth),
-                "difference": _covers_difference(LAS, both, chosen, resamples),
-                "by sentence": _covers(LAS, counts, replace(resamples, unit=None), truth),
-            }
+        picks = generator("documents", metric.name, documents, run).integers(len(members), size=documents)
+        chosen, sizes = (
+            np.concatenate([members[each] for each in picks]),
+            [len(members[each]) for each in picks],
         )
+        words = SimpleNamespace(
+            metadata={"document": np.repeat(np.arange(documents), sizes)},
+            written_by=None,
+            sentence_count=len(chosen),
+        )
+        resamples, counts = Resamples(len(chosen), 1000, run, Clusters(words).unit), both[0][chosen]
+        row = score_intervals([(metric, [counts])], resamples, link).iloc[0]
+        if not row.reason:
+            outcomes.append(
+                {
+                    "score": row.low <= truth <= row.high,
+                    "difference": _covers_difference(metric, both, chosen, resamples),
+                    "by sentence": _covers(metric, counts, replace(resamples, unit=None), truth),
+                }
+            )
     return pd.DataFrame(outcomes).mean()
+
+
+def continuous_documents():
+    """As `real_documents`, for a skewed loss in 200 made-up documents of very unequal size and difficulty."""
+    random = generator("continuous documents")
+    document = np.repeat(np.arange(200), 10 + random.lognormal(3, 1, 200).astype(int))
+    lengths = random.integers(3, 30, len(document))
+    means = random.lognormal(1, 0.3, 200)[document] * random.lognormal(0, 0.1, (2, 200))[:, document]
+    both = [np.column_stack([random.gamma(lengths, mean), lengths]) for mean in means]
+    return ratio_metric("loss", "loss", {"loss": 1}, {"gold": 1}, higher_is_better=False), both, document
 
 
 def planted_coverage(treebank, runs, document_sd=0.3):

@@ -6,26 +6,23 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
-import pandas as pd
 from scipy.sparse import csr_array
 from scipy.special import ndtr, ndtri
 
 from lingblame.analysis.gate.pairs import Side, own_segments
+from lingblame.analysis.gate.score import SEED, score_test
 from lingblame.analysis.slices.search import without_repeats
 from lingblame.analysis.slices.space import searched
-from lingblame.core.metric import Counts
-from lingblame.stats.comparison import compare_groups, compare_pairs
-from lingblame.stats.resampling import ALPHA, Resamples
-from lingblame.stats.scores import ResampledScores
+from lingblame.stats.resampling import ALPHA
 from lingblame.stats.slice_tests import Outcome, Patterns, against_all, effective_tests, paired_sums
-from lingblame.support.arrays import Bools, Ints
+from lingblame.support.arrays import Bools, Floats, Ints
+from lingblame.support.conditions import OUTCOMES
 from lingblame.support.errors import LingblameError
-from lingblame.support.files import derive_seed
 
+LUCK_OF_CHANGED = 0.1
+"""On a slice, two runs of one system differ by a standard deviation of about this share of what changed."""
 # How the gate's false alarms are divided; slices go by their terms. An absent part's share goes to the rest.
 _SHARES = {"score": 0.2, "hypotheses": 0.2, 1: 0.3, 2: 0.35, 3: 0.15}
-_RESAMPLES = (2000, 20_000)
-_SEED = derive_seed(0, "check")
 # Drops that differ by less are equal but for rounding.
 _TIE = 1e-9
 
@@ -45,16 +42,22 @@ class Change:
     words: Bools | None = None
     """The gold words of a hypothesis or slice."""
     where: str | None = None
+    may_be_luck: bool = False
+    """Whether only the strict test takes it for a regression. The p-value is then that test's."""
+    at_most: float = np.nan
+    """For the score, the largest drop that is not ruled out."""
+    why_untested: str = "nothing to compare"
+    """Where the drop is NaN."""
 
 
-def changes(new: Side, old: Side, max_drop: float, systems: int = 1) -> list[Change]:
-    """Any lost answers, the score, each hypothesis, and the slices that regressed.
+def changes(new: Side, old: Side, max_drop: float, systems: int = 1, *, strict: bool = False) -> list[Change]:
+    """Any lost answers, the score, each hypothesis, and the slices that regressed or may have.
 
-    The tests take what both versions judge. Among all the tests of so many `systems`, chance alone makes
-    any a regression at most one time in twenty.
+    The tests take what both versions judge. Among all the tests of so many `systems`, chance in the text
+    makes any a regression at most one time in twenty. Unless `strict`, they allow for luck in training too.
     """
     if new.version.corpus.has_own_words:
-        return [*_lost_answers(new, old), _score(new, old, max_drop, 1 / systems)]
+        return [*_lost_answers(new, old), _score(new, old, max_drop, 1 / systems, systems, strict)]
     hypotheses = {**old.version.hypotheses, **new.version.hypotheses}
     parts = [
         "score",
@@ -62,69 +65,56 @@ def changes(new: Side, old: Side, max_drop: float, systems: int = 1) -> list[Cha
         *np.unique(new.version.space.slices.sizes[1:]).tolist(),
     ]
     share = {part: _SHARES[part] / sum(_SHARES[each] for each in parts) / systems for part in parts}
-    found = [_score(new, old, max_drop, share["score"])]
-    for name, where in hypotheses.items():
-        found.append(_hypothesis(new, old, name, where, max_drop, share["hypotheses"] / len(hypotheses)))
+    score = _score(new, old, max_drop, share["score"], systems, strict)
+    named = [
+        _hypothesis(new, old, name, where, max_drop, share["hypotheses"] / len(hypotheses), strict)
+        for name, where in hypotheses.items()
+    ]
     by_terms = {part: share[part] for part in parts if isinstance(part, int)}
-    found += _slices(new, old, max_drop, by_terms, only_above_rest=found[0].is_regression)
-    return [*_lost_answers(new, old), *found]
+    slices = _slices(new, old, max_drop, by_terms, strict, score.is_regression or score.may_be_luck)
+    return [*_lost_answers(new, old), score, *named, *slices]
 
 
 def _lost_answers(new: Side, old: Side) -> Iterator[Change]:
     """What only the old version answers. No test is needed: to skip the hard cases is no gain."""
     task = new.version.corpus.task
-    if new.version.corpus.has_own_words:
-        before, after = (set(own_segments(side).tolist()) - {None} for side in (old, new))
-        title, answered, lost, words = "segments", len(before), len(before - after), None
-    else:
+    if not new.version.corpus.has_own_words:
         words = old.judged & ~new.judged
-        title, answered, lost = task.scale.items, int(old.judged.sum()), int(words.sum())
-    if lost:
-        yield Change("answers", title, answered, answered - lost, lost, np.nan, True, words)
+        if lost := int(words.sum()):
+            answered = int(old.judged.sum())
+            yield Change("answers", task.scale.items, answered, answered - lost, lost, np.nan, True, words)
+        return
+    before, after = (set(own_segments(side).tolist()) - {None} for side in (old, new))
+    # A version may leave out the rated segments that another of its systems lacks. Those are not lost.
+    rated, rated_before = (
+        new.version.rated.get(new.system, len(after)),
+        old.version.rated.get(old.system, len(before)),
+    )
+    missing = len(before - after)
+    if (lost := max(rated_before - rated, missing - (rated - len(after)))) > 0:
+        yield Change("answers", "segments", rated_before, rated_before - lost, lost, np.nan, True)
+    elif missing:
+        yield Change("answers", "segments", len(before), len(before) - missing, missing, np.nan, False)
 
 
-def _score(new: Side, old: Side, max_drop: float, share: float) -> Change:
+def _judged(change: Change, as_given: float, beyond_luck: float, max_drop: float, strict: bool) -> Change:
+    """With its verdict, from the adjusted p-values of the strict test and of the one that allows for luck."""
+    is_drop = bool(as_given <= ALPHA and change.drop > max_drop + _TIE)
+    fails = is_drop and (strict or bool(beyond_luck <= ALPHA))
+    p_value = np.minimum(max(as_given, beyond_luck) if fails and not strict else as_given, 1)
+    return replace(change, p_value=p_value, is_regression=fails, may_be_luck=is_drop and not fails)
+
+
+def _score(new: Side, old: Side, max_drop: float, share: float, systems: int, strict: bool) -> Change:
     task = new.version.corpus.task
-    metric = task.metric(task.headline)
-    ours, theirs, units = _shared_counts(new, old)
-    sides = {"new": ours, "old": theirs}
-    groups = {key: [f"{key} {place}" for place in range(len(runs))] for key, runs in sides.items()}
-    counts = {name: each for key, runs in sides.items() for name, each in zip(groups[key], runs, strict=True)}
-    if any(metric.of(each) is None for each in counts.values()):
-        return Change("score", metric.title, np.nan, np.nan, np.nan, np.nan, False)
-    count = int(np.clip(10 / (ALPHA * share), *_RESAMPLES))
-    scores = ResampledScores.of(metric, counts, Resamples(len(sides["new"][0]), count, _SEED, units))
-    pair = (compare_pairs(scores) if len(counts) == 2 else compare_groups(scores, groups)).iloc[0]
-    drop, half = -metric.sign * pair["difference"], pair["p_value"] / 2
-    p_value = np.minimum((half if drop > 0 else 1 - half) / share, 1)
-    # In a very large study, a drop that no resample reaches is all that can be asked for.
-    is_significant = p_value <= ALPHA or (len(counts) == 2 and pair["p_value"] <= 1 / count)
-    after, before = scores.averaged(groups).score
-    return Change(
-        "score", metric.title, before, after, drop, p_value, is_significant and drop > max_drop + _TIE
-    )
-
-
-def _shared_counts(new: Side, old: Side) -> tuple[list[Counts], list[Counts], Ints | None]:
-    """For each seed of each side, the counts on what both judge, and the unit that each row is resampled in.
-
-    Where each system has words of its own, the rows are the segments, sorted by name.
-    """
-    corpus = new.version.corpus
-    ours, theirs = ([each.counts[corpus.task.headline] for each in side.runs] for side in (new, old))
-    units = corpus.clusters.unit
-    if not corpus.has_own_words:
-        is_alike = corpus.clusters.by_sentence(new.judged != old.judged)[:, np.newaxis] == 0
-        return [each * is_alike for each in ours], [each * is_alike for each in theirs], units
-    segments = [own_segments(side) for side in (new, old)]
-    shared = sorted(set(segments[0].tolist()) & set(segments[1].tolist()) - {None})
-    ours, theirs = (
-        [pd.DataFrame(each).groupby(own).sum().loc[shared].to_numpy() for each in runs]
-        for runs, own in zip((ours, theirs), segments, strict=True)
-    )
-    if units is not None:
-        units = pd.factorize(pd.Series(units).groupby(segments[0]).first().loc[shared])[0]
-    return ours, theirs, units
+    title = task.metric(task.headline).title
+    if (test := score_test(new, old, share, systems)) is None:
+        return Change("score", title, np.nan, np.nan, np.nan, np.nan, False)
+    change = Change("score", title, test.old, test.new, test.drop, np.nan, False)
+    change = change if strict else replace(change, at_most=test.at_most)
+    # Rounding must not lift a p-value that lies at the level over it.
+    as_given, beyond_luck = (round(each / share, 12) for each in (test.p_as_given, test.p_beyond_luck))
+    return _judged(change, as_given, beyond_luck, max_drop, strict)
 
 
 def _difference(new: Side, old: Side, words: Bools) -> Outcome:
@@ -132,22 +122,45 @@ def _difference(new: Side, old: Side, words: Bools) -> Outcome:
     return replace(difference, given_weight=words.astype(np.float64))
 
 
+def _sums(worse: Outcome, members: csr_array) -> tuple[tuple[Floats, Floats], tuple[Floats, Floats]]:
+    """Each set's drop and its deviation by chance: as the outputs are, and less what luck in training makes.
+
+    The more words change between two runs, the further the runs can differ. A run that is unlucky overall
+    is so wherever words change, so each set is also relieved of its part of an overall drop, up to what
+    luck can explain.
+    """
+    (ours, theirs), labelled = worse.runs, worse.labelled
+    total, deviation = paired_sums(worse, members)
+    changed = np.mean([np.abs(one - other) for one in ours for other in theirs], axis=0) * labelled
+    overall = np.clip(worse.total.sum() / max(changed.sum(), _TIE), 0, 2 * LUCK_OF_CHANGED)
+    churn = members @ worse.patterns.sums(changed)
+    luck = (LUCK_OF_CHANGED * churn) ** 2 * (1 / len(ours) + 1 / len(theirs)) / 2
+    beyond_luck = np.sqrt(deviation**2 + np.maximum(luck, worse.between_runs(members)))
+    return (total, deviation), (total - overall * churn, beyond_luck)
+
+
 def _change(
-    side: Side, kind: Literal["hypothesis", "slice"], title: str, worse: Outcome, words: Bools, p_value: float
+    side: Side, kind: Literal["hypothesis", "slice"], title: str, worse: Outcome, words: Bools, where: str
 ) -> Change:
     new, old = (float(runs[:, words].mean()) if words.any() else np.nan for runs in worse.runs)
-    return Change(kind, title, old, new, side.scale.link.points * (new - old), min(p_value, 1), False, words)
+    return Change(kind, title, old, new, side.scale.link.points * (new - old), np.nan, False, words, where)
 
 
-def _hypothesis(new: Side, old: Side, name: str, where: str, max_drop: float, share: float) -> Change:
+def _hypothesis(
+    new: Side, old: Side, name: str, where: str, max_drop: float, share: float, strict: bool
+) -> Change:
+    if new.version.select and (outcomes := new.version.select.columns(where) & OUTCOMES):
+        why = f"it selects its words by {min(outcomes)}, which is what is judged"
+        return Change("hypothesis", name, np.nan, np.nan, np.nan, np.nan, False, why_untested=why)
     judged = new.judged & old.judged
     marks, worse = _selected(new, old, name, where), _difference(new, old, judged)
     worse = replace(worse, patterns=Patterns(marks.astype(np.int64), 2))
-    (total,), (deviation,) = paired_sums(worse, csr_array([[0.0, 1.0]]))
-    change = _change(new, "hypothesis", name, worse, marks & judged, float(ndtr(-total / deviation)) / share)
-    return replace(
-        change, where=where, is_regression=change.p_value <= ALPHA and change.drop > max_drop + _TIE
+    as_given, beyond_luck = (
+        float(ndtr(-total / deviation)) / share
+        for (total,), (deviation,) in _sums(worse, csr_array([[0.0, 1.0]]))
     )
+    change = _change(new, "hypothesis", name, worse, marks & judged, where)
+    return _judged(change, as_given, beyond_luck, max_drop, strict)
 
 
 def _selected(new: Side, old: Side, name: str, where: str) -> Bools:
@@ -165,22 +178,20 @@ def _selected(new: Side, old: Side, name: str, where: str) -> Bools:
 
 
 def _slices(
-    new: Side, old: Side, max_drop: float, shares: dict[int, float], *, only_above_rest: bool
+    new: Side, old: Side, max_drop: float, shares: dict[int, float], strict: bool, only_above_rest: bool
 ) -> Iterator[Change]:
-    """`only_above_rest` leaves out the slices that fell no further than other words, to within chance."""
+    """The regressions first. `only_above_rest` leaves out slices that fell no further than other words."""
     space = new.version.space
     among = np.logical_and.reduce([searched(each) for each in (*new.runs, *old.runs)])
     slices, worse = space.slices, _difference(new, old, among)
-    total, deviation = paired_sums(worse, slices.incidence)
+    (total, deviation), (net, wider) = _sums(worse, slices.incidence)
     z, correction = total / deviation, np.full(len(slices), np.inf)
     for size, share in shares.items():
         is_own = slices.sizes == size
         if ndtr(-z[is_own].max()) <= ALPHA * share:
-            correction[is_own] = effective_tests(worse, slices.incidence[is_own], _SEED) / share
-    threshold, allowed = (
-        ALPHA / correction,
-        (max_drop + _TIE) / space.scale.link.points * (slices.incidence @ worse.tokens),
-    )
+            correction[is_own] = effective_tests(worse, slices.incidence[is_own], SEED) / share
+    threshold = ALPHA / correction
+    allowed = (max_drop + _TIE) / space.scale.link.points * (slices.incidence @ worse.tokens)
     bar = -ndtri(threshold)
     fell, above_rest = np.flatnonzero(z > bar), np.zeros(len(slices))
     if not len(fell):
@@ -188,9 +199,12 @@ def _slices(
     above_rest[fell] = against_all(worse, slices.incidence[fell])
     above_rest[above_rest < bar] = 0
     fell = fell[above_rest[fell] > 0] if only_above_rest else fell
+    sure = z if strict else net / wider
 
     def distinct(index: Ints) -> Ints:
-        index = index[np.lexsort((index, -z[index].round(6), -above_rest[index].round(6)))]
+        index = index[
+            np.lexsort((index, -z[index].round(6), -above_rest[index].round(6), sure[index] <= bar[index]))
+        ]
         ones = np.ones(len(index), dtype=np.int64)
         return index[without_repeats(slices, worse, index, ones, threshold[index], ones == 0)]
 
@@ -198,8 +212,7 @@ def _slices(
     leading = distinct(fell)
     known = fell[((total - allowed) / deviation > bar)[fell]]
     for index in distinct(np.union1d(leading[total[leading] > allowed[leading]], known)).tolist():
-        p_value = float(ndtr(-z[index]) * correction[index])
-        change = _change(
-            new, "slice", space.description(index), worse, space.words_in(index) & among, p_value
-        )
-        yield replace(change, where=space.where(index), is_regression=True)
+        words = space.words_in(index) & among
+        change = _change(new, "slice", space.description(index), worse, words, space.where(index))
+        as_given, beyond_luck = (float(ndtr(-each[index]) * correction[index]) for each in (z, sure))
+        yield _judged(change, as_given, beyond_luck, max_drop, strict)

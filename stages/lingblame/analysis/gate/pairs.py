@@ -26,6 +26,8 @@ class Version:
     hypotheses: Mapping[str, str] = field(default_factory=dict)
     """The condition of each name."""
     select: Select | None = None
+    rated: Mapping[str, int] = field(default_factory=dict)
+    """The segments that a system is rated on, where the corpus keeps only those that all systems share."""
 
     @cached_property
     def systems(self) -> Seeds:
@@ -57,12 +59,12 @@ class Side:
 
     @cached_property
     def judged(self) -> Bools:
-        """The words that every seed answers, or is charged for."""
+        """The words that every run answers, or is charged for."""
         return np.asarray(np.all([each.items.labelled | each.items.in_budget for each in self.runs], axis=0))
 
     @cached_property
     def losses(self) -> Floats:
-        """Shape (seeds, words). A word that was tokenised otherwise has the loss that the budget charges."""
+        """Shape (runs, words). A word that was tokenised otherwise has the loss that the budget charges."""
         return np.array(
             [np.where(each.items.labelled, each.items.loss, each.items.lost) for each in self.runs]
         )
@@ -76,10 +78,29 @@ def matched(new: Collection[str], old: Collection[str]) -> dict[str, str]:
 
 
 def require_same_gold(new: Side, old: Side) -> None:
+    name, options = new.version.corpus.name, old.version.options
+    for key in sorted((new.version.options.keys() & options.keys()) - {"lenient"}):
+        if (value := new.version.options[key]) != options[key]:
+            # The command line repeats an option for a list, and has no way to spell null.
+            values = (
+                []
+                if options[key] is None
+                else options[key]
+                if isinstance(options[key], list)
+                else [options[key]]
+            )
+            given = [
+                f"--option {key}={str(each).lower() if isinstance(each, bool) else each}" for each in values
+            ]
+            way = f"with {' '.join(given)}" if given else f"without the option {key}"
+            raise LingblameError(
+                f"{name}: the option {key} is {value!r} in the new version and {options[key]!r} in the old, "
+                f"so they are judged differently; analyse the new one {way}, or the old one again"
+            )
     if cause := _difference(new, old):
         raise LingblameError(
-            f"{new.version.corpus.name}: the two versions have different gold: {cause}; "
-            "analyse both outputs against one gold file, with the same options"
+            f"{name}: the two versions have different gold: {cause}; "
+            "analyse both outputs against one gold file, for one task"
         )
 
 
@@ -95,9 +116,6 @@ def _difference(new: Side, old: Side) -> str | None:
     ours, theirs = new.version.corpus, old.version.corpus
     if ours.task.name != theirs.task.name:
         return f"the task is {ours.task.name} in the new one and {theirs.task.name} in the old"
-    for key in sorted((new.version.options.keys() & old.version.options.keys()) - {"lenient"}):
-        if (value := new.version.options[key]) != (earlier := old.version.options[key]):
-            return f"the option {key} is {value!r} in the new one and {earlier!r} in the old"
     if ours.has_own_words or theirs.has_own_words:
         return _other_segments(new, old)
     words, before = ours.words, theirs.words

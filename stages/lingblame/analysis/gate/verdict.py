@@ -25,21 +25,43 @@ def verdict_lines(new: Side, old: Side, changes: Sequence[Change]) -> Iterator[s
     yield f"{new.version.corpus.name}: {new.system}{renamed}"
     hidden = [each for each in changes if each.kind == "slice"][_MOST_SLICES:]
     for change in changes[: len(changes) - len(hidden)]:
-        yield f"  {'REGRESSION' if change.is_regression else 'ok':<10}  {_statement(change, new.scale)}"
-        if change.kind == "answers" and change.words is not None:
-            yield from (" " * 14 + line for line in _unanswered(new, change.words))
-        elif change.is_regression and not new.version.corpus.has_own_words:
-            details = [
-                *([f"where: {change.where}"] if change.where else []),
-                *_examples(new, old, change.words),
-            ]
-            yield from (" " * 14 + line for line in details)
-    if hidden:
-        yield f"  REGRESSION  and {counted(len(hidden), 'further slice')}"
+        yield f"  {_status(change):<10}  {_statement(change, new.scale)}"
+        yield from (" " * 14 + line for line in _details(new, old, change))
+    for status, number in Counter(map(_status, hidden)).items():
+        yield f"  {status:<10}  and {counted(number, 'further slice')}"
+    if any(each.may_be_luck for each in changes):
+        yield from (f"  {line}" for line in _on_luck(new, old))
     if new.version.corpus.has_own_words:
         yield "  The versions have different words, so only their scores are compared."
     else:
         yield from _on_forced_errors(new, old)
+
+
+def _status(change: Change) -> str:
+    if change.is_regression:
+        return "REGRESSION"
+    if isnan(change.drop):
+        return "untested"
+    return "WARNING" if change.may_be_luck else "note" if change.kind == "answers" else "ok"
+
+
+def _details(new: Side, old: Side, change: Change) -> Iterator[str]:
+    if change.kind == "answers":
+        yield from () if change.words is None else _unanswered(new, change.words)
+    elif change.is_regression or change.may_be_luck:
+        yield from [f"where: {change.where}"] if change.where else []
+        if change.is_regression and not new.version.corpus.has_own_words:
+            yield from _examples(new, old, change.words)
+    if not change.is_regression and round(change.at_most, 9) > 0:
+        yield f"with luck in training, a drop of up to {new.scale.amount(change.at_most, 2)} is not ruled out"
+
+
+def _on_luck(new: Side, old: Side) -> Iterator[str]:
+    runs = f"{counted(len(new.runs), 'new run')} and {len(old.runs)} old"
+    yield f"A warning is more than chance in the text, but {runs} cannot tell it from luck in training."
+    # Ratings hold their systems, and have no place for a second run.
+    more = "" if new.version.corpus.has_own_words else ", or give more runs"
+    yield f"Train again{more}. If the system does not change with training, use --strict."
 
 
 def _on_forced_errors(new: Side, old: Side) -> Iterator[str]:
@@ -59,13 +81,18 @@ def _on_forced_errors(new: Side, old: Side) -> Iterator[str]:
 
 
 def _statement(change: Change, scale: Scale) -> str:
+    if change.kind == "answers" and not change.is_regression:
+        return (
+            f"{count(change.drop)} of the old version's {count(change.old)} {change.title} are left out, "
+            "since another system of the new version is not rated on them"
+        )
     if change.kind == "answers":
         return (
             f"the new version does not answer {count(change.drop)} of the {count(change.old)} {change.title} "
             "that the old one did; the tests below leave them out"
         )
     if isnan(change.drop):
-        return f"{change.title}: nothing to compare"
+        return f"{'hypothesis ' * (change.kind == 'hypothesis')}{change.title}: {change.why_untested}"
     if change.words is None:
         figures = f"{change.title} went from {scale.number(change.old, 2)} to {scale.number(change.new, 2)}"
     else:
@@ -77,7 +104,8 @@ def _statement(change: Change, scale: Scale) -> str:
     if change.drop <= 0:
         return figures
     test = "too little text for a test" if isnan(change.p_value) else p_clause(change.p_value, "adjusted p")
-    allowed = "; within --max-drop" if change.p_value <= ALPHA and not change.is_regression else ""
+    allowed = "; within --max-drop" if change.p_value <= ALPHA and _status(change) == "ok" else ""
+    allowed += " if training is steady" * change.may_be_luck
     return f"{figures}, worse by {scale.amount(change.drop, 2)} ({test}{allowed})"
 
 

@@ -20,8 +20,9 @@ from lingblame.support.wording import interval, p_clause
 
 
 def analyse(analysis: CorpusAnalysis) -> Tables:
-    by_metric = {metric: _compare(analysis, metric) for metric in analysis.scores}
     headline = analysis.corpus.task.headline
+    metrics = sorted(analysis.scores, key=lambda metric: metric != headline)
+    by_metric = {metric: _compare(analysis, metric) for metric in metrics}
     return {
         **stack_tables(by_metric.items(), "metric"),
         **findings_table(_lead(analysis, by_metric[headline]) if analysis.best else ()),
@@ -36,10 +37,15 @@ def _compare(analysis: CorpusAnalysis, metric: str) -> dict[str, pd.DataFrame]:
     apart = _on_shared_text(analysis, scores, systems)
     if all(len(seeds) == 1 for seeds in systems.values()):
         pairs = compare_pairs(scores, apart)
-        return {"comparisons": pairs, "ranking": rank_systems(scores, pairs).assign(seeds=1)}
-    pairs = compare_groups(scores, systems, apart=apart)
-    ranks = rank_systems(scores.averaged(systems), pairs).merge(seed_spread(scores, systems))
-    return {"comparisons": pairs, "ranking": ranks}
+        ranks = rank_systems(scores, pairs).assign(seeds=1)
+    else:
+        pairs = compare_groups(scores, systems, apart=apart)
+        ranks = rank_systems(scores.averaged(systems), pairs).merge(seed_spread(scores, systems))
+    ranks = ranks.sort_values("place", kind="stable")
+    by_place = pairs.sort_values(
+        ["system", "other"], key=lambda names: pd.Index(ranks["system"]).get_indexer(names)
+    )
+    return {"comparisons": by_place, "ranking": ranks}
 
 
 def _on_shared_text(
@@ -64,7 +70,7 @@ def _lead(analysis: CorpusAnalysis, tables: dict[str, pd.DataFrame]) -> Iterator
     """The best two in the original encoding. Two scores look like a ranking, so a tie is stated too."""
     corpus, metric = analysis.corpus, analysis.corpus.task.metric(analysis.corpus.task.headline)
     ranks, pairs = tables["ranking"], tables["comparisons"]
-    order = ranks.sort_values("place", kind="stable")["system"]
+    order = ranks["system"]
     plain = [name for name in order if corpus.encoding_of(name) == ORIGINAL]
     if len(plain) < 2:
         return

@@ -35,9 +35,8 @@ CREATE TABLE intervals (
     units INTEGER -- From corpora.
 );
 
--- The ranking of each corpus's systems, with ties, against the original gold. The runs of a system count as one.
+-- The ranking of each corpus's systems, with ties, against the original gold. The runs of a system count as one. The headline metric comes first, by place.
 -- Key: corpus, metric, system.
--- Sorted by: corpus, metric, place, system.
 CREATE TABLE ranking (
     task VARCHAR, -- From corpora.
     corpus VARCHAR NOT NULL, -- The name of the corpus.
