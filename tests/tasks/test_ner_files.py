@@ -200,3 +200,10 @@ def test_an_llm_output_is_read_only_if_lenient():
     assert totals(result, "f1") == (2, 3, 2)
     assert "left out (3, first at line 1)" in notes(result)
     assert "read as O (1, first 'location' at line 9)" in notes(result)
+
+
+def test_a_changed_copy_of_gold_before_class_numbers_is_refused():
+    output = laid_out("{0} {1} 0").replace("B-PER 0", "B-PER 1").replace("B-LOC", "B-ORG")
+    with pytest.raises(LingblameError, match="class numbers"):
+        judge("ner", PLAIN, output)
+    assert totals(judge("ner", PLAIN, output, output_column=2), "f1")[0] == 2

@@ -51,8 +51,8 @@ class _Columns:
     token: int
     labels: Sequence[int]
     """Those that could hold the judged labels."""
-    has_later_column: bool
-    """Whether one that nothing explains follows them."""
+    later: Sequence[Sequence[str]]
+    """The first cells of the columns after them that nothing explains."""
     are_entities: bool
 
 
@@ -82,7 +82,12 @@ def parse_token_lines(text: Text, labels: Labels) -> Corpus:
     if column is None:
         column = _by_values({each: with_labels(each) for each in layout.labels}, layout, labels)
     corpus = with_labels(column, lenient=labels.lenient)
-    if layout.has_later_column and labels.gold is not None and repeats_gold(corpus, labels.gold, judged):
+    if labels.gold is not None and len(layout.labels) == 1 and any(map(_are_classes, layout.later)):
+        raise LingblameError(
+            f"{text.name}: column {column + 1} could be a copy of gold, and a later one the output as class "
+            f"numbers; write those as tags, or give output_column={column + 1} if that is the output"
+        )
+    if layout.later and labels.gold is not None and repeats_gold(corpus, labels.gold, judged):
         raise LingblameError(
             f"{text.name}: column {column + 1} only repeats gold, which is not scored against itself, and "
             "the later ones hold no tags; choose the output with the option output_column"
@@ -140,9 +145,13 @@ def _find_columns(text: Text, labels: Labels) -> _Columns:
         cause = "expected a token and its tag, separated by a tab or a space, but"
         cause = "no column holds tags such as O, B-PER and I-PER;" if width > 1 and judged == TAG else cause
         raise error_at(text.name, min(sample), f"{cause} found {first!r}")
-    return _Columns(
-        has_tabs, width, names, header, token, found, max(left, default=0) > found[-1], judged == TAG
-    )
+    later = [cells for place, cells in left.items() if place > found[-1]]
+    return _Columns(has_tabs, width, names, header, token, found, later, judged == TAG)
+
+
+def _are_classes(cells: Sequence[str]) -> bool:
+    """Whole numbers that recur, as those of classes do and offsets do not."""
+    return all(map(str.isdecimal, cells)) and 1 < len(set(cells)) <= len(cells) / 2
 
 
 def _is_header(cells: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
