@@ -17,7 +17,7 @@ from support.mirror import conll2018, mirror_path
 from support.planted_causes import BASELINE, content, real_diagnosis
 from support.timing import respelt
 
-MOST_SECONDS = 0.3
+MOST_SECONDS = 0.25
 """For 10,000 words."""
 
 
@@ -47,21 +47,19 @@ def rows_of(treebank):
             "seconds": seconds / len(teams),
             "missed": abs(own.sum() - total),
             "floor": own.floor / total,
-            "without_use": diagnosis.budgets.of(name, ["unusual_use"]).cost("floor").points / total,
+            "lowest": own.min(),
         }
 
 
 def outputs():
     treebanks = [each.name.partition(".")[0] for each in sorted(mirror_path("conll2018").glob("*.tar.xz"))]
     rows = pd.DataFrame(row for treebank in treebanks for row in rows_of(treebank))
-    trained = rows[rows.has_train]
-    print(trained.groupby("treebank")[["floor", "without_use"]].median().round(2).to_string())
     print(f"{len(rows)} outputs; the lines miss 100 minus LAS recall by at most {rows.missed.max():.0e}")
     for has_train, own in rows.groupby("has_train"):
         print(f"{len(own)} with{'' if has_train else 'out'} training data: floor {own.floor.median():.1%}")
-    print(f"Without the cause unusual_use, the latter is {trained.without_use.median():.1%}")
+    print(f"The lowest line is {rows.lowest.min():.2f}; the highest floor is {rows.floor.max():.0%}")
     print(f"{1e4 * rows.seconds.sum() / rows.words.sum():.3f} CPU seconds for 10,000 words, gaps included")
-    return rows.missed.max() < 1e-9 and trained.floor.median() < 1 / 3
+    return rows.missed.max() < 1e-9 and rows.lowest.min() >= 0
 
 
 def growth():

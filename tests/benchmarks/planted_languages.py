@@ -21,7 +21,7 @@ TITLES = {
     "corrected_gain": "Corrected gain",
     "gain_beyond_pos": "Gain beyond POS",
     "morphology_points": "Cost",
-    "morphology_points_without_tags": "Cost, with wrong tags",
+    "morphology_points_with_indirect": "Cost, with indirect costs",
 }
 TREEBANKS = """
     af_afribooms cu_proiel da_ddt el_gdt eu_bdt fa_seraji fi_pud fro_srcmf ga_idt gl_treegal got_proiel he_htb

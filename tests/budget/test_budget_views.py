@@ -3,10 +3,12 @@
 import io
 import json
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import lingblame
+from lingblame import LingblameError
 from lingblame.analysis.budget.gaps import default_pairs
 from lingblame.analysis.budget.tables import analyse
 from lingblame.tasks.registry import TASKS
@@ -80,7 +82,13 @@ def test_the_lines_and_the_losses_of_every_task_add_up(task):
         assert total > 0
         assert lines.points.sum() == pytest.approx(total)
         assert counted.groupby("by").points.sum().to_numpy() == pytest.approx(total)
-        assert ((lines.low <= lines.points) & (lines.points <= lines.high)).all()
+        causes = lines[lines.kind != "floor"]
+        assert ((causes.low >= 0) & (causes.low <= causes.points) & (causes.points <= causes.high)).all()
+        assert 0 <= lines.points.iloc[-1] <= total + 1e-9
+        levels = tables["budget_levels"].query("system == @name").groupby("cause").points.sum()
+        assert levels.to_dict() == pytest.approx(
+            lines.query("kind == 'estimated'").set_index("cause").points.to_dict()
+        )
     assert (tables["budget"].kind == "estimated").any()
 
 
@@ -95,14 +103,14 @@ def test_the_total_is_100_minus_las(results):
 
 def test_each_system_is_charged_with_its_own_weakness(results):
     first = results.sql("FROM findings WHERE kind = 'budget' AND cost IS NOT NULL ORDER BY system, rank")
-    assert first[first.system == "a"].topic.iloc[0] == "tags"
+    assert first[first.system == "a"].topic.tolist() == ["morphology", "tags"]
     assert first[first.system == "b"].topic.tolist() == ["morphology"]
     assert "Case=Dat" in first[first.system == "b"].text.item()
 
 
 def test_each_condition_selects_the_words_that_its_row_counts(results):
     rows = results.sql(
-        """SELECT system, "where", tokens, errors FROM budget_levels
+        """SELECT system, "where", tokens, errors FROM budget_levels WHERE "where" IS NOT NULL
         UNION ALL SELECT system, "where", coalesce(items, errors), errors FROM losses"""
     )
     assert len(rows) > 50
@@ -124,13 +132,42 @@ def test_the_gain_on_gold_tags_stands_beside_the_estimate(results):
     )
 
 
-def test_a_gap_is_the_difference_of_two_budgets(results):
-    budget = results.sql("FROM budget WHERE kind <> 'measured'").pivot(
-        index="cause", columns="system", values="points"
-    )
+def test_a_gap_adds_up_to_the_difference_of_the_totals_and_names_the_weakness(results):
+    totals = results["budget"].groupby("system").total.first()
     gaps = results["budget_gaps"].pivot(index="cause", columns="system", values="points")
-    assert gaps.a.to_dict() == pytest.approx((budget.a - budget.b).to_dict())
+    assert gaps.a.sum() == pytest.approx(totals.a - totals.b)
     assert gaps.b.to_dict() == pytest.approx((-gaps.a).to_dict())
+    assert gaps.drop("general").a.idxmax() == "tags"
+    assert results.gap("b", "a").set_index("cause").points.to_dict() == pytest.approx(gaps.b.to_dict())
+
+
+def test_errors_that_are_only_added_are_charged_to_their_cause():
+    table, _ = with_outcomes(*planted_words(300, seed=0), 0, seed=0)
+    for is_added, cause in ((table.origin == "loan", "origin"), (table.index % 3 == 0, "general")):
+        worse = table.assign(is_error=table.is_error | (is_added & (table.index % 2 == 0)))
+        gap = (
+            tables_of(table_diagnosis(a=worse, b=table))["budget_gaps"]
+            .query("system == 'a'")
+            .set_index("cause")
+        )
+        assert gap.points[cause] > 0.7 * gap.total[cause] > 5
+
+
+def test_morphology_has_three_parts_and_names_the_values_that_carry_it(results):
+    levels = results.sql(
+        "FROM budget_levels WHERE system = 'b' AND cause = 'morphology' ORDER BY points DESC"
+    )
+    parts = levels.groupby("part")
+    assert set(parts.groups) <= {"values", "sparsity", "syncretism"} > {"values"}
+    assert parts.points.sum().tolist() == pytest.approx(parts.part_points.first().tolist())
+    assert "Case=Dat" in levels.level[0]
+
+
+def test_a_wrong_sentence_boundary_is_no_wrong_tokenisation():
+    gold = conllu_text("dogs/NOUN/2/nsubj bark/VERB/0/root cats/NOUN/4/nsubj purr/VERB/2/parataxis")
+    system = conllu_text("dogs/NOUN/2/nsubj bark/VERB/0/root", "cats/NOUN/2/nsubj purr/VERB/0/root")
+    lines = lines_of(diagnosis_of(gold, {"s": system}))
+    assert lines.points.to_dict() == {"sentence_splitting": 25, "tokenisation": 0, "floor": 0}
 
 
 def test_metrics_json_has_the_lines_and_the_hypotheses(folder, results):
@@ -150,7 +187,7 @@ def test_errors_that_tokenisation_forces_are_counted():
         "ice/NOUN/3/obj cream/NOUN/1/flat melts/VERB/0/root", "my/PRON/2/det hotdog/NOUN/0/root"
     )
     lines = lines_of(diagnosis_of(gold, {"s": system}))
-    assert lines.points.to_dict() == pytest.approx({"segmentation": 50, "overlap": 0, "floor": 100 / 6})
+    assert lines.points.to_dict() == pytest.approx({"tokenisation": 50, "floor": 100 / 6})
 
 
 @pytest.mark.parametrize(
@@ -160,7 +197,7 @@ def test_errors_that_tokenisation_forces_are_counted():
 def test_too_little_to_go_on_gives_a_floor_and_says_why(sentences, rate, reason):
     words, _ = planted_words(sentences, seed=0)
     tables = tables_of(table_diagnosis(s=words.assign(is_error=words.index % 2 < 2 * rate)))
-    assert tables["budget"].set_index("cause").points.to_dict() == {"overlap": 0, "floor": 100 * rate}
+    assert tables["budget"].set_index("cause").points.to_dict() == {"floor": 100 * rate}
     assert tables["notes"].note.str.contains(f"estimates no cause: too few {reason}").any()
     assert tables["findings"].empty
 
@@ -168,21 +205,81 @@ def test_too_little_to_go_on_gives_a_floor_and_says_why(sentences, rate, reason)
 def test_a_note_names_the_options_that_add_causes():
     diagnosis = diagnosis_of(EXAMPLES / "udp/gold.conllu", {"a": EXAMPLES / "udp/system-a.conllu"})
     tables = tables_of(diagnosis)
-    assert not {"rarity", "annotation", "subwords"} & set(tables["budget"].cause)
+    assert not {"rarity", "rare_construction", "subwords"} & set(tables["budget"].cause)
     assert all(option in tables["notes"].note.item() for option in ("--train", "--tokenizer"))
 
 
-def test_a_hard_reference_gives_a_negative_cost_and_a_floor_above_the_total():
+def test_the_commonest_value_of_a_column_may_be_the_hard_one():
     words, log_odds = planted_words(300, seed=0)
-    table, truth = with_outcomes(words, log_odds + 2, -2, seed=0)
+    table, gain = with_outcomes(words, log_odds + 2, -2, seed=0)
     tables = tables_of(table_diagnosis(s=table))
-    line, texts = (
-        tables["budget"].set_index("cause").loc["origin"],
-        tables["findings"].set_index("topic").text,
+    line = tables["budget"].set_index("cause").loc["origin"]
+    # All words would gain what the loans do.
+    assert line.low < -gain * (table.origin == "native").sum() / (table.origin == "loan").sum() < line.high
+    assert "origin native" in tables["findings"].set_index("topic").text["origin"]
+
+
+def challenge_set():
+    """Four constructions of 200 items, right in 10, 50, 70 and 95% of them."""
+    construction = np.repeat(["island", "agreement", "binding", "negation"], 200)
+    is_error = np.tile(np.arange(200) * 37 % 200, 4) >= np.repeat([20, 100, 140, 190], 200)
+    return pd.DataFrame(
+        {"sentence": np.arange(800) + 1, "form": "item", "construction": construction, "is_error": is_error}
     )
-    assert line.low < truth < line.high < 0
-    assert "the reference level the hard one" in texts["origin"]
-    assert "more than its" in texts["floor"]
+
+
+def cost_of_construction(table, **more):
+    return lingblame.analyze(table, task="table", **more).budget.set_index("cause").loc["construction"]
+
+
+def test_nine_rows_fewer_leave_a_balanced_challenge_sets_budget_as_it_is():
+    table = challenge_set()
+    for dropped in ([], [*range(200, 203), *range(400, 403), *range(600, 603)], range(9)):
+        line = cost_of_construction(table.drop(dropped))
+        assert line.points == pytest.approx(line.total - 5, abs=2)
+
+
+def test_a_baseline_or_an_ordered_categorical_sets_the_reference():
+    table = challenge_set().query("construction != 'negation'")
+    named = cost_of_construction(table, baselines={"construction": "binding"})
+    assert named.reference == "construction binding"
+    assert named.points == pytest.approx(named.total - 30, abs=1)
+    ordered = pd.Categorical(table.construction, ["binding", "island", "agreement"], ordered=True)
+    assert cost_of_construction(table.assign(construction=ordered)).points == pytest.approx(named.points)
+
+
+def test_a_baseline_that_is_the_hard_value_costs_nothing_and_a_finding_says_why():
+    results = lingblame.analyze(challenge_set(), task="table", baselines={"construction": "island"})
+    assert results.budget.set_index("cause").points["construction"] == 0
+    assert results.findings.text.str.contains("construction island harder than others").any()
+
+
+@pytest.mark.parametrize(
+    ("baselines", "message"),
+    [
+        ({"construct": "island"}, "names none of .*construction"),
+        ({"construction": "isle"}, "no word has 'isle'"),
+    ],
+)
+def test_a_baseline_that_does_not_exist_is_refused(baselines, message):
+    with pytest.raises(LingblameError, match=message):
+        cost_of_construction(challenge_set(), baselines=baselines)
+
+
+def test_the_lowest_numbers_of_a_column_may_be_the_hard_ones():
+    table = challenge_set()
+    table["construction"] = table.index // 8
+    assert cost_of_construction(table).points > 30
+    assert cost_of_construction(table, baselines={"construction": 60}).reference == "construction 49 to 73"
+
+
+def test_a_system_is_the_mean_of_its_runs_and_their_differences_widen_its_interval():
+    gold, (a, b) = EXAMPLES / "udp/gold.conllu", (EXAMPLES / f"udp/system-{each}.conllu" for each in "ab")
+    results = lingblame.analyze(gold, {"p": lingblame.Runs(a, b)}, hypotheses={"datives": DATIVE})
+    for rows in (results.budget.query("cause == 'morphology'"), results.hypotheses):
+        system, *runs = (rows.set_index("system").loc[name] for name in ("p", "p_seed1", "p_seed2"))
+        assert system.points == pytest.approx((runs[0].points + runs[1].points) / 2)
+        assert system.high - system.low > max(each.high - each.low for each in runs)
 
 
 def test_a_column_named_like_a_line_gets_a_line_of_its_own():
@@ -204,7 +301,7 @@ def test_the_hungarian_baseline():
     correct, words, _ = diagnosis.corpus.outputs[BASELINE].evaluation.counts["las"].sum(axis=0)
     assert lines.points.sum() == pytest.approx(100 - 100 * correct / words)
     assert lines.points["floor"] < lines.points.sum() / 3
-    assert lines.low_without_tags["rarity"] > lines.high["rarity"]
+    assert lines.points_with_indirect["rarity"] > lines.high["rarity"]
 
 
 def test_a_finding_says_so_if_its_points_are_not_those_of_the_score(results):
@@ -219,7 +316,6 @@ def test_findings_allow_for_words_that_the_tokeniser_lost():
     systems = {name: content(teams[f"{name}-18"]) for name in ("HIT-SCIR", "Uppsala")}
     findings = tables_of(diagnosis_of(content(gold), systems))["findings"]
     texts = findings[findings.system == "HIT-SCIR"].set_index(["kind", "topic"]).text
-    assert texts["budget", "segmentation"].endswith("100 minus LAS recall; by LAS itself it is 32.9.")
-    assert "of a gap of 1.6." in texts["gap", "segmentation"]
-    assert texts["gap", "segmentation"].endswith("by LAS itself it is 0.7.")
-    assert "HIT-SCIR has 11% fewer words that could be right" in texts["gap", "arc_length"]
+    assert texts["budget", "tokenisation"].endswith("100 minus LAS recall; by LAS itself it is 32.9.")
+    assert "of a gap of 1.6." in texts["gap", "tokenisation"]
+    assert texts["gap", "tokenisation"].endswith("by LAS itself it is 0.7.")

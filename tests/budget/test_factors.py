@@ -35,8 +35,8 @@ def test_each_levels_condition_selects_its_words(values):
     factor = factor_of(values)
     marks = ", ".join(f"coalesce({level.where}, false)" for level in factor.levels)
     selected = np.array(DATABASE.from_df(pd.DataFrame({NAME: values})).project(marks).fetchall())
-    assert (selected == np.eye(len(factor.levels), dtype=np.bool_)[factor.level]).all()
-    assert pd.isna(values).all() or [level.role for level in factor.levels].count("reference") == 1
+    assert (selected == np.eye(len(factor.levels), dtype=np.bool_)[factor.kind]).all()
+    assert "reference" not in [level.role for level in factor.levels]
 
 
 def test_a_small_bin_joins_its_neighbour_and_spares_the_reference():

@@ -89,7 +89,7 @@ def test_every_stored_condition_can_be_tested():
     )
     results, ask = lingblame.analyze(table, task="table"), asking(table)
     for view in ("slices", "breakdowns", "budget_levels"):
-        rows = results.sql(f"FROM {view} WHERE tokens BETWEEN 100 AND 2500")
+        rows = results.sql(f"FROM {view} WHERE tokens BETWEEN 100 AND 2500").dropna(subset="where")
         assert len(rows)
         assert [ask(where)["reason"] for where in rows["where"]] == [None] * len(rows)
     assert results.slices["where"].str.contains("is_error IS NOT NULL").all()

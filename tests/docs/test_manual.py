@@ -66,7 +66,7 @@ def test_the_reference(tmp_path):
 def test_the_tutorial_finds_what_was_planted(tmp_path):
     summary, budget, words, idea = follow("docs/tutorial.md", tmp_path)
     assert all(text in summary for text in ("Case=Dat", "Case=Gen"))
-    assert all(cause in budget for cause in ("morphology", "floor", "overlap"))
+    assert all(cause in budget for cause in ("morphology", "floor"))
     assert len(words.strip().splitlines()) == 2 + 5
     (late,) = open_results(tmp_path / "out/idea").hypotheses.itertuples()
     assert late.low < 0 < late.high

@@ -37,6 +37,8 @@ def test_pieces_and_where_they_are_cut(tmp_path):
     assert columns_of(tmp_path / "tokenizer.json") == columns_of(str(tmp_path))
     assert columns_of(tmp_path) == {
         "subwords": [1, 2, 2, 3, 1],
+        "lemma_subwords": [1, 1, 1, 1, 1],
+        "added_subwords": [0, 1, 1, 2, 0],
         "unknown_piece": ["no", "no", "no", "no", "yes"],
         "stem_cut": [None, "at the stem", "elsewhere", "at the stem", None],
         "misses_stem": ["no", "no", "yes", "no", "no"],

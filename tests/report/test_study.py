@@ -272,7 +272,7 @@ def test_slices_are_drawn_against_the_words_that_could_be_right(study):
 
 def test_a_system_that_tokenises_otherwise_shows_its_own_words(browser, study):
     browser.open(study.folder / output_page("qab", "joined"))
-    browser.click_mark("budget", label="segmentation")
+    browser.click_mark("budget", label="tokenisation")
     sentence = min(browser.examples()[1])[0]
     own = study.rows(
         "SELECT ordinal, head, relation, form FROM internal.output_words "

@@ -100,9 +100,12 @@ def test_the_gate_speaks_in_the_unit(analyze, times):
 
 def test_costs_of_a_skewed_loss_are_unbiased_and_covered():
     costs = continuous.costs(30, planted=True)
-    assert costs.groupby(["kind", "name"]).error.mean().abs().max() < 0.15
+    bias = costs.groupby([costs.truth > 0, "kind", "name"]).error.mean().abs()
+    # No line is negative, so a harmless one averages 0.4 of its standard error.
+    assert bias[True].max() < 0.15
+    assert bias[False].max() < 0.3
     assert costs.groupby("kind").covers.mean().min() >= 0.9
-    assert costs[(costs.truth > 0) & (costs.name != "floor")].is_finding.mean() > 0.8
+    assert costs[costs.truth > 0].is_finding.mean() > 0.8
     assert costs[costs.truth == 0].is_finding.mean() <= 0.05
 
 
@@ -127,7 +130,7 @@ def test_results_follow_the_unit_and_ignore_the_origin_of_the_loss(times):
 
 def test_a_constant_loss_has_no_causes_and_no_slices(times):
     tables = diagnose(continuous.analysis_of({"flat": np.full(len(times["slow"]), 2.5)}))
-    assert tables["budget"].set_index("cause").points.to_dict() == {"overlap": 0, "floor": 2.5}
+    assert tables["budget"].set_index("cause").points.to_dict() == {"floor": 2.5}
     assert tables["slices"].empty
 
 

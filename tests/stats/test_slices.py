@@ -62,7 +62,7 @@ def with_answers(errors):
 
 
 def model_of(space, errors, *factors):
-    return Model(factors, errors.items, space.scale, space.clusters)
+    return Model.of(factors, errors.items, space.scale, space.clusters)
 
 
 def slices_of(space, errors, *factors):
@@ -148,7 +148,7 @@ def test_forced_errors_belong_to_no_slice():
     is_forced = has(features, "U:Case=1") & (np.arange(SIZE) % 2 == 0)
     errors = output(np.where(is_forced, 1, 0.2))
     assert slices_of(space, errors)["slice"].tolist() == ["U:Case=1"]
-    items = replace(errors.items, forced_by=strings(["", "segmentation"])[is_forced * 1])
+    items = replace(errors.items, forced_by=strings(["", "tokenisation"])[is_forced * 1])
     assert slices_of(space, replace(errors, items=items)).empty
     assert differing_slices(space, [replace(errors, items=items)], [output(0.2, 1)]).empty
 

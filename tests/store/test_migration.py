@@ -105,7 +105,13 @@ def test_questions_get_the_answers_that_were_stored(stored):
     results = stored["format-1-full"]
     (where,) = set(results.hypotheses["where"])
     columns = ["system", "tokens", "errors", "points"]
-    pd.testing.assert_frame_equal(results.test(where, corpus="trained")[columns], results.hypotheses[columns])
+    # A first seed has the name of its system, which now stands for the mean over the seeds.
+    again, then = (
+        each.loc[~each.system.isin(results.systems.run_of), columns]
+        for each in (results.test(where, corpus="trained"), results.hypotheses)
+    )
+    assert len(then) >= 2
+    pd.testing.assert_frame_equal(again, then, atol=0.1)
     for corpus in ("names", "rated"):
         gap = results.sql("FROM budget_gaps WHERE corpus = ?", [corpus])
         system, other = gap.system[0], gap.other[0]
@@ -113,10 +119,25 @@ def test_questions_get_the_answers_that_were_stored(stored):
         assert again.total[0] == pytest.approx(gap.total[0])
 
 
+def test_its_budgets_are_marked_as_being_of_the_old_definition(stored):
+    results = stored["format-1-full"]
+    assert set(results.budget.definition) == set(results.budget_gaps.definition) == {1}
+    assert "overlap" in set(results.budget.kind)
+    assert_same_rows(
+        results,
+        "SELECT system, cause, points_with_indirect AS cost FROM budget",
+        "SELECT system, cause, points_without_tags AS cost FROM format_1.budget",
+    )
+    gap = results.budget_gaps.query("corpus == 'trained'").iloc[0]
+    again = results.gap(gap.system, gap.other, corpus="trained")
+    assert set(again.definition) == {2}
+    assert {"general", "rare_construction"} <= set(again.cause)
+
+
 def test_its_figures_are_exported(stored, tmp_path):
     old = stored["format-1-full"]
     assert write_exports(old, tmp_path / "figures", "names", "a") > 0
-    assert (tmp_path / "figures/budget.csv").exists()
+    assert "Definition" in (tmp_path / "figures/budget.tex").read_text()
 
 
 def test_a_new_analysis_is_checked_against_it(stored, tmp_path):

@@ -178,6 +178,16 @@ def test_what_is_no_earlier_workspace_is_left_alone(workspace, pipeline, message
     assert contents(workspace) == before
 
 
+def test_hypotheses_follow_the_renamed_causes(tmp_path):
+    (tmp_path / "params.yaml").write_text(
+        """corpora: {mine: {language: en, gold: g.conllu, systems: {a: a.conllu}, hypotheses: {
+        h: {where: "forced_by <> 'segmentation'", control: [-annotation, tags]}}}}"""
+    )
+    (_, corpus), *_ = read_study(tmp_path / "params.yaml").all_corpora()
+    assert corpus.hypotheses["h"].control == ("-rare_construction", "tags")
+    assert corpus.hypotheses["h"].where == "forced_by NOT IN ('tokenisation', 'sentence_splitting')"
+
+
 def test_the_pipeline_has_the_stages_and_the_format_that_the_code_expects():
     assert list(read_yaml(ROOT / "dvc.yaml")["stages"]) == list(STAGES)
     assert pipeline_format(ROOT / "dvc.yaml") == PIPELINE_FORMAT

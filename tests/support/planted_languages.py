@@ -81,9 +81,9 @@ def measure(treebank, scenarios, runs, with_gains=True):
             wrong = planted_errors(output, classes, SCENARIOS[name], np.random.default_rng(seed))
             diagnosis = with_errors(real, {"planted": wrong})
             values = _gains(diagnosis.corpus, seed) if with_gains else {}
-            for suffix, without in {"": (), "_without_tags": ("tags",)}.items():
-                line = diagnosis.budgets.of("planted", without).lines["morphology"]
-                values[f"morphology_points{suffix}"] = line.estimate.points
+            for suffix in ("", "_with_indirect"):
+                line = diagnosis.budgets.of("planted", with_indirect=bool(suffix)).lines["morphology"]
+                values[f"morphology_points{suffix}"] = line.points
             rows += [{"scenario": name, "measure": key, "value": value} for key, value in values.items()]
     return pd.DataFrame(rows).assign(treebank=treebank, mfe=mfe(output.words, 0))
 

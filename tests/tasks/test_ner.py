@@ -202,7 +202,7 @@ def test_lenient_loses_only_the_entities_that_a_fault_touches():
 
 def test_an_entity_in_other_tokens_is_lost_with_a_warning():
     result = judge("ner", "New-York B-LOC\nwins O\n", "New B-LOC\n- I-LOC\nYork I-LOC\nwins O\n")
-    assert (totals(result, "f1"), result.items.forced_by[0]) == ((0, 1, 1), "segmentation")
+    assert (totals(result, "f1"), result.items.forced_by[0]) == ((0, 1, 1), "tokenisation")
     assert "tokenises gold entities otherwise" in notes(result, undermining=True)
 
 

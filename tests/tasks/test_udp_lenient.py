@@ -123,10 +123,10 @@ def test_a_word_whose_head_is_missing_is_lost_to_that_fault():
     assert items.kind[8:].tolist() == ["wrong head and relation", "missing word", "wrong head", "wrong head"]
 
 
-def test_other_tokens_beside_a_fault_stay_a_matter_of_segmentation():
+def test_other_tokens_beside_a_fault_stay_a_matter_of_tokenisation():
     words = "Bird/NOUN/3/nsubj s/X/1/dep sing/VERB/0/root softly/ADV/3/advmod ./PUNCT/3/punct"
     result = judge(GOLD, S1 + S2 + conllu_text(words), lenient=True)
-    assert result.items.forced_by[8:].tolist() == ["segmentation", "", "output_faults", ""]
+    assert result.items.forced_by[8:].tolist() == ["tokenisation", "", "output_faults", ""]
     assert result.items.labelled[8:].tolist() == [False, True, True, True]
 
 

@@ -69,7 +69,7 @@ class CorpusAnalysis:
 
     @cached_property
     def budgets(self) -> Budgets:
-        return Budgets(self.corpus, Factors(self.corpus))
+        return Budgets(self.corpus, Factors(self.corpus), self.seed)
 
     @cached_property
     def space(self) -> SliceSpace:

@@ -1,22 +1,22 @@
 """The user's own hypotheses: what certain words cost, beyond the budget's other causes and the controls."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from lingblame.analysis.budget.causes import FLAGS, MORPHOLOGY, POS, category_factor, counted_words
+from lingblame.analysis.budget.causes import FLAGS, POS, category_factor, counted_words
 from lingblame.analysis.budget.factors import Factor, column_factor
 from lingblame.analysis.budget.findings import finding, unit_note, with_interval
 from lingblame.analysis.budget.model import FORMS, Model
 from lingblame.analysis.context import CorpusAnalysis, Select
 from lingblame.analysis.settings import Hypothesis
-from lingblame.core.estimate import Estimate
-from lingblame.core.family import Cause, Column
+from lingblame.core.estimate import Estimate, mean_over_seeds
+from lingblame.core.family import MORPHOLOGY, Cause, Column
 from lingblame.core.findings import Finding, findings_table
 from lingblame.core.scale import Scale
+from lingblame.features.preprocessing import TAGS
 from lingblame.features.word_types import FEATS_COLUMNS
 from lingblame.stats.clusters import MIN_SENTENCES
 from lingblame.stats.comparison import holm
@@ -33,7 +33,8 @@ _SAME_THING = 0.9
 _FEW_FORMS = 20
 """A condition that names fewer forms is about those very words, and not about a class of words."""
 _JUDGED = frozenset({"predicted_head", "predicted_relation", "predicted_label"})
-
+_OF_THE_ARC = ("arc_length", "projectivity")
+"""A construction is hard through these, as conjuncts are through their long arcs."""
 _OUTCOMES = frozenset({"is_error", "error_kind", "loss"})
 
 
@@ -50,10 +51,13 @@ class _Selection:
 class _Test:
     row: dict[str, Any]
     cost: Estimate | None = None
+    with_indirect: Estimate | None = None
+    mediators: tuple[str, ...] = ()
+    """The titles of the causes that `with_indirect` is not adjusted for."""
 
 
 def analyse(analysis: CorpusAnalysis) -> Tables:
-    tests = _tests(analysis, analysis.hypotheses, analysis.corpus.outputs)
+    tests = _tests(analysis, analysis.hypotheses, analysis.corpus.subjects)
     findings = (_finding(test, analysis.corpus.task.scale, unit_note(analysis)) for test in tests)
     return {"hypotheses": [test.row for test in tests], **findings_table(findings)}
 
@@ -61,8 +65,8 @@ def analyse(analysis: CorpusAnalysis) -> Tables:
 def hypothesis_rows(
     analysis: CorpusAnalysis, hypotheses: Mapping[str, Hypothesis], outputs: Iterable[str] | None = None
 ) -> list[dict[str, Any]]:
-    """Rows of the table `hypotheses`, by default for all outputs."""
-    return [test.row for test in _tests(analysis, hypotheses, outputs or analysis.corpus.outputs)]
+    """Rows of the table `hypotheses`, by default for all outputs and systems."""
+    return [test.row for test in _tests(analysis, hypotheses, outputs or analysis.corpus.subjects)]
 
 
 def _tests(
@@ -74,9 +78,10 @@ def _tests(
     for name, hypothesis in hypotheses.items():
         try:
             selection = _Selection(hypothesis, select(hypothesis.where), select.columns(hypothesis.where))
-            for output, tests in by_output.items():
-                model = _controlled(analysis, output, selection, select)
-                tests.append(_test(analysis, output, name, selection, model))
+            runs = dict.fromkeys(run for each in by_output for run in analysis.corpus.runs_of(each))
+            of_run = {run: _test(analysis, run, name, selection, select) for run in runs}
+            for each, tests in by_output.items():
+                tests.append(_over_runs(each, [of_run[run] for run in analysis.corpus.runs_of(each)]))
         except LingblameError as fault:
             named = "" if name == hypothesis.where else f"hypothesis {name}: "
             raise LingblameError(f"{named}{fault}") from None
@@ -87,11 +92,11 @@ def _tests(
     return [test for tests in by_output.values() for test in tests]
 
 
-def _test(analysis: CorpusAnalysis, output: str, name: str, selection: _Selection, model: Model) -> _Test:
-    items, marks = model.items, selection.marks[output]
+def _test(analysis: CorpusAnalysis, output: str, name: str, selection: _Selection, select: Select) -> _Test:
+    model, marks = _controlled(analysis, output, selection, select), selection.marks[output]
+    items = analysis.corpus.outputs[output].evaluation.items
     chosen, others = items.loss[items.labelled & marks], items.loss[items.labelled & ~marks]
     row = {
-        "system": output,
         "name": name,
         "tokens": len(chosen),
         "error_rate": _mean(chosen),
@@ -109,8 +114,28 @@ def _test(analysis: CorpusAnalysis, output: str, name: str, selection: _Selectio
         return _Test(row)
     cost, inside = model.cost_of(marks), marks[model.words]
     raw = model.points * inside.sum() * (model.loss[inside].mean() - model.loss[~inside].mean())
-    figures = {"points": cost.points, "low": cost.low, "high": cost.high, "p_unadjusted": cost.p_value}
-    return _Test({**row, **figures, "raw_points": float(raw)}, cost)
+    asked = {control.strip().lower() for control in selection.hypothesis.control}
+    causes = [each.cause for each in model.factors if each.cause.name not in asked]
+    mediators = {each.name: each.title for each in causes if each.is_mediator or each.name in _OF_THE_ARC}
+    whole = model.changed(mediators).cost_of(marks) if mediators else cost
+    return _Test({**row, "raw_points": float(raw)}, cost, whole, tuple(mediators.values()))
+
+
+def _over_runs(system: str, runs: Sequence[_Test]) -> _Test:
+    """The mean, which takes a cost in each of them."""
+    first = next((each for each in runs if not each.cost), runs[0])
+    row = {"system": system, **first.row}
+    for key in ("tokens", "errors", "error_rate", "other_error_rate", "raw_points"):
+        if row[key] is not None:
+            mean = float(np.mean([each.row[key] for each in runs]))
+            row[key] = round(mean) if isinstance(row[key], int) else mean
+    if not first.cost:
+        return _Test(row)
+    cost = mean_over_seeds([each.cost for each in runs if each.cost])
+    whole = mean_over_seeds([each.with_indirect for each in runs if each.with_indirect])
+    for key in ("points", "low", "high"):
+        row |= {key: getattr(cost, key), f"{key}_with_indirect": getattr(whole, key)}
+    return _Test(row | {"p_unadjusted": cost.p_value}, cost, whole, first.mediators)
 
 
 def _reason(analysis: CorpusAnalysis, output: str, selection: _Selection) -> str | None:
@@ -138,14 +163,20 @@ def _mean(loss: Floats) -> float:
 def _finding(test: _Test, scale: Scale, unit: str) -> Finding:
     row, cost = test.row, test.cost
     system, name, where = row["system"], row["name"], row["where"]
-    if cost is None:
+    if cost is None or (whole := test.with_indirect) is None:
         text = f"The hypothesis {name} cannot be tested on {system}: {row['reason']}."
         return Finding("hypothesis", text, system, where=where, topic=name)
     verdict = "is not supported" if row["p_value"] > ALPHA else "holds" if cost.points > 0 else "is reversed"
+    is_indirect = whole.low > 0 and (verdict != "holds" or whole.points > cost.high)
+    indirect = ""
+    if is_indirect:
+        verdict = verdict if verdict == "holds" else "holds only indirectly"
+        indirect = f" Counting what acts through {wording.listed(test.mediators)}, "
+        indirect += f"they cost {with_interval(whole, scale)}."
     words = f"the {row['tokens']:,} words with {' '.join(where.split())}"
     text = (
         f"The hypothesis {name} {verdict}: beyond the other causes, its words cost {system} "
-        f"{with_interval(cost, scale)}, with {wording.p_clause(row['p_value'])}. Before that adjustment, "
+        f"{with_interval(cost, scale)}, with {wording.p_clause(row['p_value'])}.{indirect} Unadjusted, "
         f"{scale.say('among', row['error_rate'], words)}, "
         f"{scale.say('against', row['other_error_rate'], 'the others')}.{unit}"
     )
@@ -155,7 +186,7 @@ def _finding(test: _Test, scale: Scale, unit: str) -> Finding:
 def _controlled(analysis: CorpusAnalysis, output: str, selection: _Selection, select: Select) -> Model:
     """The budget's model, with the user's controls, and without the causes that would explain the words away.
 
-    Those are the mediators and whatever the hypothesis itself is about.
+    Those are the system's tags and whatever the hypothesis itself is about.
     """
     model, names, marks = analysis.budgets.model(output), selection.columns, selection.marks[output]
     if names & FEATS_COLUMNS.keys() - analysis.corpus.outputs[output].columns.keys():
@@ -165,18 +196,21 @@ def _controlled(analysis: CorpusAnalysis, output: str, selection: _Selection, se
         without.add(FORMS)
     for factor in model.factors:
         is_named = not factor.is_control and names & {column.lower() for column in factor.columns}
-        if is_named or factor.cause.is_mediator or _explained(model, factor, marks) >= _SAME_THING:
+        if is_named or factor.cause.name == TAGS or _explained(model, factor, marks) >= _SAME_THING:
             without.add(factor.cause.name)
     # Their levels are nested in the part of speech.
     without |= {MORPHOLOGY, FLAGS} if POS in without else set()
-    known = {name.lower(): name for name in (FORMS, *(factor.cause.name for factor in model.factors))}
+    known = {FORMS: {FORMS}}
+    for cause in (factor.cause for factor in model.factors):
+        for name in (cause.name, cause.line):
+            known.setdefault(name.lower(), set()).add(cause.name)
     added = []
     for control in selection.hypothesis.control:
         name = control.removeprefix("-").strip().lower()
         if name in known:
-            (without.add if control.startswith("-") else without.discard)(known[name])
+            without = without | known[name] if control.startswith("-") else without - known[name]
         elif control.startswith("-"):
-            raise LingblameError(f"control {control}: names none of {', '.join(known.values())}")
+            raise LingblameError(f"control {control}: names none of {', '.join(known)}")
         elif answers := select.columns(control) & (_OUTCOMES | _JUDGED):
             raise LingblameError(
                 f"control {control}: {min(answers)} is what is judged, so it would explain any error away"
@@ -191,10 +225,12 @@ def _explained(model: Model, factor: Factor, marks: Bools) -> float:
     inside = marks[model.words].astype(np.float64)
     if not len(inside) or not inside.var():
         return 0.0
-    row, level = model.marks(factor)
-    design = csr_array((np.ones(len(row)), (row, level)), (len(inside), len(factor.levels)))
-    means, moments = design.sum(axis=0) / len(inside), design.T @ (inside - inside.mean()) / len(inside)
-    covariance = (design.T @ design).toarray() / len(inside) - np.outer(means, means)
+    kind, design = factor.kind[model.words], factor.members.astype(np.float64)
+    share, centred = (
+        np.bincount(kind, each, len(design)) / len(inside) for each in (None, inside - inside.mean())
+    )
+    means, moments = share @ design, centred @ design
+    covariance = (design.T * share) @ design - np.outer(means, means)
     return float(moments @ np.linalg.solve(covariance + 1e-9 * np.eye(len(means)), moments) / inside.var())
 
 
@@ -215,7 +251,7 @@ def _control(analysis: CorpusAnalysis, select: Select, output: str, control: str
         return column_factor(control, control, columns[name], cause, counted, is_control=True)
     for category in (control, f"U:{FEATS_COLUMNS.get(name, control)}"):
         if corpus.features.in_categories(category).any():
-            return category_factor(corpus, category, cause, counted)
+            return category_factor(corpus, category, cause, counted, is_control=True)
     try:
         marks = select(control)[output]
     except LingblameError as fault:

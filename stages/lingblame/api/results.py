@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from lingblame.analysis.budget.gaps import gap_rows
+from lingblame.analysis.budget.gaps import gap_between, gap_rows
 from lingblame.analysis.context import CorpusAnalysis
 from lingblame.analysis.hypotheses import hypothesis_rows
 from lingblame.analysis.settings import DiagnosisSettings, Hypothesis
@@ -84,7 +84,10 @@ class Results(Database):
         chosen = [name for name in names if name in set(both["corpus"])]
         if not chosen:
             raise LingblameError(f"no corpus has two systems named {system!r} and {other!r}")
-        rows = {name: gap_rows(self._diagnosis(name), system, other) for name in chosen}
+        rows = {
+            name: gap_rows(gap_between(self._diagnosis(name), system, other), system, other)
+            for name in chosen
+        }
         return self._as_table("budget_gaps", rows)
 
     def _corpora(self, chosen: str | None) -> list[str]:

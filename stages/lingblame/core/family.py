@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from lingblame.features.vocabulary import Vocabulary
     from lingblame.formats.inputs import Input
 
+MORPHOLOGY = "morphology"
+"""The line of the budget that has parts."""
+
 Role = Literal["control", "morphology", "other"]
 Column = NDArray[Any]
 """One value for each gold word: booleans, integers, floats (NaN if unknown) or text (None if unknown)."""
@@ -47,10 +50,11 @@ class Cause:
     title: str
     """Completes "... costs 3 points", as in "arc length"."""
     levels: tuple[str, ...] = ()
-    """For text, the values in order, with the reference first. Without any, the commonest value is it."""
+    """For text, the values in order, with the reference first. Without any, the cause is unordered."""
     bins: tuple[float, ...] = ()
-    """For numbers, where each level starts. Without any, the levels are quartiles."""
-    reference_bin: int = 0
+    """For numbers, where each level starts. Without any, they are quartiles, and unordered."""
+    reference_bin: int | None = 0
+    """None if the cause is unordered, so that it is costed against its easiest fifth."""
     reference: str = ""
     """The reference level, to complete "words with ...". Without it, the column's title and value serve."""
     exposed: str = ""
@@ -61,6 +65,17 @@ class Cause:
     """Whether other causes act through it, so that their costs are also given without it."""
     trees_only: bool = False
     """Whether it is a cause only where the task is to predict the tree."""
+    part_of: str = ""
+    """The line that it belongs to, if it is none of its own."""
+
+    @property
+    def line(self) -> str:
+        return self.part_of or self.name
+
+    @property
+    def is_ordered(self) -> bool:
+        """Whether it has a reference level."""
+        return bool(self.levels or self.bins) and self.reference_bin is not None
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,8 @@ class Link(ABC):
     """What a mean loss of 1 is called in a budget."""
     ceiling: ClassVar[float | None]
     """The most points that the items can lose; None if a loss has no bounds."""
+    log_odds: ClassVar[float]
+    """The effect, in units of `spread`, that is as easy to detect as 1 in log-odds. It scales priors."""
     phrases: ClassVar[dict[str, str]]
     """Templates for `Scale.say`."""
 
@@ -49,6 +51,10 @@ class Link(ABC):
     @abstractmethod
     def slope(self, mean: Floats) -> Floats:
         """The derivative of the mean by the predictor. Times the dispersion, it is the loss's variance."""
+
+    @abstractmethod
+    def secant(self, predictor: Floats, span: Floats) -> tuple[Floats, Floats, Floats]:
+        """The mean's fall for each unit, as the predictor falls by `span`; and its derivatives by the two."""
 
     @abstractmethod
     def dispersion(self, squares: float, freedom: float) -> float:
@@ -93,7 +99,7 @@ class Link(ABC):
 class Logit(Link):
     """For a loss of 0 or 1: causes multiply the odds of an error. Points are errors in 100 items."""
 
-    is_binary, points, ceiling = True, 100, 100
+    is_binary, points, ceiling, log_odds = True, 100, 100, 1
     phrases: ClassVar[dict[str, str]] = {
         "level": "{rate} wrong",
         "is": "{subject} is {rate} wrong",
@@ -110,6 +116,12 @@ class Logit(Link):
 
     def slope(self, mean: Floats) -> Floats:
         return mean * (1 - mean)
+
+    def secant(self, predictor: Floats, span: Floats) -> tuple[Floats, Floats, Floats]:
+        span = np.where(np.abs(span) < 1e-4, 1e-4, span)
+        high, low = self.mean(predictor), self.mean(predictor - span)
+        rate = (high - low) / span
+        return rate, (self.slope(high) - self.slope(low)) / span, (self.slope(low) - rate) / span
 
     def dispersion(self, squares: float, freedom: float) -> float:
         return 1.0
@@ -151,7 +163,7 @@ class Logit(Link):
 class Identity(Link):
     """For any other loss: causes add up. Points are the mean loss of an item."""
 
-    is_binary, points, ceiling = False, 1, None
+    is_binary, points, ceiling, log_odds = False, 1, None, 0.4
     phrases: ClassVar[dict[str, str]] = {
         "level": "{rate} {unit}",
         "is": "{subject} averages {rate} {unit}",
@@ -168,6 +180,9 @@ class Identity(Link):
 
     def slope(self, mean: Floats) -> Floats:
         return np.ones_like(mean)
+
+    def secant(self, predictor: Floats, span: Floats) -> tuple[Floats, Floats, Floats]:
+        return np.ones_like(span), np.zeros_like(span), np.zeros_like(span)
 
     def dispersion(self, squares: float, freedom: float) -> float:
         """The bound, a hundredth of the loss's variance, serves where the causes explain all of it."""

@@ -7,7 +7,7 @@ from lingblame.core.family import Context, TokenFamily, TypeFamily, WordColumn
 from lingblame.features.preprocessing import OWN_TAGS, SENTENCE_SPLITS
 from lingblame.features.subwords import SUBWORDS
 from lingblame.features.syntax import ARCS, HEADS, SENTENCE_LENGTH
-from lingblame.features.training import ANNOTATION, RARITY
+from lingblame.features.training import CONSTRUCTIONS, RARITY
 from lingblame.features.user_columns import METADATA, USER_COLUMNS
 from lingblame.features.word_types import AMBIGUITY, EDITS, FEATS, FREQUENCY, LENGTH, PART_OF_SPEECH
 from lingblame.support.errors import LingblameError
@@ -18,7 +18,7 @@ TOKEN_FAMILIES: list[TokenFamily] = [
     SENTENCE_LENGTH,
     RARITY,
     HEADS,
-    ANNOTATION,
+    CONSTRUCTIONS,
     OWN_TAGS,
     SENTENCE_SPLITS,
     SUBWORDS,

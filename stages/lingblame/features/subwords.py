@@ -2,13 +2,16 @@
 
 import json
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from itertools import takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
-from lingblame.core.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
+from lingblame.core.corpus import Corpus
+from lingblame.core.family import MORPHOLOGY, Cause, ColumnUse, Context, TokenFamily, WordColumn
 from lingblame.features.tagged_text import running_text, spaces_before
 from lingblame.formats.inputs import Input, with_role
 from lingblame.formats.text import read_bytes
@@ -25,6 +28,21 @@ _SPLITTING = Cause(
     bins=(0, 2, 3, 4),
     reference="one subword",
     exposed="two or more subwords",
+)
+_OF_LEMMA = replace(
+    _SPLITTING,
+    reference="a lemma of one subword",
+    exposed="a lemma of two or more subwords",
+    related=("subwords",),
+)
+_ADDED = Cause(
+    "added_subwords",
+    "subwords that inflection adds",
+    bins=(0, 1, 2),
+    reference="no more subwords than their lemma",
+    exposed="more subwords than their lemma",
+    related=("subwords",),
+    part_of=MORPHOLOGY,
 )
 _STEM_CUT = Cause(
     "stem_cut",
@@ -58,7 +76,8 @@ def _subwords(context: Context) -> dict[str, WordColumn]:
     if not files:
         return {}
     spaced, length = spaces_before(words), np.array(list(map(len, words.form.tolist())))
-    pieces, end = _cut(files[0], running_text(words, spaced)), np.cumsum(spaced + length)
+    tokenizer = _load(files[0])
+    pieces, end = _cut(*tokenizer, running_text(words, spaced)), np.cumsum(spaced + length)
     start = end - length
     # A word has the pieces `first:last`. One may reach into its neighbours, as Chinese pieces do.
     first, last = np.searchsorted(pieces.end, start, "right"), np.searchsorted(pieces.start, end)
@@ -67,6 +86,10 @@ def _subwords(context: Context) -> dict[str, WordColumn]:
     if (has_unknown := unknown[last] > unknown[first]).any():
         columns["unknown_piece"] = WordColumn(strings(_NO_YES)[has_unknown * 1], _UNKNOWN)
     if (words.lemma != "_").any():
+        own = _lemma_pieces(tokenizer, words, spaced, last - first)
+        columns["subwords"] = WordColumn(last - first, ColumnUse(_PIECES.title))
+        columns["lemma_subwords"] = WordColumn(own, ColumnUse("lemma's subword count", cause=_OF_LEMMA))
+        columns[_ADDED.name] = WordColumn(last - first - own, ColumnUse("added subwords", cause=_ADDED))
         # Pieces that share a character are its bytes, and do not cut the word there.
         cuts = pieces.start[1:][pieces.start[1:] >= pieces.end[:-1]]
         is_cut = np.searchsorted(cuts, end) > np.searchsorted(cuts, start, "right")
@@ -77,15 +100,31 @@ def _subwords(context: Context) -> dict[str, WordColumn]:
     return columns
 
 
+def _lemma_pieces(tokenizer: tuple[Any, int | None], words: Corpus, spaced: Bools, of_form: Ints) -> Ints:
+    """Those that the lemma would have in the word's place, and with its capital; at most the word's own."""
+    texts = []
+    for form, lemma, has_space in zip(
+        words.form.tolist(), words.lemma.tolist(), spaced.tolist(), strict=True
+    ):
+        plain = lemma.replace("#", "")
+        plain = (
+            plain.upper() if form.isupper() else plain[:1].upper() + plain[1:] if form.istitle() else plain
+        )
+        texts.append("" if lemma == "_" or plain.lower() == form.lower() else " " * has_space + plain)
+    code, distinct = pd.factorize(strings(texts))
+    ends = np.cumsum([len(each) for each in distinct])
+    counts = np.diff(np.searchsorted(_cut(*tokenizer, distinct.tolist()).start, ends), prepend=0)[code]
+    return np.where(counts > 0, np.minimum(counts, of_form), of_form)
+
+
 def _stem_length(form: str, lemma: str) -> int:
     """The stem is what form and lemma start with. Lemmas mark the parts of a compound with #."""
     letters = zip(form, lemma.replace("#", ""), strict=False)
     return len(list(takewhile(lambda pair: pair[0].lower()[0] == pair[1].lower()[0], letters)))
 
 
-def _cut(file: Input, texts: list[str]) -> _Pieces:
+def _cut(tokenizer: Any, unknown: int | None, texts: list[str]) -> _Pieces:
     """A piece that is only a space, as SentencePiece's bare `▁` is, belongs to no word."""
-    tokenizer, unknown = _load(file)
     is_space = cache(lambda piece: not tokenizer.decode([piece], skip_special_tokens=False).strip(" ▁"))
     rows, offset = [], 0
     for text in texts:

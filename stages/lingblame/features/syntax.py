@@ -112,18 +112,22 @@ def _agreement(words: Corpus) -> Strings:
 HEADS = TokenFamily("heads", _heads)
 
 
-_SENTENCE_LENGTH = Cause(
-    "sentence_length",
-    "sentence length",
-    bins=(1, 16, 26, 41),
-    reference="a sentence length of up to 15",
-    exposed="a sentence length of 16 or more",
-)
-_USE = ColumnUse("sentence length", cause=_SENTENCE_LENGTH)
+_LENGTHS = (16, 26, 41)
 
 
 def _sentence_length(context: Context) -> dict[str, WordColumn]:
-    return {"sentence_length": WordColumn(np.diff(context.words.starts)[context.words.sentence], _USE)}
+    """The reference holds a fifth of the words at least: a smaller one would make the cost a guess."""
+    length = np.diff(context.words.starts)[context.words.sentence]
+    fifth = int(np.quantile(length, 0.2, method="lower")) if len(length) else 0
+    cuts = [each for each in _LENGTHS if each > fifth] or [fifth + 1]
+    cause = Cause(
+        "sentence_length",
+        "sentence length",
+        bins=(1, *cuts),
+        reference=f"a sentence length of up to {cuts[0] - 1}",
+        exposed=f"a sentence length of {cuts[0]} or more",
+    )
+    return {"sentence_length": WordColumn(length, ColumnUse("sentence length", cause=cause))}
 
 
 SENTENCE_LENGTH = TokenFamily("sentence_length", _sentence_length)

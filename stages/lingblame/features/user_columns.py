@@ -89,7 +89,7 @@ def _from_cells(name: str, cells: "pd.Series[Any]") -> WordColumn:
         bins = np.unique(levels if len(levels) <= _BINS else quartiles).tolist()
         # Where most words share the lowest value, the others still get a bin.
         bins += [known[known > bins[0]].min().item()] if len(bins) == 1 else []
-        cause = Cause(name, name, bins=tuple(bins))
+        cause = Cause(name, name, bins=tuple(bins), reference_bin=None)
         return WordColumn(values, ColumnUse(name, cause=cause, is_users=True), notes)
     size = len(levels) + (len(known) < len(values))
     if size > MAX_LEVELS:

@@ -5,7 +5,7 @@ from functools import cached_property
 from lingblame.core.scale import IDENTITY, LOGIT, Scale
 from lingblame.report.document import Column
 from lingblame.report.export import with_minus
-from lingblame.report.reader import Reader
+from lingblame.report.reader import Reader, Row
 
 
 class Terms:
@@ -87,3 +87,11 @@ WRONG = Column("errors", "Wrong")
 def capitalised(text: str) -> str:
     """Unlike `str.capitalize`, it leaves WER as it is."""
     return text[:1].upper() + text[1:]
+
+
+def old_definition(lines: list[Row]) -> str:
+    """A sentence for the caption of lines that a database of format 1 holds."""
+    return (
+        " These figures follow an old definition of the budget, whose signs can mislead: "
+        "analyse the outputs again."
+    ) * any(row["definition"] == 1 for row in lines)

@@ -9,16 +9,19 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from scipy.sparse import csr_array, hstack
 
 from lingblame.core.estimate import Estimate
-from lingblame.stats.clusters import Clusters
+from lingblame.stats.clusters import BLOCKS, Clusters, sums_by
 from lingblame.stats.regression import NO_INTERCEPTS, PRIOR_SD, Fit, Hessian, Problem, fit
-from lingblame.support.arrays import Bools, Floats, Ints
+from lingblame.support.arrays import Floats, Ints
 
 MIN_OWN_SHARE = 0.1
 """A contrast of which the terms leave less than this cannot be told from them."""
 # Of words times sets, in each of several dense arrays.
 _CHUNK_CELLS = 300_000
+_MOST_PROBES = 40
+"""So many terms stand for all in their mean design effect."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +31,8 @@ class Statistic:
     value: float
     by_coefficient: Floats
     by_intercept: Floats
+    noise: float = 0.0
+    """Its variance from other sources than the fit."""
 
     def __sub__(self, other: "Statistic") -> "Statistic":
         return Statistic(
@@ -73,13 +78,32 @@ class Regression:
         start = replace(self.fit, intercepts=0 * self.fit.intercepts, variance=NO_INTERCEPTS)
         return replace(self, problem=problem, fit=fit(problem, start, fixed_variance=True))
 
-    def loss_without(self, is_removed: Bools) -> Statistic:
-        """The expected loss of all words, if the marked terms had no effect."""
-        problem, link = self.problem, self.problem.link
-        mean = link.mean(self.predictor - problem.design @ (self.fit.coefficients * is_removed))
-        slope = link.slope(mean)
+    def with_term(self, column: Floats) -> "Regression":
+        """Refitted with a last term, which must be positive."""
+        before = self.problem
+        design = hstack([before.design, csr_array(column[:, np.newaxis])], format="csr")
+        problem = replace(before, design=design, prior_sd=np.append(before.precision**-0.5, PRIOR_SD))
+        start = replace(self.fit, coefficients=np.append(self.fit.coefficients, 0))
+        return replace(self, problem=problem, fit=fit(problem, start, fixed_variance=True))
+
+    def statistic(
+        self, value: float, by_predictor: Floats, by_coefficient: Floats | float = 0.0
+    ) -> Statistic:
+        """From its derivative by each word's predictor, and any that it has by the coefficients besides."""
+        problem = self.problem
         return Statistic(
-            float(mean.sum()), problem.transposed @ slope * ~is_removed, problem.by_group @ slope
+            value, problem.transposed @ by_predictor + by_coefficient, problem.by_group @ by_predictor
+        )
+
+    def loss_to_last_term(self) -> Statistic:
+        """How far the expected loss of all words would fall, if that term had no effect."""
+        problem, link, is_last = self.problem, self.problem.link, np.zeros(len(self.fit.coefficients))
+        is_last[-1] = 1
+        column = problem.design @ is_last
+        mean = link.mean(self.predictor - self.fit.coefficients[-1] * column)
+        by_predictor = link.slope(self.mean) - link.slope(mean)
+        return self.statistic(
+            float(np.sum(self.mean - mean)), by_predictor, is_last * (column @ link.slope(mean))
         )
 
     def estimates(self, statistics: Sequence[Statistic]) -> list[Estimate]:
@@ -90,7 +114,21 @@ class Regression:
         influence = leverage * self._score[:, np.newaxis]
         if not self.problem.link.is_binary:
             variance = self._robust(variance, influence, intercepts, self._score[:, np.newaxis])
-        return self._clustered(np.array([each.value for each in statistics]), variance, influence)
+        values, noise = np.array([(each.value, each.noise) for each in statistics]).T
+        return self._clustered(values, variance + noise, influence)
+
+    def evidence(self, terms: Ints) -> tuple[Floats, Floats]:
+        """The information and the score of these terms at zero, with all other terms integrated out.
+
+        Their own prior is taken off, and both are divided by the mean design effect (Rao and Scott 1981).
+        """
+        chosen = np.eye(len(self.fit.coefficients))[terms]
+        whitened = self.hessian.whitened(chosen)
+        precision = np.linalg.inv(whitened @ whitened.T)
+        probes = chosen.T @ precision[:, :: -(-len(terms) // _MOST_PROBES)]
+        effect = self._design_effect(self.hessian.solve(probes, np.zeros((self.problem.groups, 1)))[2])
+        information = precision - np.diag(self.problem.precision[terms])
+        return information / effect, precision @ self.fit.coefficients[terms] / effect
 
     def added_terms(self, sets: Sequence[Ints]) -> list[Estimate]:
         """For each set of rows, the loss that a term of its own would explain.
@@ -121,6 +159,26 @@ class Regression:
         variance = self._robust(information, influence, -intercepts, left)
         factor = gain / precision
         return self._clustered(gain * effect, factor**2 * variance, factor * influence)
+
+    def _design_effect(self, leverage: Floats) -> float:
+        """By how much the clusters, and words that vary more than the model expects, raise a variance."""
+        influence, clusters = leverage * self._score[:, np.newaxis], self.clusters
+        by_word, expected = (influence**2).sum(axis=0), self.hessian.weight.ravel() @ leverage**2
+        # A term that no word has, or that the others reproduce, says nothing.
+        if not (is_informed := by_word > 1e-9).any():
+            return 1.0
+        segment, effects = clusters.segment, [1.0]
+        for unit in (segment, segment * BLOCKS // (segment.max() + 1), clusters.document):
+            if unit is not None:
+                own = unit[clusters.words.sentence[self.words]]
+                count, squares = (
+                    len(np.unique(own)),
+                    (sums_by(own, int(own.max()) + 1, influence) ** 2).sum(axis=0),
+                )
+                effects.append(
+                    np.mean(squares[is_informed] / by_word[is_informed]) * count / max(count - 1, 1)
+                )
+        return float(max(effects) * max(1, np.mean(by_word[is_informed] / expected[is_informed])))
 
     def _robust(self, variance: Floats, influence: Floats, intercepts: Floats, score: Floats) -> Floats:
         """The largest of a model's variance and the sandwich variances by word and by group.

@@ -33,13 +33,15 @@ _MAX_STEPS = 100
 @dataclass(frozen=True, eq=False)
 class Problem:
     design: csr_array
-    """Shape (words, terms), of ones. The first term is the constant."""
+    """Shape (words, terms), with positive entries, mostly ones. The first term is the constant."""
     group: Ints
     groups: int
     loss: Floats
     link: Link = LOGIT
     weight: Floats | float = 1.0
     """How much each word counts."""
+    prior_sd: Floats | float = PRIOR_SD
+    """Of each term but the constant, whose entry is not used."""
 
     @cached_property
     def unit(self) -> float:
@@ -73,7 +75,9 @@ class Problem:
 
     @cached_property
     def precision(self) -> Floats:
-        return np.array([_CONSTANT_SD, *[PRIOR_SD] * (self.design.shape[1] - 1)], dtype=np.float64) ** -2
+        return np.asarray(
+            np.append(_CONSTANT_SD, np.broadcast_to(self.prior_sd, self.design.shape[1])[1:]) ** -2
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,7 +102,8 @@ class Hessian:
         word_starts, terms, group_starts, words = (
             each.astype(np.uint32) for each in (design.indptr, design.indices, groups.indptr, groups.indices)
         )
-        _add_schur(schur, word_starts, terms, group_starts, words, self.weight.ravel(), self.diagonal.ravel())
+        weight, diagonal = self.weight.ravel(), self.diagonal.ravel()
+        _add_schur(schur, word_starts, terms, design.data, group_starts, words, weight, diagonal)
         self._factor = cho_factor(schur, lower=True, check_finite=False)
 
     def solve(self, for_coefficients: Floats, for_intercepts: Floats) -> tuple[Floats, Floats, Floats]:
@@ -120,6 +125,7 @@ def _add_schur(
     schur: Floats,
     word_starts: Indices,
     terms: Indices,
+    entries: Floats,
     group_starts: Indices,
     words: Indices,
     weight: Floats,
@@ -130,17 +136,19 @@ def _add_schur(
     for group in range(len(diagonal)):
         count, is_alone = 0, group_starts[group + 1] - group_starts[group] == 1
         for word in words[group_starts[group] : group_starts[group + 1]]:
-            own, share = terms[word_starts[word] : word_starts[word + 1]], weight[word]
+            start, end, share = word_starts[word], word_starts[word + 1], weight[word]
+            own, values = terms[start:end], entries[start:end]
             if is_alone:
                 share -= share**2 / diagonal[group]
             for place in range(len(own)):
+                row, weighted = own[place], share * values[place]
                 for other in range(place + 1):
-                    schur[own[place], own[other]] += share
+                    schur[row, own[other]] += weighted * values[other]
                 if share > 0 and not is_alone:
-                    if sums[own[place]] == 0:
-                        met[count] = own[place]
+                    if sums[row] == 0:
+                        met[count] = row
                         count += 1
-                    sums[own[place]] += share
+                    sums[row] += weighted
         for place in range(count):
             share = sums[met[place]] / diagonal[group]
             for other in range(place + 1):

@@ -5,8 +5,9 @@ What is malformed is passed over, for the model to refuse.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Any, Final
 
 from ruamel.yaml.comments import CommentedMap
@@ -18,6 +19,8 @@ from lingblame.support.wording import listed
 
 FORMAT: Final = 2
 
+_ANNOTATION = re.compile(r"^(-?)\s*annotation$", re.IGNORECASE)
+_SEGMENTATION = re.compile(r"\bforced_by\s*(==?|<>|!=)\s*'segmentation'")
 _MOVES = {
     # LINDAT, whose handles start with 11234, answers its older addresses with a web page.
     r"/xmlui/bitstream/handle/(11234/[^?#]*).*": r"/server/api/core/bitstreams/handle/\1",
@@ -39,7 +42,10 @@ def migrate(document: CommentedMap) -> list[str]:
     for name, corpus in _corpora(document.get("corpora")):
         if isinstance(corpus.get("ignore"), str):
             corpus["ignore"] = [corpus["ignore"]]
-        _rename_loss(corpus.get("hypotheses"))
+        _rename(corpus.get("hypotheses"), with_own_loss)
+        _rename(corpus.get("hypotheses"), _with_both_boundaries)
+        if corpus.get("task", "udp") == "udp":
+            _rename(corpus.get("hypotheses"), partial(_ANNOTATION.sub, r"\1rare_construction"))
         if corpus.get("task") == "asr" and "normalize" not in corpus:
             corpus.insert(0, "normalize", False)
             verbatim.append(str(name))
@@ -62,13 +68,21 @@ def _corpora(entries: Any) -> Iterator[tuple[Any, CommentedMap]]:
             yield from _corpora(entry["members"]) if "members" in entry else [(name, entry)]
 
 
-def _rename_loss(node: Any) -> None:
+def _rename(node: Any, renamed: Callable[[str], str]) -> None:
     """In the conditions and controls of hypotheses."""
     for key in _keys(node):
         if not isinstance(node[key], str):
-            _rename_loss(node[key])
-        elif with_own_loss(node[key]) != node[key]:
-            node[key] = with_own_loss(node[key])
+            _rename(node[key], renamed)
+        elif renamed(node[key]) != node[key]:
+            node[key] = renamed(node[key])
+
+
+def _with_both_boundaries(condition: str) -> str:
+    """The cause `segmentation` is now two."""
+    both = "IN ('tokenisation', 'sentence_splitting')"
+    return _SEGMENTATION.sub(
+        lambda found: f"forced_by {'NOT ' * (found[1] in ('<>', '!='))}{both}", condition
+    )
 
 
 def _keys(node: Any) -> list[Any]:

@@ -1,5 +1,6 @@
 """Morphological tagging, with the score UFeats of CoNLL 2018."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 from lingblame.core.corpus import split_feats
@@ -21,7 +22,7 @@ def _difference(gold: str, predicted: str) -> str:
     return f"{'wrong' if lacking == added else 'missing' if lacking else 'extra'} {category}"
 
 
-TASK = tagging_task(
+_PLAIN = tagging_task(
     "feats",
     title="morphological tagging",
     label_title="set of features",
@@ -29,3 +30,5 @@ TASK = tagging_task(
     kind=_kind,
     given=("upos",),
 )
+# The cause other_labels says the same.
+TASK = replace(_PLAIN, non_causes=("syncretism",))

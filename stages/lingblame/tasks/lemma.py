@@ -3,17 +3,9 @@
 from dataclasses import replace
 from os.path import commonprefix
 
-from lingblame.core.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
+from lingblame.core.family import ColumnUse, Context, TokenFamily, WordColumn
 from lingblame.support.arrays import composed_cells, is_among, strings
 from lingblame.tasks.words.tagging import tagging_task
-
-_UNSEEN = Cause(
-    "unseen_lemma",
-    "an unseen lemma",
-    levels=("seen", "unseen"),
-    reference="a lemma seen in training",
-    exposed="a lemma unseen in training",
-)
 
 
 def _kind(form: str, gold: str, predicted: str) -> str:
@@ -36,8 +28,8 @@ def lemmas_in_training(context: Context) -> dict[str, WordColumn]:
     unseen = ~is_among(
         composed_cells(context.words.lemma), frozenset(composed_cells(context.train.lemma).tolist())
     )
-    use = ColumnUse("lemma in training", sliced=True, cause=_UNSEEN)
-    return {"lemma_in_train": WordColumn(strings(_UNSEEN.levels)[unseen * 1], use)}
+    use = ColumnUse("lemma in training", sliced=True)
+    return {"lemma_in_train": WordColumn(strings(["seen", "unseen"])[unseen * 1], use)}
 
 
 _PLAIN = tagging_task(

@@ -19,7 +19,7 @@ from lingblame.formats.treebanks import TREE_COLUMNS, read_splits, read_treebank
 from lingblame.formats.word_tables import Labels, words_or_text
 from lingblame.support.arrays import Bools, Ints, Strings, is_among, strings
 from lingblame.support.errors import LingblameError
-from lingblame.tasks.words.matching import FAULTS, SEGMENTATION, Matched, match_words
+from lingblame.tasks.words.matching import FAULTS, TOKENISATION, Matched, match_words
 from lingblame.tasks.words.reading import read_system
 from lingblame.tasks.words.spelling import SPELLING, never_written, spelling_notes
 from lingblame.tasks.words.tags import (
@@ -183,15 +183,15 @@ class _Pair:
         """A word cannot be right if it or its gold head has no counterpart, or the system parts the two."""
         matched, parent = self.matched, self.matched.gold.parent
         sentence, is_lost = matched.system.sentence[matched.system_word], ~matched.aligned[parent]
-        is_cut_off = (parent >= 0) & (is_lost | (sentence != sentence[parent]))
+        is_cut_off, is_parted = (parent >= 0) & is_lost, (parent >= 0) & (sentence != sentence[parent])
         is_headless = matched.system.head[matched.system_word] == NO_HEAD
-        by_fault = matched.aligned & (is_headless | ((parent >= 0) & is_lost & matched.faulty[parent]))
+        by_fault = matched.aligned & (is_headless | (is_cut_off & matched.faulty[parent]))
         by_spelling = never_written(self.label, self.predicted["label"], self.known) if is_respelt else False
-        causes = [matched.faulty | by_fault, ~matched.aligned | is_cut_off, by_spelling]
-        cause = np.select(causes, [1, 2, 3]) * self.gold_kept
+        causes = [matched.faulty | by_fault, ~matched.aligned | is_cut_off, is_parted, by_spelling]
+        cause = np.select(causes, [1, 2, 3, 4]) * self.gold_kept
         kind = matched.items(_KINDS[~self.attached + 2 * ~self.same_label]).kind
         kind[~self.gold_kept] = ""
-        forced_by = strings(["", FAULTS, SEGMENTATION, SPELLING])[cause]
+        forced_by = strings(["", FAULTS, TOKENISATION, "sentence_splitting", SPELLING])[cause]
         labelled = matched.labelled & self.gold_kept
         return Items.of_errors(kind, labelled, in_budget=self.gold_kept, forced_by=forced_by)
 

@@ -7,21 +7,23 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from lingblame.papers.bollmann2021.analyses import morphology_costs
+from lingblame.papers.bollmann2021.analyses import PARTS, morphology_costs
 from support.planted_languages import POINTS, measure
 from support.workspace import EXAMPLES, make_workspace, run_in_process
 
 
 def test_a_language_is_the_mean_of_its_corpora_and_gets_a_verdict():
-    known = pd.DataFrame({"mfe": [5, 5, 5, 5, np.nan]}, index=["two", "narrow", "free", "easy", "bare"])
+    known = pd.DataFrame({"mfe": [5, 5, 5, np.nan]}, index=["two", "narrow", "free", "bare"])
     corpora = pd.DataFrame(
-        [("two", 2, 0.6), ("two", 4, 0.8), ("narrow", 1.1, 1), ("free", 0, 1), ("easy", -3, 1)],
+        [("two", 2, 0.6), ("two", 4, 0.8), ("narrow", 1.1, 1), ("free", 0, 1)],
         columns=["language", "points", "margin"],
-    ).assign(outputs=3, points_without_tags=0.0, margin_without_tags=1.0)
+    ).eval("low = points - margin\nhigh = points + margin")
+    corpora = corpora.join(corpora[["points", "low", "high"]].add_suffix("_with_indirect")).assign(outputs=3)
+    corpora[PARTS] = 0.0
     costs = morphology_costs(known, corpora)
     assert costs.loc["two", ["points", "low", "high", "outputs"]].tolist() == pytest.approx([3, 2.5, 3.5, 6])
     assert costs.low["narrow"] > 0
-    assert costs.verdict.tolist() == ["costs", "unclear", "unclear", "easier", "no FEATS"]
+    assert costs.verdict.tolist() == ["costs", "unclear", "unclear", "no FEATS"]
 
 
 @pytest.mark.parametrize("treebank", ["af_afribooms", "tr_imst"])
@@ -58,9 +60,12 @@ def test_a_study_names_the_languages_in_which_morphology_costs_points(tmp_path, 
     gains = results.morphology_gain.merge(results.corpora[["corpus", "mfe"]])
     correlations = results.sql("FROM correlations WHERE unit = 'language'").set_index(["x", "y"])
     assert correlations.r["mfe", "delta_f1"] == pytest.approx(stats.pearsonr(gains.mfe, gains.delta_f1)[0])
-    assert correlations.n["annotated_mfe"].to_dict() == dict.fromkeys(
-        ["corrected_gain", "points", "points_without_tags"], 5
+    assert correlations.query("n > 0").n["annotated_mfe"].to_dict() == dict.fromkeys(
+        ["corrected_gain", "points", "points_with_indirect", "values_points", "values_points_with_indirect"],
+        5,
     )
+    costs = results.morphology_by_language.dropna(subset="points")
+    assert costs.values_points.tolist() == pytest.approx(costs.points.tolist())
     table = results.importance.groupby("category").importance.mean()
     for text in results.sql("FROM findings WHERE corpus IS NULL AND topic = 'importance'").text:
         for category, value in re.findall(r"category (\S+) helps.* importance is ([\d.]+\d)", text):

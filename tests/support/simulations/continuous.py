@@ -9,12 +9,13 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from lingblame.analysis.budget.causes import FLOOR, MORPHOLOGY
 from lingblame.analysis.budget.findings import budget_findings, gap_findings
+from lingblame.analysis.budget.gaps import gap_between
 from lingblame.analysis.gate.changes import changes
 from lingblame.analysis.gate.pairs import Side, Version
 from lingblame.analysis.slices.differences import differing_slices
 from lingblame.analysis.slices.errors import error_slices
+from lingblame.core.family import MORPHOLOGY
 from lingblame.stats.clusters import mean_intervals
 from lingblame.stats.resampling import Resamples
 from lingblame.stats.scores import score_intervals
@@ -103,15 +104,15 @@ def costs(runs, *, planted):
     analysis, rows = analysis_of({str(run): drawn(mean, random) for run, mean in enumerate(means)}), []
     for run, mean in enumerate(means):
         truth = {cause: np.mean(mean - mean / factor) for cause, factor in factors.items()}
+        # What the two causes add together is charged to each when it alone goes, and is shared between lines.
+        joint = sum(truth.values()) - np.mean(mean - mean / np.prod([*factors.values()], axis=0))
         model, budget = analysis.budgets.model(str(run)), analysis.budgets.of(str(run))
         found = {each.topic for each in budget_findings(analysis, str(run))}
         estimates = [
-            ("line", cause, line.estimate, truth.get(cause, 0), cause in found)
+            ("line", cause, line, truth[cause] - joint / 2 if cause in truth else 0, cause in found)
             for cause, line in budget.lines.items()
             if line.kind == "estimated"
         ]
-        at_reference = np.mean(mean / np.prod([*factors.values()], axis=0))
-        estimates.append(("line", FLOOR, budget.cost(FLOOR), at_reference, FLOOR in found))
         plain, some_forms = model.changed([MORPHOLOGY]), (random.random(FORMS) < 0.1)[model.clusters.form]
         for kind, name, cost, true in (
             ("hypothesis", "genitives", plain.cost_of(genitive), truth[MORPHOLOGY]),
@@ -174,7 +175,9 @@ def discoveries(runs, factor=1):
                     each.is_finding and "Case=Dat" in each.slice for each in found
                 ),
                 "a slice differs": len(differing_slices(space, [new], [old])) > 0,
-                "a gap is a finding": any(gap_findings(analysis, "new", "old")),
+                "a gap is a finding": any(
+                    gap_findings(analysis, gap_between(analysis, "new", "old"), "new", "old")
+                ),
                 "the gate fails": any(each.is_regression for each in tested),
             }
         )

@@ -12,7 +12,7 @@ from lingblame.features.registry import CONTROL
 from lingblame.features.word_types import POS
 from lingblame.support.files import derive_seed
 from support.labelled import has, real_gold
-from support.planted_causes import BASELINE, STRENGTH, background, exposures, real_diagnosis, with_wrong
+from support.planted_causes import BASELINE, STRENGTH, background, exposure, real_diagnosis, with_wrong
 
 RICH, POOR, HUNGARIAN = "tr_imst", "af_afribooms", "hu_szeged"
 PLANTED = {RICH: ("U:Case=Gen", "U:Number=Plur"), POOR: ("U:Number=Plur", "LEN=10+")}
@@ -35,7 +35,7 @@ def error_probability(treebank, cause, random):
         return random.beta(1, 3, group.max() + 1)[group]
 
     def by_arc_length(otherwise):
-        return 1 - (1 - otherwise) * (1 - STRENGTH * exposures(treebank)["arc_length"])
+        return 1 - (1 - otherwise) * (1 - STRENGTH * exposure(treebank, "arc_length"))
 
     word = _forms(treebank)
     causes = {

@@ -1,11 +1,11 @@
 """The slice search: how often it reports what is not there, and finds what is."""
 
-from dataclasses import replace
 from functools import cache
 
 import numpy as np
 import pandas as pd
 
+from lingblame.analysis.budget.model import Model
 from lingblame.analysis.slices.differences import differing_slices
 from lingblame.analysis.slices.errors import error_slices
 from lingblame.analysis.slices.space import searched
@@ -26,7 +26,8 @@ def searched_words(treebank):
 
 def _search(treebank, probability, random):
     evaluation = simulated_output(treebank, drawn(probability, random)).evaluation
-    model = replace(real_diagnosis(treebank).budgets.model(BASELINE), items=evaluation.items)
+    real = real_diagnosis(treebank).budgets.model(BASELINE)
+    model = Model.of(real.factors, evaluation.items, real.scale, real.clusters)
     return error_slices(space_of(treebank), evaluation, model)
 
 

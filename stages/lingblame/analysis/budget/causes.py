@@ -1,6 +1,6 @@
 """Which causes and controls an output's budget has."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
@@ -8,45 +8,49 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lingblame.analysis.budget.factors import Factor, Level, any_costed, column_factor
-from lingblame.analysis.budget.morphology import differences_factor
+from lingblame.analysis.budget.factors import Factor, Level, column_factor
+from lingblame.analysis.budget.morphology import values_factor
 from lingblame.analysis.evaluated import EvaluatedCorpus, Output
-from lingblame.core.family import Cause, WordColumn
+from lingblame.core.family import MORPHOLOGY, Cause, WordColumn
 from lingblame.features import word_types
 from lingblame.features.registry import TYPE_FAMILIES, family_of
+from lingblame.features.training import RARE_CONSTRUCTION, SPARSITY, SYNCRETISM
 from lingblame.support.arrays import Bools, strings
-from lingblame.support.conditions import has_feature
+from lingblame.support.conditions import equals, has_feature
 
-POS, MORPHOLOGY, FLAGS, OVERLAP, FLOOR = "upos", "morphology", "flags", "overlap", "floor"
+POS, FLAGS, GENERAL, FLOOR = "upos", "flags", "general", "floor"
 
-_MORPHOLOGY = Cause(MORPHOLOGY, "morphology", reference="the commonest analysis of their POS")
-_FLAGS = Cause(FLAGS, "flags in FEATS", reference="the commonest flags of their POS")
+_EASIEST = "the easiest fifth of their POS"
+_VALUES = Cause(MORPHOLOGY, "hard values", reference=_EASIEST)
+_FLAGS = Cause(FLAGS, "flags in FEATS", reference=_EASIEST)
 # A type family that is a line of its own, and the cause that says the same better where it is known.
 _OWN_LINES = {
     "frequency": (Cause("frequency", "low frequency"), "rarity"),
     "length": (Cause("word_length", "word length"), "subwords"),
-    "ambiguity": (Cause("ambiguity", "ambiguity of the form"), "annotation"),
+    "ambiguity": (Cause("ambiguity", "ambiguity of the form"), RARE_CONSTRUCTION),
 }
 
 
-def category_factor(corpus: EvaluatedCorpus, category: str, cause: Cause, counted: Bools) -> Factor:
+def category_factor(
+    corpus: EvaluatedCorpus, category: str, cause: Cause, counted: Bools, *, is_control: bool = False
+) -> Factor:
     """Of a category of which a word has one feature at most. The first in the wording is the reference."""
     table, family = corpus.features, family_of(category)
     wording = family.wording if family else {}
     columns = np.flatnonzero(table.in_categories(category))
     names = strings([*(table.names[each] for each in columns), None])
     present = np.column_stack([table.matrix[:, columns], np.ones(len(table.matrix), dtype=np.bool_)])
-    values = names[present.argmax(axis=1)][table.word_type]
-    factor = column_factor("features", category, values, replace(cause, levels=tuple(wording)), counted)
+    values, cause = names[present.argmax(axis=1)][table.word_type], replace(cause, levels=tuple(wording))
+    factor = column_factor("features", category, values, cause, counted, is_control=is_control)
     levels = []
     for index, level in enumerate(factor.levels):
-        found = sorted(filter(None, set(values[factor.level == index].tolist())))
+        found = sorted(filter(None, set(values[factor.kind == index].tolist())))
         text = "words with " + " or ".join(wording.get(name, name) for name in found)
         unknown = "NOT (" + (" OR ".join(map(has_feature, names[:-1])) or "false") + ")"
         where = " OR ".join(map(has_feature, found)) or unknown
         levels.append(Level(text if found else level.text, where, level.role))
     cause = replace(cause, reference=levels[0].text.removeprefix("words with "))
-    return replace(factor, cause=cause, levels=tuple(levels), exposed=any_costed(levels))
+    return replace(factor, cause=cause, levels=tuple(levels))
 
 
 def counted_words(corpus: EvaluatedCorpus) -> Bools:
@@ -56,50 +60,52 @@ def counted_words(corpus: EvaluatedCorpus) -> Bools:
 
 
 class Factors:
-    """Those of each output. They share their references, so that their budgets can be subtracted."""
+    """Those of each output. The outputs share what they can, so that their budgets compare."""
 
     def __init__(self, corpus: EvaluatedCorpus) -> None:
         self._corpus, self._counted = corpus, counted_words(corpus)
         self._by_set: dict[str, list[Factor]] = {}
         self._of_types = list(filter(self._varies, self._type_factors()))
-        self._varying = _own_values(self._corpus)
+        self._varying = _varying_columns(corpus)
 
     def of(self, output: Output) -> tuple[Factor, ...]:
         if output.column_set not in self._by_set:
             shared = self._column_factors(output, output.shared_columns)
             self._by_set[output.column_set] = list(filter(self._varies, shared))
-        own = {
-            name: _against(each, self._varying[name])
-            for name, each in output.own_columns.items()
-            if name in self._varying
-        }
+        own = {name: each for name, each in output.own_columns.items() if name in self._varying}
         columns = [*self._by_set[output.column_set], *self._column_factors(output, own)]
-        given = {factor.cause.name for factor in columns}
-        replaced = {cause.name for cause, better in _OWN_LINES.values() if {cause.name, better} & given}
+        given = {factor.cause.name for factor in columns if not factor.is_users}
+        left_out = {cause.name for cause, better in _OWN_LINES.values() if better in given}
+        left_out |= set(self._corpus.task.non_causes)
+        # Both divide what training has of the form, as rarity does.
+        left_out |= {SPARSITY, SYNCRETISM} if "rarity" in left_out else set()
+        factors = [
+            each for each in (*self._of_types, *columns) if each.is_users or each.cause.name not in left_out
+        ]
         items = output.evaluation.items
-        titles = dict.fromkeys([OVERLAP, FLOOR, *set(items.forced_by.tolist()), *items.extra], "")
-        factors = []
-        for factor in [*(each for each in self._of_types if each.cause.name not in replaced), *columns]:
-            if factor.cause.name in self._corpus.task.non_causes and factor.cause.title != factor.cause.name:
-                continue
-            # A column of the user's may be named like a line that it has nothing to do with.
-            while titles.setdefault(factor.cause.name, factor.cause.title) != factor.cause.title:
-                factor = replace(factor, cause=replace(factor.cause, name=f"{factor.cause.name}_column"))
-            factors.append(factor)
-        return tuple(factors)
+        taken = {GENERAL, FLOOR, *set(items.forced_by.tolist()), *items.extra}
+        taken |= {
+            name for each in factors if not each.is_users for name in (each.cause.name, each.cause.line)
+        }
+        return tuple(_renamed(each, taken) for each in factors)
 
     def _varies(self, factor: Factor) -> bool:
-        is_other = np.array([level.role != "reference" for level in factor.levels], dtype=np.bool_)
-        return bool(factor.exposed and is_other[factor.level[self._counted[factor.word]]].any())
+        kinds = np.unique(factor.kind[self._counted])
+        costed = factor.design[kinds][:, factor.is_costed]
+        return bool(costed.any() and (factor.group is None or (factor.group[kinds] >= 0).sum() > 1))
 
     def _column_factors(self, output: Output, columns: Mapping[str, WordColumn]) -> Iterator[Factor]:
         for name, column in columns.items():
             use, is_control = column.use, column.use.role == "control" and not column.use.cause
             cause = Cause(name, use.title) if is_control else use.cause
             if cause and (output.evaluation.has_trees or not cause.trees_only):
-                yield column_factor(
+                factor = column_factor(
                     name, use.title, column.values, cause, self._counted, is_control=is_control
                 )
+                texts = {equals(name, value): f"words with {text}" for value, text in use.phrases.items()}
+                levels = tuple(replace(each, text=texts.get(each.where, each.text)) for each in factor.levels)
+                if factor.group is None or self._varies(factor):
+                    yield replace(factor, levels=levels, is_users=use.is_users)
 
     def _type_factors(self) -> Iterator[Factor]:
         corpus, counted = self._corpus, self._counted
@@ -112,32 +118,29 @@ class Factors:
         counts = dict(zip(table.names, table.counts().tolist(), strict=True))
         flags = [] if "flags" in corpus.task.non_causes else sorted(word_types.annotators_flags(counts))
         for cause, names in (
-            (_MORPHOLOGY, [each for each in features if each not in flags]),
+            (_VALUES, [each for each in features if each not in flags]),
             (_FLAGS, flags),
         ):
             if names:
-                yield differences_factor(words, table, names, cause, counted)
+                yield values_factor(words, table, names, cause, counted)
         for family in families:
             if family.name in _OWN_LINES and table.in_categories(family.categories[0]).any():
                 yield category_factor(corpus, family.categories[0], _OWN_LINES[family.name][0], counted)
 
 
-def _own_values(corpus: EvaluatedCorpus) -> dict[str, Any]:
-    """The outputs' own columns that the budget takes, each with its commonest value over all outputs.
-
-    A column that has one value throughout is left out.
-    """
-    counts: dict[str, Counter[Any]] = defaultdict(Counter)
+def _varying_columns(corpus: EvaluatedCorpus) -> set[str]:
+    """The outputs' own columns that the budget takes, unless they have one value in all outputs."""
+    values: dict[str, set[Any]] = defaultdict(set)
     for output in corpus.outputs.values():
         for name, column in output.own_columns.items():
             if column.use.cause or column.use.role == "control":
-                values = column.values[output.evaluation.items.in_budget]
-                counts[name].update(values[pd.notna(values)].tolist())
-    return {name: each.most_common(1)[0][0] for name, each in counts.items() if len(each) > 1}
+                own = pd.unique(column.values[output.evaluation.items.in_budget])
+                values[name].update(own[pd.notna(own)].tolist())
+    return {name for name, each in values.items() if len(each) > 1}
 
 
-def _against(column: WordColumn, commonest: Any) -> WordColumn:
-    cause = column.use.cause
-    if cause is None or cause.levels:
-        return column
-    return replace(column, use=replace(column.use, cause=replace(cause, levels=(commonest,))))
+def _renamed(factor: Factor, taken: set[str]) -> Factor:
+    """A column of the user's may be named like a line that it has nothing to do with."""
+    if not (factor.is_users and factor.cause.name in taken):
+        return factor
+    return replace(factor, cause=replace(factor.cause, name=f"{factor.cause.name}_column"))

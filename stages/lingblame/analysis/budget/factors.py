@@ -1,19 +1,23 @@
-"""A column of the words as a factor of the regression: its levels, and which is the reference."""
+"""A column of the words as a factor of the regression: its levels, and any reference among them."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from lingblame.core.family import Cause, Column
-from lingblame.support.arrays import Bools, Ints
+from lingblame.support.arrays import Bools, Floats, Ints
 from lingblame.support.conditions import equals, quote_name
 
 MIN_WORDS = 20
 """Smaller levels are pooled."""
 MAX_LEVELS = 60
+
+Role = Literal["reference", "costed", "unknown", "implied", "forced"]
+"""Words with an `unknown` value are adjusted for, and cost nothing. An `implied` level is the complement of
+another, and needs no term. The errors of a `forced` one are counted."""
 
 
 @dataclass(frozen=True)
@@ -21,10 +25,9 @@ class Level:
     text: str
     """Names its words, as in "words with arc length 3 to 5"."""
     where: str
-    role: Literal["reference", "costed", "unknown"] = "costed"
-    """Words without a value are adjusted for, and stay as they are when the cause is reset."""
+    role: Role = "costed"
     group: str = ""
-    """Where each part of speech has a reference of its own, this level's."""
+    """Where each part of speech has levels of its own, this level's."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,30 +37,53 @@ class Factor:
     columns: frozenset[str]
     """The columns of the view `words` that say what it says."""
     levels: tuple[Level, ...]
-    word: Ints
-    level: Ints
-    """Gold word `word[i]` has the level `level[i]`. A word may have several."""
-    exposed: str
-    """The condition for the words that have a costed level; empty if there is no such level."""
+    kind: Ints
+    """Of each gold word. The words of one kind have the same levels."""
+    members: Bools
+    """Shape (kinds, levels)."""
+    group: Ints | None = None
+    """Of each kind, for an unordered cause. A group's kinds are set against each other; -1 is no group."""
     is_control: bool = False
+    is_users: bool = False
 
+    @property
+    def exposed(self) -> str:
+        """The condition for the words that are not at the reference; empty if there is none."""
+        costed = (f"({level.where})" for level in self.levels if level.role == "costed")
+        return " OR ".join(costed) if self.group is None else ""
 
-def any_costed(levels: Iterable[Level]) -> str:
-    return " OR ".join(f"({level.where})" for level in levels if level.role == "costed")
+    @cached_property
+    def design(self) -> Floats:
+        """Shape (kinds, terms): `members`, for the levels that have a coefficient."""
+        return self.members[:, [level.role in ("costed", "unknown") for level in self.levels]].astype(
+            np.float64
+        )
+
+    @cached_property
+    def is_costed(self) -> Bools:
+        """For each term."""
+        roles = [level.role for level in self.levels if level.role in ("costed", "unknown")]
+        return np.array([role == "costed" for role in roles], dtype=np.bool_)
+
+    def is_like(self, other: "Factor") -> bool:
+        return (self.cause, self.levels) == (other.cause, other.levels) and np.array_equal(
+            self.kind, other.kind
+        )
 
 
 def column_factor(
     column: str, title: str, values: Column, cause: Cause, counted: Bools, *, is_control: bool = False
 ) -> Factor:
-    """Levels are pooled, and the reference is chosen, by the words that `counted` marks."""
+    """Levels are pooled by the words that `counted` marks."""
     divide = _bins if values.dtype.kind in "if" else _categories
-    level, levels, cause = divide(column, title, values, cause, counted)
-    unknown = Level(f"words without {title}", f"{quote_name(column)} IS NULL", "unknown")
-    level = np.where(level < 0, len(levels), level)
-    columns = frozenset({column, *cause.related})
-    return Factor(
-        cause, columns, (*levels, unknown), np.arange(len(values)), level, any_costed(levels), is_control
-    )
+    level, levels, named = divide(column, title, values, cause, counted)
+    group = None
+    if not (cause.is_ordered or is_control):
+        levels, group = [replace(each, role="costed") for each in levels], np.array([0] * len(levels) + [-1])
+        named = replace(cause, reference="the easiest fifth")
+    levels.append(Level(f"words without {title}", f"{quote_name(column)} IS NULL", "unknown"))
+    kind, members = np.where(level < 0, len(levels) - 1, level), np.eye(len(levels), dtype=np.bool_)
+    return Factor(named, frozenset({column, *cause.related}), tuple(levels), kind, members, group, is_control)
 
 
 def _bins(
@@ -67,7 +93,8 @@ def _bins(
     sample = np.sort(values[counted & known])
     quartiles = np.unique(sample[np.arange(4) * len(sample) // 4]).tolist() if len(sample) else [0]
     declared = list(cause.bins or quartiles)
-    cuts, reference = declared[1:], cause.reference_bin
+    cuts, first = declared[1:], cause.reference_bin or 0
+    reference = first
     while cuts and (sizes := np.diff([0, *np.searchsorted(sample, cuts), len(sample)])).min() < MIN_WORDS:
         small = int(sizes.argmin())
         # A small level joins its neighbour on the side of the reference, unless that is the reference itself.
@@ -84,7 +111,7 @@ def _bins(
     for index in range(len(cuts) + 1):
         text, where = _range(quote_name(column), edges[index], edges[index + 1], is_whole)
         levels.append(Level(f"words with {title} {text}", where))
-    if edges[reference : reference + 2] != given[cause.reference_bin : cause.reference_bin + 2]:
+    if edges[reference : reference + 2] != given[first : first + 2]:
         cause = replace(cause, reference="", exposed="")
     if cuts and not cause.exposed and reference in (0, len(cuts)):
         start, end = (cuts[0], None) if reference == 0 else (None, cuts[-1])
@@ -120,9 +147,10 @@ def _categories(
     declared = {value: place for place, value in enumerate(cause.levels)}
     order = sorted(
         np.flatnonzero(sizes).tolist(),
-        key=lambda each: (declared.get(distinct[each], len(declared)), -sizes[each], distinct[each]),
+        key=lambda each: (declared.get(str(distinct[each]), len(declared)), -sizes[each], distinct[each]),
     )
-    large = [each for each in order if sizes[each] >= MIN_WORDS][:MAX_LEVELS] or order[:1]
+    # However few its words, a declared reference stays one: any other would turn the cost's meaning around.
+    large = [each for each in order if sizes[each] >= MIN_WORDS or each == order[0]][:MAX_LEVELS]
     small = [each for each in order if each not in large]
     if not large:
         return np.full(len(values), -1), [], cause
@@ -131,7 +159,7 @@ def _categories(
     if len(small) > 1:
         listed = " OR ".join(level.where for level in levels)
         levels.append(Level(f"words with another {title}", f"NOT ({listed})"))
-    if cause.levels and distinct[large[0]] != cause.levels[0]:
+    if cause.levels and str(distinct[large[0]]) != cause.levels[0]:
         cause = replace(cause, reference="", exposed="")
     level = np.full(len(distinct) + 1, len(levels) - 1)
     level[large], level[-1] = np.arange(len(large)), -1

@@ -1,195 +1,339 @@
-"""The definition of a budget: the counted lines, the estimated ones, their overlap and the floor.
+"""The definition of a budget: the counted lines, the estimated ones and the floor, which add up to the total.
 
-Their uncertainty is the business of `stats.fitted` and `stats.clusters`.
+How the estimated lines share a loss is the business of `shares`.
 """
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
-from functools import reduce
-from operator import sub
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 
-from lingblame.analysis.budget.causes import FLOOR, OVERLAP, Factors
-from lingblame.analysis.budget.model import FORMS, Model
+from lingblame.analysis.budget.causes import FLOOR, GENERAL, Factors
+from lingblame.analysis.budget.factors import Factor, Level
+from lingblame.analysis.budget.model import Model
+from lingblame.analysis.budget.shares import Shares, share_out
 from lingblame.analysis.evaluated import GOLD_TAGS, EvaluatedCorpus
-from lingblame.core.estimate import Estimate
+from lingblame.core.estimate import Estimate, mean_over_seeds
+from lingblame.core.family import MORPHOLOGY
 from lingblame.core.items import Items
 from lingblame.stats.comparison import holm
+from lingblame.stats.posterior import Posterior, mean_posterior
 from lingblame.support.arrays import Bools, Floats
 from lingblame.support.conditions import all_of, equals
 
-Kind = Literal["counted", "estimated", "measured", "overlap", "floor"]
-KINDS: tuple[Kind, ...] = ("counted", "estimated", "overlap", "floor")
+DEFINITION = 2
+"""Stored with each line. A database of format 1 has the first."""
+Kind = Literal["counted", "estimated", "measured", "general", "floor"]
+KINDS: tuple[Kind, ...] = ("counted", "estimated", "general", "floor")
 MODELLED = "in_budget AND forced_by IS NULL"
-
-_SEGMENTATION = "segmentation"
-_TITLES = {
+VALUES = "values"
+TITLES = {
+    "tokenisation": "wrong tokenisation",
+    "sentence_splitting": "wrong sentence boundaries",
     "output_faults": "faults in the output file",
     "label_spelling": "gold labels that the output never writes",
-    OVERLAP: "overlap between the causes",
+    MORPHOLOGY: "morphology",
+    GENERAL: "general: what goes with no cause",
     FLOOR: "floor: what no cause explains",
 }
+
+_MOST_CARRIERS = 10
+_LEAST_CARRIED = 0.02
+"""Of the cost of a factor's values."""
 
 
 @dataclass(frozen=True)
 class Line:
     kind: Kind
     title: str
-    estimate: Estimate
+    points: float
+    estimate: Estimate | Posterior | None = None
+    """Its uncertainty. Where a cause makes words easier, this lies below zero, and `points` is zero."""
     reference: str | None = None
     where: str | None = None
+    parts: Mapping[str, "Line"] = field(default_factory=dict)
+    is_signed: bool = False
+    """Whether it may be negative, as a difference may."""
 
-    def columns(self) -> dict[str, object]:
-        """What the tables of budgets and of gaps have in common."""
-        figures = {name: getattr(self.estimate, name) for name in ("points", "low", "high")}
-        return {"kind": self.kind, "title": self.title, **figures, "where": self.where}
+    def __neg__(self) -> "Line":
+        assert isinstance(self.estimate, Estimate)
+        return replace(self, points=-self.points, estimate=-self.estimate)
+
+    @property
+    def low(self) -> float:
+        low = np.minimum(self.estimate.low, self.points) if self.estimate else np.nan
+        return float(low if self.is_signed else np.maximum(low, 0))
+
+    @property
+    def high(self) -> float:
+        return float(np.maximum(self.estimate.high, self.points)) if self.estimate else np.nan
+
+    def figures(self) -> dict[str, float]:
+        return {"points": self.points, "low": self.low, "high": self.high}
+
+
+@dataclass(frozen=True)
+class LevelCost:
+    cause: str
+    part: str | None
+    level: Level
+    words: float
+    loss: float
+    """Summed over its words."""
+    points: float
 
 
 @dataclass(frozen=True)
 class Budget:
     lines: Mapping[str, Line]
-    """By cause. Their points add up to the total."""
-    total: Estimate
+    """By cause."""
+    levels: Sequence[LevelCost] = ()
+    """Those of an estimated line add up to it."""
 
-    def cost(self, cause: str) -> Estimate:
-        """Zero for a line that it lacks."""
-        return self.lines[cause].estimate if cause in self.lines else self.total - self.total
+    @property
+    def total(self) -> float:
+        return sum(line.points for line in self.lines.values())
 
     def ordered(self) -> list[tuple[str, Line]]:
         return sorted(
-            self.lines.items(),
-            key=lambda each: (KINDS.index(each[1].kind), -abs(each[1].estimate.points), each[0]),
+            self.lines.items(), key=lambda each: (KINDS.index(each[1].kind), -abs(each[1].points), each[0])
         )
 
     def p_values(self, *kinds: Kind) -> dict[str, float]:
-        """Adjusted for the lines of these kinds that can be tested."""
+        """Of the lines of these kinds that can be tested. Holm's method adjusts all but the sampled."""
+        estimates = {cause: line.estimate for cause, line in self.lines.items() if line.kind in kinds}
         alone = {
-            cause: line.estimate.p_value
-            for cause, line in self.lines.items()
-            if line.kind in kinds and line.estimate.standard_error > 0 and not np.isnan(line.estimate.degrees)
+            cause: each.p_value
+            for cause, each in estimates.items()
+            if isinstance(each, Estimate) and each.standard_error > 0 and not np.isnan(each.degrees)
         }
-        return dict(zip(alone, holm(np.array(list(alone.values()))).tolist(), strict=True))
+        sampled = {cause: each.p_value for cause, each in estimates.items() if isinstance(each, Posterior)}
+        return dict(zip(alone, holm(np.array(list(alone.values()))).tolist(), strict=True)) | sampled
 
 
-def budget(model: Model, titles: Mapping[str, str], always_counted: Collection[str] = ()) -> Budget:
-    """`titles` are the task's for its counted lines. One that is `always_counted` is listed even at zero."""
-    items, counted = model.items, _counted(model, always_counted)
-    rest = model.clusters.by_sentence(items.lost * (items.forced_by == ""))
-    lines = {
-        cause: Line(
-            "counted",
-            {**_TITLES, **titles}.get(cause, cause.replace("_", " ")),
-            replace(_mean(model, loss), ceiling=np.inf if cause in items.extra else model.scale.link.ceiling),
-            where=None if cause in items.extra else equals("forced_by", cause),
-        )
-        for cause, loss in counted.items()
-    }
-    return Budget(lines | _modelled(model, _mean(model, rest)), _mean(model, sum(counted.values(), rest)))
+def mean_budget(runs: Sequence[Budget], luck: float = 1) -> Budget:
+    """A line that a run lacks is zero there. `luck` multiplies the variance that training adds."""
+    if len(runs) == 1:
+        return runs[0]
+    levels: dict[tuple[str, str | None, Level], list[LevelCost]] = {}
+    for each in (level for run in runs for level in run.levels):
+        levels.setdefault((each.cause, each.part, each.level), []).append(each)
+    means = []
+    for key, own in levels.items():
+        words, loss = np.mean([(each.words, each.loss) for each in own], axis=0).tolist()
+        means.append(LevelCost(*key, words, loss, sum(each.points for each in own) / len(runs)))
+    return Budget(_mean_lines([run.lines for run in runs], luck), means)
 
 
-def _counted(model: Model, always: Collection[str]) -> dict[str, Floats]:
-    """For each cause that is not modelled, its loss in each sentence."""
-    items, by_sentence = model.items, model.clusters.by_sentence
-    causes = {*pd.unique(items.forced_by[items.lost != 0]), *always} - {""}
-    forced = {cause: by_sentence(items.lost * (items.forced_by == cause)) for cause in sorted(causes)}
-    for kind, errors in items.extra.items():
-        if errors.any():
-            forced[kind] = forced.get(kind, 0.0) + errors.astype(np.float64)
-    return forced
+def _mean_lines(runs: Sequence[Mapping[str, Line]], luck: float) -> dict[str, Line]:
+    means = {}
+    for name in dict.fromkeys(name for run in runs for name in run):
+        own = [run[name] for run in runs if name in run]
+        first, lacking = max(own, key=lambda each: KINDS.index(each.kind)), len(runs) - len(own)
+        estimate: Estimate | Posterior | None = None
+        if sampled := [each.estimate for each in own if isinstance(each.estimate, Posterior)]:
+            estimate = mean_posterior(sampled + [Posterior(0, 0 * sampled[0].draws, 0)] * lacking)
+        elif known := [each.estimate for each in own if isinstance(each.estimate, Estimate)]:
+            estimate = mean_over_seeds(known + [known[0] - known[0]] * lacking)
+            variance, doubt = luck * estimate.seed_variance, luck**2 * estimate.seed_doubt
+            estimate = replace(estimate, seed_variance=variance, seed_doubt=doubt)
+        parts = _mean_lines([run[name].parts if name in run else {} for run in runs], luck)
+        points = sum(each.points for each in own) / len(runs)
+        means[name] = replace(first, points=points, estimate=estimate, parts=parts)
+    return means
 
 
-def _modelled(model: Model, rest: Estimate) -> dict[str, Line]:
-    """A cause costs what goes when it alone is at its reference. `rest` is the loss on the model's words."""
-    causes = model.causes if model.is_fitted else {}
-    if causes:
-        actual, left = model.loss_without(), model.loss_without(causes)
-        alone = [actual - model.loss_without([name]) for name in causes]
-        *costs, overlap, floor = model.regression.estimates([*alone, reduce(sub, alone, actual - left), left])
-        overlap = replace(overlap, points=rest.points - floor.points - sum(cost.points for cost in costs))
-    else:
-        costs, overlap, floor = [], rest - rest, rest
-    lines = {
-        name: Line("estimated", cause.title, cost, cause.reference or None, _exposed(model, name))
-        for (name, cause), cost in zip(causes.items(), costs, strict=True)
-    }
-    return lines | {
-        OVERLAP: Line("overlap", _TITLES[OVERLAP], overlap),
-        FLOOR: Line("floor", _TITLES[FLOOR], replace(floor, ceiling=model.scale.link.ceiling)),
-    }
+def estimated_line(factors: Sequence[Factor], points: float, estimate: Estimate | Posterior) -> Line:
+    cause = factors[0].cause
+    exposed = " OR ".join(dict.fromkeys(f"({each.exposed})" for each in factors if each.exposed))
+    where = all_of([exposed, MODELLED]) if all(each.exposed for each in factors) else None
+    title = TITLES[MORPHOLOGY] if cause.line == MORPHOLOGY and not factors[0].is_users else cause.title
+    return Line("estimated", title, points, estimate, cause.reference or None, where)
 
 
-def _mean(model: Model, loss: Floats) -> Estimate:
-    """In points, from the loss in each sentence."""
-    sizes = model.clusters.by_sentence(model.items.in_budget)
-    return model.clusters.ratio(model.scale.link.points * loss, sizes)
+def _estimated(model: Model, shares: Shares) -> Iterator[tuple[str, Line]]:
+    for name, factors in model.lines.items():
+        points = sum(float(shares.points[each].sum()) for each in factors)
+        estimate = shares.estimates.get(name) or shares.posterior(factors, model.least_points)
+        parts = {
+            part: Line("estimated", each.cause.title, own.points, own)
+            for each in factors
+            if (part := _part(each)) and (own := shares.posterior([each], model.least_points))
+        }
+        yield name, replace(estimated_line(factors, points, estimate), parts=parts)
 
 
-def _exposed(model: Model, cause: str) -> str | None:
-    """The condition for the words that are not at the reference."""
-    factors = [factor for factor in model.factors if factor.cause.name == cause]
-    exposed = " OR ".join(f"({factor.exposed})" for factor in factors if factor.exposed)
-    return all_of([exposed, MODELLED]) if exposed else None
+def _part(factor: Factor) -> str | None:
+    cause = factor.cause
+    return (
+        cause.name if cause.part_of else VALUES if cause.name == MORPHOLOGY and not factor.is_users else None
+    )
+
+
+def _levels(model: Model, factor: Factor, points: Floats) -> Iterator[LevelCost]:
+    kind, members = factor.kind[model.words], factor.members
+    size, loss, cost = (
+        np.bincount(kind, each, len(members)).astype(np.float64) for each in (None, model.loss, points)
+    )
+    is_nested = any(level.group for level in factor.levels)
+    for index, own in _carriers(members, size, cost) if is_nested else enumerate(members.T):
+        level = factor.levels[index] if index >= 0 else Level("words with other values", "")
+        words = members[:, index] if index >= 0 else own
+        if size @ words and level.role != "unknown":
+            yield LevelCost(
+                factor.cause.line,
+                _part(factor),
+                level,
+                float(size @ words),
+                float(loss @ words),
+                float(cost @ own),
+            )
+
+
+def _carriers(members: Bools, size: Floats, cost: Floats) -> Iterator[tuple[int, Bools]]:
+    """The levels that carry a cost, each with the kinds that no earlier one has, and then -1 with the rest.
+
+    A word has several values. Each step takes the one that explains most of the remaining words' costs, by
+    least squares.
+    """
+    left = np.ones(len(members), dtype=np.bool_)
+    for _ in range(_MOST_CARRIERS):
+        carried, words = (cost * left) @ members, (size * left) @ members
+        fit = np.where(carried > _LEAST_CARRIED * cost.sum(), carried**2 / np.maximum(words, 1), 0)
+        if not fit.any():
+            break
+        yield int(fit.argmax()), left & members[:, fit.argmax()]
+        left = left & ~members[:, fit.argmax()]
+    yield -1, left
 
 
 class Budgets:
     """The models and budgets of a corpus's outputs. Each is made once, against its own encoding's gold."""
 
-    def __init__(self, corpus: EvaluatedCorpus, factors: Factors, sentences: Bools | None = None) -> None:
-        """With `sentences`, only the marked ones count."""
-        self.corpus, self._factors, self._sentences = corpus, factors, sentences
-        self._parts: dict[bytes, Budgets] = {}
-        self._models: dict[tuple[str, frozenset[str]], Model] = {}
-        self._budgets: dict[Model, Budget] = {}
+    def __init__(self, corpus: EvaluatedCorpus, factors: Factors, seed: int) -> None:
+        self.corpus, self.seed, self._factors = corpus, seed, factors
+        self._models: dict[str, Model] = {}
+        self._shares: dict[str, Shares | None] = {}
+        self._budgets: dict[tuple[str, bool], Budget] = {}
 
-    def model(self, output: str, without: Collection[str] = ()) -> Model:
-        """Less the named causes and controls."""
-        corpus, own = self.corpus, self.corpus.outputs[output]
-        if (key := (output, frozenset[str]())) not in self._models:
-            items = self._counting(own.evaluation.items)
-            self._models[key] = Model(self._factors.of(own), items, corpus.task.scale, corpus.clusters)
-        whole = self._models[key]
-        key = output, frozenset(without) & {FORMS, *(factor.cause.name for factor in whole.factors)}
-        if key not in self._models:
-            self._models[key] = whole.changed(without)
-        return self._models[key]
+    def model(self, output: str) -> Model:
+        if output not in self._models:
+            corpus, own = self.corpus, self.corpus.outputs[output]
+            self._models[output] = Model.of(
+                self._factors.of(own), own.evaluation.items, corpus.task.scale, corpus.clusters
+            )
+        return self._models[output]
 
-    def of(self, output: str, without: Collection[str] = ()) -> Budget:
-        if (model := self.model(output, without)) not in self._budgets:
-            always = [_SEGMENTATION] if self.corpus.outputs[output].evaluation.has_trees else []
-            self._budgets[model] = budget(model, self.corpus.task.wording.counted, always)
-        return self._budgets[model]
+    def shares(self, output: str) -> Shares | None:
+        """None if nothing can be estimated."""
+        if output not in self._shares:
+            self._shares[output] = self._share_out(self.model(output))
+        return self._shares[output]
 
-    def unmediated(self, output: str) -> Budget:
-        """Without the causes through which others act, so that a line holds what passes through them too."""
-        direct, causes = self.of(output), self.model(output).causes
-        # Where the tags are all right, there is nothing for a cause to pass through.
-        mediators = [name for name, cause in causes.items() if cause.is_mediator and direct.cost(name).points]
-        return self.of(output, mediators)
+    def of(self, name: str, *, with_indirect: bool = False) -> Budget:
+        """Of an output, or the mean over a system's runs.
 
-    def measured(self, output: str) -> Estimate | None:
+        `with_indirect` leaves out the causes through which others act, so that a line holds that cost too.
+        """
+        return mean_budget([self._of_output(each, with_indirect) for each in self.corpus.runs_of(name)])
+
+    def measured(self, name: str) -> Line | None:
         """The loss that goes when the system runs on gold tags, where neither run's is forced."""
-        own = self.corpus.outputs[output]
-        if GOLD_TAGS not in own.variants:
-            return None
-        runs = own.evaluation.items, own.variants[GOLD_TAGS].items
-        is_free = (runs[0].forced_by == "") & (runs[1].forced_by == "")
-        predicted, gold = (
-            np.sum([*run.extra.values(), self.corpus.clusters.by_sentence(run.lost * is_free)], axis=0)
-            for run in runs
+        gains, title = [], "wrong tagging, measured by running on gold tags"
+        for own in (self.corpus.outputs[each] for each in self.corpus.runs_of(name)):
+            if GOLD_TAGS not in own.variants:
+                return None
+            runs = own.evaluation.items, own.variants[GOLD_TAGS].items
+            is_free = (runs[0].forced_by == "") & (runs[1].forced_by == "")
+            predicted, gold = (
+                np.sum([*run.extra.values(), self.corpus.clusters.by_sentence(run.lost * is_free)], axis=0)
+                for run in runs
+            )
+            gains.append(self.mean(runs[0], predicted - gold))
+        gain = mean_over_seeds(gains)
+        return Line("measured", title, gain.points, gain, "gold tags", is_signed=True)
+
+    def mean(self, items: Items, loss: Floats) -> Estimate:
+        """In points, from the loss in each sentence."""
+        clusters = self.corpus.clusters
+        return clusters.ratio(
+            self.corpus.task.scale.link.points * loss, clusters.by_sentence(items.in_budget)
         )
-        return _mean(self.model(output), predicted - gold)
 
-    def within(self, sentences: Bools) -> "Budgets":
-        """Those of a part of the text, with the same references."""
-        if sentences.all():
-            return self
-        return self._parts.setdefault(sentences.tobytes(), Budgets(self.corpus, self._factors, sentences))
+    def counted(self, items: Items, forced_by: Mapping[str, Bools]) -> dict[str, Line]:
+        """The loss on the words that each cause forces, and the errors that belong to no word."""
+        losses = {
+            cause: self.corpus.clusters.by_sentence(items.lost * own) for cause, own in forced_by.items()
+        }
+        for kind, errors in items.extra.items():
+            if errors.any():
+                losses[kind] = losses.get(kind, 0.0) + errors.astype(np.float64)
+        titles, lines = {**TITLES, **self.corpus.task.wording.counted}, {}
+        for cause, loss in losses.items():
+            is_extra = cause in items.extra
+            cost = replace(
+                self.mean(items, loss), ceiling=np.inf if is_extra else self.corpus.task.scale.link.ceiling
+            )
+            where = None if is_extra else equals("forced_by", cause)
+            lines[cause] = Line(
+                "counted", titles.get(cause, cause.replace("_", " ")), cost.points, cost, where=where
+            )
+        return lines
 
-    def _counting(self, items: Items) -> Items:
-        if (sentences := self._sentences) is None:
-            return items
-        extra = {kind: errors * sentences for kind, errors in items.extra.items()}
-        return replace(items, in_budget=items.in_budget & sentences[self.corpus.words.sentence], extra=extra)
+    def _share_out(self, model: Model) -> Shares | None:
+        return share_out(model, self.seed) if model.lines and model.is_fitted else None
+
+    def _of_output(self, output: str, with_indirect: bool) -> Budget:
+        model = self.model(output)
+        mediators = {each.cause.name for each in model.factors if each.cause.is_mediator and with_indirect}
+        if (key := (output, bool(mediators))) not in self._budgets:
+            model = model.changed(mediators) if mediators else model
+            shares = self._share_out(model) if mediators else self.shares(output)
+            self._budgets[key] = self._budget(output, model, shares)
+        return self._budgets[key]
+
+    def _budget(self, output: str, model: Model, shares: Shares | None) -> Budget:
+        evaluation = self.corpus.outputs[output].evaluation
+        items, always = evaluation.items, ["tokenisation"] * evaluation.has_trees
+        counted = self.counted(
+            items, {each: items.forced_by == each for each in forced_causes([items], always)}
+        )
+        estimated = dict(_estimated(model, shares)) if shares else {}
+        levels = [
+            level
+            for each, points in (shares.points if shares else {}).items()
+            for level in _levels(model, each, points)
+        ]
+        floor = model.points * float(model.loss.sum()) - sum(line.points for line in estimated.values())
+        for cause in counted.keys() & estimated.keys():
+            is_forced, points = items.in_budget & (items.forced_by == cause), counted[cause].points
+            level = Level("words that had no way to be right", equals("forced_by", cause), "forced")
+            levels = [replace(each, part="estimated") if each.cause == cause else each for each in levels]
+            levels.append(LevelCost(cause, "counted", level, is_forced.sum(), items.lost @ is_forced, points))
+        lines = together(counted, estimated) | {FLOOR: Line("floor", TITLES[FLOOR], floor)}
+        return Budget(lines, levels)
+
+
+def forced_causes(runs: Sequence[Items], always: Collection[str] = ()) -> list[str]:
+    causes = {cause for items in runs for cause in pd.unique(items.forced_by[items.lost != 0])}
+    return sorted({*causes, *always} - {""})
+
+
+def together(counted: Mapping[str, Line], estimated: Mapping[str, Line]) -> dict[str, Line]:
+    """A cause that forces some errors and makes others likelier is one line, with those two parts."""
+    lines = {**counted, **estimated}
+    for cause in counted.keys() & estimated.keys():
+        sure, likely = counted[cause], estimated[cause]
+        assert isinstance(sure.estimate, Estimate)
+        assert isinstance(likely.estimate, Estimate)
+        points = sure.points + likely.points
+        lines[cause] = replace(
+            likely,
+            points=points,
+            estimate=replace(sure.estimate + likely.estimate, points=points),
+            where=f"({sure.where}) OR ({likely.where})",
+            parts={"counted": sure, "estimated": likely},
+        )
+    return lines

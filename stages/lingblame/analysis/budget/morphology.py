@@ -1,130 +1,93 @@
-"""Morphology as a cause: how a word differs from the commonest analysis of its part of speech."""
+"""Morphological values as a cause: each part of speech with each of its values and whole analyses."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from lingblame.analysis.budget.factors import MIN_WORDS, Factor, Level
+from lingblame.analysis.budget.factors import MIN_WORDS, Factor, Level, Role
 from lingblame.core.corpus import Corpus
 from lingblame.core.family import Cause
 from lingblame.features.registry import family_of
 from lingblame.features.table import FeatureTable, category_of
-from lingblame.support.arrays import Bools, Ints
+from lingblame.support.arrays import Bools, Ints, Strings
 from lingblame.support.conditions import all_of, equals, has_feature, quote_text
 
 _COLUMNS = frozenset({"feats", "features"})
 
 Analysis = dict[str, tuple[str, ...]]
 """The features of each category, as in `{"U:Case": ("U:Case=Gen",)}`."""
-Difference = tuple[str, tuple[str, ...]]
-"""A category, and the features that a word has there, unlike its reference."""
+Value = tuple[str, tuple[str, ...]]
+"""A category, and the features that a word has there. They are none if it lacks the category."""
 
 
-@dataclass(frozen=True, eq=False)
-class _Kind:
-    """The words that share a part of speech and an analysis."""
-
-    tag: str
-    analysis: Analysis
-    words: Ints
-    size: int
-    """Those of them that are counted."""
-
-    @property
-    def features(self) -> list[str]:
-        return [name for names in self.analysis.values() for name in names]
-
-
-def differences_factor(
+def values_factor(
     words: Corpus, table: FeatureTable, features: Sequence[str], cause: Cause, counted: Bools
 ) -> Factor:
-    """A level for each part of speech and each value that differs from the reference.
-
-    The reference is the commonest whole set of `features`, since the commonest value of each category
-    may add up to a word that never occurs.
-    """
-    by_tag: dict[str, list[_Kind]] = defaultdict(list)
-    for kind in sorted(_kinds(words, table, features, counted), key=lambda each: (-each.size, each.features)):
-        by_tag[kind.tag].append(kind)
-    levels: list[tuple[Level, Collection[_Kind]]] = []
-    rare: dict[_Kind, None] = {}
-    rare_sizes: Counter[str] = Counter()
-    pooled, exposed = [], []
-    for tag, kinds in sorted(by_tag.items()):
-        if len(kinds) == 1:
-            continue
-        is_tag, subject = equals("upos", tag), "words" if tag == "_" else f"{tag} words"
-        plain = _exactly(kinds[0].features, {name for kind in kinds for name in kind.features})
-        text = f"with {_spelt(kinds[0].features)}" if kinds[0].features else "without any of these features"
-        levels.append((Level(f"{subject} {text}", all_of([is_tag, plain]), "reference", tag), kinds[:1]))
-        exposed.append(f"({is_tag} AND NOT ({plain}))")
-        small, values = [], _values(kinds)
-        for members, differences in _differences(kinds).items():
-            condition = _condition(differences[0], values)
-            if (size := sum(kind.size for kind in members)) >= MIN_WORDS:
-                levels.append(
-                    (
-                        Level(f"{subject} {_text(differences)}", all_of([is_tag, condition]), group=tag),
-                        members,
-                    )
-                )
-            else:
-                small.append(condition)
-                rare_sizes[_text(differences)] += size
-                rare |= dict.fromkeys(members)
-        pooled += [f"({is_tag} AND ({' OR '.join(small)}))"] if small else []
-    if rare:
-        text = f"words with a value that is rare for their POS (most often {rare_sizes.most_common(1)[0][0]})"
-        levels.append((Level(text, " OR ".join(pooled)), rare))
-    marked = [np.concatenate([kind.words for kind in members]) for _, members in levels]
-    level = np.repeat(np.arange(len(marked)), [len(each) for each in marked])
-    word = np.concatenate([level[:0], *marked])
-    return Factor(cause, _COLUMNS, tuple(each for each, _ in levels), word, level, " OR ".join(exposed))
+    """No level is a reference. A kind of word is a part of speech with a whole set of `features`."""
+    kind, tags, analyses = _kinds(words, table, features)
+    size, (group, distinct) = np.bincount(kind, counted), pd.factorize(tags, sort=True)
+    levels: list[Level] = []
+    columns: list[Bools] = []
+    for index, tag in enumerate(distinct):
+        own = {each: analyses[each] for each in np.flatnonzero((group == index) & (size > 0)).tolist()}
+        subject, total, modelled = "words" if tag == "_" else f"{tag} words", size[list(own)].sum(), set()
+        for members, (text, where) in _selections(own).items():
+            if MIN_WORDS <= size[list(members)].sum() <= total - MIN_WORDS:
+                role: Role = "implied" if frozenset(own.keys() - members) in modelled else "costed"
+                modelled.add(members)
+                levels.append(Level(f"{subject} {text}", all_of([equals("upos", tag), where]), role, tag))
+                columns.append(np.isin(np.arange(len(tags)), list(members)))
+    members_of = np.array(columns, dtype=np.bool_).reshape(len(levels), len(tags)).T
+    return Factor(cause, _COLUMNS, tuple(levels), kind, members_of, group=group)
 
 
-def _kinds(words: Corpus, table: FeatureTable, features: Sequence[str], counted: Bools) -> Iterator[_Kind]:
+def _kinds(
+    words: Corpus, table: FeatureTable, features: Sequence[str]
+) -> tuple[Ints, Strings, list[Analysis]]:
+    """The kind of each word, and the part of speech and the analysis of each kind."""
     matrix = table.matrix[:, [table.names.index(name) for name in features]]
     pattern = pd.factorize(np.array([row.tobytes() for row in np.packbits(matrix, axis=1)], dtype=object))[0]
     pos, tags = pd.factorize(words.upos)
-    kind = pattern[table.word_type] * len(tags) + pos
-    order, categories = np.argsort(kind, kind="stable"), [category_of(name) for name in features]
-    for members in np.split(order, np.flatnonzero(np.diff(kind[order])) + 1):
+    _, first, kind = np.unique(pattern[table.word_type] * len(tags) + pos, True, True)
+    analyses = []
+    for row in matrix[table.word_type[first]]:
         analysis: Analysis = {}
-        for index in np.flatnonzero(matrix[table.word_type[members[0]]]).tolist():
-            category = categories[index]
-            analysis[category] = (*analysis.get(category, ()), features[index])
-        yield _Kind(words.upos[members[0]], analysis, members, int(counted[members].sum()))
+        for name in (features[index] for index in np.flatnonzero(row).tolist()):
+            analysis[category_of(name)] = (*analysis.get(category_of(name), ()), name)
+        analyses.append(analysis)
+    return kind, words.upos[first], analyses
 
 
-def _differences(kinds: Sequence[_Kind]) -> dict[tuple[_Kind, ...], list[Difference]]:
-    """From the first kind, by the kinds that have them: values that always go together are one level."""
-    members: dict[Difference, list[_Kind]] = defaultdict(list)
-    for kind in kinds[1:]:
-        for category in kind.analysis | kinds[0].analysis:
-            if kind.analysis.get(category) != kinds[0].analysis.get(category):
-                members[category, kind.analysis.get(category, ())].append(kind)
-    together = defaultdict(list)
-    for difference in sorted(members):
-        together[tuple(members[difference])].append(difference)
-    return together
+def _selections(analyses: Mapping[int, Analysis]) -> dict[frozenset[int], tuple[str, str]]:
+    """The kinds that have a value or a whole analysis, with that in words and as a condition.
+
+    Values that always go together are one selection.
+    """
+    members: dict[Value, set[int]] = defaultdict(set)
+    for category in sorted({category for analysis in analyses.values() for category in analysis}):
+        for kind, analysis in analyses.items():
+            members[category, analysis.get(category, ())].add(kind)
+    together: dict[frozenset[int], list[Value]] = defaultdict(list)
+    for value in sorted(members, key=lambda each: (not each[1], each)):
+        together[frozenset(members[value])].append(value)
+    found = {kinds: (_text(values), _condition(values[0], members)) for kinds, values in together.items()}
+    return found | {kinds: each for kinds, each in _wholes(analyses) if kinds not in found}
 
 
-def _values(kinds: Sequence[_Kind]) -> dict[str, set[tuple[str, ...]]]:
-    values = defaultdict(set)
-    for kind in kinds:
-        for category, names in kind.analysis.items():
-            values[category].add(names)
-    return values
+def _wholes(analyses: Mapping[int, Analysis]) -> Iterator[tuple[frozenset[int], tuple[str, str]]]:
+    features = {kind: [name for names in each.values() for name in names] for kind, each in analyses.items()}
+    among = {name for names in features.values() for name in names}
+    for kind, own in sorted(features.items(), key=lambda each: each[1]):
+        text = f"with just {_spelt(own)}" if own else "without any feature"
+        yield frozenset({kind}), (text, _exactly(own, among))
 
 
-def _condition(difference: Difference, values: Mapping[str, set[tuple[str, ...]]]) -> str:
-    category, present = difference
-    return _exactly(
-        present, {name for each in values[category] if set(present) <= set(each) for name in each}
-    )
+def _condition(value: Value, values: Collection[Value]) -> str:
+    category, present = value
+    wider = (names for other, names in values if other == category and set(present) <= set(names))
+    return _exactly(present, {name for names in wider for name in names})
 
 
 def _exactly(present: Sequence[str], among: Collection[str]) -> str:
@@ -132,10 +95,10 @@ def _exactly(present: Sequence[str], among: Collection[str]) -> str:
     return all_of([*map(has_feature, present), *[f"NOT list_has_any(features, [{absent}])"] * bool(absent)])
 
 
-def _text(differences: Sequence[Difference]) -> str:
-    present = _spelt([name for _, names in differences for name in names])
-    absent = " or ".join(_category(category) for category, names in differences if not names)
-    return " and ".join([f"with {present}"] * bool(present) + [f"without {absent}"] * bool(absent))
+def _text(values: Sequence[Value]) -> str:
+    if present := _spelt([name for _, names in values for name in names]):
+        return f"with {present}"
+    return "without " + " or ".join(_category(category) for category, _ in values)
 
 
 def _spelt(features: Sequence[str]) -> str:

@@ -1,14 +1,15 @@
 """The budget of each output and the gaps between the systems, as tables."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from lingblame.analysis.budget.findings import budget_findings, gap_findings
-from lingblame.analysis.budget.gaps import default_pairs, gap_rows
-from lingblame.analysis.budget.lines import MODELLED, Line
+from lingblame.analysis.budget.gaps import default_pairs, gap_between, gap_rows, reversed_gap
+from lingblame.analysis.budget.lines import DEFINITION, MODELLED, Budget, Line
 from lingblame.analysis.context import CorpusAnalysis
 from lingblame.analysis.evaluated import EvaluatedCorpus
 from lingblame.core.findings import Finding, findings_table
@@ -24,58 +25,73 @@ def analyse(analysis: CorpusAnalysis) -> Tables:
     corpus = analysis.corpus
     tables: dict[str, list[dict[str, Any]]] = {}
     findings: list[Finding] = []
-    for output in corpus.outputs:
+    for name, runs in corpus.subjects.items():
         own = {
-            "losses": loss_rows(corpus, output),
-            "budget": _lines(analysis, output),
-            "budget_levels": _levels(analysis, output),
+            "losses": loss_rows(corpus, runs),
+            "budget": _lines(analysis, name),
+            "budget_levels": _levels(analysis, name),
         }
         for table, rows in own.items():
-            tables.setdefault(table, []).extend({"system": output, **row} for row in rows)
-        findings += budget_findings(analysis, output)
-    gaps = []
+            tables.setdefault(table, []).extend({"system": name, **row} for row in rows)
+        findings += budget_findings(analysis, name)
+    gaps: dict[tuple[str, str], Budget] = {}
     for system, other in default_pairs(analysis):
-        gaps += gap_rows(analysis, system, other)
-        if (gaps[-1]["total"], other) > (0, system):
-            findings += gap_findings(analysis, system, other)
-    return {**tables, "budget_gaps": gaps, "notes": list(_notes(analysis)), **findings_table(findings)}
+        known = gaps.get((other, system))
+        gap = gaps[system, other] = reversed_gap(known) if known else gap_between(analysis, system, other)
+        if (gap.total, other) > (0, system):
+            findings += gap_findings(analysis, gap, system, other)
+    rows = [row for pair, gap in gaps.items() for row in gap_rows(gap, *pair)]
+    return {**tables, "budget_gaps": rows, "notes": list(_notes(analysis)), **findings_table(findings)}
 
 
-def _lines(analysis: CorpusAnalysis, output: str) -> list[dict[str, Any]]:
-    budget, unmediated = analysis.budgets.of(output), analysis.budgets.unmediated(output).lines
+def _lines(analysis: CorpusAnalysis, name: str) -> list[dict[str, Any]]:
+    budgets = analysis.budgets
+    budget, whole = budgets.of(name), budgets.of(name, with_indirect=True).lines
     p_values = budget.p_values("estimated")
     rows: list[dict[str, Any]] = []
     for cause, line in budget.ordered():
-        rows.append(
-            {"cause": cause, **line.columns(), "reference": line.reference, "p_value": p_values.get(cause)}
-        )
-        if cause in unmediated:
-            figures = unmediated[cause].columns()
-            rows[-1] |= {f"{name}_without_tags": figures[name] for name in ("points", "low", "high")}
-    if measured := analysis.budgets.measured(output):
-        line = Line("measured", "wrong tagging, measured by running on gold tags", measured)
+        # A cause that clearly makes words easier gives no evidence of a cost.
+        is_reversed = cause in p_values and line.estimate and line.estimate.points <= 0
+        rows.append(_row(cause, line) | {"p_value": 1.0 if is_reversed else p_values.get(cause)})
+        if cause in whole and line.kind != "floor":
+            rows[-1] |= {f"{key}_with_indirect": value for key, value in whole[cause].figures().items()}
+    if measured := budgets.measured(name):
         after = next((place for place, row in enumerate(rows, 1) if row["cause"] == TAGS), len(rows))
-        rows.insert(after, {"cause": TAGS, **line.columns(), "reference": "gold tags"})
-    whole = {"total": budget.total.points, "reason": analysis.budgets.model(output).reason}
-    return [{**row, **whole, "ordinal": place} for place, row in enumerate(rows, 1)]
+        rows.insert(after, _row(TAGS, measured))
+    reasons = [budgets.model(each).reason for each in analysis.corpus.runs_of(name)]
+    about = {"total": budget.total, "reason": reasons[0] if all(reasons) else None, "definition": DEFINITION}
+    return [{**row, **about, "ordinal": place} for place, row in enumerate(rows, 1)]
 
 
-def _levels(analysis: CorpusAnalysis, output: str) -> list[dict[str, Any]]:
-    model = analysis.budgets.model(output)
-    return [
-        {
+def _row(cause: str, line: Line) -> dict[str, Any]:
+    about = {key: getattr(line, key) for key in ("kind", "title", "reference", "where")}
+    return {"cause": cause, **about, **line.figures()}
+
+
+def _levels(analysis: CorpusAnalysis, name: str) -> list[dict[str, Any]]:
+    budget, whole = analysis.budgets.of(name), analysis.budgets.of(name, with_indirect=True)
+    place = {cause: index for index, (cause, _) in enumerate(budget.ordered())}
+    rows = []
+    for ordinal, each in enumerate(sorted(budget.levels, key=lambda each: place[each.cause]), 1):
+        level, scope = each.level, "in_budget" if each.level.role == "forced" else MODELLED
+        row = {
             "cause": each.cause,
-            "level": each.level.text.removeprefix("words with "),
-            "is_reference": each.level.role == "reference",
-            "tokens": len(each.words),
-            "errors": model.scale.link.errors(float(model.loss[each.words].sum())),
-            "error_rate": model.loss[each.words].mean(),
+            "part": each.part,
+            "level": level.text.removeprefix("words with "),
+            "is_reference": level.role == "reference",
+            "tokens": round(each.words),
+            "errors": analysis.corpus.task.scale.link.errors(each.loss),
+            "error_rate": each.loss / each.words,
             "points": each.points,
-            "where": all_of([each.level.where, MODELLED]),
-            "ordinal": place,
+            "where": all_of([level.where, scope]) if level.where else None,
+            "ordinal": ordinal,
         }
-        for place, each in enumerate(model.levels if model.is_fitted else (), 1)
-    ]
+        for lines, suffix in ((budget.lines, ""), (whole.lines, "_with_indirect")):
+            if each.part and each.cause in lines:
+                figures = lines[each.cause].parts[each.part].figures()
+                row |= {f"part_{key}{suffix}": value for key, value in figures.items()}
+        rows.append(row)
+    return rows
 
 
 def _notes(analysis: CorpusAnalysis) -> Iterator[dict[str, Any]]:
@@ -83,7 +99,9 @@ def _notes(analysis: CorpusAnalysis) -> Iterator[dict[str, Any]]:
     corpus = analysis.corpus
     given = [output.columns for output in corpus.outputs.values() if output.parser is None]
     trained = "what was unseen in training" if "rarity" in corpus.task.non_causes else "rarity"
-    trained += " and annotation" if any(each.evaluation.has_trees for each in corpus.outputs.values()) else ""
+    if "rarity" not in corpus.task.non_causes:
+        has_trees = any(each.evaluation.has_trees for each in corpus.outputs.values())
+        trained += ", rare constructions" * has_trees + " and morphology's sparsity and syncretism"
     wants = {
         f"{trained}, which --train (in params.yaml, train) adds": "seen",
         "subwords, which --tokenizer (in params.yaml, tokenizer) adds": "subwords",
@@ -99,20 +117,31 @@ def _notes(analysis: CorpusAnalysis) -> Iterator[dict[str, Any]]:
     return ({"system": system, "note": note, "undermines": False} for system, note in notes)
 
 
-def loss_rows(corpus: EvaluatedCorpus, output: str) -> list[dict[str, Any]]:
-    evaluation, upos = corpus.outputs[output].evaluation, corpus.words.upos
-    items, label = evaluation.items, corpus.task.wording.label
-    has_kinds = corpus.task.scale.link.is_binary or (items.kind != "").any()
-    ways = {"kind": ("kind of error", "error_kind", items.kind)} if has_kinds else {}
-    if evaluation.label is not None and not np.array_equal(evaluation.label, upos):
-        ways[label] = (f"gold {label}", "label", evaluation.label)
+def loss_rows(corpus: EvaluatedCorpus, runs: Sequence[str]) -> list[dict[str, Any]]:
+    """The mean over the runs."""
+    evaluations, label = [corpus.outputs[each].evaluation for each in runs], corpus.task.wording.label
+    link, items = corpus.task.scale.link, [each.items for each in evaluations]
+    is_item, kinds = (
+        np.concatenate([each.in_budget for each in items]),
+        np.concatenate([each.kind for each in items]),
+    )
+    upos, labels = (
+        np.tile(corpus.words.upos, len(runs)),
+        [each.label for each in evaluations if each.label is not None],
+    )
+    ways = {"kind": ("kind of error", "error_kind", kinds)} if link.is_binary or (kinds != "").any() else {}
+    if labels and not np.array_equal(np.concatenate(labels), upos):
+        ways[label] = (f"gold {label}", "label", np.concatenate(labels))
     if (upos != "_").any():
         ways["upos"] = ("part of speech", "upos", upos)
-    link = corpus.task.scale.link
-    scale, lost, rows = link.points / max(int(items.in_budget.sum()), 1), items.lost[items.in_budget], []
+    extra = Counter[str]()
+    for each in items:
+        extra.update({kind: int(counts.sum()) for kind, counts in each.extra.items()})
+    scale, rows = link.points * len(runs) / max(int(is_item.sum()), 1), []
+    lost = np.concatenate([each.lost for each in items])[is_item]
     for by, (title, column, values) in ways.items():
-        code, distinct = pd.factorize(values[items.in_budget], use_na_sentinel=False)
-        sizes, errors = np.bincount(code), np.bincount(code, lost)
+        code, distinct = pd.factorize(values[is_item], use_na_sentinel=False)
+        sizes, errors = np.bincount(code) / len(runs), np.bincount(code, lost) / len(runs)
         order = [each for each in np.argsort(-errors, kind="stable").tolist() if by != "kind" or errors[each]]
         found: list[tuple[str, float, int | None, str | None]] = []
         for index in order[:MAX_VALUES]:
@@ -129,9 +158,8 @@ def loss_rows(corpus: EvaluatedCorpus, output: str) -> list[dict[str, Any]]:
             )
         if rest := order[MAX_VALUES:]:
             found.append(("(other)", float(errors[rest].sum()), int(sizes[rest].sum()), None))
-        for kind, counts in items.extra.items():
-            if counts.any():
-                found.append((kind if by == "kind" else f"({kind})", int(counts.sum()), None, None))
+        for kind, total in (+extra).items():
+            found.append((kind if by == "kind" else f"({kind})", total / len(runs), None, None))
         rows += [
             {
                 "by": by,

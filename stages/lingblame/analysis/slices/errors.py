@@ -6,13 +6,14 @@ from functools import partial
 import numpy as np
 from scipy.sparse import csr_array
 
-from lingblame.analysis.budget.causes import FLAGS, MORPHOLOGY, POS
+from lingblame.analysis.budget.causes import FLAGS, POS
 from lingblame.analysis.budget.factors import Factor, Level
 from lingblame.analysis.budget.model import Model
 from lingblame.analysis.slices.search import Discoveries, confirm, discover
 from lingblame.analysis.slices.space import SliceSpace, searched_conditions
-from lingblame.core.family import Cause
+from lingblame.core.family import MORPHOLOGY, Cause
 from lingblame.core.items import Evaluation
+from lingblame.features.training import SYNCRETISM
 from lingblame.stats.clusters import mean_intervals
 from lingblame.stats.fitted import MIN_OWN_SHARE, Regression
 from lingblame.stats.resampling import ratio
@@ -108,15 +109,13 @@ def error_slices(space: SliceSpace, evaluation: Evaluation, model: Model) -> dic
 
 
 def controlled(space: SliceSpace, model: Model) -> Model:
-    """The budget's model without morphology, and with the search's own length, frequency and flags."""
+    """The budget's model without values and syncretism, and with the search's length, frequency and flags."""
     table = space.slices.table
     is_pos_judged = any(term.kind == "label" and term.is_tag for term in table.terms)
     columns = [each.kind == "flag" or (each.kind == "control" and not each.is_tag) for each in table.terms]
-    word, level = np.nonzero(table.rows[:, columns][table.pattern])
-    controls = Factor(
-        _CONTROLS, frozenset(), (Level("", ""),) * sum(columns), word, level, "", is_control=True
-    )
-    return model.changed([MORPHOLOGY, FLAGS, *([POS] if is_pos_judged else [])], [controls])
+    levels = (Level("", ""),) * sum(columns)
+    controls = Factor(_CONTROLS, frozenset(), levels, table.pattern, table.rows[:, columns], is_control=True)
+    return model.changed([MORPHOLOGY, SYNCRETISM, FLAGS, *([POS] if is_pos_judged else [])], [controls])
 
 
 def _beyond_the_causes(

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr, ndtri
 
+from lingblame.analysis.budget.lines import DEFINITION
 from lingblame.analysis.context import StudyView
 from lingblame.core.findings import findings_table
-from lingblame.papers.bollmann2021.findings import COSTS, EASIER, NO_FEATS, UNCLEAR, TaskFigures, findings
+from lingblame.papers.bollmann2021.findings import COSTS, NO_FEATS, UNCLEAR, TaskFigures, findings
 from lingblame.papers.statistics import Row, regress
 from lingblame.stats.comparison import holm
 from lingblame.stats.resampling import ALPHA
@@ -42,7 +43,8 @@ _MEMBERS = {
 }
 _FAMILY = {code: family for family, codes in _MEMBERS.items() for code in codes.split()}
 
-_FITS = ("", "_without_tags")
+_FITS = ("", "_with_indirect")
+PARTS = [f"{part}_points{fit}" for fit in _FITS for part in ("values", "sparsity", "syncretism")]
 _Z = float(ndtri(1 - ALPHA / 2))
 _PAPERS_PAIRS = (("error_rate", "f1_full"), ("error_rate", "delta_f1"), ("mfe", "delta_f1"))
 
@@ -62,10 +64,13 @@ ORDER BY task, language
 """
 # The standard error of a mean is at most the mean of the standard errors, however the outputs correlate.
 _CORPORA = """
-SELECT language, count(*) AS outputs, avg(points) AS points, avg(high - low) / 2 AS margin,
-    avg(points_without_tags) AS points_without_tags,
-    avg(high_without_tags - low_without_tags) / 2 AS margin_without_tags
-FROM budget JOIN systems USING (corpus, system)
+WITH parts AS (
+    PIVOT budget_levels ON part IN ('values', 'sparsity', 'syncretism')
+    USING max(part_points) AS points, max(part_points_with_indirect) AS points_with_indirect
+    GROUP BY corpus, system, cause
+)
+SELECT language, count(*) AS outputs, avg(COLUMNS('points|^low|^high'))
+FROM budget JOIN systems USING (corpus, system) LEFT JOIN parts USING (corpus, system, cause)
 WHERE task = ? AND cause = 'morphology' AND kind = 'estimated' AND encoding = 'orig' AND low IS NOT NULL
     AND runs IS NULL
     AND corpus IN (SELECT corpus FROM corpora WHERE annotated_mfe IS NOT NULL)
@@ -112,7 +117,8 @@ def _of_task(study: StudyView, task: str, languages: pd.DataFrame) -> Tables:
     return {
         "morphology_by_language": costs.reset_index(),
         "correlations": [
-            _correlation(task, "language", points, "annotated_mfe", f"points{fit}") for fit in _FITS
+            _correlation(task, "language", points, "annotated_mfe", cost)
+            for cost in ("points", "points_with_indirect", *PARTS)
         ],
         **findings_table(findings(study, TaskFigures(task, title, unit, costs))),
     }
@@ -125,13 +131,18 @@ def morphology_costs(languages: pd.DataFrame, corpora: pd.DataFrame) -> pd.DataF
     costs[["corpora", "outputs"]] = costs[["corpora", "outputs"]].fillna(0).astype(int)
     for fit in _FITS:
         points = groups[f"points{fit}"].mean()
-        margin = (corpora[f"margin{fit}"] ** 2).groupby(corpora["language"]).sum() ** 0.5 / groups.size()
-        alone = 2 * ndtr(-_Z * points.abs() / margin.clip(lower=1e-9))
+        below, above = (
+            ((corpora[f"{end}{fit}"] - corpora[f"points{fit}"]) ** 2).groupby(corpora["language"]).sum()
+            ** 0.5
+            / groups.size()
+            for end in ("low", "high")
+        )
+        alone = 2 * ndtr(-_Z * points / ((below + above) / 2).clip(lower=1e-9))
         costs[f"points{fit}"] = points
-        costs[f"low{fit}"], costs[f"high{fit}"] = points - margin, points + margin
+        costs[f"low{fit}"], costs[f"high{fit}"] = points - below, points + above
         costs[f"p_value{fit}"] = _adjusted(alone)
-    cases = [costs["mfe"].isna(), ~(costs["p_value"] <= ALPHA), costs["points"] > 0]
-    return costs.assign(verdict=np.select(cases, [NO_FEATS, UNCLEAR, COSTS], EASIER))
+    verdict = np.select([costs["mfe"].isna(), costs["p_value"] <= ALPHA], [NO_FEATS, COSTS], UNCLEAR)
+    return costs.join(groups[PARTS].mean()).assign(verdict=verdict, definition=DEFINITION)
 
 
 def _adjusted(p_values: "pd.Series[float]") -> "pd.Series[float]":

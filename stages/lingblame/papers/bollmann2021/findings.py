@@ -14,7 +14,7 @@ from lingblame.stats.comparison import holm
 from lingblame.stats.resampling import ALPHA
 from lingblame.support.wording import counted, interval, listed
 
-COSTS, EASIER, UNCLEAR, NO_FEATS = "costs", "easier", "unclear", "no FEATS"
+COSTS, UNCLEAR, NO_FEATS = "costs", "unclear", "no FEATS"
 _KIND = "study"
 _MOST_WITH_FIGURES = 5
 
@@ -75,7 +75,7 @@ def _costs(costs: pd.DataFrame, unit: str) -> Iterator[Finding]:
     if tested.empty:
         return
     among = f"of {counted(len(tested), 'language')}"
-    costly, easier = (tested[tested["verdict"] == verdict] for verdict in (COSTS, EASIER))
+    costly = tested[tested["verdict"] == COSTS]
     if len(costly):
         text = f"morphology clearly costs {unit} in {len(costly)} {among}, beyond the other causes: "
         text += f"{_named(costly, unit)}."
@@ -83,26 +83,21 @@ def _costs(costs: pd.DataFrame, unit: str) -> Iterator[Finding]:
         estimates = "The estimates are" if len(tested) <= _MOST_WITH_FIGURES else "The highest estimates are"
         highest = _named(tested.nlargest(_MOST_WITH_FIGURES, "points"), unit)
         text = f"in none {among} does morphology clearly cost {unit}. {estimates} {highest}."
-    text += " The cost is measured against the commonest form of each part of speech, which may be hard too."
+    text += " Languages compare only as far as their FEATS do."
+    if 0 < tested["sparsity_points"].count() < len(tested):
+        text += " Those without training data lack the parts sparsity and syncretism."
     if bare := costs["language_name"][costs["verdict"] == NO_FEATS].tolist():
         text += f" {listed(sorted(bare))} cannot be judged without annotated FEATS."
     yield Finding(_KIND, text, topic="morphology")
-    through_tags = tested[(tested["p_value_without_tags"] <= ALPHA) & (tested["points_without_tags"] > 0)]
-    if len(more := through_tags[through_tags["verdict"] != COSTS]):
-        named = _named(more, unit, "_without_tags")
-        text = (
-            f"counting what passes through the systems' wrong tags, morphology {'also ' * bool(len(costly))}"
-        )
+    if len(more := tested[(tested["p_value_with_indirect"] <= ALPHA) & (tested["verdict"] != COSTS)]):
+        named = _named(more, unit, "_with_indirect")
+        text = f"counting its indirect costs, morphology {'also ' * bool(len(costly))}"
         yield Finding(_KIND, f"{text}costs {unit} in {named}.", topic="morphology")
-    if len(easier):
-        named = _named(easier, unit)
-        text = f"the commonest form of each part of speech is harder than the other forms in {named}."
-        yield Finding(_KIND, text, topic="morphology")
 
 
 def _named(costs: pd.DataFrame, unit: str, fit: str = "") -> str:
     """The largest first, and those with their figures."""
-    rows = costs.sort_values(f"points{fit}", key=lambda points: -points * (1 if points.max() > 0 else -1))
+    rows = costs.sort_values(f"points{fit}", ascending=False)
     names = rows["language_name"].tolist()
     for place, row in enumerate(rows.head(_MOST_WITH_FIGURES).to_dict("records")):
         points, low, high = (row[f"{key}{fit}"] for key in ("points", "low", "high"))

@@ -16,3 +16,6 @@ ORDER BY corpus, system;
 FROM (SELECT *, 'U:POS=' || upos AS feature FROM format_1.pos_importance WHERE importance IS NOT NULL)
 FULL JOIN (SELECT * RENAME (frequency AS selection_frequency) FROM format_1.selections) USING (corpus, system, feature)
 ORDER BY corpus, system, feature;
+
+-- table: morphology_by_language
+SELECT *, COLUMNS('(.*)_without_tags') AS '\1_with_indirect', 1 AS definition FROM format_1.morphology_by_language;

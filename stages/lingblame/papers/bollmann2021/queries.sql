@@ -15,7 +15,7 @@ FROM feature_importance WHERE corpus = $corpus AND (importance IS NOT NULL OR se
 ORDER BY system, importance - floor DESC, selection_frequency DESC, feature;
 
 -- name: morphology_by_language
-SELECT *, low_without_tags AS points_without_tags_low, high_without_tags AS points_without_tags_high
+SELECT *, low_with_indirect AS points_with_indirect_low, high_with_indirect AS points_with_indirect_high
 FROM morphology_by_language JOIN (
     SELECT task, language, min(corpus) AS corpus, min(loss_unit) AS loss_unit FROM corpora GROUP BY ALL
 ) USING (task, language)

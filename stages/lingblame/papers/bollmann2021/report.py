@@ -23,6 +23,7 @@ from lingblame.report.export import with_minus
 from lingblame.report.reader import Reader, Row, grouped, having, where
 from lingblame.report.sections.diagnosis import MOST_BARS
 from lingblame.report.sections.summary import MOST_ROWS, shown_findings
+from lingblame.report.terms import old_definition
 from lingblame.support.wording import counted
 
 _TOP_CATEGORIES = 10
@@ -163,16 +164,17 @@ def _f1_table(keys: list[str], outputs: list[Row]) -> Table:
 def _costs(reader: Reader) -> Section:
     rows = reader.rows("morphology_by_language")
     costs = [
-        Column("points", "Cost", "+.2f", interval=True),
+        Column("points", "Cost", ".2f", interval=True),
         Column("p_value", "Adjusted p"),
-        Column("points_without_tags", "With wrong tags", "+.2f"),
+        *(Column(f"{part}_points", part.title(), ".2f") for part in ("values", "sparsity", "syncretism")),
+        Column("points_with_indirect", "With indirect costs", ".2f", interval=True),
     ]
     blocks: list[Block] = [
         *(_cost_figure(reader, task, f"morphology-{slug(task)}") for task in grouped(rows, "task")),
         Table(
             "morphology",
             "The cost of morphology in each language",
-            "",
+            old_definition(rows),
             ["task language_name family outputs", _MFE, *costs, "verdict"],
             rows,
             folded=True,
@@ -197,7 +199,7 @@ def _cost_figure(reader: Reader, task: str, name: str, most: int | None = None) 
         f"What morphology costs in {reader.task_title(task)}"
         + f": the first {len(bars)} of {len(languages)} languages" * (len(bars) < len(languages)),
         "The budget's line for morphology, as a mean over a language's outputs. Lines are 95% intervals, "
-        "and the tests are adjusted for the number of languages.",
+        "and the tests are adjusted for the number of languages." + old_definition(languages),
         charts.bars(f"Lost to morphology, in {unit}", ".2f", colours),
         bars if len(bars) >= _FEWEST_LANGUAGES else [],
     )

@@ -82,15 +82,22 @@ CREATE TABLE morphology_by_language (
     mfe DOUBLE, -- Its annotated_mfe, as in corpora: NULL where FEATS are not annotated.
     corpora INTEGER NOT NULL, -- The corpora that have the line.
     outputs INTEGER NOT NULL, -- Their outputs that have it.
-    points DOUBLE, -- The part of the loss, in the budget's unit, that would go if every word had the commonest FEATS of its POS, with the system's own tags unchanged.
+    points DOUBLE, -- What morphology costs directly, in the budget's unit.
     low DOUBLE, -- The lower end of its 95% interval. It is cautious: a corpus's outputs count as one sample.
     high DOUBLE, -- The upper end.
     p_value DOUBLE, -- Two-sided, adjusted by Holm's method for the task's languages.
-    points_without_tags DOUBLE, -- The cost if the system's own tags are not adjusted for, which includes what passes through them.
-    low_without_tags DOUBLE, -- The lower end of its 95% interval.
-    high_without_tags DOUBLE, -- The upper end.
-    p_value_without_tags DOUBLE, -- Its p-value, adjusted likewise.
-    verdict VARCHAR NOT NULL -- By p_value: costs, easier (than the commonest FEATS) or unclear; or no FEATS.
+    points_with_indirect DOUBLE, -- The cost with what acts through wrong tags and rare constructions.
+    low_with_indirect DOUBLE, -- The lower end of its 95% interval.
+    high_with_indirect DOUBLE, -- The upper end.
+    p_value_with_indirect DOUBLE, -- Its p-value, adjusted likewise.
+    values_points DOUBLE, -- The part of points that hard values cost.
+    sparsity_points DOUBLE, -- The part that forms rarer than their lemma cost, as the mean over the corpora with training data.
+    syncretism_points DOUBLE, -- The part that forms with several analyses cost, likewise.
+    values_points_with_indirect DOUBLE, -- The part of points_with_indirect that hard values cost.
+    sparsity_points_with_indirect DOUBLE, -- Likewise for sparsity.
+    syncretism_points_with_indirect DOUBLE, -- Likewise for syncretism.
+    verdict VARCHAR NOT NULL, -- By p_value: costs or unclear; or no FEATS.
+    definition INTEGER -- As in budget.
 );
 
 -- Pearson's correlations over outputs in the encoding orig: those of sections 5.1 and 5.2 of Bollmann and Søgaard (2021),
@@ -100,7 +107,7 @@ CREATE TABLE morphology_by_language (
 CREATE TABLE correlations (
     task VARCHAR NOT NULL, -- The task, or all.
     x VARCHAR NOT NULL, -- error_rate, mfe, or annotated_mfe, which leaves out the languages without FEATS.
-    y VARCHAR NOT NULL, -- f1_full, delta_f1 or corrected_gain; or points or points_without_tags of morphology_by_language.
+    y VARCHAR NOT NULL, -- f1_full, delta_f1 or corrected_gain; or one of the costs in morphology_by_language.
     unit VARCHAR NOT NULL, -- What a point is: a system's output, or a language's mean over outputs.
     n INTEGER NOT NULL, -- Points.
     r DOUBLE, -- Pearson's correlation.

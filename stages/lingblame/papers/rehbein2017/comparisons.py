@@ -9,11 +9,13 @@ import numpy as np
 import pandas as pd
 
 from lingblame.analysis.budget.gaps import gap_between
+from lingblame.analysis.budget.lines import DEFINITION
 from lingblame.analysis.context import CorpusAnalysis
 from lingblame.analysis.evaluated import EvaluatedCorpus, Output, Seeds
 from lingblame.core.corpus import ORIGINAL
 from lingblame.core.family import Column
 from lingblame.core.items import Evaluation, Items, accuracy_counts
+from lingblame.features.training import RARE_CONSTRUCTION
 from lingblame.stats.comparison import compare_groups, holm
 from lingblame.stats.scores import ResampledScores
 from lingblame.support.arrays import Bools
@@ -23,7 +25,7 @@ METRICS = {WAY_BACK: "las", SHARED_ARCS: "uas", OWN_GOLD: "las"}
 """What each comparison is judged by. Two schemes may share many heads and hardly a label."""
 
 TREE_CAUSES = {
-    "annotation": "unusual arcs",
+    RARE_CONSTRUCTION: "rare constructions",
     "unusual_use": "words in an unusual role",
     "arc_length": "long arcs",
     "projectivity": "crossing arcs",
@@ -116,7 +118,7 @@ def cause_rows(analysis: CorpusAnalysis, encodings: Seeds) -> Iterator[dict[str,
         gap = gap_between(analysis, *map(analysis.corpus.system_of, (encodings[ORIGINAL][0], seeds[0])))
         p_values = gap.p_values("estimated")
         for cause, line in gap.lines.items():
-            row = {key: getattr(line.estimate, key) for key in ("points", "low", "high")}
+            row = line.figures() | {"definition": DEFINITION}
             row |= {"p_adjusted": p_values.get(cause, nan), "from_trees": nan}
             if cause in TREE_CAUSES:
                 parts = [_from_trees(analysis, cause, orig, seeds[0]) for orig in encodings[ORIGINAL]]
@@ -131,9 +133,9 @@ def _from_trees(analysis: CorpusAnalysis, cause: str, orig: str, encoded: str) -
     the encoding. It is NaN if the encoding has a level that no word has in `orig`.
     """
     model, outputs = analysis.budgets.model(orig), analysis.corpus.outputs
-    cost = np.zeros(len(model.words))
-    for level in (each for each in model.levels if each.cause == cause):
-        cost[level.words] = level.points / len(level.words)
+    if not (shares := analysis.budgets.shares(orig)):
+        return nan
+    cost = np.sum([shares.points[each] for each in model.lines[cause]], axis=0)
     before, after = (_declared_levels(outputs[name], cause)[model.words] for name in (orig, encoded))
     by_level = pd.Series(cost).groupby(before).mean()
     return float(by_level.loc[before].to_numpy().sum() - by_level.reindex(after).to_numpy().sum())

@@ -136,7 +136,7 @@ class Effects:
         ]
         text = (
             f"Of the {signed(own['difference'])} points of LAS that {encoding} brings {self.parser} against "
-            f"its own gold, {listed(parts)}. The other causes, their overlap and the floor make up "
+            f"its own gold, {listed(parts)}. The other causes and a general change make up "
             f"{signed(rest)}."
         )
         shifts = {title: row["from_trees"] for title, row in named.items() if not isnan(row["from_trees"])}

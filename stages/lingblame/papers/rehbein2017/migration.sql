@@ -31,3 +31,6 @@ SELECT *, 'way_back' AS comparison FROM format_1.recommendations;
 -- table: regressions
 FROM format_1.regressions UNION ALL BY NAME
 SELECT * RENAME (rho AS r), 'cnc_change' AS predictor FROM format_1.parser_correlations;
+
+-- table: encoding_budget
+SELECT * REPLACE (replace(cause, 'annotation', 'rare_construction') AS cause), 1 AS definition FROM format_1.encoding_budget;

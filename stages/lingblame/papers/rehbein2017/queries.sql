@@ -41,8 +41,9 @@ WHERE metric = CASE WHEN comparison = 'shared_arcs' THEN 'uas' ELSE 'las' END
 ORDER BY corpus, parser, encoding_order(encoding), comparison DESC;
 
 -- name: encoding_budget
-FROM encoding_budget JOIN (
+SELECT * REPLACE (coalesce(title, replace(cause, '_', ' ')) AS title, coalesce(kind, cause) AS kind)
+FROM encoding_budget LEFT JOIN (
     SELECT corpus, cause, min(title) AS title, min(kind) AS kind FROM budget WHERE kind <> 'measured' GROUP BY ALL
 ) USING (corpus, cause)
 WHERE corpus = $corpus
-ORDER BY parser, encoding_order(encoding), kind IN ('overlap', 'floor'), abs(points) DESC, cause;
+ORDER BY parser, encoding_order(encoding), cause = 'general', abs(points) DESC, cause;

@@ -21,6 +21,7 @@ from lingblame.report.sections.budget import cause_bars
 from lingblame.report.sections.comparison import PAIRED, difference_row, is_significant
 from lingblame.report.sections.summary import MOST_ROWS, shown_findings
 from lingblame.report.tables import widened
+from lingblame.report.terms import old_definition
 
 _MOST_POINTS = 24
 _COLOUR_LIMIT = 4
@@ -237,7 +238,7 @@ def _causes(reader: Reader, corpus: str) -> list[Block]:
     candidates = dict.fromkeys(
         (row["parser"], row["candidate"]) for row in reader.rows("recommendations", corpus)
     )
-    caption = "The error budget with orig, less that in the encoding, each against its own gold."
+    caption = "The gap between orig and the encoding, each against its own gold." + old_definition(lines)
     figures = [
         Figure(
             f"encoding-causes-{slug(parser)}-{slug(encoding)}",

@@ -58,21 +58,22 @@ CREATE TABLE encoding_comparisons (
     p_adjusted DOUBLE -- After Holm's correction for the parser's other encodings.
 );
 
--- Why a parser's LAS against its own gold changes with the encoding: the error budget in orig less that in the encoding.
+-- Why a parser's LAS against its own gold changes with the encoding: the gap between orig and the encoding, by cause.
 -- Key: corpus, parser, encoding, cause.
--- Sorted by: corpus, parser, encoding, cause IN ('overlap', 'floor'), abs(points) DESC, cause.
+-- Sorted by: corpus, parser, encoding, cause = 'general', abs(points) DESC, cause.
 CREATE TABLE encoding_budget (
     task VARCHAR, -- From corpora.
     corpus VARCHAR NOT NULL, -- The name of the corpus.
     language VARCHAR, -- From corpora.
     parser VARCHAR NOT NULL, -- The parser.
     encoding VARCHAR NOT NULL, -- The encoding that is set against orig.
-    cause VARCHAR NOT NULL, -- A line of the budget, such as annotation, arc_length, projectivity, overlap or floor.
+    cause VARCHAR NOT NULL, -- As in budget_gaps, such as rare_construction, arc_length, projectivity or general.
     points DOUBLE NOT NULL, -- The points of LAS that the encoding gains on this line; below 0, it loses. The lines add up to the change.
     low DOUBLE, -- The lower end of its 95% interval.
     high DOUBLE, -- The upper end.
     p_adjusted DOUBLE, -- Its two-sided p-value, after Holm's correction for the other causes.
-    from_trees DOUBLE -- For the causes that an encoding changes: the points that the encoding's gold trees alone would gain, if each level cost a word what it does in orig.
+    from_trees DOUBLE, -- For the causes that an encoding changes: the points that the encoding's gold trees alone would gain, if each level cost a word what it does in orig.
+    definition INTEGER -- As in budget_gaps.
 );
 
 -- The slices that gain or lose under an encoding more than the rest, on output converted back to UD or, with no way back, on the shared arcs.
@@ -156,8 +157,8 @@ SELECT task, corpus, language, parser, encoding,
     dlm_ratio, ade_change, ade_per_type_change, ade_lexicalised_change, head_entropy_change,
     any_value(change) FILTER (metric = 'las') AS las_change, -- The change in LAS with punctuation.
     way_back_change, -- The change in LAS after converting back; NULL if there is no way back.
-    annotation_forecast, -- The change in what annotation costs, as the gold trees and the parser trained on orig forecast it.
-    annotation_change, -- The change in what annotation costs in the budget. It is a part of las_change, and so no independent predictor.
+    annotation_forecast, -- The change in what rare constructions cost, as the gold trees and the parser trained on orig forecast it.
+    annotation_change, -- The change in what rare constructions cost in the budget. It is a part of las_change, and so no independent predictor.
     any_value(change) FILTER (metric = 'las_no_punct') AS las_no_punct_change, -- The change in LAS without punctuation.
     any_value(change) FILTER (metric = 'core') AS core_change, -- The change on core relations, such as subjects and objects.
     any_value(change) FILTER (metric = 'non_core') AS non_core_change, -- The change on the other content relations.
@@ -169,7 +170,7 @@ LEFT JOIN (
 ) AS restored USING (corpus, parser, encoding)
 LEFT JOIN (
     SELECT corpus, parser, encoding, -points AS annotation_change, -from_trees AS annotation_forecast
-    FROM encoding_budget WHERE cause = 'annotation'
+    FROM encoding_budget WHERE cause = 'rare_construction'
 ) AS lines USING (corpus, parser, encoding)
 GROUP BY ALL
 ORDER BY corpus, parser, encoding;

@@ -5,7 +5,7 @@ from lingblame.report.charts import BLUE, COLUMN, GREEN, MIST, PALE, SKY
 from lingblame.report.document import Block, Caution, Column, Figure, Section, Table
 from lingblame.report.reader import Reader, Row, grouped
 from lingblame.report.sections.comparison import ADJUSTED_P, is_significant
-from lingblame.report.terms import WRONG, Terms
+from lingblame.report.terms import WRONG, Terms, old_definition
 
 _MOST_BARS = 10
 _CAUSE, _ENDS = Column("title", "Cause"), ("low", "high")
@@ -26,7 +26,7 @@ def budget_figure(reader: Reader, output: Row, name: str) -> Figure:
     return Figure(
         name,
         f"Where the {terms.number(total, 1)} {lost} go",
-        _ASSOCIATIONS,
+        _ASSOCIATIONS + old_definition(lines),
         *cause_bars(reader, lines if total else [], f"{_lost(terms)} ({terms.scale.loss})"),
     )
 
@@ -37,8 +37,9 @@ def gap_figure(reader: Reader, output: Row, other: str) -> Figure:
     return Figure(
         "gap",
         f"Where the gap of {terms.scale.amount(abs(total))} comes from",
-        f"What each cause costs {output['system']}, less what it costs {other}, in {terms.scale.loss}. "
-        + _ASSOCIATIONS,
+        f"Each cause's share of what {output['system']} loses beyond {other}, in {terms.scale.loss}. "
+        + _ASSOCIATIONS
+        + old_definition(lines),
         *cause_bars(reader, lines, f"{terms.unit_title} that {output['system']} loses more"),
     )
 
@@ -51,7 +52,10 @@ def cause_bars(reader: Reader, lines: list[Row], title: str) -> tuple[charts.Spe
     """The chart and rows for lines with `corpus, title, kind, points, low, high`, and perhaps `where`."""
     if not lines:
         return charts.bars(title, ""), []
-    terms = Terms(reader, lines[0]["corpus"])
+    terms, title = (
+        Terms(reader, lines[0]["corpus"]),
+        title + ", by an old definition" * bool(old_definition(lines)),
+    )
     rows = [
         {
             "label": _label(row, lines),
@@ -81,7 +85,7 @@ def _group(line: Row) -> str:
 
 
 def _place(line: Row, lines: list[Row]) -> tuple[bool, float, bool]:
-    """The causes by cost, a measured line under its estimate, and then overlap and floor."""
+    """The causes by cost, a measured line under its estimate, and then the remainder."""
     if line["kind"] not in _KINDS:
         return True, 0, False
     return False, -_estimate_of(line, lines)["points"], line["kind"] == "measured"
@@ -100,14 +104,15 @@ def budget(reader: Reader, output: Row) -> Section:
         for row in reader.of("budget", output)
     ]
     levels = [
-        row | {"level_href": _examples(reader, row, row["level"], "")} for row in reader.of("levels", output)
+        row | {"of_line": row["part"], "level_href": _examples(reader, row, row["level"], "")}
+        for row in reader.of("levels", output)
     ]
     findings = [
         row | {"text_href": reader.evidence(row)}
         for row in reader.of("findings", output)
         if row["kind"] != "warning"
     ]
-    has_tags = any(row["points_without_tags"] not in (None, row["points"]) for row in lines)
+    has_indirect = any(row["points_with_indirect"] not in (None, row["points"]) for row in lines)
     lost = "loss" if terms.is_continuous else "errors"
     blocks: list[Block] = [
         Caution([f"No cause is estimated: {reason}." for reason in grouped(lines, "reason") if reason]),
@@ -120,18 +125,19 @@ def budget(reader: Reader, output: Row) -> Section:
         Table(
             "budget",
             "The error budget",
-            f"A cause costs the {lost} that would go if every {terms.scale.item} were at its reference, all "
-            "else unchanged.",
+            f"Each cause's share of the {lost} beyond what its reference would bring."
+            + old_definition(lines),
             [
                 _CAUSE,
                 "kind",
                 terms.points(interval=True),
                 ADJUSTED_P,
-                *[terms.points("points_without_tags", "With what passes through tags")] * has_tags,
+                *[terms.points("points_with_indirect", "With indirect costs", interval=True)] * has_indirect,
                 "reference",
+                *["definition"] * bool(old_definition(lines)),
             ],
             [
-                row | {f"points_without_tags_{end}": row[f"{end}_without_tags"] for end in _ENDS}
+                row | {f"points_with_indirect_{end}": row[f"{end}_with_indirect"] for end in _ENDS}
                 for row in lines
             ],
             source="budget",
@@ -140,9 +146,10 @@ def budget(reader: Reader, output: Row) -> Section:
             "budget-levels",
             "The levels of each cause",
             "Errors that are forced, as by a wrong tokenisation, are left out. " * (not terms.is_continuous)
-            + "A cost may be negative.",
+            + (old_definition(lines).strip() or "The levels add up to their cause."),
             [
                 _CAUSE,
+                *[Column("of_line", "Part")] * any(row["part"] for row in levels),
                 "level",
                 Column("is_reference", "Reference"),
                 terms.item_count(),

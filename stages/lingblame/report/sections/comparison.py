@@ -8,7 +8,7 @@ from lingblame.report.document import Block, Column, Figure, Section, Table
 from lingblame.report.reader import Reader, Row, grouped, having, where
 from lingblame.report.sections.diagnosis import group_examples, label_rows
 from lingblame.report.tables import bounds_of
-from lingblame.report.terms import WRONG, Terms, capitalised
+from lingblame.report.terms import WRONG, Terms, capitalised, old_definition
 
 PAIRED = (
     "Lines are paired 95% intervals. A filled point is significant at 5%, after adjusting for the other "
@@ -84,7 +84,8 @@ def comparison(reader: Reader, corpus: str) -> Section:
         Table(
             "gaps",
             "The causes of each gap",
-            "What a cause costs the system, less what it costs the other.",
+            "Each cause's share of what the system loses beyond the other."
+            + old_definition(reader.rows("gaps", corpus)),
             ["system other", Column("title", "Cause"), terms.points(interval=True), ADJUSTED_P],
             [row for row in reader.rows("gaps", corpus) if row["total"] >= 0],
             folded=True,

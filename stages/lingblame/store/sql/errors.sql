@@ -17,44 +17,53 @@ CREATE TABLE findings (
     topic VARCHAR -- What it is about within its kind, such as a cause or a slice.
 );
 
--- How many points each cause costs. An output's rows add up to its total, apart from those that are measured.
+-- How many points each cause costs an output, or a system as the mean over its runs.
+-- The rows add up to the total, apart from those that are measured.
 -- Key: corpus, system, cause, kind.
 CREATE TABLE budget (
     task VARCHAR, -- From corpora.
     corpus VARCHAR NOT NULL, -- The name of the corpus.
     language VARCHAR, -- From corpora.
     system VARCHAR NOT NULL, -- The name of the system.
-    cause VARCHAR, -- Such as segmentation, tags, arc_length, one of your columns, overlap or floor.
-    kind VARCHAR, -- counted, estimated, overlap or floor, which add up to the total; or measured, which stands beside them.
-    points DOUBLE, -- The points, or other loss_unit of the corpus, that would go if every word were at the reference, all else unchanged.
-    low DOUBLE, -- The lower end of its 95% interval.
+    cause VARCHAR, -- Such as tokenisation, tags, arc_length, morphology, one of your columns, or floor.
+    kind VARCHAR, -- counted, estimated or floor, which add up to the total; or measured, which stands beside them.
+    points DOUBLE, -- The cause's share of the lost points, or of the corpus's other loss_unit.
+    low DOUBLE, -- The lower end of its 95% interval. The floor has none.
     high DOUBLE, -- The upper end.
-    reference VARCHAR, -- The level that the cause is set against.
+    reference VARCHAR, -- The words that the cause is set against.
     title VARCHAR, -- The cause in plain words.
-    p_value DOUBLE, -- Two-sided, for an estimated line, adjusted by Holm's method for the output's estimated lines.
-    points_without_tags DOUBLE, -- The cost if the system's own tags are not adjusted for, which includes what passes through them.
-    low_without_tags DOUBLE, -- The lower end of its 95% interval.
-    high_without_tags DOUBLE, -- The upper end.
+    p_value DOUBLE, -- For an estimated line. Two-sided and adjusted by Holm's method; for an unordered cause, twice the posterior probability of no cost.
+    points_with_indirect DOUBLE, -- The cost with what acts through tags, rare_construction and unusual_use. NULL for those three and the floor.
+    low_with_indirect DOUBLE, -- The lower end of its 95% interval.
+    high_with_indirect DOUBLE, -- The upper end.
     total DOUBLE, -- All the points lost; loss_title in corpora says what they are.
-    "where" VARCHAR, -- The condition on the view words that selects the words that the cause bears on.
-    ordinal INTEGER, -- From 1: counted lines, estimated ones by cost, then overlap and floor.
-    reason VARCHAR -- Why no cause is estimated, where none is.
+    "where" VARCHAR, -- The condition on the view words that selects the words that an ordered or counted cause bears on.
+    ordinal INTEGER, -- From 1: counted lines, estimated ones by cost, then the floor.
+    reason VARCHAR, -- Why no cause is estimated, where none is.
+    definition INTEGER -- 2; or 1 in a database of format 1, whose lines overlap, may be negative, and are not comparable with today's.
 );
 
--- The levels of each estimated cause, with their error rates and costs.
+-- The levels of each estimated cause, whose points add up to its line. Of morphology's values, those that carry the cost.
 CREATE TABLE budget_levels (
     task VARCHAR, -- From corpora.
     corpus VARCHAR NOT NULL, -- The name of the corpus.
     language VARCHAR, -- From corpora.
     system VARCHAR NOT NULL, -- The name of the system.
     cause VARCHAR, -- As in budget.
-    level VARCHAR, -- Such as arc length 3 to 5, or NOUN with Case=Gen.
+    part VARCHAR, -- Of morphology: values, sparsity, syncretism or added_subwords. Of sentence_splitting: counted or estimated.
+    level VARCHAR, -- Such as arc length 3 to 5, or NOUN words with Case=Gen.
     is_reference BOOLEAN, -- Whether the other levels are set against this one.
     tokens INTEGER, -- The items at this level, without those whose error is forced.
     errors INTEGER, -- Those of them that are wrong.
     error_rate DOUBLE, -- The share of them that are wrong, or their mean loss if that is continuous; without adjustment.
-    points DOUBLE, -- The cost of this level alone. It may be negative.
-    "where" VARCHAR, -- The condition on the view words that selects the level.
+    points DOUBLE, -- Its share of the line. A word with several of the values counts for the first.
+    part_points DOUBLE, -- The cost of the whole part.
+    part_low DOUBLE, -- The lower end of its 95% interval.
+    part_high DOUBLE, -- The upper end.
+    part_points_with_indirect DOUBLE, -- The cost of the whole part, with what is indirect as in budget.
+    part_low_with_indirect DOUBLE, -- The lower end of its 95% interval.
+    part_high_with_indirect DOUBLE, -- The upper end.
+    "where" VARCHAR, -- The condition on the view words that selects the level; NULL for other values.
     ordinal INTEGER -- Orders the levels of an output.
 );
 
@@ -64,18 +73,19 @@ CREATE TABLE budget_gaps (
     task VARCHAR, -- From corpora.
     corpus VARCHAR NOT NULL, -- The name of the corpus.
     language VARCHAR, -- From corpora.
-    system VARCHAR NOT NULL, -- The name of the system; of its first seed, if it has several, which are averaged.
+    system VARCHAR NOT NULL, -- The name of the system. Several runs are averaged.
     other VARCHAR, -- The system that it is set against.
-    cause VARCHAR, -- As in budget.
-    points DOUBLE, -- What the cause costs the system, less what it costs the other.
+    cause VARCHAR, -- As in budget, or general for a weakness that goes with no cause.
+    points DOUBLE, -- The cause's share of the gap. Below 0, it narrows the gap.
     low DOUBLE, -- The lower end of its 95% interval.
     high DOUBLE, -- The upper end.
-    kind VARCHAR, -- counted, estimated, overlap or floor.
+    kind VARCHAR, -- counted, estimated or general.
     title VARCHAR, -- The cause in plain words.
-    p_value DOUBLE, -- Two-sided, adjusted by Holm's method for the pair's counted and estimated lines.
+    p_value DOUBLE, -- Two-sided, and adjusted as in budget.
     total DOUBLE, -- The whole gap, to which the pair's lines add up.
     "where" VARCHAR, -- The condition on the view words that selects the words that the cause bears on.
-    ordinal INTEGER -- From 1: counted lines, estimated ones by size, then overlap and floor.
+    ordinal INTEGER, -- From 1: counted lines, estimated ones by size, then general.
+    definition INTEGER -- 2; or 1 in a database of format 1, whose gaps are the differences of two budgets.
 );
 
 -- Where the points go, by counting. Within each "by", an output's rows add up to its total.
@@ -110,6 +120,9 @@ CREATE TABLE hypotheses (
     high DOUBLE, -- The upper end.
     p_value DOUBLE, -- Two-sided, adjusted by Holm's method for the output's hypotheses.
     p_unadjusted DOUBLE, -- The same for this hypothesis alone.
+    points_with_indirect DOUBLE, -- The cost with what acts through arc_length, projectivity, rare_construction and unusual_use.
+    low_with_indirect DOUBLE, -- The lower end of its 95% interval.
+    high_with_indirect DOUBLE, -- The upper end.
     errors INTEGER, -- The selected words that are wrong.
     other_error_rate DOUBLE, -- The same for the labelled words that it does not select.
     raw_points DOUBLE, -- The cost without any control.
@@ -145,7 +158,7 @@ CREATE TABLE slices (
     description VARCHAR, -- The slice in plain words, such as rare nouns with Case=Gen.
     "where" VARCHAR, -- The condition on the view words that selects exactly its tokens.
     expected_error_rate DOUBLE, -- The error rate that the budget's other causes would give these words.
-    cost DOUBLE, -- The loss beyond that expected, in the unit of the budget.
+    cost DOUBLE, -- The loss beyond that expected, in the unit of the budget. It is adjusted for frequency and word length too, so a slice of rare words may cost next to nothing; a hypothesis is never adjusted for what it names.
     cost_low DOUBLE, -- The lower end of its 95% interval, not corrected for the search.
     cost_high DOUBLE, -- The upper end.
     adjusted_q_value DOUBLE, -- As q_value, after adjusting for the other causes. NULL where that exceeds 0.05, and for controls and flags.

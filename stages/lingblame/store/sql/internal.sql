@@ -7,7 +7,7 @@ CREATE TABLE internal.outcomes (
     position INTEGER, -- The word's ID in the sentence, from 1.
     in_budget BOOLEAN, -- Whether the word is one of the items that the error budget divides.
     error_kind VARCHAR, -- How the word is wrong, such as wrong head; NULL if it is right.
-    forced_by VARCHAR, -- What left the word no way to be right, such as segmentation.
+    forced_by VARCHAR, -- What left the word no way to be right, such as tokenisation.
     label VARCHAR, -- The gold label as it is judged, such as a relation or an entity's tag.
     predicted_label VARCHAR, -- The system's, spelt like label.
     predicted_head INTEGER, -- The gold position of the predicted head; 0 for the root; -1 if it has no counterpart in the gold sentence.

@@ -81,7 +81,20 @@ SELECT * EXCLUDE (encoding) FROM (
 ORDER BY corpus, column_set, sentence, position;
 
 -- table: column_uses
-SELECT * REPLACE (CASE WHEN lower(name) = 'loss' THEN 'own_loss' ELSE name END AS name) FROM format_1.column_uses;
+-- New questions are answered by today's definition of the budget, in which a user's numbers have no reference.
+SELECT * REPLACE (
+    CASE WHEN lower(name) = 'loss' THEN 'own_loss' ELSE name END AS name,
+    CASE
+        WHEN (use->>'cause') IS NULL THEN use
+        WHEN (use->>'$.cause.name') = 'annotation' AND name = 'arc_share' THEN json_merge_patch(
+            use, '{"cause": {"name": "rare_construction", "title": "constructions that are rare in training", "is_mediator": true}}'
+        )::VARCHAR
+        WHEN (use->>'$.cause.name') = 'unusual_use' THEN json_merge_patch(use, '{"cause": {"is_mediator": true}}')::VARCHAR
+        WHEN (use->>'$.cause.name') = name AND (use->>'$.cause.title') = name THEN replace(use, '"reference_bin":0', '"reference_bin":null')
+        ELSE use
+    END AS use
+)
+FROM format_1.column_uses;
 
 -- table: sentence_counts
 SELECT * RENAME (variant AS output_variant) FROM format_1.sentence_counts;
@@ -120,7 +133,11 @@ SELECT *, 'all' AS scope FROM format_1.macro_comparisons UNION ALL SELECT *, 'sh
 SELECT *, 'all' AS scope FROM format_1.macro_comparisons;
 
 -- table: budget
+SELECT *, COLUMNS('(.*)_without_tags') AS '\1_with_indirect', 1 AS definition
 FROM format_1.budget_lines JOIN format_1.budget_totals USING (corpus, system) ORDER BY corpus, system, ordinal;
+
+-- table: budget_gaps
+SELECT *, 1 AS definition FROM format_1.budget_gaps;
 
 -- table: confusions
 SELECT * RENAME (relation AS label, predicted_relation AS predicted_label) FROM format_1.system_confusions;

@@ -28,7 +28,7 @@ from lingblame.tasks.words.differences import (
     line_up,
 )
 
-SEGMENTATION = "segmentation"
+TOKENISATION = "tokenisation"
 FAULTS = "output_faults"
 """The cause, in `Items.forced_by`, of the words that an output skipped, changed or wrote unreadably."""
 UNREADABLE_ROW = "unreadable row"
@@ -104,7 +104,7 @@ class Matched:
     def items(self, kind: Strings) -> Items:
         """From how each aligned word is wrong, which is empty for a right one."""
         kind = np.where(self.faulty, self.fault, np.where(self.aligned, kind, UNALIGNED))
-        forced_by = strings(["", SEGMENTATION, FAULTS])[np.where(self.faulty, 2, ~self.aligned)]
+        forced_by = strings(["", TOKENISATION, FAULTS])[np.where(self.faulty, 2, ~self.aligned)]
         return Items.of_errors(
             kind, self.labelled, in_budget=np.ones(len(kind), np.bool_), forced_by=forced_by
         )
