@@ -4,12 +4,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from lingblame.analysis.annotation import has_ud_annotation
 from lingblame.core.corpus import Corpus
 from lingblame.formats.conllu import read_conllu
 from lingblame.formats.cupt import parse_cupt
 from lingblame.formats.text import read_text
 from lingblame.support.errors import LingblameError
-from lingblame.systems.udpipe import DEFAULT_OPTIONS, has_ud_annotation, tag, train_tagger
+from lingblame.systems import taggers
+from lingblame.systems.udpipe import DEFAULT_OPTIONS, Udpipe, train_tagger
 from support.mirror import mirror_path
 from support.samples import corpus_of
 
@@ -31,6 +33,10 @@ def model(udpipe, treebank, tmp_path_factory):
     path = tmp_path_factory.mktemp("tagger") / "toy é.udpipe"
     path.write_bytes(train_tagger(treebank, None, DEFAULT_OPTIONS))
     return path
+
+
+def tag(corpus, path, name):
+    return taggers.tag(corpus, Udpipe(path, name, parses=False), name)
 
 
 def bare(*sentences):
@@ -111,7 +117,7 @@ def test_a_model_without_a_tagger_is_refused(udpipe, tmp_path):
         "morphodita_parsito", udpipe.Sentences(), udpipe.Sentences(), none, none, none
     )
     (tmp_path / "file").write_bytes(empty)
-    with pytest.raises(LingblameError, match=r"model: cannot tag text: .*tagger"):
+    with pytest.raises(LingblameError, match=r"model fails on sentence 1, .*tagger"):
         tag(bare(["a"]), tmp_path / "file", "model")
 
 

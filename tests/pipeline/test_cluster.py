@@ -91,7 +91,7 @@ def test_a_jobs_own_error_reaches_the_user(dask, monkeypatch):
 
 def test_a_worker_with_other_code_is_refused(dask, monkeypatch):
     monkeypatch.setenv("LINGBLAME_SCHEDULER", dask[1])
-    monkeypatch.setattr(running, "_code_hash", lambda: "another release")
+    monkeypatch.setattr(running, "package_hash", lambda: "another release")
     with pytest.raises(LingblameError, match="other lingblame code"):
         list(fan_out(parse_encoding, [("cop",)], 1, "", portable=True))
 

@@ -17,11 +17,13 @@ from lingblame.formats.ud import has_ud_tags
 from lingblame.support.arrays import strings
 from lingblame.support.errors import LingblameError
 from lingblame.systems.taggers import Tagger
-from lingblame.systems.udpipe import has_ud_annotation
 
 GOLD = "gold"
 UNTAGGED = "none"
 _UNTAGGED_SHARE = 0.05
+_LONG_SENTENCE_WORDS = 10
+_DENSE_SHARE = 0.4
+_BARE_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,27 @@ def annotated(
     if settings.keep_annotation:
         raise LingblameError(f"{gold.name}: has no UD annotation to keep; remove keep_annotation")
     return _untagged(gold)
+
+
+def has_ud_annotation(corpus: Corpus) -> bool:
+    """Whether the corpus's own tags are UD's, and its FEATS do not cover just a part of it.
+
+    FEATS and lemmas may be empty throughout, as they are in some UD treebanks.
+    """
+    return has_ud_tags(corpus) and not _has_patchy_feats(corpus)
+
+
+def _has_patchy_feats(corpus: Corpus) -> bool:
+    """Whether over a tenth of the long sentences have no FEATS, while the others are rich in them.
+
+    PARSEME's English joins corpora with and without FEATS; a feature would there tell a word's source.
+    """
+    words = np.diff(corpus.starts)
+    with_feats = np.bincount(corpus.sentence, corpus.feats != "_")
+    is_long = words >= _LONG_SENTENCE_WORDS
+    annotated = is_long & (with_feats > 0)
+    is_dense = with_feats[annotated].sum() > _DENSE_SHARE * words[annotated].sum()
+    return bool(is_dense and np.sum(is_long & ~annotated) > _BARE_SHARE * is_long.sum())
 
 
 def _from_tagged(gold: Corpus, files: Sequence[Input], tagger: Tagger | None) -> Annotated:

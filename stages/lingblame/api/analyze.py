@@ -9,9 +9,10 @@ from lingblame.analysis.context import StudyView
 from lingblame.analysis.gold import read_gold
 from lingblame.analysis.settings import CorpusSettings, DiagnosisSettings, Hypothesis
 from lingblame.analysis.summarise import summarise
-from lingblame.api.naming import Runs, corpus_name, name_systems
+from lingblame.api.naming import Runs, System, corpus_name, name_systems
 from lingblame.api.results import Results
 from lingblame.api.steps import analyse_corpus
+from lingblame.api.tabulating import run_and_tabulate
 from lingblame.features.language import build_language
 from lingblame.features.language_codes import UNKNOWN, language_code, language_name
 from lingblame.formats.given import File, Given, as_input, file_input, several
@@ -20,21 +21,20 @@ from lingblame.formats.lexicons import lexicon_kind
 from lingblame.formats.text import read_bytes
 from lingblame.sources.tokenizers import tokenizer_input
 from lingblame.store.build import Builder, new_database
-from lingblame.store.corpus_tables import tabulate
 from lingblame.store.database import DATABASE_FILE, write_log
 from lingblame.store.provenance import provenance_tables
 from lingblame.study.model import Settings
 from lingblame.study.params import validated
 from lingblame.support.errors import LingblameError
 from lingblame.support.publishing import publishing
-from lingblame.systems.registry import is_live, open_system, run_systems
+from lingblame.systems.registry import JUDGED, is_live
 from lingblame.systems.taggers import open_tagger
 from lingblame.tasks.registry import DEFAULT_TASK, task_named
 
 
 def analyze(
     gold: "Given | Sequence[Given]",
-    systems: "Given | Runs | Sequence[Given | Runs] | Mapping[str, Given | Runs] | None" = None,
+    systems: "System | Sequence[System] | Mapping[str, System] | None" = None,
     out: File | None = None,
     *,
     task: str = DEFAULT_TASK,
@@ -59,7 +59,8 @@ def analyze(
 ) -> Results:
     """Analyse system outputs against gold. Each is a path, an open text file, a frame or conllu's sentences.
 
-    A system is named after its file, unless `systems` maps names to outputs. `Runs` holds several
+    A system may also be a model to run: a string such as `spacy:NAME`, a pipeline, or a callable.
+    It is named after its file or model, unless `systems` maps names to systems. `Runs` holds several
     training runs of one system. With `out`, `results.duckdb` is written into that folder, and `index.html`
     too unless `report` is false. Without it, nothing is written. docs/reference.md describes the rest.
     """
@@ -68,7 +69,7 @@ def analyze(
     _require(Mapping, "a dict", options=options, with_gold_tags=with_gold_tags)
     _require(Mapping, "a dict", hypotheses=hypotheses, baselines=baselines)
     kind, golds = task_named(task), several(gold)
-    named = dict(systems) if isinstance(systems, Mapping) else name_systems(several(systems))
+    named = dict(systems) if isinstance(systems, Mapping) else name_systems(_several_systems(systems, task))
     kind.check_counts(len(golds), len(named))
     if not all(name and isinstance(name, str) for name in named):
         raise LingblameError("a system's name must be text, and not empty")
@@ -76,6 +77,7 @@ def analyze(
         raise LingblameError(
             f"the task {task} takes its features from the gold file, so a tagger would not be used"
         )
+    models = {system: runs for system, given in named.items() if is_live((runs := _runs(given))[0])}
     code = language_code(language) if language else UNKNOWN
     chosen = {
         **(options or {}),
@@ -107,20 +109,14 @@ def analyze(
     def fill(database: Builder) -> None:
         inputs = [
             *_inputs(gold=golds, train=train, columns=columns, tagged=tagged, source=source),
-            *_outputs(named, "system"),
+            *_outputs({key: named[key] for key in named if key not in models}, "system"),
             *_outputs(with_gold_tags or {}, "with_gold_tags"),
             *([tokenizer_input(tokenizer)] if tokenizer else []),
         ]
         known = build_language([*_inputs(reference=reference), *_lexicons(lexicon)], own.seed, own.mfe_sample)
         with open_tagger(tagger, code) as tool:
             read = read_gold(own, inputs, known, tool)
-            live = {
-                system: [open_system(each, system, task, read.scored) for each in models]
-                for system, given in named.items()
-                if (models := list(filter(is_live, _runs(given))))
-            }
-            inputs += run_systems(live, read.scored)
-            corpus, tables = tabulate(name, read, inputs, own.min_count, {})
+            corpus, tables = run_and_tabulate(name, own, read, inputs, models, {})
 
         def load(builder: Builder) -> None:
             builder.add(tables, corpus=name)
@@ -166,13 +162,19 @@ def _write_report(results: Results, folder: Path) -> None:
     write_metrics(results, folder / "metrics.json")
 
 
+def _several_systems(systems: Any, task: str) -> list[Any]:
+    """`several` would take the names of models for sentences, which in other tasks they may be."""
+    has_model = task in JUDGED and isinstance(systems, list | tuple) and any(map(is_live, systems))
+    return list(systems) if has_model else several(systems)
+
+
 def _inputs(**by_role: Any) -> Iterator[Input]:
     return (as_input(each, role) for role, given in by_role.items() for each in several(given))
 
 
 def _outputs(named: Mapping[str, Any], role: str) -> Iterator[Input]:
     for system, given in named.items():
-        yield from (as_input(output, role, system) for output in _runs(given) if not is_live(output))
+        yield from (as_input(output, role, system) for output in _runs(given))
 
 
 def _runs(given: Any) -> Sequence[Any]:

@@ -2,26 +2,30 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from lingblame.formats.given import Given, file_name
 from lingblame.sources.locate import COMPRESSED
 from lingblame.support.errors import LingblameError
+from lingblame.systems.registry import is_live, name_parts
 
 T = TypeVar("T")
+System: TypeAlias = "Given | Callable[..., Any] | Runs"
 
 
 class Runs:
-    """The outputs of several training runs of one system, as in `{"parser": Runs(seed1, seed2, seed3)}`.
+    """Outputs or models from several training runs of one system: `{"parser": Runs(seed1, seed2, seed3)}`.
 
     The system's figures are then means over its runs, and their intervals hold the luck of training.
     """
 
-    def __init__(self, *outputs: Given) -> None:
+    def __init__(self, *outputs: "Given | Callable[..., Any]") -> None:
         if not outputs or any(isinstance(each, Runs) for each in outputs):
             raise LingblameError("Runs takes an output for each training run, as in Runs(first, second)")
+        if len(set(map(is_live, outputs))) > 1:
+            raise LingblameError("the runs of one system must be all outputs, or all models")
         self.outputs = outputs
 
     def __repr__(self) -> str:
@@ -31,10 +35,7 @@ class Runs:
 def name_systems(outputs: Sequence[T], taken: Sequence[str] = ()) -> dict[str, T]:
     """Name each after its file; those that would share a name, after as many folders as tell them apart."""
     fallbacks = ["system"] if len(outputs) == 1 else [f"system{number + 1}" for number in range(len(outputs))]
-    paths = [
-        _parts(name) if (name := file_name(each)) else (own,)
-        for each, own in zip(outputs, fallbacks, strict=True)
-    ]
+    paths = [_own_parts(each) or (own,) for each, own in zip(outputs, fallbacks, strict=True)]
     names = [path[-1] for path in paths]
     for depth in range(2, max(map(len, paths), default=0) + 1):
         uses = Counter([*names, *taken])
@@ -44,7 +45,7 @@ def name_systems(outputs: Sequence[T], taken: Sequence[str] = ()) -> dict[str, T
         ]
     for index, name in enumerate(names):
         if name in (*names[:index], *taken):
-            stem, file = paths[index][-1], file_name(outputs[index])
+            stem, file = paths[index][-1], file_name(outputs[index]) or "MODEL"
             raise LingblameError(f"two systems would be named {stem}; name them, as in NAME={file}")
     return dict(zip(names, outputs, strict=True))
 
@@ -52,6 +53,12 @@ def name_systems(outputs: Sequence[T], taken: Sequence[str] = ()) -> dict[str, T
 def corpus_name(gold: Any) -> str:
     name = re.sub(r"[^A-Za-z0-9_-]+", "_", _parts(file_name(gold) or "gold")[-1]).strip("_")
     return name if name[:1].isalpha() else f"gold_{name}".rstrip("_")
+
+
+def _own_parts(system: Any) -> tuple[str, ...]:
+    if is_live(system):
+        return name_parts(system)
+    return _parts(name) if (name := file_name(system)) else ()
 
 
 def _parts(file: str) -> tuple[str, ...]:

@@ -1,6 +1,9 @@
 """Commands that judge system outputs."""
 
+# pathlib raises for a command that is too long for a name.
+# ruff: noqa: PTH110
 from collections.abc import Iterable, Sequence
+from os.path import exists
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -10,6 +13,7 @@ from lingblame.cli.terminal import Json, print_figures, warn
 from lingblame.support.errors import LingblameError
 from lingblame.tasks.registry import DEFAULT_TASK, TASKS
 
+_MODELS = "a model to run: spacy:NAME, udpipe:FILE, hf:NAME, command:TEMPLATE or train:PARSER"
 Task = Annotated[str, Option(help=f"One of {', '.join(TASKS)}.")]
 Labels = Annotated[
     Literal["base", "full"] | None,
@@ -27,8 +31,8 @@ def analyze(
     system: Annotated[
         list[str] | None,
         Option(
-            metavar="[NAME=]PATH",
-            help="An output; repeat for several. Outputs with one NAME are training runs of one system.",
+            metavar="[NAME=]PATH|MODEL",
+            help=f"An output, or {_MODELS}. Repeat for several; those with one NAME are runs of one system.",
         ),
     ] = None,
     out: Annotated[Path | None, Option(help="The folder for results.duckdb and index.html.")] = None,
@@ -91,11 +95,12 @@ def analyze(
     from lingblame.api.analyze import analyze
     from lingblame.api.naming import Runs, name_systems
     from lingblame.cli.summary import print_summary
+    from lingblame.systems.registry import is_live
 
     if control and not hypothesis:
         raise LingblameError("--control goes with --hypothesis")
-    # A file whose own name has an equals sign is a path, not NAME=PATH.
-    pairs = [each for each in system or () if "=" in each[1:] and not Path(each).exists()]
+    # A file or a command that holds an equals sign is not NAME=PATH.
+    pairs = [each for each in system or () if "=" in each[1:] and not (exists(each) or is_live(each))]
     named, on_gold_tags = (
         {name: Runs(*paths) for name, paths in _by_name(map(_split_before_path, each)).items()}
         for each in (pairs, with_gold_tags or ())
@@ -134,31 +139,43 @@ def analyze(
 
 def score(
     gold: Annotated[Path, Argument(help="The gold file.")],
-    system: Annotated[Path | None, Argument(help="The output, unless gold holds the systems too.")] = None,
+    system: Annotated[
+        str | None, Argument(help=f"The output, unless gold holds the systems too; or {_MODELS}.")
+    ] = None,
     task: Task = DEFAULT_TASK,
     as_json: Json = False,
     more_gold: Annotated[
         list[Path] | None, Option("--gold", help="A further reference, for translation.")
     ] = None,
+    train: Annotated[list[Path] | None, Option(help="The training data for train:PARSER.")] = None,
     labels: Labels = None,
     lenient: Lenient = False,
     option: Options = None,
 ) -> None:
     """Print the task's scores, and how many tokens are labelled and wrong."""
     from lingblame.api.naming import name_systems
+    from lingblame.core.corpus import concatenate
     from lingblame.formats.given import file_input
+    from lingblame.systems.registry import is_live, open_system
     from lingblame.tasks.registry import task_named
 
     kind = task_named(task)
     options = kind.options_from(_options(option, labels, lenient))
     golds = [file_input(path, "gold") for path in (gold, *(more_gold or ()))]
-    outputs = [
-        file_input(path, "system", name) for name, path in name_systems([system] if system else []).items()
-    ]
-    kind.check_counts(len(golds), len(outputs))
+    named = name_systems([system] if system else [])
+    outputs = [file_input(path, "system", name) for name, path in named.items() if not is_live(path)]
+    kind.check_counts(len(golds), len(named))
+    if train and not (is_live(system) and str(system).startswith("train:")):
+        raise LingblameError("--train goes with a system train:PARSER")
     words = kind.read_gold(golds, outputs, options)
     if kind.check_gold:
         kind.check_gold(words, options)
+    if is_live(system):
+        parts = [kind.read_train(file_input(path, "train"), options) for path in train or ()]
+        data = concatenate(parts) if parts else None
+        outputs = [
+            open_system(system, next(iter(named)), task, words, data, lenient=options.lenient).output(words)
+        ]
     found = {
         str(each.system): kind.evaluate(words, each, options)
         for each in outputs or kind.outputs_in(words, golds[0])
@@ -191,8 +208,10 @@ def _once_each(pairs: Sequence[str] | None, fault: str) -> dict[str, str]:
 
 def _split_before_path(pair: str) -> tuple[str, str]:
     """Both the name and the path may hold equals signs, as in `lr=0.1=runs/lr=0.1/out.conllu`."""
+    from lingblame.systems.registry import is_live
+
     cuts = ((pair[:index], pair[index + 1 :]) for index, each in enumerate(pair) if index and each == "=")
-    return next((cut for cut in cuts if cut[1] and Path(cut[1]).exists()), None) or _split(pair)
+    return next((cut for cut in cuts if exists(cut[1]) or is_live(cut[1])), None) or _split(pair)
 
 
 def _split(pair: str) -> tuple[str, str]:

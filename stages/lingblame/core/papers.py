@@ -4,6 +4,7 @@
     classifier  `analyse`: what it asks of a corpus when `analyze` is given `--classifier`
     report      its sections, and its part of the first screen, as `report.reader.PaperReport` says
     presets     `PRESETS`: its studies for `lingblame init`, by name
+    systems     `TRAINABLE`: for each `train:NAME`, from training data, the seed and the run to a model
 
 Its tables are defined in `schema.sql`, the queries of its sections in `queries.sql`, and its figures for DVC
 in `metrics.sql`. A paper need not have every file. One whose tables exist only on request says in

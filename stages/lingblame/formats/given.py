@@ -101,13 +101,13 @@ def _is_stream(given: Any) -> bool:
     return not isinstance(given, pd.DataFrame | pd.Series) and hasattr(given, "read")
 
 
-def _is_from(package: str, given: Any) -> bool:
+def is_from(package: str, given: Any) -> bool:
     """Tells a library's objects without importing it."""
     return any(each.__module__.partition(".")[0] == package for each in type(given).__mro__)
 
 
 def _is_doc(given: Any) -> bool:
-    return _is_from("spacy", given) and hasattr(type(given), "ents")
+    return is_from("spacy", given) and hasattr(type(given), "ents")
 
 
 def _is_one_object(given: Any) -> bool:
@@ -116,13 +116,13 @@ def _is_one_object(given: Any) -> bool:
         or not isinstance(given, Iterable)
         or _is_stream(given)
         or _is_doc(given)
-        or _is_from("datasets", given)
+        or is_from("datasets", given)
         or _is_conllu(given)
     )
 
 
 def _is_conllu(given: Any) -> bool:
-    return _is_from("conllu", given) and hasattr(given, "serialize")
+    return is_from("conllu", given) and hasattr(given, "serialize")
 
 
 def _is_row(item: Any) -> bool:
@@ -162,7 +162,7 @@ def _content(given: Any, label: str) -> str | pd.DataFrame:
         return given
     if isinstance(given, Mapping):
         return _of_columns(given, label)
-    if _is_from("datasets", given) and hasattr(given, "to_dict"):
+    if is_from("datasets", given) and hasattr(given, "to_dict"):
         features = given.features or {}
         columns = {name: _with_names(cells, features.get(name)) for name, cells in given.to_dict().items()}
         return _of_columns(columns, label)
@@ -171,7 +171,7 @@ def _content(given: Any, label: str) -> str | pd.DataFrame:
         _refuse_files(given if isinstance(given, Set) else (), label)
         raise LingblameError(f"{label}: expected {_KINDS}, but found {type(given).__name__}")
     rows: list[Any] = [given] if _is_doc(given) or _is_conllu(given) else list(given)
-    if _is_from("datasets", given):
+    if is_from("datasets", given):
         rows = _with_names(rows, getattr(given, "features", None))
     elif not is_array:
         _refuse_files(rows, label)
@@ -226,7 +226,7 @@ def _of_sentences(sentences: list[list[Any]], label: str) -> pd.DataFrame:
 
 
 def _of_columns(columns: Mapping[Any, Any], label: str) -> pd.DataFrame:
-    if any(_is_from("datasets", each) and hasattr(each, "to_dict") for each in columns.values()):
+    if any(is_from("datasets", each) and hasattr(each, "to_dict") for each in columns.values()):
         raise LingblameError(f"{label}: has the splits {', '.join(map(str, columns))}; choose one")
     is_columns = all(isinstance(each, list | tuple | np.ndarray | pd.Series) for each in columns.values())
     if is_columns and len(set(map(len, columns.values()))) == 1:
@@ -249,13 +249,13 @@ def _with_names(cells: Any, feature: Any) -> Any:
 
 def _of_docs(docs: Sequence[Any]) -> pd.DataFrame:
     """A row for each, without the columns that no component has filled."""
-    table = pd.DataFrame(map(_of_doc, docs))
+    table = pd.DataFrame(map(doc_columns, docs))
     empty = [name for name in table.columns[2:] if not any(map(any, table[name]))]
     table["ner_tags"] = [[tag or "O" for tag in tags] for tags in table["ner_tags"]]
     return table.drop(columns=empty)
 
 
-def _of_doc(doc: Any) -> dict[str, Any]:
+def doc_columns(doc: Any) -> dict[str, Any]:
     """In CoNLL-U's terms: spaces are no words, heads count from 1, and the root has the head 0."""
     words = [token for token in doc if not token.text.isspace()]
     tags = {word.i: "O" if word.ent_iob_ else "" for word in words}

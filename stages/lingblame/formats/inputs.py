@@ -23,6 +23,8 @@ class Input:
     content: "Path | Text | Frame"
     stands_in: bool = False
     """Whether it is the gold file, which stands for an output that it should hold too."""
+    from_model: bool = False
+    """Whether lingblame wrote it from a model's answers, so that no option on the layout of files applies."""
 
     @property
     def path(self) -> Path:

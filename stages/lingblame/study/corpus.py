@@ -23,6 +23,7 @@ from lingblame.papers.rehbein2017.schemes.names import ALL_ENCODINGS, built_in_n
 from lingblame.sources.source import SYSTEM, Source
 from lingblame.support.errors import LingblameError
 from lingblame.systems.commands import checked_template
+from lingblame.systems.registry import is_live
 from lingblame.tasks.registry import DEFAULT_TASK, TASKS, task_named
 from lingblame.tasks.udp import ParsingOptions
 
@@ -57,6 +58,16 @@ def _single(source: Source) -> Source:
     return source
 
 
+def _is_model(source: Source) -> bool:
+    return source.model_dump(exclude_defaults=True).keys() == {"path"} and is_live(source.path)
+
+
+def _alike(runs: tuple[Source, ...]) -> tuple[Source, ...]:
+    if len(set(map(_is_model, runs))) > 1:
+        raise ValueError("the runs of one system must be all outputs, or all models")
+    return runs
+
+
 def _pattern(source: Source) -> Source:
     if not source.is_pattern:
         raise ValueError(f"path or member needs {SYSTEM} where the system's name stands")
@@ -71,8 +82,8 @@ AnyEncoding = Annotated[str, checked_by(lambda name: built_in_name(name) or name
 File = Annotated[Source, AfterValidator(_single)]
 Pattern = Annotated[Source, AfterValidator(_pattern)]
 Several = Annotated[tuple[T, ...], BeforeValidator(lambda x: x if isinstance(x, list | tuple) else [x])]
-RunFiles = Annotated[Several[File], Field(min_length=1)]
-"""The output of a system, or one for each of its training runs."""
+RunFiles = Annotated[Several[File], Field(min_length=1), AfterValidator(_alike)]
+"""The output or model of a system, or one for each of its training runs."""
 Count = Annotated[StrictInt, Field(ge=1)]
 
 
@@ -151,6 +162,13 @@ class CorpusEntry(Section):
     own_encodings: dict[OwnEncodingName, EncodingEntry] = {}
     keep_annotation: StrictBool = False
     feats: Literal["all", "universal"] = "all"
+
+    @property
+    def models(self) -> dict[str, list[str]]:
+        """Those of `systems` that are run, such as `spacy:NAME`."""
+        return {
+            name: [str(run.path) for run in runs] for name, runs in self.systems.items() if _is_model(runs[0])
+        }
 
     @property
     def is_trainable(self) -> bool:

@@ -8,6 +8,7 @@ import shutil
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 import platformdirs
@@ -90,6 +91,24 @@ def hash_files(paths: Iterable[Path], root: Path) -> str:
     """Hash the names below `root` and the contents of files, whatever their order."""
     listing = sorted(f"{path.relative_to(root).as_posix()} {hash_file(path)}" for path in paths)
     return hash_bytes("\n".join(listing).encode())
+
+
+def hash_folder(folder: Path) -> str:
+    return hash_files(files_in(folder), folder)
+
+
+def files_in(folder: Path) -> Iterator[Path]:
+    """Without what Python and version control keep there."""
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if name != "__pycache__" and not name.startswith(".")]
+        yield from filter(Path.is_file, (Path(parent, name) for name in names))
+
+
+@cache
+def package_hash() -> str:
+    """Of lingblame's own code."""
+    package = Path(__file__).parents[1]
+    return hash_files(package.rglob("*.py"), package)
 
 
 def derive_seed(seed: int, *identity: str | int) -> int:

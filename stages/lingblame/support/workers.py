@@ -10,12 +10,10 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import contextmanager
-from functools import cache
-from pathlib import Path
 from typing import Any, TypeVar
 
 from lingblame.support.errors import LingblameError
-from lingblame.support.files import hash_files
+from lingblame.support.files import package_hash
 
 T = TypeVar("T")
 Jobs = Iterable[tuple[Any, ...]]
@@ -109,7 +107,7 @@ def _run_on_cluster(address: str, function: Callable[..., T], jobs: Jobs) -> Ite
         try:
             for job in jobs:
                 work = pickle.dumps((function, job), protocol=5)
-                pending.append(client.submit(_run_job, _code_hash(), work, pure=False))
+                pending.append(client.submit(_run_job, package_hash(), work, pure=False))
                 while len(pending) > _JOBS_PER_WORKER * max(len(client.nthreads()), 1):
                     yield pending.popleft().result()
             while pending:
@@ -124,17 +122,11 @@ def _run_on_cluster(address: str, function: Callable[..., T], jobs: Jobs) -> Ite
 
 def _run_job(code: str, work: bytes) -> Any:
     """The job stays pickled until the worker's code is known to be the client's."""
-    if code != _code_hash():
+    if code != package_hash():
         raise LingblameError("a Dask worker has other lingblame code than this machine; install the same")
     function, job = pickle.loads(work)
     with _ONE_JOB:
         return function(*job)
-
-
-@cache
-def _code_hash() -> str:
-    package = Path(__file__).parents[1]
-    return hash_files(package.rglob("*.py"), package)
 
 
 @contextmanager

@@ -1,14 +1,14 @@
 """Read what a model answers, in whatever shape, and write it as the output that a task judges."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import astuple, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from lingblame.core.corpus import NO_HEAD, Corpus
-from lingblame.formats.conllu import COLUMNS, parse_conllu
+from lingblame.core.corpus import NO_HEAD, STRING_COLUMNS, Corpus, Multiword
 from lingblame.formats.entities import OUTSIDE, TAG
 from lingblame.formats.frames import Frame
 from lingblame.formats.given import as_input
@@ -22,7 +22,7 @@ from lingblame.support.wording import counted
 from lingblame.tasks.words.alignment import align
 from lingblame.tasks.words.reading import read_system
 
-_WITH_ENTITIES = (*COLUMNS, "ENTITY")
+_COLUMNS = (*STRING_COLUMNS, "head")
 
 
 def read_answer(answer: Any, batch: Corpus, judged: tuple[str, ...], *, lenient: bool = False) -> Corpus:
@@ -46,29 +46,50 @@ def read_answer(answer: Any, batch: Corpus, judged: tuple[str, ...], *, lenient:
     return words
 
 
-def plain_conllu(corpus: Corpus, *, with_entities: bool = False) -> str:
+def labelled_words(
+    name: str, starts: Sequence[int], columns: Mapping[str, Sequence[Any]], tokens: Sequence[Multiword] = ()
+) -> Corpus:
+    """`columns` are named as in `Corpus`, or `TAG`. An empty cell is `_`."""
+    size = starts[-1]
+    own: dict[str, Any] = {
+        column: strings([cell or "_" for cell in columns.get(column, [""] * size)])
+        for column in STRING_COLUMNS
+    }
+    head = np.array(columns.get("head", [NO_HEAD] * size), np.int64)
+    extra = {TAG: strings(columns[TAG])} if TAG in columns else {}
+    line = np.arange(size) + 1
+    return Corpus(name, np.array(starts), line, head=head, extra=extra, multiwords=tokens, unit="word", **own)
+
+
+def packed(words: Corpus) -> bytes:
+    columns = {name: getattr(words, name).tolist() for name in _COLUMNS}
+    columns |= {TAG: words.extra[TAG].tolist()} if TAG in words.extra else {}
+    return json.dumps([words.starts.tolist(), columns, list(map(astuple, words.multiwords))]).encode()
+
+
+def unpacked(content: bytes, name: str) -> Corpus:
+    starts, columns, tokens = json.loads(content)
+    return labelled_words(name, starts, columns, [Multiword(*token) for token in tokens])
+
+
+def plain_conllu(corpus: Corpus) -> str:
     """Words and multiword tokens only. DEPS, MISC, comments and empty nodes can all give gold away."""
     blank = ["_"] * len(corpus)
     heads = ["_" if head == NO_HEAD else str(head) for head in corpus.head.tolist()]
     tags = (corpus.form, corpus.lemma, corpus.upos, corpus.xpos, corpus.feats)
     columns = [map(str, corpus.position.tolist()), *tags, heads, corpus.relation, blank, blank]
-    columns += [corpus.extra[TAG]] if with_entities else []
     rows = ["\t".join(cells) + "\n" for cells in zip(*columns, strict=True)]
     for token in corpus.multiwords:
         span = f"{corpus.position[token.start]}-{corpus.position[token.end - 1]}"
-        rows[token.start] = (
-            "\t".join([span, token.form, *"_" * (len(columns) - 2)]) + "\n" + rows[token.start]
-        )
+        rows[token.start] = "\t".join([span, token.form, *"_" * 8]) + "\n" + rows[token.start]
     return "".join("".join(rows[words]) + "\n" for words in corpus.sentences())
 
 
-def as_output(batches: Sequence[str], name: str, judged: tuple[str, ...]) -> Input:
-    """From each batch's `plain_conllu`."""
-    content = "".join(batches)
-    text = Text.of(content, name)
-    output = Input("system", name, name, hash_bytes(content.encode()), text)
-    if TAG not in judged:
-        return output
-    words = parse_conllu(text, _WITH_ENTITIES)
-    table = {"sentence": words.sentence, "form": words.form, "ner_tags": words.extra[_WITH_ENTITIES[-1]]}
-    return replace(output, content=Frame(name, pd.DataFrame(table, dtype=object)))
+def as_output(words: Corpus, name: str, judged: tuple[str, ...]) -> Input:
+    content: Text | Frame
+    if TAG in judged:
+        table = {"sentence": words.sentence, "form": words.form, "ner_tags": words.extra[TAG]}
+        content = Frame(name, pd.DataFrame(table, dtype=object))
+    else:
+        content = Text.of(plain_conllu(words), name)
+    return Input("system", name, name, hash_bytes(packed(words)), content, from_model=True)

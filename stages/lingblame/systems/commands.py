@@ -1,16 +1,27 @@
 """A user's command, given as a template such as `python my_parser.py {input} {output}`. No shell runs it."""
 
+import os
 import re
 import shlex
+import shutil
 import subprocess
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import islice
 from pathlib import Path
 from string import Formatter
 from typing import TypeVar
 
+from lingblame.core.corpus import Corpus
+from lingblame.formats.inputs import Input
 from lingblame.formats.text import Text, read_text, write_text
 from lingblame.support.errors import LingblameError
+from lingblame.support.files import files_in, hash_bytes, hash_file
+from lingblame.systems.answers import plain_conllu
+from lingblame.systems.layers import TEXT, WORDS
 
 T = TypeVar("T")
 
@@ -18,6 +29,81 @@ _LOG_LINES = 15
 _LOG_CHARACTERS = 2000
 # A network path's two backslashes; an escaped backslash, space or quote; any other backslash.
 _BACKSLASH = re.compile(r"""(?<![^\s"'=])\\\\(?=\w)|(\\[\\\s"'])|\\""")
+# A quoted name, unless `open` gets it with a mode that writes; or the value of a setting.
+_MENTION = re.compile(r"""(["'])([^"'\n]+)\1(?!\s*,\s*["'][awx]b?["'])|[\s=]([\w~./-]*[./][\w./-]+)""")
+_SCRIPT_BYTES = 1024**2
+_WATCHED_FILES = 1_000
+_WATCHED_BYTES = 16 * 1024**3
+
+
+@dataclass(frozen=True)
+class Command:
+    """It reads {input}, which is CoNLL-U with words alone, or {text}, in which blank lines part passages."""
+
+    template: str
+    # Each batch starts the program anew, and with it the loading of its model.
+    batch_words = 50_000
+
+    def __post_init__(self) -> None:
+        try:
+            checked_template(self.template, ("input", "text", "output"))
+        except ValueError as fault:
+            raise LingblameError(f"the command `{self.template}`: {fault}") from None
+
+    @cached_property
+    def signature(self) -> str:
+        """None can be known if the command names no file, or more than can be hashed."""
+        found = list(islice(_watched_files(self.template), _WATCHED_FILES + 1))
+        if (
+            not 0 < len(found) <= _WATCHED_FILES
+            or sum(each.stat().st_size for each in found) > _WATCHED_BYTES
+        ):
+            return ""
+        program = Path(shutil.which(split_command(self.template)[0]) or found[0])
+        try:
+            return f"{self.template} {hash_bytes(' '.join(map(hash_file, [program, *found])).encode())}"
+        except OSError:
+            return ""
+
+    @property
+    def accepts(self) -> frozenset[str]:
+        return frozenset({TEXT if "text" in _placeholders(self.template) else WORDS})
+
+    def load(self) -> None:
+        if not shutil.which(program := split_command(self.template)[0]):
+            raise LingblameError(f"the command {program!r} cannot be run: there is no such program")
+
+    def predict(self, batch: Corpus, layer: str) -> Input:
+        files = {"text": "\n\n".join(batch.form) + "\n"} if layer == TEXT else {"input": plain_conllu(batch)}
+        return run_template(self.template, files, partial(Input, "system", None, "its output", ""))
+
+
+def _watched_files(template: str) -> Iterator[Path]:
+    """What a command names; what those scripts and settings name in turn; and the modules beside a script."""
+    names = [each for each in possible_files(template) if each]
+    for name in (own for each in names for own in (each, each.replace(".", "/") + ".py")):
+        yield from _files_at(name)
+        if os.path.isfile(name) and (script := Path(name)).stat().st_size <= _SCRIPT_BYTES:  # noqa: PTH113
+            yield from sorted(script.parent.glob("*.py")) if script.suffix == ".py" else ()
+            with suppress(OSError, UnicodeDecodeError):
+                mentions = _MENTION.findall(script.read_text(encoding="utf-8"))
+                for mention in dict.fromkeys(quoted or bare for _, quoted, bare in mentions):
+                    yield from _files_at(mention)
+                    yield from _files_at(str(script.parent / mention))
+
+
+def _files_at(name: str) -> list[Path]:
+    """A folder that holds the working one, such as `.` or `/`, is no model."""
+    with suppress(OSError, RuntimeError, ValueError):
+        if (path := Path(name).expanduser()).is_file():
+            return [path]
+        if path.is_dir() and not Path.cwd().is_relative_to(path.resolve()):
+            return sorted(islice(files_in(path), _WATCHED_FILES + 1))
+    return []
+
+
+def _placeholders(template: str) -> set[str | None]:
+    return {name for part in split_command(template) for _, name, _, _ in Formatter().parse(part)}
 
 
 def split_command(template: str) -> list[str]:
@@ -34,8 +120,9 @@ def checked_template(template: str, placeholders: Sequence[str] = ("input", "out
             known = " ".join(f"{{{placeholder}}}" for placeholder in placeholders)
             written = name + (f"!{conversion}" if conversion else "") + (f":{layout}" if layout else "")
             raise ValueError(f"{{{written}}} is none of the placeholders {known}; double a literal brace")
-    if not {"input", "output"} <= {name for _, name, _, _ in fields}:
-        raise ValueError("the command must read {input} and write {output}")
+    read = [f"{{{name}}}" for name in ("input", "text") if name in placeholders]
+    if len((used := _placeholders(template)) & {"input", "text"}) != 1 or "output" not in used:
+        raise ValueError(f"the command must read {' or '.join(read)} and write {{output}}")
     return template
 
 
@@ -45,9 +132,12 @@ def possible_files(*templates: str | None) -> list[str]:
 
 
 def run_template(template: str, files: Mapping[str, str], read: Callable[[Text], T], **values: object) -> T:
-    """Run the command on CoNLL-U `files`, given as text by placeholder, and `read` what it wrote."""
+    """Run the command on `files`, given as text by placeholder, and `read` what it wrote."""
     with tempfile.TemporaryDirectory(prefix="lingblame-") as folder:
-        paths = {name: Path(folder, f"{name}.conllu") for name in (*files, "output")}
+        paths = {
+            name: Path(folder, name + (".txt" if name == "text" else ".conllu"))
+            for name in (*files, "output")
+        }
         for name, content in files.items():
             write_text(paths[name], content)
         # Splitting first keeps a path with spaces in one argument.

@@ -1,50 +1,120 @@
 """Tell a model from an output, and make a system of it for one task and corpus."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+# pathlib raises for a command that is too long for a name.
+# ruff: noqa: PTH110, PTH111
+import re
+from os.path import exists, expanduser
+from pathlib import Path
 from typing import Any
 
 from lingblame.core.corpus import Corpus
+from lingblame.core.papers import paper_modules
 from lingblame.formats.entities import TAG
-from lingblame.formats.inputs import Input
+from lingblame.formats.given import is_from
 from lingblame.support.errors import LingblameError
+from lingblame.support.files import package_hash
 from lingblame.support.wording import listed
 from lingblame.systems.callable import Function
-from lingblame.systems.layers import SENTENCES, TAGS, TEXT, WORDS, has_raw_text, rawest, up_to
-from lingblame.systems.system import Runner, System
+from lingblame.systems.commands import Command
+from lingblame.systems.huggingface import TokenClassifier
+from lingblame.systems.layers import SENTENCES, TAGS, TEXT, WORDS, has_raw_text
+from lingblame.systems.spacy import Spacy
+from lingblame.systems.system import Model, Runner
+from lingblame.systems.udpipe import Udpipe
 
-_JUDGED = {
+JUDGED = {
     "udp": ("head", "relation"),
     "upos": ("upos",),
     "feats": ("feats",),
     "lemma": ("lemma",),
     "ner": (TAG,),
 }
+"""The tasks for which a model can be run, and the columns that it must fill."""
+
+_NAMED = re.compile(r"(spacy|udpipe|hf|command|train):(.*)", re.DOTALL)
+_TASKS_OF = {"udpipe": ("udp", "upos", "feats", "lemma"), "hf": ("upos", "feats", "ner"), "train": ("udp",)}
 
 
 def is_live(given: Any) -> bool:
-    """Whether it is a model to run, and not an output."""
-    return callable(given)
+    """Whether it is a model to run, and not an output. A file stays one, whatever its name."""
+    return callable(given) or (isinstance(given, str) and bool(_NAMED.match(given)) and not exists(given))
 
 
-def open_system(given: Any, name: str, task: str, gold: Corpus, *, lenient: bool = False) -> Runner:
-    if task not in _JUDGED:
-        raise LingblameError(
-            f"{name}: models are run for {listed(list(_JUDGED))}; for {task}, give an output"
-        )
-    model, judged = Function(given), _JUDGED[task]
-    accepts = model.accepts
-    if {"upos", "feats"} & {*judged} or (gold.upos == "_").all():
+def name_parts(model: Any) -> tuple[str, ...]:
+    """What a system is called by default, after any folders that could tell it from another."""
+    kind, source = _kind_of(model)
+    if isinstance(source, str) and kind != "command":
+        path = Path(source).absolute()
+        return (*path.parts[1:-1], path.stem if kind == "udpipe" else path.name)
+    name = f"{source.lang}_{source.meta['name']}" if kind == "spacy" else getattr(source, "__name__", "")
+    return (name,) if name.isidentifier() else ()
+
+
+def open_system(
+    model: Any,
+    name: str,
+    task: str,
+    gold: Corpus,
+    train: Corpus | None = None,
+    seeds: tuple[int, int] = (1, 1),
+    *,
+    lenient: bool = False,
+) -> Runner:
+    """`seeds` are the analysis's seed and the number of the run, for a system that is trained here."""
+    kind, source = _kind_for(model, task)
+    opened = _trained(source, train, seeds) if kind == "train" else _model(kind, source, JUDGED[task])
+    accepts = opened.accepts
+    if {"upos", "feats"} & {*JUDGED[task]} or (gold.upos == "_").all():
         accepts -= {TAGS}
     if WORDS in accepts and not has_raw_text(gold):
         accepts -= {TEXT, SENTENCES}
-    return Runner(name, model, judged, accepts, lenient)
+    return Runner(name, opened, JUDGED[task], accepts, lenient)
 
 
-def run_systems(systems: Mapping[str, Sequence[System]], gold: Corpus) -> list[Input]:
-    """The output of each run of each system, from the rawest input that it takes."""
-    return [
-        replace(run(gold, up_to(rawest(run.accepts))), system=name)
-        for name, runs in systems.items()
-        for run in runs
-    ]
+def signature_of(model: str, task: str) -> str:
+    """Without the data, and so before any is fetched."""
+    kind, source = _kind_for(model, task)
+    return package_hash() if kind == "train" else _model(kind, source, JUDGED[task]).signature
+
+
+def _kind_of(model: Any) -> tuple[str, Any]:
+    if isinstance(model, str):
+        kind, _, source = model.partition(":")
+        return kind, source
+    if is_from("spacy", model) and hasattr(model, "make_doc"):
+        return "spacy", model
+    return "hf" if is_from("transformers", model) and hasattr(model, "task") else "callable", model
+
+
+def _kind_for(model: Any, task: str) -> tuple[str, Any]:
+    kind, source = _kind_of(model)
+    if task not in (tasks := _TASKS_OF.get(kind, tuple(JUDGED))):
+        raise LingblameError(
+            f"a system of the kind {kind} serves {listed(tasks)}; for {task}, give an output"
+        )
+    if isinstance(source, str) and not source.strip():
+        raise LingblameError(f"{kind}: must be followed by the model to run")
+    return kind, source
+
+
+def _model(kind: str, source: Any, judged: tuple[str, ...]) -> Model:
+    match kind:
+        case "spacy":
+            return Spacy(source, judged)
+        case "udpipe":
+            return Udpipe(Path(expanduser(source)), source, parses="head" in judged)
+        case "hf":
+            return TokenClassifier(source, judged)
+        case "command":
+            return Command(source)
+    return Function(source)
+
+
+def _trained(parser: str, train: Corpus | None, seeds: tuple[int, int]) -> Model:
+    known = {name: make for paper in paper_modules("systems") for name, make in paper.TRAINABLE.items()}
+    if parser not in known:
+        raise LingblameError(f"train:{parser} names no parser; choose from {', '.join(known)}")
+    if train is None:
+        raise LingblameError(f"train:{parser} needs training data; give --train")
+    model: Model = known[parser](train, *seeds)
+    return model

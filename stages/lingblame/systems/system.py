@@ -1,27 +1,26 @@
 """A system that lingblame can run: any model, shielded from gold, in batches that are cached and checked."""
 
+import json
 import os
 import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from functools import partial
 from itertools import pairwise
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
-from lingblame.core.corpus import Corpus
+from lingblame.core.corpus import Corpus, concatenate
 from lingblame.formats.conllu import sentence_title
-from lingblame.formats.entities import TAG
 from lingblame.formats.inputs import Input
 from lingblame.support.arrays import Ints
 from lingblame.support.errors import LingblameError
-from lingblame.support.files import cached_bytes, hash_bytes
+from lingblame.support.files import cached_bytes, hash_bytes, package_hash
 from lingblame.support.workers import progress_bar
-from lingblame.systems.answers import as_output, plain_conllu, read_answer
-from lingblame.systems.layers import LAYERS, passages
+from lingblame.systems.answers import as_output, packed, read_answer, unpacked
+from lingblame.systems.layers import LAYERS, passages, rawest, up_to
 
 BATCH_WORDS = 2_000
 _DEFAULT_SECONDS = 300
@@ -62,7 +61,7 @@ class Model(Protocol):
     @property
     def batch_words(self) -> int: ...
 
-    def load(self) -> None:
+    def load(self) -> object:
         """Called before each batch that the cache lacks, and outside its time limit."""
 
     def predict(self, batch: Corpus, layer: str) -> Any:
@@ -90,7 +89,7 @@ class Runner:
     accepts: frozenset[str]
     """Those of the model's layers that gold has, and that hold nothing on which it is judged."""
     lenient: bool = False
-    _answers: dict[str, str] = field(default_factory=dict, init=False)
+    _answers: dict[str, bytes] = field(default_factory=dict, init=False)
 
     @property
     def signature(self) -> str:
@@ -106,26 +105,33 @@ class Runner:
         return replace(self, model=self.model.trained_on(train))
 
     def __call__(self, corpus: Corpus, given: frozenset[str]) -> Input:
-        layer = max(given, key=LAYERS.index)
+        return as_output(self.words(corpus, max(given, key=LAYERS.index)), self.name, self.judged)
+
+    def output(self, corpus: Corpus) -> Input:
+        """What is analysed: the output from the rawest input that it takes."""
+        return self(corpus, up_to(rawest(self.accepts)))
+
+    def words(self, corpus: Corpus, layer: str) -> Corpus:
+        """The model's own words and labels."""
         if layer not in self.accepts:
             raise LingblameError(f"{self.name}: cannot be given gold {layer}")
         shown, first = passages(corpus, layer)
-        first = np.append(first, corpus.sentence_count)
-        starts = np.flatnonzero(np.diff(corpus.starts[first[:-1]] // self.model.batch_words, prepend=-1))
-        answers = []
+        starts = np.flatnonzero(np.diff(corpus.starts[first] // self.model.batch_words, prepend=-1))
+        first, answers = np.append(first, corpus.sentence_count), []
         with progress_bar(f"Running {self.name}") as advance:
             for start, end in pairwise([*starts.tolist(), shown.sentence_count]):
                 advance(int(first[start]), corpus.sentence_count)
                 batch = _Batch(self, corpus, layer, shown.select(range(start, end)), first[start : end + 1])
-                answers.append(self._cached(batch))
-        return as_output(answers, self.name, self.judged)
+                answers.append(unpacked(self._cached(batch), self.name))
+        return concatenate(answers)
 
-    def _cached(self, batch: "_Batch") -> str:
-        asked = [self.signature, batch.layer, *self.judged, str(self.lenient), *batch.shown.metadata["text"]]
-        key = hash_bytes("\n".join([*asked, plain_conllu(batch.shown)]).encode())
+    def _cached(self, batch: "_Batch") -> bytes:
+        asked = [package_hash(), self.signature, batch.layer, self.judged, self.lenient]
+        key = hash_bytes(json.dumps([*asked, *batch.shown.metadata["text"]]).encode() + packed(batch.shown))
         if key not in self._answers:
-            make = partial(cached_bytes, f"runs/{key}", batch.answer) if self.signature else batch.answer
-            self._answers[key] = make().decode()
+            self._answers[key] = (
+                cached_bytes(f"runs/{key}", batch.answer) if self.signature else batch.answer()
+            )
         return self._answers[key]
 
 
@@ -140,6 +146,7 @@ class _Batch:
     """Passage `p` holds the gold sentences `first[p]:first[p + 1]`."""
 
     def answer(self) -> bytes:
+        _time_limit()
         self.runner.model.load()
         try:
             return self._attempt(1)
@@ -157,7 +164,7 @@ class _Batch:
         with _within(patience * self._seconds):
             answer = runner.model.predict(self.shown, self.layer)
             words = read_answer(answer, self.shown, runner.judged, lenient=runner.lenient)
-        return plain_conllu(words, with_entities=TAG in runner.judged).encode()
+        return packed(words)
 
     def _blame(self, fault: BaseException) -> LingblameError:
         """Narrow a fault down by halves, to the fewest passages that cause one."""

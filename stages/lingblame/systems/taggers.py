@@ -5,14 +5,16 @@ import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
 
 from lingblame.core.corpus import Annotate, Corpus, concatenate
+from lingblame.features.tagged_text import TaggedText
 from lingblame.formats.given import file_input
 from lingblame.formats.inputs import Input
+from lingblame.formats.running_text import TOKEN, bare, is_unspaced
 from lingblame.formats.text import read_bytes
 from lingblame.formats.treebanks import read_words
 from lingblame.sources.fetch import Fetcher
@@ -21,8 +23,10 @@ from lingblame.sources.udpipe_models import MODELS, udpipe_model
 from lingblame.support.errors import LingblameError
 from lingblame.support.files import cache_folder
 from lingblame.support.workers import progress_bar
-from lingblame.systems.spacy import load_pipeline, tag_with_spacy
-from lingblame.systems.udpipe import DEFAULT_OPTIONS, require_udpipe, tag, train_tagger
+from lingblame.systems.layers import SENTENCES, WORDS, with_spacing
+from lingblame.systems.spacy import Spacy, pipeline_title
+from lingblame.systems.system import Model, Runner
+from lingblame.systems.udpipe import DEFAULT_OPTIONS, Udpipe, require_udpipe, train_tagger
 
 UDPIPE, SPACY = "udpipe", "spacy:"
 _UNKNOWN_LANGUAGE = "und"
@@ -53,7 +57,7 @@ def save_trained(folder: Path, train: Sequence[Input], dev: Sequence[Input], opt
 
 def save_spacy(folder: Path, name: str) -> None:
     """The pipeline stays where it is installed. Its version is kept, so that another is noticed."""
-    _describe(folder, _spacy_title(name), [], spacy=name)
+    _describe(folder, pipeline_title(name), [], spacy=name)
 
 
 def published_model(language: str) -> Source:
@@ -73,17 +77,42 @@ def load_tagger(folder: Path) -> Tagger | None:
         return None
     about = json.loads((folder / _ABOUT).read_bytes())
     title, pipeline = about["description"], about.get("spacy")
-    if pipeline and (installed := _spacy_title(pipeline)) != title:
+    if pipeline and (installed := pipeline_title(pipeline)) != title:
         raise LingblameError(
             f"the study was tagged by {title}, but {installed} is installed; to change over, run "
             "dvc repro --force tagger"
         )
-    annotate = (
-        partial(tag_with_spacy, name=pipeline)
-        if pipeline
-        else partial(tag, model=folder / _MODEL, name=title)
+    model = Spacy(pipeline, ("upos",)) if pipeline else Udpipe(folder / _MODEL, title, parses=False)
+    return Tagger(title, partial(tag, model=model, name=title), about["sources"])
+
+
+def tag(corpus: Corpus, model: Model, name: str) -> Corpus:
+    """Replace lemmas, UPOS, XPOS and FEATS by the model's. The words stay.
+
+    A model expects its own tokens, so it gets running text. Only UDPipe's are the words of CoNLL-U.
+    """
+    if not len(corpus):
+        return corpus
+    runner = Runner(name, model, ("upos",), model.accepts, lenient=True)
+    if SENTENCES in model.accepts and not (corpus.blocks and isinstance(model, Udpipe)):
+        # The answer is found again by its letters, so `del` must be written as gold's words, `de el`.
+        tagged = runner.words(replace(with_spacing(corpus), multiwords=()), SENTENCES)
+        if len(tagged) and (tagged.upos == "_").all():
+            raise LingblameError(f"{name} gives no parts of speech; choose a tagger that does")
+        return TaggedText([tagged]).annotate(corpus)
+    if not corpus.blocks and _are_characters(bare(corpus).form.tolist()):
+        raise LingblameError(
+            f"{name}: has no tokenizer to find the words of {corpus.name}, whose script has no spaces. "
+            "Use a published model, a spaCy pipeline, or tagged text"
+        )
+    tagged = runner.words(bare(corpus), WORDS)
+    return replace(corpus, lemma=tagged.lemma, upos=tagged.upos, xpos=tagged.xpos, feats=tagged.feats)
+
+
+def _are_characters(forms: Sequence[str]) -> bool:
+    return is_unspaced(forms) and all(
+        len(TOKEN.findall(form)) < 2 for form in set(forms) if is_unspaced([form])
     )
-    return Tagger(title, annotate, about["sources"])
 
 
 @contextmanager
@@ -108,11 +137,6 @@ def _save(folder: Path, choice: str | PathLike[str], language: str) -> None:
         save_model(folder, file)
     else:
         save_trained(folder, [file], [], None)
-
-
-def _spacy_title(name: str) -> str:
-    about = load_pipeline(name).meta
-    return f"spaCy's {about['lang']}_{about['name']} {about['version']}"
 
 
 def _describe(folder: Path, description: str, files: Sequence[Input], **more: str) -> None:

@@ -1,4 +1,4 @@
-"""UD tags and lemmas for text that has none, from UDPipe 1 (Straka and Straková 2017)."""
+"""A model of UDPipe 1 (Straka and Straková 2017), and the training of one that tags."""
 
 import os
 import re
@@ -6,18 +6,18 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass
+from functools import cached_property
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from lingblame.core.corpus import Corpus, Multiword
-from lingblame.features.tagged_text import carried_over, running_text, spaces_before
-from lingblame.formats.running_text import TOKEN, bare, is_unspaced
-from lingblame.formats.ud import has_ud_tags
-from lingblame.support.arrays import strings
+from lingblame.core.corpus import STRING_COLUMNS, Corpus, Multiword
 from lingblame.support.errors import LingblameError
+from lingblame.support.files import hash_file
+from lingblame.systems.answers import labelled_words
+from lingblame.systems.layers import LAYERS, SENTENCES, TAGS, TEXT, WORDS
+from lingblame.systems.system import BATCH_WORDS
 
 DEFAULT_OPTIONS = "iterations=2;guesser_suffix_rules=4;guesser_enrich_dictionary=1;guesser_prefixes_max=0"
 """UDPipe's tagger options, chosen for speed on the development set of UD 2.2 English-EWT."""
@@ -39,30 +39,76 @@ _OPTIONS = frozenset(
 # UDPipe's dictionary stores lengths in one byte, so in training a long URL gives way to its beginning.
 _DICTIONARY_BYTES = 200
 _STAND_IN_CHARACTERS = 40
-_LONG_SENTENCE_WORDS = 10
-_DENSE_SHARE = 0.4
-_BARE_SHARE = 0.1
+_FIELDS = {"upos": "upostag", "xpos": "xpostag", "relation": "deprel"}
 
 
-def has_ud_annotation(corpus: Corpus) -> bool:
-    """Whether the corpus's own tags are UD's, and its FEATS do not cover just a part of it.
+@dataclass(frozen=True)
+class Udpipe:
+    path: Path
+    name: str
+    parses: bool
+    batch_words = BATCH_WORDS
 
-    FEATS and lemmas may be empty throughout, as they are in some UD treebanks.
-    """
-    return has_ud_tags(corpus) and not _has_patchy_feats(corpus)
+    @cached_property
+    def signature(self) -> str:
+        self.load()
+        return f"udpipe {version('ufal.udpipe')} {hash_file(self.path)}"
 
+    @cached_property
+    def accepts(self) -> frozenset[str]:
+        """Tags reach only the parser: a word's lemma is chosen together with its tag."""
+        raw = set() if self._model.newTokenizer("") else {TEXT, SENTENCES}
+        return frozenset(LAYERS) - raw - (set() if self.parses else {TAGS})
 
-def _has_patchy_feats(corpus: Corpus) -> bool:
-    """Whether over a tenth of the long sentences have no FEATS, while the others are rich in them.
+    def load(self) -> Any:
+        return self._model
 
-    PARSEME's English joins corpora with and without FEATS; a feature would there tell a word's source.
-    """
-    words = np.diff(corpus.starts)
-    with_feats = np.bincount(corpus.sentence, corpus.feats != "_")
-    is_long = words >= _LONG_SENTENCE_WORDS
-    annotated = is_long & (with_feats > 0)
-    is_dense = with_feats[annotated].sum() > _DENSE_SHARE * words[annotated].sum()
-    return bool(is_dense and np.sum(is_long & ~annotated) > _BARE_SHARE * is_long.sum())
+    @cached_property
+    def _model(self) -> Any:
+        udpipe = require_udpipe()
+        if not os.path.isfile(self.path):  # noqa: PTH113 (pathlib raises for a name that is too long)
+            raise LingblameError(f"{self.name}: no such file")
+        if (model := udpipe.Model.load(str(self.path))) is None:
+            raise LingblameError(f"{self.name}: is not a UDPipe 1 model")
+        return model
+
+    def predict(self, batch: Corpus, layer: str) -> Corpus:
+        starts, tokens = [0], []
+        columns: dict[str, list[Any]] = {name: [] for name in (*STRING_COLUMNS, "head")}
+        for sentence in self._given(batch) if layer in (WORDS, TAGS) else self._split(batch, layer):
+            size = starts[-1]
+            self._apply(self._model.tag, sentence)
+            # Word 0 is UDPipe's artificial root. Indexing gives the word itself, and iterating a copy.
+            words = [sentence.words[index] for index in range(1, len(sentence.words))]
+            for index, word in enumerate(words if layer == TAGS else (), size):
+                word.upostag, word.feats = batch.upos[index], batch.feats[index].removeprefix("_")
+            if self.parses:
+                self._apply(self._model.parse, sentence)
+            for name, column in columns.items():
+                column += [getattr(word, _FIELDS.get(name, name)) for word in words]
+            tokens += [
+                Multiword(size + t.idFirst - 1, size + t.idLast, t.form) for t in sentence.multiwordTokens
+            ]
+            starts.append(size + len(words))
+        return labelled_words(self.name, starts, columns, tokens)
+
+    def _apply(self, step: Any, sentence: Any) -> None:
+        if not step(sentence, "", error := require_udpipe().ProcessingError()):
+            raise LingblameError(error.message)
+
+    def _split(self, batch: Corpus, layer: str) -> Iterator[Any]:
+        tokenizer = self._model.newTokenizer("presegmented" if layer == SENTENCES else "")
+        for text in batch.form.tolist():
+            tokenizer.setText(text)
+            while tokenizer.nextSentence(sentence := require_udpipe().Sentence()):
+                yield sentence
+
+    def _given(self, batch: Corpus) -> Iterator[Any]:
+        for words in batch.sentences():
+            sentence = require_udpipe().Sentence()
+            for form in batch.form[words].tolist():
+                sentence.addWord(form)
+            yield sentence
 
 
 def train_tagger(train: Corpus, dev: Corpus | None, options: str = DEFAULT_OPTIONS) -> bytes:
@@ -84,62 +130,11 @@ def train_tagger(train: Corpus, dev: Corpus | None, options: str = DEFAULT_OPTIO
     return bytes(model)
 
 
-def tag(corpus: Corpus, model: Path, name: str) -> Corpus:
-    """Replace lemmas, UPOS, XPOS and FEATS by the model's, which messages call `name`. Tokens stay."""
-    udpipe = require_udpipe()
-    if not model.is_file():
-        raise LingblameError(f"{name}: no such file")
-    tagger = udpipe.Model.load(str(model))
-    if tagger is None:
-        raise LingblameError(f"{name}: is not a UDPipe 1 model")
-    # CoNLL-U has syntactic words already. Other text is split as the model's treebank is, where it can be.
-    tokenizer = None if corpus.blocks else tagger.newTokenizer(udpipe.Model.TOKENIZER_PRESEGMENTED)
-    error, tagged, tokens, size = udpipe.ProcessingError(), [], [], 0
-    for sentence in _split(udpipe, corpus, tokenizer) if tokenizer else _given(udpipe, bare(corpus), name):
-        if not tagger.tag(sentence, udpipe.Model.DEFAULT, error):
-            raise LingblameError(f"{name}: cannot tag {corpus.name}: {error.message}")
-        # Word 0 is UDPipe's artificial root.
-        tagged.append([(w.form, w.lemma, w.upostag, w.xpostag, w.feats) for w in sentence.words][1:])
-        tokens += [Multiword(size + t.idFirst - 1, size + t.idLast, t.form) for t in sentence.multiwordTokens]
-        size += len(tagged[-1])
-    if tokenizer:
-        return carried_over(corpus, tagged, tokens)
-    rows = [row for sentence in tagged for row in sentence]
-    lemma, upos, xpos, feats = (strings([row[field] or "_" for row in rows]) for field in range(1, 5))
-    return replace(corpus, lemma=lemma, upos=upos, xpos=xpos, feats=feats)
-
-
-def _split(udpipe: Any, corpus: Corpus, tokenizer: Any) -> Iterator[Any]:
-    for text in running_text(corpus, spaces_before(corpus)):
-        tokenizer.setText(text.strip())
-        while tokenizer.nextSentence(sentence := udpipe.Sentence()):
-            yield sentence
-
-
-def _given(udpipe: Any, corpus: Corpus, name: str) -> Iterator[Any]:
-    forms = corpus.form.tolist()
-    are_characters = is_unspaced(forms) and all(
-        len(TOKEN.findall(f)) < 2 for f in set(forms) if is_unspaced([f])
-    )
-    if are_characters and not corpus.blocks:
-        raise LingblameError(
-            f"{name}: has no tokenizer to find the words of {corpus.name}, whose script has no spaces. "
-            "Use a published model, a spaCy pipeline, or tagged text"
-        )
-    for words in corpus.sentences():
-        sentence = udpipe.Sentence()
-        for form in forms[words]:
-            sentence.addWord(form)
-        yield sentence
-
-
 def require_udpipe() -> Any:
     try:
         from ufal import udpipe
     except ImportError:
-        raise LingblameError(
-            "tagging needs UDPipe; install the udpipe extra: pip install 'lingblame[udpipe]'"
-        ) from None
+        raise LingblameError("UDPipe needs the udpipe extra: pip install 'lingblame[udpipe]'") from None
     return udpipe
 
 

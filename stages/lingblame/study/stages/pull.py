@@ -48,7 +48,7 @@ def plans(study: "Study") -> Plans[PullPlan]:
             {
                 name: PullCorpus(
                     {role: getattr(corpus, role) for role in ("gold", "train", "dev", "treebank")},
-                    corpus.systems,
+                    {key: runs for key, runs in corpus.systems.items() if key not in corpus.models},
                     corpus.submissions,
                     corpus.with_gold_tags,
                     {

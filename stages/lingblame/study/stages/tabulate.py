@@ -1,11 +1,13 @@
-"""Stage `tabulate`: features once for each gold file, labels and scores once for each system."""
+"""Stage `tabulate`: features once for each gold file; runs, labels and scores once for each system."""
 
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
+from uuid import uuid4
 
 from lingblame.analysis.gold import read_gold
 from lingblame.analysis.settings import CorpusSettings
+from lingblame.api.tabulating import run_and_tabulate
 from lingblame.core.corpus import Corpus
 from lingblame.features.language_codes import language_name
 from lingblame.formats.conllu import read_conllu
@@ -13,13 +15,13 @@ from lingblame.formats.text import Text, read_text
 from lingblame.papers.rehbein2017.own import OwnEncoding
 from lingblame.papers.rehbein2017.parsers.settings import Run
 from lingblame.papers.rehbein2017.runs import ParserRuns
-from lingblame.store.corpus_tables import tabulate
 from lingblame.store.language import TAGGER_FOLDER, read_language
 from lingblame.store.parquet import read_table, write_tables
 from lingblame.study.workspace import Plans, Workspace, part_file, read_inputs, read_plan
 from lingblame.support.files import atomic_folder
 from lingblame.support.workers import fan_out
 from lingblame.systems.commands import possible_files
+from lingblame.systems.registry import signature_of
 from lingblame.systems.taggers import load_tagger
 
 if TYPE_CHECKING:
@@ -32,6 +34,9 @@ class TabulateCorpus:
     encodings: list[str]
     own: dict[str, OwnEncoding]
     runs: list[Run]
+    models: dict[str, list[str]]
+    signatures: list[str]
+    """Of the models, so that a change to one makes the stage stale."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +68,13 @@ def plans(study: "Study") -> Plans[TabulatePlan]:
             corpus.all_encodings,
             corpus.own_settings,
             study.runs(name, corpus),
+            corpus.models,
+            # Where it cannot be known whether a model has changed, it is run every time.
+            [
+                signature_of(each, corpus.task) or uuid4().hex
+                for runs in corpus.models.values()
+                for each in runs
+            ],
         )
         for name, corpus in study.all_corpora()
     }
@@ -99,4 +111,5 @@ def _tabulate(workspace: Workspace, group: str, name: str, plan: TabulateCorpus,
     gold = read_gold(plan.settings, inputs, read_language(language), load_tagger(language / TAGGER_FOLDER))
     runs = ParserRuns(gold, plan.runs, plan.own, encoded, parsed)
     trained = runs.outputs(plan.encodings) if gold.task.read_splits else {}
-    write_tables(folder, tabulate(name, gold, inputs, plan.settings.min_count, trained)[1], corpus=name)
+    _, tables = run_and_tabulate(name, plan.settings, gold, inputs, plan.models, trained)
+    write_tables(folder, tables, corpus=name)

@@ -58,6 +58,8 @@ def read_training_words(file: Input, judged: str, options: ColumnOptions, *, nee
 
 def read_labels(gold: Corpus, output: Input, judged: str, options: ColumnOptions) -> Corpus:
     """An output's labels stand where gold's do, unless that column is only a copy of gold's."""
+    if output.from_model:
+        return read_system(output, Labels((judged,), gold=gold))
     labels = Labels((judged,), options.output_column, gold, output.system, options.lenient)
     is_inherited = options.output_column is None and options.tag_column is not None and not output.stands_in
     inherited = replace(labels, column=options.tag_column, is_inherited=True)

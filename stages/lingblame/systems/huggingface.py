@@ -1,0 +1,154 @@
+"""A token classifier of Hugging Face as a model. A word gets the label of its first subword."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from importlib.metadata import PackageNotFoundError, version
+from os.path import expanduser, isdir
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from lingblame.core.corpus import Corpus
+from lingblame.formats.entities import OUTSIDE, TAG
+from lingblame.support.errors import LingblameError
+from lingblame.support.files import hash_folder
+from lingblame.systems.layers import WORDS
+from lingblame.systems.system import BATCH_WORDS
+
+_WINDOWS_AT_ONCE = 16
+_USUAL_SUBWORDS = 512
+
+
+@dataclass(frozen=True)
+class TokenClassifier:
+    source: Any
+    """A name on the Hub, a folder, or a pipeline."""
+    judged: tuple[str, ...]
+    accepts = frozenset({WORDS})
+    batch_words = BATCH_WORDS
+
+    @cached_property
+    def signature(self) -> str:
+        """A pipeline has none: its weights may change in memory."""
+        if not isinstance(self.source, str):
+            return ""
+        try:
+            libraries = [version(name) for name in ("transformers", "tokenizers", "torch")]
+        except PackageNotFoundError:
+            raise LingblameError("hf:NAME needs the hf extra: pip install 'lingblame[hf]'") from None
+        weights = self._commit or hash_folder(Path(self.source).expanduser())
+        return " ".join(["hf", *libraries, self.source, weights])
+
+    @cached_property
+    def _commit(self) -> str | None:
+        """Of a model on the Hub."""
+        from huggingface_hub import hf_hub_download
+
+        if isdir(expanduser(self.source)):  # noqa: PTH111, PTH112 (pathlib raises for a name that is too long)
+            return None
+        try:
+            return Path(hf_hub_download(self.source, "config.json")).parent.name
+        # The library's faults and those of its HTTP client share no narrower class.
+        except Exception as fault:
+            cause = " ".join(str(fault).split())
+            raise LingblameError(
+                f"{self.source}: is no folder, and Hugging Face gives no model: {cause}"
+            ) from None
+
+    def load(self) -> Any:
+        return self._parts
+
+    @cached_property
+    def _parts(self) -> tuple[Any, Any]:
+        if isinstance(self.source, str):
+            tokenizer, model = _load(expanduser(self.source), self._commit)  # noqa: PTH111
+        else:
+            tokenizer, model = self.source.tokenizer, self.source.model
+        name = model.name_or_path or "the pipeline"
+        if "TokenClassification" not in type(model).__name__:
+            raise LingblameError(f"{name}: is a {type(model).__name__}, and no token classifier")
+        if not getattr(tokenizer, "is_fast", False):
+            raise LingblameError(f"{name}: needs a fast tokenizer, which tells where each subword stands")
+        if model.config.id2label[0] == "LABEL_0":
+            raise LingblameError(f"{name}: its labels have no names; set id2label in its config.json")
+        return tokenizer, model.eval()
+
+    def predict(self, batch: Corpus, layer: str) -> list[list[str]]:
+        """Where windows overlap, a word takes its label from the one that has the most context around it."""
+        tokenizer, model = self._parts
+        sentences = [batch.form[words].tolist() for words in batch.sentences()]
+        size = _window_size(tokenizer, model.config)
+        # With a space before each word, the subwords are those of training on split words.
+        windows = tokenizer(
+            ["".join(f" {word}" for word in words) for words in sentences],
+            truncation=True,
+            max_length=size,
+            stride=size // 4,
+            return_overflowing_tokens=True,
+        )
+        # A word of which the tokenizer keeps nothing, such as a soft hyphen, gets no label.
+        labels = [[OUTSIDE if TAG in self.judged else "_"] * len(words) for words in sentences]
+        ends = [np.cumsum([len(word) + 1 for word in words]) for words in sentences]
+        best: dict[tuple[int, int], tuple[int, int]] = {}
+        for window, chosen in _classify(tokenizer, model, windows).items():
+            sentence, subwords = windows["overflow_to_sample_mapping"][window], windows.encodings[window]
+            last_word = -1
+            for place, (_, end) in enumerate(subwords.offsets):
+                word = int(ends[sentence].searchsorted(end))
+                if subwords.sequence_ids[place] is None or word == last_word:
+                    continue
+                # A window may begin inside a word, so the earliest subword comes before the widest context.
+                rank, last_word = (end, -min(place, len(chosen) - 1 - place)), word
+                if rank <= best.setdefault((sentence, word), rank):
+                    best[sentence, word], labels[sentence][word] = rank, model.config.id2label[chosen[place]]
+        return labels
+
+
+def _window_size(tokenizer: Any, config: Any) -> int:
+    """Where the tokenizer states no limit: RoBERTa's first two positions are not for subwords."""
+    positions = getattr(config, "max_position_embeddings", None) or _USUAL_SUBWORDS
+    return int(tokenizer.model_max_length if tokenizer.model_max_length <= positions else positions - 2)
+
+
+def _classify(tokenizer: Any, model: Any, windows: Any) -> dict[int, list[int]]:
+    """The best label for each subword of each window. Windows of like length go together, to save padding."""
+    import torch
+
+    ids, chosen = windows["input_ids"], {}
+    order = sorted(range(len(ids)), key=lambda window: len(ids[window]))
+    for start in range(0, len(order), _WINDOWS_AT_ONCE):
+        group = order[start : start + _WINDOWS_AT_ONCE]
+        rows = [torch.tensor(ids[window], dtype=torch.long) for window in group]
+        padded = torch.nn.utils.rnn.pad_sequence(rows, True, tokenizer.pad_token_id or 0)
+        mask = torch.nn.utils.rnn.pad_sequence([torch.ones_like(row) for row in rows], True)
+        with torch.inference_mode():
+            scores = model(input_ids=padded.to(model.device), attention_mask=mask.to(model.device)).logits
+        for window, row in zip(group, scores.argmax(-1).tolist(), strict=True):
+            chosen[window] = row[: len(ids[window])]
+    return chosen
+
+
+def _load(name: str, commit: str | None) -> tuple[Any, Any]:
+    import torch
+    from transformers import AutoModelForTokenClassification, AutoTokenizer
+
+    options = {"revision": commit, "trust_remote_code": False}
+    try:
+        model, found = AutoModelForTokenClassification.from_pretrained(
+            name, output_loading_info=True, **options
+        )
+        tokenizer = AutoTokenizer.from_pretrained(name, **options)
+    except Exception as fault:
+        if "trust_remote_code" in str(fault):
+            raise LingblameError(
+                f"{name}: needs code of its own, which is not run. If you trust it, give a pipeline in Python"
+            ) from None
+        raise LingblameError(f"{name}: cannot be loaded: {' '.join(str(fault).split()):.500}") from None
+    # The library fills in both silently: weights with random numbers, and a vocabulary with nothing.
+    if found["missing_keys"]:
+        raise LingblameError(f"{name}: is no trained token classifier; it lacks {min(found['missing_keys'])}")
+    if len(tokenizer) <= len(tokenizer.all_special_ids):
+        raise LingblameError(f"{name}: has no tokenizer; save that into the model's folder")
+    device = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
+    return tokenizer, model.to(device)
