@@ -121,6 +121,8 @@ def check_training_luck():
             label = f"{treebank}, {len(found)} pairs of {runs} a side, drop of {points}"
             yield report(f"{label}: fails", found.fails.mean(), *target)
             yield report(f"{label}: fails or warns", found["fails or warns"].mean())
+        for name, share in seeds.with_planted_slice(treebank, RUNS // 2).mean().items():
+            yield report(f"{treebank}, 1 a side, a planted slice: {name}", share)
     for treebank in seeds.RELEASES:
         found = seeds.with_planted_luck(treebank, 3, 1, RUNS).mean()
         yield report(f"{treebank}, 3 a side, luck of 1 point: fails", found.fails, high=0.05)

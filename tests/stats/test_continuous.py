@@ -128,6 +128,16 @@ def test_results_follow_the_unit_and_ignore_the_origin_of_the_loss(times):
         assert figures(unit, origin) == pytest.approx(plain, abs=1e-3)
 
 
+def test_causes_that_multiply_leave_no_negative_floor():
+    words = continuous.words()
+    is_long = np.diff(words.starts)[words.sentence] > 15
+    loss = drawn(0.01 + 10 * (is_long & ~has_case("Nom")), np.random.default_rng(0))
+    budget = continuous.analysis_of({"only": loss}).budgets.of("only")
+    assert budget.total == pytest.approx(loss.mean())
+    assert min(line.points for line in budget.lines.values()) > -1e-9
+    assert min(budget.lines[cause].points for cause in ("morphology", "sentence_length")) > budget.total / 5
+
+
 def test_a_constant_loss_has_no_causes_and_no_slices(times):
     tables = diagnose(continuous.analysis_of({"flat": np.full(len(times["slow"]), 2.5)}))
     assert tables["budget"].set_index("cause").points.to_dict() == {"floor": 2.5}

@@ -45,6 +45,7 @@ OF_MORPHOLOGY = {
     "several values": Scenario(values="several"),
     "all values, slightly": Scenario(values="all"),
     "sparsity": Scenario(values="sparsity", points=2),
+    "a little sparsity": Scenario(values="sparsity", points=0.6),
     "syncretism": Scenario(values="syncretism", points=1),
 }
 OF_ALL_CAUSES = {

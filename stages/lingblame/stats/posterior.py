@@ -16,11 +16,12 @@ from lingblame.support.arrays import Floats, Ints
 from lingblame.support.compiling import njit
 
 DRAWS = 400
+SPARSE, EXPECTED = (1.0, 0.1, 0.1), (0.5, 1.0, 0.2)
+"""Dirichlet's parameters for the shares of effects that are zero, small and large: among any that might
+exist, and among a few that there is reason to expect."""
 
 _SLABS = np.array([0.35, 1.2])
 """The standard deviations of a small and of a large effect, in log-odds."""
-_MIXTURE = np.array([1.0, 0.1, 0.1])
-"""Dirichlet's parameters for the shares of the effects that are zero, small and large."""
 _BURN_IN, _THINNING = 200, 5
 
 
@@ -60,14 +61,17 @@ def mean_posterior(runs: Sequence[Posterior]) -> Posterior:
     return Posterior(float(points.mean()), draws.mean(axis=0) + luck, max(each.least for each in runs))
 
 
-def sparse_draws(information: Floats, score: Floats, block: Ints, scale: float, seed: int) -> Floats:
+def sparse_draws(
+    information: Floats, score: Floats, block: Ints, priors: Floats, scale: float, seed: int
+) -> Floats:
     """Shape (draws, effects), under the likelihood exp(score'b - b' information b / 2).
 
-    The effects of one `block` share the weights of the mixture. `scale` is what stands for 1 in log-odds.
+    The effects of one `block` share the mixture's weights, whose prior is a row of `priors`. `scale` is what
+    stands for 1 in log-odds.
     """
     variance = 1 / (np.diag(information)[:, np.newaxis] + (scale * _SLABS) ** -2)
-    counts = np.tile(_MIXTURE, (int(block.max()) + 1, 1))
-    counts[:, 0] += np.bincount(block)
+    counts = priors.copy()
+    counts[:, 0] += np.bincount(block, minlength=len(counts))
     draws = np.empty((DRAWS, len(score)))
     _gibbs(
         information, score.copy(), variance, np.sqrt(variance) / (scale * _SLABS), block, counts, seed, draws

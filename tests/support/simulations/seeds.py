@@ -107,3 +107,19 @@ def with_planted_luck(treebank, runs_a_side, luck, repeats):
         )
         outcomes.append(outcome(gate_on(analysis, lucky[:runs_a_side], lucky[-runs_a_side:])))
     return pd.DataFrame(outcomes)
+
+
+def with_planted_slice(treebank, repeats):
+    """One run a side, and 20 points on a slice of about 200 words. As many errors are mended elsewhere."""
+    (analysis, set_ups), random, outcomes = real_runs(treebank), generator("slice", treebank), []
+    space = analysis.space
+    sizes = space.slices.incidence @ np.bincount(space.patterns.of_word, minlength=space.patterns.count)
+    candidates = np.flatnonzero((abs(sizes - 200) <= 20) & (space.slices.sizes <= 2))
+    while len(outcomes) < repeats:
+        new, old = random.permutation(set_ups[len(outcomes) % len(set_ups)])[:2]
+        planted = space.words_in(random.choice(candidates))
+        right, wrong = (random.permutation(np.flatnonzero(each)) for each in (planted & ~new, ~planted & new))
+        if len(right) >= (count := round(0.2 * planted.sum())):
+            new[right[:count]], new[wrong[:count]] = True, False
+            outcomes.append(outcome(gate_on(analysis, [new], [old])))
+    return pd.DataFrame(outcomes)

@@ -21,6 +21,8 @@ from lingblame.support.conditions import all_of
 
 _ALPHA_IF_REVERSED = 0.01
 _NOTABLE_POINTS = 0.5
+_NOTABLE_PART = 0.05
+_PARTS = {"counted": "on words that could not be right", "estimated": "on the others"}
 _NOTABLE_INDIRECT = 1.25
 """A cost with what is indirect is mentioned where it is so many times the direct one."""
 
@@ -165,9 +167,11 @@ def _reversed(analysis: CorpusAnalysis, name: str, budget: Budget, cause: str, p
 def _evidence(analysis: CorpusAnalysis, name: str, budget: Budget, cause: str) -> tuple[str, str | None]:
     """The parts and the mean losses behind a line, and the condition for the words that those are of."""
     line, scale = budget.lines[cause], analysis.corpus.task.scale
+    named = {_PARTS.get(part) or f"for {each.title}": each.points for part, each in line.parts.items()}
     parts = [
-        f"{scale.number(each.points)} {_PARTS.get(part) or 'for ' + each.title}"
-        for part, each in line.parts.items()
+        f"{scale.number(points)} {part}"
+        for part, points in named.items()
+        if points >= _NOTABLE_PART * line.points
     ]
     text = f" That is {wording.listed(parts)}." if len(parts) > 1 else ""
     models = map(analysis.budgets.model, analysis.corpus.runs_of(name))
@@ -186,9 +190,6 @@ def _evidence(analysis: CorpusAnalysis, name: str, budget: Budget, cause: str) -
     return text + _rates(analysis, name, cause, level.__eq__, "them", level.group), all_of(
         [level.where, MODELLED]
     )
-
-
-_PARTS = {"counted": "on words that could not be right", "estimated": "on the others"}
 
 
 def _rates(

@@ -14,7 +14,7 @@ from lingblame.analysis.budget.factors import Factor
 from lingblame.analysis.budget.model import Model
 from lingblame.core.estimate import Estimate
 from lingblame.stats.fitted import Regression
-from lingblame.stats.posterior import DRAWS, Posterior, sparse_draws
+from lingblame.stats.posterior import DRAWS, EXPECTED, SPARSE, Posterior, sparse_draws
 from lingblame.support.arrays import Floats
 from lingblame.support.files import derive_seed
 
@@ -64,7 +64,10 @@ def share_out(model: Model, seed: int) -> Shares:
         if not negative:
             break
         effects |= {each: np.zeros(len(words)) for own in negative for each in own}
-    points = {each: fitted.points * own * rate for each, own in effects.items()}
+    # A sum of effects can exceed a loss that is never negative, where its causes really multiply.
+    explained, most = sum(own @ rate for own in effects.values()), fitted.problem.outcome.sum()
+    unit = fitted.points * (most / explained if model.loss.min() >= 0 and explained > most else 1)
+    points = {each: unit * own * rate for each, own in effects.items()}
     for name, own in ordered.items():
         if (cost := sum(float(points[each].sum()) for each in own)) > 0:
             estimates[name] = replace(estimates[name], points=cost)
@@ -77,7 +80,7 @@ def share_out(model: Model, seed: int) -> Shares:
     for each, sample in draws.items():
         slopes = (growth[each] * rate, growth[each] ** 2 * by_span, growth[each] * by_predictor)
         changes = sample - typical[each], _shifts(model, each, drawn[each])
-        costs[each] = fitted.points * _cost_draws(model, each, sample, changes, slopes)
+        costs[each] = unit * _cost_draws(model, each, sample, changes, slopes)
     return Shares(points, estimates, costs, ease)
 
 
@@ -89,7 +92,8 @@ def _effect_draws(model: Model, seed: int) -> dict[Factor, Floats]:
             terms = [model.terms[each][each.is_costed] for each in factors]
             block = np.repeat(np.arange(len(terms)), [len(each) for each in terms])
             evidence = model.regression.evidence(np.concatenate(terms))
-            drawn = sparse_draws(*evidence, block, model.scale.link.log_odds, derive_seed(seed, name))
+            priors = np.array([EXPECTED if each.group is None else SPARSE for each in factors])
+            drawn = sparse_draws(*evidence, block, priors, model.scale.link.log_odds, derive_seed(seed, name))
             for place, each in enumerate(factors):
                 draws[each] = drawn[:, block == place] @ each.design[:, each.is_costed].T
     return draws
