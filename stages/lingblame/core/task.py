@@ -10,11 +10,14 @@ from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 from lingblame.core.corpus import Annotate, Corpus
 from lingblame.core.family import TokenFamily
 from lingblame.core.items import UNALIGNED, Evaluation
+from lingblame.core.language_model import LanguageModel
 from lingblame.core.metric import Metric, f1_metric
 from lingblame.core.scale import Scale
 from lingblame.support.errors import LingblameError
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from lingblame.formats.inputs import Input
     from lingblame.formats.treebanks import Splits
 
@@ -99,6 +102,8 @@ class Task:
     """Refuses options that do not fit the gold words, also where those are split off a treebank."""
     explain: Callable[[Evaluation, Corpus, Annotate | None], Evaluation] | None = None
     """Refines an evaluation, given the gold words with their annotation and the tagger behind it."""
+    ask_model: Callable[[LanguageModel, Corpus, Any], "pd.DataFrame"] | None = None
+    """Makes `hf:NAME` a language model: from it, gold and the options to the table that is its output."""
 
     @property
     def headline(self) -> str:

@@ -1,4 +1,4 @@
-"""A token classifier of Hugging Face as a model. A word gets the label of its first subword."""
+"""Load a model of Hugging Face, and run a token classifier."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,12 +21,9 @@ _USUAL_SUBWORDS = 512
 
 
 @dataclass(frozen=True)
-class TokenClassifier:
+class Checkpoint:
     source: Any
     """A name on the Hub, a folder, or a pipeline."""
-    judged: tuple[str, ...]
-    accepts = frozenset({WORDS})
-    batch_words = BATCH_WORDS
 
     @cached_property
     def signature(self) -> str:
@@ -56,29 +53,81 @@ class TokenClassifier:
                 f"{self.source}: is no folder, and Hugging Face gives no model: {cause}"
             ) from None
 
+    @property
+    def name(self) -> str:
+        return (
+            self.source if isinstance(self.source, str) else self.source.model.name_or_path or "the pipeline"
+        )
+
+    @cached_property
+    def config(self) -> Any:
+        return self._pretrained("AutoConfig") if isinstance(self.source, str) else self.source.model.config
+
+    def open(self, auto_class: str, kind: str) -> tuple[Any, Any]:
+        """The tokenizer and the model. `kind` is what a message calls the model, as in "token classifier"."""
+        if isinstance(self.source, str):
+            tokenizer, model = self._load(auto_class, kind)
+        else:
+            tokenizer, model = self.source.tokenizer, self.source.model
+        if not getattr(tokenizer, "is_fast", False):
+            raise LingblameError(
+                f"{self.name}: needs a fast tokenizer, which tells where each subword stands"
+            )
+        return tokenizer, model.eval()
+
+    def _load(self, auto_class: str, kind: str) -> tuple[Any, Any]:
+        import torch
+
+        model, found = self._pretrained(auto_class, output_loading_info=True)
+        tokenizer = self._pretrained("AutoTokenizer")
+        # The library fills in both silently: weights with random numbers, and a vocabulary with nothing.
+        if found["missing_keys"]:
+            raise LingblameError(f"{self.name}: is no trained {kind}; it lacks {min(found['missing_keys'])}")
+        if len(tokenizer) <= len(tokenizer.all_special_ids):
+            raise LingblameError(f"{self.name}: has no tokenizer; save that into the model's folder")
+        device = (
+            "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
+        )
+        return tokenizer, model.to(device)
+
+    def _pretrained(self, auto_class: str, **options: Any) -> Any:
+        import transformers
+
+        options |= {"revision": self._commit, "trust_remote_code": False}
+        try:
+            return getattr(transformers, auto_class).from_pretrained(expanduser(self.source), **options)  # noqa: PTH111
+        except Exception as fault:
+            cause = f"cannot be loaded: {' '.join(str(fault).split()):.500}"
+            if "trust_remote_code" in str(fault):
+                cause = "needs code of its own, which is not run. If you trust it, give a pipeline in Python"
+            raise LingblameError(f"{self.name}: {cause}") from None
+
+
+@dataclass(frozen=True)
+class TokenClassifier(Checkpoint):
+    """A word gets the label of its first subword."""
+
+    judged: tuple[str, ...]
+    accepts = frozenset({WORDS})
+    batch_words = BATCH_WORDS
+
     def load(self) -> Any:
         return self._parts
 
     @cached_property
     def _parts(self) -> tuple[Any, Any]:
-        if isinstance(self.source, str):
-            tokenizer, model = _load(expanduser(self.source), self._commit)  # noqa: PTH111
-        else:
-            tokenizer, model = self.source.tokenizer, self.source.model
-        name = model.name_or_path or "the pipeline"
+        tokenizer, model = self.open("AutoModelForTokenClassification", "token classifier")
         if "TokenClassification" not in type(model).__name__:
-            raise LingblameError(f"{name}: is a {type(model).__name__}, and no token classifier")
-        if not getattr(tokenizer, "is_fast", False):
-            raise LingblameError(f"{name}: needs a fast tokenizer, which tells where each subword stands")
+            raise LingblameError(f"{self.name}: is a {type(model).__name__}, and no token classifier")
         if model.config.id2label[0] == "LABEL_0":
-            raise LingblameError(f"{name}: its labels have no names; set id2label in its config.json")
-        return tokenizer, model.eval()
+            raise LingblameError(f"{self.name}: its labels have no names; set id2label in its config.json")
+        return tokenizer, model
 
     def predict(self, batch: Corpus, layer: str) -> list[list[str]]:
         """Where windows overlap, a word takes its label from the one that has the most context around it."""
         tokenizer, model = self._parts
         sentences = [batch.form[words].tolist() for words in batch.sentences()]
-        size = _window_size(tokenizer, model.config)
+        size = window_size(tokenizer, model.config)
         # With a space before each word, the subwords are those of training on split words.
         windows = tokenizer(
             ["".join(f" {word}" for word in words) for words in sentences],
@@ -105,7 +154,7 @@ class TokenClassifier:
         return labels
 
 
-def _window_size(tokenizer: Any, config: Any) -> int:
+def window_size(tokenizer: Any, config: Any) -> int:
     """Where the tokenizer states no limit: RoBERTa's first two positions are not for subwords."""
     positions = getattr(config, "max_position_embeddings", None) or _USUAL_SUBWORDS
     return int(tokenizer.model_max_length if tokenizer.model_max_length <= positions else positions - 2)
@@ -127,28 +176,3 @@ def _classify(tokenizer: Any, model: Any, windows: Any) -> dict[int, list[int]]:
         for window, row in zip(group, scores.argmax(-1).tolist(), strict=True):
             chosen[window] = row[: len(ids[window])]
     return chosen
-
-
-def _load(name: str, commit: str | None) -> tuple[Any, Any]:
-    import torch
-    from transformers import AutoModelForTokenClassification, AutoTokenizer
-
-    options = {"revision": commit, "trust_remote_code": False}
-    try:
-        model, found = AutoModelForTokenClassification.from_pretrained(
-            name, output_loading_info=True, **options
-        )
-        tokenizer = AutoTokenizer.from_pretrained(name, **options)
-    except Exception as fault:
-        if "trust_remote_code" in str(fault):
-            raise LingblameError(
-                f"{name}: needs code of its own, which is not run. If you trust it, give a pipeline in Python"
-            ) from None
-        raise LingblameError(f"{name}: cannot be loaded: {' '.join(str(fault).split()):.500}") from None
-    # The library fills in both silently: weights with random numbers, and a vocabulary with nothing.
-    if found["missing_keys"]:
-        raise LingblameError(f"{name}: is no trained token classifier; it lacks {min(found['missing_keys'])}")
-    if len(tokenizer) <= len(tokenizer.all_special_ids):
-        raise LingblameError(f"{name}: has no tokenizer; save that into the model's folder")
-    device = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
-    return tokenizer, model.to(device)

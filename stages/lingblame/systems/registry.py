@@ -9,6 +9,7 @@ from typing import Any
 
 from lingblame.core.corpus import Corpus
 from lingblame.core.papers import paper_modules
+from lingblame.core.task import Options
 from lingblame.formats.entities import TAG
 from lingblame.formats.given import is_from
 from lingblame.support.errors import LingblameError
@@ -17,10 +18,12 @@ from lingblame.support.wording import listed
 from lingblame.systems.callable import Function
 from lingblame.systems.commands import Command
 from lingblame.systems.huggingface import TokenClassifier
+from lingblame.systems.language_models import LanguageSystem, Scorer
 from lingblame.systems.layers import SENTENCES, TAGS, TEXT, WORDS, has_raw_text
 from lingblame.systems.spacy import Spacy
 from lingblame.systems.system import Model, Runner
 from lingblame.systems.udpipe import Udpipe
+from lingblame.tasks.registry import task_named
 
 JUDGED = {
     "udp": ("head", "relation"),
@@ -59,9 +62,13 @@ def open_system(
     seeds: tuple[int, int] = (1, 1),
     *,
     lenient: bool = False,
-) -> Runner:
+    options: Options | None = None,
+) -> Runner | LanguageSystem:
     """`seeds` are the analysis's seed and the number of the run, for a system that is trained here."""
     kind, source = _kind_for(model, task)
+    if ask := task_named(task).ask_model:
+        chosen = options or task_named(task).options()
+        return LanguageSystem(name, Scorer(source), lambda scorer, corpus: ask(scorer, corpus, chosen))
     opened = _trained(source, train, seeds) if kind == "train" else _model(kind, source, JUDGED[task])
     accepts = opened.accepts
     if {"upos", "feats"} & {*JUDGED[task]} or (gold.upos == "_").all():
@@ -74,6 +81,8 @@ def open_system(
 def signature_of(model: str, task: str) -> str:
     """Without the data, and so before any is fetched."""
     kind, source = _kind_for(model, task)
+    if task_named(task).ask_model:
+        return Scorer(source).signature
     return package_hash() if kind == "train" else _model(kind, source, JUDGED[task]).signature
 
 
@@ -88,7 +97,10 @@ def _kind_of(model: Any) -> tuple[str, Any]:
 
 def _kind_for(model: Any, task: str) -> tuple[str, Any]:
     kind, source = _kind_of(model)
-    if task not in (tasks := _TASKS_OF.get(kind, tuple(JUDGED))):
+    if task_named(task).ask_model:
+        if kind != "hf":
+            raise LingblameError(f"for {task}, give a language model as hf:NAME or a pipeline, or an output")
+    elif task not in (tasks := _TASKS_OF.get(kind, tuple(JUDGED))):
         raise LingblameError(
             f"a system of the kind {kind} serves {listed(tasks)}; for {task}, give an output"
         )
