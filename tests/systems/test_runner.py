@@ -1,6 +1,9 @@
 """What every model gets from the wrapper: no gold, batches, a cache, and messages that name the sentence."""
 
+import sys
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, fields, replace
 
 import numpy as np
@@ -162,3 +165,24 @@ def test_callables_are_runs_of_a_system_and_never_share_a_cache():
 def test_an_argument_of_the_wrong_type_is_named(name, value):
     with pytest.raises(LingblameError, match=f"{name}: expected"):
         analyze(["a"], ["a"], task="asr", **{name: value})
+
+
+def test_a_hang_is_noticed_outside_the_main_thread(monkeypatch):
+    released = threading.Event()
+
+    def tagger(sentences):
+        return [released.wait() if "w2" in words else TAGS for words in sentences]
+
+    monkeypatch.setenv("LINGBLAME_TIMEOUT", "1")
+    with ThreadPoolExecutor(1) as pool:
+        fault = pool.submit(
+            open_system(tagger, "tagger", "upos", treebank(2)).output, treebank(2)
+        ).exception()
+    released.set()
+    assert "does not answer in time" in str(fault)
+
+
+def test_a_model_that_exits_names_its_sentence():
+    system = open_system(lambda _: sys.exit(0), "tagger", "upos", treebank(2))
+    with pytest.raises(LingblameError, match=r"fails on sentence 1 .*SystemExit"):
+        system.output(treebank(2))

@@ -6,7 +6,7 @@ from typing import Any
 
 from lingblame.core.corpus import Corpus
 from lingblame.systems.layers import WORDS
-from lingblame.systems.system import BATCH_WORDS
+from lingblame.systems.runs import BATCH_WORDS
 
 
 @dataclass(frozen=True)

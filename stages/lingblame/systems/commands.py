@@ -43,6 +43,8 @@ class Command:
     template: str
     # Each batch starts the program anew, and with it the loading of its model.
     batch_words = 50_000
+    # It may need anything on this machine.
+    is_local = True
 
     def __post_init__(self) -> None:
         try:

@@ -16,7 +16,7 @@ from lingblame.support.errors import LingblameError
 from lingblame.support.files import hash_folder
 from lingblame.systems.answers import labelled_words
 from lingblame.systems.layers import SENTENCES, SPACED, TEXT, WORDS
-from lingblame.systems.system import BATCH_WORDS
+from lingblame.systems.runs import BATCH_WORDS
 
 
 @dataclass(frozen=True)

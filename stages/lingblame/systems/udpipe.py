@@ -17,7 +17,7 @@ from lingblame.support.errors import LingblameError
 from lingblame.support.files import hash_file
 from lingblame.systems.answers import labelled_words
 from lingblame.systems.layers import LAYERS, SENTENCES, TAGS, TEXT, WORDS
-from lingblame.systems.system import BATCH_WORDS
+from lingblame.systems.runs import BATCH_WORDS
 
 DEFAULT_OPTIONS = "iterations=2;guesser_suffix_rules=4;guesser_enrich_dictionary=1;guesser_prefixes_max=0"
 """UDPipe's tagger options, chosen for speed on the development set of UD 2.2 English-EWT."""

@@ -15,7 +15,7 @@ from lingblame.support.files import derive_seed, hash_bytes
 from lingblame.support.workers import progress_bar
 from lingblame.systems.answers import packed
 from lingblame.systems.layers import TAGS, WORDS
-from lingblame.systems.system import BATCH_WORDS
+from lingblame.systems.runs import BATCH_WORDS
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +28,8 @@ class TrainedParser:
     run: int
     accepts = frozenset({WORDS, TAGS})
     batch_words = BATCH_WORDS
+    # Each worker of a cluster would train it anew.
+    is_local = True
 
     @cached_property
     def signature(self) -> str:
