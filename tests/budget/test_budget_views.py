@@ -17,7 +17,6 @@ from support.mirror import conll2018
 from support.planted_causes import BASELINE, content, real_diagnosis
 from support.planted_tables import planted_words, table_diagnosis, with_outcomes
 from support.samples import conllu_text
-from support.scoring import score
 from support.workspace import EXAMPLES
 
 DATIVE = "feats LIKE '%Case=Dat%'"
@@ -47,7 +46,6 @@ def folder(tmp_path_factory):
         {"a": io.StringIO(mistagged(a.read_text())), "b": EXAMPLES / "udp/system-b.conllu"},
         out,
         train=EXAMPLES / "treebank.conllu",
-        with_gold_tags={"a": a},
         hypotheses={"datives": DATIVE, "nothing": "false"},
     )
     return out
@@ -94,9 +92,7 @@ def test_the_lines_and_the_losses_of_every_task_add_up(task):
 
 def test_the_total_is_100_minus_las(results):
     las = results.sql("SELECT value FROM scores WHERE metric = 'las' ORDER BY system").value
-    sums = results.sql(
-        "SELECT sum(points) AS points FROM budget WHERE kind <> 'measured' GROUP BY system ORDER BY system"
-    )
+    sums = results.sql("SELECT sum(points) AS points FROM budget GROUP BY system ORDER BY system")
     assert sums.points.tolist() == pytest.approx((100 - las).tolist())
     assert set(results["losses"]["by"]) == {"kind", "relation", "upos"}
 
@@ -119,17 +115,6 @@ def test_each_condition_selects_the_words_that_its_row_counts(results):
             f"SELECT count(*), count_if(is_error) FROM words WHERE system = ? AND ({where})", [system]
         )
         assert found.fillna(0).iloc[0].tolist() == [tokens, errors], where
-
-
-def test_the_gain_on_gold_tags_stands_beside_the_estimate(results):
-    tags = results.sql("FROM budget WHERE system = 'a' AND cause = 'tags'").set_index("kind")
-    on_gold_tags = score("udp", EXAMPLES / "udp/gold.conllu", EXAMPLES / "udp/system-a.conllu")["las"]
-    assert tags.points["measured"] == pytest.approx(tags.total["measured"] - (100 - on_gold_tags))
-    assert tags.low["estimated"] < tags.points["measured"] < tags.high["estimated"]
-    assert (
-        "on gold tags gains"
-        in results.sql("FROM findings WHERE kind = 'budget' AND topic = 'tags'").text.item()
-    )
 
 
 def test_a_gap_adds_up_to_the_difference_of_the_totals_and_names_the_weakness(results):
@@ -173,8 +158,7 @@ def test_a_wrong_sentence_boundary_is_no_wrong_tokenisation():
 def test_metrics_json_has_the_lines_and_the_hypotheses(folder, results):
     (metrics,) = json.loads((folder / "metrics.json").read_text(), parse_constant=pytest.fail).values()
     for row in results["budget"].itertuples():
-        group = "measured" if row.kind == "measured" else "budget"
-        assert metrics[row.system][group][row.cause] == pytest.approx(row.points, abs=0.005)
+        assert metrics[row.system]["budget"][row.cause] == pytest.approx(row.points, abs=0.005)
     cost = results.sql("FROM hypotheses WHERE system = 'b' AND name = 'datives'").points.item()
     assert metrics["b"]["hypotheses"] == {"datives": round(cost, 2)}
 

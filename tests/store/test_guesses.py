@@ -23,8 +23,8 @@ def message(results, query):
     return str(refusal.value)
 
 
-def test_there_are_at_most_fifty_tables_and_the_internal_ones_are_out_of_sight(results):
-    assert len(definitions()) <= 50
+def test_there_are_at_most_fifty_visible_tables_and_the_internal_ones_are_out_of_sight(results):
+    assert sum("." not in each.path for each in definitions().values()) <= 50
     assert results.names == results.sql("SHOW TABLES").name.tolist()
     assert not {"outcomes", "word_columns", "sentence_counts"} & set(results.names)
 

@@ -62,9 +62,10 @@ def test_the_tables_that_keep_their_names_keep_their_rows(stored, release):
     assert results.schema_version.version.tolist() == [2]
     kept = [name for name in KEPT if name in names_of_format_1(results)]
     assert len(kept) >= 20
+    moved = {"budget": " WHERE kind <> 'measured'"}
     with results.connect():
         for name in kept:
-            assert_same_rows(results, f"FROM {name}", f"FROM format_1.{name}")
+            assert_same_rows(results, f"FROM {name}", f"FROM format_1.{name}{moved.get(name, '')}")
     assert_same_rows(results, "FROM scores WHERE metric <> 'token_accuracy'", "FROM format_1.scores")
 
 
@@ -126,12 +127,27 @@ def test_its_budgets_are_marked_as_being_of_the_old_definition(stored):
     assert_same_rows(
         results,
         "SELECT system, cause, points_with_indirect AS cost FROM budget",
-        "SELECT system, cause, points_without_tags AS cost FROM format_1.budget",
+        "SELECT system, cause, points_without_tags AS cost FROM format_1.budget WHERE kind <> 'measured'",
     )
     gap = results.budget_gaps.query("corpus == 'trained'").iloc[0]
     again = results.gap(gap.system, gap.other, corpus="trained")
     assert set(again.definition) == {2}
     assert {"general", "rare_construction"} <= set(again.cause)
+
+
+def test_its_measured_lines_are_experiments(stored):
+    results = stored["format-1-full"]
+    assert results.experiments.name.tolist() == ["gold_tags"] * 4
+    columns = "SELECT corpus, system, cause, kind, points, low, high"
+    assert_same_rows(
+        results, f"{columns} FROM experiments", f"{columns} FROM format_1.budget WHERE kind = 'measured'"
+    )
+    assert_same_rows(
+        results,
+        "SELECT system, estimate FROM experiments",
+        "SELECT system, points AS estimate FROM format_1.budget WHERE cause = 'tags' AND kind = 'estimated' "
+        "AND (corpus, system) IN (SELECT corpus, system FROM format_1.budget WHERE kind = 'measured')",
+    )
 
 
 def test_its_figures_are_exported(stored, tmp_path):

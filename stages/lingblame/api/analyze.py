@@ -13,6 +13,7 @@ from lingblame.api.naming import Runs, System, corpus_name, name_systems
 from lingblame.api.results import Results
 from lingblame.api.steps import analyse_corpus
 from lingblame.api.tabulating import run_and_tabulate
+from lingblame.experiments.rewrites import Rewrites
 from lingblame.features.language import build_language
 from lingblame.features.language_codes import UNKNOWN, language_code, language_name
 from lingblame.formats.given import File, Given, as_input, file_input, several
@@ -53,6 +54,7 @@ def analyze(
     labels: str | None = None,
     lenient: bool = False,
     options: Mapping[str, Any] | None = None,
+    experiments: bool | Rewrites = True,
     classifier: bool = False,
     thorough: bool = False,
     report: bool = True,
@@ -68,6 +70,7 @@ def analyze(
     _require(str, "a string", task=task, language=language, labels=labels)
     _require(Mapping, "a dict", options=options, with_gold_tags=with_gold_tags)
     _require(Mapping, "a dict", hypotheses=hypotheses, baselines=baselines)
+    _require(bool | Mapping, "True, False or a dict", experiments=experiments)
     kind, golds = task_named(task), several(gold)
     named = dict(systems) if isinstance(systems, Mapping) else name_systems(_several_systems(systems, task))
     kind.check_counts(len(golds), len(named))
@@ -116,7 +119,9 @@ def analyze(
         known = build_language([*_inputs(reference=reference), *_lexicons(lexicon)], own.seed, own.mfe_sample)
         with open_tagger(tagger, code) as tool:
             read = read_gold(own, inputs, known, tool)
-            corpus, tables = run_and_tabulate(name, own, read, inputs, models, {})
+            corpus, tables = run_and_tabulate(
+                name, own, read, known, inputs, models, {}, experiments=experiments
+            )
 
         def load(builder: Builder) -> None:
             builder.add(tables, corpus=name)

@@ -3,30 +3,42 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from lingblame.analysis.evaluated import EvaluatedCorpus, Output
+from lingblame.analysis.evaluated import EvaluatedCorpus, Output, numbered_runs
 from lingblame.analysis.gold import Gold
 from lingblame.analysis.settings import CorpusSettings
+from lingblame.experiments.rewrites import Rewrites
+from lingblame.experiments.runner import experiment_tables
+from lingblame.features.language import Language
 from lingblame.formats.inputs import Input
 from lingblame.store.corpus_tables import tabulate
 from lingblame.support.tables import Tables
 from lingblame.systems.registry import open_system
+from lingblame.systems.system import Runner
 
 
 def run_and_tabulate(
     name: str,
     settings: CorpusSettings,
     gold: Gold,
+    language: Language,
     inputs: Sequence[Input],
     models: Mapping[str, Sequence[Any]],
     trained: Mapping[str, Output],
+    *,
+    experiments: bool | Rewrites,
 ) -> tuple[EvaluatedCorpus, Tables]:
     """`models` has one for each run of a system."""
     data, lenient = (settings.task, gold.scored, gold.context.train), gold.options.lenient
     # All are opened first, so that a misspelt name costs no run.
     systems = [
-        open_system(model, system, *data, (settings.seed, run), lenient=lenient)
+        open_system(model, system, *data, (settings.seed, run), lenient=lenient, options=gold.options)
         for system, runs in models.items()
         for run, model in enumerate(runs, 1)
     ]
     outputs = [each.output(gold.scored) for each in systems]
-    return tabulate(name, gold, [*inputs, *outputs], settings.min_count, trained)
+    corpus, tables = tabulate(name, gold, [*inputs, *outputs], settings.min_count, trained)
+    names = [str(each.system) for each in numbered_runs(outputs)[0]]
+    named = {} if experiments is False else dict(zip(names, systems, strict=True))
+    live = {key: each for key, each in named.items() if isinstance(each, Runner)}
+    rewrites = {} if isinstance(experiments, bool) else experiments
+    return corpus, {**tables, **experiment_tables(corpus, gold, language, live, settings.seed, rewrites)}

@@ -76,6 +76,9 @@ def analyze(
         list[str] | None,
         Option(metavar="NAME=PATH", help="What the system of this name makes from gold tags."),
     ] = None,
+    no_experiments: Annotated[
+        bool, Option("--no-experiments", help="Run each model once, and measure no gains.")
+    ] = False,
     labels: Labels = None,
     lenient: Lenient = False,
     option: Options = None,
@@ -124,6 +127,7 @@ def analyze(
         source=source,
         with_gold_tags=on_gold_tags,
         options=_options(option, labels, lenient),
+        experiments=not no_experiments,
         classifier=classifier,
         thorough=thorough,
         report=not no_report,
@@ -174,7 +178,9 @@ def score(
         parts = [kind.read_train(file_input(path, "train"), options) for path in train or ()]
         data = concatenate(parts) if parts else None
         outputs = [
-            open_system(system, next(iter(named)), task, words, data, lenient=options.lenient).output(words)
+            open_system(
+                system, next(iter(named)), task, words, data, lenient=options.lenient, options=options
+            ).output(words)
         ]
     found = {
         str(each.system): kind.evaluate(words, each, options)

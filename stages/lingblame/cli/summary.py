@@ -5,11 +5,11 @@ import textwrap
 from collections.abc import Callable
 
 from lingblame.cli.terminal import format_table, warn
-from lingblame.report.document import Brief, Figure
+from lingblame.report.document import Brief, Figure, Table
 from lingblame.report.reader import Reader, Row, having, open_reader, where
 from lingblame.report.sections.inputs import folded
 from lingblame.report.sections.summary import first_screen, warnings_of
-from lingblame.report.tables import with_interval
+from lingblame.report.tables import formatted, with_interval
 from lingblame.report.terms import Terms
 from lingblame.store.database import Database
 from lingblame.support.wording import count, visible
@@ -25,7 +25,7 @@ def print_summary(results: Database) -> None:
             _print_scores(reader, *reader.corpora)
         for block in first_screen(reader).content:
             if isinstance(block, Brief):
-                _print_brief(block)
+                _print_brief(reader, block)
 
 
 def _print_scores(reader: Reader, corpus: str) -> None:
@@ -68,10 +68,17 @@ def _score_columns(reader: Reader, corpus: str, outputs: list[Row]) -> dict[str,
     return columns
 
 
-def _print_brief(brief: Brief) -> None:
+def _print_brief(reader: Reader, brief: Brief) -> None:
     title = brief.title or brief.scores[0].system
     bars = _bars(brief.figure) if brief.figure and brief.figure.rows else []
-    print(visible(title), *(_item(finding.text, "- ") for finding in brief.findings), *bars, "", sep="\n")
+    print(visible(title), *(_table(reader, brief.table) if brief.table else []), sep="\n")
+    print(*(_item(finding.text, "- ") for finding in brief.findings), *bars, "", sep="\n")
+
+
+def _table(reader: Reader, table: Table) -> list[str]:
+    columns = {each.heading.lower(): each.cells for each in formatted(table, reader).columns}
+    lines = format_table(list(columns), zip(*columns.values(), strict=True)).splitlines()
+    return [f"  {table.title}, with 95% intervals:", *(f"  {line}" for line in lines), ""]
 
 
 def _bars(figure: Figure) -> list[str]:

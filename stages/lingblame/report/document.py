@@ -91,6 +91,8 @@ class Brief:
     scores: Sequence[Score] = ()
     figure: Figure | None = None
     href: str | None = None
+    table: Table | None = None
+    """It leads, ahead of the figure and the findings."""
 
     @property
     def rows(self) -> Sequence[object]:
@@ -155,4 +157,6 @@ class Page:
 
     @property
     def tables(self) -> list[Table]:
-        return [block for section in self.sections for block in section.content if isinstance(block, Table)]
+        blocks = [block for section in self.sections for block in section.content]
+        shown = [block.table if isinstance(block, Brief) else block for block in blocks]
+        return [block for block in shown if isinstance(block, Table)]

@@ -22,9 +22,11 @@ _FIGURES = """
     UNION ALL
     SELECT corpus, system, 'error_rate', rounded(corpus, error_rate, 4) FROM error_rates"""
 _CAUSES = """
-    SELECT corpus, system, CASE WHEN kind = 'measured' THEN kind ELSE 'budget' END,
-        cause, rounded(corpus, points, 2)
-    FROM budget WHERE points IS NOT NULL
+    SELECT corpus, system, 'budget', cause, rounded(corpus, points, 2) FROM budget WHERE points IS NOT NULL
+    UNION ALL
+    SELECT corpus, system, CASE WHEN kind = 'forecast' THEN 'forecasts' ELSE 'experiments' END,
+        name, rounded(corpus, points, 2)
+    FROM experiments WHERE points IS NOT NULL
     UNION ALL
     SELECT corpus, system, 'hypotheses', name, rounded(corpus, points, 2)
     FROM hypotheses WHERE points IS NOT NULL

@@ -1,5 +1,6 @@
 """The report's first screen and its charts, for notebooks."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 import pandas as pd
@@ -9,6 +10,7 @@ from lingblame.report.document import Figure
 from lingblame.report.reader import Reader, open_reader
 from lingblame.report.sections.summary import featured, first_screen
 from lingblame.report.site import template
+from lingblame.report.tables import formatted
 from lingblame.store.database import Database
 
 if TYPE_CHECKING:
@@ -36,7 +38,9 @@ def plot(results: Database, name: str, corpus: str | None = None, system: str | 
 def summary_html(results: Database) -> str:
     """The first screen as HTML that needs no script and no other file."""
     with open_reader(results) as reader:
-        return template("notebook.html").render(blocks=first_screen(reader).content)
+        return template("notebook.html").render(
+            blocks=first_screen(reader).content, formatted=partial(formatted, reader=reader)
+        )
 
 
 def _figures(reader: Reader, corpus: str | None, system: str | None) -> dict[str, Figure]:

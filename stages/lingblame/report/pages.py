@@ -8,6 +8,7 @@ from lingblame.report.reader import Reader, Row, grouped
 from lingblame.report.sections import comparison, summary
 from lingblame.report.sections.budget import budget
 from lingblame.report.sections.diagnosis import diagnosis, scores
+from lingblame.report.sections.experiments import experiments
 from lingblame.report.sections.inputs import inputs, provenance
 from lingblame.support.errors import LingblameError
 from lingblame.support.wording import counted, listed
@@ -59,6 +60,7 @@ def output_page(reader: Reader, output: Row) -> Page:
     trail = [("Study", FIRST_PAGE)] * (len(reader.corpora) > 1) + [(corpus, reader.corpus_page(corpus))]
     sections = [
         summary.output_summary(reader, output),
+        experiments(reader, output),
         budget(reader, output),
         *diagnosis(reader, output),
         *(section for paper in reader.papers for section in paper.output_sections(reader, output)),

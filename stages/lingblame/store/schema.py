@@ -29,7 +29,7 @@ WORD_TABLES = (*OPEN_TABLES, "output_words", "tokens", "features")
 OWNERS = {"corpora": ("corpus",), "systems": ("corpus", "system")}
 """The tables from which others take columns, with their keys. Their rows must be added first."""
 
-_SCRIPTS = ("corpora", "internal", "words", "scores", "errors", "provenance")
+_SCRIPTS = ("corpora", "internal", "words", "scores", "errors", "experiments", "provenance")
 _OPEN_COLUMNS = "/* open columns */"
 _CREATE = re.compile(r"((?:^-- .*\n)+)CREATE (TABLE|VIEW) ([\w.]+)(.*(?:\n(?!\n).*)*)", re.MULTILINE)
 _COLUMN = {

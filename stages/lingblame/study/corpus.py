@@ -152,6 +152,7 @@ class CorpusEntry(Section):
     systems: dict[Name, RunFiles] = {}
     submissions: Several[Pattern] = ()
     with_gold_tags: dict[Name, RunFiles] = {}
+    experiments: StrictBool = True
     tagged: Several[File] = ()
     columns: Several[File] = ()
     baselines: dict[Name, str | bool | int | float] = {}

@@ -83,8 +83,8 @@ def test_predicted_tags_have_a_measured_cost_and_gold_tags_have_none(results):
     )
     assert dict(mistagged.values) == {"chain": False, "graph": True}
     measured = results.sql(
-        "SELECT system, points FROM budget JOIN systems USING (system) "
-        "WHERE kind = 'measured' AND runs IS NULL"
+        "SELECT system, points FROM experiments JOIN systems USING (system) "
+        "WHERE name = 'gold_tags' AND runs IS NULL"
     )
     errors = results.sql(
         "SELECT system, 100 * (any_value(mean_loss) - avg(loss)) FROM internal.outcomes "

@@ -14,7 +14,6 @@ from lingblame.core.estimate import Estimate
 from lingblame.core.findings import Finding
 from lingblame.core.items import Evaluation
 from lingblame.core.scale import Scale
-from lingblame.features.preprocessing import TAGS
 from lingblame.stats.resampling import ALPHA
 from lingblame.support import wording
 from lingblame.support.conditions import all_of
@@ -48,8 +47,6 @@ def budget_findings(analysis: CorpusAnalysis, name: str) -> Iterator[Finding]:
             evidence, where = _evidence(analysis, name, budget, cause)
             text += evidence
             text += f" With its indirect cost, it is {with_interval(indirect, scale)}." * is_indirect
-            if cause == TAGS and (measured := analysis.budgets.measured(name)):
-                text += f" Running {name} on gold tags gains {with_interval(measured, scale)}."
             yield finding("budget", text + unit, name, cause, line, p_value, where)
         elif is_indirect:
             mediators = [each.title for key, each in budget.ordered() if key not in whole.lines]

@@ -14,7 +14,7 @@ from lingblame.analysis.budget.causes import FLOOR, GENERAL, Factors
 from lingblame.analysis.budget.factors import Factor, Level
 from lingblame.analysis.budget.model import Model
 from lingblame.analysis.budget.shares import Shares, share_out
-from lingblame.analysis.evaluated import GOLD_TAGS, EvaluatedCorpus
+from lingblame.analysis.evaluated import EvaluatedCorpus
 from lingblame.core.estimate import Estimate, mean_over_seeds
 from lingblame.core.family import MORPHOLOGY
 from lingblame.core.items import Items
@@ -25,7 +25,7 @@ from lingblame.support.conditions import all_of, equals
 
 DEFINITION = 2
 """Stored with each line. A database of format 1 has the first."""
-Kind = Literal["counted", "estimated", "measured", "general", "floor"]
+Kind = Literal["counted", "estimated", "general", "floor"]
 KINDS: tuple[Kind, ...] = ("counted", "estimated", "general", "floor")
 MODELLED = "in_budget AND forced_by IS NULL"
 VALUES = "values"
@@ -238,22 +238,6 @@ class Budgets:
         `with_indirect` leaves out the causes through which others act, so that a line holds that cost too.
         """
         return mean_budget([self._of_output(each, with_indirect) for each in self.corpus.runs_of(name)])
-
-    def measured(self, name: str) -> Line | None:
-        """The loss that goes when the system runs on gold tags, where neither run's is forced."""
-        gains, title = [], "wrong tagging, measured by running on gold tags"
-        for own in (self.corpus.outputs[each] for each in self.corpus.runs_of(name)):
-            if GOLD_TAGS not in own.variants:
-                return None
-            runs = own.evaluation.items, own.variants[GOLD_TAGS].items
-            is_free = (runs[0].forced_by == "") & (runs[1].forced_by == "")
-            predicted, gold = (
-                np.sum([*run.extra.values(), self.corpus.clusters.by_sentence(run.lost * is_free)], axis=0)
-                for run in runs
-            )
-            gains.append(self.mean(runs[0], predicted - gold))
-        gain = mean_over_seeds(gains)
-        return Line("measured", title, gain.points, gain, "gold tags", is_signed=True)
 
     def mean(self, items: Items, loss: Floats) -> Estimate:
         """In points, from the loss in each sentence."""

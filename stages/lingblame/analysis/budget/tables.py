@@ -55,9 +55,6 @@ def _lines(analysis: CorpusAnalysis, name: str) -> list[dict[str, Any]]:
         rows.append(_row(cause, line) | {"p_value": 1.0 if is_reversed else p_values.get(cause)})
         if cause in whole and line.kind != "floor":
             rows[-1] |= {f"{key}_with_indirect": value for key, value in whole[cause].figures().items()}
-    if measured := budgets.measured(name):
-        after = next((place for place, row in enumerate(rows, 1) if row["cause"] == TAGS), len(rows))
-        rows.insert(after, _row(TAGS, measured))
     reasons = [budgets.model(each).reason for each in analysis.corpus.runs_of(name)]
     about = {"total": budget.total, "reason": reasons[0] if all(reasons) else None, "definition": DEFINITION}
     return [{**row, **about, "ordinal": place} for place, row in enumerate(rows, 1)]

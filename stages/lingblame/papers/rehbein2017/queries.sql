@@ -43,7 +43,7 @@ ORDER BY corpus, parser, encoding_order(encoding), comparison DESC;
 -- name: encoding_budget
 SELECT * REPLACE (coalesce(title, replace(cause, '_', ' ')) AS title, coalesce(kind, cause) AS kind)
 FROM encoding_budget LEFT JOIN (
-    SELECT corpus, cause, min(title) AS title, min(kind) AS kind FROM budget WHERE kind <> 'measured' GROUP BY ALL
+    SELECT corpus, cause, min(title) AS title, min(kind) AS kind FROM budget GROUP BY ALL
 ) USING (corpus, cause)
 WHERE corpus = $corpus
 ORDER BY parser, encoding_order(encoding), cause = 'general', abs(points) DESC, cause;

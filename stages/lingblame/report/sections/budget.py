@@ -1,7 +1,7 @@
 """Where an output's points go, and where the gap between two comes from."""
 
 from lingblame.report import addresses, charts
-from lingblame.report.charts import BLUE, COLUMN, GREEN, MIST, PALE, SKY
+from lingblame.report.charts import BLUE, COLUMN, MIST, PALE, SKY
 from lingblame.report.document import Block, Caution, Column, Figure, Section, Table
 from lingblame.report.reader import Reader, Row, grouped
 from lingblame.report.sections.comparison import ADJUSTED_P, is_significant
@@ -9,10 +9,10 @@ from lingblame.report.terms import WRONG, Terms, old_definition
 
 _MOST_BARS = 10
 _CAUSE, _ENDS = Column("title", "Cause"), ("low", "high")
-_KINDS = {"counted": "counted", "estimated": "estimated", "measured": "measured by a second run"}
+_KINDS = ("counted", "estimated")
 _REST = "no single cause"
 _UNCLEAR = "not significant"
-_COLOURS = {"counted": BLUE, "estimated": SKY, _UNCLEAR: MIST, _KINDS["measured"]: GREEN, _REST: PALE}
+_COLOURS = {"counted": BLUE, "estimated": SKY, _UNCLEAR: MIST, _REST: PALE}
 _ASSOCIATIONS = (
     "Estimates are adjusted associations, not forecasts of what a fix would gain. Lines are 95% intervals. "
     "Significance is adjusted for the number of causes."
@@ -58,7 +58,7 @@ def cause_bars(reader: Reader, lines: list[Row], title: str) -> tuple[charts.Spe
     )
     rows = [
         {
-            "label": _label(row, lines),
+            "label": row["title"],
             "value": row["points"],
             "low": row["low"],
             "high": row["high"],
@@ -66,35 +66,19 @@ def cause_bars(reader: Reader, lines: list[Row], title: str) -> tuple[charts.Spe
             "remark": terms.number(row["points"], 1),
             "href": _examples(reader, row, row["title"], row["cause"]),
         }
-        for row in sorted(lines, key=lambda row: _place(row, lines))
+        for row in sorted(lines, key=_place)
     ]
     return charts.bars(title, terms.points_format, charts.used(_COLOURS, rows)), rows
 
 
-def _label(line: Row, lines: list[Row]) -> str:
-    """A measured line's own title says how it was measured, and is too long for a chart."""
-    estimate = _estimate_of(line, lines)
-    return (
-        f"{estimate['title']}, measured" if line["kind"] == "measured" != estimate["kind"] else line["title"]
-    )
-
-
 def _group(line: Row) -> str:
     is_unclear = line["kind"] == "estimated" and not is_significant(line)
-    return _UNCLEAR if is_unclear else _KINDS.get(line["kind"], _REST)
+    return _UNCLEAR if is_unclear else line["kind"] if line["kind"] in _KINDS else _REST
 
 
-def _place(line: Row, lines: list[Row]) -> tuple[bool, float, bool]:
-    """The causes by cost, a measured line under its estimate, and then the remainder."""
-    if line["kind"] not in _KINDS:
-        return True, 0, False
-    return False, -_estimate_of(line, lines)["points"], line["kind"] == "measured"
-
-
-def _estimate_of(line: Row, lines: list[Row]) -> Row:
-    """The line of the same cause that is part of the total, if there is one."""
-    twins = (each for each in lines if each["cause"] == line["cause"] and each["kind"] != "measured")
-    return next(twins, line)
+def _place(line: Row) -> tuple[bool, float]:
+    """The causes by cost, and then the remainder."""
+    return (False, -line["points"]) if line["kind"] in _KINDS else (True, 0)
 
 
 def budget(reader: Reader, output: Row) -> Section:

@@ -6,6 +6,7 @@ from lingblame.report.addresses import slug
 from lingblame.report.document import Block, Brief, Caution, Finding, Score, Section
 from lingblame.report.reader import Reader, Row, where
 from lingblame.report.sections.budget import budget_figure, gap_figure
+from lingblame.report.sections.experiments import gains_table, led_by_measurements
 from lingblame.report.sections.inputs import folded
 from lingblame.report.terms import Terms
 from lingblame.support.wording import counted, interval
@@ -98,6 +99,7 @@ def _brief(reader: Reader, output: Row, title: str, figure: str) -> Brief:
     rows = [
         row for row in reader.of("findings", output) if row["kind"] not in _ELSEWHERE and not row["other"]
     ]
+    rows = led_by_measurements(reader, output, rows)
     if output["runs"]:
         run = reader.first_run(output)
         slices = where(reader.of("findings", run), kind="slice", other=None)
@@ -111,6 +113,7 @@ def _brief(reader: Reader, output: Row, title: str, figure: str) -> Brief:
         [_score(reader, output)],
         budget_figure(reader, output, figure),
         reader.output_page(output["corpus"], output["system"]),
+        gains_table(reader, output, figure.replace("budget", "gains", 1)),
     )
 
 

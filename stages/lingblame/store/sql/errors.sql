@@ -18,7 +18,7 @@ CREATE TABLE findings (
 );
 
 -- How many points each cause costs an output, or a system as the mean over its runs.
--- The rows add up to the total, apart from those that are measured.
+-- The rows add up to the total.
 -- Key: corpus, system, cause, kind.
 CREATE TABLE budget (
     task VARCHAR, -- From corpora.
@@ -26,7 +26,7 @@ CREATE TABLE budget (
     language VARCHAR, -- From corpora.
     system VARCHAR NOT NULL, -- The name of the system.
     cause VARCHAR, -- Such as tokenisation, tags, arc_length, morphology, one of your columns, or floor.
-    kind VARCHAR, -- counted, estimated or floor, which add up to the total; or measured, which stands beside them.
+    kind VARCHAR, -- counted, estimated or floor, which add up to the total.
     points DOUBLE, -- The cause's share of the lost points, or of the corpus's other loss_unit.
     low DOUBLE, -- The lower end of its 95% interval. The floor has none.
     high DOUBLE, -- The upper end.

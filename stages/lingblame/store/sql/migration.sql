@@ -134,7 +134,12 @@ SELECT *, 'all' AS scope FROM format_1.macro_comparisons;
 
 -- table: budget
 SELECT *, COLUMNS('(.*)_without_tags') AS '\1_with_indirect', 1 AS definition
-FROM format_1.budget_lines JOIN format_1.budget_totals USING (corpus, system) ORDER BY corpus, system, ordinal;
+FROM format_1.budget_lines JOIN format_1.budget_totals USING (corpus, system) WHERE kind <> 'measured' ORDER BY corpus, system, ordinal;
+
+-- table: measurements
+SELECT corpus, system, 'gold_tags' AS name, cause, kind, points, low, high, 'gold tags' AS title, cause AS budget_lines,
+    'The output from gold tags, against the one from the system''s own.' AS method
+FROM format_1.budget_lines WHERE kind = 'measured' ORDER BY corpus, system;
 
 -- table: budget_gaps
 SELECT *, 1 AS definition FROM format_1.budget_gaps;

@@ -37,6 +37,7 @@ class TabulateCorpus:
     models: dict[str, list[str]]
     signatures: list[str]
     """Of the models, so that a change to one makes the stage stale."""
+    experiments: bool
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,7 @@ def plans(study: "Study") -> Plans[TabulatePlan]:
                 for runs in corpus.models.values()
                 for each in runs
             ],
+            corpus.experiments,
         )
         for name, corpus in study.all_corpora()
     }
@@ -108,8 +110,11 @@ def _tabulate(workspace: Workspace, group: str, name: str, plan: TabulateCorpus,
 
     inputs = read_inputs(workspace.treebank(group) / name) + read_inputs(workspace.systems(group) / name)
     language = workspace.vocabularies / group / plan.settings.language
-    gold = read_gold(plan.settings, inputs, read_language(language), load_tagger(language / TAGGER_FOLDER))
+    known = read_language(language)
+    gold = read_gold(plan.settings, inputs, known, load_tagger(language / TAGGER_FOLDER))
     runs = ParserRuns(gold, plan.runs, plan.own, encoded, parsed)
     trained = runs.outputs(plan.encodings) if gold.task.read_splits else {}
-    _, tables = run_and_tabulate(name, plan.settings, gold, inputs, plan.models, trained)
+    _, tables = run_and_tabulate(
+        name, plan.settings, gold, known, inputs, plan.models, trained, experiments=plan.experiments
+    )
     write_tables(folder, tables, corpus=name)

@@ -39,11 +39,12 @@ def results():
     )
 
 
-def test_the_measured_line_is_the_errors_that_go_and_stands_beside_the_estimate(results):
-    tags = results.sql("FROM budget WHERE system = 'mine' AND cause = 'tags'").set_index("kind")
-    assert set(tags.index) == {"estimated", "measured"}
-    assert tags.points["measured"] == pytest.approx(100 * (MISTAGGED.mean() - HARD.mean()))
-    assert tags.low["measured"] < tags.points["measured"] < tags.high["measured"]
+def test_the_gain_is_the_errors_that_go_and_stands_beside_the_estimate(results):
+    (row,) = results.sql("FROM experiments WHERE system = 'mine'").itertuples()
+    assert (row.name, row.cause, row.kind) == ("gold_tags", "tags", "measured")
+    assert row.points == pytest.approx(100 * (MISTAGGED.mean() - HARD.mean()))
+    assert row.low < row.points < row.high
+    assert row.estimate == results.sql("FROM budget WHERE system = 'mine' AND cause = 'tags'").points.item()
 
 
 def test_an_output_that_cannot_measure_it_gets_a_warning(results):

@@ -1,0 +1,60 @@
+"""What the experiments allow one to say, once the budget's estimates stand beside them."""
+
+from typing import Any
+
+import pandas as pd
+
+from lingblame.analysis.context import StudyView
+from lingblame.core.findings import Finding
+from lingblame.core.scale import Scale
+from lingblame.stats.resampling import ALPHA
+from lingblame.support.tables import Tables
+from lingblame.support.wording import interval
+from lingblame.tasks.registry import task_named
+
+KIND = "experiment"
+
+
+def analyse(study: StudyView) -> Tables:
+    """A finding for each clear gain or loss, and for each measurement that contradicts the budget."""
+    rows = study.query(
+        "SELECT * REPLACE (coalesce(disagrees, false) AS disagrees) FROM experiments WHERE points IS NOT NULL"
+    )
+    found = [
+        {"corpus": row["corpus"], "ordinal": place, **vars(_finding(row))}
+        for place, row in enumerate(rows.to_dict("records"), 1)
+        if _is_clear(row) or row["disagrees"]
+    ]
+    return {"findings": found}
+
+
+def _is_clear(row: Any) -> bool:
+    return bool(row["low"] > 0 if row["kind"] == "forecast" else row["p_value"] <= ALPHA)
+
+
+def _finding(row: Any) -> Finding:
+    scale, (points, low, high) = (
+        task_named(row["task"]).scale,
+        (row[key] for key in ("points", "low", "high")),
+    )
+    if row["kind"] == "forecast":
+        text = f"{row['system']} is forecast to gain {_amount(scale, points, low, high)} from {row['title']}."
+    elif points < 0 and _is_clear(row):
+        text = f"{row['system']} loses {_amount(scale, -points, -high, -low)} by {row['title']}."
+    else:
+        text = f"{row['system']} gains {_amount(scale, points, low, high)} from {row['title']}."
+    is_partial = pd.notna(row["coverage"])
+    if is_partial:
+        text += f" That is against a placebo, on the {row['coverage']:.0%} that could be swapped."
+    if row["disagrees"]:
+        text += f" The budget estimates {scale.number(row['estimate'])}"
+        text += f", or {scale.number(row['estimate'] * row['coverage'])} for that share" if is_partial else ""
+        text += ". That is an association, so go by the measurement."
+    cost = points if points > 0 and _is_clear(row) else None
+    return Finding(
+        KIND, text, row["system"], None, points, low, high, row["p_value"], None, cost, row["name"]
+    )
+
+
+def _amount(scale: Scale, points: float, low: float, high: float) -> str:
+    return f"{scale.amount(points)} ({interval(low, high, scale.number)})"

@@ -1,0 +1,108 @@
+"""What a system gains when it is run again with one thing changed."""
+
+from lingblame.analysis.measured import KIND
+from lingblame.report.addresses import slug
+from lingblame.report.document import Column, Section, Table
+from lingblame.report.reader import Reader, Row, grouped, having, where
+from lingblame.report.sections.comparison import ADJUSTED_P
+from lingblame.report.terms import Terms, capitalised
+
+_CHANGE = Column("title", "Change")
+
+
+def gains_table(reader: Reader, output: Row, name: str) -> Table | None:
+    """For the first screen."""
+    if not (rows := having(reader.of("experiments", output), "points")):
+        return None
+    terms = Terms(reader, output["corpus"])
+    caption = "Measured by running the system again. The gains overlap, so they do not add up."
+    if having(rows, "coverage"):
+        caption += " A swap is set against a placebo, and its gain is only that of the share swapped."
+    if where(rows, disagrees=True):
+        caption += " Where the budget's estimate disagrees, go by the measurement."
+
+    def rounded(points: float) -> str:
+        return terms.number(points, 1)
+
+    return Table(
+        name,
+        "What would gain most",
+        caption,
+        [
+            _CHANGE,
+            Column("points", f"Gain in {terms.scale.unit}", rounded, interval=True),
+            Column("coverage", "Swapped", ".0%"),
+            Column("estimate", "Budget's estimate", rounded),
+            "note",
+        ],
+        [row | {"note": _note(row)} for row in rows],
+        source="experiments",
+    )
+
+
+def _note(row: Row) -> str | None:
+    if row["disagrees"]:
+        return "estimate too " + (
+            "high" if row["estimate"] * (row["coverage"] or 1) > row["points"] else "low"
+        )
+    return "a forecast" if row["kind"] == "forecast" else None
+
+
+def led_by_measurements(reader: Reader, output: Row, findings: list[Row]) -> list[Row]:
+    """A measurement that contradicts the budget replaces its estimate. The others are in the table."""
+    names = {row["name"] for row in where(reader.of("experiments", output), disagrees=True)}
+    lines = {row["line"] for row in reader.of("experiment_lines", output) if row["name"] in names}
+    return [
+        *(row for row in where(findings, kind=KIND) if row["topic"] in names),
+        *(
+            row
+            for row in findings
+            if row["kind"] != KIND and not (row["kind"] == "budget" and row["topic"] in lines)
+        ),
+    ]
+
+
+def experiments(reader: Reader, output: Row) -> Section:
+    terms, examples = (
+        Terms(reader, output["corpus"]),
+        reader.of("experiment_examples", reader.first_run(output)),
+    )
+    rows = [
+        row | {"method": row["method"] or f"Not run: {reader.shareable(row['reason'])}."}
+        for row in reader.of("experiments", output)
+    ]
+    methods = Table(
+        "experiments",
+        "All experiments",
+        "",
+        [
+            Column("name", "Experiment"),
+            terms.points(heading="Gain", interval=True),
+            ADJUSTED_P,
+            "words",
+            "method",
+        ],
+        rows,
+        source="experiments",
+    )
+    shown = [
+        Table(
+            f"examples-{place}-{slug(name)}",
+            f"Examples: {own[0]['title']}",
+            "Short sentences that went the way of the whole result. Changed words are in brackets.",
+            [
+                Column("sentence", capitalised(terms.sentence)),
+                "arm",
+                "text",
+                "errors",
+                Column("answers", "Wrong answers"),
+            ],
+            own,
+            folded=place > 1,
+        )
+        for place, (name, own) in enumerate(grouped(examples, "name").items(), 1)
+    ]
+    introduction = (
+        "Each experiment runs the system in two arms that differ in one thing, and pairs them by sentence."
+    )
+    return Section("experiments", "Experiments", introduction, [methods, *shown])
