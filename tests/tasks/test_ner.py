@@ -210,7 +210,7 @@ def test_types_that_are_spelt_otherwise_are_named_with_their_cost():
     gold = bio(*["B-PER O B-LOC"] * 6)
     text = notes(judge("ner", gold, gold.replace("PER", "PERSON")), undermining=True)
     assert "PERSON for PER" in text
-    assert "F1 is 50.00, and would be 100.00" in text
+    assert "They cost 50.00 points" in text
     assert judge("ner", gold, gold.replace("PER", "PERSON")).items.forced_by[:3].tolist() == [
         "label_spelling",
         "",
@@ -222,10 +222,10 @@ def test_a_document_that_seems_not_to_be_annotated_is_named_with_its_cost():
     def file(tag, words):
         return "# newdoc id = d1\n" + "a B-PER\n" * 10 + "\n# newdoc id = d2\n" + f"b {tag}\n" * words
 
-    text = notes(judge("ner", file("O", 20), file("B-LOC", 20)), undermining=True)
+    text = notes(judge("ner", file("O", 20), file("B-PER", 20)), undermining=True)
     assert "has 20 entities in 1 document where gold has none, first 'd2' (gold, line 14)" in text
     assert "F1 is 50.00, and 100.00 without it" in text
-    assert judge("ner", file("O", 19), file("B-LOC", 19)).notes == ()
+    assert judge("ner", file("O", 19), file("B-PER", 19)).notes == ()
 
 
 def test_entities_are_looked_up_in_training_as_wholes():

@@ -53,7 +53,7 @@ def test_real_sud_with_one_subtype_for_all_complements():
             {"\troot": "\tROOT"},
             "las",
             80,
-            "ROOT for root. They cost 20.00 points: LAS is 80.00, and would be 100.00",
+            "ROOT for root. They cost 20.00 points of LAS recall. To score them by gold's names",
         ),
         ({"\tobj": "\tdobj", "nmod:poss": "poss"}, "las", 60, "dobj for obj, poss for nmod. They cost 40.00"),
         ({"\tnsubj": "\tnsubj\u00a0"}, "las", 80, r"'nsubj\xa0' for nsubj"),
@@ -75,7 +75,9 @@ def test_other_spellings_keep_the_official_score_and_get_a_note(changes, metric,
 def test_a_gold_label_that_the_output_spells_otherwise_leaves_its_words_no_way_to_be_right():
     output = UD.replace("3\tobj", "2\tobj", 1).replace("\tobj", "\tnsubj", 2).replace("\tobj", "\tdobj")
     result = judge(UD, output.replace("\tpunct", "\tdep"))
-    assert result.items.forced_by.tolist() == ["", "", "", "label_spelling", ""] * 10
+    causes = result.items.forced_by.reshape(10, 5).T.tolist()
+    assert causes[3] == ["despite_renaming"] * 2 + ["label_spelling"] * 8
+    assert causes[:3] + causes[4:] == [[""] * 10] * 4
 
 
 @pytest.mark.parametrize(
@@ -99,21 +101,27 @@ def test_a_column_that_one_side_leaves_empty_gets_a_note():
     assert scores(judge(bare, UD))["mlas"] == scores(judge(UD, bare))["mlas"] == 0
 
 
-def test_labels_that_stand_for_several_of_golds_get_both_costs():
+def test_a_label_that_stands_for_several_of_golds_costs_what_renaming_gains():
     gold = 3 * conllu_text("go/VERB/0/root home/NOUN/1/obl", "go/VERB/0/root up/NOUN/1/obl here/NOUN/2/nmod")
-    note = notes(judge(gold, re.sub("obl|nmod", "pobj", gold)), undermining=True)
-    assert "pobj for obl. They cost 40.00 points: LAS is 40.00, and would be 80.00" in note
-    assert "or 100.00 if each of these words had gold's label" in note
+    output = re.sub("obl|nmod", "pobj", gold)
+    assert "pobj for obl. They cost 40.00 points" in notes(judge(gold, output), undermining=True)
+    assert [scores(judge(gold, output, rename=each))["las"] for each in (None, "pobj=obl")] == [40, 80]
 
 
 def test_a_wrong_label_in_capitals_stays_wrong_with_golds_names():
     output = UD.replace("\tobj", "\tDEP").replace("\troot", "\tROOT")
-    assert "LAS is 60.00, and would be 80.00 with gold's names" in notes(judge(UD, output))
+    assert "They cost 20.00 points" in notes(judge(UD, output))
+
+
+def test_a_renamed_relation_keeps_its_subtype():
+    result = judge(UD, UD.replace("nmod", "NMOD"), rename={"NMOD": "nmod"}, labels="full")
+    assert scores(result)["las"] == 100
+    assert "rename has changed 10 labels" in notes(result)
 
 
 def test_a_placeholder_is_not_taken_for_a_name():
     note = notes(judge(UD, UD.replace("\tnsubj", "\tunk", 5)), undermining=True)
-    assert "on 5 words: unk. They cost up to 10.00 points" in note
+    assert note.endswith("on 5 words: unk. They cost 10.00 points of LAS recall")
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """Named entity recognition: exact matches of span and type, as conlleval and seqeval count them."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -14,7 +14,7 @@ from lingblame.core.metric import Counts, f1_metric, ratio_metric
 from lingblame.core.scale import Scale
 from lingblame.core.task import Task, Wording
 from lingblame.features.spans import ENTITIES
-from lingblame.formats.entities import TAG, Entities, entities_of
+from lingblame.formats.entities import OUTSIDE, TAG, Entities, entities_of
 from lingblame.formats.inputs import Input
 from lingblame.support import limits
 from lingblame.support.arrays import Bools, Ints, Strings, is_among, strings
@@ -28,7 +28,15 @@ from lingblame.tasks.words.reading import (
     read_labels,
     read_training_words,
 )
-from lingblame.tasks.words.spelling import charged_to_spelling, never_written, spelling_notes
+from lingblame.tasks.words.spelling import (
+    SPELLING,
+    Spelling,
+    foreign_note,
+    is_a_convention,
+    never_written,
+    renamed,
+    renaming_notes,
+)
 
 SPURIOUS = "spurious"
 
@@ -57,16 +65,19 @@ def read_train(file: Input, options: ColumnOptions) -> Corpus:
 def evaluate(gold: Corpus, output: Input, options: ColumnOptions) -> Evaluation:
     """A word is wrong if it is in a gold entity that was not found, or in a predicted one that gold lacks."""
     matched = match_words(gold, read_labels(gold, output, TAG, options), lenient=options.lenient, by_row=True)
-    pair = _Pair(matched, gold.derived(entities_of), matched.system.derived(entities_of))
-    counts, spelling = pair.counts(pair.theirs.type), pair.spelling_notes()
-    items = charged_to_spelling(pair.items(), pair.respelt_words()) if spelling else pair.items()
+    theirs, renamings = matched.system.derived(entities_of), []
+    if options.rename:
+        types = renamed(theirs.type, _type_names(options.rename))
+        renamings, theirs = renaming_notes(matched.system.name, theirs.type, types), _retyped(theirs, types)
+    pair = _Pair(matched, gold.derived(entities_of), theirs)
+    counts, (items, spelling) = pair.counts(pair.theirs.type), pair.with_spelling(pair.items())
     return Evaluation(
         items=items,
         counts=dict.fromkeys(("f1", "precision", "recall"), counts),
         label=pair.ours.tags,
         predicted={"label": matched.predicted(pair.theirs.tags)},
         output_words=matched.output_words,
-        notes=tuple(dict.fromkeys([*pair.notes(), *spelling])),
+        notes=tuple(dict.fromkeys([*spelling, *pair.notes(), *renamings])),
         further_scores=tuple(pair.further_scores()),
         tallies={
             "repairs": 0 if pair.theirs.is_iob1 and pair.ours.is_iob1 else int(pair.theirs.repaired.sum())
@@ -82,6 +93,21 @@ def explain(evaluation: Evaluation, words: Corpus, annotate: Annotate | None) ->
         if words.form[word].casefold() != words.lemma[word].casefold():
             standing[entities.of_word[word]] = word
     return replace(evaluation, items=replace(evaluation.items, in_budget=_marks(standing, len(words))))
+
+
+def _type_names(names: Mapping[str, str]) -> Mapping[str, str]:
+    for label in (*names, *names.values()):
+        if label[:2] in ("B-", "I-"):
+            raise LingblameError(f"option rename: {label} is a tag; name its type alone, {label[2:]}")
+    return names
+
+
+def _retyped(entities: Entities, types: Strings) -> Entities:
+    """Without those whose new type is O."""
+    kept = types != OUTSIDE
+    number = np.append(np.where(kept, np.cumsum(kept) - 1, -1), -1)
+    first, last = entities.first[kept], entities.last[kept]
+    return replace(entities, first=first, last=last, type=types[kept], of_word=number[entities.of_word])
 
 
 def _marks(words: Ints, size: int) -> Bools:
@@ -136,10 +162,12 @@ class _Pair:
         )
         return np.unique(pairs[(pairs >= 0).all(axis=1)], axis=0)
 
-    def respelt_words(self) -> Bools:
-        """The words of the entities whose type the output spells otherwise."""
-        predicted = np.append(self.theirs.type, strings([None]))[self.twins]
-        return np.append(never_written(self.ours.type, predicted, frozenset()), False)[self.ours.of_word]
+    @cached_property
+    def is_spurious(self) -> Bools:
+        """For each predicted entity, whether it touches no gold one."""
+        matched = self.matched
+        touching = self.theirs.of_word[matched.system_word[matched.aligned & (self.ours.of_word >= 0)]]
+        return ~_marks(touching[touching >= 0], len(self.theirs))
 
     def items(self) -> Items:
         """Each gold entity is an item. A predicted one that touches none is a further error."""
@@ -152,17 +180,15 @@ class _Pair:
         for word in np.flatnonzero(~matched.sound & (ours.of_word >= 0)).tolist():
             entity = ours.of_word[word]
             of_entity[entity], forced_by[entity] = unmatched.kind[word], unmatched.forced_by[word]
-        touches = _marks(predicted[(predicted >= 0) & (ours.of_word >= 0)], len(theirs))
-        outside = _KINDS[np.append(np.where(touches, 2, 4), 0)[predicted]]
+        outside = _KINDS[np.append(np.where(self.is_spurious, 4, 2), 0)[predicted]]
         outside[matched.faulty] = matched.fault[matched.faulty]
-        spurious = matched.gold_sentence[theirs.first[~touches]]
         return Items.of_errors(
             in_budget=_marks(ours.first, len(matched.gold)),
             kind=np.where(ours.of_word >= 0, of_entity[ours.of_word], outside),
             forced_by=np.where(
                 ours.of_word >= 0, forced_by[ours.of_word], np.where(matched.faulty, unmatched.forced_by, "")
             ),
-            extra={SPURIOUS: np.bincount(spurious, minlength=matched.gold.sentence_count)},
+            extra={SPURIOUS: self._by_sentence(self.is_spurious)},
         )
 
     def notes(self) -> Iterator[Note]:
@@ -199,16 +225,48 @@ class _Pair:
             )
             yield Note(text, undermines=after - before >= 1)
 
-    def spelling_notes(self) -> list[Note]:
-        twins = self.twins
+    def with_spelling(self, items: Items) -> tuple[Items, tuple[Note, ...]]:
+        """Charge the errors that renaming the types that gold lacks would mend, or dropping them."""
+        ours, theirs, names = self.ours, self.theirs, self._counterparts()
+        types = renamed(theirs.type, names)
+        before, after = (np.append(each, strings([None]))[self.twins] for each in (theirs.type, types))
+        mended, dropped = (before != after) & (after == ours.type), self.is_spurious & (types == OUTSIDE)
+        if not (errors := mended.sum() + dropped.sum()):
+            return items, ()
+        shown = [f"{old:.40} for {'no entity' if new == OUTSIDE else new:.40}" for old, new in names.items()]
+        uses = counted(np.sum(types != theirs.type), "entity", "entities")
+        cost = f"{100 * errors / len(ours):.2f} points, in {TASK.scale.loss}"
+        notes = (foreign_note(self.matched.system.name, "entity types", uses, shown, cost, names),)
+        marks = (mended, never_written(ours.type, before, frozenset()))
+        items = Spelling(notes, *(np.append(each, False)[ours.of_word] for each in marks)).charge(items)
+        if not dropped.any():
+            return items, notes
+        extra = {
+            SPURIOUS: self._by_sentence(self.is_spurious & ~dropped),
+            SPELLING: self._by_sentence(dropped),
+        }
+        return replace(items, extra=extra), notes
 
-        def f1(types: Strings) -> float | None:
-            respelt = self.theirs.type.copy()
-            respelt[twins[twins >= 0]] = types[twins >= 0]
-            return _F1.of(self.counts(respelt))
+    def _counterparts(self) -> dict[str, str]:
+        """For the types that gold lacks, commonest first, the type that gold mostly has there, or O."""
+        known, twins = set(self.ours.type.tolist()), self.twins
+        uses = Counter(each for each in self.theirs.type.tolist() if each not in known)
+        votes: dict[str, Counter[str]] = defaultdict(Counter)
+        for own, other in zip(self.theirs.type[twins[twins >= 0]], self.ours.type[twins >= 0], strict=True):
+            votes[own][other] += 1
+        for own in self.theirs.type[self.is_spurious]:
+            votes[own][OUTSIDE] += 1
+        by_case = {each.casefold(): each for each in sorted(known)}
+        is_common = is_a_convention(uses.total(), len(self.ours))
+        return {
+            own: by_case.get(own.casefold(), max(sorted(votes[own]), key=votes[own].__getitem__))
+            for own, _ in uses.most_common()
+            if votes[own] and (is_common or own.casefold() in by_case)
+        }
 
-        predicted = np.append(self.theirs.type, strings([None]))[twins]
-        return spelling_notes(self.matched.system.name, "entity types", self.ours.type, predicted, "F1", f1)
+    def _by_sentence(self, predicted: Bools) -> Ints:
+        sentences = self.matched.gold_sentence[self.theirs.first[predicted]]
+        return np.bincount(sentences, minlength=self.matched.gold.sentence_count)
 
     def _any(self, words: Bools) -> Bools:
         """For each gold entity, whether it has one of the marked words."""

@@ -1,6 +1,6 @@
 """Dependency parsing: token labels, the CoNLL 2018 scores, and those of Rehbein et al. (2017)."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import ClassVar, Literal
@@ -21,7 +21,7 @@ from lingblame.support.arrays import Bools, Ints, Strings, is_among, strings
 from lingblame.support.errors import LingblameError
 from lingblame.tasks.words.matching import FAULTS, TOKENISATION, Matched, match_words
 from lingblame.tasks.words.reading import read_system
-from lingblame.tasks.words.spelling import SPELLING, never_written, spelling_notes
+from lingblame.tasks.words.spelling import Renaming, Spelling, find_spelling, renamed, renaming_notes
 from lingblame.tasks.words.tags import (
     LEMMA,
     TAG_METRICS,
@@ -58,6 +58,7 @@ class ParsingOptions(Options):
     """Words with one of these gold relations get no label and enter no score."""
     labels: Literal["base", "full"] | None = None
     """Whether relations are judged without or with their subtypes. By default, without only for UD."""
+    rename: Renaming = None
 
     @property
     def is_ud(self) -> bool:
@@ -86,6 +87,11 @@ def compare(gold: Corpus, system: Corpus, options: ParsingOptions) -> Evaluation
     """An aligned word is wrong if its head or its relation differs from gold."""
     _require_parses(system, options)
     system = replace(system, head=np.where(system.past_last_word, NO_HEAD, system.head))
+    renamings = []
+    if options.rename:
+        relation = _renamed(system.relation, options.rename)
+        renamings = renaming_notes(system.name, system.relation, relation)
+        system = replace(system, relation=relation)
     matched = match_words(gold, system, lenient=options.lenient)
     pair = _Pair(matched, options)
     tags = same_tags(gold, matched.system, matched.system_word)
@@ -100,25 +106,26 @@ def compare(gold: Corpus, system: Corpus, options: ParsingOptions) -> Evaluation
     if options.is_ud:
         counts |= _conll_content_counts(pair, tags) | _relation_set_counts(pair, is_word)
     counts |= {name: pair.f1(tags[name]) for name in gold.derived(annotated_columns)}
-    spelling = pair.spelling_notes()
+    spelling = pair.spelling()
     by_lemmas = {LEMMA: pair.f1} | ({_BLEX: partial(_blex_counts, pair)} if options.is_ud else {})
     verbatim, unicode_notes = verbatim_lemmas(matched, tags["lemma"], by_lemmas)
     return Evaluation(
-        items=pair.items(is_respelt=bool(spelling)),
+        items=spelling.charge(pair.items()),
         counts=counts,
         label=pair.label,
         predicted=pair.predicted,
         output_words=matched.output_words,
         further_scores=verbatim,
         notes=(
+            *spelling.notes,
             *(Note(text, about_gold=True) for text in gold.notes),
             *matched.notes,
             *unicode_notes,
             *tree_notes(matched.system, is_ud=options.is_ud),
             *numbering_notes(matched.system, partial(_las, matched, options)),
-            *spelling,
-            *(note for name in ("upos", "feats") for note in conventions(matched, name)[0]),
-            *(replace(note, undermines=False) for note in conventions(matched, "lemma")[0]),
+            *renamings,
+            *(note for name in ("upos", "feats") for note in conventions(matched, name).notes),
+            *(replace(note, undermines=False) for note in conventions(matched, "lemma").notes),
             *empty_column_notes(gold, matched.system, is_ud=options.is_ud),
             *scheme_notes(gold, options.labels, options.labels_for(gold), is_ud=options.is_ud),
         ),
@@ -179,19 +186,18 @@ class _Pair:
         kept = in_gold & self.gold_kept
         return per_sentence(self.matched.gold, right & kept, kept, kept)
 
-    def items(self, *, is_respelt: bool) -> Items:
+    def items(self) -> Items:
         """A word cannot be right if it or its gold head has no counterpart, or the system parts the two."""
         matched, parent = self.matched, self.matched.gold.parent
         sentence, is_lost = matched.system.sentence[matched.system_word], ~matched.aligned[parent]
         is_cut_off, is_parted = (parent >= 0) & is_lost, (parent >= 0) & (sentence != sentence[parent])
         is_headless = matched.system.head[matched.system_word] == NO_HEAD
         by_fault = matched.aligned & (is_headless | (is_cut_off & matched.faulty[parent]))
-        by_spelling = never_written(self.label, self.predicted["label"], self.known) if is_respelt else False
-        causes = [matched.faulty | by_fault, ~matched.aligned | is_cut_off, is_parted, by_spelling]
-        cause = np.select(causes, [1, 2, 3, 4]) * self.gold_kept
+        causes = [matched.faulty | by_fault, ~matched.aligned | is_cut_off, is_parted]
+        cause = np.select(causes, [1, 2, 3]) * self.gold_kept
         kind = matched.items(_KINDS[~self.attached + 2 * ~self.same_label]).kind
         kind[~self.gold_kept] = ""
-        forced_by = strings(["", FAULTS, TOKENISATION, "sentence_splitting", SPELLING])[cause]
+        forced_by = strings(["", FAULTS, TOKENISATION, "sentence_splitting"])[cause]
         labelled = matched.labelled & self.gold_kept
         return Items.of_errors(kind, labelled, in_budget=self.gold_kept, forced_by=forced_by)
 
@@ -203,13 +209,24 @@ class _Pair:
             label for label in set(self.matched.system.relation) if label.partition(":")[0] in known
         }
 
-    def spelling_notes(self) -> list[Note]:
-        def las(predicted: Strings) -> float | None:
-            return _LAS.of(self.f1(self.attached & (predicted == self.label)))
+    def spelling(self) -> Spelling:
+        def right(predicted: Strings) -> Bools:
+            return np.asarray(self.attached & (predicted == self.label))
 
-        name = self.matched.system.name
+        name, size = self.matched.system.name, int(self.gold_kept.sum())
         predicted = np.where(self.gold_kept, self.predicted["label"], strings([None]))
-        return spelling_notes(name, "relations", self.label, predicted, "LAS", las, known=self.known)
+        return find_spelling(
+            name, "relations", self.label, predicted, "LAS", right, size=size, known=self.known
+        )
+
+
+def _renamed(relations: Strings, names: Mapping[str, str]) -> Strings:
+    """A relation that is named without its subtype keeps that."""
+    parts = (relation.partition(":") for relation in set(relations.tolist()))
+    subtypes = {
+        base + colon + rest: names[base] + colon + rest for base, colon, rest in parts if base in names
+    }
+    return renamed(relations, {**subtypes, **names})
 
 
 def _las(matched: Matched, options: ParsingOptions, system: Corpus) -> float:

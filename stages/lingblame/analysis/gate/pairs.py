@@ -79,7 +79,7 @@ def matched(new: Collection[str], old: Collection[str]) -> dict[str, str]:
 
 def require_same_gold(new: Side, old: Side) -> None:
     name, options = new.version.corpus.name, old.version.options
-    for key in sorted((new.version.options.keys() & options.keys()) - {"lenient"}):
+    for key in sorted((new.version.options.keys() & options.keys()) - {"lenient", "rename"}):
         if (value := new.version.options[key]) != options[key]:
             # The command line repeats an option for a list, and has no way to spell null.
             values = (

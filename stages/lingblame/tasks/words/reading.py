@@ -17,6 +17,7 @@ from lingblame.formats.treebanks import is_conllu, read_words
 from lingblame.formats.word_tables import Labels, has_forms, has_labels, repeats_gold, words_or_text
 from lingblame.support.errors import LingblameError
 from lingblame.tasks.words.matching import read_or_advise
+from lingblame.tasks.words.spelling import Renaming
 
 _TWO_TREES = re.compile(r"(?:[^\t]*\t){6}(\d+\t[^\t]*)\t(?!\1$)\d+\t[^\t]*$")
 _SAMPLE_LINES = 2_000
@@ -30,6 +31,7 @@ class ColumnOptions(LenientOptions):
     """The name of the column that holds gold's labels, or its number from 1. By default it is recognised."""
     output_column: _Column = None
     """Likewise for the outputs, where it is another than gold's."""
+    rename: Renaming = None
 
 
 def read_gold_words(file: Input, judged: str, options: ColumnOptions) -> Corpus:

@@ -1,43 +1,112 @@
-"""Notice labels that an output spells otherwise than gold throughout, such as `ROOT` for `root`.
+"""Labels that an output spells otherwise than gold throughout, such as `ROOT` for `root`.
 
-The official score counts them as errors, and stays as it is. A note says what they cost.
+The official score counts them as errors, and stays as it is unless the user renames them. Their cost is
+what that renaming would gain, in the budget's points, so that the warning and the budget give one figure.
 """
 
+import re
+import shlex
 from collections import Counter
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Annotated, Any
 
 import numpy as np
+from pydantic import BeforeValidator
 
 from lingblame.core.items import Items, Note
-from lingblame.support.arrays import Bools, Strings, is_among, strings
+from lingblame.support.arrays import Bools, Strings, is_among, map_distinct, strings
 from lingblame.support.wording import count, counted
 
-SPELLING = "label_spelling"
-"""The cause, in `Items.forced_by`, of the words that a convention of the output makes wrong."""
+SPELLING, DESPITE_RENAMING = "label_spelling", "despite_renaming"
+"""Causes in `Items.forced_by`: of the words that gold's spelling would make right, and of the other words
+whose gold label the output never writes. Either kind alone would be chosen by its outcome, and so distort
+what is estimated from the rest."""
 
 # Where no inventory says which labels exist, a label that a small gold file lacks may be a plain error.
 _LEAST_WORDS = 5
 _LEAST_AGREEMENT = 0.5
 _LEAST_FOREIGN_SHARE = 0.01
-_SHOWN = 6
+_SHOWN = 3
+_LONGEST_ADVICE = 600
+_COMMA_LIST = re.compile(r"[^=,]+=[^=,]+(,[^=,]+=[^=,]+)+")
 
 
-def spelling_notes(
+def _read_pairs(given: Any) -> Any:
+    """`OLD=NEW OLD=NEW`. A feature holds an equals sign itself, so a pair is cut at the middle one."""
+    if not isinstance(given, str | list):
+        return given
+    names: dict[str, str] = {}
+    for pair in filter(None, (given if isinstance(given, str) else " ".join(map(str, given))).split(" ")):
+        parts = pair.split("=")
+        old, new = "=".join(parts[: (cut := (len(parts) + 1) // 2)]), "=".join(parts[cut:])
+        if not (old and new) or (_COMMA_LIST.fullmatch(pair) and new != "_"):
+            raise ValueError("expected pairs with spaces between them, as in 'PERSON=PER GPE=LOC'")
+        if names.setdefault(old, new) != new:
+            raise ValueError(f"{old} is given two new names")
+    return names
+
+
+Renaming = Annotated[dict[str, str] | None, BeforeValidator(_read_pairs)]
+"""From an output's labels to gold's."""
+
+
+def renamed(labels: Strings, names: Mapping[str, str], separator: str | None = None) -> Strings:
+    """With a `separator`, each part of a label is renamed, and the new name `_` drops it."""
+
+    def rename(label: str) -> str:
+        if label is None or not separator:
+            return names.get(label, label)
+        parts = (names.get(part, part) for part in label.split(separator))
+        return separator.join(part for part in parts if part != "_") or "_"
+
+    return map_distinct(rename, labels)
+
+
+def renaming_notes(name: str, before: Strings, after: Strings) -> list[Note]:
+    changed = counted(np.sum(before != after), "label")
+    return [Note(f"{name}: is scored after the option rename has changed {changed}")]
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """Where an output's conventions part it from gold."""
+
+    notes: tuple[Note, ...] = ()
+    mended: Bools | bool = False
+    """The wrong words that would be right by gold's conventions."""
+    affected: Bools | bool = False
+    """The words that the output's conventions leave no way to be right."""
+
+    def charge(self, items: Items) -> Items:
+        """Unless something else left a word no way to be right."""
+        if not self.notes:
+            return items
+        is_open = items.wrong & (items.forced_by == "")
+        cause = np.select([is_open & self.mended, is_open & self.affected], [1, 2])
+        forced_by = np.where(cause, strings(["", SPELLING, DESPITE_RENAMING])[cause], items.forced_by)
+        return replace(items, forced_by=forced_by)
+
+
+def find_spelling(
     name: str,
     what: str,
     gold: Strings,
     predicted: Strings,
     title: str,
-    score: Callable[[Strings], float | None],
+    right: Callable[[Strings], Bools],
     *,
+    size: int,
     known: frozenset[str] = frozenset(),
     separator: str | None = None,
-) -> list[Note]:
-    """At most one note, on the output `name`, whose labels are called `what`, such as "relations".
+    is_judged: bool = True,
+) -> Spelling:
+    """For the output `name`, whose labels are called `what`, such as "relations".
 
-    `predicted` is None for words to leave out. `score` gives the metric `title` for such a column.
-    `known` is the inventory of gold's scheme. With a `separator`, each part of a label is judged alone.
+    `predicted` is None for words to leave out. `right` marks the words that such a column would make right
+    in the metric `title`, which counts `size` gold words. `known` is the inventory of gold's scheme.
+    With a `separator`, each part of a label is judged alone.
     """
 
     def parts(label: str) -> list[str]:
@@ -46,39 +115,46 @@ def spelling_notes(
     ours, theirs = _distinct(gold, separator), _distinct(predicted, separator)
     foreign = theirs - ours - known
     if not foreign:
-        return []
+        return Spelling()
     if not known and set(map(str.casefold, foreign)).isdisjoint(map(str.casefold, ours)):
         marked = frozenset(each for each in set(predicted) - {None} if not foreign.isdisjoint(parts(each)))
         if is_among(predicted, marked).sum() < _LEAST_WORDS:
-            return []
+            return Spelling()
     pairs = Counter(zip(gold.tolist(), predicted.tolist(), strict=True))
-    words = [(parts(g), parts(p), size) for (g, p), size in pairs.items() if None not in (g, p)]
-    respelt, is_spelling = _counterparts(words, foreign, ours - theirs, known)
-    changed = {
-        label: (separator or "").join(respelt.get(part, part) for part in parts(label))
-        for _, label in pairs
-        if label is not None and not respelt.keys().isdisjoint(parts(label))
-    }
-    if not changed:
-        return []
-    is_changed = is_among(predicted, frozenset(changed))
-    renamed = strings([changed.get(label, label) for label in predicted])
-    before, after = score(predicted), score(renamed)
-    best = after if separator else score(np.where(is_changed, gold, predicted))
-    if before is None or after is None or best is None or (best == before and not known):
-        return []
-    shown = [_visible(own) + f" for {_visible(other)}" * is_spelling for own, other in respelt.items()]
-    more = f", and {count(len(shown) - _SHOWN)} more" if len(shown) > _SHOWN else ""
-    scores = [f"{after:.2f} with gold's names for them"] if is_spelling else []
-    if not is_spelling or round(best, 2) != round(after, 2):
-        scores.append(f"{best:.2f} if each of these words had gold's label")
-    cost = f"{abs(after - before):.2f}" if is_spelling else f"up to {abs(best - before):.2f}"
-    text = (
-        f"{name}: has {what} that gold never uses, on {counted(is_changed.sum(), 'word')}: "
-        f"{', '.join(shown[:_SHOWN])}{more}. They cost {cost} points: {title} is {before:.2f}, and would be "
-        f"{', or '.join(scores)}"
+    words = [(parts(g), parts(p), number) for (g, p), number in pairs.items() if None not in (g, p)]
+    names, is_spelling = _counterparts(words, foreign, ours - theirs, known)
+    respelt = renamed(predicted, names, separator)
+    is_changed = respelt != predicted
+    mended = right(respelt if is_spelling else np.where(is_changed, gold, predicted)) & ~right(predicted)
+    if not (is_changed if known else mended).any():
+        return Spelling()
+    if separator:
+        known = frozenset(each for each in set(predicted.tolist()) - {None} if {*parts(each)} <= ours)
+    shown = [_visible(own) + f" for {_visible(other)}" * is_spelling for own, other in names.items()]
+    cost = f"{100 * mended.sum() / size:.2f} points of {title} recall"
+    note = foreign_note(
+        name, what, counted(is_changed.sum(), "word"), shown, cost, names if is_spelling and is_judged else {}
     )
-    return [Note(text, undermines=True)]
+    return Spelling((note,), mended, never_written(gold, predicted, known))
+
+
+def foreign_note(
+    name: str, what: str, uses: str, shown: list[str], cost: str, names: Mapping[str, str]
+) -> Note:
+    """With `names`, it gives the option that gains the cost back."""
+    more = f", and {count(len(shown) - _SHOWN)} more" if len(shown) > _SHOWN else ""
+    text = f"{name}: has {what} that gold never uses, on {uses}: {', '.join(shown[:_SHOWN])}{more}. "
+    option, advice = " ".join(map("=".join, names.items())), "the option rename"
+    with suppress(ValueError):
+        if _read_pairs(option) == names and option.isprintable() and len(option) <= _LONGEST_ADVICE:
+            advice = f"--option rename={shlex.quote(option)}"
+    advice = f". To score them by gold's names, use {advice}" if names else ""
+    return Note(f"{text}They cost {cost}{advice}", undermines=True)
+
+
+def is_a_convention(uses: int, total: int) -> bool:
+    """Whether labels that gold lacks are too common to be slips."""
+    return uses >= max(_LEAST_WORDS, _LEAST_FOREIGN_SHARE * total)
 
 
 def never_written(gold: Strings, predicted: Strings, known: frozenset[str]) -> Bools:
@@ -92,12 +168,6 @@ def never_written(gold: Strings, predicted: Strings, known: frozenset[str]) -> B
         for labels in (theirs, theirs - ours - known)
     )
     return is_among(gold, frozenset(label for label in ours - theirs if 2 * replaced[label] > sizes[label]))
-
-
-def charged_to_spelling(items: Items, words: Bools) -> Items:
-    """Mark the wrong ones of these words, unless something else left them no way to be right."""
-    is_forced = words & items.wrong & (items.forced_by == "")
-    return replace(items, forced_by=np.where(is_forced, SPELLING, items.forced_by))
 
 
 def _visible(label: str) -> str:
@@ -136,7 +206,7 @@ def _counterparts(
             likeliest[label] = other = max(dice, key=(beside[label] if known else dice).__getitem__)
             if other in unused and dice[other] >= _LEAST_AGREEMENT and (known or size >= _LEAST_WORDS):
                 sure.add(label)
-    is_common = in_output.total() >= max(_LEAST_WORDS, _LEAST_FOREIGN_SHARE * sum(each[2] for each in words))
+    is_common = is_a_convention(in_output.total(), sum(each[2] for each in words))
     if is_common:
         sure |= {label for label, other in likeliest.items() if label.casefold() == other.casefold()}
     if known and (sure or is_common):

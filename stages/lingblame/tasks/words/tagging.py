@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -26,7 +27,7 @@ from lingblame.tasks.words.reading import (
     read_labels,
     read_training_words,
 )
-from lingblame.tasks.words.spelling import charged_to_spelling
+from lingblame.tasks.words.spelling import renamed, renaming_notes
 from lingblame.tasks.words.tags import (
     LEMMA,
     TAG_METRICS,
@@ -100,6 +101,15 @@ def _without_trees(corpus: Corpus) -> Corpus:
 
 def _evaluate(column: str, kind: Kind, gold: Corpus, output: Input, options: ColumnOptions) -> Evaluation:
     system = read_labels(gold, output, column, options)
+    notes = []
+    if options.rename:
+        labels: dict[str, Any] = {
+            column: renamed(getattr(system, column), options.rename, "|" * (column == "feats"))
+        }
+        notes, system = (
+            renaming_notes(system.name, getattr(system, column), labels[column]),
+            replace(system, **labels),
+        )
     is_conllu = bool(system.blocks) or UNREADABLE in system.extra
     matched = match_words(gold, system, lenient=options.lenient, by_row=not is_conllu)
     system, same = matched.system, same_tags(gold, matched.system, matched.system_word)
@@ -109,11 +119,11 @@ def _evaluate(column: str, kind: Kind, gold: Corpus, output: Input, options: Col
     kinds[judged] = list(map(kind, composed_cells(gold.form[judged]), label[judged], predicted[judged]))
     own = {*annotated_columns(system), column}
     scored = own - {"feats"} if gold.derived(_has_no_universal_feats) else own
-    notes, decided = conventions(matched, column)
+    spelling = conventions(matched, column, is_judged=True)
     notes += _on_other_features(matched, same["feats"]) if column == "feats" else []
     verbatim, unicode_notes = verbatim_lemmas(matched, same["lemma"], {LEMMA: matched.f1})
     return Evaluation(
-        items=charged_to_spelling(matched.items(kinds), decided),
+        items=spelling.charge(matched.items(kinds)),
         counts={name: matched.f1(same[name]) for name in gold.derived(annotated_columns) if name in scored}
         | {"words": matched.f1(matched.aligned)},
         label=label,
@@ -124,7 +134,7 @@ def _evaluate(column: str, kind: Kind, gold: Corpus, output: Input, options: Col
             if name in own
         },
         output_words=matched.output_words,
-        notes=(*matched.notes, *notes, *unicode_notes, *_notes(gold, system, column)),
+        notes=(*spelling.notes, *matched.notes, *notes, *unicode_notes, *_notes(gold, system, column)),
         further_scores=verbatim,
     )
 

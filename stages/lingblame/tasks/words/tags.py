@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from lingblame.formats.ud import UPOS
 from lingblame.support.arrays import Bools, Ints, Strings, composed_cells, is_among, map_distinct, strings
 from lingblame.support.wording import counted
 from lingblame.tasks.words.matching import Matched
-from lingblame.tasks.words.spelling import never_written, spelling_notes
+from lingblame.tasks.words.spelling import Spelling, find_spelling
 
 LEMMA = f1_metric("lemma", "lemma accuracy")
 UFEATS = f1_metric("feats", "UFeats")
@@ -73,39 +74,32 @@ def verbatim_lemmas(
     return scores, [Note(text)]
 
 
-def conventions(matched: Matched, name: str) -> tuple[list[Note], Bools]:
-    """Where the output writes this column by other conventions than gold, and the words that these decide."""
+def conventions(matched: Matched, name: str, *, is_judged: bool = False) -> Spelling:
+    """Where the output writes this column by other conventions than gold."""
     gold, output = getattr(matched.gold, name), matched.system.name
-    decided = np.zeros(len(gold), np.bool_)
     if name not in matched.gold.derived(annotated_columns) or name not in annotated_columns(matched.system):
-        return [], decided
+        return Spelling()
     predicted = matched.predicted(getattr(matched.system, name))
 
-    def score(column: Strings) -> float | None:
+    def right(column: Strings) -> Bools:
         own: dict[str, Any] = {name: getattr(matched.system, name).copy()}
         own[name][matched.system_word[matched.aligned]] = column[matched.aligned]
-        right = same_tags(matched.gold, replace(matched.system, **own), matched.system_word)[name]
-        return _METRICS[name].of(matched.f1(right))
+        same = same_tags(matched.gold, replace(matched.system, **own), matched.system_word)
+        return same[name] & matched.sound
 
     if name == "lemma":
-        notes = []
-        for habit, mended, words in _lemma_habits(matched, predicted):
-            before, after = (score(column) or 0 for column in (predicted, np.where(mended, gold, predicted)))
-            cost = (
-                f"That costs {after - before:.2f} points of lemma accuracy: {before:.2f} against {after:.2f}"
-            )
-            notes.append(Note(f"{output}: {habit}. {cost}", undermines=True))
-            decided |= words
-        return notes, decided
+        if not (found := list(_lemma_habits(matched, predicted))):
+            return Spelling()
+        habits, mended, affected = zip(*found, strict=True)
+        words = np.any(mended, axis=0) & ~right(predicted)
+        text = f"{output}: {'; '.join(habits)}. That costs {100 * words.mean():.2f} points of lemma recall"
+        return Spelling((Note(text, undermines=True),), words, np.any(affected, axis=0))
+    find = partial(find_spelling, right=right, size=len(gold), is_judged=is_judged)
     if name == "feats":
-        notes = spelling_notes(output, "features", gold, predicted, "UFeats", score, separator="|")
-        pairs = {pair for feats in set(gold.tolist()) for pair in feats.split("|")} if notes else set()
-        known = frozenset(each for each in set(matched.system.feats.tolist()) if {*each.split("|")} <= pairs)
-    else:
-        tags = set(gold.tolist())
-        known = UPOS - {"CCONJ" if "CONJ" in tags else "CONJ"} if tags <= UPOS else frozenset()
-        notes = spelling_notes(output, "POS tags", gold, predicted, "UPOS", score, known=known)
-    return notes, never_written(gold, predicted, known) if notes else decided
+        return find(output, "features", gold, predicted, "UFeats", separator="|")
+    tags = set(gold.tolist())
+    known = UPOS - {"CCONJ" if "CONJ" in tags else "CONJ"} if tags <= UPOS else frozenset()
+    return find(output, "POS tags", gold, predicted, "UPOS", known=known)
 
 
 def _lemma_habits(matched: Matched, predicted: Strings) -> Iterator[tuple[str, Bools, Bools]]:
