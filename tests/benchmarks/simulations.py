@@ -1,9 +1,10 @@
 """The diagnosis on real gold data with simulated errors, where the truth is known.
 
-python tests/benchmarks/simulations.py [PART ...]
+python tests/benchmarks/simulations.py [RUNS] [PART ...]
 
 The parts are gains, power, importance, limits, slices, findings, gate, luck, coverage, documents, seeds and
 continuous. Each prints its figures beside their targets. tests/stats/ runs small versions.
+Each takes a multiple of RUNS, which is 100 by default.
 """
 
 import sys
@@ -202,6 +203,8 @@ PARTS = {
 }
 
 if __name__ == "__main__":
-    results = [met for part in sys.argv[1:] or PARTS for met in PARTS[part]()]
+    RUNS = next((int(each) for each in sys.argv[1:] if each.isdigit()), RUNS)
+    parts = [each for each in sys.argv[1:] if not each.isdigit()]
+    results = [met for part in parts or PARTS for met in PARTS[part]()]
     print(f"{results.count(False)} missed; {time.process_time():.0f} s of CPU time")
     sys.exit(not all(results))

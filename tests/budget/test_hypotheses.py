@@ -1,5 +1,7 @@
 """A user's hypotheses: their counts, costs, controls and refusals."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.special import expit
@@ -12,6 +14,7 @@ from lingblame.analysis.settings import DiagnosisSettings, Hypothesis
 from lingblame.formats.frames import Frame
 from lingblame.store.selection import selector
 from support.evaluated import tabulated
+from support.planted_causes import exposure, real_diagnosis, with_errors
 from support.planted_tables import planted_words, with_outcomes
 
 LOANS, TECHNICAL = "origin = 'loan'", "field = 'technical'"
@@ -64,6 +67,21 @@ def test_a_confounder_is_adjusted_for_unless_the_user_leaves_it_out(ask):
     assert confounded["low"] > adjusted["high"]
     assert "origin" in adjusted["controls"]
     assert "origin" not in confounded["controls"]
+
+
+def test_words_that_are_hard_through_their_long_arcs_cost_only_indirectly():
+    real, random = real_diagnosis("el_gdt"), np.random.default_rng(0)
+    wrong = random.random(len(real.corpus.words)) < 0.05 + 0.4 * exposure("el_gdt", "arc_length")
+    conjuncts = real.corpus.words.relation == "conj"
+
+    def select(_):
+        return {"planted": conjuncts}
+
+    select.columns = lambda _: frozenset({"relation"})
+    analysis = replace(with_errors(real, {"planted": wrong}), select=select)
+    (row,) = hypothesis_rows(analysis, {"conjuncts": Hypothesis(where="relation = 'conj'")})
+    assert row["low"] < 0 < row["low_with_indirect"]
+    assert row["points_with_indirect"] > row["high"]
 
 
 def test_a_condition_can_be_a_control(ask):

@@ -55,11 +55,13 @@ def test_a_system_that_only_apologises_fails(tmp_path):
 
 
 def test_a_circular_hypothesis_is_called_untested(tmp_path):
-    lingblame.analyze(GOLD, A, tmp_path, report=False, hypotheses={"wrong": "is_error"})
-    lines = check(tmp_path, str(tmp_path), 0).lines
-    assert (
-        "  untested    hypothesis wrong: it selects its words by is_error, which is what is judged" in lines
+    lingblame.analyze(
+        GOLD, A, tmp_path, report=False, hypotheses={"wrong": "is_error", "moved": "predicted_head <> head"}
     )
+    assert sorted(check(tmp_path, str(tmp_path), 0).lines[2:]) == [
+        "  untested    hypothesis moved: it is circular, since predicted_head tells which words are wrong",
+        "  untested    hypothesis wrong: it is circular, since it selects words by is_error",
+    ]
 
 
 def test_a_partly_rated_system_loses_the_others_no_segments(tmp_path):

@@ -91,6 +91,9 @@ def test_averages_over_languages(tmp_path):
         corpora[language] = {"language": language, "gold": {"path": files[GOLD]}, "systems": systems}
     found = run_study(tmp_path, {"corpora": {"all": {"members": corpora}}, **QUICK})
     macro = found.sql("FROM study_ranking WHERE scope = 'all' AND metric = 'las'").set_index("system")
+    assert {
+        found[name].metric[0] for name in ("ranking", "comparisons", "study_ranking", "study_comparisons")
+    } == {"las"}
     totals = found.sql("FROM scores WHERE metric = 'las'").groupby("system").value.sum()
     assert macro.score.to_dict() == pytest.approx((totals / 5).to_dict())
     assert macro.missing.to_dict() == {"a": 0, "b": 1}

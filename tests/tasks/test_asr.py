@@ -180,6 +180,11 @@ def test_a_looping_utterance_is_the_first_finding():
     assert f"and {rest:.2f} without it" in first
 
 
+def test_length_is_that_of_an_utterance():
+    use = explained("Talo on", "talo on").columns["sentence_length"].use
+    assert use.title == use.cause.title == "utterance length"
+
+
 def test_the_note_on_case_gives_the_normalised_score():
     reference, output = ("\n".join(side) for side in random_texts(4, 100, 9, [*FEW, "a-b", "A,"]))
     output = output.lower().replace(".", "")

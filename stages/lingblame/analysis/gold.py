@@ -138,7 +138,9 @@ def read_gold(
         "annotated_mfe": language.annotated_mfe,
         "options": options.model_dump_json(),
     }
-    context = Context(words, splits.train, with_role(inputs, "tokenizer", "columns"))
+    context = Context(
+        words, splits.train, with_role(inputs, "tokenizer", "columns"), sentence=task.wording.sentence
+    )
     sources = language.sources + annotation.sources
     return Gold(
         task,

@@ -9,12 +9,13 @@ import numpy as np
 from lingblame.analysis.budget.causes import FLAGS, POS, category_factor, counted_words
 from lingblame.analysis.budget.factors import Factor, column_factor
 from lingblame.analysis.budget.findings import finding, unit_note, with_interval
-from lingblame.analysis.budget.model import FORMS, Model
+from lingblame.analysis.budget.model import FORMS, MIN_ERRORS, Model
 from lingblame.analysis.context import CorpusAnalysis, Select
 from lingblame.analysis.settings import Hypothesis
 from lingblame.core.estimate import Estimate, mean_over_seeds
 from lingblame.core.family import MORPHOLOGY, Cause, Column
 from lingblame.core.findings import Finding, findings_table
+from lingblame.core.items import Items
 from lingblame.core.scale import Scale
 from lingblame.features.preprocessing import TAGS
 from lingblame.features.word_types import FEATS_COLUMNS
@@ -23,6 +24,7 @@ from lingblame.stats.comparison import holm
 from lingblame.stats.resampling import ALPHA
 from lingblame.support import wording
 from lingblame.support.arrays import Bools, Floats
+from lingblame.support.conditions import OUTCOMES
 from lingblame.support.errors import LingblameError
 from lingblame.support.tables import Tables
 
@@ -35,7 +37,6 @@ _FEW_FORMS = 20
 _JUDGED = frozenset({"predicted_head", "predicted_relation", "predicted_label"})
 _OF_THE_ARC = ("arc_length", "projectivity")
 """A construction is hard through these, as conjuncts are through their long arcs."""
-_OUTCOMES = frozenset({"is_error", "error_kind", "loss"})
 
 
 @dataclass(frozen=True)
@@ -138,21 +139,32 @@ def _over_runs(system: str, runs: Sequence[_Test]) -> _Test:
     return _Test(row | {"p_unadjusted": cost.p_value}, cost, whole, first.mediators)
 
 
+def why_circular(columns: frozenset[str], marks: Bools, items: Items, scale: Scale) -> str | None:
+    """Whether a condition reads the outcome, or restates it as `predicted_head <> head` does."""
+    if outcomes := columns & OUTCOMES:
+        return f"it is circular, since it selects words by {min(outcomes)}"
+    predicted, is_free = (
+        sorted(name for name in columns if name.startswith("predicted_")),
+        items.in_budget & (items.forced_by == ""),
+    )
+    sides = (items.lost[is_free & side] for side in (marks, ~marks))
+    if predicted and scale.link.is_binary and any(len(each) >= MIN_ERRORS and each.all() for each in sides):
+        return f"it is circular, since {predicted[0]} tells which words are wrong"
+    return None
+
+
 def _reason(analysis: CorpusAnalysis, output: str, selection: _Selection) -> str | None:
     model, names, marks = analysis.budgets.model(output), selection.columns, selection.marks[output]
-    if outcomes := names & _OUTCOMES:
-        return f"it is circular, since it selects words by {min(outcomes)}"
-    if empty := names & _OPTIONS.keys() - analysis.corpus.outputs[output].columns.keys():
+    own = analysis.corpus.outputs[output]
+    if reason := why_circular(names, marks, own.evaluation.items, model.scale):
+        return reason
+    if empty := names & _OPTIONS.keys() - own.columns.keys():
         return f"the column {min(empty)} is empty without {_OPTIONS[min(empty)]}"
     for verb, side in (("selects", marks[model.words]), ("leaves out", ~marks[model.words])):
         sentences = model.clusters.sentences_with(model.words[side])
         if sentences < MIN_SENTENCES:
             found = wording.counted(sentences, analysis.corpus.task.wording.sentence)
             return f"it {verb} scored words in {found}, where {MIN_SENTENCES} are needed"
-    predicted = sorted(name for name in names if name.startswith("predicted_"))
-    is_settled = any(model.loss[marks[model.words] == side].all() for side in (True, False))
-    if predicted and is_settled and model.scale.link.is_binary:
-        return f"it is circular, since {predicted[0]} tells which words are wrong"
     return model.reason
 
 
@@ -211,7 +223,7 @@ def _controlled(analysis: CorpusAnalysis, output: str, selection: _Selection, se
             without = without | known[name] if control.startswith("-") else without - known[name]
         elif control.startswith("-"):
             raise LingblameError(f"control {control}: names none of {', '.join(known)}")
-        elif answers := select.columns(control) & (_OUTCOMES | _JUDGED):
+        elif answers := select.columns(control) & (OUTCOMES | _JUDGED):
             raise LingblameError(
                 f"control {control}: {min(answers)} is what is judged, so it would explain any error away"
             )

@@ -127,6 +127,8 @@ class Context:
     """For a family `per_output`: `Evaluation.predicted`."""
     output: OwnWords | None = None
     """Likewise: `Evaluation.output_words`."""
+    sentence: str = "sentence"
+    """What the task calls one, such as "utterance"."""
 
 
 @dataclass(frozen=True)

@@ -120,14 +120,15 @@ def _sentence_length(context: Context) -> dict[str, WordColumn]:
     length = np.diff(context.words.starts)[context.words.sentence]
     fifth = int(np.quantile(length, 0.2, method="lower")) if len(length) else 0
     cuts = [each for each in _LENGTHS if each > fifth] or [fifth + 1]
+    title = f"{context.sentence} length"
     cause = Cause(
         "sentence_length",
-        "sentence length",
+        title,
         bins=(1, *cuts),
-        reference=f"a sentence length of up to {cuts[0] - 1}",
-        exposed=f"a sentence length of {cuts[0]} or more",
+        reference=f"{title} up to {cuts[0] - 1}",
+        exposed=f"{title} {cuts[0]} or more",
     )
-    return {"sentence_length": WordColumn(length, ColumnUse("sentence length", cause=cause))}
+    return {"sentence_length": WordColumn(length, ColumnUse(title, cause=cause))}
 
 
 SENTENCE_LENGTH = TokenFamily("sentence_length", _sentence_length)

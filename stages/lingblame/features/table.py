@@ -12,7 +12,7 @@ from lingblame.features.registry import TYPE_FAMILIES
 from lingblame.features.vocabulary import Vocabulary
 from lingblame.features.word_types import AMBIGUITY
 from lingblame.support import limits
-from lingblame.support.arrays import Bools, Ints, distinct_patterns, pack_bits
+from lingblame.support.arrays import Bools, Ints
 from lingblame.support.errors import LingblameError
 
 
@@ -49,10 +49,6 @@ class FeatureTable:
         types, features = np.nonzero(self.matrix)
         weights = np.bincount(self.word_type, minlength=len(self.matrix))[types]
         return np.bincount(features, weights, len(self.names)).astype(np.int64)
-
-    def strata(self, *categories: str) -> Ints:
-        """Number the word types so that those that agree in the given categories share a number."""
-        return distinct_patterns(pack_bits(self.matrix[:, self.in_categories(*categories)]))[1]
 
     def pruned(self, words: Bools, min_count: int) -> "FeatureTable":
         """Keep the given words, and the features that at least `min_count` of them have."""

@@ -60,12 +60,6 @@ def pack_bits(rows: Bools) -> Bits:
     return np.ascontiguousarray(np.packbits(padded, axis=1, bitorder="little").view("<u8").T)
 
 
-def unpack_bits(packed: Bits) -> Bools:
-    """Shape (rows, 64 features for each word)."""
-    as_bytes = np.ascontiguousarray(packed.T).view(np.uint8)
-    return np.unpackbits(as_bytes, axis=1, bitorder="little").view(np.bool_)
-
-
 def distinct_patterns(packed: Bits) -> tuple[Ints, Ints]:
     """Return one column of `packed` for each distinct pattern, and the pattern of each column."""
     order = np.lexsort(packed)

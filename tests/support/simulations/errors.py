@@ -10,6 +10,7 @@ from scipy.special import expit
 from lingblame.core.items import accuracy_counts
 from lingblame.features.registry import CONTROL
 from lingblame.features.word_types import POS
+from lingblame.support.arrays import distinct_patterns, pack_bits
 from lingblame.support.files import derive_seed
 from support.labelled import has, real_gold
 from support.planted_causes import BASELINE, STRENGTH, background, exposure, real_diagnosis, with_wrong
@@ -34,18 +35,21 @@ def error_probability(treebank, cause, random):
     def by(group):
         return random.beta(1, 3, group.max() + 1)[group]
 
+    def by_categories(*names):
+        return by(
+            distinct_patterns(pack_bits(features.matrix[:, features.in_categories(*names)]))[1][
+                features.word_type
+            ]
+        )
+
     def by_arc_length(otherwise):
         return 1 - (1 - otherwise) * (1 - STRENGTH * exposure(treebank, "arc_length"))
 
     word = _forms(treebank)
     causes = {
         "nothing": lambda: np.full(len(gold), 0.25),
-        "len_freq": lambda: by(features.strata(*CONTROL)[features.word_type]),
-        "pos": lambda: by(
-            features.strata(
-                POS,
-            )[features.word_type]
-        ),
+        "len_freq": lambda: by_categories(*CONTROL),
+        "pos": lambda: by_categories(POS),
         "word": lambda: by(word),
         "word, mostly wrong": lambda: 1 - by(word),
         "word, seldom wrong": lambda: by(word) / 8,

@@ -11,12 +11,12 @@ from scipy.special import ndtr, ndtri
 
 from lingblame.analysis.gate.pairs import Side, own_segments
 from lingblame.analysis.gate.score import SEED, score_test
+from lingblame.analysis.hypotheses import why_circular
 from lingblame.analysis.slices.search import without_repeats
 from lingblame.analysis.slices.space import searched
 from lingblame.stats.resampling import ALPHA
 from lingblame.stats.slice_tests import Outcome, Patterns, against_all, effective_tests, paired_sums
 from lingblame.support.arrays import Bools, Floats, Ints
-from lingblame.support.conditions import OUTCOMES
 from lingblame.support.errors import LingblameError
 
 LUCK_OF_CHANGED = 0.1
@@ -149,11 +149,13 @@ def _change(
 def _hypothesis(
     new: Side, old: Side, name: str, where: str, max_drop: float, share: float, strict: bool
 ) -> Change:
-    if new.version.select and (outcomes := new.version.select.columns(where) & OUTCOMES):
-        why = f"it selects its words by {min(outcomes)}, which is what is judged"
-        return Change("hypothesis", name, np.nan, np.nan, np.nan, np.nan, False, why_untested=why)
-    judged = new.judged & old.judged
-    marks, worse = _selected(new, old, name, where), _difference(new, old, judged)
+    selections = [each for side in (new, old) for each in _selections(side, name, where)]
+    # What is circular in one version alone, such as a label that only it misuses, is a real change.
+    if all(reasons := [why for _, why in selections]):
+        return Change("hypothesis", name, np.nan, np.nan, np.nan, np.nan, False, why_untested=str(reasons[0]))
+    # Read in the new version alone, a condition on the system's own tags would pick that one's bad luck.
+    judged, marks = new.judged & old.judged, np.logical_or.reduce([own for own, _ in selections])
+    worse = _difference(new, old, judged)
     worse = replace(worse, patterns=Patterns(marks.astype(np.int64), 2))
     as_given, beyond_luck = (
         float(ndtr(-total / deviation)) / share
@@ -163,18 +165,15 @@ def _hypothesis(
     return _judged(change, as_given, beyond_luck, max_drop, strict)
 
 
-def _selected(new: Side, old: Side, name: str, where: str) -> Bools:
-    """The words that the condition selects in either version.
-
-    Read in the new version alone, a condition on the system's own tags would pick that one's bad luck.
-    """
-    marks = []
-    for side in (new, old):
-        # A version that does not name the hypothesis may lack its columns.
-        with suppress(*([] if side.version.hypotheses.get(name) == where else [LingblameError])):
-            selected = side.version.select(where) if side.version.select else {}
-            marks += [selected[seed] for seed in side.seeds if seed in selected]
-    return np.asarray(np.logical_or.reduce(marks))
+def _selections(side: Side, name: str, where: str) -> Iterator[tuple[Bools, str | None]]:
+    """For each run, the words that the condition selects, and why that is circular."""
+    # A version that does not name the hypothesis may lack its columns.
+    with suppress(*([] if side.version.hypotheses.get(name) == where else [LingblameError])):
+        if select := side.version.select:
+            selected, columns = select(where), select.columns(where)
+            for seed, run in zip(side.seeds, side.runs, strict=True):
+                if seed in selected:
+                    yield selected[seed], why_circular(columns, selected[seed], run.items, side.scale)
 
 
 def _slices(

@@ -52,7 +52,7 @@ def _averages(study: StudyView, task: Task) -> Iterator[tuple[str, Tables]]:
         for metric, each in scores.items():
             for scope in ("all", "shared") if corpus in shared[metric] else ("all",):
                 sums[metric][scope] = sums[metric][scope].plus(each) if scope in sums[metric] else each
-    for metric, own in scored.items():
+    for metric, own in sorted(scored.items(), key=lambda each: each[0] != task.headline):
         if max(map(len, own.values())) > 1:
             # A missing submission scores 0, which is the worst score only of a share of right answers.
             is_zero_worst = task.metric(metric).higher_is_better and task.scale.link.is_binary
