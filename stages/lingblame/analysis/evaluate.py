@@ -46,11 +46,13 @@ def evaluate_corpus(
         for file in with_role(files, "system")
         if file.system in failures
     ]
+    notes.sort(key=lambda each: -(each[1].points or 0))
     provenance: Tables = {
         "sources": [file.provenance() for file in inputs] + gold.sources,
         "failures": [{"system": system, "reason": reason} for system, reason in failures.items()],
         "notes": [
-            {"system": system, "note": note.text, "undermines": note.undermines} for system, note in notes
+            {"system": system, "note": note.text, "undermines": note.undermines, "points": note.points}
+            for system, note in notes
         ],
         **findings_table(Finding("warning", note.text, system) for system, note in notes if note.undermines),
     }

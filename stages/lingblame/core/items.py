@@ -95,6 +95,8 @@ class Note:
     """Whether the score misleads without it. Such a note is shown beside the score, as a warning."""
     about_gold: bool = False
     """Whether it is the same for all outputs, and so is said once."""
+    points: float | None = None
+    """How far the score would move if the fault were mended, where that is known. Notes are ordered by it."""
 
 
 @dataclass(frozen=True)

@@ -64,6 +64,8 @@ class Wording:
     """For a kind of `Items.extra`, what completes "loses 3 points to ..."."""
     example: Literal["tree", "labels", "text"] = "labels"
     """An example is drawn as a tree, as words with their gold and predicted labels, or as running text."""
+    sides: tuple[str, ...] = ("Text",)
+    """The title of gold's running text, and of the output's if that has words of its own."""
 
 
 @dataclass(frozen=True)

@@ -49,6 +49,7 @@ def describe_task(task: Task) -> dict[str, object]:
         "label_title": wording.label,
         "sentence_title": wording.sentence,
         "example": wording.example,
+        "sides": ", ".join(wording.sides),
         "loss_title": scale.loss,
         "item_title": scale.item,
         "items_title": scale.items,

@@ -241,7 +241,7 @@ def _on_surface(gold: Reference, given: Hypotheses, options: AsrOptions, counts:
             f"{as_given - wer:.2f} points of the WER of {as_given:.2f} are only case, punctuation or Unicode "
             f"form: with the option normalize=true, it is {wer:.2f}"
         )
-        yield Note(text, undermines=as_given - wer >= MISLEADING_POINTS)
+        yield Note(text, undermines=as_given - wer >= MISLEADING_POINTS, points=as_given - wer)
 
 
 def _as_written(context: Context) -> dict[str, WordColumn]:
@@ -263,6 +263,7 @@ TASK = Task(
         counted={INSERTION: "inserted words"},
         example="text",
         sentence="utterance",
+        sides=("Reference", "Transcript"),
     ),
     scale=Scale("WER"),
     metrics=METRICS,

@@ -151,7 +151,7 @@ def _form_notes(system: Corpus, kind: Strings) -> Iterator[Note]:
     if count := int(np.sum(kind == _SPACES)):
         points = 100 * count / len(kind)
         text = f"{system.name}: errors only in spaces cost {points:.2f} points ({counted(count, 'form')})"
-        yield Note(text, undermines=points >= 1)
+        yield Note(text, undermines=points >= 1, points=points)
 
 
 def _extract(context: Context) -> dict[str, WordColumn]:

@@ -58,7 +58,13 @@ def _notes(gold: Corpus, tokens: Tokens, wrong: Bools) -> Iterator[str]:
 
 TASK = Task(
     name="mt",
-    wording=Wording("translation quality tags", "its quality tag is BAD", example="text", sentence="segment"),
+    wording=Wording(
+        "translation quality tags",
+        "its quality tag is BAD",
+        example="text",
+        sentence="segment",
+        sides=("Translation",),
+    ),
     scale=Scale("BAD words per 100"),
     metrics=(TOKEN_ACCURACY,),
     read_gold=read_gold,

@@ -217,7 +217,7 @@ TASK = Task(
         "its sense as a predicate, or its role for any predicate, differs from gold",
         label="role",
     ),
-    scale=Scale("wrong words per 100"),
+    scale=Scale("wrong words per 100", unit="points of word accuracy"),
     metrics=(_LABELLED, f1_metric("unlabelled_f1", "unlabelled F1")),
     options=LenientOptions,
     read_gold=read_gold,

@@ -200,7 +200,7 @@ TASK = Task(
         "it belongs to a gold MWE that the system missed, or to a predicted one that gold lacks",
         label="category",
     ),
-    scale=Scale("wrong words per 100"),
+    scale=Scale("wrong words per 100", unit="points of word accuracy"),
     metrics=(f1_metric("mwe_f1", "MWE F1"), f1_metric("token_f1", "token F1")),
     options=MweOptions,
     read_gold=read_gold,

@@ -20,6 +20,7 @@ CREATE TABLE corpora (
     label_title VARCHAR, -- What the task calls a word's label.
     loss_title VARCHAR, -- What the error budget divides.
     example VARCHAR, -- How an example is shown: tree, labels or text.
+    sides VARCHAR, -- In an example as text, the title of gold's words and, after a comma, of the output's.
     options VARCHAR, -- The task's options, as JSON.
     min_count INTEGER, -- The labelled words that a feature needs to survive pruning.
     annotated_mfe DOUBLE, -- MFE of those files behind mfe that annotate inflection. NULL if none does, where mfe is about 0 whatever the language.

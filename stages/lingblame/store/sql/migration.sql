@@ -41,7 +41,7 @@ FROM old_word_columns;
 SELECT DISTINCT corpus, column_set, sentence, position FROM stored_systems JOIN format_1.tokens USING (corpus);
 
 -- table: corpora
-SELECT stored.*, unit, units, title AS headline_title, metrics.higher_is_better, item_title, items_title, sentence_title, loss_unit, is_continuous
+SELECT stored.*, unit, units, title AS headline_title, metrics.higher_is_better, item_title, items_title, sentence_title, sides, loss_unit, is_continuous
 FROM format_1.corpora AS stored
 JOIN tasks USING (task)
 LEFT JOIN format_1.resampling USING (corpus)

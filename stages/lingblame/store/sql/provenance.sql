@@ -3,7 +3,8 @@ CREATE TABLE notes (
     corpus VARCHAR, -- The corpus.
     system VARCHAR, -- The system, or NULL for a note on the whole corpus.
     note VARCHAR, -- One sentence.
-    undermines BOOLEAN -- Whether the scores mislead without it.
+    undermines BOOLEAN, -- Whether the scores mislead without it.
+    points DOUBLE -- How far the score would move if the fault were mended, where that is known.
 );
 
 -- Submissions that could not be read or do not fit the gold file. They appear in no other table but sources.

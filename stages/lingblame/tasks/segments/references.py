@@ -213,7 +213,8 @@ def on_runaways(
         f"(“… {ending:.80}”). {metric.title} is {score:.2f}, and {rest:.2f} without it"
     )
     text += f" and {others:,} more like it" if others else ""
-    yield Note(text, undermines=abs(score - rest) >= min(MISLEADING_POINTS, score / 10))
+    points = abs(score - rest)
+    yield Note(text, undermines=points >= min(MISLEADING_POINTS, score / 10), points=points)
 
 
 def _read_output(gold: Segments, file: Input, options: TextOptions) -> Segments:

@@ -51,7 +51,8 @@ def numbering_notes(system: Corpus, las: Callable[[Corpus], float]) -> list[Note
         f"{system.name}: {habit}, whereas CoNLL-U counts words from 1 and gives the root the HEAD 0. That "
         f"costs {scores[habit] - before:.2f} points: LAS is {before:.2f}, and would be {scores[habit]:.2f}"
     )
-    return [Note(text, undermines=True)] if scores[habit] - before >= _LEAST_POINTS else []
+    points = scores[habit] - before
+    return [Note(text, undermines=True, points=points)] if points >= _LEAST_POINTS else []
 
 
 def empty_column_notes(gold: Corpus, system: Corpus, *, is_ud: bool) -> list[Note]:
