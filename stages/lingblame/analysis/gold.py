@@ -13,11 +13,12 @@ from lingblame.analysis.settings import CorpusSettings
 from lingblame.core.corpus import Annotate, Corpus, concatenate, universal_feats
 from lingblame.core.family import Context, TokenFamily, WordColumn
 from lingblame.core.task import Options, Task
+from lingblame.features.item_texts import item_features
 from lingblame.features.language import Language, with_mfe
 from lingblame.features.leakage import without_leak
 from lingblame.features.registry import TOKEN_FAMILIES, extract_columns
 from lingblame.features.table import FeatureTable, extract_features, missing_features
-from lingblame.features.user_columns import with_baselines
+from lingblame.features.user_columns import USER_COLUMNS, with_baselines
 from lingblame.features.vocabulary import Vocabulary, count_ambiguity, count_forms, seen_analyses
 from lingblame.formats.inputs import Input, with_role
 from lingblame.formats.running_text import bare
@@ -70,7 +71,7 @@ class Gold:
 
     @property
     def _families(self) -> tuple[TokenFamily, ...]:
-        return (*self.task.families, *TOKEN_FAMILIES)
+        return (*self.task.families, *([USER_COLUMNS] if self.task.words_of else TOKEN_FAMILIES))
 
     @cached_property
     def _columns(self) -> dict[str, WordColumn]:
@@ -110,6 +111,9 @@ def read_gold(
         splits = replace(splits, test=with_source(splits.test, texts[0]))
     if task.check_gold:
         task.check_gold(splits.test, options)
+    scored, (task, options) = splits.test, task.fitted_to(splits.test, options)
+    if task.words_of:
+        splits = replace(splits, test=task.words_of(scored))
     annotation = annotated(splits.test, task, settings, tagger, with_role(inputs, "tagged"))
     words = annotation.words
     with_tags = splits if task.tags == "gold" else Splits(None, None, words)
@@ -141,11 +145,13 @@ def read_gold(
     context = Context(
         words, splits.train, with_role(inputs, "tokenizer", "columns"), sentence=task.wording.sentence
     )
+    if task.words_of:
+        context, features = replace(context, words=scored, text=(words, features)), item_features(words)
     sources = language.sources + annotation.sources
     return Gold(
         task,
         options,
-        splits.test,
+        scored,
         context,
         features,
         annotation.annotate,

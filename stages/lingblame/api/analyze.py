@@ -30,11 +30,11 @@ from lingblame.support.errors import LingblameError
 from lingblame.support.publishing import publishing
 from lingblame.systems.registry import JUDGED, is_live
 from lingblame.systems.taggers import open_tagger
-from lingblame.tasks.registry import DEFAULT_TASK, task_named
+from lingblame.tasks.registry import DEFAULT_TASK, advice_on_logs, task_named
 
 
 def analyze(
-    gold: "Given | Sequence[Given]",
+    gold: "Given | Sequence[Given] | None" = None,
     systems: "System | Sequence[System] | Mapping[str, System] | None" = None,
     out: File | None = None,
     *,
@@ -73,14 +73,18 @@ def analyze(
     _require(bool | Mapping, "True, False or a dict", experiments=experiments)
     kind, golds = task_named(task), several(gold)
     named = dict(systems) if isinstance(systems, Mapping) else name_systems(_several_systems(systems, task))
-    kind.check_counts(len(golds), len(named))
+    runs = [run for given in named.values() for run in _runs(given)]
+    with advice_on_logs(task, *runs):
+        kind.check_counts(len(golds), len(named))
+    if not golds and all(map(is_live, runs)):
+        raise LingblameError("give gold, with the texts that the model should answer and their labels")
     if not all(name and isinstance(name, str) for name in named):
         raise LingblameError("a system's name must be text, and not empty")
     if kind.tags == "gold" and (tagger or tagged is not None):
         raise LingblameError(
             f"the task {task} takes its features from the gold file, so a tagger would not be used"
         )
-    models = {system: runs for system, given in named.items() if is_live((runs := _runs(given))[0])}
+    models = {system: own for system, given in named.items() if is_live((own := _runs(given))[0])}
     code = language_code(language) if language else UNKNOWN
     chosen = {
         **(options or {}),
@@ -89,7 +93,7 @@ def analyze(
     }
     settings = Settings(diagnosis=DiagnosisSettings(thorough=thorough))
     tests = validated(dict[str, Hypothesis], hypotheses or {}, "hypotheses")
-    name, features = corpus_name(golds[0]), settings.features
+    name, features = corpus_name(golds[0]) if golds else task, settings.features
     levels = {str(column): str(value) for column, value in (baselines or {}).items()}
     own = CorpusSettings(
         task,
@@ -117,7 +121,7 @@ def analyze(
             *([tokenizer_input(tokenizer)] if tokenizer else []),
         ]
         known = build_language([*_inputs(reference=reference), *_lexicons(lexicon)], own.seed, own.mfe_sample)
-        with open_tagger(tagger, code) as tool:
+        with open_tagger(tagger, code) as tool, advice_on_logs(task, *golds, *runs):
             read = read_gold(own, inputs, known, tool)
             corpus, tables = run_and_tabulate(
                 name, own, read, known, inputs, models, {}, experiments=experiments
@@ -169,7 +173,11 @@ def _write_report(results: Results, folder: Path) -> None:
 
 def _several_systems(systems: Any, task: str) -> list[Any]:
     """`several` would take the names of models for sentences, which in other tasks they may be."""
-    has_model = task in JUDGED and isinstance(systems, list | tuple) and any(map(is_live, systems))
+    has_model = (
+        (task in JUDGED or task_named(task).words_of)
+        and isinstance(systems, list | tuple)
+        and any(map(is_live, systems))
+    )
     return list(systems) if has_model else several(systems)
 
 

@@ -11,7 +11,7 @@ from typer import Argument, Option
 
 from lingblame.cli.terminal import Json, print_figures, warn
 from lingblame.support.errors import LingblameError
-from lingblame.tasks.registry import DEFAULT_TASK, TASKS
+from lingblame.tasks.registry import DEFAULT_TASK, TASKS, advice_on_logs
 
 _MODELS = "a model to run: spacy:NAME, udpipe:FILE, hf:NAME, command:TEMPLATE or train:PARSER"
 Task = Annotated[str, Option(help=f"One of {', '.join(TASKS)}.")]
@@ -27,7 +27,9 @@ Options = Annotated[
 
 
 def analyze(
-    gold: Annotated[list[Path], Option(help="The gold file; for translation, each reference.")],
+    gold: Annotated[
+        list[Path] | None, Option(help="The gold file; for translation, each reference. Logs need none.")
+    ] = None,
     system: Annotated[
         list[str] | None,
         Option(
@@ -168,10 +170,13 @@ def score(
     golds = [file_input(path, "gold") for path in (gold, *(more_gold or ()))]
     named = name_systems([system] if system else [])
     outputs = [file_input(path, "system", name) for name, path in named.items() if not is_live(path)]
-    kind.check_counts(len(golds), len(named))
+    with advice_on_logs(task, gold):
+        kind.check_counts(len(golds), len(named))
     if train and not (is_live(system) and str(system).startswith("train:")):
         raise LingblameError("--train goes with a system train:PARSER")
-    words = kind.read_gold(golds, outputs, options)
+    with advice_on_logs(task, gold, system):
+        words = kind.read_gold(golds, outputs, options)
+    kind, options = kind.fitted_to(words, options)
     if kind.check_gold:
         kind.check_gold(words, options)
     if is_live(system):

@@ -10,6 +10,7 @@ from lingblame.core.corpus import Corpus
 from lingblame.support.arrays import Ints
 
 if TYPE_CHECKING:
+    from lingblame.features.table import FeatureTable
     from lingblame.features.vocabulary import Vocabulary
     from lingblame.formats.inputs import Input
 
@@ -127,6 +128,8 @@ class Context:
     """For a family `per_output`: `Evaluation.predicted`."""
     output: OwnWords | None = None
     """Likewise: `Evaluation.output_words`."""
+    text: tuple[Corpus, "FeatureTable"] | None = None
+    """Where each of `words` is a whole text: its own words, annotated, and their features."""
     sentence: str = "sentence"
     """What the task calls one, such as "utterance"."""
 

@@ -224,7 +224,19 @@ class Identity(Link):
         return self.number(mean, 0)
 
 
-LOGIT, IDENTITY = Logit(), Identity()
+class Shortfall(Identity):
+    """For a loss that is the distance to a best value, and must not be read as the value itself."""
+
+    phrases: ClassVar[dict[str, str]] = {
+        "level": "{rate} {unit} lost",
+        "is": "{subject} loses {rate} {unit}",
+        "are": "{subject} lose {rate} {unit}",
+        "among": "{subject} lose {rate} {unit}",
+        "against": "against {rate} for {subject}",
+    }
+
+
+LOGIT, IDENTITY, SHORTFALL = Logit(), Identity(), Shortfall()
 
 
 @dataclass(frozen=True)

@@ -62,8 +62,9 @@ class Wording:
     """What a sentence of the corpus is called, such as "utterance"."""
     counted: Mapping[str, str] = field(default_factory=dict)
     """For a kind of `Items.extra`, what completes "loses 3 points to ..."."""
-    example: Literal["tree", "labels", "text"] = "labels"
-    """An example is drawn as a tree, as words with their gold and predicted labels, or as running text."""
+    example: Literal["tree", "labels", "text", "item"] = "labels"
+    """An example is drawn as a tree, as words with their gold and predicted labels, as running text, or
+    as a question with its target and its answer."""
     sides: tuple[str, ...] = ("Text",)
     """The title of gold's running text, and of the output's if that has words of its own."""
 
@@ -106,6 +107,18 @@ class Task:
     """Refines an evaluation, given the gold words with their annotation and the tagger behind it."""
     ask_model: Callable[[LanguageModel, Corpus, Any], "pd.DataFrame"] | None = None
     """Makes `hf:NAME` a language model: from it, gold and the options to the table that is its output."""
+    needs_gold: bool = True
+    """Not where the outputs can hold their own questions and outcomes."""
+    words_of: Callable[[Corpus], Corpus] | None = None
+    """Where each form is a whole text, cuts those into the words that taggers and features get."""
+    settle: Callable[[Corpus], Options] | None = None
+    """The options as gold completes them. They are stored, and decide the `variant`."""
+    variant: Callable[[Any], "Task"] | None = None
+    """The task with the scale and the metrics that settled options call for."""
+
+    def fitted_to(self, gold: Corpus, options: Options) -> tuple["Task", Options]:
+        options = self.settle(gold) if self.settle else options
+        return self.variant(options) if self.variant else self, options
 
     @property
     def headline(self) -> str:
@@ -131,7 +144,7 @@ class Task:
 
     def check_counts(self, golds: int, outputs: int) -> None:
         faults = {
-            "give gold": not golds,
+            "give gold": not golds and (self.needs_gold or not outputs),
             f"the task {self.name} takes one gold file": golds > 1 and not self.several_gold_files,
             "give at least one system": not outputs and not self.systems_in,
         }

@@ -286,6 +286,8 @@ def read_corpus(read: Read, *, losses_only: bool = False) -> EvaluatedCorpus:
     """With `losses_only`, an output says only what each word lost, which is far quicker."""
     (facts,) = _records(read("corpora", None))
     tokens, task = read("tokens", None), task_named(facts["task"])
+    if task.variant:
+        task = task.variant(task.options.model_validate_json(facts["options"]))
     words = _words(facts["corpus"], tokens, read("sentences", None))
     features = _features(read("features", ["word_type", "feature"]), _filled(tokens["word_type"], "i"))
     outputs = dict((_losses if losses_only else _outputs)(read, words))

@@ -208,7 +208,8 @@ class CorpusEntry(Section):
     def _check(self) -> Self:
         task, given = task_named(self.task), sorted(_TREEBANK_KEYS & self.model_fields_set)
         faults = {
-            "give either gold or treebank": bool(self.gold) == bool(self.treebank),
+            "give either gold or treebank": bool(self.gold) == bool(self.treebank)
+            and (self.gold or task.needs_gold or not set(self.systems) - set(self.models)),
             "treebank stands for train, dev and gold together": self.treebank and (self.train or self.dev),
             "split_by goes with treebank": self.split_by and not self.treebank,
             f"{', '.join(given)}: only for the task udp": not task.read_splits and given,

@@ -16,6 +16,7 @@ from lingblame.support.errors import LingblameError
 from lingblame.support.files import package_hash
 from lingblame.support.wording import listed
 from lingblame.systems.callable import Function
+from lingblame.systems.classifiers import Classifier, classifier_of
 from lingblame.systems.commands import Command
 from lingblame.systems.huggingface import TokenClassifier
 from lingblame.systems.language_models import LanguageSystem, Scorer
@@ -63,12 +64,14 @@ def open_system(
     *,
     lenient: bool = False,
     options: Options | None = None,
-) -> Runner | LanguageSystem:
+) -> Runner | LanguageSystem | Classifier:
     """`seeds` are the analysis's seed and the number of the run, for a system that is trained here."""
     kind, source = _kind_for(model, task)
     if ask := task_named(task).ask_model:
         chosen = options or task_named(task).options()
         return LanguageSystem(name, Scorer(source), lambda scorer, corpus: ask(scorer, corpus, chosen))
+    if task_named(task).words_of:
+        return Classifier(name, classifier_of(kind, source))
     opened = _trained(source, train, seeds) if kind == "train" else _model(kind, source, JUDGED[task])
     accepts = opened.accepts
     if {"upos", "feats"} & {*JUDGED[task]} or (gold.upos == "_").all():
@@ -83,6 +86,8 @@ def signature_of(model: str, task: str) -> str:
     kind, source = _kind_for(model, task)
     if task_named(task).ask_model:
         return Scorer(source).signature
+    if task_named(task).words_of:
+        return classifier_of(kind, source).signature
     return package_hash() if kind == "train" else _model(kind, source, JUDGED[task]).signature
 
 
@@ -100,6 +105,9 @@ def _kind_for(model: Any, task: str) -> tuple[str, Any]:
     if task_named(task).ask_model:
         if kind != "hf":
             raise LingblameError(f"for {task}, give a language model as hf:NAME or a pipeline, or an output")
+    elif task_named(task).words_of:
+        if kind not in ("hf", "callable"):
+            raise LingblameError(f"for {task}, give a text classifier as hf:NAME or a callable, or an output")
     elif task not in (tasks := _TASKS_OF.get(kind, tuple(JUDGED))):
         raise LingblameError(
             f"a system of the kind {kind} serves {listed(tasks)}; for {task}, give an output"

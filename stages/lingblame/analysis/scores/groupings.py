@@ -55,7 +55,10 @@ def gold_groupings(task: Task, output: Output) -> dict[str, Grouping]:
         groupings |= by_attachment(gold, gold.head)
         groupings["depth"] = _binned("depth", values["depth"], _DEPTHS)
         groupings["projectivity"] = by_value("projectivity", values["projectivity"])
-    groupings["sentence_length"] = _binned("sentence_length", values["sentence_length"], _SENTENCE_LENGTHS)
+    if "sentence_length" in values:
+        groupings["sentence_length"] = _binned(
+            "sentence_length", values["sentence_length"], _SENTENCE_LENGTHS
+        )
     if "seen" in values:
         conditions = [equals("seen", False), equals("seen", True)]
         groupings["vocabulary"] = Grouping(["unseen", "seen"], conditions, values["seen"] * 1)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from lingblame.analysis.context import StudyView
-from lingblame.core.task import Task
+from lingblame.core.task import TOKEN_ACCURACY, Task
 from lingblame.stats.comparison import compare_pairs, rank_systems
 from lingblame.stats.resampling import Resamples
 from lingblame.stats.scores import ResampledScores
@@ -40,6 +40,8 @@ def analyse(study: StudyView) -> Tables:
 def _averages(study: StudyView, task: Task) -> Iterator[tuple[str, Tables]]:
     """For each metric that some system has in two corpora."""
     counts = study.query(_COUNTS, [task.name])
+    # A metric that a task takes from its data may mean something else in each corpus.
+    counts = counts[counts["metric"].isin([each.name for each in (*task.metrics, TOKEN_ACCURACY)])]
     by_metric = split_by(counts, "metric")
     scored = {metric: _corpora_of(rows) for metric, rows in by_metric.items()}
     shared = {metric: frozenset.intersection(*corpora.values()) for metric, corpora in scored.items()}

@@ -40,6 +40,7 @@ from lingblame.support.workers import fan_out
 _MOST_ON_THREADS = 32
 """So few outputs are done before worker processes would pay for their start."""
 _KIND = "prediction"
+_WHOLE_TEXTS = "it predicts the errors of words, and these items are whole texts"
 _CONTINUOUS = "the classifier tells wrong items from right ones, and this task's loss is continuous"
 
 
@@ -71,7 +72,8 @@ def classify_corpora(
         for corpus in map(load, outputs):
             resamples, is_binary = resamples_of(corpus, checks, seed), corpus.task.scale.link.is_binary
             for name, output in corpus.outputs.items():
-                tokens = labelled_tokens(corpus, name) if is_binary else None
+                reason = _WHOLE_TEXTS if corpus.task.words_of else None if is_binary else _CONTINUOUS
+                tokens = reason or labelled_tokens(corpus, name)
                 form = corpus.words.form[output.evaluation.items.labelled]
                 yield tokens, form, settings, checks, resamples, own_seed
 
@@ -90,16 +92,16 @@ def labelled_tokens(corpus: EvaluatedCorpus, system: str) -> LabelledTokens:
 
 
 def classify(
-    tokens: LabelledTokens | None,
+    tokens: LabelledTokens | str,
     form: Strings,
     settings: ClassifierSettings,
     checks: DiagnosisSettings,
     resamples: Resamples,
     seed: int,
 ) -> Tables:
-    """The tables of one output. A continuous loss has no `tokens`."""
-    if tokens is None:
-        return {"morphology_gain": [{"reason": _CONTINUOUS}]}
+    """The tables of one output. Where it has no `tokens`, that is the reason why."""
+    if isinstance(tokens, str):
+        return {"morphology_gain": [{"reason": tokens}]}
     if reason := tokens.why_unlearnable(settings):
         return _without_figures(tokens, reason)
     tokens = merge_spellings(tokens, form)

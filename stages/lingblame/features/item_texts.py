@@ -1,0 +1,149 @@
+"""What makes a whole question or text hard: its words, its choices and its metadata."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_scalar
+
+from lingblame.core.corpus import Corpus, split_feats, universal_feats
+from lingblame.core.family import Cause, Column, ColumnUse, Context, WordColumn
+from lingblame.features.subwords import SUBWORDS
+from lingblame.features.table import FeatureTable
+from lingblame.features.user_columns import MAX_KEYS, word_column
+from lingblame.formats.item_rows import letter
+from lingblame.formats.running_text import TOKEN, letters
+from lingblame.support.arrays import Bools, Floats, map_distinct, strings
+
+_MIN_ITEMS_EACH = 5
+# Ids, and fields that hold the target.
+_NO_METADATA = re.compile(r"(.*_|pair)?(id|idx|index)|label|gold|target|.*answer.*|solution", re.IGNORECASE)
+_POSITION = "position of the right choice"
+_CHOICE_LENGTH = "length of the right choice"
+_LENGTHS = {
+    "longest": "a right choice that is the longest",
+    "shortest": "a right choice that is the shortest",
+    "neither": "a right choice that is neither the longest nor the shortest",
+}
+
+
+def words_of(items: Corpus) -> Corpus:
+    """A sentence for each item, whose one form is its whole text."""
+    sentences = [TOKEN.findall(text) or ["_"] for text in items.form.tolist()]
+    words = Corpus.of_words(items.name, sentences, np.repeat(items.line, list(map(len, sentences))))
+    texts = strings([" ".join(text.split()) for text in items.form.tolist()])
+    return replace(words, metadata={"text": texts}, unit=items.unit)
+
+
+def item_features(words: Corpus) -> FeatureTable:
+    """An item has the universal FEATS of any of its words, and `ITEM`, so that none is without a feature."""
+    feats = map_distinct(universal_feats, words.feats)
+    found = [
+        {f"U:{pair}" for field in set(feats[own]) for pair in split_feats(field)} for own in words.sentences()
+    ]
+    return FeatureTable.of_types([["ITEM", *each] for each in found], np.arange(len(found)), words.name)
+
+
+def size_columns(words: Corpus, context: Context) -> dict[str, WordColumn]:
+    """Those that need no knowledge of the language."""
+    is_word = _is_word(words)
+    length = np.bincount(words.sentence, is_word).astype(np.int64)
+    columns = {"sentence_length": _rising(length, "length", "length", "word count", "is_long")}
+    longest = {"true": "a text among the longest quarter", "false": "a text outside the longest quarter"}
+    use = ColumnUse("long text", sliced=True, phrases=longest)
+    columns["is_long"] = WordColumn(length > np.quantile(length, 0.75), use)
+    if pieces := SUBWORDS.extract(Context(words, inputs=context.inputs)):
+        rate = _mean(words, pieces["subwords"].values)
+        columns["subwords_per_word"] = _rising(
+            rate, "subwords", "splitting into subwords", "subwords per word"
+        )
+    return columns
+
+
+def language_columns(context: Context, whose: str) -> dict[str, WordColumn]:
+    """`whose` follows each title, where the systems were asked in different words."""
+    assert context.text is not None
+    words, table = context.text
+    if context.train is None:
+        is_rare = table.matrix[:, np.array(table.names) == "FREQ=RARE"].any(axis=1)[table.word_type]
+    else:
+        seen = set(map_distinct(letters, context.train.form).tolist())
+        is_rare = np.array([letters(form) not in seen for form in words.form.tolist()])
+    title = f"{'rare' if context.train is None else 'unseen'} words{whose}"
+    columns = {
+        "rare_words": _rising(100 * _mean(words, is_rare), "rare_words", title, f"percentage of {title}")
+    }
+    if (words.feats != "_").any():
+        count = np.array([len(split_feats(universal_feats(field))) for field in words.feats.tolist()])
+        columns["feats_per_word"] = _rising(
+            _mean(words, count), "morphology", f"morphology{whose}", f"FEATS per word{whose}"
+        )
+    return columns
+
+
+def _is_word(words: Corpus) -> Bools:
+    return np.asarray(map_distinct(letters, words.form) != "")
+
+
+def _mean(words: Corpus, values: Column) -> Floats:
+    """Over the words of each item, punctuation aside."""
+    is_word = _is_word(words)
+    sums, sizes = (np.bincount(words.sentence, each) for each in (values * is_word, is_word))
+    return np.asarray(np.round(sums / np.maximum(sizes, 1), 2))
+
+
+def _rising(values: Column, name: str, title: str, measure: str, *related: str) -> WordColumn:
+    """A cause whose quartiles are costed against the lowest."""
+    bins = np.unique(np.quantile(values, [0, 0.25, 0.5, 0.75], method="lower")).tolist()
+    bins += [values[values > bins[0]].min().item()] if len(bins) == 1 and np.ptp(values) else []
+    return WordColumn(values, ColumnUse(measure, cause=Cause(name, title, bins=tuple(bins), related=related)))
+
+
+def choice_columns(choices: Sequence[Sequence[str]], targets: Sequence[str]) -> dict[str, WordColumn]:
+    """For multiple choice, where each target is a letter."""
+    positions, lengths = strings([None] * len(targets)), strings([None] * len(targets))
+    for item, (own, target) in enumerate(zip(choices, targets, strict=True)):
+        sizes = {letter(place): len(text) for place, text in enumerate(own)}
+        if len(sizes) > 1 and (size := sizes.pop(target, None)) is not None:
+            is_longest, is_shortest = size > max(sizes.values()), size < min(sizes.values())
+            positions[item] = target
+            lengths[item] = "longest" if is_longest else "shortest" if is_shortest else "neither"
+    if pd.isna(positions).all():
+        return {}
+    places = {each: f"the right choice at {each}" for each in sorted(filter(None, set(positions)))}
+    position, length = (
+        Cause("answer_position", f"the {_POSITION}"),
+        Cause("answer_length", f"the {_CHOICE_LENGTH}"),
+    )
+    return {
+        position.name: WordColumn(positions, ColumnUse(_POSITION, False, position, phrases=places)),
+        length.name: WordColumn(lengths, ColumnUse(_CHOICE_LENGTH, True, length, phrases=_LENGTHS)),
+    }
+
+
+def metadata_columns(about: pd.DataFrame, *, is_log: bool) -> Mapping[str, WordColumn]:
+    """All columns of a user's table. Of a log's fields, those that can be causes, and no two alike."""
+    columns, partitions = dict[str, WordColumn](), set()
+    for name, column in _scalar_columns(about):
+        codes = pd.factorize(column.values)[0].tobytes()
+        is_new = column.use.cause and codes not in partitions and len(columns) < MAX_KEYS
+        if not is_log or (is_new and not _NO_METADATA.fullmatch(name)):
+            columns[name] = column
+            partitions.add(codes)
+    return columns
+
+
+def _scalar_columns(about: pd.DataFrame) -> Iterator[tuple[str, WordColumn]]:
+    """Text may have any number of values that items share, as MMLU's 57 subjects."""
+    for label, cells in about.items():
+        if all(map(is_scalar, cells)) and pd.notna((column := word_column(str(label), cells)).values).any():
+            name, values = str(label), column.values
+            if values.dtype == object and (size := len(pd.unique(values))) > 1:
+                is_shared = size * _MIN_ITEMS_EACH <= len(values)
+                if is_shared and not column.use.cause:
+                    column = WordColumn(values, ColumnUse(name, True, Cause(name, name), is_users=True))
+                elif column.use.cause and size * 2 > len(values):
+                    column = WordColumn(values, ColumnUse(name))
+            yield name, column
