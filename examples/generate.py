@@ -9,6 +9,7 @@ from pathlib import Path
 from toy_files import (
     inflection_file,
     ner_file,
+    pairs_file,
     paradigm_cells,
     sem_file,
     table_file,
@@ -31,6 +32,7 @@ def example_files() -> dict[str, str]:
         "sem": ("txt", sem_file, is_genitive_plural, is_past),
         "vmwe": ("cupt", vmwe_file, is_plural_nominal, is_past),
         "ner": ("txt", ner_file, is_genitive_plural, is_dative),
+        "pairs": ("tsv", pairs_file, is_past, lambda verb: verb.has(Number="Plur")),
     }
     for task, (suffix, write, weakness_a, weakness_b) in tasks.items():
         sentences = make_sentences(task)

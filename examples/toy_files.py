@@ -9,6 +9,7 @@ ROLES = {"nsubj": "A0", "obj": "A1", "obl": "AM-LOC"}
 CUPT_HEADER = "# global.columns = ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC PARSEME:MWE\n"
 LIGHT_VERBS = VERBS[:8]
 ENTITY_TYPES = dict(zip(NOUNS[::2], ["PER", "LOC", "ORG"] * len(NOUNS), strict=False))
+OTHER_NUMBER = {"Sing": "Plur", "Plur": "Sing"}
 UNIMORPH = {"Sing": "SG", "Plur": "PL", "Pres": "PRS", "Past": "PST", "NOUN": "N", "VERB": "V"}
 
 
@@ -173,3 +174,19 @@ def table_file(sentences: list[Sentence], dice: Dice, weaknesses: Mapping[str, W
                     [system, str(number), word.form, word.lemma, word.upos, feats_of(word), genre, outcome]
                 )
     return "".join(",".join(row) + "\n" for row in rows)
+
+
+def pairs_file(sentences: list[Sentence], dice: Dice, weakness: Weakness | None) -> str:
+    """The first verb gets the other number. Gold says what is known of a pair, and a system scores it."""
+    scores = ["good_logprob", "bad_logprob", "good_tokens", "bad_tokens"]
+    rows = [["good", "bad", *(scores if weakness else ["upos", "feats", "distance"])]]
+    for sentence in sentences:
+        subject = next(word for word in sentence if word.relation == "nsubj")
+        verb = next(word for word in sentence if "Tense" in word.feats)
+        other = verbal(verb.lemma[:-1], verb.upos, verb.feats["Tense"], OTHER_NUMBER[verb.feats["Number"]])
+        texts = [text_of(sentence), text_of([other if word is verb else word for word in sentence])]
+        good = -5 * len(sentence)
+        bad = good + dice.pick((1, 2, 3)) * (1 if slips(dice, weakness, verb) else -1)
+        facts = [verb.upos, feats_of(verb), sentence.index(verb) - sentence.index(subject)]
+        rows.append([*texts, *([good, bad, *(len(text) // 4 for text in texts)] if weakness else facts)])
+    return "".join("\t".join(map(str, row)) + "\n" for row in rows)

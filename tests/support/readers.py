@@ -16,6 +16,7 @@ FILES = {
     "mqm": ("mqm/ratings.tsv",),
     "esa": ("esa/ratings.csv", "esa/system-a.txt"),
     "inflection": ("inflection/gold.tsv", "inflection/system-a.tsv"),
+    "pairs": ("pairs/gold.tsv", "pairs/system-a.tsv"),
     "table": ("table/outcomes.csv",),
 }
 """Gold, and an output unless gold holds it."""

@@ -37,6 +37,7 @@ class _ListOptions(TyperCommand):
 app.command(cls=_ListOptions)(analyses.analyze)
 for command in (analyses.score, queries.check, treebanks.convert, treebanks.measure, treebanks.parse):
     app.command()(command)
+app.command()(treebanks.pairs)
 app.command()(studies.init)
 app.command()(queries.sql)
 app.command()(queries.export)

@@ -98,6 +98,35 @@ def parse(
     write_conllu(output, trained.parse(parts["test"]))
 
 
+def pairs(
+    treebanks: Annotated[list[Path], Argument(metavar="TREEBANK", help="A CoNLL-U file, or all its parts.")],
+    output: Annotated[Path, Option("--output", "-o", help="The JSON lines to write.")],
+) -> None:
+    """Make minimal pairs of subject-verb agreement from a UD treebank, in BLiMP's format."""
+    import json
+
+    from lingblame.analysis.agreement_pairs import MIN_CLAUSES, REQUIRED, agreement_pairs, requires_agreement
+    from lingblame.core.corpus import concatenate
+    from lingblame.formats.text import read_text, write_text
+    from lingblame.formats.treebanks import read_treebank
+    from lingblame.support.wording import counted
+
+    _require_other_file(output, *treebanks)
+    words = concatenate([read_treebank(read_text(each)) for each in treebanks])
+    made = agreement_pairs(words)
+    for kind, (agreeing, clauses) in made.agreement.items():
+        if clauses >= MIN_CLAUSES:
+            verdict = "required" if requires_agreement(agreeing, clauses) else "not required"
+            print(f"Subjects {' '.join(filter(None, kind))}: {agreeing:,} of {clauses:,} agree, {verdict}")
+    if not made.pairs:
+        raise LingblameError(
+            f"{words.name}: gives no pair. That needs {MIN_CLAUSES} clauses with one kind of nsubj, of which "
+            f"{REQUIRED:.0%} agree with the verb in Number, and verbs that occur in both numbers"
+        )
+    write_text(output, "".join(json.dumps(pair, ensure_ascii=False) + "\n" for pair in made.pairs))
+    print(f"{output}: {counted(len(made.pairs), 'pair')}")
+
+
 def _require_other_file(output: Path, *inputs: Path | None) -> None:
     if output.is_dir():
         raise LingblameError(f"{output}: is a folder; name the file to write")

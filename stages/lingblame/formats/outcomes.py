@@ -44,7 +44,7 @@ class Outcomes:
 def read_outcomes(frame: Frame) -> Outcomes:
     frame.require("sentence", "form", "is_error")
     outcome = _outcomes(frame)
-    rows = _rows_by_system(frame)
+    rows = rows_by_system(frame)
     for system, own in rows.items():
         if (outcome[own] < 0).all():
             whose = f" for the system {system}" if len(rows) > 1 else ""
@@ -94,7 +94,7 @@ def _outcomes(frame: Frame) -> Ints:
     return np.asarray(outcome)
 
 
-def _rows_by_system(frame: Frame) -> dict[str, Ints]:
+def rows_by_system(frame: Frame) -> dict[str, Ints]:
     if "system" not in frame.table.columns:
         return {ONLY_SYSTEM: np.arange(len(frame.table))}
     codes, names = pd.factorize(cells_as_text(frame, "system"))
