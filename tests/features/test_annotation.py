@@ -1,6 +1,5 @@
 """Where morphology comes from: nowhere, tagged text, spaCy, or UDPipe's published model."""
 
-import shutil
 import sys
 from dataclasses import replace
 
@@ -19,13 +18,13 @@ from lingblame.study.stages.registry import run_stage
 from lingblame.study.workspace import Workspace
 from lingblame.support.arrays import strings
 from lingblame.support.errors import LingblameError
-from lingblame.systems.taggers import load_tagger, open_tagger, save_spacy
+from lingblame.systems.taggers import load_tagger, open_tagger
 from lingblame.systems.udpipe import train_tagger
 from support.evaluated import tabulated
 from support.file_server import Hosts, serving
 from support.mirror import ud
 from support.texts import conllu, survivors
-from support.workspace import EXAMPLES, edit
+from support.workspace import EXAMPLES
 
 
 def bare(*sentences):
@@ -142,18 +141,18 @@ def test_a_tagger_completes_tagged_text(pipeline, tmp_path):
     assert words.error_kind.tolist()[1:] == ["substitution: wrong form"] * 2
 
 
-def test_spacys_faults_name_their_remedy(pipeline, monkeypatch, tmp_path):
+def test_spacys_faults_name_their_remedy(pipeline, monkeypatch):
+    def tag(name):
+        with open_tagger(f"spacy:{name}", "und") as tagger:
+            tagger.annotate(bare("cats"))
+
     with pytest.raises(LingblameError, match="spacy download xx_absent"):
-        save_spacy(tmp_path, "xx_absent")
-    save_spacy(tmp_path, str(shutil.copytree(pipeline, tmp_path / "copy")))
+        tag("xx_absent")
     with pytest.raises(LingblameError, match="gives no parts of speech"):
-        load_tagger(tmp_path).annotate(bare("cats"))
-    edit(tmp_path / "copy/meta.json", '"0.0.0"', '"2.0"')
-    with pytest.raises(LingblameError, match=r"0\.0\.0, but spaCy's xx_pipeline 2\.0 is installed"):
-        load_tagger(tmp_path)
+        tag(pipeline)
     monkeypatch.setitem(sys.modules, "spacy", None)
     with pytest.raises(LingblameError, match=r"lingblame\[spacy\]"):
-        save_spacy(tmp_path, "any")
+        tag("any")
 
 
 def test_spacys_english_pipeline_tags_as_it_does_on_running_text():

@@ -10,11 +10,12 @@ from contextlib import contextmanager
 import pytest
 from distributed import Client
 
-from lingblame import LingblameError
+from lingblame import LingblameError, analyze
 from lingblame.papers.rehbein2017.schemes.names import parse_encoding
 from lingblame.support import workers as running
 from lingblame.support.workers import fan_out
-from support.workspace import all_tables, make_workspace, run_in_process
+from lingblame.systems.spacy import Spacy
+from support.workspace import EXAMPLES, all_tables, make_workspace, run_in_process
 
 pytestmark = pytest.mark.slow
 
@@ -81,6 +82,29 @@ def test_the_tables_equal_the_local_ones(dask, local_tables, tmp_path, monkeypat
     # Four trainings, and the classifiers of six outputs.
     assert sum(done) == 4 + 6
     assert min(done) > 0
+
+
+def test_a_live_system_runs_on_the_workers_with_the_same_tables(dask, tmp_path, monkeypatch):
+    client, address, _ = dask
+    language = pytest.importorskip("spacy").blank("xx")
+    language.add_pipe("entity_ruler").add_patterns([{"label": "PER", "pattern": [{"IS_TITLE": True}]}])
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(Spacy, "batch_words", 300)
+    language.to_disk("model")
+
+    def jobs_and_tables(name):
+        monkeypatch.setenv("LINGBLAME_CACHE", str(tmp_path / "cache" / name))
+        gold = EXAMPLES / "ner/gold.txt"
+        results = analyze(gold, "spacy:model", name, task="ner", experiments=False, report=False)
+        done = client.run(lambda dask_worker: dask_worker.state.executed_count).values()
+        return sum(done), all_tables(results.path)
+
+    before, local = jobs_and_tables("local")
+    monkeypatch.setenv("LINGBLAME_SCHEDULER", address)
+    assert jobs_and_tables("cluster") == (before + 4, local)
+    monkeypatch.setattr(Spacy, "signature", "of other weights")
+    with pytest.raises(LingblameError, match="a Dask worker lacks this machine's model"):
+        jobs_and_tables("other")
 
 
 def test_a_jobs_own_error_reaches_the_user(dask, monkeypatch):

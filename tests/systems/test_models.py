@@ -3,6 +3,7 @@
 import json
 import sys
 from dataclasses import replace
+from operator import ne
 from pathlib import Path
 
 import pytest
@@ -12,7 +13,10 @@ from lingblame.formats.conllu import parse_conllu, read_conllu
 from lingblame.formats.text import read_text
 from lingblame.formats.treebanks import read_treebank
 from lingblame.study.params import read_study
-from lingblame.study.stages import tabulate
+from lingblame.study.stages import tabulate, tagger
+from lingblame.study.stages.registry import run_stage
+from lingblame.study.workspace import Workspace
+from lingblame.support.files import hash_folder
 from lingblame.systems.answers import plain_conllu
 from lingblame.systems.layers import up_to
 from lingblame.systems.registry import open_system, signature_of
@@ -181,6 +185,39 @@ def test_a_study_runs_its_models_and_notices_a_change(folder):
     assert (scores.value.tolist(), plan()) == ([share_of("NOUN")], before)
     Path("weights.txt").write_text("VERB")
     assert plan() != before
+
+
+def test_any_system_serves_as_a_tagger(folder):
+    def verbs(sentences):
+        return [["VERB"] * len(words) for words in sentences]
+
+    for choice, tag in ((COMMAND, "NOUN"), (verbs, "VERB")):
+        assert set(analyze(["a b", "c"], ["a b", "d"], task="asr", tagger=choice).words.upos) == {tag}
+
+
+def test_a_changed_tagger_makes_its_stage_and_output_stale(folder):
+    corpus = {"language": "fi", "task": "ner", "gold": "names.txt", "systems": {"mine": "names.txt"}}
+    Path("params.yaml").write_text(json.dumps({"corpora": {"toy": corpus}, "taggers": {"fi": COMMAND}}))
+
+    def state():
+        for stage in (["plan"], ["tagger", "fi"]):
+            run_stage(Workspace(folder), *stage)
+        return tagger.plans(read_study(Path("params.yaml"))), hash_folder(Workspace(folder).taggers)
+
+    before = state()
+    assert state() == before
+    Path("weights.txt").write_text("VERB")
+    assert all(map(ne, state(), before))
+
+
+@pytest.mark.parametrize("task", ["upos", "feats", "lemma"])
+def test_a_trained_tagger(task):
+    assert score(GOLD, "train:tagger", "--task", task, "--train", EXAMPLES / "treebank.conllu")[task] > 85
+
+
+def test_a_system_is_not_trained_on_its_test_set():
+    files = ("--train", EXAMPLES / "treebank.conllu", "--train", GOLD)
+    assert "would be trained on 100% of" in refusal("score", GOLD, "train:transition", *files)
 
 
 @pytest.mark.parametrize(

@@ -69,7 +69,8 @@ def test_other_spellings_keep_the_official_score_and_get_a_note(changes, metric,
         output = output.replace(old, new)
     result = judge(UD, output)
     assert scores(result)[metric] == score
-    assert note in notes(result, undermining=True)
+    assert note in notes(result)
+    assert (note in notes(result, undermining=True)) == (metric == "las")
 
 
 def test_a_gold_label_that_the_output_spells_otherwise_leaves_its_words_no_way_to_be_right():

@@ -1,6 +1,6 @@
 """The quick analysis: one corpus, through the same steps as a study's stages, in memory."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -47,7 +47,7 @@ def analyze(
     baselines: Mapping[str, Any] | None = None,
     reference: "Given | Sequence[Given]" = (),
     lexicon: File | None = None,
-    tagger: File | None = None,
+    tagger: "File | Callable[..., Any] | None" = None,
     tagged: "Given | Sequence[Given] | None" = None,
     source: "Given | None" = None,
     with_gold_tags: "Mapping[str, Given | Runs] | None" = None,
@@ -66,7 +66,8 @@ def analyze(
     training runs of one system. With `out`, `results.duckdb` is written into that folder, and `index.html`
     too unless `report` is false. Without it, nothing is written. docs/reference.md describes the rest.
     """
-    _require(str | PathLike, "a path", out=out, tokenizer=tokenizer, lexicon=lexicon, tagger=tagger)
+    _require(str | PathLike, "a path", out=out, tokenizer=tokenizer, lexicon=lexicon)
+    _require(str | PathLike | Callable, "a path or a model", tagger=tagger)
     _require(str, "a string", task=task, language=language, labels=labels)
     _require(Mapping, "a dict", options=options, with_gold_tags=with_gold_tags)
     _require(Mapping, "a dict", hypotheses=hypotheses, baselines=baselines)

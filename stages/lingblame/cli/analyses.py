@@ -68,7 +68,7 @@ def analyze(
     ] = None,
     lexicon: Annotated[Path | None, Option(help="A UDLexicons or UniMorph file.")] = None,
     tagger: Annotated[
-        str | None, Option(help="udpipe, spacy:NAME, a UDPipe model, or a treebank to train one on.")
+        str | None, Option(help="udpipe, a model such as spacy:NAME, or a treebank to train one on.")
     ] = None,
     tagged: Annotated[
         list[Path] | None, Option(help="The text as another tool has tagged it, in CoNLL-U.")

@@ -14,11 +14,12 @@ from lingblame.study.corpus import AnyEncoding, CorpusEntry, Count, File, Key, L
 from lingblame.study.migration import FORMAT
 from lingblame.study.named_sources import without_named_sources
 from lingblame.support.errors import LingblameError
+from lingblame.systems.registry import is_live
 from lingblame.tasks.registry import task_named
 
 
 class TaggerEntry(Section):
-    """The strings `udpipe` and `spacy:NAME` stand for those keys, as they do after `--tagger`."""
+    """The strings `udpipe`, `spacy:NAME` and those of other systems serve as they do after `--tagger`."""
 
     model: File | None = None
     train: Several[File] = ()
@@ -27,21 +28,30 @@ class TaggerEntry(Section):
     udpipe: StrictBool = False
     """Whether to take the published model of the language."""
     spacy: str | None = Field(default=None, min_length=1)
+    system: str | None = None
+
+    @property
+    def live(self) -> str | None:
+        return f"spacy:{self.spacy}" if self.spacy else self.system
 
     @model_validator(mode="before")
     @classmethod
     def _from_string(cls, value: Any) -> Any:
         if isinstance(value, str) and value.startswith("spacy:"):
             return {"spacy": value.removeprefix("spacy:")}
+        if isinstance(value, str) and is_live(value):
+            return {"system": value}
         return {"udpipe": True} if value == "udpipe" else value
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        chosen = sum(map(bool, (self.model, self.train, self.udpipe, self.spacy)))
+        chosen = sum(map(bool, (self.model, self.train, self.udpipe, self.spacy, self.system)))
         if chosen != 1 or (not self.train and (self.dev or self.options)):
             raise ValueError(
-                "give either model, or train with dev and options if you like, or udpipe, or spacy"
+                "give either model, or train with dev and options if you like, or udpipe, spacy or system"
             )
+        if self.system and not is_live(self.system):
+            raise ValueError("system must name a model to run, such as hf:NAME or command:TEMPLATE")
         return self
 
 

@@ -9,14 +9,16 @@ import numpy as np
 import pandas as pd
 
 from lingblame.core.corpus import NO_HEAD, STRING_COLUMNS, Corpus, Multiword
+from lingblame.formats.conllu import parse_conllu
 from lingblame.formats.entities import OUTSIDE, TAG
 from lingblame.formats.frames import Frame
 from lingblame.formats.given import as_input
 from lingblame.formats.inputs import Input
 from lingblame.formats.text import Text
+from lingblame.formats.trees import require_heads
 from lingblame.formats.word_tables import Labels, has_forms
 from lingblame.support.arrays import strings
-from lingblame.support.errors import LingblameError
+from lingblame.support.errors import LingblameError, error_at
 from lingblame.support.files import hash_bytes
 from lingblame.support.wording import counted
 from lingblame.tasks.words.alignment import align
@@ -83,6 +85,37 @@ def plain_conllu(corpus: Corpus) -> str:
         span = f"{corpus.position[token.start]}-{corpus.position[token.end - 1]}"
         rows[token.start] = "\t".join([span, token.form, *"_" * 8]) + "\n" + rows[token.start]
     return "".join("".join(rows[words]) + "\n" for words in corpus.sentences())
+
+
+def word_lines(corpus: Corpus, *, with_trees: bool) -> Corpus:
+    """What a study's outside parsers and converters are shown: words with their tags, and no tokens."""
+    bare = replace(corpus, multiwords=())
+    return (
+        bare
+        if with_trees
+        else replace(bare, head=np.full(len(bare), NO_HEAD), relation=strings(["_"] * len(bare)))
+    )
+
+
+def with_trees_of(corpus: Corpus, output: Text) -> Corpus:
+    """Take heads and relations from a parser's output, which must hold the same words in the same order."""
+    parsed = parse_conllu(output)
+    shared = min(len(corpus), len(parsed))
+    differs = (parsed.form[:shared] != corpus.form[:shared]) | (
+        parsed.position[:shared] != corpus.position[:shared]
+    )
+    if differs.any():
+        word = int(np.argmax(differs))
+        raise error_at(
+            output.name,
+            parsed.line[word],
+            f"has {parsed.form[word]!r} as word {parsed.position[word]}, where {corpus.name}, line "
+            f"{corpus.line[word]}, has {corpus.form[word]!r} as word {corpus.position[word]}",
+        )
+    if len(parsed) != len(corpus):
+        raise LingblameError(f"{output.name}: has {len(parsed)} words, and {corpus.name} has {len(corpus)}")
+    require_heads(parsed)
+    return replace(corpus, head=parsed.head, relation=parsed.relation)
 
 
 def as_output(words: Corpus, name: str, judged: tuple[str, ...]) -> Input:

@@ -8,7 +8,7 @@ import subprocess
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
@@ -41,14 +41,17 @@ class Command:
     """It reads {input}, which is CoNLL-U with words alone, or {text}, in which blank lines part passages."""
 
     template: str
+    training: Mapping[str, Corpus] = field(default_factory=dict)
+    """By placeholder, for a study's parser, which learns from them in the same call."""
+    seed: int | None = None
     # Each batch starts the program anew, and with it the loading of its model.
     batch_words = 50_000
-    # It may need anything on this machine.
-    is_local = True
 
     def __post_init__(self) -> None:
         try:
-            checked_template(self.template, ("input", "text", "output"))
+            checked_template(
+                self.template, ("input", "text", "output", *self.training, *["seed"] * bool(self.training))
+            )
         except ValueError as fault:
             raise LingblameError(f"the command `{self.template}`: {fault}") from None
 
@@ -76,8 +79,12 @@ class Command:
             raise LingblameError(f"the command {program!r} cannot be run: there is no such program")
 
     def predict(self, batch: Corpus, layer: str) -> Input:
+        return self.run(batch, layer, partial(Input, "system", None, "its output", ""))
+
+    def run(self, batch: Corpus, layer: str, read: Callable[[Text], T]) -> T:
         files = {"text": "\n\n".join(batch.form) + "\n"} if layer == TEXT else {"input": plain_conllu(batch)}
-        return run_template(self.template, files, partial(Input, "system", None, "its output", ""))
+        files |= {name: plain_conllu(part) for name, part in self.training.items()}
+        return run_template(self.template, files, read, seed=self.seed)
 
 
 def _watched_files(template: str) -> Iterator[Path]:
@@ -116,7 +123,7 @@ def split_command(template: str) -> list[str]:
 
 def checked_template(template: str, placeholders: Sequence[str] = ("input", "output")) -> str:
     """A validator for settings, and so it raises ValueError."""
-    fields = [field for part in split_command(template) for field in Formatter().parse(part)]
+    fields = [each for part in split_command(template) for each in Formatter().parse(part)]
     for _, name, layout, conversion in fields:
         if name is not None and (name not in placeholders or layout or conversion):
             known = " ".join(f"{{{placeholder}}}" for placeholder in placeholders)

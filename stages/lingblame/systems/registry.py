@@ -36,7 +36,11 @@ JUDGED = {
 """The tasks for which a model can be run, and the columns that it must fill."""
 
 _NAMED = re.compile(r"(spacy|udpipe|hf|command|train):(.*)", re.DOTALL)
-_TASKS_OF = {"udpipe": ("udp", "upos", "feats", "lemma"), "hf": ("upos", "feats", "ner"), "train": ("udp",)}
+_OF_TREEBANKS = ("udp", "upos", "feats", "lemma")
+_TASKS_OF = {"udpipe": _OF_TREEBANKS, "hf": ("upos", "feats", "ner"), "train": _OF_TREEBANKS}
+# Short sentences and boilerplate recur by chance, in any treebank.
+_TELLING_WORDS = 8
+_MOST_SHARED = 0.1
 
 
 def is_live(given: Any) -> bool:
@@ -72,13 +76,14 @@ def open_system(
         return LanguageSystem(name, Scorer(source), lambda scorer, corpus: ask(scorer, corpus, chosen))
     if task_named(task).words_of:
         return Classifier(name, classifier_of(kind, source))
-    opened = _trained(source, train, seeds) if kind == "train" else _model(kind, source, JUDGED[task])
+    opened = _trained(source, task, gold, train, seeds) if kind == "train" else open_model(model, task)
     accepts = opened.accepts
     if {"upos", "feats"} & {*JUDGED[task]} or (gold.upos == "_").all():
         accepts -= {TAGS}
     if WORDS in accepts and not has_raw_text(gold):
         accepts -= {TEXT, SENTENCES}
-    return Runner(name, opened, JUDGED[task], accepts, lenient)
+    # Each worker of a cluster would train anew, and a command may need anything on this machine.
+    return Runner(name, opened, JUDGED[task], accepts, lenient, is_local=kind in ("train", "command"))
 
 
 def signature_of(model: str, task: str) -> str:
@@ -88,7 +93,7 @@ def signature_of(model: str, task: str) -> str:
         return Scorer(source).signature
     if task_named(task).words_of:
         return classifier_of(kind, source).signature
-    return package_hash() if kind == "train" else _model(kind, source, JUDGED[task]).signature
+    return package_hash() if kind == "train" else open_model(model, task).signature
 
 
 def _kind_of(model: Any) -> tuple[str, Any]:
@@ -117,8 +122,12 @@ def _kind_for(model: Any, task: str) -> tuple[str, Any]:
     return kind, source
 
 
-def _model(kind: str, source: Any, judged: tuple[str, ...]) -> Model:
+def open_model(model: Any, task: str) -> Model:
+    """One that comes trained."""
+    (kind, source), judged = _kind_for(model, task), JUDGED[task]
     match kind:
+        case "train":
+            raise LingblameError(f"{model} cannot serve here; to train a tagger, give the treebank itself")
         case "spacy":
             return Spacy(source, judged)
         case "udpipe":
@@ -130,11 +139,20 @@ def _model(kind: str, source: Any, judged: tuple[str, ...]) -> Model:
     return Function(source)
 
 
-def _trained(parser: str, train: Corpus | None, seeds: tuple[int, int]) -> Model:
-    known = {name: make for paper in paper_modules("systems") for name, make in paper.TRAINABLE.items()}
-    if parser not in known:
-        raise LingblameError(f"train:{parser} names no parser; choose from {', '.join(known)}")
+def _trained(name: str, task: str, gold: Corpus, train: Corpus | None, seeds: tuple[int, int]) -> Model:
+    known = {key: make for paper in paper_modules("systems") for key, make in paper.TRAINABLE[task].items()}
+    if name not in known:
+        raise LingblameError(
+            f"train:{name} names nothing to train for {task}; choose from {', '.join(known)}"
+        )
     if train is None:
-        raise LingblameError(f"train:{parser} needs training data; give --train")
-    model: Model = known[parser](train, *seeds)
+        raise LingblameError(f"train:{name} needs training data; give --train")
+    tested, seen = ({tuple(each.form[words]) for words in each.sentences()} for each in (gold, train))
+    tested = {words for words in tested if len(words) >= _TELLING_WORDS} or tested
+    if (share := len(tested & seen) / len(tested)) > _MOST_SHARED:
+        raise LingblameError(
+            f"train:{name} would be trained on {share:.0%} of the sentences of {gold.name}, on which it is "
+            "judged; take them out of the training data"
+        )
+    model: Model = known[name](train, *seeds)
     return model

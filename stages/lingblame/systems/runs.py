@@ -23,7 +23,7 @@ _SEARCH_PATIENCE = 0.1
 
 
 class Program(Protocol):
-    """A dataclass whose fields say where to find a model. One that sets `is_local` goes to no cluster."""
+    """A dataclass whose fields say where to find a model, so that a cluster's workers can open it too."""
 
     @property
     def signature(self) -> str:
@@ -58,38 +58,41 @@ def run_batches(
     batches: Sequence[Batch],
     blame: Callable[[range, str], LingblameError],
     memory: MutableMapping[str, bytes] | None = None,
+    *,
+    is_local: bool = False,
 ) -> list[bytes]:
     """Each batch's answer. `blame` makes the error for some passages and a cause.
 
     An answer is kept once it is there: in `memory`, and in the cache if the model has a signature.
+    Such a model runs on the cluster, unless it `is_local`.
     """
     memory, seconds, signature = {} if memory is None else memory, _time_limit(), model.signature
     keys = [hash_bytes(f"{package_hash()} {signature}\n".encode() + batch.key) for batch in batches]
     due = {key: batch for key, batch in zip(keys, batches, strict=True) if key not in memory}
     for key in [key for key in due if signature and os.path.isfile(cache_folder() / "runs" / key)]:  # noqa: PTH113
         memory[key] = cached_bytes(f"runs/{key}", partial(_answer, model, due.pop(key), seconds))
+    run = _on_cluster if os.environ.get("LINGBLAME_SCHEDULER") and signature and not is_local else _here
     try:
-        for key, answer in zip(
-            due, _answers(f"Running {name}", model, [*due.values()], seconds), strict=True
-        ):
+        for key, answer in zip(due, run(f"Running {name}", model, [*due.values()], seconds), strict=True):
             memory[key] = cached_bytes(f"runs/{key}", partial(bytes, answer)) if signature else answer
     except _PassageError as fault:
         raise blame(*fault.args) from fault.__cause__
     return [memory[key] for key in keys]
 
 
-def _answers(title: str, model: Any, batches: Sequence[Batch], seconds: float) -> Iterator[bytes]:
-    """Local workers would each hold a copy of the model, and its own threads already use the cores."""
-    if os.environ.get("LINGBLAME_SCHEDULER") and model.signature and not getattr(model, "is_local", False):
-        # A copy holds nothing that has been loaded.
-        unloaded = pickle.dumps(replace(model)), model.signature, Path.cwd()
-        jobs = ((*unloaded, batch, seconds) for batch in batches)
-        yield from fan_out(_answer_on_worker, jobs, len(batches), title, portable=True)
-        return
+def _here(title: str, model: Program, batches: Sequence[Batch], seconds: float) -> Iterator[bytes]:
+    """Local workers would each hold a copy of the model, whose own threads already use the cores."""
     with progress_bar(title) as advance:
         for done, batch in enumerate(batches):
             advance(done, len(batches))
             yield _answer(model, batch, seconds)
+
+
+def _on_cluster(title: str, model: Any, batches: Sequence[Batch], seconds: float) -> Iterator[bytes]:
+    """A copy of the model holds nothing that has been loaded."""
+    unloaded = pickle.dumps(replace(model)), model.signature, Path.cwd()
+    jobs = ((*unloaded, batch, seconds) for batch in batches)
+    return fan_out(_answer_on_worker, jobs, len(batches), title, portable=True)
 
 
 def _answer_on_worker(model: bytes, signature: str, folder: Path, batch: Batch, seconds: float) -> bytes:

@@ -70,6 +70,8 @@ class Runner:
     accepts: frozenset[str]
     """Those of the model's layers that gold has, and that hold nothing on which it is judged."""
     lenient: bool = False
+    is_local: bool = False
+    """Whether it must stay off a cluster."""
     _answers: dict[str, bytes] = field(default_factory=dict, init=False)
 
     @property
@@ -117,7 +119,7 @@ class Runner:
             return corpus.error(corpus.starts[start], f"{self.name} fails on {place}, {text[:60]!r}: {cause}")
 
         batches = list(starmap(batch, pairwise([*starts.tolist(), shown.sentence_count])))
-        answers = run_batches(self.name, self.model, batches, blame, self._answers)
+        answers = run_batches(self.name, self.model, batches, blame, self._answers, is_local=self.is_local)
         return concatenate([unpacked(answer, self.name) for answer in answers])
 
 

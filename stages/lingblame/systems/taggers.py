@@ -1,4 +1,4 @@
-"""A tagger for text without UD annotation, kept in a folder so that a study prepares it once."""
+"""Any system that tags, for text without UD annotation. A study prepares it once, in a folder."""
 
 import json
 import shutil
@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from lingblame.core.corpus import Annotate, Corpus, concatenate
 from lingblame.features.tagged_text import TaggedText
@@ -23,12 +24,13 @@ from lingblame.sources.udpipe_models import MODELS, udpipe_model
 from lingblame.support.errors import LingblameError
 from lingblame.support.files import cache_folder
 from lingblame.support.workers import progress_bar
-from lingblame.systems.layers import SENTENCES, WORDS, with_spacing
+from lingblame.systems.layers import SENTENCES, TEXT, WORDS, with_spacing
+from lingblame.systems.registry import is_live, name_parts, open_model
 from lingblame.systems.spacy import Spacy, pipeline_title
 from lingblame.systems.system import Model, Runner
 from lingblame.systems.udpipe import DEFAULT_OPTIONS, Udpipe, require_udpipe, train_tagger
 
-UDPIPE, SPACY = "udpipe", "spacy:"
+UDPIPE = "udpipe"
 _UNKNOWN_LANGUAGE = "und"
 _MODEL, _ABOUT = "model.udpipe", "about.json"
 # A UDPipe 1 model starts with the length of its kind's name, and that name.
@@ -55,9 +57,16 @@ def save_trained(folder: Path, train: Sequence[Input], dev: Sequence[Input], opt
     _describe(folder, f"UDPipe trained on {len(corpus):,} words of {corpus.name}", [*train, *dev])
 
 
-def save_spacy(folder: Path, name: str) -> None:
-    """The pipeline stays where it is installed. Its version is kept, so that another is noticed."""
-    _describe(folder, pipeline_title(name), [], spacy=name)
+def save_system(folder: Path, system: str, signature: str) -> None:
+    """The model stays where it is. Its signature makes the stages that read the folder stale."""
+    _describe(folder, _of_system(system).description, [], system=system, signature=signature)
+
+
+def _of_system(system: Any) -> Tagger:
+    model = open_model(system, "upos")
+    is_named = isinstance(model, Spacy) and isinstance(system, str)
+    title = pipeline_title(system.partition(":")[2]) if is_named else ("the tagger", *name_parts(system))[-1]
+    return Tagger(title, partial(tag, model=model, name=title), [])
 
 
 def published_model(language: str) -> Source:
@@ -76,13 +85,10 @@ def load_tagger(folder: Path) -> Tagger | None:
     if not folder.exists():
         return None
     about = json.loads((folder / _ABOUT).read_bytes())
-    title, pipeline = about["description"], about.get("spacy")
-    if pipeline and (installed := pipeline_title(pipeline)) != title:
-        raise LingblameError(
-            f"the study was tagged by {title}, but {installed} is installed; to change over, run "
-            "dvc repro --force tagger"
-        )
-    model = Spacy(pipeline, ("upos",)) if pipeline else Udpipe(folder / _MODEL, title, parses=False)
+    if system := about.get("system"):
+        return _of_system(system)
+    title = about["description"]
+    model = Udpipe(folder / _MODEL, title, parses=False)
     return Tagger(title, partial(tag, model=model, name=title), about["sources"])
 
 
@@ -93,19 +99,27 @@ def tag(corpus: Corpus, model: Model, name: str) -> Corpus:
     """
     if not len(corpus):
         return corpus
-    runner = Runner(name, model, ("upos",), model.accepts, lenient=True)
-    if SENTENCES in model.accepts and not (corpus.blocks and isinstance(model, Udpipe)):
-        # The answer is found again by its letters, so `del` must be written as gold's words, `de el`.
-        tagged = runner.words(replace(with_spacing(corpus), multiwords=()), SENTENCES)
-        if len(tagged) and (tagged.upos == "_").all():
+    raw = [layer for layer in (SENTENCES, TEXT) if layer in model.accepts]
+
+    def run(text: Corpus, layer: str) -> Corpus:
+        # UDPipe keeps each word, but cuts it at a NUL.
+        lenient = layer != WORDS or isinstance(model, Udpipe)
+        # The workers of a cluster need not see the study's folder.
+        runner = Runner(name, model, ("upos",), model.accepts, lenient, is_local=True)
+        if len(tagged := runner.words(text, layer)) and (tagged.upos == "_").all():
             raise LingblameError(f"{name} gives no parts of speech; choose a tagger that does")
-        return TaggedText([tagged]).annotate(corpus)
+        return tagged
+
+    if raw and not (corpus.blocks and isinstance(model, Udpipe)):
+        # The answer is found again by its letters, so `del` must be written as gold's words, `de el`.
+        return TaggedText([run(replace(with_spacing(corpus), multiwords=()), raw[0])]).annotate(corpus)
     if not corpus.blocks and _are_characters(bare(corpus).form.tolist()):
         raise LingblameError(
             f"{name}: has no tokenizer to find the words of {corpus.name}, whose script has no spaces. "
             "Use a published model, a spaCy pipeline, or tagged text"
         )
-    tagged = runner.words(bare(corpus), WORDS)
+    if len(tagged := run(bare(corpus), WORDS)) != len(corpus):
+        return TaggedText([tagged]).annotate(corpus)
     return replace(corpus, lemma=tagged.lemma, upos=tagged.upos, xpos=tagged.xpos, feats=tagged.feats)
 
 
@@ -116,10 +130,10 @@ def _are_characters(forms: Sequence[str]) -> bool:
 
 
 @contextmanager
-def open_tagger(choice: str | PathLike[str] | None, language: str) -> Iterator[Tagger | None]:
+def open_tagger(choice: Any, language: str) -> Iterator[Tagger | None]:
     """The tagger that `analyze` was given, for the language of this ISO 639-3 code."""
-    if choice is None:
-        yield None
+    if choice is None or is_live(choice):
+        yield None if choice is None else _of_system(choice)
         return
     with tempfile.TemporaryDirectory(prefix="lingblame-") as scratch:
         _save(Path(scratch), choice, language)
@@ -127,9 +141,7 @@ def open_tagger(choice: str | PathLike[str] | None, language: str) -> Iterator[T
 
 
 def _save(folder: Path, choice: str | PathLike[str], language: str) -> None:
-    if isinstance(choice, str) and choice.startswith(SPACY):
-        save_spacy(folder, choice.removeprefix(SPACY))
-    elif choice == UDPIPE:
+    if choice == UDPIPE:
         source = published_model(language)
         require_udpipe()
         save_model(folder, Fetcher(cache_folder() / "checksums.json").one(source).as_input("tagger"))

@@ -11,9 +11,11 @@ from lingblame.core.findings import Finding, findings_table
 from lingblame.core.items import Evaluation
 from lingblame.core.metric import Counts, ratio_metric
 from lingblame.stats.scores import score_intervals
+from lingblame.support.arrays import is_among
 from lingblame.support.conditions import LABELLED, all_of
 from lingblame.support.tables import Tables, stack
 from lingblame.support.wording import count, listed, percent
+from lingblame.tasks.words.spelling import SPELLING_CAUSES
 
 _RATES = ("error_rate", "unforced_error_rate")
 _MISLEADING_FORCED_SHARE = 0.2
@@ -78,7 +80,9 @@ def _forced_errors(analysis: CorpusAnalysis) -> Iterator[Finding]:
         is_forced = evaluation.items.labelled & (forced_by != "")
         forced, errors = int(np.sum(evaluation.items.wrong & is_forced)), int(evaluation.items.wrong.sum())
         free = int(np.sum(evaluation.items.labelled & ~is_forced))
-        if forced and free and forced >= _MISLEADING_FORCED_SHARE * errors:
+        # Another label set has a warning of its own, with the one figure for its cost.
+        unsaid = np.sum(evaluation.items.wrong & is_forced & ~is_among(forced_by, SPELLING_CAUSES))
+        if unsaid and free and unsaid >= _MISLEADING_FORCED_SHARE * errors:
             rate = (errors - forced) / free
             text = (
                 f"{count(forced)} of the {count(errors)} errors in the error rate of "

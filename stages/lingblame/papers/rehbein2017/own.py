@@ -14,8 +14,8 @@ from lingblame.formats.conllu import format_conllu
 from lingblame.formats.inputs import Input
 from lingblame.formats.text import Text
 from lingblame.formats.treebanks import read_treebank
-from lingblame.papers.rehbein2017.parsers.command import bare_conllu, with_trees_of
 from lingblame.support.errors import LingblameError
+from lingblame.systems.answers import plain_conllu, with_trees_of, word_lines
 from lingblame.systems.commands import run_template
 
 ROLE = "encoding"
@@ -53,7 +53,7 @@ class OwnEncoding:
     def convert_back(self, corpus: Corpus) -> Corpus:
         """The command sees no DEPS, MISC or comments, which could still hold the original tree."""
         assert self.back
-        files = {"input": bare_conllu(corpus, with_trees=True)}
+        files = {"input": plain_conllu(word_lines(corpus, with_trees=True))}
         return run_template(self.back, files, partial(with_trees_of, corpus))
 
 

@@ -1,4 +1,4 @@
-"""The study's parsers as systems, such as `train:transition`."""
+"""The study's parsers and its tagger as systems, such as `train:transition`."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -28,8 +28,6 @@ class TrainedParser:
     run: int
     accepts = frozenset({WORDS, TAGS})
     batch_words = BATCH_WORDS
-    # Each worker of a cluster would train it anew.
-    is_local = True
 
     @cached_property
     def signature(self) -> str:
@@ -62,4 +60,21 @@ class TrainedParser:
         return parser.parse(replace(tagged, upos=batch.upos, feats=batch.feats) if layer == TAGS else tagged)
 
 
-TRAINABLE = {kind: partial(TrainedParser, kind) for kind in MODULES if kind != "command"}
+class TrainedTagger(TrainedParser):
+    accepts = frozenset({WORDS})
+
+    @cached_property
+    def _trained(self) -> Any:
+        with progress_bar(f"Training a tagger on {len(self.train):,} words"):
+            return import_module(TAGGER).train_tagger(self.train, derive_seed(self.seed, "tags", self.run))
+
+    def predict(self, batch: Corpus, layer: str) -> Corpus:
+        tagged: Corpus = self._trained.tag(batch)
+        return tagged
+
+
+TRAINABLE = {
+    "udp": {kind: partial(TrainedParser, kind) for kind in MODULES if kind != "command"},
+    **{task: {"tagger": partial(TrainedTagger, "tagger")} for task in ("upos", "feats", "lemma")},
+}
+"""By task and name."""

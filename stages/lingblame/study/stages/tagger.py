@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
+from uuid import uuid4
 
 from lingblame.features.language_codes import language_code
 from lingblame.sources.fetch import Fetcher
 from lingblame.sources.source import Source
 from lingblame.study.workspace import Plans, Workspace, read_plan
 from lingblame.support.files import atomic_folder
-from lingblame.systems.taggers import published_model, save_model, save_spacy, save_trained
+from lingblame.systems.registry import signature_of
+from lingblame.systems.taggers import published_model, save_model, save_system, save_trained
 
 if TYPE_CHECKING:
     from lingblame.study.model import Study
@@ -20,7 +22,8 @@ class TaggerPlan:
     train: tuple[Source, ...]
     dev: tuple[Source, ...]
     options: str | None
-    spacy: str | None
+    system: str | None
+    signature: str
 
 
 def plans(study: "Study") -> Plans[TaggerPlan]:
@@ -30,7 +33,9 @@ def plans(study: "Study") -> Plans[TaggerPlan]:
             each.train,
             each.dev,
             each.options,
-            each.spacy,
+            each.live,
+            # Where it cannot be known whether a model has changed, it is run every time.
+            (signature_of(each.live, "upos") or uuid4().hex) if each.live else "",
         )
         for key, each in study.taggers.items()
     }
@@ -40,8 +45,8 @@ def run(workspace: Workspace, key: str) -> None:
     plan = read_plan(workspace, TaggerPlan, "tagger", key)
     fetcher = Fetcher(workspace.checksums)
     with atomic_folder(workspace.taggers / key) as folder:
-        if plan.spacy:
-            save_spacy(folder, plan.spacy)
+        if plan.system:
+            save_system(folder, plan.system, plan.signature)
         elif plan.model:
             save_model(folder, fetcher.one(plan.model).as_input("tagger"))
         else:

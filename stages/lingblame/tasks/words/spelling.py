@@ -23,6 +23,7 @@ SPELLING, DESPITE_RENAMING = "label_spelling", "despite_renaming"
 """Causes in `Items.forced_by`: of the words that gold's spelling would make right, and of the other words
 whose gold label the output never writes. Either kind alone would be chosen by its outcome, and so distort
 what is estimated from the rest."""
+SPELLING_CAUSES = frozenset({SPELLING, DESPITE_RENAMING})
 
 # Where no inventory says which labels exist, a label that a small gold file lacks may be a plain error.
 _LEAST_WORDS = 5
@@ -132,9 +133,11 @@ def find_spelling(
         known = frozenset(each for each in set(predicted.tolist()) - {None} if {*parts(each)} <= ours)
     shown = [_visible(own) + f" for {_visible(other)}" * is_spelling for own, other in names.items()]
     cost = f"{100 * mended.sum() / size:.2f} points of {title} recall"
-    note = foreign_note(
-        name, what, counted(is_changed.sum(), "word"), shown, cost, names if is_spelling and is_judged else {}
-    )
+    if 2 * mended.sum() < is_changed.sum() and is_spelling:
+        cost += ". Most of these words would stay wrong, so the schemes may differ in more than names"
+    useful = {part for label in set(predicted[mended].tolist()) for part in parts(label)}
+    advised = {old: new for old, new in names.items() if old in useful and is_spelling and is_judged}
+    note = foreign_note(name, what, counted(is_changed.sum(), "word"), shown, cost, advised)
     return Spelling((note,), mended, never_written(gold, predicted, known))
 
 

@@ -14,9 +14,9 @@ from ufal.udpipe import Model, Pipeline, ProcessingError
 from lingblame.core.corpus import Corpus
 from lingblame.formats.text import Text, write_text
 from lingblame.formats.trees import require_trees
-from lingblame.papers.rehbein2017.parsers.command import bare_conllu, with_trees_of
 from lingblame.papers.rehbein2017.parsers.settings import Progress, UdpipeSettings
 from lingblame.support.errors import LingblameError
+from lingblame.systems.answers import plain_conllu, with_trees_of, word_lines
 from lingblame.systems.commands import describe_exit, with_log
 
 _ITERATIONS = re.compile(r"iterations=(\d+)")
@@ -32,7 +32,7 @@ class UdpipeParser:
     def parse(self, corpus: Corpus) -> Corpus:
         error = ProcessingError()
         pipeline = Pipeline(self.model, "conllu", Pipeline.NONE, Pipeline.DEFAULT, "conllu")
-        output = pipeline.process(bare_conllu(corpus, with_trees=False), error)
+        output = pipeline.process(plain_conllu(word_lines(corpus, with_trees=False)), error)
         if error.occurred():
             raise LingblameError(f"{corpus.name}: UDPipe cannot parse it: {error.message}")
         return _relabel(with_trees_of(corpus, Text.of(output, "UDPipe's output")), "root", self.root_label)
@@ -51,8 +51,8 @@ def train(
     options = f"single_root={int(_has_ud_roots(train))};{settings.options}"
     with tempfile.TemporaryDirectory(prefix="lingblame-") as folder:
         paths = [Path(folder, name) for name in ("train.conllu", "dev.conllu", "model.udpipe")]
-        write_text(paths[0], bare_conllu(shuffled, with_trees=True))
-        write_text(paths[1], bare_conllu(dev, with_trees=True))
+        write_text(paths[0], plain_conllu(word_lines(shuffled, with_trees=True)))
+        write_text(paths[1], plain_conllu(word_lines(dev, with_trees=True)))
         status, log = _run_trainer([*map(str, paths), options], progress)
         if status:
             raise with_log(f"{train.name}: UDPipe's trainer {describe_exit(status)}", log)
