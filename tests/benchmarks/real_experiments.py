@@ -1,63 +1,107 @@
 """The budget's estimates against measured gains, and the learning curve's forecast against the real gain.
 
-python tests/benchmarks/real_experiments.py estimates [SYSTEM or TREEBANK ...]
+python tests/benchmarks/real_experiments.py estimates [CORPUS ...]
 python tests/benchmarks/real_experiments.py forecasts [TREEBANK ...]
 
-It needs LINGBLAME_MIRROR, and the spaCy pipelines below. The second reuses the parsers' runs of the first.
+It needs LINGBLAME_MIRROR, the spaCy pipelines below, and in UDPIPE_MODEL a model for UD 2.2 Hungarian.
+The second command reuses the cached runs of the first. CPU times hold only for an empty LINGBLAME_CACHE.
 """
 
+import io
+import os
 import sys
 import time
+from collections import Counter
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
 
 import lingblame
+from lingblame.api import tabulating
 from lingblame.experiments.more_data import SHARES, forecast, nested_samples
+from lingblame.formats.text import read_text
 from lingblame.formats.treebanks import with_metadata
 from lingblame.stats.clusters import Clusters
 from lingblame.study.model import Settings
 from lingblame.support.files import derive_seed
 from lingblame.systems.layers import WORDS, up_to
 from lingblame.systems.registry import open_system
+from lingblame.systems.system import Runner
 from lingblame.tasks import udp
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
-from support.mirror import ud, ud_path
+from support.mirror import mirror_path, ud, ud_path
 
 TRANSITION = "train:transition"
-TRAINED = {
-    "ga_idt": "r2.2",
-    "gl_treegal": "r2.2",
-    "la_perseus": "r2.2",
-    "ru_taiga": "r2.2",
-    "sl_sst": "r2.2",
-    "sme_giella": "r2.17",
+TRAINED = ("ru_taiga", "ga_idt", "gl_treegal", "sme_giella", "la_perseus", "sl_sst")
+"""Of UD 2.2. None of them had a part in choosing the forecast's form or its interval."""
+PARSERS = {
+    "fi_tdt": ("spacy:fi_core_news_md", "r2.16", False),
+    "da_ddt": ("spacy:da_core_news_md", "r2.5", False),
+    "el_gdt": ("spacy:el_core_news_md", "r2.5", True),
+    "hu_szeged": (f"udpipe:{os.environ.get('UDPIPE_MODEL')}", "r2.2", True),
+    **dict.fromkeys(TRAINED, (TRANSITION, "r2.2", True)),
 }
-PAIRS = [
-    ("spacy:fi_core_news_md", "r2.16", "fi_tdt", False),
-    ("spacy:da_core_news_md", "r2.5", "da_ddt", False),
-    ("spacy:el_core_news_md", "r2.5", "el_gdt", True),
-    *((TRANSITION, release, treebank, True) for treebank, release in TRAINED.items()),
-]
-"""A system, its treebank, and whether the mirror has its training data."""
+"""For each treebank a system, the release, and whether the mirror has the system's training data."""
+NAMES, NAMED_SENTENCES = "masakhaner2-wol", 200
+
+
+def _analyse(corpus):
+    if corpus == NAMES:
+        blocks = "\n".join(read_text(mirror_path(f"ner/{NAMES}/gold.txt.xz")).lines).split("\n\n")
+        # The model knows no dates.
+        gold = "\n\n".join(blocks[:NAMED_SENTENCES]).replace(" B-DATE", " O").replace(" I-DATE", " O")
+        return lingblame.analyze(io.StringIO(gold + "\n"), "hf:dslim/bert-base-NER", task="ner")
+    system, release, has_train = PARSERS[corpus]
+    train = ud_path(release, corpus, "train") if has_train else None
+    return lingblame.analyze(ud_path(release, corpus, "test"), system, train=train)
+
+
+def _cost_of_experiments(corpus):
+    """The results, with the words that the experiments ran and their CPU seconds outside the model."""
+    spent, measure, run = Counter(), tabulating.experiment_tables, Runner.words
+
+    def timed(key, function):
+        def call(*arguments, **options):
+            start = time.process_time()
+            result = function(*arguments, **options)
+            spent[key] += time.process_time() - start
+            return result
+
+        return call
+
+    def counted(runner, words, layer):
+        spent["words"] += len(words)
+        kind = type(runner.model)
+        with patch.multiple(kind, **{key: timed("model", getattr(kind, key)) for key in ("load", "predict")}):
+            return run(runner, words, layer)
+
+    def watched(*arguments, **options):
+        with patch.object(Runner, "words", counted):
+            return timed("all", measure)(*arguments, **options)
+
+    with patch.object(tabulating, "experiment_tables", watched):
+        return _analyse(corpus), spent["words"], spent["all"] - spent["model"]
 
 
 def estimates(chosen):
-    for system, release, treebank, has_train in PAIRS:
-        if not chosen or {system, treebank} & {*chosen}:
-            start, train = time.process_time(), ud_path(release, treebank, "train") if has_train else None
-            results = lingblame.analyze(ud_path(release, treebank, "test"), system, train=train)
-            print(f"{system}, {treebank}: {results.budget.total[0]:.1f}, {time.process_time() - start:.0f}s")
-            rows = results.experiments.dropna(subset="points")
-            columns = ["name", "kind", "points", "low", "high", "coverage", "estimate", "disagrees"]
-            print(rows[columns].round(2).to_string(index=False), *rows.method, sep="\n", flush=True)
+    for corpus in chosen or [*PARSERS, NAMES]:
+        results, run, seconds = _cost_of_experiments(corpus)
+        words, rows = len(results.sql("FROM words")), results.experiments.dropna(subset="points")
+        print(f"{corpus}: {words} words, loses {results.budget.total[0]:.2f}")
+        print(
+            f"The experiments took {run / words:.1f} passes, and {seconds:.1f} CPU seconds beside the model"
+        )
+        rows = rows.assign(for_share=rows.estimate * rows.coverage.fillna(1))
+        columns = ["name", "kind", "points", "low", "high", "coverage", "estimate", "for_share", "disagrees"]
+        print(rows[columns].round(2).to_string(index=False), *rows.method, "", sep="\n", flush=True)
 
 
 def _forecast_and_gain(treebank):
     """As if the user had half of the training data, and then got the rest."""
-    train, test = (with_metadata(ud(TRAINED[treebank], treebank, part)) for part in ("train", "test"))
+    train, test = (with_metadata(ud("r2.2", treebank, part)) for part in ("train", "test"))
     seed = Settings().seed
     system = open_system(TRANSITION, "transition", "udp", test, train, (seed, 1))
     parts = [*nested_samples(train, (1 / 16, *SHARES), derive_seed(seed, "more data")), train]
@@ -69,10 +113,11 @@ def _forecast_and_gain(treebank):
     foreseen = forecast(
         list(map(len, parts[:-1])), losses[:-1], lambda errors: clusters.ratio(100 * errors, words)
     )
-    gain = 100 * np.sum(losses[-2] - losses[-1]) / len(test)
+    curve = 100 * losses.sum(axis=1) / len(test)
+    print(treebank, list(map(len, parts)), curve.round(2), flush=True)
     return {
         "treebank": treebank,
-        "gain": gain,
+        "gain": curve[-2] - curve[-1],
         **{key: getattr(foreseen, key) for key in ("points", "low", "high")},
     }
 

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from lingblame.core.estimate import Estimate
+from lingblame.core.family import Context
 from lingblame.experiments import swaps
 from lingblame.experiments.matching import Donors, Spans, swapped
 from lingblame.experiments.more_data import forecast, nested_samples
@@ -116,3 +117,25 @@ def test_the_forecast_continues_a_power_law():
     losses = np.outer(sizes**-0.25, [100, 300])
     gain = forecast(sizes.tolist(), losses, lambda errors: Estimate(errors.sum(), np.ones(1), 30))
     assert gain.points == pytest.approx(400 * (8000**-0.25 - 16000**-0.25))
+
+
+def test_a_donor_takes_the_same_complements_and_has_one_part_of_speech():
+    words = corpus_of(
+        "see/VERB/0/root it/PRON/1/obj",
+        "eat/VERB/0/root it/PRON/1/obj",
+        "sleep/VERB/0/root now/ADV/1/advmod",
+        "have/VERB/0/root it/PRON/1/obj",
+        "have/AUX/2/aux gone/VERB/0/root",
+    )
+    spans = Spans.of_words(words)
+    donors = Donors.among(spans, spans.kind, words.upos == "VERB")
+    assert set(words.form[donors.draw(np.zeros(50, np.int64), np.random.default_rng(0))]) == {"eat"}
+
+
+def test_a_word_that_one_stretch_of_the_test_text_repeats_is_not_common():
+    subject = spied(World("udp", 30, 1), "common_words")
+    nouns = ["topic" if at < 10 else "usual" if at % 10 == 0 else f"rare{at}" for at in range(100)]
+    words = corpus_of(*(f"sees/VERB/0/root {noun}/NOUN/1/obj" for noun in nouns))
+    gold = replace(subject.gold, scored=words, context=Context(words))
+    known = swaps.Vocabulary(replace(subject, gold=gold), LANGUAGE)
+    assert set(words.form[swaps.OF_WORDS[0].contrast(known).lacks]) == {"sees", "usual"}

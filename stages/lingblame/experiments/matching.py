@@ -16,6 +16,7 @@ from lingblame.support.arrays import Bools, Ints, Strings, is_among, map_distinc
 _OPEN_CLASSES = frozenset({"ADJ", "ADV", "NOUN", "PROPN", "VERB"})
 _BOUND = frozenset({"fixed", "mwe", "goeswith"})
 """Relations that make one expression of a word and its head."""
+_COMPLEMENTS = ("obj", "iobj", "xcomp", "ccomp")
 _FLAGS = frozenset({"Abbr=Yes", "Foreign=Yes", "Typo=Yes"})
 
 
@@ -35,7 +36,11 @@ class Spans:
 
     @classmethod
     def of_words(cls, words: Corpus) -> "Spans":
-        """A capital at the start of a sentence is not the word's own, unless its lemma has it too."""
+        """A capital at the start of a sentence is not the word's own, unless its lemma has it too.
+
+        A system knows the habits of common words best, so breaking them would hurt one arm more than the
+        other. Hence a donor takes the same complements, and has no other part of speech in the text.
+        """
         capitals = map_distinct(_capitals, words.form)
         is_name = np.where(
             words.lemma == "_", words.upos == "PROPN", map_distinct(_capitals, words.lemma) != ""
@@ -49,8 +54,11 @@ class Spans:
             lambda feats: "|".join(_FLAGS.intersection(split_feats(feats))), words.feats
         )
         is_free = is_among(words.upos, _OPEN_CLASSES) & ~is_bound & (is_flagged == "") & ~_in_tokens(words)
-        kind = coded(words.upos, words.feats, words.relation, words.lemma == "_", capitals)
-        return cls(words, np.arange(len(words)), np.ones_like(kind), kind, is_free, is_free & ~is_opening)
+        everyone, form = np.arange(len(words)), coded(map_distinct(_folded, words.form))
+        takes = (np.isin(everyone, heads[words.base_relation == each]) for each in _COMPLEMENTS)
+        kind = coded(words.upos, words.feats, words.relation, words.lemma == "_", capitals, *takes)
+        can_give = is_free & ~is_opening & (distinct_within(form, coded(words.upos)) == 1)
+        return cls(words, everyone, np.ones_like(kind), kind, is_free, can_give)
 
     @classmethod
     def of_names(cls, words: Corpus) -> "Spans":
@@ -64,7 +72,7 @@ class Spans:
     @cached_property
     def spelling(self) -> Ints:
         """Numbers the spans by their text, whatever its capitals."""
-        forms = map_distinct(lambda form: composed(form).lower(), self.words.form).tolist()
+        forms = map_distinct(_folded, self.words.form).tolist()
         spans = zip(self.first.tolist(), self.length.tolist(), strict=True)
         return coded(strings([" ".join(forms[first : first + length]) for first, length in spans]))
 
@@ -134,6 +142,16 @@ def coded(*columns: Column) -> Ints:
         own, values = pd.factorize(column, use_na_sentinel=False)
         codes = pd.factorize(codes * len(values) + own)[0]
     return codes
+
+
+def distinct_within(group: Ints, values: Ints) -> Ints:
+    """For each row, how many different values its group has."""
+    _, firsts = np.unique(coded(group, values), return_index=True)
+    return np.bincount(group[firsts])[group]
+
+
+def _folded(form: str) -> str:
+    return composed(form).lower()
 
 
 def _capitals(form: str) -> str:

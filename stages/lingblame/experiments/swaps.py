@@ -11,7 +11,7 @@ import numpy as np
 
 from lingblame.core.estimate import Estimate
 from lingblame.core.family import MORPHOLOGY, Column, Context, WordColumn
-from lingblame.experiments.matching import Donors, Spans, coded, swapped
+from lingblame.experiments.matching import Donors, Spans, coded, distinct_within, swapped
 from lingblame.experiments.pairing import Arm, Experiment, Result, Subject, examples
 from lingblame.features.language import Language
 from lingblame.features.training import RARITY, SPARSITY, SYNCRETISM
@@ -27,8 +27,11 @@ MOST_DRAWS = 5
 FEWEST_SENTENCES = 20
 _COMMON = 5
 """So many occurrences make a word common, as in the budget."""
+_FEWEST_TENTHS = 3
+"""A word that only one stretch of the test text repeats is its topic, and may well be new to the system."""
 _AS_FREQUENT = (1, 2, _COMMON, 20, 100)
 """Where each band of counts starts."""
+_TEST_TEXT = "the test text"
 _NEEDS_TRAIN = "it needs the system's training data, which --train (in params.yaml, train) gives"
 
 
@@ -60,7 +63,7 @@ class Vocabulary:
     def source(self) -> str:
         if self.is_trained:
             return "the training data"
-        return "the reference" if self.language.frequency_source else "the test text"
+        return "the reference" if self.language.frequency_source else _TEST_TEXT
 
     @cached_property
     def form_count(self) -> Column:
@@ -104,7 +107,12 @@ class Contrast:
 
 def _common_words(known: Vocabulary) -> Contrast:
     method = f"Rare is under {_COMMON} occurrences in {known.source}."
-    return Contrast(known.lemma_count < _COMMON, known.form_count >= _COMMON, (), method)
+    is_common, words = known.form_count >= _COMMON, known.spans.words
+    if known.source == _TEST_TEXT:
+        tenth = 10 * words.sentence // words.sentence_count
+        is_common &= distinct_within(known.spans.spelling, tenth) >= _FEWEST_TENTHS
+        method += " That says little about what the system has seen; --train or --reference says more."
+    return Contrast(known.lemma_count < _COMMON, is_common, (), method)
 
 
 def _seen_forms(known: Vocabulary) -> Contrast:
@@ -120,7 +128,7 @@ def _seen_forms(known: Vocabulary) -> Contrast:
 
 def _unambiguous_forms(known: Vocabulary) -> Contrast:
     has_one = known.column(SYNCRETISM, "it needs FEATS in gold and in any training data") == "none"
-    source = known.source if known.is_trained else "the test text"
+    source = known.source if known.is_trained else _TEST_TEXT
     method = f"An ambiguous form has several FEATS in {source}. The donors are as frequent."
     return Contrast(~has_one, has_one, [np.digitize(known.form_count, _AS_FREQUENT)], method)
 
