@@ -30,6 +30,7 @@ def evaluate_corpus(
             f"two systems are named {taken[0].system}: {taken[0].name} and a parser of the study"
         )
     outputs, failures = _evaluate_each(name, gold, files)
+    gold.task.require_comparable({system: each.evaluation for system, each in outputs.items()})
     for run, (system, seed) in runs.items():
         if run in failures:
             # The mean of the other runs would flatter the system.

@@ -20,9 +20,13 @@ def analyse(study: StudyView) -> Tables:
     rows = study.query(
         "SELECT * REPLACE (coalesce(disagrees, false) AS disagrees) FROM experiments WHERE points IS NOT NULL"
     )
+    records = rows.to_dict("records")
+    references = {
+        (row["corpus"], row["system"], row["name"]): row for row in records if row["kind"] == "reference"
+    }
     found = [
-        {"corpus": row["corpus"], "ordinal": place, **vars(_finding(row))}
-        for place, row in enumerate(rows.to_dict("records"), 1)
+        {"corpus": row["corpus"], "ordinal": place, **vars(_finding(row, references))}
+        for place, row in enumerate(records, 1)
         if _is_clear(row) or row["disagrees"]
     ]
     return {"findings": found}
@@ -32,7 +36,7 @@ def _is_clear(row: Any) -> bool:
     return bool(row["low"] > 0 if row["kind"] == "forecast" else row["p_value"] <= ALPHA)
 
 
-def _finding(row: Any) -> Finding:
+def _finding(row: Any, references: Any) -> Finding:
     scale, (points, low, high) = (
         task_named(row["task"]).scale,
         (row[key] for key in ("points", "low", "high")),
@@ -44,7 +48,19 @@ def _finding(row: Any) -> Finding:
     else:
         text = f"{row['system']} gains {_amount(scale, points, low, high)} from {row['title']}."
     is_partial = pd.notna(row["coverage"])
-    if is_partial:
+    beside = [
+        references.get((row["corpus"], row["system"], f"{row['name']}_{each}"))
+        for each in ("baseline", "lemma")
+    ]
+    if all(beside):
+        baseline, lemma = (_amount(scale, each["points"], each["low"], each["high"]) for each in beside)
+        text = (
+            f"{row['system']} spends {_amount(scale, points, low, high)} on choosing the inflection, where "
+            f"form counts alone need {baseline}. Choosing the lemma of the same words takes {lemma}. "
+            f"They are the {row['coverage']:.0%} of nouns, verbs, adjectives and auxiliaries for which other "
+            "forms are known."
+        )
+    elif is_partial:
         text += f" That is against a placebo, on the {row['coverage']:.0%} that could be swapped."
     if row["disagrees"]:
         text += f" The budget estimates {scale.number(row['estimate'])}"

@@ -6,12 +6,14 @@ from typing import Any
 from lingblame.analysis.evaluated import EvaluatedCorpus, Output, numbered_runs
 from lingblame.analysis.gold import Gold
 from lingblame.analysis.settings import CorpusSettings
+from lingblame.experiments.inflection import Inflection, applies_to
 from lingblame.experiments.rewrites import Rewrites
 from lingblame.experiments.runner import experiment_tables
 from lingblame.features.language import Language
 from lingblame.formats.inputs import Input
 from lingblame.store.corpus_tables import tabulate
 from lingblame.support.tables import Tables
+from lingblame.systems.language_models import LanguageSystem
 from lingblame.systems.registry import open_system
 from lingblame.systems.system import Runner
 
@@ -36,9 +38,17 @@ def run_and_tabulate(
         for run, model in enumerate(runs, 1)
     ]
     outputs = [each.output(gold.scored) for each in systems]
+    inflection, splits = Inflection(gold, language), experiments is not False and applies_to(gold)
+    scorers = {n: each.model for n, each in enumerate(systems) if splits and isinstance(each, LanguageSystem)}
+    outputs = [inflection.split(scorers[n], each) if n in scorers else each for n, each in enumerate(outputs)]
     corpus, tables = tabulate(name, gold, [*inputs, *outputs], settings.min_count, trained)
     names = [str(each.system) for each in numbered_runs(outputs)[0]]
     named = {} if experiments is False else dict(zip(names, systems, strict=True))
     live = {key: each for key, each in named.items() if isinstance(each, Runner)}
     rewrites = {} if isinstance(experiments, bool) else experiments
-    return corpus, {**tables, **experiment_tables(corpus, gold, language, live, settings.seed, rewrites)}
+    split = {
+        names[n]: inflection.results(scorer, corpus.outputs[names[n]], corpus.clusters)
+        for n, scorer in scorers.items()
+    }
+    measured = experiment_tables(corpus, gold, language, live, settings.seed, rewrites, split)
+    return corpus, {**tables, **measured}

@@ -130,6 +130,7 @@ class Context:
     """Likewise: `Evaluation.output_words`."""
     text: tuple[Corpus, "FeatureTable"] | None = None
     """Where each of `words` is a whole text: its own words, annotated, and their features."""
+    vocabulary: "Vocabulary | None" = None
     sentence: str = "sentence"
     """What the task calls one, such as "utterance"."""
 

@@ -46,5 +46,6 @@ class LanguageModel(Protocol):
     ) -> list[list[Floats]]:
         """For each choice of each text, the log-probability of each form and of a boundary after it.
 
-        It is NaN for a form that cannot be scored after the same tokens as the others.
+        It is NaN for a form that cannot be scored after the same tokens as the others, and for all forms if
+        the model is masked or takes no attention mask in the shape of a tree.
         """

@@ -107,6 +107,8 @@ class Task:
     """Refines an evaluation, given the gold words with their annotation and the tagger behind it."""
     ask_model: Callable[[LanguageModel, Corpus, Any], "pd.DataFrame"] | None = None
     """Makes `hf:NAME` a language model: from it, gold and the options to the table that is its output."""
+    scored_as: Callable[[Evaluation], str] = lambda evaluation: ""
+    """Where only some outputs' scores compare, which sort an output is, as in "a masked model"."""
     needs_gold: bool = True
     """Not where the outputs can hold their own questions and outcomes."""
     words_of: Callable[[Corpus], Corpus] | None = None
@@ -151,6 +153,12 @@ class Task:
         for cause, holds in faults.items():
             if holds:
                 raise LingblameError(cause)
+
+    def require_comparable(self, evaluations: Mapping[str, Evaluation]) -> None:
+        sorts = {self.scored_as(each): name for name, each in evaluations.items()}
+        if len(sorts) > 1:
+            named = " and ".join(f"{name} is {sort}" for sort, name in sorts.items())
+            raise LingblameError(f"{named}, so their scores do not compare; analyse each alone")
 
     def outputs_in(self, gold: Corpus, file: "Input") -> list["Input"]:
         """Where the gold file holds the systems' outputs too, it stands for each of them."""

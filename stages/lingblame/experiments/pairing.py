@@ -28,7 +28,8 @@ class Experiment:
     cause: str | None = None
     budget_lines: tuple[str, ...] = ()
     """The lines of the budget, or parts of lines, that together estimate the same gain."""
-    kind: Literal["measured", "forecast"] = "measured"
+    kind: Literal["measured", "forecast", "reference"] = "measured"
+    """A `reference` is no gain, but a figure to set beside one."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Run every experiment on the systems of a corpus, and make the tables of their results."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -35,14 +35,15 @@ def experiment_tables(
     live: Mapping[str, System],
     seed: int,
     rewrites: Rewrites | None = None,
+    measured: Mapping[str, Iterable[Result]] | None = None,
 ) -> Tables:
-    """`live` has the systems that can be run again, by the names of their outputs."""
+    """`live` has the systems that can be run again, and `measured` further results, by output."""
     if rewrites and not live:
         raise LingblameError("experiments: a rewrite needs a system that can be run, and not only its output")
     rewritten = apply_rewrites(rewrites or {}, gold.scored, dict.fromkeys(each.name for each in _BUILT_IN))
     results: dict[str, list[Result]] = {}
     for name, output in corpus.outputs.items():
-        own = []
+        own = list((measured or {}).get(name, ()))
         if name in live:
             subject = Subject(live[name], gold, output, corpus.clusters, seed)
             own = list(_on_live_system(subject, corpus, language, rewritten))

@@ -1,5 +1,6 @@
 """What is known of a language apart from the corpus at hand: frequencies, ambiguity and MFE."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -8,15 +9,19 @@ import numpy as np
 import pandas as pd
 
 from lingblame.core.corpus import Corpus, concatenate, split_feats
+from lingblame.features.frequency import WORDFREQ, common_forms
 from lingblame.features.vocabulary import Ambiguity, count_ambiguity, count_forms, seen_analyses
-from lingblame.formats.inputs import Input
+from lingblame.formats.inputs import Input, with_role
 from lingblame.formats.lexicons import Kind, parse_lexicon
 from lingblame.formats.text import read_bytes
 from lingblame.formats.treebanks import read_words
-from lingblame.support.arrays import Bools, Strings, is_among
+from lingblame.support.arrays import Bools, Strings, is_among, map_distinct
 from lingblame.support.errors import LingblameError
 from lingblame.support.files import derive_seed
 
+INFLECTING = frozenset({"NOUN", "VERB", "ADJ", "AUX"})
+_UNIMORPH_TAGS = {"N": "NOUN", "V": "VERB"}
+_RESPELT = re.compile("Typo=Yes|Abbr=Yes|Style=(Expr|Vrnc)")
 _LEXICONS: dict[Kind, str] = {"udlexicons": "UDLexicons", "unimorph": "UniMorph"}
 
 
@@ -33,13 +38,20 @@ class Language:
     annotated_mfe: float | None = None
     sources: list[dict[str, str | None]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    wordfreq: str | None = None
+    """The name of its list, where the counts are from there."""
+    paradigms: pd.DataFrame | None = None
+    """As `paradigms_of` gives them, from the references and the lexicon, whose forms have the count 0."""
 
 
 def build_language(files: Sequence[Input], seed: int, mfe_sample: int) -> Language:
-    """From files with the roles `reference`, `udlexicons`, `unimorph` and `mfe`."""
+    """From files with the roles `reference`, `wordfreq`, `udlexicons`, `unimorph` and `mfe`."""
     language = _with_lexicons(Language(sources=[file.provenance() for file in files]), files)
     if references := [file for file in files if file.role == "reference"]:
         language = _with_references(language, references)
+    for file in with_role(files, WORDFREQ):
+        (code,) = file.text().lines
+        language = replace(language, counts=common_forms(code), frequency_source=file.name, wordfreq=code)
     if samples := [read_words(file.read()) for file in files if file.role == "mfe"]:
         language = with_mfe(language, samples, seed, mfe_sample)
     return language
@@ -64,9 +76,12 @@ def _with_lexicons(language: Language, files: Sequence[Input]) -> Language:
         if lexicons := {
             file.name: parse_lexicon(read_bytes(file.path, file.name), file.name, kind) for file in chosen
         }:
+            analyses = pd.concat([lexicon.analyses for lexicon in lexicons.values()], ignore_index=True)
+            forms = analyses[["lemma", "form"]].assign(pos=analyses["pos"].replace(_UNIMORPH_TAGS), count=0)
             return replace(
                 language,
-                ambiguity=count_ambiguity(pd.concat(lexicon.analyses for lexicon in lexicons.values())),
+                ambiguity=count_ambiguity(analyses),
+                paradigms=forms[forms["pos"].isin(INFLECTING)],
                 lexical_source=title,
                 notes=[
                     f"{name}: {lexicon.skipped:,} rows give no analysis and are skipped"
@@ -79,15 +94,32 @@ def _with_lexicons(language: Language, files: Sequence[Input]) -> Language:
 
 def _with_references(language: Language, files: Sequence[Input]) -> Language:
     counts: Counter[str] = Counter()
-    analyses = []
+    analyses, paradigms = [], [] if language.paradigms is None else [language.paradigms]
     for file in files:
         corpus = read_words(file.read())
         counts += count_forms(corpus)
         analyses.append(seen_analyses(corpus))
+        paradigms.append(paradigms_of(corpus))
     source = f"reference treebanks ({counts.total():,} words)"
     if not language.lexical_source:
         language = replace(language, ambiguity=count_ambiguity(pd.concat(analyses)), lexical_source=source)
-    return replace(language, counts=counts, frequency_source=source)
+    return replace(language, counts=counts, frequency_source=source, paradigms=pd.concat(paradigms))
+
+
+def are_plain_forms(corpus: Corpus) -> Bools:
+    """Marks the inflected forms of a lemma. A typo, a clitic or a part of a token is none."""
+    is_kept = is_among(corpus.upos, INFLECTING) & (corpus.lemma != "_")
+    is_kept &= map_distinct(lambda form: form[:1].isalpha(), corpus.form).astype(np.bool_)
+    is_kept &= map_distinct(lambda feats: not _RESPELT.search(feats), corpus.feats).astype(np.bool_)
+    for token in corpus.multiwords:
+        is_kept[token.start : token.end] = False
+    return np.asarray(is_kept)
+
+
+def paradigms_of(corpus: Corpus) -> pd.DataFrame:
+    """The `count` of each `lemma`, `pos` and `form`."""
+    columns = {"lemma": corpus.lemma, "pos": corpus.upos, "form": corpus.form}
+    return pd.DataFrame(columns, dtype=object)[are_plain_forms(corpus)].value_counts(sort=False).reset_index()
 
 
 _LEFT_OUT = frozenset({"NUM", "PUNCT"})

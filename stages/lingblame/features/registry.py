@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from lingblame.core.family import Context, TokenFamily, TypeFamily, WordColumn
+from lingblame.features.frequency import ZIPF
 from lingblame.features.preprocessing import OWN_TAGS, SENTENCE_SPLITS
 from lingblame.features.subwords import SUBWORDS
 from lingblame.features.syntax import ARCS, HEADS, SENTENCE_LENGTH
@@ -17,6 +18,7 @@ TOKEN_FAMILIES: list[TokenFamily] = [
     ARCS,
     SENTENCE_LENGTH,
     RARITY,
+    ZIPF,
     HEADS,
     CONSTRUCTIONS,
     OWN_TAGS,

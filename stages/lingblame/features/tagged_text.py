@@ -32,8 +32,8 @@ def spaces_before(words: Corpus) -> Bools:
     A sentence's own `text` decides where it fits the words. Scripts without spaces get none.
     """
     forms = words.form.tolist()
-    spaced = np.array([not _needs_no_space(form[:1]) for form in forms], dtype=np.bool_)
-    ends = np.array([not _needs_no_space(form[-1:]) for form in forms], dtype=np.bool_)
+    spaced = np.array([not needs_no_space(form[:1]) for form in forms], dtype=np.bool_)
+    ends = np.array([not needs_no_space(form[-1:]) for form in forms], dtype=np.bool_)
     spaced &= np.roll(ends, 1) | (words.position == 1)
     tokens = {token.start: token for token in words.multiwords}
     for sentence, text in zip(words.sentences(), words.metadata.get("text", ()), strict=False):
@@ -60,7 +60,7 @@ def running_text(words: Corpus, spaced: Bools) -> list[str]:
 
 
 @cache
-def _needs_no_space(character: str) -> bool:
+def needs_no_space(character: str) -> bool:
     is_wide = bool(character) and unicodedata.east_asian_width(character) in ("W", "F")
     return is_unspaced([character]) or (is_wide and unicodedata.category(character)[0] == "P")
 
@@ -119,7 +119,7 @@ class _Spelling:
 class TaggedText:
     def __init__(self, files: Sequence[Corpus]) -> None:
         self._spellings = [_Spelling.of(file, file.form) for file in files]
-        self._spellings += [_Spelling.of(file, _surface(file)) for file in files if file.multiwords]
+        self._spellings += [_Spelling.of(file, surface_forms(file)) for file in files if file.multiwords]
 
     def annotate(self, corpus: Corpus) -> Corpus:
         """A word takes the analysis of the token at its middle. In a sentence not found, it gets none."""
@@ -169,7 +169,7 @@ def carried_over(
     return TaggedText([tagged]).annotate(words)
 
 
-def _surface(file: Corpus) -> Strings:
+def surface_forms(file: Corpus) -> Strings:
     """The forms as written: a multiword token stands in the place of its first content word."""
     forms, is_content = file.form.copy(), ~is_among(file.upos, _FUNCTION_WORDS)
     for token in file.multiwords:

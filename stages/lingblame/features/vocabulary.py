@@ -22,14 +22,16 @@ Ambiguity = Mapping[str, tuple[int, int, int]]
 
 @dataclass(frozen=True)
 class Vocabulary:
-    counts: Mapping[str, int]
+    counts: Mapping[str, float]
+    """From wordfreq, they are those of a million words."""
     ambiguity: Ambiguity
     frequency_source: str
     lexical_source: str
 
     @cached_property
     def _bins(self) -> list[tuple[float, str]]:
-        thresholds = np.round(np.percentile(list(self.counts.values()), _PERCENTILES)).tolist()
+        seen = [count for count in self.counts.values() if count >= 1]
+        thresholds = np.round(np.percentile(seen, _PERCENTILES)).tolist()
         return [
             *zip(thresholds, map(str, _PERCENTILES), strict=True),
             (_UNCOMMON_FROM, "UNCOMMON"),

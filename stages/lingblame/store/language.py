@@ -18,7 +18,9 @@ def write_language(folder: Path, language: Language) -> None:
     sizes = pd.DataFrame(list(ambiguity.values()), columns=_SIZES)
     sizes.insert(0, "form", list(ambiguity))
     frequencies = pd.DataFrame({"form": list(counts), "count": list(counts.values())})
-    write_tables(folder, {"counts": frequencies, "ambiguity": sizes})
+    paradigms = about.pop("paradigms")
+    forms = pd.DataFrame() if paradigms is None else paradigms
+    write_tables(folder, {"counts": frequencies, "ambiguity": sizes, "paradigms": forms})
     (folder / "about.json").write_bytes(json.dumps(about, indent=1).encode())
 
 
@@ -31,5 +33,6 @@ def read_language(folder: Path) -> Language:
     return Language(
         counts=dict(zip(counts["form"].tolist(), counts["count"].tolist(), strict=True)),
         ambiguity=dict(zip(ambiguity["form"].tolist(), sizes, strict=True)),
+        paradigms=read_table(folder, "paradigms").reindex(columns=["lemma", "pos", "form", "count"]),
         **json.loads((folder / "about.json").read_bytes()),
     )

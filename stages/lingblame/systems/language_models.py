@@ -3,8 +3,8 @@
 import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
-from pathlib import Path
+from functools import cached_property, partial
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -16,14 +16,14 @@ from lingblame.formats.frames import Frame
 from lingblame.formats.inputs import Input
 from lingblame.support.arrays import Floats, Ints
 from lingblame.support.errors import LingblameError
-from lingblame.support.files import cached_bytes, hash_bytes, hash_file
-from lingblame.support.workers import progress_bar
+from lingblame.support.files import hash_bytes
 from lingblame.systems.huggingface import Checkpoint, window_size
+from lingblame.systems.runs import Batch, run_batches
 
 _LONGEST_WINDOW = 2048
 _TOKENS_AT_ONCE = 512
 """With the window, this bounds the logits that are held, however long the text is."""
-_CHARACTERS_CACHED_TOGETHER = 20_000
+_WORDS_IN_BATCH, _WORD_LENGTH, _SLOWER_THAN_TAGGERS = 1000, 5, 10
 _LONGEST_FORM = 24
 """In tokens. A window leaves this much room for a branch."""
 
@@ -45,7 +45,13 @@ class Scorer(Checkpoint):
 
     @cached_property
     def is_masked(self) -> bool:
-        return _is_masked(self.config)
+        from transformers import MODEL_FOR_MASKED_LM_MAPPING
+
+        is_causal = any(getattr(self.config, key, False) for key in ("is_decoder", "causal"))
+        return type(self.config) in MODEL_FOR_MASKED_LM_MAPPING and not is_causal
+
+    def load(self) -> object:
+        return self._boundaries
 
     @cached_property
     def _parts(self) -> tuple[Any, Any]:
@@ -63,7 +69,7 @@ class Scorer(Checkpoint):
 
     def tokens(self, texts: Sequence[str], prefix: str = "") -> list[Tokens]:
         found = []
-        for rows in self._cached(self._tokens, [(text,) for text in texts], prefix):
+        for rows in self._answers("_tokens", [(text,) for text in texts], prefix):
             table = np.array(rows)
             found.append(Tokens(table[:-1, :2].astype(int), table[:-1, 2], table[:-1, 3] > 0, table[:, 4:]))
         return found
@@ -71,28 +77,34 @@ class Scorer(Checkpoint):
     def choices(
         self, texts: Sequence[str], asked: Sequence[Sequence[Choice]], prefix: str = ""
     ) -> list[list[Floats]]:
-        answers = self._cached(self._choices, list(zip(texts, asked, strict=True)), prefix)
+        answers = self._answers("_choices", list(zip(texts, asked, strict=True)), prefix)
         return [[np.array(scores) for scores in answer] for answer in answers]
 
-    def _cached(self, work: Callable[[list[Any], str], Any], jobs: list[Any], prefix: str) -> list[Any]:
+    def _answers(self, method: str, jobs: list[Any], prefix: str) -> list[Any]:
         """A job starts with its text. Equal jobs are done once, so that equal texts score exactly alike."""
         keys = [json.dumps(job) for job in jobs]
-        distinct = sorted(dict(zip(keys, jobs, strict=True)).items(), key=lambda each: len(each[1][0]))
-        batch = np.cumsum([len(job[0]) for _, job in distinct]) // _CHARACTERS_CACHED_TOGETHER
-        answers: dict[str, Any] = {}
-        with progress_bar(f"Running {self.name}") as advance:
-            for number in np.unique(batch):
-                advance(len(answers), len(distinct))
-                own = dict(distinct[place] for place in np.flatnonzero(batch == number))
-                asked = [hash_file(Path(__file__)), self.signature, work.__name__, prefix, *own]
+        by_key = dict(sorted(zip(keys, jobs, strict=True), key=lambda each: len(each[1][0])))
+        due = list(by_key.values())
+        # A masked model reads a text once for each token, and so gets more time.
+        words = np.array([len(job[0]) // _WORD_LENGTH + 1 for job in due], np.int64)
+        words *= np.minimum(words, _TOKENS_AT_ONCE) if self.is_masked else 1
+        starts = np.flatnonzero(np.diff(np.cumsum(words) // _WORDS_IN_BATCH, prepend=-1)).tolist()
+        batches = [
+            Batch(
+                json.dumps([method, prefix, due[start:end]]).encode(),
+                range(start, end),
+                _SLOWER_THAN_TAGGERS * int(words[start:end].sum()),
+                partial(_answer, method, due[start:end], prefix),
+            )
+            for start, end in pairwise([*starts, len(due)])
+        ]
 
-                def answer(own: dict[str, Any] = own) -> bytes:
-                    return json.dumps(work([*own.values()], prefix)).encode()
+        def blame(passages: range, cause: str) -> LingblameError:
+            return LingblameError(f"{self.name} fails on {due[passages[0]][0][:60]!r}: {cause}")
 
-                key = hash_bytes(json.dumps(asked).encode())
-                content = cached_bytes(f"runs/{key}", answer) if self.signature else answer()
-                answers.update(zip(own, json.loads(content), strict=True))
-        return [answers[key] for key in keys]
+        answers = chain.from_iterable(map(json.loads, run_batches(self.name, self, batches, blame)))
+        found = dict(zip(by_key, answers, strict=True))
+        return [found[key] for key in keys]
 
     def _encode(self, texts: list[str]) -> list[Any]:
         """A text that spells a special token stays text."""
@@ -139,7 +151,7 @@ class Scorer(Checkpoint):
 
     def _choices(self, jobs: list[tuple[str, Sequence[Choice]]], prefix: str) -> list[Any]:
         if self.is_masked or not self._takes_tries:
-            raise LingblameError(f"{self.name}: cannot score several continuations of a text in one pass")
+            return [[[np.nan] * len(each.forms) for each in choices] for _, choices in jobs]
         tries: list[_Trie] = []
         found: list[list[list[tuple[int, slice] | None]]] = []
         for (text, choices), encoded in zip(
@@ -314,11 +326,8 @@ class _Trie(_Pass):
         return place
 
 
-def _is_masked(config: Any) -> bool:
-    from transformers import MODEL_FOR_MASKED_LM_MAPPING
-
-    is_causal = getattr(config, "is_decoder", False) or getattr(config, "causal", False)
-    return type(config) in MODEL_FOR_MASKED_LM_MAPPING and not is_causal
+def _answer(method: str, jobs: list[Any], prefix: str, model: Scorer, part: range) -> bytes:
+    return json.dumps(getattr(model, method)(jobs[part.start : part.stop], prefix)).encode()
 
 
 @dataclass(frozen=True, eq=False)

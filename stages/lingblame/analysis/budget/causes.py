@@ -75,13 +75,14 @@ class Factors:
         own = {name: each for name, each in output.own_columns.items() if name in self._varying}
         columns = [*self._by_set[output.column_set], *self._column_factors(output, own)]
         given = {factor.cause.name for factor in columns if not factor.is_users}
+        given -= set(self._corpus.task.non_causes) if "frequency" in given else set()
+        # Fine classes of frequency take the place of the word types' own.
+        of_types = [each for each in self._of_types if each.cause.name not in given]
         left_out = {cause.name for cause, better in _OWN_LINES.values() if better in given}
         left_out |= set(self._corpus.task.non_causes)
         # Both divide what training has of the form, as rarity does.
         left_out |= {SPARSITY, SYNCRETISM} if "rarity" in left_out else set()
-        factors = [
-            each for each in (*self._of_types, *columns) if each.is_users or each.cause.name not in left_out
-        ]
+        factors = [each for each in (*of_types, *columns) if each.is_users or each.cause.name not in left_out]
         items = output.evaluation.items
         taken = {GENERAL, FLOOR, *set(items.forced_by.tolist()), *items.extra}
         taken |= {

@@ -102,6 +102,7 @@ def require_same_gold(new: Side, old: Side) -> None:
             f"{name}: the two versions have different gold: {cause}; "
             "analyse both outputs against one gold file, for one task"
         )
+    new.version.corpus.task.require_comparable({"the new version": new.runs[0], "the old": old.runs[0]})
 
 
 def own_segments(side: Side) -> Strings:

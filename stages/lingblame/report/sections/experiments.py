@@ -12,17 +12,25 @@ _CHANGE = Column("title", "Change")
 
 def gains_table(reader: Reader, output: Row, name: str) -> Table | None:
     """For the first screen."""
-    if not (rows := having(reader.of("experiments", output), "points")):
+    measured = having(reader.of("experiments", output), "points")
+    if not (rows := [row for row in measured if row["kind"] != "reference"]):
         return None
+    baselines = {row["name"].removesuffix("_baseline"): row for row in where(measured, kind="reference")}
     terms = Terms(reader, output["corpus"])
     caption = "Measured by running the system again. The gains overlap, so they do not add up."
-    if having(rows, "coverage"):
+    if baselines:
+        caption = "The bits for choosing among the known forms of a word's lemma, spread over all words."
+    elif having(rows, "coverage"):
         caption += " A swap is set against a placebo, and its gain is only that of the share swapped."
     if where(rows, disagrees=True):
         caption += " Where the budget's estimate disagrees, go by the measurement."
 
     def rounded(points: float) -> str:
         return terms.number(points, 1)
+
+    def note(row: Row) -> str | None:
+        baseline = baselines.get(row["name"])
+        return f"form counts alone need {rounded(baseline['points'])}" if baseline else _note(row)
 
     return Table(
         name,
@@ -31,11 +39,11 @@ def gains_table(reader: Reader, output: Row, name: str) -> Table | None:
         [
             _CHANGE,
             Column("points", f"Gain in {terms.scale.unit}", rounded, interval=True),
-            Column("coverage", "Swapped", ".0%"),
+            Column("coverage", "Covered" if baselines else "Swapped", ".0%"),
             Column("estimate", "Budget's estimate", rounded),
             "note",
         ],
-        [row | {"note": _note(row)} for row in rows],
+        [row | {"note": note(row)} for row in rows],
         source="experiments",
     )
 
@@ -77,7 +85,7 @@ def experiments(reader: Reader, output: Row) -> Section:
         "",
         [
             Column("name", "Experiment"),
-            terms.points(heading="Gain", interval=True),
+            terms.points(heading="Size" if where(rows, kind="reference") else "Gain", interval=True),
             ADJUSTED_P,
             "words",
             "method",

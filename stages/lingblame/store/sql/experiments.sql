@@ -6,13 +6,13 @@ CREATE TABLE internal.measurements (
     system VARCHAR NOT NULL, -- The name of the system. Several runs are averaged.
     name VARCHAR, -- Such as gold_tags, common_words, more_data, or the name of your rewrite.
     cause VARCHAR, -- The cause that it tests.
-    kind VARCHAR, -- measured, or forecast for the next doubling of the training data.
+    kind VARCHAR, -- measured, or forecast for the next doubling of the training data. A reference is no gain, but stands beside one.
     points DOUBLE, -- The gain, in the budget's points. It is never scaled up for the words that could not be swapped.
     low DOUBLE, -- The lower end of its 95% interval.
     high DOUBLE, -- The upper end.
     p_value DOUBLE, -- Two-sided, and adjusted by Holm's method for the system's other measurements.
     words INTEGER, -- The words that were swapped or rewritten; for another experiment, those that were compared.
-    coverage DOUBLE, -- For a swap, the share of the words or names with its property that could be swapped.
+    coverage DOUBLE, -- For a swap, the share of the words or names with its property that could be swapped. For inflection, the share of nouns, verbs, adjectives and auxiliaries that have rival forms.
     reason VARCHAR, -- Why it was not run, if it was not.
     title VARCHAR, -- The change, in plain words.
     method VARCHAR, -- What was compared.

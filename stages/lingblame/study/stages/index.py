@@ -6,10 +6,11 @@ Each group gets its own copy of its languages, so that a change to one language 
 import json
 import shutil
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from lingblame.features.frequency import is_wordfreq, wordfreq_input
 from lingblame.features.language import build_language
 from lingblame.features.language_codes import language_code
 from lingblame.formats.inputs import Input
@@ -19,6 +20,7 @@ from lingblame.store.language import TAGGER_FOLDER, write_language
 from lingblame.study.workspace import Plans, Workspace, read_plan
 from lingblame.support.files import atomic_folder
 from lingblame.support.workers import fan_out
+from lingblame.tasks.registry import task_named
 
 if TYPE_CHECKING:
     from lingblame.study.model import Study
@@ -33,6 +35,10 @@ class IndexPlan:
     taggers: dict[str, str]
     groups: dict[str, list[str]]
     """The languages of each group that have an entry in `files`."""
+    wordfreq: dict[str, str]
+    """Its version, for each language that has it as a reference."""
+    modelled: list[str]
+    """The languages whose paradigms are kept, as they are large and only language models need them."""
 
 
 def plans(study: "Study") -> Plans[IndexPlan]:
@@ -46,7 +52,13 @@ def plans(study: "Study") -> Plans[IndexPlan]:
         # UniMorph serves only where UDLexicons has nothing, so it is not even fetched otherwise.
         if roles.get("udlexicons"):
             del roles["unimorph"]
-    return {(): IndexPlan(study.seed, study.features.mfe_sample, files, taggers, groups)}
+    wordfreq = {}
+    for code, roles in files.items():
+        if named := [each for each in roles.get("reference", ()) if is_wordfreq(each.path)]:
+            roles["reference"] = tuple(each for each in roles["reference"] if each not in named)
+            wordfreq[code] = wordfreq_input(code).name
+    modelled = sorted({each.language for _, each in study.all_corpora() if task_named(each.task).ask_model})
+    return {(): IndexPlan(study.seed, study.features.mfe_sample, files, taggers, groups, wordfreq, modelled)}
 
 
 def run(workspace: Workspace) -> None:
@@ -75,4 +87,6 @@ def run(workspace: Workspace) -> None:
 
 
 def _build(folder: Path, files: list[Input], plan: IndexPlan) -> None:
-    write_language(folder, build_language(files, plan.seed, plan.mfe_sample))
+    listed = [wordfreq_input(folder.name)] if folder.name in plan.wordfreq else []
+    language = build_language([*files, *listed], plan.seed, plan.mfe_sample)
+    write_language(folder, language if folder.name in plan.modelled else replace(language, paradigms=None))
