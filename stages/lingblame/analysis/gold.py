@@ -125,7 +125,7 @@ def read_gold(
     notes = [*language.notes, *(missing_features(words, features) if has_tags else ()), *annotation.notes]
     notes += broken_tree_notes(words)
     if not language.frequency_source and len(splits.parts()) == 1:
-        notes.append(f"{words.name}: no reference treebank is given, so FREQ counts forms in this file alone")
+        notes.append(f"{words.name}: no reference treebank is given, so frequencies are of this file alone")
     if language.mfe is None and has_tags:
         sample, source = (with_tags.test, "gold") if with_tags.train is None else (with_tags.train, "train")
         language = with_mfe(language, [sample], settings.seed, settings.mfe_sample, source)

@@ -223,7 +223,7 @@ class _Pair:
                 f"({gold.place(gold.starts[is_suspect.argmax()])}). If that text is not annotated, it costs "
                 f"{after - before:.2f} points: F1 is {before:.2f}, and {after:.2f} without it"
             )
-            yield Note(text, undermines=after - before >= 1)
+            yield Note(text, undermines=after - before >= 1, points=after - before)
 
     def with_spelling(self, items: Items) -> tuple[Items, tuple[Note, ...]]:
         """Charge the errors that renaming the types that gold lacks would mend, or dropping them."""
@@ -312,7 +312,7 @@ TASK = Task(
         label="tag",
         counted={SPURIOUS: "spurious entities"},
     ),
-    scale=Scale("entity errors per 100 gold entities", "entity", "entities"),
+    scale=Scale("entity errors per 100 gold entities", "entity", "entities", "points of entity error rate"),
     metrics=(_F1, _PRECISION, _RECALL),
     tracked=("precision", "recall"),
     options=ColumnOptions,

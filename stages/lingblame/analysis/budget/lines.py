@@ -36,8 +36,8 @@ TITLES = {
     "label_spelling": "labels that gold never uses",
     "despite_renaming": "errors that would remain where those labels are renamed",
     MORPHOLOGY: "morphology",
-    GENERAL: "general: what goes with no cause",
-    FLOOR: "floor: what no cause explains",
+    GENERAL: "a general weakness",
+    FLOOR: "no known cause",
 }
 
 _MOST_CARRIERS = 10

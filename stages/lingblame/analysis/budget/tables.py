@@ -100,9 +100,10 @@ def _notes(analysis: CorpusAnalysis) -> Iterator[dict[str, Any]]:
         has_trees = any(each.evaluation.has_trees for each in corpus.outputs.values())
         trained += ", rare constructions" * has_trees + " and morphology's sparsity and syncretism"
     wants = {
-        f"{trained}, which --train (in params.yaml, train) adds": "seen",
-        "subwords, which --tokenizer (in params.yaml, tokenizer) adds": "subwords",
+        f"{trained}, which --train adds": "seen",
+        "subwords, which --tokenizer adds": "subwords",
     }
+    wants = {text: column for text, column in wants.items() if column not in corpus.task.non_causes}
     notes: list[tuple[str | None, str]] = []
     if absent := [text for text, column in wants.items() if any(column not in each for each in given)]:
         notes.append((None, f"the error budget leaves out {'; and '.join(absent)}"))

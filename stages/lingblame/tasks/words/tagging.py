@@ -172,7 +172,7 @@ def _on_other_features(matched: Matched, same: Bools) -> list[Note]:
         f"{matched.system.name}: UFeats compares only UD's universal features. With the others "
         f"({', '.join(sorted(names)):.100}), it would be {whole:.2f} and not {score:.2f}"
     )
-    return [Note(text, undermines=score - whole >= _MISLEADING_POINTS)]
+    return [Note(text, undermines=score - whole >= _MISLEADING_POINTS, points=score - whole)]
 
 
 def _has_no_universal_feats(gold: Corpus) -> bool:

@@ -92,8 +92,9 @@ def conventions(matched: Matched, name: str, *, is_judged: bool = False) -> Spel
             return Spelling()
         habits, mended, affected = zip(*found, strict=True)
         words = np.any(mended, axis=0) & ~right(predicted)
-        text = f"{output}: {'; '.join(habits)}. That costs {100 * words.mean():.2f} points of lemma recall"
-        return Spelling((Note(text, undermines=True),), words, np.any(affected, axis=0))
+        points = 100 * float(words.mean())
+        text = f"{output}: {'; '.join(habits)}. That costs {points:.2f} points of lemma recall"
+        return Spelling((Note(text, undermines=True, points=points),), words, np.any(affected, axis=0))
     find = partial(find_spelling, right=right, size=len(gold), is_judged=is_judged)
     if name == "feats":
         return find(output, "features", gold, predicted, "UFeats", separator="|")
