@@ -17,6 +17,7 @@ WORDS = [
 SAID = [" ".join(DICE.sample(WORDS, 6)) for _ in range(12)]
 HEARD = [" ".join(word if DICE.random() < 0.8 else "väärä" for word in text.split()) for text in SAID]
 IDS = [f"u{number}" for number in range(12)]
+GUESSED = [*WORDS[:8], *WORDS[:4]]
 FORMS = pd.DataFrame({"lemma": WORDS, "form": [word + "jä" for word in WORDS], "tags": "N;PL"})
 
 
@@ -55,7 +56,8 @@ BOTH = pd.DataFrame({"id": IDS, "reference": SAID, "hypothesis": HEARD})
 
 def headline(task, gold, outputs):
     kind = task_named(task)
-    results = judge_all(task, gold, outputs)[1]
+    words, results = judge_all(task, gold, outputs)
+    kind, _ = kind.fitted_to(words, kind.options())
     return {name: round(kind.summary(each)[kind.headline], 9) for name, each in results.items()}
 
 
@@ -68,6 +70,9 @@ def headline(task, gold, outputs):
         ("inflection", [FORMS, FORMS.assign(form=[*FORMS["form"][:20], *WORDS[20:]])]),
         ("inflection", [FORMS, FORMS.assign(prediction=[*FORMS["form"][:20], *WORDS[20:]])]),
         ("mqm", [MQM]),
+        ("items", [TEXTS[0].assign(correct=[1, 1, 0] * 4)]),
+        ("items", [TEXTS[0].assign(bleu=range(12))]),
+        ("items", [TEXTS[0].assign(label=WORDS[:12]), pd.DataFrame({"id": IDS, "prediction": GUESSED})]),
     ],
 )
 def test_changes_of_form_leave_the_score(task, tables):
