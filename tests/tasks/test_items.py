@@ -42,17 +42,23 @@ def test_a_bias_for_the_first_choice_is_blamed_on_position(tmp_path):
         for number, text in enumerate(questions(450)["text"])
     ]
     for row in rows[::2]:
-        row |= chosen(row["doc_id"], row["doc"]["question"], ["aa", "bb", "cc"], [-1, -2, -3], row["doc_id"] % 3)
+        row |= chosen(
+            row["doc_id"], row["doc"]["question"], ["aa", "bb", "cc"], [-1, -2, -3], row["doc_id"] % 3
+        )
     (tmp_path / "log.jsonl").write_text(harness_log(rows)[1])
     budget = lines(analyze(systems={"model": tmp_path / "log.jsonl"}))
-    assert budget.index[(budget.kind == "estimated") & (budget.p_value < 0.05)].tolist() == ["answer_position"]
+    assert budget.index[(budget.kind == "estimated") & (budget.p_value < 0.05)].tolist() == [
+        "answer_position"
+    ]
 
 
 def test_morphology_comes_from_the_tagged_words_of_the_text(tmp_path):
     dice = np.random.default_rng(0)
     inflected = dice.integers(0, 5, 300)
     sentences = [
-        " ".join(f"k{dice.integers(9)}n/k/NOUN/Case=Gen" if place < count else "ja/ja/CCONJ" for place in range(4))
+        " ".join(
+            f"k{dice.integers(9)}n/k/NOUN/Case=Gen" if place < count else "ja/ja/CCONJ" for place in range(4)
+        )
         for count in inflected
     ]
     (tmp_path / "tagged.conllu").write_text(conllu(*sentences))
@@ -71,7 +77,9 @@ def test_a_number_is_lost_in_the_right_direction(column, sign, loss):
     results = analyze(systems={"good": table, "bad": table.assign(**{column: values + sign * 3})})
     assert results.sql("SELECT loss_title FROM corpora").iloc[0, 0] == loss
     assert results.sql("FROM ranking ORDER BY place")["system"].tolist() == ["good", "bad"]
-    assert results.sql("FROM scores WHERE system = 'good'")["value"].tolist() == [pytest.approx(values.mean())]
+    assert results.sql("FROM scores WHERE system = 'good'")["value"].tolist() == [
+        pytest.approx(values.mean())
+    ]
     assert lines(results, where="system = 'good'").points["subject"] == pytest.approx(COSTS["subject"], abs=1)
     assert lines(results, "budget_gaps", "system = 'bad'").points.sum() == pytest.approx(3)
     phrase = "lose" if column == "score" else "average"
@@ -82,7 +90,9 @@ def test_the_gate_knows_which_way_is_better_and_needs_one_scale(tmp_path):
     table = FEW.assign(score=np.linspace(2, 4, 30))
     for name, change in {"old": 0, "better": 0.5, "worse": -0.5}.items():
         options = {"best": 5} if change >= 0 else {}
-        analyze(table.assign(score=table["score"] + change), out=tmp_path / name, report=False, options=options)
+        analyze(
+            table.assign(score=table["score"] + change), out=tmp_path / name, report=False, options=options
+        )
 
     def check(new, old):
         return command("check", tmp_path / new, "--against", tmp_path / old, check=False)
@@ -115,14 +125,18 @@ def test_systems_are_compared_on_the_items_that_all_have():
     for outputs in ({"whole": whole, "cut": whole[:20]}, {"cut": whole[:20], "whole": whole}):
         gold, found = judge_all("items", [], outputs)
         assert (len(gold), found["whole"].items.wrong.sum()) == (20, 0)
-        assert [(each.name, round(each.value)) for each in found["whole"].further_scores] == [("accuracy_all", 67)]
+        assert [(each.name, round(each.value)) for each in found["whole"].further_scores] == [
+            ("accuracy_all", 67)
+        ]
         assert "has an outcome for 20 of 30 items" in notes(found["cut"])
 
 
 def test_predictions_are_judged_against_golds_labels():
     gold = FEW.assign(label=["yes", "no", "no"] * 10)
     assert scores("items", gold, FEW[["id"]].assign(prediction="NO")[::-1])["errors"] == 10
-    assert scores("items", gold, gold.drop(columns="id").assign(prediction=gold["label"])[::-1])["errors"] == 0
+    assert (
+        scores("items", gold, gold.drop(columns="id").assign(prediction=gold["label"])[::-1])["errors"] == 0
+    )
 
 
 @pytest.mark.parametrize(
@@ -174,7 +188,12 @@ def test_a_live_classifier_equals_its_pipeline_run_by_hand(tmp_path):
         pipeline = pytest.importorskip("transformers").pipeline("text-classification", name)
     except OSError:
         pytest.skip(f"needs the model {name}")
-    verdicts = {"a joy": "positive", "dull": "negative", "not bad": "positive", "hardly a triumph": "negative"}
+    verdicts = {
+        "a joy": "positive",
+        "dull": "negative",
+        "not bad": "positive",
+        "hardly a triumph": "negative",
+    }
     frames = ("It is {}.", "I had feared that it would be {}, and it was.", "Some say {}; I do not.")
     rows = [(frame.format(word), label) for word, label in verdicts.items() for frame in frames]
     gold = pd.DataFrame([*rows, ("Fine. " * 400, "positive")], columns=["text", "label"])
@@ -183,5 +202,7 @@ def test_a_live_classifier_equals_its_pipeline_run_by_hand(tmp_path):
     assert words["predicted_label"].tolist() == by_hand
     assert words["is_truncated"].tolist() == [False] * 12 + [True]
     gold.to_csv(tmp_path / "gold.csv", index=False)
-    found = json.loads(command("score", tmp_path / "gold.csv", f"hf:{name}", "--task", "items", "--json").stdout)
+    found = json.loads(
+        command("score", tmp_path / "gold.csv", f"hf:{name}", "--task", "items", "--json").stdout
+    )
     assert found["errors"] == (gold["label"] != by_hand).sum() > 0

@@ -9,7 +9,7 @@ import pandas as pd
 from pandas.api.types import is_scalar
 
 from lingblame.core.corpus import Corpus, split_feats, universal_feats
-from lingblame.core.family import Cause, Column, ColumnUse, Context, WordColumn
+from lingblame.core.family import MORPHOLOGY, Cause, Column, ColumnUse, Context, WordColumn
 from lingblame.features.subwords import SUBWORDS
 from lingblame.features.table import FeatureTable
 from lingblame.features.user_columns import MAX_KEYS, word_column
@@ -20,6 +20,8 @@ from lingblame.support.arrays import Bools, Floats, map_distinct, strings
 _MIN_ITEMS_EACH = 5
 # Ids, and fields that hold the target.
 _NO_METADATA = re.compile(r"(.*_|pair)?(id|idx|index)|label|gold|target|.*answer.*|solution", re.IGNORECASE)
+_LENGTH = Cause("length", "length", related=("is_long",))
+_SUBWORDS = Cause("subwords", "splitting into subwords")
 _POSITION = "position of the right choice"
 _CHOICE_LENGTH = "length of the right choice"
 _LENGTHS = {
@@ -50,15 +52,13 @@ def size_columns(words: Corpus, context: Context) -> dict[str, WordColumn]:
     """Those that need no knowledge of the language."""
     is_word = _is_word(words)
     length = np.bincount(words.sentence, is_word).astype(np.int64)
-    columns = {"sentence_length": _rising(length, "length", "length", "word count", "is_long")}
+    columns = {"sentence_length": _rising(length, _LENGTH, "word count")}
     longest = {"true": "a text among the longest quarter", "false": "a text outside the longest quarter"}
     use = ColumnUse("long text", sliced=True, phrases=longest)
     columns["is_long"] = WordColumn(length > np.quantile(length, 0.75), use)
     if pieces := SUBWORDS.extract(Context(words, inputs=context.inputs)):
         rate = _mean(words, pieces["subwords"].values)
-        columns["subwords_per_word"] = _rising(
-            rate, "subwords", "splitting into subwords", "subwords per word"
-        )
+        columns["subwords_per_word"] = _rising(rate, _SUBWORDS, "subwords per word")
     return columns
 
 
@@ -73,13 +73,14 @@ def language_columns(context: Context, whose: str) -> dict[str, WordColumn]:
         is_rare = np.array([letters(form) not in seen for form in words.form.tolist()])
     title = f"{'rare' if context.train is None else 'unseen'} words{whose}"
     columns = {
-        "rare_words": _rising(100 * _mean(words, is_rare), "rare_words", title, f"percentage of {title}")
+        "rare_words": _rising(
+            np.round(100 * _mean(words, is_rare)), Cause("rare_words", title), f"percentage of {title}"
+        )
     }
     if (words.feats != "_").any():
         count = np.array([len(split_feats(universal_feats(field))) for field in words.feats.tolist()])
-        columns["feats_per_word"] = _rising(
-            _mean(words, count), "morphology", f"morphology{whose}", f"FEATS per word{whose}"
-        )
+        title, line = f"FEATS per word{whose}", "" if whose else MORPHOLOGY
+        columns["feats_per_word"] = _rising(_mean(words, count), Cause("feats_per_word", title, part_of=line))
     return columns
 
 
@@ -94,11 +95,11 @@ def _mean(words: Corpus, values: Column) -> Floats:
     return np.asarray(np.round(sums / np.maximum(sizes, 1), 2))
 
 
-def _rising(values: Column, name: str, title: str, measure: str, *related: str) -> WordColumn:
+def _rising(values: Column, cause: Cause, measure: str = "") -> WordColumn:
     """A cause whose quartiles are costed against the lowest."""
     bins = np.unique(np.quantile(values, [0, 0.25, 0.5, 0.75], method="lower")).tolist()
     bins += [values[values > bins[0]].min().item()] if len(bins) == 1 and np.ptp(values) else []
-    return WordColumn(values, ColumnUse(measure, cause=Cause(name, title, bins=tuple(bins), related=related)))
+    return WordColumn(values, ColumnUse(measure or cause.title, cause=replace(cause, bins=tuple(bins))))
 
 
 def choice_columns(choices: Sequence[Sequence[str]], targets: Sequence[str]) -> dict[str, WordColumn]:

@@ -39,7 +39,12 @@ def read_items(file: Input, wanted: Wanted) -> list[ItemRows]:
     except (KeyError, IndexError, TypeError, AttributeError, ValueError) as fault:
         cause = f"it lacks the key {fault}" if isinstance(fault, KeyError) else fault
         raise LingblameError(f"{file.name}: looks like an evaluation log, but {cause}") from None
-    found = found or read_item_table(read_table(replace(file, content=text)), wanted)
+    if not found:
+        frame = read_table(replace(file, content=text))
+        if file.role == "system" and list(frame.table.columns) == ["text"]:
+            # This is what a list of strings becomes.
+            frame = replace(frame, table=frame.table.rename(columns={"text": "prediction"}))
+        found = read_item_table(frame, wanted)
     for each in found:
         for key in each.rows.columns.intersection(["id", "text", "label", "answer"]):
             each.rows[key] = [composed(_storable(cell)).strip() for cell in each.rows[key].fillna("")]
@@ -60,7 +65,7 @@ def _bytes(file: Input) -> bytes:
 
 
 def pair_items(first: ItemRows, other: ItemRows) -> Ints:
-    """For each item of `first`, its row in `other`, or -1: by id, else by text, else by position."""
+    """For each item of `first`, its row in `other`, or -1: by id, by another key, or by position."""
     by_text = not all("id" in each.rows for each in (first, other))
     ours, theirs = (_side(each, by_text) for each in (first, other))
     pairing = pair_by_id(ours, theirs, lenient=True)
@@ -82,7 +87,8 @@ def is_reworded(first: ItemRows, other: ItemRows) -> Bools:
 def _side(items: ItemRows, by_text: bool) -> Rows:
     ids, texts = ({key: items.rows[key].tolist()} if key in items.rows else {} for key in ("id", "text"))
     lines = items.rows["line"].tolist()
-    return Rows(items.name, lines, texts.get("text", ()), ids, texts if by_text else {}, items.unit)
+    others = {str(name): list(map(str, own)) for name, own in items.about.items()} | texts if by_text else {}
+    return Rows(items.name, lines, texts.get("text", ()), ids, others, items.unit)
 
 
 def _require_parallel(first: ItemRows, other: ItemRows) -> None:
