@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -83,7 +84,7 @@ def test_a_number_is_lost_in_the_right_direction(column, sign, loss):
     assert lines(results, where="system = 'good'").points["subject"] == pytest.approx(COSTS["subject"], abs=1)
     assert lines(results, "budget_gaps", "system = 'bad'").points.sum() == pytest.approx(3)
     phrase = "lose" if column == "score" else "average"
-    assert f"physics” {phrase} " in " ".join(results.sql("FROM findings")["text"])
+    assert re.search(f"{phrase} (69|70)\\.",  " ".join(results.sql("FROM findings")["text"]))
 
 
 def test_the_gate_knows_which_way_is_better_and_needs_one_scale(tmp_path):
@@ -128,11 +129,12 @@ def test_systems_are_compared_on_the_items_that_all_have():
         assert [(each.name, round(each.value)) for each in found["whole"].further_scores] == [
             ("accuracy_all", 67)
         ]
-        assert "has an outcome for 20 of 30 items" in notes(found["cut"])
+        assert "is scored on the 20 of its 30 items that all files have" in notes(found["whole"])
 
 
 def test_predictions_are_judged_against_golds_labels():
     gold = FEW.assign(label=["yes", "no", "no"] * 10)
+    assert analyze(gold, ["no"] * 30).sql("FROM systems")["errors"].tolist() == [10]
     assert scores("items", gold, FEW[["id"]].assign(prediction="NO")[::-1])["errors"] == 10
     assert (
         scores("items", gold, gold.drop(columns="id").assign(prediction=gold["label"])[::-1])["errors"] == 0

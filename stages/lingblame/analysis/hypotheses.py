@@ -185,9 +185,9 @@ def _finding(test: _Test, scale: Scale, unit: str) -> Finding:
         verdict = verdict if verdict == "holds" else "holds only indirectly"
         indirect = f" Counting what acts through {wording.listed(test.mediators)}, "
         indirect += f"they cost {with_interval(whole, scale)}."
-    words = f"the {row['tokens']:,} {scale.items} with {' '.join(where.split())}"
+    words = f"the {row['tokens']:,} words with {' '.join(where.split())}"
     text = (
-        f"The hypothesis {name} {verdict}: beyond the other causes, its {scale.items} cost {system} "
+        f"The hypothesis {name} {verdict}: beyond the other causes, its words cost {system} "
         f"{with_interval(cost, scale)}, with {wording.p_clause(row['p_value'])}.{indirect} Unadjusted, "
         f"{scale.say('among', row['error_rate'], words)}, "
         f"{scale.say('against', row['other_error_rate'], 'the others')}.{unit}"

@@ -17,6 +17,7 @@ from lingblame.formats.text import Text, composed, read_bytes
 from lingblame.support.arrays import Bools, Ints
 from lingblame.support.errors import LingblameError
 
+_MOST_RELABELLED = 0.2
 _LEAST_CORRELATION, _ENOUGH_TO_CORRELATE = 0.4, 20
 
 
@@ -75,7 +76,9 @@ def pair_items(first: ItemRows, other: ItemRows) -> Ints:
             "give both a column id"
         )
     row = proven(ours, theirs, pairing or Pairing(np.arange(len(first.rows)))).row
-    _require_parallel(first.take(row >= 0), other.take(row[row >= 0]))
+    paired = first.take(row >= 0), other.take(row[row >= 0])
+    _require_parallel(*paired)
+    _require_same_targets(*paired)
     return row
 
 
@@ -89,6 +92,17 @@ def _side(items: ItemRows, by_text: bool) -> Rows:
     lines = items.rows["line"].tolist()
     others = {str(name): list(map(str, own)) for name, own in items.about.items()} | texts if by_text else {}
     return Rows(items.name, lines, texts.get("text", ()), ids, others, items.unit)
+
+
+def _require_same_targets(first: ItemRows, other: ItemRows) -> None:
+    """For answers that are judged against gold. A few of its labels may have been corrected since."""
+    if "value" not in other.rows and all("label" in each.rows for each in (first, other)):
+        differs = first.rows["label"].str.casefold() != other.rows["label"].str.casefold()
+        if (differs & ~is_reworded(first, other)).mean() > _MOST_RELABELLED:
+            raise LingblameError(
+                f"{other.name}: {differs.sum():,} of its {len(differs):,} labels are not those of "
+                f"{first.name}; give both the same ids, and spell the labels alike"
+            )
 
 
 def _require_parallel(first: ItemRows, other: ItemRows) -> None:

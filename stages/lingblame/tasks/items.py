@@ -106,7 +106,8 @@ def read_gold(files: Sequence[Input], outputs: Sequence[Input], options: ItemOpt
     for system, each in shared.items():
         own = (given if "value" in given[system].rows else paired)[system].rows["value"].dropna().to_numpy()
         whole |= {system: own} if len(own) > len(each.rows) else {}
-        shared[system] = replace(each, notes=(*each.notes, *_on_missing(given[system], first, len(own))))
+        due = max(len(first.rows), len(given[system].rows))
+        shared[system] = replace(each, notes=(*each.notes, *_on_missing(each, len(own), due)))
     is_translated = any(is_reworded(gold, each).mean() > 0.5 for each in shared.values())
     columns = [_columns(each) for each in (gold, *shared.values())]
     items = Corpus.of_words(gold.name, [[text] for text in gold.rows["text"]], gold.rows["line"].to_numpy())
@@ -160,17 +161,12 @@ def _judged(items: ItemRows, gold: ItemRows) -> ItemRows:
         for each in (targets, rows["answer"])
     )
     classes, said = ({*each} - {""} for each in (label, answer))
-    if (
-        said
-        and max(len(classes), len(said)) <= min(_MAX_CLASSES, len(rows) / 2)
-        and not (said <= classes or classes <= said)
-    ):
+    if said and classes and not said & classes and len(said | classes) <= min(_MAX_CLASSES, len(rows) / 2):
         ours, theirs = (listed(sorted({*each} - {""})) for each in (rows["answer"], targets))
-        if not said & classes:
-            raise LingblameError(
-                f"{items.name}: answers {ours:.200}, but the labels are {theirs:.200}; spell them alike"
-            )
-    # A right answer is spelt as its target, so that no confusion is counted.
+        raise LingblameError(
+            f"{items.name}: answers {ours:.200}, but the labels are {theirs:.200}; spell them alike"
+        )
+    # Answers are spelt as the targets are, so that each confusion is counted once.
     spelling = dict(zip(label, targets, strict=True))
     answers = [spelling.get(plain, own) for plain, own in zip(answer, rows["answer"], strict=True)]
     rows = rows.assign(label=targets, answer=answers, value=np.where(label == "", np.nan, label == answer))
@@ -203,10 +199,15 @@ def _is_higher(items: ItemRows, options: ItemOptions) -> bool:
     return options.better == "higher" if options.better else bool(items.higher_is_better)
 
 
-def _on_missing(items: ItemRows, first: ItemRows, scored: int) -> Iterator[Note]:
-    if scored < (due := max(len(items.rows), len(first.rows))):
+def _on_missing(items: ItemRows, scored: int, due: int) -> Iterator[Note]:
+    if scored < due:
         text = (
             f"{items.name}: has an outcome for {scored:,} of {due:,} items; the others are left out for all"
+        )
+        yield Note(text, undermines=True)
+    if len(items.rows) < scored:
+        text = (
+            f"{items.name}: is scored on the {len(items.rows):,} of its {scored:,} items that all files have"
         )
         yield Note(text, undermines=True)
 
@@ -257,7 +258,7 @@ def evaluate(gold: Corpus, output: Input, given: ItemOptions) -> Evaluation:
     )
     texts = strings(list(rows["text"])) if "text" in rows else gold.form
     asked, places = (
-        replace(Corpus.of_words(found.name, [[each] for each in texts], gold.line)),
+        Corpus.of_words(found.name, [[each] for each in texts], gold.line),
         np.arange(len(gold)),
     )
     own = {

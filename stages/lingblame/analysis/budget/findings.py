@@ -89,7 +89,7 @@ def gap_findings(analysis: CorpusAnalysis, gap: Budget, system: str, other: str)
         elif line.points < 0 and is_weaker:
             text = (
                 f"{system} loses {with_interval(size, scale)} less to {line.title} than its general weakness "
-                f"against {other} would suggest. It may still be the worse one on those {scale.items}."
+                f"against {other} would suggest. It may still be the worse one on those words."
             )
         yield finding("gap", text + notes, system, cause, line, p_values[cause], line.where, other)
 
@@ -214,7 +214,7 @@ def _rates(
     subject = "they" if subject == "them" and not scale.link.is_binary else _items(subject, scale)
     text = f"{scale.say('among', hard, subject)}, {scale.say('against', easy, rest)}"
     if hard <= easy:
-        text += f": the cost shows only among {scale.items} that are otherwise alike"
+        text += ": the cost shows only among words that are otherwise alike"
     if sides[1, 1] < MIN_WORDS * len(runs):
         text += ". The rest are so few that the cost is largely extrapolated"
     return f" {text[0].upper()}{text[1:]}."

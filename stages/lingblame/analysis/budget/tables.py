@@ -104,6 +104,8 @@ def _notes(analysis: CorpusAnalysis) -> Iterator[dict[str, Any]]:
         "subwords, which --tokenizer adds": "subwords",
     }
     wants = {text: column for text, column in wants.items() if column not in corpus.task.non_causes}
+    if corpus.task.words_of:
+        wants = {text: "subwords_per_word" for text, column in wants.items() if column == "subwords"}
     notes: list[tuple[str | None, str]] = []
     if absent := [text for text, column in wants.items() if any(column not in each for each in given)]:
         notes.append((None, f"the error budget leaves out {'; and '.join(absent)}"))

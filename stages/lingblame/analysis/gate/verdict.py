@@ -10,7 +10,7 @@ from lingblame.analysis.gate.changes import Change
 from lingblame.analysis.gate.pairs import Side
 from lingblame.core.corpus import Corpus
 from lingblame.core.items import Evaluation
-from lingblame.core.scale import Scale
+from lingblame.core.task import Task
 from lingblame.stats.resampling import ALPHA
 from lingblame.support.arrays import Bools, Floats, Ints
 from lingblame.support.wording import count, counted, p_clause
@@ -25,7 +25,7 @@ def verdict_lines(new: Side, old: Side, changes: Sequence[Change]) -> Iterator[s
     yield f"{new.version.corpus.name}: {new.system}{renamed}"
     hidden = [each for each in changes if each.kind == "slice"][_MOST_SLICES:]
     for change in changes[: len(changes) - len(hidden)]:
-        yield f"  {_status(change):<10}  {_statement(change, new.scale)}"
+        yield f"  {_status(change):<10}  {_statement(change, new.version.corpus.task)}"
         yield from (" " * 14 + line for line in _details(new, old, change))
     for status, number in Counter(map(_status, hidden)).items():
         yield f"  {status:<10}  and {counted(number, 'further slice')}"
@@ -80,7 +80,8 @@ def _on_forced_errors(new: Side, old: Side) -> Iterator[str]:
             )
 
 
-def _statement(change: Change, scale: Scale) -> str:
+def _statement(change: Change, task: Task) -> str:
+    scale = task.scale
     if change.kind == "answers" and not change.is_regression:
         return (
             f"{count(change.drop)} of the old version's {count(change.old)} {change.title} are left out, "
@@ -99,7 +100,7 @@ def _statement(change: Change, scale: Scale) -> str:
         subject = f"hypothesis {change.title}" if change.kind == "hypothesis" else change.title
         rates = f"from {scale.rate(change.old)} to {scale.say('level', change.new)}"
         # A hypothesis selects words, of which only some may stand for an item.
-        nouns = (scale.item, scale.items) if change.kind == "slice" else ("word", "words")
+        nouns = (scale.item, scale.items) if change.kind == "slice" or task.words_of else ("word", "words")
         figures = f"{subject} ({counted(change.words.sum(), *nouns)}): {rates}"
     if change.drop <= 0:
         return figures

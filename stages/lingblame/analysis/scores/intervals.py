@@ -83,12 +83,13 @@ def _forced_errors(analysis: CorpusAnalysis) -> Iterator[Finding]:
         # Another label set has a warning of its own, with the one figure for its cost.
         unsaid = np.sum(evaluation.items.wrong & is_forced & ~is_among(forced_by, SPELLING_CAUSES))
         if unsaid and free and unsaid >= _MISLEADING_FORCED_SHARE * errors:
-            rate = (errors - forced) / free
+            rate, task = (errors - forced) / free, analysis.corpus.task
+            words = task.scale.items if task.words_of else "words"
             text = (
                 f"{count(forced)} of the {count(errors)} errors in the error rate of "
                 f"{percent(errors / evaluation.items.labelled.sum())} were forced by "
-                f"{listed(sorted(set(forced_by[is_forced].tolist())))}: those words had no way to be right. "
-                f"Of the other words, {percent(rate)} are wrong."
+                f"{listed(sorted(set(forced_by[is_forced].tolist())))}: those {words} had no way to be "
+                f"right. Of the other {words}, {percent(rate)} are wrong."
             )
             where = all_of(["forced_by IS NOT NULL", LABELLED])
             yield Finding("warning", text, name, estimate=rate, where=where, topic="forced_errors")
