@@ -36,6 +36,7 @@ def test_warning_and_budget_give_what_the_advised_option_gains(task, folder, cha
     after = analyze(gold, output, task=task, options={"rename": shlex.split(option)[0].partition("=")[2]})
     lines = before.budget.set_index("cause").points
     assert float(cost) > 3
+    assert before.notes.points.max() == pytest.approx(lines["label_spelling"])
     assert lines["label_spelling"] == pytest.approx(float(cost), abs=0.005)
     assert lines.sum() - after.budget.points.sum() == pytest.approx(lines["label_spelling"])
     assert "label_spelling" not in after.budget.cause.tolist()

@@ -235,8 +235,10 @@ class _Pair:
             return items, ()
         shown = [f"{old:.40} for {'no entity' if new == OUTSIDE else new:.40}" for old, new in names.items()]
         uses = counted(np.sum(types != theirs.type), "entity", "entities")
-        cost = f"{100 * errors / len(ours):.2f} points, in {TASK.scale.loss}"
-        notes = (foreign_note(self.matched.system.name, "entity types", uses, shown, cost, names),)
+        points = float(100 * errors / len(ours))
+        cost = f"{points:.2f} {TASK.scale.unit}"
+        note = foreign_note(self.matched.system.name, "entity types", uses, shown, cost, names)
+        notes = (replace(note, points=points),)
         marks = (mended, never_written(ours.type, before, frozenset()))
         items = Spelling(notes, *(np.append(each, False)[ours.of_word] for each in marks)).charge(items)
         if not dropped.any():

@@ -132,13 +132,16 @@ def find_spelling(
     if separator:
         known = frozenset(each for each in set(predicted.tolist()) - {None} if {*parts(each)} <= ours)
     shown = [_visible(own) + f" for {_visible(other)}" * is_spelling for own, other in names.items()]
-    cost = f"{100 * mended.sum() / size:.2f} points of {title} recall"
+    points = float(100 * mended.sum() / size)
+    cost = f"{points:.2f} points of {title} recall"
     if 2 * mended.sum() < is_changed.sum() and is_spelling:
         cost += ". Most of these words would stay wrong, so the schemes may differ in more than names"
     useful = {part for label in set(predicted[mended].tolist()) for part in parts(label)}
     advised = {old: new for old, new in names.items() if old in useful and is_spelling and is_judged}
     note = foreign_note(name, what, counted(is_changed.sum(), "word"), shown, cost, advised)
-    return Spelling((note,), mended, never_written(gold, predicted, known))
+    return Spelling(
+        (replace(note, points=points if is_judged else None),), mended, never_written(gold, predicted, known)
+    )
 
 
 def foreign_note(

@@ -94,7 +94,11 @@ def conventions(matched: Matched, name: str, *, is_judged: bool = False) -> Spel
         words = np.any(mended, axis=0) & ~right(predicted)
         points = 100 * float(words.mean())
         text = f"{output}: {'; '.join(habits)}. That costs {points:.2f} points of lemma recall"
-        return Spelling((Note(text, undermines=True, points=points),), words, np.any(affected, axis=0))
+        return Spelling(
+            (Note(text, undermines=True, points=points if is_judged else None),),
+            words,
+            np.any(affected, axis=0),
+        )
     find = partial(find_spelling, right=right, size=len(gold), is_judged=is_judged)
     if name == "feats":
         return find(output, "features", gold, predicted, "UFeats", separator="|")
