@@ -87,7 +87,7 @@ def test_max_drop_is_in_the_score_or_in_the_slices_own_rate():
 def test_a_worse_tokeniser_gets_a_note():
     gold = conllu_text("my/PRON/2/det hot/ADJ/0/root dog/NOUN/2/flat")
     joined, right = side(gold, conllu_text("my/PRON/2/det hotdog/NOUN/0/root")), side(gold, gold)
-    assert "errors forced by segmentation rose from 0 to 3" in "".join(verdict_lines(joined, right, []))
+    assert "errors forced by tokenisation rose from 0 to 3" in "".join(verdict_lines(joined, right, []))
     assert "forced" not in "".join(verdict_lines(right, joined, []))
 
 

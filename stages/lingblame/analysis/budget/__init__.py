@@ -1,1 +1,1 @@
-"""The error budget: how many points of the score each cause costs. docs/budget.md gives the method."""
+"""The error budget: how many points of the score each cause costs. docs/methods.md gives the method."""
