@@ -1,11 +1,12 @@
 """A token classifier whose weights are set by hand, so that each subword has a known label."""
 
+import io
 import json
 
 import numpy as np
 import pytest
 
-from lingblame import LingblameError
+from lingblame import LingblameError, analyze
 from lingblame.core.corpus import Corpus
 from lingblame.formats.entities import TAG
 from lingblame.systems.registry import open_system, signature_of
@@ -89,3 +90,12 @@ def test_a_models_own_code_is_not_run(tmp_path):
     with pytest.raises(LingblameError, match="needs code of its own"):
         tags(f"hf:{tmp_path}", ["Ann"])
     assert not (tmp_path / "ran").exists()
+
+
+def test_its_own_tokenizer_counts_the_subwords_unless_another_system_has_none(folder):
+    gold, model = "Ann B-PER\nsaw O\nOslo B-LOC\n\n", f"hf:{folder}"
+    alone = analyze(io.StringIO(gold), model, task="ner")
+    assert alone.sql("FROM words").subwords.tolist() == [1, 1, 2]
+    assert "--tokenizer" not in alone.sql("FROM experiments WHERE name = 'fewer_subwords'").reason.item()
+    both = analyze(io.StringIO(gold), {"model": model, "file": io.StringIO(gold)}, task="ner")
+    assert both.sql("FROM words").subwords.isna().all()

@@ -1,18 +1,20 @@
 """From gold, outputs and models to the tables of one corpus, for `analyze` and the stage `tabulate`."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from lingblame.analysis.evaluated import EvaluatedCorpus, Output, numbered_runs
-from lingblame.analysis.gold import Gold
+from lingblame.analysis.gold import OUTPUT_ROLES, Gold
 from lingblame.analysis.settings import CorpusSettings
 from lingblame.experiments.inflection import Inflection, applies_to
 from lingblame.experiments.rewrites import Rewrites
 from lingblame.experiments.runner import experiment_tables
 from lingblame.features.language import Language
-from lingblame.formats.inputs import Input
+from lingblame.formats.inputs import Input, with_role
 from lingblame.store.corpus_tables import tabulate
 from lingblame.support.tables import Tables
+from lingblame.systems.huggingface import TokenClassifier
 from lingblame.systems.language_models import LanguageSystem
 from lingblame.systems.registry import open_system
 from lingblame.systems.system import Runner
@@ -37,6 +39,9 @@ def run_and_tabulate(
         for system, runs in models.items()
         for run, model in enumerate(runs, 1)
     ]
+    if not trained and (own := _own_tokenizer([each.model for each in systems], inputs)):
+        inputs = [*inputs, own]
+        gold = replace(gold, context=replace(gold.context, inputs=[*gold.context.inputs, own]))
     outputs = [each.output(gold.scored) for each in systems]
     inflection, splits = Inflection(gold, language), experiments is not False and applies_to(gold)
     scorers = {n: each.model for n, each in enumerate(systems) if splits and isinstance(each, LanguageSystem)}
@@ -52,3 +57,11 @@ def run_and_tabulate(
     }
     measured = experiment_tables(corpus, gold, language, live, settings.seed, rewrites, split)
     return corpus, {**tables, **measured}
+
+
+def _own_tokenizer(models: Sequence[object], inputs: Sequence[Input]) -> Input | None:
+    """The one that all systems have, unless the user gives one."""
+    if with_role(inputs, "tokenizer", *OUTPUT_ROLES):
+        return None
+    files = [each.tokenizer_file if isinstance(each, TokenClassifier) else None for each in models]
+    return files[0] if len({each and each.sha256 for each in files}) == 1 else None

@@ -39,7 +39,7 @@ def experiment_tables(
 ) -> Tables:
     """`live` has the systems that can be run again, and `measured` further results, by output."""
     if rewrites and not live:
-        raise LingblameError("experiments: a rewrite needs a system that can be run, and not only its output")
+        raise LingblameError("experiments: a rewrite needs a system that can be run and that labels words")
     rewritten = apply_rewrites(rewrites or {}, gold.scored, dict.fromkeys(each.name for each in _BUILT_IN))
     results: dict[str, list[Result]] = {}
     for name, output in corpus.outputs.items():

@@ -81,7 +81,12 @@ def _wordpiece(vocabulary: Input, find: _Find) -> Input:
         strip_accents=settings.get("strip_accents"),
         handle_chinese_chars=settings.get("tokenize_chinese_chars", True),
     ).to_str()
+    return described(description, vocabulary.name)
+
+
+def described(description: str, name: str) -> Input:
+    """From the text of a `tokenizer.json`."""
     path = cache_folder() / "tokenizers" / f"{hash_bytes(description.encode())}.json"
     with atomic_write(path) as draft:
         draft.write_text(description, encoding="utf-8")
-    return replace(file_input(path, "tokenizer"), name=vocabulary.name)
+    return replace(file_input(path, "tokenizer"), name=name)

@@ -11,6 +11,8 @@ import numpy as np
 
 from lingblame.core.corpus import Corpus
 from lingblame.formats.entities import OUTSIDE, TAG
+from lingblame.formats.inputs import Input
+from lingblame.sources.tokenizers import described
 from lingblame.support.errors import LingblameError
 from lingblame.support.files import hash_folder
 from lingblame.systems.layers import WORDS
@@ -110,6 +112,13 @@ class TokenClassifier(Checkpoint):
     judged: tuple[str, ...]
     accepts = frozenset({WORDS})
     batch_words = BATCH_WORDS
+
+    @cached_property
+    def tokenizer_file(self) -> Input | None:
+        """As `--tokenizer` would give it. `open` refuses a tokenizer that has no such form."""
+        own = self._pretrained("AutoTokenizer") if isinstance(self.source, str) else self.source.tokenizer
+        backend = getattr(own, "backend_tokenizer", None)
+        return backend and described(backend.to_str(), f"the tokenizer of {self.name}")
 
     def load(self) -> Any:
         return self._parts

@@ -1,5 +1,7 @@
 """What a system gains when it is run again with one thing changed."""
 
+from typing import Any
+
 from lingblame.analysis.measured import KIND
 from lingblame.report.addresses import slug
 from lingblame.report.document import Column, Section, Table
@@ -21,7 +23,7 @@ def gains_table(reader: Reader, output: Row, name: str) -> Table | None:
     if baselines:
         caption = "The bits for choosing among the known forms of a word's lemma, spread over all words."
     elif having(rows, "coverage"):
-        caption += " A swap is set against a placebo, and its gain is only that of the share swapped."
+        caption += " A swap is set against a placebo, and both figures are for the share that was swapped."
     if where(rows, disagrees=True):
         caption += " Where the budget's estimate disagrees, go by the measurement."
 
@@ -43,16 +45,19 @@ def gains_table(reader: Reader, output: Row, name: str) -> Table | None:
             Column("estimate", "Budget's estimate", rounded),
             "note",
         ],
-        [row | {"note": note(row)} for row in rows],
+        [row | {"estimate": _for_share(row), "note": note(row)} for row in rows],
         source="experiments",
     )
 
 
+def _for_share(row: Row) -> Any:
+    """The estimate is scaled down to the words that were swapped. A measurement is never scaled up."""
+    return row["estimate"] and row["estimate"] * (row["coverage"] or 1)
+
+
 def _note(row: Row) -> str | None:
     if row["disagrees"]:
-        return "estimate too " + (
-            "high" if row["estimate"] * (row["coverage"] or 1) > row["points"] else "low"
-        )
+        return "estimate too " + ("high" if _for_share(row) > row["points"] else "low")
     return "a forecast" if row["kind"] == "forecast" else None
 
 
