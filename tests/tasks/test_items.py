@@ -84,7 +84,7 @@ def test_a_number_is_lost_in_the_right_direction(column, sign, loss):
     assert lines(results, where="system = 'good'").points["subject"] == pytest.approx(COSTS["subject"], abs=1)
     assert lines(results, "budget_gaps", "system = 'bad'").points.sum() == pytest.approx(3)
     phrase = "lose" if column == "score" else "average"
-    assert re.search(f"{phrase} (69|70)\\.",  " ".join(results.sql("FROM findings")["text"]))
+    assert re.search(f"{phrase} (69|70)\\.", " ".join(results.sql("FROM findings")["text"]))
 
 
 def test_the_gate_knows_which_way_is_better_and_needs_one_scale(tmp_path):

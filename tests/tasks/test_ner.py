@@ -218,6 +218,12 @@ def test_types_that_are_spelt_otherwise_are_named_with_their_cost():
     ]
 
 
+def test_a_type_is_paired_with_golds_although_it_is_mostly_spurious():
+    gold, system = bio(*["B-PER O O O O"] * 3), bio(*["B-PERSON O B-PERSON B-PERSON B-DATE"] * 3)
+    assert "rename='PERSON=PER DATE=O'" in notes(judge("ner", gold, system), undermining=True)
+    assert totals(judge("ner", gold, system, rename="PERSON=PER DATE=O"), "f1") == (3, 3, 9)
+
+
 def test_a_document_that_seems_not_to_be_annotated_is_named_with_its_cost():
     def file(tag, words):
         return "# newdoc id = d1\n" + "a B-PER\n" * 10 + "\n# newdoc id = d2\n" + f"b {tag}\n" * words

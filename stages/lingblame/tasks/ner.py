@@ -42,6 +42,8 @@ SPURIOUS = "spurious"
 
 _F1 = f1_metric("f1", "F1")
 _SUSPECT_ENTITIES = 20
+# A weak system's PERSON is often spurious, and still stands for PER.
+_VOTE_TO_DROP = 0.1
 _KINDS = strings(["", "wrong type", "wrong boundary", "missed", SPURIOUS])
 _PRECISION = ratio_metric("precision", "precision", {"correct": 100}, {"gold": 0, "predicted": 1})
 _RECALL = ratio_metric("recall", "recall", {"correct": 100}, {"gold": 1, "predicted": 0})
@@ -250,14 +252,14 @@ class _Pair:
         return replace(items, extra=extra), notes
 
     def _counterparts(self) -> dict[str, str]:
-        """For the types that gold lacks, commonest first, the type that gold mostly has there, or O."""
-        known, twins = set(self.ours.type.tolist()), self.twins
+        """For the types that gold lacks, commonest first, gold's usual type there; O if it hardly has any."""
+        known, overlaps = set(self.ours.type.tolist()), self._overlaps()
         uses = Counter(each for each in self.theirs.type.tolist() if each not in known)
-        votes: dict[str, Counter[str]] = defaultdict(Counter)
-        for own, other in zip(self.theirs.type[twins[twins >= 0]], self.ours.type[twins >= 0], strict=True):
+        votes: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+        for own, other in zip(self.theirs.type[overlaps[:, 0]], self.ours.type[overlaps[:, 1]], strict=True):
             votes[own][other] += 1
         for own in self.theirs.type[self.is_spurious]:
-            votes[own][OUTSIDE] += 1
+            votes[own][OUTSIDE] += _VOTE_TO_DROP
         by_case = {each.casefold(): each for each in sorted(known)}
         is_common = is_a_convention(uses.total(), len(self.ours))
         return {
