@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from toy_files import (
+    bits_file,
     inflection_file,
     ner_file,
     pairs_file,
@@ -46,6 +47,7 @@ def example_files() -> dict[str, str]:
         sentences = make_sentences(text)
         files[f"mt/{text}"] = "".join(text_of(sentence) + "\n" for sentence in sentences)
         files[f"mt/{tags}"] = tags_file(sentences, Dice(tags), weakness, gaps=gaps)
+    files |= _surprisal_files()
     return files | _tagging_files() | _ner_companions() | _inflection_files() | _table_files() | text_files()
 
 
@@ -59,6 +61,15 @@ def _tagging_files() -> dict[str, str]:
     return {
         f"tagging/{name}.conllu": tagged_file(sentences, Dice(f"tagging {name}"), own)
         for name, own in weaknesses.items()
+    }
+
+
+def _surprisal_files() -> dict[str, str]:
+    sentences = make_sentences("surprisal")
+    return {
+        "surprisal/gold.conllu": tagged_file(sentences, Dice(""), {}),
+        "surprisal/system-a.tsv": bits_file(sentences, Dice("bits a"), is_genitive_plural, by_token=False),
+        "surprisal/system-b.tsv": bits_file(sentences, Dice("bits b"), is_dative, by_token=True),
     }
 
 

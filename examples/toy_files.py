@@ -190,3 +190,15 @@ def pairs_file(sentences: list[Sentence], dice: Dice, weakness: Weakness | None)
         facts = [verb.upos, feats_of(verb), sentence.index(verb) - sentence.index(subject)]
         rows.append([*texts, *([good, bad, *(len(text) // 4 for text in texts)] if weakness else facts)])
     return "".join("\t".join(map(str, row)) + "\n" for row in rows)
+
+
+def bits_file(sentences: list[Sentence], dice: Dice, weakness: Weakness, *, by_token: bool) -> str:
+    """A slip costs 8 bits more. By token, a word is cut after three letters, and scored in nats."""
+    rows = [["token", "logprob"] if by_token else ["sentence", "position", "bits"]]
+    for number, sentence in enumerate(sentences, 1):
+        for position, word in enumerate(sentence, 1):
+            bits = dice.pick_skewed(range(2, 10)) + 8 * slips(dice, weakness, word)
+            pieces = list(filter(None, ["▁" + word.form[:3], word.form[3:]]))
+            by_piece = [[piece, f"{-0.693 * bits / len(pieces):.3f}"] for piece in pieces]
+            rows += by_piece if by_token else [[number, position, bits]]
+    return "".join("\t".join(map(str, row)) + "\n" for row in rows)

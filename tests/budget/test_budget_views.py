@@ -72,7 +72,7 @@ def test_the_lines_and_the_losses_of_every_task_add_up(task):
     for name, output in diagnosis.corpus.outputs.items():
         items = output.evaluation.items
         total = (
-            100
+            diagnosis.corpus.task.scale.link.points
             * (items.lost.sum() + sum(each.sum() for each in items.extra.values()))
             / items.in_budget.sum()
         )

@@ -30,7 +30,9 @@ ODD_CELLS += [99, 2**70, float("inf"), [1], {"Case": "Nom"}, (1, "-", 2), pd.Tim
 
 
 def assert_sound(task, evaluation):
-    assert (evaluation.items.wrong == (evaluation.items.labelled & (evaluation.items.kind != ""))).all()
+    items = evaluation.items
+    if task_named(task).scale.link.is_binary:
+        assert (items.wrong == (items.labelled & (items.kind != ""))).all()
     assert all((counts >= 0).all() for counts in evaluation.counts.values())
     for name, score in summary(task, evaluation).items():
         is_share = name in evaluation.counts and task_named(task).metric(name).higher_is_better

@@ -28,6 +28,7 @@ INPUTS = {
     "mqm": {"gold": "mqm/ratings.tsv", **TAGGED},
     "esa": {"gold": "esa/ratings.csv", "systems": "esa/system-a.txt", **TAGGED},
     "inflection": {"gold": "inflection/gold.tsv", "systems": "inflection/system-a.tsv"},
+    "surprisal": {"gold": "surprisal/gold.conllu", "systems": "surprisal/system-a.tsv"},
     "pairs": {"gold": "pairs/gold.tsv", "systems": "pairs/system-a.tsv"},
     "table": {"gold": "table/outcomes.csv"},
 }

@@ -16,6 +16,7 @@ FILES = {
     "mqm": ("mqm/ratings.tsv",),
     "esa": ("esa/ratings.csv", "esa/system-a.txt"),
     "inflection": ("inflection/gold.tsv", "inflection/system-a.tsv"),
+    "surprisal": ("surprisal/gold.conllu", "surprisal/system-a.tsv"),
     "pairs": ("pairs/gold.tsv", "pairs/system-a.tsv"),
     "table": ("table/outcomes.csv",),
 }
@@ -39,6 +40,8 @@ def summary(task, evaluation):
 def first_sentences(task):
     """The start of each of the task's files: 3 sentences, or 8 lines where no blank line parts them."""
     texts = [(EXAMPLES / file).read_text(encoding="utf-8") for file in FILES[task]]
+    if task == "surprisal":
+        return ["\n\n".join(texts[0].split("\n\n")[:3]) + "\n\n", texts[1].partition("\n4\t1\t")[0]]
     end, size = ("\n\n", 3) if "\n\n" in texts[0] else ("\n", 8)
     return [end.join(text.split(end)[:size]) + end for text in texts]
 

@@ -13,6 +13,7 @@ from lingblame.analysis.settings import CorpusSettings
 from lingblame.core.corpus import Annotate, Corpus, concatenate, universal_feats
 from lingblame.core.family import Context, TokenFamily, WordColumn
 from lingblame.core.task import Options, Task
+from lingblame.features.frequency import per_million
 from lingblame.features.item_texts import item_features
 from lingblame.features.language import Language, with_mfe
 from lingblame.features.leakage import without_leak
@@ -143,7 +144,11 @@ def read_gold(
         "options": options.model_dump_json(),
     }
     context = Context(
-        words, splits.train, with_role(inputs, "tokenizer", "columns"), sentence=task.wording.sentence
+        words,
+        splits.train,
+        with_role(inputs, "tokenizer", "columns"),
+        vocabulary=vocabulary,
+        sentence=task.wording.sentence,
     )
     if task.words_of:
         context, features = replace(context, words=scored, text=(words, features)), item_features(words)
@@ -173,8 +178,11 @@ def _read_parts(task: Task, options: Options, inputs: Sequence[Input], split_by:
 
 def _vocabulary(language: Language, splits: Splits, with_tags: Splits) -> Vocabulary:
     """What the language lacks comes from all parts of the corpus."""
-    counts, frequency_source = language.counts, language.frequency_source
+    counts: Mapping[str, float] = language.counts
+    frequency_source = language.frequency_source
     ambiguity, lexical_source = language.ambiguity, language.lexical_source
+    if language.wordfreq:
+        counts = {**counts, **per_million(bare(splits.test), language.wordfreq)}
     if not frequency_source:
         own, frequency_source = _whole(splits)
         counts = count_forms(own)

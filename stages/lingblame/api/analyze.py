@@ -14,6 +14,7 @@ from lingblame.api.results import Results
 from lingblame.api.steps import analyse_corpus
 from lingblame.api.tabulating import run_and_tabulate
 from lingblame.experiments.rewrites import Rewrites
+from lingblame.features.frequency import is_wordfreq, wordfreq_input
 from lingblame.features.language import build_language
 from lingblame.features.language_codes import UNKNOWN, language_code, language_name
 from lingblame.formats.given import File, Given, as_input, file_input, several
@@ -121,7 +122,7 @@ def analyze(
             *_outputs(with_gold_tags or {}, "with_gold_tags"),
             *([tokenizer_input(tokenizer)] if tokenizer else []),
         ]
-        known = build_language([*_inputs(reference=reference), *_lexicons(lexicon)], own.seed, own.mfe_sample)
+        known = build_language([*_references(reference, code), *_lexicons(lexicon)], own.seed, own.mfe_sample)
         with open_tagger(tagger, code) as tool, advice_on_logs(task, *golds, *runs):
             read = read_gold(own, inputs, known, tool)
             corpus, tables = run_and_tabulate(
@@ -175,7 +176,7 @@ def _write_report(results: Results, folder: Path) -> None:
 def _several_systems(systems: Any, task: str) -> list[Any]:
     """`several` would take the names of models for sentences, which in other tasks they may be."""
     has_model = (
-        (task in JUDGED or task_named(task).words_of)
+        (task in JUDGED or task_named(task).words_of or task_named(task).ask_model)
         and isinstance(systems, list | tuple)
         and any(map(is_live, systems))
     )
@@ -193,6 +194,14 @@ def _outputs(named: Mapping[str, Any], role: str) -> Iterator[Input]:
 
 def _runs(given: Any) -> Sequence[Any]:
     return given.outputs if isinstance(given, Runs) else [given]
+
+
+def _references(given: Any, language: str) -> list[Input]:
+    named = given if isinstance(given, list | tuple) else [given]
+    others = [each for each in named if not (isinstance(each, str | PathLike) and is_wordfreq(each))]
+    if len(others) == len(named):
+        return list(_inputs(reference=given))
+    return [*_inputs(reference=others), wordfreq_input(language)]
 
 
 def _lexicons(file: File | None) -> list[Input]:

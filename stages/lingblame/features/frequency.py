@@ -16,6 +16,7 @@ from lingblame.features.vocabulary import count_forms
 from lingblame.formats.inputs import Input
 from lingblame.formats.running_text import bare, letters
 from lingblame.formats.text import Text, composed
+from lingblame.support.arrays import strings
 from lingblame.support.errors import LingblameError
 from lingblame.support.files import hash_bytes
 
@@ -25,6 +26,7 @@ _LIST_OF = {"no": "nb", "bs": "sh", "hr": "sh", "sr": "sh", "tl": "fil", "cmn": 
 _MILLION = 1_000_000
 _RELIABLE_COUNT = 5
 _BINS = (0, 2, 2.5, 3, 3.5, 4, 4.5, 5, 5.5, 6)
+_BAND = 0.25
 _FREQUENCY = Cause(
     "frequency",
     "low frequency",
@@ -91,11 +93,21 @@ def frequency_classes(context: Context) -> dict[str, WordColumn]:
     own = np.array([counts.get(composed(form).lower(), 0) for form in bare(context.words).form.tolist()])
     total = _MILLION if has_wordfreq(context) else sum(counts.values())
     zipf = np.log10(np.maximum(own / total * 1e9, 1)).round(2)
-    return {"zipf": WordColumn(zipf, ColumnUse("Zipf frequency", cause=_FREQUENCY))}
+    # The reference class spans a factor of 50, which would make `the` seem an easier inflection than `this`.
+    band = strings([f"{each:g}" for each in np.maximum(zipf // _BAND * _BAND, _BINS[-1]).tolist()])
+    return {
+        "zipf": WordColumn(zipf, ColumnUse("Zipf frequency", cause=_FREQUENCY)),
+        "zipf_band": WordColumn(band, ColumnUse("band among the commonest forms", role="control")),
+    }
 
 
 def has_wordfreq(context: Context) -> bool:
     return context.vocabulary is not None and context.vocabulary.frequency_source.startswith(WORDFREQ)
 
 
-ZIPF = TokenFamily("zipf", lambda context: frequency_classes(context) if has_wordfreq(context) else {})
+def _from_wordfreq(context: Context) -> dict[str, WordColumn]:
+    """A whole text that is judged as one item has no frequency."""
+    return frequency_classes(context) if has_wordfreq(context) and context.text is None else {}
+
+
+ZIPF = TokenFamily("zipf", _from_wordfreq)

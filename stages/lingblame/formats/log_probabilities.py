@@ -30,7 +30,7 @@ _WORDS, _TOKENS = Role("words", ("form", "word")), Role("tokens", ("token", "tok
 _MISSING = ("", "na", "nan", "null", "none")
 _ROUNDING = 1e-3
 _SPECIAL = re.compile(r"<\|\w+\|>|</?s>|<[be]os>|<pad>|\[(CLS|SEP|PAD)\]")
-_ESCAPED = re.compile(r"<0x[0-9A-F]{2}>|(bytes:)?\s?(\\x[0-9a-f]{2})+|bytes:.*")
+_ESCAPED = re.compile(r"(<0x[0-9A-F]{2}>)+|(bytes:)?\s?(\\x[0-9a-f]{2})+|bytes:.*")
 # Byte-level BPE writes each byte as itself if that is visible, and the others from U+0100 on.
 _VISIBLE = [*range(0x21, 0x7F), *range(0xA1, 0xAD), *range(0xAE, 0x100)]
 _AS_BYTES = {0x100 + place: byte for place, byte in enumerate(sorted({*range(256)} - {*_VISIBLE}))}

@@ -28,6 +28,7 @@ TASKS: dict[str, str] = {
         "mqm",
         "esa",
         "inflection",
+        "surprisal",
         "pairs",
         "items",
         "table",
