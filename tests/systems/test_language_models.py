@@ -1,6 +1,8 @@
 """Tiny models with random weights, against passes that are written out one by one."""
 
+import contextlib
 import io
+import json
 
 import numpy as np
 import pandas as pd
@@ -13,6 +15,7 @@ from lingblame.systems.language_models import Scorer
 from lingblame.tasks.surprisal import SurprisalOptions, ask_model
 from support.mirror import mirror_path
 from support.scoring import read_gold
+from support.workspace import run_in_process
 
 # Importing the library takes longer than all of these tests.
 pytestmark = pytest.mark.slow
@@ -87,6 +90,17 @@ def test_a_trie_scores_as_separate_passes_do(saved, kind):
         assert scores == pytest.approx([own[before:].sum() + end for own, end in separate], abs=1e-4)
 
 
+def test_a_trie_past_the_window_keeps_the_nearest_context(saved):
+    scorer, text = Scorer(saved["gpt2"]), TEXTS[3]
+    start = text.rindex("dogs")
+    choices = [Choice(4, ["dog", "dogs"]), Choice(start, ["dogs", "dog"])]
+    tokenizer, (_, scores) = scorer._parts[0], scorer.choices([text], [choices])[0]
+    context = tokenizer.decode(tokenizer(text[: start - 1])["input_ids"][-19:])
+    assert scores == pytest.approx(
+        scorer.choices([f"{context} dogs"], [[Choice(len(context) + 1, ["dogs", "dog"])]])[0][0], abs=1e-4
+    )
+
+
 def test_a_model_that_takes_no_trie_gives_no_wrong_scores(saved):
     assert np.isnan(Scorer(saved["bloom"]).choices(TEXTS[:1], [[Choice(4, ["dogs", "dog"])]])).all()
 
@@ -149,6 +163,22 @@ def test_the_split_sets_the_model_beside_form_counts(saved, tmp_path):
     rows = results.sql("FROM experiments").set_index("name")
     assert rows.points["inflection"] == pytest.approx(words.inflection_bits.sum() / 3)
     assert (rows.points["inflection_baseline"], rows.coverage["inflection"]) == pytest.approx((1, 2 / 3))
+
+
+def test_a_study_takes_rivals_and_frequencies_from_its_language(saved, tmp_path):
+    pytest.importorskip("wordfreq")
+    for name, words in {"gold": ["dogs dog NOUN"], "other": ["dog dog NOUN"] * 2}.items():
+        (tmp_path / f"{name}.conllu").write_text(treebank(*words).read())
+    corpus = {"task": "surprisal", "language": "en", "gold": "gold.conllu", "boundary": False}
+    study = {
+        "corpora": {"dogs": corpus | {"systems": {"tiny": f"hf:{saved['gpt2']}"}}},
+        "languages": {"en": {"reference": ["wordfreq", "other.conllu"]}},
+    }
+    (tmp_path / "params.yaml").write_text(json.dumps(study))
+    with contextlib.chdir(tmp_path):
+        word = run_in_process(tmp_path).sql("FROM words").iloc[0]
+    bits = -plainly(Scorer(saved["gpt2"]), "dogs")[0].sum() / np.log(2)
+    assert (word.loss, word.baseline_bits, word.zipf) == pytest.approx((bits, 2, 4.72), abs=0.05)
 
 
 @pytest.mark.parametrize(("kind", "reason"), [("gpt2", "give --train"), ("bert", "a masked model")])

@@ -152,13 +152,16 @@ class Scorer(Checkpoint):
     def _choices(self, jobs: list[tuple[str, Sequence[Choice]]], prefix: str) -> list[Any]:
         if self.is_masked or not self._takes_tries:
             return [[[np.nan] * len(each.forms) for each in choices] for _, choices in jobs]
+        # A trie's mask takes the place of any sliding window that the model would apply.
+        sliding = getattr(self._parts[1].config.get_text_config(), "sliding_window", None) or self._window
+        reach = min(self._window, sliding) - _LONGEST_FORM - 1
         tries: list[_Trie] = []
         found: list[list[list[tuple[int, slice] | None]]] = []
         for (text, choices), encoded in zip(
             jobs, self._encode([prefix + job[0] for job in jobs]), strict=True
         ):
             text, ends, trie = prefix + text, [0, *(end for _, end in encoded.offsets)], None
-            ids, reach = encoded.ids, self._window - _LONGEST_FORM - 1
+            ids = encoded.ids
             found.append([])
             for start, forms in choices:
                 start += len(prefix)
