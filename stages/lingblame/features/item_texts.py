@@ -17,6 +17,9 @@ from lingblame.formats.item_rows import letter
 from lingblame.formats.running_text import TOKEN, letters
 from lingblame.support.arrays import Bools, Floats, map_distinct, strings
 
+VERSION = "version"
+"""Where some systems were asked in other words, the key of the metadata that says whose text this is."""
+
 _MIN_ITEMS_EACH = 5
 # Ids, and fields that hold the target.
 _NO_METADATA = re.compile(r"(.*_|pair)?(id|idx|index)|label|gold|target|.*answer.*|solution", re.IGNORECASE)
@@ -36,12 +39,17 @@ def words_of(items: Corpus) -> Corpus:
     sentences = [TOKEN.findall(text) or ["_"] for text in items.form.tolist()]
     words = Corpus.of_words(items.name, sentences, np.repeat(items.line, list(map(len, sentences))))
     texts = strings([" ".join(text.split()) for text in items.form.tolist()])
-    return replace(words, metadata={"text": texts}, unit=items.unit)
+    return replace(words, metadata={**items.metadata, "text": texts}, unit=items.unit)
 
 
 def item_features(words: Corpus) -> FeatureTable:
-    """An item has the universal FEATS of any of its words, and `ITEM`, so that none is without a feature."""
-    feats = map_distinct(universal_feats, words.feats)
+    """An item has the universal FEATS of any of its words, and `ITEM`, so that none is without a feature.
+
+    Translated items have no FEATS, which would name the slices of a system that saw another language.
+    """
+    feats = map_distinct(
+        lambda field: "_" if VERSION in words.metadata else universal_feats(field), words.feats
+    )
     found = [
         {f"U:{pair}" for field in set(feats[own]) for pair in split_feats(field)} for own in words.sentences()
     ]
@@ -62,10 +70,11 @@ def size_columns(words: Corpus, context: Context) -> dict[str, WordColumn]:
     return columns
 
 
-def language_columns(context: Context, whose: str) -> dict[str, WordColumn]:
-    """`whose` follows each title, where the systems were asked in different words."""
+def language_columns(context: Context) -> dict[str, WordColumn]:
+    """Those that rest on the tagger and the frequencies, which are of one language."""
     assert context.text is not None
     words, table = context.text
+    whose = f" in the text of {words.metadata[VERSION][0]}" if VERSION in words.metadata else ""
     if context.train is None:
         is_rare = table.matrix[:, np.array(table.names) == "FREQ=RARE"].any(axis=1)[table.word_type]
     else:

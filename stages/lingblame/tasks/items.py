@@ -21,6 +21,7 @@ from lingblame.core.metric import f1_metric, ratio_metric
 from lingblame.core.scale import IDENTITY, SHORTFALL, Scale
 from lingblame.core.task import Options, Task, Wording
 from lingblame.features.item_texts import (
+    VERSION,
     choice_columns,
     language_columns,
     metadata_columns,
@@ -75,8 +76,6 @@ class Questions(Corpus):
     """With what the data say of a continuous outcome."""
     shared: Mapping[str, WordColumn] = field(default_factory=dict)
     """The columns on choices and metadata that are the same for all systems."""
-    translated: str = ""
-    """Where some systems were asked in other words, whose text this is."""
 
 
 def read_gold(files: Sequence[Input], outputs: Sequence[Input], options: ItemOptions) -> Questions:
@@ -108,7 +107,6 @@ def read_gold(files: Sequence[Input], outputs: Sequence[Input], options: ItemOpt
         whole |= {system: own} if len(own) > len(each.rows) else {}
         due = max(len(first.rows), len(given[system].rows))
         shared[system] = replace(each, notes=(*each.notes, *_on_missing(each, len(own), due)))
-    is_translated = any(is_reworded(gold, each).mean() > 0.5 for each in shared.values())
     columns = [_columns(each) for each in (gold, *shared.values())]
     items = Corpus.of_words(gold.name, [[text] for text in gold.rows["text"]], gold.rows["line"].to_numpy())
     known = {"sent_id": "id", "document": "document"}
@@ -117,6 +115,8 @@ def read_gold(files: Sequence[Input], outputs: Sequence[Input], options: ItemOpt
         for key, own in known.items()
         if own in gold.rows
     }
+    if any(is_reworded(gold, each).mean() > 0.5 for each in shared.values()):
+        metadata[VERSION] = strings(["gold" if files and outputs else next(iter(shared))] * len(items))
     parts = gold.rows.get("parts", gold.rows["text"].map(lambda text: (text,))).to_numpy(object)
     return Questions(
         **vars(replace(items, extra={PARTS: parts}, metadata=metadata, unit=gold.unit)),
@@ -125,7 +125,6 @@ def read_gold(files: Sequence[Input], outputs: Sequence[Input], options: ItemOpt
         whole=whole,
         options=settled,
         shared={name: each for name, each in columns[0].items() if _is_common(name, each, columns)},
-        translated=("gold" if files and outputs else next(iter(shared))) if is_translated else "",
     )
 
 
@@ -329,19 +328,15 @@ def read_train(file: Input, options: ItemOptions) -> Corpus:
 
 
 def _of_gold(context: Context) -> dict[str, WordColumn]:
-    gold = context.words
-    assert isinstance(gold, Questions)
     assert context.text is not None
-    if gold.translated:
-        return language_columns(context, f" in the text of {gold.translated}")
-    return size_columns(context.text[0], context) | language_columns(context, "")
+    sizes = {} if VERSION in context.words.metadata else size_columns(context.text[0], context)
+    return sizes | language_columns(context)
 
 
 def _of_output(context: Context) -> dict[str, WordColumn]:
     """A translation has a length and subwords of its own."""
-    assert isinstance(context.words, Questions)
     assert context.output is not None
-    return size_columns(words_of(context.output.words), context) if context.words.translated else {}
+    return size_columns(words_of(context.output.words), context) if VERSION in context.words.metadata else {}
 
 
 def variant(options: ItemOptions) -> Task:
