@@ -9,6 +9,7 @@ from pathlib import Path
 from toy_files import (
     bits_file,
     inflection_file,
+    items_file,
     ner_file,
     pairs_file,
     paradigm_cells,
@@ -48,6 +49,10 @@ def example_files() -> dict[str, str]:
         files[f"mt/{text}"] = "".join(text_of(sentence) + "\n" for sentence in sentences)
         files[f"mt/{tags}"] = tags_file(sentences, Dice(tags), weakness, gaps=gaps)
     files |= _surprisal_files()
+    for name, weakness in {"system-a": "position", "system-b": "length"}.items():
+        files[f"items/{name}.jsonl"] = items_file(
+            make_sentences("items", 240), Dice(f"items {name}"), weakness
+        )
     return files | _tagging_files() | _ner_companions() | _inflection_files() | _table_files() | text_files()
 
 

@@ -1,5 +1,6 @@
 """Write sentences of the toy language in each task's format: as gold, or as a system with a weakness."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -174,6 +175,23 @@ def table_file(sentences: list[Sentence], dice: Dice, weaknesses: Mapping[str, W
                     [system, str(number), word.form, word.lemma, word.upos, feats_of(word), genre, outcome]
                 )
     return "".join(",".join(row) + "\n" for row in rows)
+
+
+def items_file(sentences: list[Sentence], dice: Dice, weakness: str) -> str:
+    """A log of lm-evaluation-harness, in which a model chooses the lemma of a sentence's first verb."""
+    rows = []
+    for number, sentence in enumerate(sentences):
+        lemma, target = next(word.lemma for word in sentence if "Tense" in word.feats), number % 3
+        choices = [each for each in (f"{stem}i" for stem in VERBS[number % 5 :]) if each != lemma][:2]
+        choices.insert(target, lemma)
+        is_hard = target == 2 if weakness == "position" else len(sentence) > 10
+        answer = (target + dice.pick((1, 2))) % 3 if dice.chance(0.85 if is_hard else 0.04) else target
+        text = text_of(sentence)
+        row = {"doc_id": number, "doc": {"question": text}, "target": str(target)}
+        row["arguments"] = [[text, f" {choice}"] for choice in choices]
+        row["filtered_resps"] = [["-1" if place == answer else "-3", "False"] for place in range(3)]
+        rows.append(json.dumps(row | {"acc": float(answer == target)}, ensure_ascii=False) + "\n")
+    return "".join(rows)
 
 
 def pairs_file(sentences: list[Sentence], dice: Dice, weakness: Weakness | None) -> str:

@@ -100,6 +100,15 @@ def test_a_log_that_ends_inside_a_line_says_so():
     assert "is cut off in line 9" in notes(evaluations["system"])
 
 
+def test_the_order_of_keys_means_nothing_and_an_infinite_outcome_is_refused():
+    rows = [chosen(0, "Which is it?", ["no", "yes"], [-9.0, -1.0], 1), *SUMS[1:2]]
+    for row in rows:
+        turned = json.loads(json.dumps(row), object_pairs_hook=lambda pairs: dict(reversed(pairs)))
+        assert judged([turned])[1].predicted["label"] == judged([row])[1].predicted["label"]
+    with pytest.raises(LingblameError, match="line 1: its exact_match is infinite"):
+        judged([{**SUMS[0], "exact_match": float("inf")}])
+
+
 def test_damaged_logs_are_read_or_refused():
     rows = [chosen(number, f"Which is {number}?", ["no", "yes"], [-1.0, -2.0], 1) for number in range(3)]
     for name, text in (harness_log(SUMS[:3]), harness_log(rows)):

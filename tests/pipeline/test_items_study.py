@@ -28,8 +28,12 @@ def test_a_study_of_logs_and_numbers(tmp_path):
     table.rename(columns={"loss": "seconds"}).to_csv(workspace / "timed.csv", index=False)
     run_relayed("dvc", "repro", cwd=workspace)
     results = open_results(workspace / "data/results.duckdb")
-    totals = results.sql("SELECT corpus, sum(points) AS points FROM budget GROUP BY corpus").set_index("corpus")
+    totals = results.sql("SELECT corpus, sum(points) AS points FROM budget GROUP BY corpus").set_index(
+        "corpus"
+    )
     assert totals.points[["rated", "timed"]].tolist() == pytest.approx([table["loss"].mean()] * 2)
-    top = results.sql("SELECT arg_max(cause, low) FROM budget WHERE corpus = 'logs' GROUP BY system ORDER BY system")
+    top = results.sql(
+        "SELECT arg_max(cause, low) FROM budget WHERE corpus = 'logs' GROUP BY system ORDER BY system"
+    )
     assert top.iloc[:, 0].tolist() == ["answer_position", "length"]
     assert results.sql("FROM study_ranking WHERE metric = 'mean'").empty

@@ -30,6 +30,7 @@ INPUTS = {
     "inflection": {"gold": "inflection/gold.tsv", "systems": "inflection/system-a.tsv"},
     "surprisal": {"gold": "surprisal/gold.conllu", "systems": "surprisal/system-a.tsv"},
     "pairs": {"gold": "pairs/gold.tsv", "systems": "pairs/system-a.tsv"},
+    "items": {"gold": "items/system-a.jsonl"},
     "table": {"gold": "table/outcomes.csv"},
 }
 

@@ -149,6 +149,7 @@ def test_predictions_are_judged_against_golds_labels():
         ({"correct": "maybe"}, "'maybe' is no truth value and no number"),
         ({"score": np.inf}, "is no truth value and no number"),
         ({"correct": None}, "no item is scored"),
+        ({"correct": [1] * 29 + [29], "text": [*FEW["text"][1:], ""]}, "if that is a total"),
         ({"correct": 1, "id": 1}, "comes twice"),
         ({"label": "a", "prediction": "a", "score": 0.9}, "or the confidence of the prediction"),
         ({"label": [0, 1] * 15, "prediction": "POSITIVE"}, "answers POSITIVE, but the labels are 0 and 1"),

@@ -76,7 +76,7 @@ def analyze(
     kind, golds = task_named(task), several(gold)
     named = dict(systems) if isinstance(systems, Mapping) else name_systems(_several_systems(systems, task))
     runs = [run for given in named.values() for run in _runs(given)]
-    with advice_on_logs(task, *runs):
+    with advice_on_logs(task, *golds, *runs):
         kind.check_counts(len(golds), len(named))
     if not golds and all(map(is_live, runs)):
         raise LingblameError("give gold, with the texts that the model should answer and their labels")

@@ -139,7 +139,10 @@ def _values(rows: Any, metric: str) -> list[float]:
 def _requests(row: Row) -> list[list[Any]]:
     """The context of each, and its continuation or its settings for generation."""
     given = row["arguments"]
-    return [list(each.values()) for each in given.values()] if isinstance(given, dict) else list(given)
+    if isinstance(given, list):
+        return given
+    requests = (given[f"gen_args_{number}"] for number in range(len(given)))
+    return [[each[key] for key in sorted(each)] for each in requests]
 
 
 def _answer(row: Row, requests: list[list[Any]], metric: str) -> Row:

@@ -49,6 +49,8 @@ def read_items(file: Input, wanted: Wanted) -> list[ItemRows]:
     for each in found:
         for key in each.rows.columns.intersection(["id", "text", "label", "answer"]):
             each.rows[key] = [composed(_storable(cell)).strip() for cell in each.rows[key].fillna("")]
+        if "value" in each.rows and len(endless := each.rows["line"][np.isinf(each.rows["value"])]):
+            raise LingblameError(f"{each.name}, {each.unit} {endless.iloc[0]}: its {each.metric} is infinite")
         if "response" in each.rows:
             each.rows["response"] = list(map(_storable, each.rows["response"].fillna("")))
     return found

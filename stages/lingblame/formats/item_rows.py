@@ -108,6 +108,8 @@ def read_item_table(frame: Frame, wanted: Wanted) -> list[ItemRows]:
     if texts:
         rows["parts"] = list(zip(*(cells(frame, name) for name in texts), strict=True))
         rows["text"] = list(map("\n".join, rows["parts"]))
+        is_total = (rows["text"].str.strip() == "") & (rows.index == len(rows) - 1)
+        frame.refuse(texts[0], is_total.to_numpy(), "is empty in the last row; if that is a total, remove it")
     # Gold and an output with answers alone need no outcome, whatever the other files have.
     is_named = plain_name(wanted.metric) in map(plain_name, frame.table.columns)
     chosen = wanted.metric if is_named or not {"label", "answer"} & named.keys() else None
