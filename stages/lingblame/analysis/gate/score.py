@@ -60,7 +60,7 @@ def score_test(new: Side, old: Side, share: float, systems: int) -> ScoreTest | 
     as_given = half if drop > 0 else 1 - half
 
     on_forms, mended = _noise(new, old, metric, ours, theirs, replace(resamples, unit=None))
-    text, weight = gap.spread @ gap.spread + on_forms, 1 / len(ours) + 1 / len(theirs)
+    text, weight = _squares(gap.spread) + on_forms, 1 / len(ours) + 1 / len(theirs)
     # A text that is too short for an interval still has its swaps.
     degrees = np.inf if np.isnan(gap.degrees) else gap.degrees
     guessed = text + (LUCK_OF_MENDED * mended) ** 2 * weight / 2
@@ -119,7 +119,7 @@ def _noise(
     return float(points**2 * max(of_forms - of_both, 0)), float(points * mended)
 
 
-def _squares(values: Floats) -> float:
+def _squares(values: Floats | Ints) -> float:
     return float(values @ values)
 
 

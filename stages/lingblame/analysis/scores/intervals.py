@@ -50,7 +50,7 @@ def _counts(corpus: EvaluatedCorpus, evaluation: Evaluation) -> dict[str, Counts
 
 def _intervals(analysis: CorpusAnalysis, runs: Sequence[Mapping[str, Counts]]) -> pd.DataFrame:
     task, link = analysis.corpus.task, analysis.corpus.task.scale.link
-    has_forced = any(not np.array_equal(*(run[name] for name in _RATES)) for run in runs)
+    has_forced = any(not np.array_equal(run[_RATES[0]], run[_RATES[1]]) for run in runs)
     metrics = [
         task.metric(name) for name in runs[0] if name not in _RATES and all(name in run for run in runs)
     ]
