@@ -14,6 +14,7 @@ import pandas as pd
 import lingblame
 from lingblame.report import pages
 from lingblame.report.reader import open_reader
+from lingblame.report.tables import formatted
 
 _MARKS = """
     return Object.fromEntries([...document.querySelectorAll("[data-figure]")].map(chart => [
@@ -53,7 +54,11 @@ class Report:
         return re.findall(r'<section id="([^"]+)"', self.html(page))
 
     def exported(self, table):
-        return pd.read_csv(self.folder / f"site/exports/{table}.csv")
+        """With the database's names in the place of the headings."""
+        (shown,) = (each for each in self.page().tables if each.name == table)
+        with open_reader(self.results) as reader:
+            keys = [key for column in formatted(shown, reader).columns for key in column.values]
+        return pd.read_csv(self.folder / f"site/exports/{table}.csv", header=0, names=keys)
 
     def page(self, corpus=None, system=None):
         with open_reader(self.results) as reader:

@@ -7,13 +7,14 @@ import subprocess
 import numpy as np
 import pytest
 
+# The page of ACL's style, in the wider of the two usual fonts.
 _PREAMBLE = r"""
-\documentclass[11pt]{article}
-\usepackage[a4paper, textwidth=1pt]{geometry}
-\usepackage{booktabs, longtable}
-\parindent=0pt
+\documentclass[11pt, twocolumn]{article}
+\usepackage[a4paper, margin=2.5cm, columnsep=0.6cm]{geometry}
+\usepackage{booktabs, graphicx, natbib}
 \begin{document}
 """
+_FAULT = re.compile(r"Overfull \\[hv]box.*|.*Float too large.*|.*(?:Citation|Reference) .* undefined.*")
 _BLOCK = 12
 
 
@@ -22,21 +23,21 @@ def require(program):
         pytest.skip(f"{program} is not on PATH")
 
 
-def widths_in_latex(tables, folder):
-    """The points that each table takes in an A4 paper, by TeX's own measure. It must compile."""
+def faults_in_a_paper(folder, *, cites=False):
+    """What TeX complains of when all the folder's LaTeX files go into `paper.pdf`. It must compile."""
     require("pdflatex")
-    lines = [_PREAMBLE]
-    for number, text in enumerate(tables.values()):
-        (folder / f"{number}.tex").write_text(text, encoding="utf-8")
-        # In a text block of 1pt everything is overfull, and TeX says by how much.
-        lines += [rf"\typeout{{TABLE}}{{\input{{{number}}}\par}}\clearpage"]
+    paths = sorted(set(folder.glob("*.tex")) - {folder / "paper.tex"})
+    assert paths
+    lines = [_PREAMBLE, *(rf"\input{{{path.stem}}}\clearpage" for path in paths)]
+    lines += [r"\bibliographystyle{plainnat}\bibliography{references}"] * cites
     (folder / "paper.tex").write_text("\n".join([*lines, r"\end{document}"]))
-    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", "-draftmode"]
-    done = subprocess.run([*command, "paper"], cwd=folder, capture_output=True, text=True, errors="replace")
-    assert done.returncode == 0, done.stdout[-2000:]
-    logs = done.stdout.split("\nTABLE\n")[1:]
-    excesses = (re.findall(r"Overfull \\hbox \(([\d.]+)pt too wide", log) for log in logs)
-    return {name: 1 + max(map(float, each)) for name, each in zip(tables, excesses, strict=True)}
+    latex = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape"]
+    for command in [latex, ["bibtex"], latex, latex] if cites else [latex]:
+        done = subprocess.run(
+            [*command, "paper"], cwd=folder, capture_output=True, text=True, errors="replace"
+        )
+        assert done.returncode == 0, done.stdout[-2000:]
+    return [fault for fault in _FAULT.findall(done.stdout) if cites or "undefined" not in fault]
 
 
 def pixels_of(pdf):

@@ -10,7 +10,7 @@ import pytest
 import lingblame
 from lingblame.cli.summary import print_summary
 from lingblame.report.addresses import output_page
-from lingblame.report.site import write_exports
+from lingblame.report.exports import write_exports
 from lingblame.tasks.registry import TASKS
 from report.checks import Report, assert_charts_are_drawn
 from support.simulations.continuous import by_context, by_form, drawn, gold_text, has_case
@@ -61,9 +61,9 @@ def test_pages_and_the_terminal_speak_in_the_unit(report, capsys):
 
 
 def test_exports_have_mean_losses(report, tmp_path):
-    write_exports(report.results, tmp_path, system="slow")
+    write_exports(report.results, tmp_path, system="slow", everything=True)
     ((mean,),) = report.rows("SELECT avg(loss) FROM words WHERE system = 'slow' AND \"case\" = 'Dat'")
-    assert f" {mean:.3g} [" in (tmp_path / "slices.tex").read_text(encoding="utf-8")
+    assert rf" {mean:.3g}\makebox" in (tmp_path / "slices.tex").read_text(encoding="utf-8")
     for path in [*tmp_path.glob("*.svg"), *tmp_path.glob("*.tex")]:
         text = re.sub(r"(?m)<[^>]+>|^%.*|%$", " ", path.read_text(encoding="utf-8"))
         assert misfits(text) == [], path.name

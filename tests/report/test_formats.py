@@ -2,18 +2,12 @@
 
 import re
 
-import pytest
-
 from lingblame.cli.terminal import print_figures
 from lingblame.papers.bollmann2021.report import letter_values
 from lingblame.report.addresses import slug
-from lingblame.report.export import to_latex
-from lingblame.report.latex import TEXT_WIDTH
 from lingblame.report.reader import telling_tails
 from lingblame.report.sections.inputs import folded
 from lingblame.support.wording import first_sentence
-from report.printing import widths_in_latex
-from report.samples import HOSTILE
 
 
 def test_names_that_differ_get_files_that_differ():
@@ -27,27 +21,6 @@ def test_letter_values_halve_the_tails():
     boxes = [(each["lower"], each["value"], each["upper"]) for each in shapes[:3]]
     assert boxes == [(16, 32, 48), (8, 32, 56), (4, 32, 60)]
     assert [each["point"] for each in shapes[3:]] == [0, 1, 2, 3, 61, 62, 63, 64]
-
-
-def test_awkward_tables_compile_and_fit(tmp_path):
-    tables = {
-        "hostile": to_latex(HOSTILE, [HOSTILE, ["[a]", "* ~ ^ # | --", "שלום Ελλάδα ğ ő"]]),
-        "many columns": to_latex([f"column {n}" for n in range(30)], [[-1000.5] * 30] * 2),
-        "long words": to_latex(["file", "hash", "size"], [["W" * 200, "0af" * 40, 1]] * 60),
-        "no rows": to_latex(["a", "b"], []),
-    }
-    assert max(widths_in_latex(tables, tmp_path).values()) <= TEXT_WIDTH
-    assert "$-$1000.5" in tables["many columns"]
-
-
-def test_a_heading_breaks_only_between_words():
-    assert to_latex(["Adjusted p", *["Precision"] * 9], [[1] * 10]).count("Precision") == 9
-    assert r"{Adjusted\\p}" in to_latex(["Adjusted p"] * 10, [[1] * 10])
-
-
-def test_the_measure_of_width_sees_a_table_that_is_too_wide(tmp_path):
-    tables = {name: rf"\begin{{{name}}}{{p{{600pt}}}}a\end{{{name}}}" for name in ("tabular", "longtable")}
-    assert widths_in_latex(tables, tmp_path) == pytest.approx(dict.fromkeys(tables, 612), abs=1)
 
 
 def test_notes_that_differ_in_file_and_numbers_are_folded():

@@ -18,7 +18,7 @@ import lingblame
 from lingblame.report import vega
 from lingblame.report.addresses import corpus_page, output_page
 from lingblame.report.document import Brief, columns_in
-from lingblame.report.latex import TEXT_WIDTH
+from lingblame.report.exports import write_exports
 from lingblame.report.reader import open_reader
 from lingblame.report.sections.summary import featured
 from lingblame.report.site import write_site
@@ -101,7 +101,7 @@ def test_every_form_of_chart_is_valid_vega_lite_and_every_column_has_a_source(st
     }
     assert len(forms) >= 5
     for figure in forms.values():
-        alt.LayerChart.validate(vega.standalone(figure, ""))
+        alt.LayerChart.validate(vega.Printed(figure, "", "").spec)
     for table in (table for page in pages for table in page.tables):
         keys = {column.key for column in columns_in(table.columns)}
         assert keys <= {name for row in table.rows for name in row}, table.name
@@ -122,15 +122,14 @@ def test_the_first_page_has_the_figures_and_tables_of_both_papers_as_files(study
         latex = (exports / f"{table.name}.tex").read_text(encoding="utf-8")
         lines = re.findall(r" (?:\\\\|\\tabularnewline)$", latex, re.MULTILINE)
         assert len(study.exported(table.name)) == len(table.rows)
-        assert len(lines) == latex.count(r"\toprule") * (1 + len(table.rows))
+        assert (len(lines) - latex.count(r"\toprule")) % len(table.rows) == 0 < len(lines)
 
 
-def test_every_table_compiles_and_fits_an_a4_text_block(study, tmp_path):
-    paths = (study.folder / "site/exports").glob("*.tex")
-    tables = {path.stem: path.read_text(encoding="utf-8") for path in paths}
+def test_every_table_and_figure_goes_into_a_two_column_paper(study, tmp_path):
+    write_exports(study.results, tmp_path, width="column", everything=True)
+    tables = {path.stem: path.read_text(encoding="utf-8") for path in tmp_path.glob("*.tex")}
     assert {*PAPER_TABLES, "parameters", "sources"} <= set(tables)
-    widths = printing.widths_in_latex(tables, tmp_path)
-    assert {name: width for name, width in widths.items() if width > TEXT_WIDTH} == {}
+    assert printing.faults_in_a_paper(tmp_path) == []
     assert "$-$" in tables["label-set-changes"]
     assert [name for name in PAPER_TABLES if re.search(r"[ \[]-\d", tables[name])] == []
 

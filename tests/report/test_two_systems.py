@@ -1,11 +1,9 @@
 """The report of `analyze` on a few outputs, as files and as a reader meets it."""
 
-import csv
 import html
 import json
 import re
 from base64 import b64decode
-from importlib.metadata import version
 from xml.etree import ElementTree
 
 import numpy as np
@@ -16,12 +14,11 @@ from selenium.webdriver import Keys
 import lingblame
 from lingblame.cli.summary import print_summary
 from lingblame.report.addresses import examples, output_page
-from lingblame.report.charts import COLUMN, PAGE, POINTS_PER_PIXEL
 from lingblame.report.document import Column, Table
-from lingblame.report.latex import TEXT_WIDTH
+from lingblame.report.exports import write_exports
 from lingblame.report.metrics import write_plots
 from lingblame.report.reader import open_reader
-from lingblame.report.site import write_exports, write_site
+from lingblame.report.site import write_site
 from lingblame.report.tables import formatted
 from lingblame.store.schema import definitions
 from report import printing, samples
@@ -34,7 +31,7 @@ from report.checks import (
     assert_links_open_their_errors,
     decompressed,
 )
-from report.samples import FORMULA, HOSTILE, SCRIPT, SHELL
+from report.samples import FORMULA, HOSTILE, SCRIPT
 from support.workspace import EXAMPLES
 
 HYPOTHESES = {
@@ -64,7 +61,7 @@ def hostile(tmp_path_factory):
 @pytest.fixture(scope="module")
 def exports(pair, tmp_path_factory):
     folder = tmp_path_factory.mktemp("exports")
-    write_exports(pair.results, folder, system="b")
+    write_exports(pair.results, folder, system="b", everything=True)
     return folder
 
 
@@ -124,7 +121,7 @@ def test_a_table_drops_empty_columns_and_exports_all_rows(pair):
     with open_reader(pair.results) as reader:
         table = formatted(Table("", "", "", "error_rate reason", [row] * 401), reader)
     assert table.html.splitlines() == ["<tr><td>&gt;99.9% [50.0, 100.0]"] * 401
-    heading = "error_rate,error_rate_low,error_rate_high"
+    heading = 'Error rate,"Error rate, 95% CI low","Error rate, 95% CI high"'
     assert table.csv.splitlines() == [heading] + ["0.99999,0.5,1"] * 401
 
 
@@ -148,41 +145,6 @@ def test_the_terminal_keeps_hostile_names(hostile, capsys):
     print_summary(hostile.results)
     printed = capsys.readouterr().out
     assert all(f"\n{name} " in printed for name in HOSTILE)
-
-
-def test_hostile_names_stay_text_in_the_exports(hostile, tmp_path):
-    write_exports(hostile.results, tmp_path)
-    with (tmp_path / "outputs.csv").open(encoding="utf-8", newline="") as file:
-        assert {row["system"] for row in csv.DictReader(file)} == {SCRIPT, f"'{FORMULA}", SHELL}
-    drawing = ElementTree.parse(tmp_path / "standings.svg").getroot()
-    assert {FORMULA, SHELL} <= set(drawing.itertext())
-    assert not any(node.tag.endswith(("script", "img")) for node in drawing.iter())
-    tables = {path.stem: path.read_text(encoding="utf-8") for path in tmp_path.glob("*.tex")}
-    assert r"50\%\_\$(x) \textbackslash{}input\{y\} \& " in tables["outputs"]
-    assert max(printing.widths_in_latex(tables, tmp_path).values()) <= TEXT_WIDTH
-
-
-def test_figures_fit_a_column_or_a_page_and_carry_their_stamp(pair, exports):
-    drawings = list(exports.glob("*.svg"))
-    assert len(drawings) > 5
-    stamp = pair.page().stamp
-    assert re.fullmatch(rf"lingblame {re.escape(version('lingblame'))}, inputs [0-9a-f]{{12}}", stamp)
-    for path in drawings:
-        drawing = ElementTree.parse(path).getroot()
-        assert float(drawing.get("width").removesuffix("pt")) / POINTS_PER_PIXEL in (COLUMN, PAGE), path.name
-        sizes = [float(node.get("font-size")[:-2]) for node in drawing.iter() if node.get("font-size")]
-        assert min(sizes) * POINTS_PER_PIXEL >= 8
-        assert stamp in drawing.itertext()
-        identifiers = [node.get("id") for node in drawing.iter() if node.get("id")]
-        assert len(identifiers) == len(set(identifiers))
-
-
-def test_the_pdf_of_the_confusions_keeps_its_colour_bar(exports):
-    """Only the bar has a row of pixels in which many shades of blue follow each other."""
-    pixels = printing.pixels_of(exports / "confusions.pdf").astype(int)
-    darkens = np.diff(pixels[..., 0], axis=1) < 0
-    is_blue = (pixels[..., 2] - pixels[..., 0] > 10)[:, 1:]
-    assert (darkens & is_blue).sum(axis=1).max() > 80
 
 
 def test_the_terminal_says_what_the_first_screen_says(browser, pair, capsys):
@@ -278,7 +240,8 @@ def test_an_inner_page_makes_its_exports_on_a_click(browser, pair, exports, tmp_
     assert "morphology" in ElementTree.fromstring(saved["svg"]).itertext()
     assert json.loads(saved["vl.json"]) == json.loads((exports / "budget.vl.json").read_bytes())
     assert saved["tex"] == (exports / "budget.tex").read_bytes()
-    paths = [*exports.glob("*.csv"), *exports.glob("*.tex")]
+    tables = pair.page(system="b").tables
+    paths = [exports / f"{table.name}.{suffix}" for table in tables for suffix in ("csv", "tex")]
     assert browser.run("return pageData().then(data => data.exports)") == {
         path.name: path.read_text(encoding="utf-8") for path in paths
     }

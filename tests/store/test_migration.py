@@ -10,7 +10,7 @@ import pytest
 import lingblame
 from lingblame import LingblameError, open_results
 from lingblame.api.check import check
-from lingblame.report.site import write_exports
+from lingblame.report.exports import write_exports
 from support.workspace import EXAMPLES, ROOT
 
 RELEASES = ["format-1", "format-1-full"]
@@ -152,7 +152,9 @@ def test_its_measured_lines_are_experiments(stored):
 
 def test_its_figures_are_exported(stored, tmp_path):
     old = stored["format-1-full"]
-    assert write_exports(old, tmp_path / "figures", "names", "a") > 0
+    write_exports(old, tmp_path / "figures", "names", "a", everything=True)
+    for name in ("causes.tex", "methods.tex"):
+        assert "old definition" in (tmp_path / "figures" / name).read_text()
     assert "Definition" in (tmp_path / "figures/budget.tex").read_text()
 
 

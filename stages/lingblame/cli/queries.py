@@ -40,12 +40,19 @@ def export(
     ),
     corpus: Annotated[str | None, Option(help="Take this corpus's page, and not the first.")] = None,
     system: Annotated[str | None, Option(help="Take this system's page.")] = None,
+    width: Annotated[
+        Literal["column", "page"], Option(help="An ACL paper's column (7.7 cm) or text width (16 cm).")
+    ] = "page",
+    everything: Annotated[
+        bool, Option("--all", help="Every figure and table of the page, and figures as SVG and Vega-Lite too.")
+    ] = False,
 ) -> None:
-    """Write a report page's figures as SVG, PDF and Vega-Lite, and its tables as CSV and LaTeX."""
-    from lingblame.report.site import write_exports
+    """Write the tables, figures and methods paragraph that a paper needs."""
+    from lingblame.report.exports import write_exports
     from lingblame.store.database import Database
 
-    print(f"{write_exports(Database(db), out, corpus, system)} files are in {out}")
+    names = write_exports(Database(db), out, corpus, system, width, everything=everything)
+    print(f"{len(names)} files are in {out}" + f": {', '.join(names)}" * (not everything))
 
 
 REGRESSION = 3

@@ -4,7 +4,7 @@ An `href` is a path from the report's folder, or the address of some examples.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from lingblame.report.charts import PAGE, Spec
@@ -143,6 +143,14 @@ class Page:
     """What its exports carry: the version, and a hash of the inputs."""
     trail: Sequence[tuple[str, str]] = ()
     """The title and path of each page above this one."""
+
+    @property
+    def subject(self) -> str:
+        return f"{self.title} ({self.subtitle})"
+
+    @property
+    def first_screen(self) -> "Page":
+        return replace(self, sections=self.sections[:1])
 
     @property
     def all_figures(self) -> list[Figure]:

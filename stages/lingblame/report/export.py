@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from typing import Any
 
-from lingblame.report.latex import latex_table
+from lingblame.report import latex
 from lingblame.support.wording import visible
 
 _FORMULA = re.compile(r"[=+\-@\t\r].", re.DOTALL)
@@ -48,7 +48,7 @@ def to_latex(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
         [with_minus(display(cell)) if is_number else visible(display(cell)) for cell in cells]
         for cells, is_number in zip(values, numeric, strict=True)
     ]
-    return latex_table(list(map(visible, columns)), texts, numeric)
+    return latex.tabulars(list(map(latex.Column, map(visible, columns), texts, numeric)))
 
 
 def with_minus(number: str) -> str:

@@ -1,27 +1,33 @@
-"""Tables for LaTeX that fit the text block of an A4 paper, and need only booktabs and longtable."""
+"""Tables and figures as LaTeX floats that fit a two-column ACL paper. They need booktabs and graphicx."""
 
 import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from heapq import nlargest
+from typing import Literal
 
-TEXT_WIDTH = 455
-"""In points."""
+Width = Literal["column", "page"]
+_POINTS = {"column": 219, "page": 455}
+_CENTIMETRES = {"column": 7.7, "page": 16}
 
-_ROWS_ON_A_PAGE = 45
-_LARGEST_TYPE, _SMALL_TYPE = 12, 9
-_USUAL_GAP, _SMALL_GAP = 12, 8
-_NARROWEST_TEXT = 64
-_LONGEST_WHOLE_WORD = 20
-"""In a heading, in characters. A longer one, as a query may have, is cut so that the table fits."""
+_TYPE, _SMALL_TYPE, _GAP = 9, 8, 6
+"""Widths are reckoned at the first size. The second lets a table into a column."""
+_EM = 1.07
+"""TeX's em over the size of the type, in Computer Modern."""
+_LINES_IN_A_FLOAT = 44
+_FLOATS_HELD_BACK = 12
+_NARROWEST_TEXT, _WIDEST_WHOLE_WORD = 56, 112
+"""In points. A wider word, such as a checksum, is broken so that the table fits."""
+_LONGEST_HEADING_WORD = 20
 # Upper bounds in ems, for Computer Modern and Times.
 _EMS = {
     **dict.fromkeys("0123456789acegkosvxyz", 0.53),
     **dict.fromkeys("bdhnpqu", 0.58),
     **dict.fromkeys(" .,:;'[]()fijlrt-", 0.41),
     **dict.fromkeys(" .,:[]il", 0.35),
+    **{"I": 0.4, "J": 0.56, "S": 0.6, "L": 0.67, "F": 0.7, "E": 0.73, "P": 0.73, "C": 0.77, "T": 0.77},
     **dict.fromkeys("mMW%&@", 1.06),
 }
 _ESCAPES = str.maketrans(
@@ -31,131 +37,219 @@ _ESCAPES = str.maketrans(
     | {"−": "$-$", "≤": r"$\leq$", "≥": r"$\geq$", "→": r"$\to$", "\u200b": r"\allowbreak{}"}
 )
 # Beyond what pdfLaTeX sets without further packages.
-_FOREIGN = re.compile(r"[^\0 -~À-ÏÑ-Ýß-ïñ-ýÿ-ăĆ-ďĒ-ėĚ-ĥĨ-ĭİıĴ-ľŁ-ňŌ-ťŨ-űŴ-žȘ-ț–—‘’“”…·±]+")
+_FOREIGN = re.compile(r"[^\0\n -~À-ÏÑ-Ýß-ïñ-ýÿ-ăĆ-ďĒ-ėĚ-ĥĨ-ĭİıĴ-ľŁ-ňŌ-ťŨ-űŴ-žȘ-ț–—‘’“”…·±]+")
 _FOREIGN_MACRO = (
     "% pdfLaTeX prints a question mark for each letter that it lacks. XeLaTeX and LuaLaTeX print them all.\n"
-    r"\providecommand{\foreignletters}[2]{\ifdefined\Umathchar#1\else#2\fi}"
+    r"\providecommand{\foreignletters}[2]{\ifdefined\Umathchar#1\else#2\fi}%"
 )
-_PIECE = re.compile(".{1,5}")
+_PIECES = re.compile(".+?(?:[-|/_=,]|$)"), re.compile(".{1,5}")
 _LONG_WORD = re.compile(r"[^\s\u200b]{10,}")
 
 
 @dataclass(frozen=True)
-class _Column:
+class Column:
     heading: str
     cells: Sequence[str]
     is_number: bool
-    ems: float
-    """The width of its cells."""
     wrapped_to: float = 0
+    is_stacked: bool = False
+    """Whether each interval stands below its number."""
+
+    @cached_property
+    def ems(self) -> float:
+        """The width of its cells."""
+        if not self.is_number:
+            return max(map(_ems, set(self.cells)), default=0)
+        numbers, intervals = self.number_ems
+        return max(numbers, intervals) if self.is_stacked else numbers + intervals
+
+    @cached_property
+    def number_ems(self) -> list[float]:
+        """Of the numbers and of their intervals. Digits are all as wide, so only the longest are measured."""
+        parts = zip(*map(_number_and_interval, ("", *self.cells)), strict=True)
+        return [max(map(_ems, nlargest(3, each, key=len))) for each in parts]
 
     @property
     def heading_lines(self) -> list[str]:
-        return _lines(self.heading, max(7, int(2 * self.ems)))
+        return _heading_lines(self.heading, max(7, int(2 * self.ems)))
 
     @cached_property
     def width(self) -> float:
-        """In points, in small type, with the gap to the next column."""
-        natural = _SMALL_TYPE * max(self.ems, *map(_ems, self.heading_lines))
-        return (self.wrapped_to or natural) + _SMALL_GAP
+        """In points, with the gap to the next column."""
+        return (self.wrapped_to or _TYPE * max(self.ems, *map(_ems, self.heading_lines))) + _GAP
 
-    @property
+    @cached_property
     def least_width(self) -> float:
-        return self.width if self.is_number else min(self.width, _NARROWEST_TEXT + _SMALL_GAP)
+        if self.is_number or self.wrapped_to:
+            return self.width
+        words = {word for text in {self.heading, *self.cells} for word in text.replace("-", "- ").split()}
+        widest = min(_TYPE * max(map(_ems, words), default=0), _WIDEST_WHOLE_WORD)
+        return min(self.width, max(widest + 1, _NARROWEST_TEXT) + _GAP)
+
+    def lines_of(self, cell: str) -> list[str]:
+        if self.wrapped_to:
+            character = _TYPE * _ems(cell) / max(len(cell), 1)
+            return textwrap.wrap(cell, max(int(self.wrapped_to / max(character, 1)) - 2, 1))
+        return cell.replace(" [", "\n[").split("\n") if self.is_stacked else [cell]
 
 
-def latex_table(headings: Sequence[str], columns: Sequence[Sequence[str]], numeric: Sequence[bool]) -> str:
-    """A plain `tabular` if that fits. Otherwise the type gets smaller and text wraps.
+def tabulars(table: Sequence[Column]) -> str:
+    """The table without a float around it, no wider than a page."""
+    pieces = (piece for part in _parts(table, _POINTS["page"]) for piece in _pieces(part))
+    return document(_sized("\\par\\medskip\n".join(pieces), _TYPE))
 
-    Columns that still do not fit go on in a further table, and a table that is longer than a page becomes
-    a `longtable`.
+
+def table_floats(table: Sequence[Column], name: str, caption: str, width: Width) -> str:
+    """Text wraps, and columns or rows that still do not fit go on in a further float.
+
+    A table that fits a column as it is takes only that. One that a column would cut up takes the page.
     """
-    table = [
-        _Column(heading, cells, is_number, _widest(cells, is_number))
-        for heading, cells, is_number in zip(headings, columns, numeric, strict=True)
-    ]
-    plain = sum(_LARGEST_TYPE * max(each.ems, _ems(each.heading)) + _USUAL_GAP for each in table)
-    text = ""
-    if plain <= TEXT_WIDTH:
-        text += _environment(table, [_escaped(each.heading) for each in table])
-    else:
-        size = rf"\fontsize{{{_SMALL_TYPE}}}{{11}}\selectfont\setlength{{\tabcolsep}}{{{_SMALL_GAP // 2}pt}}"
-        for part in map(_wrapped, _parts(table)):
-            text += "\\par\\medskip\n" if text else f"\\begingroup{size}%\n"
-            text += _environment(part, list(map(_stacked, part)))
-        text += "\\endgroup\n"
-    words = "".join(map("".join, (headings, *(each.cells for each in table if not each.is_number))))
-    return f"{_FOREIGN_MACRO}%\n{text}" if _FOREIGN.search(words.translate(_ESCAPES)) else text
+    size, parts = _TYPE, _parts(table, _POINTS["page"])
+    if sum(each.width for each in table) <= _POINTS["column"]:
+        width = "column"
+    elif width == "column":
+        room = _POINTS["column"] * _TYPE // _SMALL_TYPE
+        if _misfit(narrow := _parts(table, room), room) == (1, False):
+            size, parts = _SMALL_TYPE, narrow
+        else:
+            width = "page"
+    floats = []
+    for number, piece in enumerate(piece for part in parts for piece in _pieces(part, size)):
+        own = (f"Table~\\ref{{tab:{name}}}, continued.", "") if number else (prose(caption), f"tab:{name}")
+        floats.append(_float("table", width, _sized(piece, size), *own))
+        if number % _FLOATS_HELD_BACK == _FLOATS_HELD_BACK - 1:
+            floats.append("\\clearpage")
+    return document("\n".join(floats))
 
 
-def _parts(table: list[_Column]) -> Iterator[list[_Column]]:
-    """Each part repeats the columns that name the rows."""
-    names = next((place for place, each in enumerate(table) if each.is_number), 1)
-    keys = part = table[: min(max(names, 1), 4)]
+def figure_float(name: str, caption: str, width: Width) -> str:
+    picture = f"\\includegraphics[width={_CENTIMETRES[width]}cm]{{{name}.pdf}}"
+    return document(_float("figure", width, picture, prose(caption), f"fig:{name}"))
+
+
+def prose(text: str) -> str:
+    """For a caption or a paragraph, where only a word that is wider than a column may break."""
+    return _escaped(_breakable(text, _POINTS["column"] * 0.7))
+
+
+def document(text: str) -> str:
+    """With the macro that the text needs, if it does."""
+    return f"{_FOREIGN_MACRO}\n" * ("\\foreignletters" in text) + text + "\n"
+
+
+def _float(kind: str, width: Width, body: str, caption: str, label: str) -> str:
+    kind += "*" * (width == "page")
+    ending = [f"\\caption{{{caption}}}", *[f"\\label{{{label}}}"] * bool(label), f"\\end{{{kind}}}"]
+    return "\n".join([f"\\begin{{{kind}}}[tp]", "\\centering\\sloppy", body, *ending])
+
+
+def _sized(text: str, size: int) -> str:
+    gap = rf"\setlength{{\tabcolsep}}{{{_GAP / 2 * size / _TYPE:.1f}pt}}"
+    return rf"\begingroup\fontsize{{{size}}}{{{size + 2}}}\selectfont{gap}%" + f"\n{text}\\endgroup"
+
+
+def _parts(table: Sequence[Column], room: int) -> list[list[Column]]:
+    """Intervals go below their numbers if that saves a part."""
+    stacked = [replace(each, is_stacked=each.is_number) for each in table]
+    parts = min((list(_split(each, room)) for each in (table, stacked)), key=lambda own: _misfit(own, room))
+    return [_wrapped(part, room) for part in parts]
+
+
+def _misfit(parts: list[list[Column]], room: int) -> tuple[int, bool]:
+    return len(parts), sum(each.least_width for each in parts[0]) > room
+
+
+def _split(table: Sequence[Column], room: int) -> Iterator[list[Column]]:
+    """Each part repeats the columns that name the rows, as far as they leave room for others."""
+    keys = list(table[:1])
+    for column in table[1:]:
+        if column.is_number or sum(each.least_width for each in (*keys, column)) > 0.6 * room:
+            break
+        keys.append(column)
+    part = keys
     for column in table[len(keys) :]:
-        if len(part) > len(keys) and sum(each.least_width for each in (*part, column)) > TEXT_WIDTH:
+        if len(part) > len(keys) and sum(each.least_width for each in (*part, column)) > room:
             yield part
             part = keys
         part = [*part, column]
     yield part
 
 
-def _wrapped(part: list[_Column]) -> list[_Column]:
-    """Text columns share the room that the numbers leave, and those that need more than their share wrap."""
-    room = TEXT_WIDTH - sum(each.width for each in part if each.is_number)
-    texts = sorted((each.width for each in part if not each.is_number), reverse=True)
-    while texts and texts[-1] <= room / len(texts):
-        room -= texts.pop()
-    if not texts:
-        return part
-    share = int(room / len(texts)) - _SMALL_GAP
+def _wrapped(part: list[Column], room: int) -> list[Column]:
+    """Text columns share the spare room, and those that need more than their share wrap."""
+    spare = max(room - sum(each.least_width for each in part), 0)
+    wants = sorted((each.width - each.least_width for each in part), reverse=True)
+    while wants and wants[-1] <= spare / len(wants):
+        spare -= wants.pop()
     return [
-        replace(each, wrapped_to=share) if not each.is_number and each.width >= texts[-1] else each
+        replace(each, wrapped_to=int(each.least_width + spare / len(wants)) - _GAP)
+        if wants and each.width - each.least_width >= wants[-1]
+        else each
         for each in part
     ]
 
 
-def _environment(part: list[_Column], headings: list[str]) -> str:
-    columns = [_cells(each, each.cells) for each in part]
-    ending = r" \tabularnewline" if part[-1].wrapped_to else r" \\"
-    header = " & ".join(headings) + ending
-    lines = sum(
-        len(cell) * _SMALL_TYPE * 0.6 // each.wrapped_to
-        for each in part
-        if each.wrapped_to
-        for cell in each.cells
-    )
-    is_long = len(columns[0]) + lines > _ROWS_ON_A_PAGE
-    name = "longtable" if is_long else "tabular"
+def _pieces(part: list[Column], size: int = _TYPE) -> Iterator[str]:
+    """A `tabular` for as many rows at a time as fit the height of a page."""
     alignment = "".join(
-        f"p{{{each.wrapped_to}pt}}" if each.wrapped_to else "lr"[each.is_number] for each in part
+        f"p{{{each.wrapped_to * size // _TYPE:.0f}pt}}" if each.wrapped_to else "lr"[each.is_number]
+        for each in part
     )
-    top = [rf"\begin{{{name}}}{{{alignment}}}", r"\toprule", header, r"\midrule", *[r"\endhead"] * is_long]
-    rows = (" & ".join(cells) + ending for cells in zip(*columns, strict=True))
-    return "\n".join([*top, *rows, r"\bottomrule", rf"\end{{{name}}}%", ""])
+    ending = r" \tabularnewline" if part[-1].wrapped_to else r" \\"
+    top = [rf"\begin{{tabular}}{{{alignment}}}", r"\toprule", " & ".join(map(_heading, part)) + ending]
+    tall = [each for each in part if each.wrapped_to or each.is_stacked]
+    pieces: list[list[str]] = [[]]
+    lines = 0
+    for row, cells in enumerate(zip(*(_cells(each, each.cells) for each in part), strict=True)):
+        height = max([1, *(len(each.lines_of(each.cells[row])) for each in tall)])
+        if lines and lines + height > _LINES_IN_A_FLOAT:
+            pieces.append([])
+            lines = 0
+        pieces[-1].append(" & ".join(cells) + ending)
+        lines += height
+    for rows in pieces:
+        yield "\n".join([*top, r"\midrule", *rows, r"\bottomrule", r"\end{tabular}%", ""])
 
 
-def _cells(column: _Column, texts: Sequence[str]) -> list[str]:
-    if not column.wrapped_to:
-        escaped = _escaped("\0".join(texts))
-        if column.is_number:
-            # Only a bracket that starts a row would be taken for an option.
-            escaped = escaped.replace(" {[}", " [").replace("{]}", "]")
-        return escaped.split("\0") if texts else []
+def _cells(column: Column, texts: Sequence[str]) -> list[str]:
+    if column.wrapped_to:
+        start = r"\raggedright\hyphenpenalty=10000 "
+        return [start + _escaped(_breakable(text, column.wrapped_to)) for text in texts]
+    if column.is_stacked:
+        return [_stack(column.lines_of(text), "t", "r") for text in texts]
+    escaped = _escaped("\0".join(texts)).split("\0") if texts else []
+    if not column.is_number or not (room := column.number_ems[1]):
+        return escaped
+    # The numbers line up, whatever their intervals' widths.
+    parts = (_number_and_interval(cell.replace(" {[}", " [").replace("{]}", "]")) for cell in escaped)
+    return [rf"{number}\makebox[{room / _EM:.2f}em][l]{{{interval}}}" for number, interval in parts]
 
-    def breakable(word: re.Match[str]) -> str:
-        fits = _ems(word[0]) * _SMALL_TYPE <= column.wrapped_to
-        return word[0] if fits else "\u200b".join(_PIECE.findall(word[0]))
 
-    return [r"\raggedright " + _escaped(_LONG_WORD.sub(breakable, text)) for text in texts]
+def _number_and_interval(cell: str) -> tuple[str, str]:
+    number, bracket, interval = cell.partition(" [")
+    return number, bracket + interval
 
 
-def _stacked(column: _Column) -> str:
+def _heading(column: Column) -> str:
     if column.wrapped_to:
         return _cells(column, [column.heading])[0]
-    lines = list(map(_escaped, column.heading_lines))
-    stack = r"\\".join(lines)
-    return rf"\shortstack[{'lr'[column.is_number]}]{{{stack}}}" if len(lines) > 1 else stack
+    return _stack(column.heading_lines, "b", "lr"[column.is_number])
+
+
+def _stack(lines: list[str], baseline: str, side: str) -> str:
+    text = r"\\".join(map(_escaped, lines))
+    return rf"\begin{{tabular}}[{baseline}]{{@{{}}{side}@{{}}}}{text}\end{{tabular}}" if lines[1:] else text
+
+
+def _breakable(text: str, points: float) -> str:
+    """A word that is too wide breaks at its punctuation, or failing that anywhere."""
+
+    def broken(word: re.Match[str], piece: re.Pattern[str]) -> str:
+        return word[0] if _ems(word[0]) * _TYPE <= points else "\u200b".join(piece.findall(word[0]))
+
+    for piece in _PIECES:
+        text = _LONG_WORD.sub(partial(broken, piece=piece), text)
+    return text
 
 
 def _escaped(text: str) -> str:
@@ -163,15 +257,10 @@ def _escaped(text: str) -> str:
     return _FOREIGN.sub(lambda run: rf"\foreignletters{{{run[0]}}}{{{'?' * len(run[0])}}}", plain)
 
 
-def _widest(cells: Sequence[str], is_number: bool) -> float:
-    """Digits are all as wide, so among numbers only the few longest are measured."""
-    return max(map(_ems, nlargest(3, cells, key=len) if is_number else set(cells)), default=0)
-
-
 @lru_cache(maxsize=4096)
-def _lines(heading: str, width: int) -> list[str]:
+def _heading_lines(heading: str, width: int) -> list[str]:
     longest = max(map(len, heading.split()), default=0)
-    return textwrap.wrap(heading, max(width, min(longest, _LONGEST_WHOLE_WORD))) or [""]
+    return textwrap.wrap(heading, max(width, min(longest, _LONGEST_HEADING_WORD))) or [""]
 
 
 @lru_cache(maxsize=4096)

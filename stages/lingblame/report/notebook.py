@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from lingblame.report import pages, vega
-from lingblame.report.document import Figure
+from lingblame.report import pages
 from lingblame.report.reader import Reader, open_reader
 from lingblame.report.sections.summary import featured, first_screen
 from lingblame.report.site import template
 from lingblame.report.tables import formatted
+from lingblame.report.vega import Printed
 from lingblame.store.database import Database
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ def plot(results: Database, name: str, corpus: str | None = None, system: str | 
     import altair as alt
 
     with open_reader(results) as reader:
-        figures, stamp = _figures(reader, corpus, system), reader.stamp(corpus)
+        figures = _figures(reader, corpus, system)
         if name not in figures and corpus is None and len(reader.corpora) > 1:
             # A study has no figure of that name, but each of its corpora may.
             pages.require_among(
@@ -30,7 +30,7 @@ def plot(results: Database, name: str, corpus: str | None = None, system: str | 
             )
             pages.only(list(reader.corpora), "corpus")
     pages.require_among(name, list(figures), "chart")
-    spec = vega.standalone(figures[name], stamp)
+    spec = figures[name].spec
     chart: LayerChart = alt.LayerChart.from_dict(spec).properties(data=pd.DataFrame(spec["data"]["values"]))
     return chart
 
@@ -43,11 +43,11 @@ def summary_html(results: Database) -> str:
         )
 
 
-def _figures(reader: Reader, corpus: str | None, system: str | None) -> dict[str, Figure]:
+def _figures(reader: Reader, corpus: str | None, system: str | None) -> dict[str, Printed]:
     shown = [pages.page_named(reader, corpus, system)]
     if system is None and (corpus is not None or len(reader.corpora) == 1):
         shown += [
             pages.output_page(reader, best)
             for best in featured(reader, corpus or next(iter(reader.corpora)))[:1]
         ]
-    return {figure.name: figure for page in shown for figure in page.all_figures}
+    return {each.name: Printed(each, page.subject, page.stamp) for page in shown for each in page.all_figures}

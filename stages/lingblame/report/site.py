@@ -1,4 +1,4 @@
-"""The report as a folder of files that open without a server or a network, and the exports of a page."""
+"""The report as a folder of files that open without a server or a network."""
 
 import base64
 import gzip
@@ -16,10 +16,11 @@ from markupsafe import Markup, escape
 from lingblame.report import pages, vega
 from lingblame.report.addresses import EXPORTS, FIRST_PAGE, examples_script, resolved, slug
 from lingblame.report.charts import Spec
-from lingblame.report.document import Figure, Page
+from lingblame.report.document import Page
 from lingblame.report.examples import corpus_examples
+from lingblame.report.exports import figure_files, printed_figures, table_files
 from lingblame.report.reader import Conditions, Reader, Row, open_reader
-from lingblame.report.tables import FormattedTable, formatted
+from lingblame.report.tables import formatted
 from lingblame.store.database import Database
 from lingblame.support.files import hash_bytes
 from lingblame.support.wording import visible
@@ -45,17 +46,17 @@ class Site:
         """
         root, is_first = "../" * page.path.count("/"), page.path == FIRST_PAGE
         tables = {table.name: formatted(table, self._reader, root) for table in page.tables}
-        exports = _table_exports(tables, page.stamp)
+        exports, figures = table_files(tables.values(), page), printed_figures(page)
         if is_first:
-            _write_files(self._folder / EXPORTS, exports | _figure_exports(page, drawn=self._draws))
+            for contents in (exports, *(figure_files(each, drawn=self._draws) for each in figures)):
+                _write_files(self._folder / EXPORTS, contents)
         draw = template("blocks.html").module.Section  # type: ignore[attr-defined]
         sections = [draw(each, root, tables) for each in page.sections if each.content]
         plain = len(sections) if is_first else 1
         data = {
-            "stamp": page.stamp,
             "sections": "".join(sections[plain:]),
             "exports": exports,
-            "figures": {figure.name: self._figure(figure) for figure in page.figures},
+            "figures": {each.figure.name: self._figure(each) for each in figures},
         }
         html = template("index.html").render(
             page=page, root=root, sections=sections[:plain], data=_compressed(data)
@@ -77,10 +78,11 @@ class Site:
             | {"vega.js": vega.browser_script(), "charts.js": f"const charts = {charts};\n".encode()},
         )
 
-    def _figure(self, figure: Figure) -> Row:
+    def _figure(self, printed: vega.Printed) -> Row:
+        figure = printed.figure
         key = hash_bytes(json.dumps(figure.chart).encode())[:10]
         self.charts[key] = figure.chart
-        return {"chart": key, "width": figure.width, "rows": vega.data_of(figure)}
+        return {"chart": key, "width": figure.width, "rows": vega.data_of(figure), "print": printed.chart}
 
 
 def write_site(results: Database, folder: Path, *, draw: bool = False) -> None:
@@ -127,39 +129,8 @@ def _write_corpora(site: Site, reader: Reader, conditions: dict[str, Conditions]
         site.write_examples(corpus, earlier | reader.conditions_of(corpus))
 
 
-def write_exports(
-    results: Database, folder: Path, corpus: str | None = None, system: str | None = None
-) -> int:
-    """Write every figure and table of one page, and return the number of files."""
-    with open_reader(results) as reader:
-        page = pages.page_named(reader, corpus, system)
-        tables = {table.name: formatted(table, reader) for table in page.tables}
-    texts = _table_exports(tables, page.stamp) | _figure_exports(page, drawn=True)
-    pdfs = {f"{figure.name}.pdf": vega.to_pdf(texts[f"{figure.name}.svg"]) for figure in page.figures}
-    _write_files(folder, texts | pdfs)
-    return len(texts) + len(pdfs)
-
-
 def template(name: str) -> jinja2.Template:
     return _environment().get_template(name)
-
-
-def _table_exports(tables: dict[str, FormattedTable], stamp: str) -> dict[str, str]:
-    return {
-        f"{name}.{suffix}": text
-        for name, table in tables.items()
-        for suffix, text in (("csv", table.csv), ("tex", f"% {stamp}\n{table.latex}"))
-    }
-
-
-def _figure_exports(page: Page, *, drawn: bool) -> dict[str, str]:
-    exports = {}
-    for figure in page.figures:
-        spec = vega.standalone(figure, page.stamp)
-        exports[f"{figure.name}.vl.json"] = _json(spec)
-        if drawn:
-            exports[f"{figure.name}.svg"] = vega.to_svg(spec)
-    return exports
 
 
 def _write_files(folder: Path, contents: Mapping[str, str | bytes]) -> None:

@@ -1,4 +1,4 @@
-"""A table as HTML, CSV and LaTeX. It is formatted a column at a time, since a report has many cells."""
+"""A table as HTML and CSV. It is formatted a column at a time, since a report has many cells."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -8,7 +8,6 @@ from typing import Any, Literal
 from lingblame.report.addresses import resolved
 from lingblame.report.document import Column, Columns, Table, columns_in
 from lingblame.report.export import to_csv, with_minus
-from lingblame.report.latex import latex_table
 from lingblame.report.reader import LINKED, Reader, Row
 from lingblame.report.terms import capitalised
 from lingblame.support.wording import count, p_value, percent, visible
@@ -32,6 +31,7 @@ class FormattedColumn:
 
 @dataclass(frozen=True)
 class FormattedTable:
+    table: Table
     columns: list[FormattedColumn]
     html: str
     """The rows of its body."""
@@ -42,17 +42,11 @@ class FormattedTable:
 
     @property
     def csv(self) -> str:
-        """The values to six digits, under the names that the database has for them."""
-        values = {key: cells for column in self.columns for key, cells in column.values.items()}
-        return to_csv(list(values), zip(*values.values(), strict=True), "{:.6g}".format)
-
-    @property
-    def latex(self) -> str:
-        return latex_table(
-            [column.heading for column in self.columns],
-            [column.cells for column in self.columns],
-            [column.style == "number" for column in self.columns],
-        )
+        """The values to six digits, with a column for each end of an interval."""
+        ends = ("", ", 95% CI low", ", 95% CI high")
+        headings = [each.heading + end for each in self.columns for end in ends[: len(each.values)]]
+        values = (cells for column in self.columns for cells in column.values.values())
+        return to_csv(headings, zip(*values, strict=True), "{:.6g}".format)
 
 
 def formatted(table: Table, reader: Reader, root: str = "") -> FormattedTable:
@@ -65,7 +59,7 @@ def formatted(table: Table, reader: Reader, root: str = "") -> FormattedTable:
     names_corpora = any(column.key == "corpus" for column in columns)
     starts = [_row_start(row, reader) if names_corpora else "<tr>" for row in table.rows]
     markup = (_markup(column, table.rows, reader, root) for column in columns)
-    return FormattedTable(columns, "\n".join(map("".join, zip(starts, *markup, strict=True))))
+    return FormattedTable(table, columns, "\n".join(map("".join, zip(starts, *markup, strict=True))))
 
 
 def widened(rows: Iterable[Row], index: Columns, across: str, values: Columns) -> tuple[Columns, list[Row]]:

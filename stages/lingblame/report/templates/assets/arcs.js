@@ -89,11 +89,12 @@ const arcs = (() => {
     return {svg, focus: x[columns.findIndex(column => column.marked)] ?? 0};
   }
 
-  // The drawing as the text of a file, with its key and stamp underneath.
-  function standalone(svg, lines) {
+  // The drawing as the text of a file, with its key underneath.
+  function standalone(svg, key, stamp) {
     const copy = svg.cloneNode(true), top = Number(svg.getAttribute("height"));
-    lines.forEach((line, index) => shape(copy, "text", {x: 2, y: top + 14 * (index + 1), fill: MUTED, "font-size": 11, "text-anchor": "start"}, line));
-    const width = Math.ceil(Math.max(svg.getAttribute("width"), ...lines.map(line => widthOf(line, 11) + 4))), height = top + 14 * lines.length + 5;
+    shape(copy, "metadata", {}, stamp);
+    shape(copy, "text", {x: 2, y: top + 14, fill: MUTED, "font-size": 11, "text-anchor": "start"}, key);
+    const width = Math.ceil(Math.max(svg.getAttribute("width"), widthOf(key, 11) + 4)), height = top + 19;
     for (const [name, value] of Object.entries({width, height, viewBox: `0 0 ${width} ${height}`})) copy.setAttribute(name, value);
     return new XMLSerializer().serializeToString(copy);
   }

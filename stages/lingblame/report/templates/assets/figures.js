@@ -8,11 +8,8 @@ const figures = (() => {
   const STEPS = {ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1]};
   const follow = href => location.href = href.startsWith("#") ? href : document.body.dataset.root + href;
 
-  // The figure at its size in print, as `standalone` in vega.py makes it.
-  function specOf({chart, width, rows}, stamp) {
-    const values = rows.map(({href, ...row}) => row);
-    return structuredClone({...charts.specs[chart], ...charts.frame, width, data: {values}, title: {...charts.frame.title, text: stamp}});
-  }
+  // The figure in print, as `Printed.spec` in vega.py.
+  const specOf = ({print, rows}) => structuredClone({...print, data: {values: rows.map(({href, ...row}) => row)}});
 
   function enlarge(spec) {
     for (const part of ["axis", "legend"]) Object.assign(spec.config[part], {labelFontSize: LARGE, titleFontSize: LARGE});
@@ -21,7 +18,7 @@ const figures = (() => {
   }
 
   function forScreen(figure, room) {
-    const spec = {...specOf(figure), title: undefined, data: {values: structuredClone(figure.rows)}, width: Math.min(room, WIDEST)};
+    const spec = structuredClone({...charts.specs[figure.chart], ...charts.frame, data: {values: figure.rows}, width: Math.min(room, WIDEST)});
     if (room >= NARROW) enlarge(spec);
     if (spec.usermeta?.form === "grid") {
       const columns = new Set(figure.rows.map(row => row.column)).size;
@@ -77,7 +74,7 @@ const figures = (() => {
 
   async function toSVG(spec) {
     const {view} = await embed(document.createElement("div"), spec, "none");
-    return view.toSVG();
+    return (await view.toSVG()).replace(">", `><metadata>${spec.description}</metadata>`);
   }
 
   return {draw, specOf, toSVG};

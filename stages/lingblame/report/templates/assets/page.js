@@ -38,7 +38,7 @@ const saving = (() => {
     const {export: name, suffix} = target.dataset ?? {}, file = `${name}.${suffix}`;
     if (!name) return;
     if (file in data.exports) return saving.file(file, data.exports[file]);
-    const spec = figures.specOf(data.figures[name], data.stamp);
+    const spec = figures.specOf(data.figures[name]);
     if (suffix === "vl.json") saving.file(file, JSON.stringify(spec));
     else saving.drawing(name, suffix, await figures.toSVG(spec));
   });

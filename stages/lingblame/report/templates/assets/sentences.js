@@ -101,7 +101,7 @@ const drawSentence = (() => {
     });
     const scroll = element("div", {className: "scroll", tabIndex: 0}, svg);
     requestAnimationFrame(() => scroll.scrollLeft = focus - scroll.clientWidth / 2);
-    const save = suffix => element("button", {onclick: () => saving.drawing(name, suffix, arcs.standalone(svg, [key, stamp]))}, suffix.toUpperCase());
+    const save = suffix => element("button", {onclick: () => saving.drawing(name, suffix, arcs.standalone(svg, key, stamp))}, suffix.toUpperCase());
     return [running(words, "sentence"), scroll, element("p", {className: "key"}, element("span", {className: "downloads"}, save("svg"), save("pdf")), key)];
   }
 

@@ -1,7 +1,7 @@
 -- The diagnosis of each output of a corpus, and outputs set against each other.
 
 -- name: scores
-SELECT corpus, system, metric, title, scores.value, low, high, correct, gold, predicted,
+SELECT corpus, system, metric, title, is_tracked, scores.value, low, high, correct, gold, predicted,
     CASE WHEN scores.value IS NULL THEN 'there is nothing to score' ELSE reason END AS reason
 FROM scores LEFT JOIN (SELECT statistic AS metric, * FROM intervals) USING (corpus, system, metric)
 WHERE corpus = $corpus
