@@ -44,7 +44,8 @@ def export(
         Literal["column", "page"], Option(help="An ACL paper's column (7.7 cm) or text width (16 cm).")
     ] = "page",
     everything: Annotated[
-        bool, Option("--all", help="Every figure and table of the page, and figures as SVG and Vega-Lite too.")
+        bool,
+        Option("--all", help="Every figure and table of the page, and figures as SVG and Vega-Lite too."),
     ] = False,
 ) -> None:
     """Write the tables, figures and methods paragraph that a paper needs."""
