@@ -27,7 +27,7 @@ _EMS = {
     **dict.fromkeys("bdhnpqu", 0.58),
     **dict.fromkeys(" .,:;'[]()fijlrt-", 0.41),
     **dict.fromkeys(" .,:[]il", 0.35),
-    **{"I": 0.4, "J": 0.56, "S": 0.6, "L": 0.67, "F": 0.7, "E": 0.73, "P": 0.73, "C": 0.77, "T": 0.77},
+    **dict(zip("IJSLFEPCT", (0.4, 0.56, 0.6, 0.67, 0.7, 0.73, 0.73, 0.77, 0.77), strict=True)),
     **dict.fromkeys("mMW%&@", 1.06),
 }
 _ESCAPES = str.maketrans(
