@@ -2,10 +2,12 @@
 
 import json
 import sys
+from contextlib import suppress
 from dataclasses import replace
 from operator import ne
 from pathlib import Path
 
+import psutil
 import pytest
 
 from lingblame import LingblameError, Runs, analyze, open_results
@@ -141,6 +143,17 @@ def test_a_failing_command_shows_the_sentence_and_its_log(folder):
     message = refusal("score", "gold.txt", COMMAND, "--task", "upos")
     assert "gold.txt, line 5: system fails on sentence 3, 'Oslo'" in message
     assert message.endswith("AssertionError: too cold\n")
+
+
+def test_a_command_that_hangs_is_ended_with_its_children(folder, monkeypatch):
+    Path("hang.sh").write_text("sleep 60 &\necho $! > child\nwait\n")
+    Path("gold.txt").write_text("a\tNOUN\n")
+    monkeypatch.setenv("LINGBLAME_TIMEOUT", "2")
+    message = refusal("score", "gold.txt", "command:sh hang.sh {input} {output}", "--task", "upos")
+    assert "fails on sentence 1, 'a': it does not answer in time" in message
+    with suppress(psutil.NoSuchProcess):
+        child = psutil.Process(int(Path("child").read_text()))
+        assert psutil.wait_procs([child], 2)[0] or child.status() == psutil.STATUS_ZOMBIE
 
 
 def test_models_and_files_go_together_and_a_file_stays_a_file(folder):

@@ -172,12 +172,27 @@ def describe_exit(status: int) -> str:
 def _run(template: str, arguments: list[str]) -> str:
     """Return the command's standard error."""
     try:
-        result = subprocess.run(
+        process = subprocess.Popen(
             arguments, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
         )
     except OSError as fault:
         raise LingblameError(f"the command {arguments[0]!r} cannot be run: {fault.strerror}") from None
-    log = result.stderr.decode(errors="replace")
-    if result.returncode:
-        raise with_log(f"the command `{template}` {describe_exit(result.returncode)}", log)
+    with process:
+        try:
+            log = process.communicate()[1].decode(errors="replace")
+        except BaseException:
+            _kill_with_children(process.pid)
+            raise
+    if process.returncode:
+        raise with_log(f"the command `{template}` {describe_exit(process.returncode)}", log)
     return log
+
+
+def _kill_with_children(pid: int) -> None:
+    """A script's model would else keep its memory, once for each try in the search for a hang."""
+    import psutil
+
+    with suppress(psutil.Error):
+        for each in (parent := psutil.Process(pid), *parent.children(recursive=True)):
+            with suppress(psutil.Error):
+                each.kill()

@@ -46,7 +46,7 @@ class Spacy:
     def predict(self, batch: Corpus, layer: str) -> Corpus:
         # A tagger keeps its parser: the rules that give English its UPOS read the relations.
         unused = [] if TAG in self.judged else ["ner"]
-        columns = defaultdict(list)
+        columns: dict[str, list[Any]] = defaultdict(list)
         for doc in self._pipeline.pipe(self._docs(batch, layer), disable=unused):
             for name, cells in doc_columns(doc).items():
                 columns[name] += [] if name == "text" else cells
