@@ -86,7 +86,7 @@ def analyze(
         raise LingblameError(
             f"the task {task} takes its features from the gold file, so a tagger would not be used"
         )
-    models = {system: own for system, given in named.items() if is_live((own := _runs(given))[0])}
+    models = {system: _runs(given) for system, given in named.items() if is_live(_runs(given)[0])}
     code = language_code(language) if language else UNKNOWN
     chosen = {
         **(options or {}),
