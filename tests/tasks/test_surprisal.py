@@ -113,6 +113,11 @@ def test_doubtful_scores_are_refused(system, message):
         judge("surprisal", "a b\n", system)
 
 
+def test_another_unicode_form_is_named():
+    with pytest.raises(LingblameError, match="another Unicode form"):
+        judge("surprisal", "é\n", tokens("e\u0301"))
+
+
 def test_context_runs_through_a_document_only_on_request():
     gold, system = "a b\nc\n\nd\n", "-1 -1\n-1\n-1\n"
     for context, expected in {"sentence": [0, 1, 0, 0], "document": [0, 1, 2, 0]}.items():

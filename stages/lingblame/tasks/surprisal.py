@@ -25,7 +25,7 @@ from lingblame.formats.log_probabilities import BITS_PER_NAT, Scores, read_score
 from lingblame.formats.running_text import CHARACTER, with_bare_forms
 from lingblame.formats.segments import Reading, read_segments
 from lingblame.formats.tables import content_of
-from lingblame.formats.text import Text
+from lingblame.formats.text import Text, composed
 from lingblame.formats.treebanks import with_metadata
 from lingblame.support.arrays import Floats, Ints, map_distinct, strings
 from lingblame.support.errors import LingblameError
@@ -205,6 +205,10 @@ def _aligned(theirs: bytes, surface: Surface, name: str) -> tuple[Ints, Ints]:
     ours = surface.spelling
     if theirs == ours:
         return np.arange(len(ours) + 1), np.zeros(0, np.int64)
+    if composed(theirs.decode(errors="replace")) == composed(ours.decode()):
+        raise LingblameError(
+            f"{name}: is in another Unicode form than gold (NFC or NFD); score gold as it is"
+        )
     most = min(_MOST_EDITS, int(_MOST_EDITS_PER_BYTE * len(ours)))
     if not (theirs and (cigar := edlib.align(theirs, ours, task="path", k=most)["cigar"])):
         pairs = enumerate(zip(theirs, ours, strict=False))
