@@ -61,5 +61,5 @@ $(VENV)/.quickstart: pyproject.toml constraints.txt | $(VENV)/bin/python
 	touch $@
 
 $(VENV)/.development: pyproject.toml constraints.txt | $(VENV)/bin/python
-	$(INSTALL) --no-compile --editable '.[quickstart,udpipe,neural,cluster,subwords,spacy,hf,whisper,dev]'
+	$(INSTALL) --no-compile --editable '.[quickstart,udpipe,neural,cluster,subwords,spacy,hf,whisper,wordfreq,dev]'
 	touch $@ $(VENV)/.quickstart

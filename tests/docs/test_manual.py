@@ -33,7 +33,7 @@ def name_of(page):
     return page.relative_to(ROOT).as_posix()
 
 
-WITH_OWN_TEST = ("README.md", "docs/reference.md", "docs/tutorial.md", "docs/versions.md")
+WITH_OWN_TEST = ("README.md", "docs/reference.md", "docs/tutorial.md", "docs/studies.md")
 GUIDES = [
     pytest.param(page, marks=[pytest.mark.slow] if "dvc repro" in "".join(blocks(page, "sh")) else [])
     for page in PAGES
@@ -81,11 +81,9 @@ def test_a_guide_runs_and_leaves_what_it_names(page, tmp_path):
 
 
 @pytest.mark.slow
-def test_the_walk_through_of_versions(tmp_path):
-    _, output, release, earlier, experiment, shared = follow("docs/versions.md", tmp_path)
+def test_the_walk_through_of_a_study(tmp_path):
+    _, output, experiment, shared = follow("docs/studies.md", tmp_path)
     assert re.search(r"toy\.mine\.las +92\.19 ", output)
-    assert "toy.mine.error_rate" in release
-    assert re.search(r"mine +\d+", earlier)
     assert re.search(r"classifier\.trees +100 +300", experiment)
     assert "Running stage 'tabulate" not in experiment
     assert re.findall("Running stage '(.*)'", shared) == ["plan"]
@@ -94,7 +92,7 @@ def test_the_walk_through_of_versions(tmp_path):
         assert copies[0] == copies[1]
 
 
-@pytest.mark.parametrize("study", [*blocks("docs/parameters.md", "yaml"), *blocks("docs/sources.md", "yaml")])
+@pytest.mark.parametrize("study", blocks("docs/parameters.md", "yaml"))
 def test_each_study_is_valid_and_names_files_that_exist(study, tmp_path):
     (tmp_path / "params.yaml").write_text(study)
     assert ("database",) in all_plans(read_study(tmp_path / "params.yaml"))
@@ -111,7 +109,7 @@ def test_every_option_and_key_is_described():
     ] == []
     models = [each for module in (corpus, model, taggers) for each in vars(module).values()]
     sections = [each for each in models if isinstance(each, type) and issubclass(each, BaseModel)]
-    pages = ("parameters", "sources", "schemes", "parsers")
+    pages = ("parameters", "papers/schemes")
     words = set(re.findall(r"\w+", "".join((ROOT / f"docs/{page}.md").read_text() for page in pages)))
     assert [key for section in sections for key in section.model_fields if key not in words] == []
 

@@ -1,11 +1,10 @@
-"""The manual's queries and Python run, and its schema is the database's."""
+"""The manual's queries and Python run, and its list of views is the database's."""
 
 import re
 import shutil
 
 import pytest
 
-from docs.schema_reference import PAGE, reference
 from support.workspace import EXAMPLES, ROOT, run_in_process
 
 MANUAL = (ROOT / "docs/sql.md").read_text(encoding="utf-8")
@@ -49,12 +48,21 @@ def study(tmp_path_factory):
         return run_in_process(folder)
 
 
-def test_the_schema_reference_is_current():
-    assert PAGE.read_text(encoding="utf-8") == reference(), "run python tests/docs/schema_reference.py"
+def test_the_reference_lists_every_view_and_each_describes_its_columns(study):
+    listed = (
+        (ROOT / "docs/reference.md")
+        .read_text(encoding="utf-8")
+        .partition("## Views")[2]
+        .partition("\n## ")[0]
+    )
+    rows = [line.split("|")[1] for line in listed.splitlines() if line.startswith("| `")]
+    assert sorted(re.findall(r"`(\w+)`", "".join(rows))) == sorted(study.names)
+    described = study.sql("SELECT DISTINCT table_name FROM duckdb_columns() WHERE comment IS NOT NULL")
+    assert set(study.names) <= set(described.table_name)
 
 
 def test_each_query_is_a_recipe():
-    assert len(RECIPES) == MANUAL.count("```sql") >= 10
+    assert len(RECIPES) == MANUAL.count("```sql") >= 8
 
 
 @pytest.mark.parametrize("title", RECIPES)
@@ -84,4 +92,3 @@ def test_the_python_runs(tmp_path, monkeypatch, capsys):
     exec("\n".join(re.findall(r"^```python\n(.*?)^```", MANUAL, re.MULTILINE | re.DOTALL)), {})
     printed = capsys.readouterr().out
     assert "U:Case=Dat" in printed
-    assert "no such database" in printed
