@@ -46,6 +46,11 @@ def test_a_pair_is_judged_on_its_first_differing_word():
     assert bad.words.form[bad.gold_word < 0].tolist() == ["barks", "don't", "eating", "after", "are", "not"]
 
 
+def test_a_clitic_that_stands_apart_is_one_word():
+    facts = read_gold("pairs", pd.DataFrame({"good": ["He is here."], "bad": ["He 'm here."]})).facts
+    assert facts.iloc[0].to_dict() == {"bad_form": "'m", "change": "one word"}
+
+
 @pytest.mark.parametrize(
     "scores",
     [

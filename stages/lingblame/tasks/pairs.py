@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, fields, replace
 
 import numpy as np
 import pandas as pd
+import regex
 
 from lingblame.core.corpus import Corpus, concatenate
 from lingblame.core.family import Cause, Column, ColumnUse, Context, TokenFamily, WordColumn
@@ -33,6 +34,8 @@ from lingblame.tasks.words.matching import FAULTS
 
 _IDENTICAL, _TIES = "identical_sentences", "ties"
 _TEXTS = ("text", "text_bad")
+_WORD = regex.compile(r"(?V1)(?<!\S)['’]\p{L}{1,2}\b|" + TOKEN.pattern.removeprefix("(?V1)"))
+"""MultiBLiMP writes clitics apart, as in "he 'm"."""
 _NO_YES = ("no", "yes")
 _MANY_POINTS, _ENOUGH_PAIRS = 3, 100
 _CHANGES = ("one word", "word order", "several words")
@@ -125,7 +128,7 @@ def _require_other_pairs(frames: Sequence[Frame]) -> None:
 
 def _words(frame: Frame, side: str) -> Corpus:
     texts, (lines, unit) = minimal_pairs.sentences(frame, side), row_numbers(frame)
-    words = [TOKEN.findall(composed(text)) or [text] for text in texts]
+    words = [_WORD.findall(composed(text)) or [text] for text in texts]
     corpus = Corpus.of_words(frame.name, words, lines.repeat(list(map(len, words))))
     return replace(corpus, metadata={"text": strings(texts)}, unit=unit)
 
