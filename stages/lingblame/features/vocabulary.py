@@ -66,7 +66,8 @@ def seen_analyses(corpus: Corpus) -> pd.DataFrame:
 def count_ambiguity(analyses: pd.DataFrame) -> Ambiguity:
     """Count the distinct `pos`, `lemma` and `feats` of each `form`.
 
-    An unknown tag or lemma is no reading. An empty feature set is one, unless the source has no other.
+    An unknown tag or lemma is no reading. An empty feature set is one if the word has a tag, and the source
+    has other sets too.
     """
     form, forms = pd.factorize(map_distinct(composed, analyses["form"].to_numpy(dtype=object)))
     sizes = []
@@ -74,7 +75,7 @@ def count_ambiguity(analyses: pd.DataFrame) -> Ambiguity:
         column = analyses[name].to_numpy(dtype=object)
         known = (column != "_") & (column != "")
         if name == "feats":
-            known[:] = known.any()
+            known |= known.any() & (analyses["pos"].to_numpy(dtype=object) != "_")
         value, values = pd.factorize(column)
         pairs = np.unique(form[known] * len(values) + value[known])
         sizes.append(np.bincount(pairs // max(len(values), 1), minlength=len(forms)).tolist())
