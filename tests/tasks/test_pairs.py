@@ -195,10 +195,13 @@ def test_planted_causes_are_found_and_the_gate_sees_a_regression(tmp_path):
 
 def test_the_examples_weaknesses_and_the_gap_between_them():
     folder = EXAMPLES / "pairs"
-    results = lingblame.analyze(folder / "gold.tsv", sorted(folder.glob("system-*")), task="pairs")
+    results = lingblame.analyze(
+        folder / "gold.tsv", sorted(folder.glob("system-*")), task="pairs", train=EXAMPLES / "treebank.conllu"
+    )
     for system, value in {"system-a": "Tense=Past", "system-b": "Number=Plur"}.items():
         assert results.findings.text[results.findings.system == system].str.contains(value).any()
     assert len(results.budget_gaps)
+    assert not any("SYNCRETIC=YES" in features for features in results.words.features)
 
 
 @pytest.mark.parametrize("name", ["EN_50k", "EN_10k", "TR_50k"])

@@ -23,13 +23,13 @@ from lingblame.formats import minimal_pairs
 from lingblame.formats.frames import Frame
 from lingblame.formats.inputs import Input
 from lingblame.formats.outcomes import rows_by_system
-from lingblame.formats.running_text import TOKEN
+from lingblame.formats.running_text import TOKEN, bare
 from lingblame.formats.tables import row_numbers
 from lingblame.formats.text import composed
 from lingblame.support.arrays import Bools, Floats, Ints, Strings, strings
 from lingblame.support.errors import LingblameError
 from lingblame.support.wording import counted, listed
-from lingblame.tasks.segments.marked_errors import read_train
+from lingblame.tasks.surprisal import SurprisalOptions, read_text
 from lingblame.tasks.words.matching import FAULTS
 
 _IDENTICAL, _TIES = "identical_sentences", "ties"
@@ -315,7 +315,7 @@ TASK = Task(
     ),
     options=PairsOptions,
     read_gold=read_gold,
-    read_train=read_train,
+    read_train=lambda file, _: bare(read_text(file, SurprisalOptions())),
     evaluate=evaluate,
     ask_model=ask_model,
     families=(TokenFamily("pairs", _extract, prefix_on_clash="own_"),),
