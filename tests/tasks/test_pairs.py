@@ -193,6 +193,28 @@ def test_planted_causes_are_found_and_the_gate_sees_a_regression(tmp_path):
     assert command("check", "2", "--against", "3", cwd=tmp_path, check=False).returncode == 3
 
 
+def test_a_hard_paradigm_keeps_its_cost_beside_what_only_it_has():
+    """Only the hard one changes the word order, and only it has distances."""
+    draw, paradigm = np.random.default_rng(0), np.arange(900) // 300
+    is_hard, good = paradigm == 0, [f"n{number} v{draw.integers(99)}" for number in range(900)]
+    table = pd.DataFrame(
+        {
+            "good": good,
+            "bad": np.where(
+                is_hard, [" ".join(each.split()[::-1]) for each in good], [f"{each}s" for each in good]
+            ),
+            "UID": paradigm,
+            "dependency_length": np.where(is_hard, draw.integers(1, 9, 900), np.nan),
+            "good_nll": 1 + (draw.random(900) < np.where(is_hard, 0.5, 0.1)),
+            "bad_nll": 1.5,
+        }
+    )
+    results = lingblame.analyze(table, task="pairs")
+    line = results.budget.set_index("cause").loc["paradigm"]
+    assert 5 < line.low < 40 / 3 < line.high
+    assert results.notes.note.str.contains("distance is no cause").any()
+
+
 def test_the_examples_weaknesses_and_the_gap_between_them():
     folder = EXAMPLES / "pairs"
     results = lingblame.analyze(

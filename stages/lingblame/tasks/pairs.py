@@ -45,7 +45,8 @@ _FACTS = {
     "contrast": ColumnUse("contrast", True),
     "subject_upos": ColumnUse("subject's POS", True),
     "word_order": ColumnUse("word order", True, Cause("word_order", "word order")),
-    "change": ColumnUse("change", True, Cause("change", "changing more than a word", _CHANGES)),
+    # A paradigm always makes the same change, which as a cause would take that paradigm's cost.
+    "change": ColumnUse("change", True),
     "bad_form": ColumnUse("bad sentence's word"),
     "distance": ColumnUse(
         "distance",
@@ -106,12 +107,15 @@ def read_gold(files: Sequence[Input], outputs: Sequence[Input], options: PairsOp
     for name in facts.columns.intersection(["lemma", "upos", "feats"]):
         tags[name] = strings(["_"] * len(good))
         tags[name][judged] = facts.pop(name).fillna("_")
-    own = {each.name: getattr(good, each.name) for each in fields(Corpus)} | tags | {"metadata": metadata}
+    own = {each.name: getattr(good, each.name) for each in fields(Corpus)}
+    own.update(tags, metadata=metadata)
+    if len(frames) > 2:
+        own["name"] = f"{frames[0].name} and {len(frames) - 1} more files"
     return Pairs(**own, frames=frames, scored=scored, facts=facts, judged=judged, bad=aligned)
 
 
 def _cells(column: "pd.Series[str]") -> Strings:
-    return column.to_numpy(object, na_value=None)
+    return strings([None if pd.isna(cell) else cell for cell in column])
 
 
 def _require_other_pairs(frames: Sequence[Frame]) -> None:
@@ -284,6 +288,12 @@ def _extract(context: Context) -> dict[str, WordColumn]:
         columns["paradigm"] = replace(columns["paradigm"], values=_cells(paradigm))
         idle = "phenomenon" if paradigm.nunique() > words.facts["phenomenon"].nunique() else "paradigm"
         columns[idle] = WordColumn(columns[idle].values, ColumnUse(idle, sliced=idle == "phenomenon"))
+    for group in words.facts.columns.intersection(["phenomenon", "paradigm"]):
+        for name in words.facts.columns.intersection(["distance", "attractors", "word_order"]):
+            # Being unknown would stand for the group, and take its cost out of the budget.
+            if (words.facts.groupby(columns[group].values)[name].count() > 0).nunique() > 1:
+                note = f"{name} is no cause, since a whole {group} lacks it; analyse the others alone"
+                columns[name] = WordColumn(columns[name].values, ColumnUse(name), (note,))
     if context.train:
         columns["commoner_bad_form"] = _commoner_bad_form(words, context.train)
     return {name: _of_words(words, column) for name, column in columns.items()}
