@@ -290,8 +290,13 @@ def test_the_hungarian_baseline():
 
 def test_a_finding_says_so_if_its_points_are_not_those_of_the_score(results):
     ner = diagnosis_of(EXAMPLES / "ner/gold.txt", {"a": EXAMPLES / "ner/system-a.txt"}, task="ner")
-    assert tables_of(ner)["findings"].text.str.endswith("and not points of F1.").all()
-    assert not results.findings.text.str.contains("These points are").any()
+    assert (
+        tables_of(ner)["findings"]
+        .query("kind == 'budget'")
+        .text.str.contains("points of entity error rate")
+        .all()
+    )
+    assert not results.findings.query("kind == 'budget'").text.str.contains("points of").any()
 
 
 def test_findings_allow_for_words_that_the_tokeniser_lost():
@@ -300,6 +305,6 @@ def test_findings_allow_for_words_that_the_tokeniser_lost():
     systems = {name: content(teams[f"{name}-18"]) for name in ("HIT-SCIR", "Uppsala")}
     findings = tables_of(diagnosis_of(content(gold), systems))["findings"]
     texts = findings[findings.system == "HIT-SCIR"].set_index(["kind", "topic"]).text
-    assert texts["budget", "tokenisation"].endswith("100 minus LAS recall; by LAS itself it is 32.9.")
-    assert "of a gap of 1.6." in texts["gap", "tokenisation"]
-    assert texts["gap", "tokenisation"].endswith("by LAS itself it is 0.7.")
+    assert "more than Uppsala to wrong tokenisation" in texts["gap", "tokenisation"]
+    counted = texts.str.contains("tokenisation") & texts.str.contains(r"\d errors")
+    assert texts.index[counted].tolist() == [("budget", "tokenisation")]

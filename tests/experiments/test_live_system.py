@@ -72,7 +72,7 @@ def test_a_swap_measures_exactly_the_errors_of_the_swapped_words(rows):
 
 def test_an_experiment_that_lacks_its_input_says_which(rows):
     assert rows.points.isna().equals(rows.reason.notna())
-    assert "--tokenizer" in rows.reason["fewer_subwords"]
+    assert "tokenizer=" in rows.reason["fewer_subwords"]
     assert "train:transition" in rows.reason["more_data"]
     assert "gold words already" in rows.reason["gold_words"]
     assert "all those of the original" in rows.reason["none"]

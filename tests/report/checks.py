@@ -15,6 +15,7 @@ import lingblame
 from lingblame.report import pages
 from lingblame.report.reader import open_reader
 from lingblame.report.tables import formatted
+from lingblame.support.wording import visible
 
 _MARKS = """
     return Object.fromEntries([...document.querySelectorAll("[data-figure]")].map(chart => [
@@ -81,13 +82,23 @@ def decompressed(text):
     return json.loads(gzip.decompress(base64.b64decode(text)))
 
 
+def assert_all_findings_are_shown(report):
+    """A finding that names a file has it without its folders."""
+    pages = (re.sub(r"</?(?:b|bdi|small)>", "", report.html(path)) for path in report.folder.rglob("*.html"))
+    shown = html.unescape("".join(pages))
+    with open_reader(report.results) as reader:
+        texts = [visible(reader.shareable(text)) for text in report.results.findings.text]
+    assert texts
+    assert [text for text in texts if text not in shown] == []
+
+
 def assert_links_hold(report):
     texts = {path: report.html(path) for path in report.folder.rglob("*.html")}
     links = {
         (Path(os.path.normpath(page.parent / path)) if path else page, place)
         for page, text in texts.items()
         for link in re.findall(r'<(?:a|script|link) [^>]*(?:href|src)="(?!data:|#examples\?)([^"]+)"', text)
-        for path, _, place in [html.unescape(link).partition("#")]
+        for path, _, place in [html.unescape(link).partition("?")[0].partition("#")]
     }
     assert len(links) > 20
     for path, place in links:

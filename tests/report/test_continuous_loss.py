@@ -57,7 +57,14 @@ def test_pages_and_the_terminal_speak_in_the_unit(report, capsys):
         assert UNIT in text
         assert "0.00000" not in text
         assert misfits(text) == []
-    assert report.sections(slow_page(report)) == ["findings", "budget", "slices", "breakdowns", "scores"]
+    assert report.sections(slow_page(report)) == [
+        "findings",
+        "budget",
+        "slices",
+        "breakdowns",
+        "scores",
+        "all-findings",
+    ]
 
 
 def test_exports_have_mean_losses(report, tmp_path):
@@ -97,7 +104,7 @@ def test_examples_are_the_slices_words_shaded_by_their_loss(browser, report):
 def test_a_gap_opens_the_words_on_which_the_other_loses_less(browser, report):
     browser.open(report.folder / slow_page(report))
     (table,) = [each for each in report.page().tables if each.name == "differing-slices"]
-    browser.run("location.hash = arguments[0]", table.rows[0]["description_href"] + "&group=alone")
+    browser.run("location.hash = arguments[0]", table.rows[0]["description_href"])
     slower = report.rows(
         "SELECT sentence, position FROM words WHERE \"case\" = 'Dat' GROUP BY ALL "
         "HAVING arg_max(system, loss) = 'slow'"

@@ -1,14 +1,20 @@
 """For each task, in Chromium from a file: a finding opens the words that the database gives for it."""
 
+import json
 import re
 from functools import cache
 
 import pytest
 
 import lingblame
-from lingblame.cli.summary import print_summary
+from lingblame.report.addresses import examples
 from lingblame.tasks.registry import TASKS
-from report.checks import Report, assert_charts_are_drawn, assert_links_open_their_errors
+from report.checks import (
+    Report,
+    assert_all_findings_are_shown,
+    assert_charts_are_drawn,
+    assert_links_open_their_errors,
+)
 from support.workspace import EXAMPLES
 
 TAGGED = {"tagged": "translation/tagged.conllu"}
@@ -33,6 +39,12 @@ INPUTS = {
     "items": {"gold": "items/system-a.jsonl"},
     "table": {"gold": "table/outcomes.csv"},
 }
+_UNDERLINED = """
+    return [...document.querySelectorAll("dialog .example")].flatMap(example =>
+        [...example.querySelector(".sentence:not(.own)").querySelectorAll(":scope > :not(.key)")]
+            .map((word, index) => word.matches(`${arguments[0]}, :has(> ${arguments[0]})`) && index + 1)
+            .filter(Boolean).map(position => [+example.dataset.sentence, position]));
+"""
 
 
 @pytest.fixture(scope="module")
@@ -68,15 +80,58 @@ def test_a_finding_opens_its_words_and_each_link_its_count(browser, report_on, t
     (score,) = browser.texts(".score")
     value, low, high = map(float, re.findall(r"-?\d+\.\d\d", score.replace("−", "-"))[:3])
     assert low < value < high
-    text = browser.texts("#findings li:has(a)")[0].strip().removesuffix("Examples").strip()
+    (table,) = [each for each in page.tables if each.name == "findings"]
+    address = browser.all("#findings li a")[0].get_dom_attribute("href")
+    text = next(row["text"] for row in table.rows if row["text_href"] == address)
     finding = report.results.sql("FROM findings WHERE system = ? AND text = ?", [page.title, text]).iloc[0]
     browser.click(browser.all("#findings li a")[0])
     expected = report.words_of(finding)
     assert len(expected) > 3
     assert browser.examples() == (len(expected), expected)
-    assert len(browser.all("dialog .sentence mark")) == len(expected)
+    assert len(browser.all("dialog .sentence:not(.own) mark")) == len(expected)
     assert bool(browser.all("dialog .arcs")) == (task == "udp")
     assert_links_open_their_errors(browser, page)
+
+
+@pytest.mark.parametrize("task", slow_but_for_few(TASKS))
+def test_the_first_screen_is_short_and_every_finding_is_on_a_page(browser, report_on, task):
+    report = report_on(task)
+    page = open_first_output(browser, report)
+    assert_all_findings_are_shown(report)
+    (figure,) = page.first_screen.figures
+    ((total,),) = report.rows("SELECT DISTINCT total FROM budget WHERE system = ?", page.title)
+    assert sum(row["value"] for row in figure.rows) == pytest.approx(total)
+    findings = browser.texts("#findings li")
+    assert 1 <= len(findings) <= 3
+    assert [text for text in findings if f"{page.title} loses" in text] == []
+    assert browser.run("return document.querySelector('.answer').getBoundingClientRect().bottom") < 768
+
+
+@pytest.mark.parametrize("task", slow_but_for_few(TASKS))
+def test_what_examples_underline_is_what_is_counted(browser, report_on, task):
+    report = report_on(task)
+    page = open_first_output(browser, report)
+    ((corpus, is_continuous),) = report.rows("SELECT corpus, is_continuous FROM corpora")
+    lost = "loss IS NOT NULL" if is_continuous else "is_error OR error_kind IS NOT NULL"
+    browser.run(
+        "location.hash = arguments[0]", examples(corpus, system=page.title, at="1" if is_continuous else None)
+    )
+    sentences = {sentence for sentence, _ in browser.examples()[1]}
+    counted = {word for word in report.words(f"system = ? AND ({lost})", page.title) if word[0] in sentences}
+    assert counted
+    assert set(map(tuple, browser.run(_UNDERLINED, "mark" if is_continuous else ".wrong"))) == counted
+
+
+@pytest.mark.parametrize(("task", "kind"), [("asr", "insertion"), ("ner", "spurious")])
+def test_insertions_and_spurious_entities_are_highlighted(browser, report_on, task, kind):
+    report = report_on(task)
+    page = open_first_output(browser, report)
+    ((corpus, errors),) = report.rows("SELECT corpus, errors FROM losses WHERE value = ?", kind)
+    browser.run("location.hash = arguments[0]", examples(corpus, system=page.title, kind=kind))
+    assert browser.examples()[0] == errors > 0
+    starts = [text for text in browser.texts("dialog .cell:has(mark) .predicted") if text.startswith("B-")]
+    assert len(starts + browser.texts("dialog mark.inserted")) == errors
+    assert browser.all("dialog mark.wrong") == [] or task == "ner"
 
 
 @pytest.mark.parametrize("task", slow_but_for_few(["vmwe", "sem", "ner"]))
@@ -103,12 +158,12 @@ def test_quality_estimation_says_that_wrong_means_bad_and_shows_the_source(brows
     assert browser.texts(f"dialog [data-sentence='{sentence}'] .source") == [source]
 
 
-def test_entities_are_called_so_and_each_type_has_a_row(report_on, capsys):
+def test_entities_are_called_so_and_each_type_has_a_row(report_on):
     report = report_on("ner")
-    print_summary(report.results)
-    heading, _, row, *_ = capsys.readouterr().out.splitlines()
     ((entities,),) = report.rows("SELECT gold FROM scores WHERE metric = 'f1'")
-    assert (heading.split()[-1], row.split()[-1]) == ("entities", f"{entities:,}")
+    page = report.page()
+    assert f" {entities:,} entities " in page.subtitle
+    assert [each.name for each in page.figures if "words" in json.dumps(each.chart)] == ["confusions"]
     assert "A slice is the entities" in report.html()
     types = report.exported("scores-by-type")
     stored = report.rows("SELECT metric[4:], value FROM scores WHERE starts_with(metric, 'f1:')")

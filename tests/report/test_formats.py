@@ -6,7 +6,6 @@ from lingblame.cli.terminal import print_figures
 from lingblame.papers.bollmann2021.report import letter_values
 from lingblame.report.addresses import slug
 from lingblame.report.reader import telling_tails
-from lingblame.report.sections.inputs import folded
 from lingblame.support.wording import first_sentence
 
 
@@ -21,17 +20,6 @@ def test_letter_values_halve_the_tails():
     boxes = [(each["lower"], each["value"], each["upper"]) for each in shapes[:3]]
     assert boxes == [(16, 32, 48), (8, 32, 56), (4, 32, 60)]
     assert [each["point"] for each in shapes[3:]] == [0, 1, 2, 3, 61, 62, 63, 64]
-
-
-def test_notes_that_differ_in_file_and_numbers_are_folded():
-    notes = [
-        f"mirror: {chr(97 + n % 26)}.tar: team/{chr(97 + n % 7)}.conllu: {n} are no trees (line {n})"
-        for n in range(124)
-    ]
-    assert folded({"note": note} for note in ["gold has no FEATS", *notes]) == [
-        f"{notes[0]} (123 more notes like this)",
-        "gold has no FEATS",
-    ]
 
 
 def test_inputs_keep_the_folders_that_tell_them_apart():

@@ -212,7 +212,7 @@ def test_a_mean_change_over_treebanks_is_that_of_the_view(study, first_page):
 
 def test_random_errors_get_no_cause(study, first_page):
     for system in range(samples.NOISY_SYSTEMS):
-        assert "No cause or weak spot is significant" in study.html(output_page("noise", str(system)))
+        assert "No cause is both large and certain" in study.html(output_page("noise", str(system)))
     (table,) = [each for each in first_page.tables if each.name == "corpora"]
     causes = {row["corpus"]: row.get("title") for row in table.rows}
     assert (causes["noise"], causes["qab"]) == (None, "morphology")

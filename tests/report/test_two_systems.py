@@ -3,9 +3,12 @@
 import html
 import json
 import re
+import shutil
 from base64 import b64decode
+from urllib.parse import unquote
 from xml.etree import ElementTree
 
+import duckdb
 import numpy as np
 import pandas as pd
 import pytest
@@ -26,6 +29,7 @@ from report.browser import HEIGHT, PHONE
 from report.checks import (
     Report,
     arcs,
+    assert_all_findings_are_shown,
     assert_charts_are_drawn,
     assert_links_hold,
     assert_links_open_their_errors,
@@ -91,7 +95,7 @@ def test_every_link_leads_to_a_file_and_a_place_in_it(request, report):
 def test_sections_without_data_are_left_out(pair, hostile):
     """Only the pair was analysed with the classifier."""
     of_classifier = {"prediction", "features"}
-    plain = ["findings", "comparison", "outputs", "inputs", "provenance"]
+    plain = ["findings", "comparison", "outputs", "all-findings", "inputs", "provenance"]
     assert [name for name in pair.sections() if name not in of_classifier] == plain
     assert of_classifier <= set(pair.sections())
     assert not of_classifier & {*hostile.sections(), *hostile.sections(output_page("gold", FORMULA))}
@@ -113,7 +117,9 @@ def test_dvc_gets_importance_with_its_floor(pair, tmp_path):
 def test_a_notebook_gets_a_chart_with_its_rows(pair):
     chart = pair.results.plot("budget", system="a")
     assert chart.to_dict(validate=True)["layer"]
-    assert sorted(chart.data.label) == sorted(pair.results.sql("FROM budget WHERE system = 'a'").title)
+    assert chart.data.value.sum() == pytest.approx(
+        pair.rows("SELECT total FROM budget WHERE system = 'a'")[0][0], 1e-4
+    )
 
 
 def test_a_table_drops_empty_columns_and_exports_all_rows(pair):
@@ -154,8 +160,43 @@ def test_the_terminal_says_what_the_first_screen_says(browser, pair, capsys):
     assert "{:.2f} [{:.2f}, {:.2f}]".format(*las) in printed
     browser.open(pair.folder / "index.html")
     shown = [text.strip().removesuffix("Examples").strip() for text in browser.texts("#findings li")]
-    assert len(shown) > 4
-    assert [text for text in shown if text not in printed] == []
+    assert len(shown) == 3
+    assert [text for text in [*shown, *browser.texts(".verdict")] if text not in printed] == []
+    for row in pair.page().figures[0].rows:
+        bounds = f" [{row['low']:.1f}, {row['high']:.1f}]" if "low" in row else ""
+        assert re.search(f"{row['label']} .*{re.escape(row['remark'] + bounds)}", printed)
+
+
+@pytest.mark.parametrize("notes", [0, 50])
+def test_the_terminal_takes_at_most_40_lines_for_a_pair(pair, notes, tmp_path, capsys, monkeypatch):
+    """The command adds two, for the report and the database."""
+    monkeypatch.setenv("COLUMNS", "80")
+    shutil.copy(pair.results.path, tmp_path)
+    with duckdb.connect(tmp_path / "results.duckdb") as database:
+        query = "INSERT INTO notes SELECT 'gold', 'a', repeat('x', range + 1), false, range + 1 FROM range(?)"
+        database.execute(query, [notes])
+    print_summary(lingblame.open_results(tmp_path))
+    printed = capsys.readouterr()
+    assert 15 < (printed.out + printed.err).count("\n") <= 38
+    assert ("x" * 50 in printed.err.splitlines()[0]) == bool(notes)
+
+
+def test_every_finding_is_on_a_page(pair, hostile):
+    for report in (pair, hostile):
+        assert_all_findings_are_shown(report)
+
+
+def test_a_gap_opens_the_errors_that_make_it(browser, pair):
+    browser.open(pair.folder / "index.html")
+    for row in pair.results.sql("FROM findings WHERE other IS NOT NULL AND kind = 'comparison'").itertuples():
+        (table,) = [each for each in pair.page().tables if each.name == "findings"]
+        (address,) = [each["text_href"] for each in table.rows if each["text"] == row.text]
+        own, others = (
+            pair.words(f"system = ? AND is_error AND {row.where}", each) for each in (row.system, row.other)
+        )
+        assert browser.counts([address]) == [len(own - others)]
+        assert not re.search(r"\d\.\d", unquote(address.partition("about=")[2]))
+    assert own - others
 
 
 def test_an_address_from_another_run_is_explained(browser, pair):
@@ -172,7 +213,7 @@ def test_the_first_page_saves_its_exports_and_stays(browser, pair, tmp_path):
     assert browser.driver.current_url.removesuffix("#") == (pair.folder / "index.html").as_uri()
 
 
-def test_the_first_screen_of_two_systems_has_the_gap_and_that_of_one_its_budget(browser, pair):
+def test_the_first_screen_has_the_scores_a_budget_and_the_planted_weakness(browser, pair):
     def in_sight(selector):
         shown = browser.all(selector)
         return [each.text for each in shown if each.rect["y"] + each.rect["height"] < HEIGHT]
@@ -180,15 +221,16 @@ def test_the_first_screen_of_two_systems_has_the_gap_and_that_of_one_its_budget(
     browser.open(pair.folder / "index.html")
     scores = pair.rows("SELECT value FROM scores WHERE metric = 'las' ORDER BY value DESC")
     assert in_sight(".score strong")[:2] == [f"{score:.2f}" for (score,) in scores]
-    assert in_sight("#figure-gap")
+    assert all(map(in_sight, (".verdict", "#figure-budget")))
+    assert all(any(each in text for text in in_sight("#findings li")) for each in ("Case=Gen", "Case=Dat"))
     for system, weakness in {"a": "Case=Gen", "b": "Case=Dat"}.items():
         browser.open(pair.folder / output_page("gold", system))
         assert in_sight("#figure-budget")
         assert any(weakness in text for text in in_sight("#findings li"))
-        assert len(browser.all("#findings li")) <= 5
-        lines = pair.rows("SELECT title, points FROM budget WHERE system = ?", system)
-        bars = {row["label"]: row["value"] for row in pair.page(None, system).figures[0].rows}
-        assert bars == dict(lines)
+        lines = pair.rows("SELECT title, points FROM budget WHERE system = ? AND p_value <= 0.05", system)
+        bars = pair.page(None, system).figures[0].rows
+        assert {(row["label"], row["value"]) for row in bars if not row["faint"]} <= set(map(tuple, lines))
+        assert [row["faint"] for row in bars] == ["low" not in row for row in bars]
 
 
 @pytest.mark.parametrize("figure", ["confusions", "budget", "labels"])
@@ -309,7 +351,21 @@ def test_examples_survive_a_reload_and_back(browser, pair):
     browser.wait_until(lambda: not browser.all("dialog[open]"))
 
 
-@pytest.mark.parametrize(("page", "figures"), [(output_page("gold", "a"), 8), ("index.html", 4)])
+def test_a_bars_name_is_a_link_and_back_returns_to_the_readers_place(browser, pair):
+    browser.open(pair.folder / output_page("gold", "a"))
+    (name, *_) = browser.all("#figure-labels text.linked")
+    browser.click(name)
+    assert browser.examples()[1] == pair.words("system = 'a' AND is_error AND relation = ?", name.text)
+    browser.click(browser.all("dialog form button")[0])
+    place = browser.run("return scrollY")
+    browser.click(browser.all("nav .brand")[0])
+    browser.wait_until(lambda: browser.all("body[data-drawn] #comparison"))
+    browser.driver.back()
+    browser.wait_for("body[data-drawn] #figure-labels")
+    assert browser.run("return scrollY") == place > HEIGHT
+
+
+@pytest.mark.parametrize(("page", "figures"), [(output_page("gold", "a"), 8), ("index.html", 2)])
 def test_every_chart_has_marks(browser, pair, page, figures):
     browser.open(pair.folder / page)
     assert_charts_are_drawn(browser, figures)

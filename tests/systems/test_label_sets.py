@@ -1,7 +1,7 @@
 """A label set that differs from gold's has one cost: in the warning, in the budget, and when it is mapped."""
 
+import ast
 import re
-import shlex
 
 import pytest
 
@@ -32,8 +32,8 @@ def test_warning_and_budget_give_what_the_advised_option_gains(task, folder, cha
     output.write_text(respelt(folder.format("system-a"), changes), encoding="utf-8")
     before = analyze(gold, output, task=task)
     warning = before.findings.query("kind == 'warning'").text.iloc[0]
-    cost, option = re.search(r"They cost ([\d.]+) points.* --option (.*)", warning).groups()
-    after = analyze(gold, output, task=task, options={"rename": shlex.split(option)[0].partition("=")[2]})
+    cost, option = re.search(r"They cost ([\d.]+) points.* options=(.*)", warning).groups()
+    after = analyze(gold, output, task=task, options=ast.literal_eval(option))
     lines = before.budget.set_index("cause").points
     assert float(cost) > 3
     assert before.notes.points.max() == pytest.approx(lines["label_spelling"])

@@ -119,7 +119,6 @@ def _untagged(gold: Corpus) -> Annotated:
     words = replace(gold, upos=gold.upos if has_ud_tags(gold) else unknown, feats=unknown)
     note = (
         f"{gold.name}: has no UD annotation, so its morphology is not analysed. To add it, give --tagger "
-        "(udpipe, spacy:NAME or a model) or --tagged (CoNLL-U from any tool); in params.yaml, the keys "
-        "are taggers and tagged"
+        "(udpipe, spacy:NAME or a model) or --tagged (CoNLL-U from any tool)"
     )
     return Annotated(words, UNTAGGED, notes=[note])

@@ -8,7 +8,7 @@ import numpy as np
 
 from lingblame.analysis.budget.causes import FLAGS, POS, category_factor, counted_words
 from lingblame.analysis.budget.factors import Factor, column_factor
-from lingblame.analysis.budget.findings import finding, unit_note, with_interval
+from lingblame.analysis.budget.findings import finding, with_interval
 from lingblame.analysis.budget.model import FORMS, MIN_ERRORS, Model
 from lingblame.analysis.context import CorpusAnalysis, Select
 from lingblame.analysis.settings import Hypothesis
@@ -28,6 +28,8 @@ from lingblame.support.conditions import OUTCOMES
 from lingblame.support.errors import LingblameError
 from lingblame.support.tables import Tables
 
+_CLEAR = 0.01
+"""A p-value above it is weak evidence, though it may be significant."""
 _OPTIONS = {"seen": "--train", "subwords": "--tokenizer"}
 """The columns of `words` that exist, but are empty, without their input."""
 _SAME_THING = 0.9
@@ -59,7 +61,7 @@ class _Test:
 
 def analyse(analysis: CorpusAnalysis) -> Tables:
     tests = _tests(analysis, analysis.hypotheses, analysis.corpus.subjects)
-    findings = (_finding(test, analysis.corpus.task.scale, unit_note(analysis)) for test in tests)
+    findings = (_finding(test, analysis.corpus.task.scale) for test in tests)
     return {"hypotheses": [test.row for test in tests], **findings_table(findings)}
 
 
@@ -172,7 +174,7 @@ def _mean(loss: Floats) -> float:
     return float(loss.mean()) if len(loss) else np.nan
 
 
-def _finding(test: _Test, scale: Scale, unit: str) -> Finding:
+def _finding(test: _Test, scale: Scale) -> Finding:
     row, cost = test.row, test.cost
     system, name, where = row["system"], row["name"], row["where"]
     if cost is None or (whole := test.with_indirect) is None:
@@ -185,12 +187,14 @@ def _finding(test: _Test, scale: Scale, unit: str) -> Finding:
         verdict = verdict if verdict == "holds" else "holds only indirectly"
         indirect = f" Counting what acts through {wording.listed(test.mediators)}, "
         indirect += f"they cost {with_interval(whole, scale)}."
-    words = f"the {row['tokens']:,} words with {' '.join(where.split())}"
+    if verdict == "holds" and row["p_value"] > _CLEAR:
+        verdict = "has weak support"
+    words = f"its {wording.counted(row['tokens'], scale.item, scale.items)}"
     text = (
-        f"The hypothesis {name} {verdict}: beyond the other causes, its words cost {system} "
+        f"The hypothesis {name} {verdict}: beyond the other causes, its {scale.items} cost {system} "
         f"{with_interval(cost, scale)}, with {wording.p_clause(row['p_value'])}.{indirect} Unadjusted, "
         f"{scale.say('among', row['error_rate'], words)}, "
-        f"{scale.say('against', row['other_error_rate'], 'the others')}.{unit}"
+        f"{scale.say('against', row['other_error_rate'], 'the others')}."
     )
     return finding("hypothesis", text, system, name, cost, row["p_value"], where)
 

@@ -27,6 +27,7 @@ from lingblame.store.database import DATABASE_FILE, write_log
 from lingblame.store.provenance import provenance_tables
 from lingblame.study.model import Settings
 from lingblame.study.params import validated
+from lingblame.support.addressing import speaking_to
 from lingblame.support.errors import LingblameError
 from lingblame.support.publishing import publishing
 from lingblame.systems.registry import JUDGED, is_live
@@ -34,6 +35,7 @@ from lingblame.systems.taggers import open_tagger
 from lingblame.tasks.registry import DEFAULT_TASK, advice_on_logs, task_named
 
 
+@speaking_to("python")
 def analyze(
     gold: "Given | Sequence[Given] | None" = None,
     systems: "System | Sequence[System] | Mapping[str, System] | None" = None,
@@ -74,7 +76,11 @@ def analyze(
     _require(Mapping, "a dict", hypotheses=hypotheses, baselines=baselines)
     _require(bool | Mapping, "True, False or a dict", experiments=experiments)
     kind, golds = task_named(task), several(gold)
-    named = dict(systems) if isinstance(systems, Mapping) else name_systems(_several_systems(systems, task))
+    named = (
+        dict(systems)
+        if isinstance(systems, Mapping)
+        else name_systems(_several_systems(systems, task), gold=next(iter(golds), None))
+    )
     runs = [run for given in named.values() for run in _runs(given)]
     with advice_on_logs(task, *golds, *runs):
         kind.check_counts(len(golds), len(named))
@@ -143,6 +149,7 @@ def analyze(
                 {**settings.model_dump(mode="json", exclude_none=True), "corpora": {name: about}}
             )
         )
+        database.address()
 
     if out is None:
         builder = Builder()

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
@@ -32,10 +33,13 @@ class Runs:
         return f"Runs({', '.join(map(repr, self.outputs))})"
 
 
-def name_systems(outputs: Sequence[T], taken: Sequence[str] = ()) -> dict[str, T]:
-    """Name each after its file; those that would share a name, after as many folders as tell them apart."""
+def name_systems(outputs: Sequence[T], taken: Sequence[str] = (), gold: Any = None) -> dict[str, T]:
+    """Name each after its file, or its folder if the file is named like `gold`.
+
+    Those that would share a name get as many folders as tell them apart.
+    """
     fallbacks = ["system"] if len(outputs) == 1 else [f"system{number + 1}" for number in range(len(outputs))]
-    paths = [_own_parts(each) or (own,) for each, own in zip(outputs, fallbacks, strict=True)]
+    paths = [_own_parts(each, gold) or (own,) for each, own in zip(outputs, fallbacks, strict=True)]
     names = [path[-1] for path in paths]
     for depth in range(2, max(map(len, paths), default=0) + 1):
         uses = Counter([*names, *taken])
@@ -55,10 +59,14 @@ def corpus_name(gold: Any) -> str:
     return name if name[:1].isalpha() else f"gold_{name}".rstrip("_")
 
 
-def _own_parts(system: Any) -> tuple[str, ...]:
+def _own_parts(system: Any, gold: Any) -> tuple[str, ...]:
     if is_live(system):
         return name_parts(system)
-    return _parts(name) if (name := file_name(system)) else ()
+    own, golds = (_parts(name) if (name := file_name(each)) else () for each in (system, gold))
+    # PARSEME's outputs are test.system.cupt, for the gold test.cupt.
+    backwards = zip(reversed(own), reversed(golds), strict=False)
+    shared = sum(takewhile(bool, (ours.removesuffix(".system") == theirs for ours, theirs in backwards)))
+    return own[: len(own) - shared] or own
 
 
 def _parts(file: str) -> tuple[str, ...]:

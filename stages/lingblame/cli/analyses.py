@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal
 from typer import Argument, Option
 
 from lingblame.cli.terminal import Json, print_figures, warn
+from lingblame.support.addressing import speaking_to
 from lingblame.support.errors import LingblameError
 from lingblame.tasks.registry import DEFAULT_TASK, TASKS, advice_on_logs
 
@@ -26,6 +27,7 @@ Options = Annotated[
 ]
 
 
+@speaking_to("command")
 def analyze(
     gold: Annotated[
         list[Path] | None, Option(help="The gold file; for translation, each reference. Logs need none.")
@@ -113,7 +115,14 @@ def analyze(
     tests = _once_each(hypothesis, "two hypotheses are named")
     results = analyze(
         gold,
-        {**name_systems([each for each in system or () if each not in pairs], list(named)), **named},
+        {
+            **name_systems(
+                [each for each in system or () if each not in pairs],
+                list(named),
+                next(iter(gold or ()), None),
+            ),
+            **named,
+        },
         out,
         task=task,
         language=language,

@@ -47,7 +47,9 @@ def stage(name: str, keys: Annotated[list[str] | None, Argument()] = None) -> No
     from lingblame.cli.terminal import warn
     from lingblame.study.stages.registry import require_current_pipeline, run_stage
     from lingblame.study.workspace import Workspace
+    from lingblame.support.addressing import addressed, speaking_to
 
     workspace = Workspace(Path())
     require_current_pipeline(workspace)
-    warn(run_stage(workspace, name, *(keys or ())))
+    with speaking_to("study"):
+        warn(map(addressed, run_stage(workspace, name, *(keys or ()))))

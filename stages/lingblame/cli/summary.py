@@ -2,102 +2,89 @@
 
 import shutil
 import textwrap
-from collections.abc import Callable
+from collections.abc import Iterator
 
 from lingblame.cli.terminal import format_table, warn
-from lingblame.report.document import Brief, Figure, Table
-from lingblame.report.reader import Reader, Row, having, open_reader, where
-from lingblame.report.sections.inputs import folded
-from lingblame.report.sections.summary import first_screen, warnings_of
+from lingblame.report.document import Brief, Column, Figure, Table
+from lingblame.report.reader import Reader, grouped, open_reader, where
+from lingblame.report.sections.inputs import notes_of
+from lingblame.report.sections.summary import first_screen
 from lingblame.report.tables import formatted, with_interval
 from lingblame.report.terms import Terms
 from lingblame.store.database import Database
-from lingblame.support.wording import count, visible
+from lingblame.support.wording import counted, visible
 
-_WIDEST = 110
-_LONGEST_BAR = 24
+_WIDEST, _LONGEST_BAR = 110, 20
+_LINES = 38
+"""Notes fill what the summary leaves of these. The command adds two more."""
 
 
 def print_summary(results: Database) -> None:
+    """For a database of one corpus."""
     with open_reader(results) as reader:
-        warn(folded(where(reader.rows("notes"), undermines=False)))
-        if len(reader.corpora) == 1:
-            _print_scores(reader, *reader.corpora)
-        for block in first_screen(reader).content:
-            if isinstance(block, Brief):
-                _print_brief(reader, block)
-
-
-def _print_scores(reader: Reader, corpus: str) -> None:
-    """Each warning stands under the score that it undermines."""
-    outputs = where(reader.rows("outputs", corpus), is_run=False)
-    doubts = having(outputs, "interval_reason")
-    warn(folded({"note": f"{row['system']}: no intervals: {row['interval_reason']}"} for row in doubts))
-    columns = _score_columns(reader, corpus, outputs)
-    heading, rule, *lines = format_table(list(columns), zip(*columns.values(), strict=True)).splitlines()
-    print(heading, rule, sep="\n")
-    for line, output in zip(lines, outputs, strict=True):
-        print(line, *(_item(f"warning: {text}", "  ! ") for text in warnings_of(reader, output)), sep="\n")
-    print()
-
-
-def _score_columns(reader: Reader, corpus: str, outputs: list[Row]) -> dict[str, list[str]]:
-    """By heading. A rate of wrong words would mislead where entities are scored."""
-    terms, about = Terms(reader, corpus), reader.corpora[corpus]
-
-    def figures(key: str, write: Callable[[float], str]) -> list[str]:
-        return [with_interval(write, row[key], row[f"{key}_low"], row[f"{key}_high"]) for row in outputs]
-
-    columns = {
-        "system": [row["system"] for row in outputs],
-        f"{about['metric']} [95% CI]": figures("score", lambda score: terms.scale.number(score, 2)),
-    }
-    if about["words_are_items"]:
-        # The headline of a continuous loss is often its mean.
-        if (rates := figures("error_rate", terms.scale.rate)) not in columns.values():
-            columns[f"{terms.rate_title.lower()} [95% CI]"] = rates
-        columns[terms.words] = [count(row["tokens"]) for row in outputs]
-    else:
-        columns[terms.scale.items] = [
-            count(reader.of("item_counts", reader.first_run(row))[0]["items"]) for row in outputs
+        (corpus,) = reader.corpora
+        terms, (warnings, notes) = Terms(reader, corpus), notes_of(reader, corpus)
+        outputs = where(reader.rows("outputs", corpus), is_run=False)
+        score = terms.points("score", f"{reader.corpora[corpus]['metric']} [95% CI]")
+        columns = [
+            Column("system", "system"),
+            score,
+            Column("runs", "runs"),
+            Column("interval_reason", "no interval"),
         ]
-    if having(outputs, "runs"):
-        columns["runs"] = [count(row["runs"] or 1) for row in outputs]
-    if any(row["unaligned"] for row in outputs):
-        columns["unaligned"] = [count(row["unaligned"]) for row in outputs]
-    return columns
+        lines = _table(reader, Table("", "", "", columns, outputs))
+        lines += [line for text in warnings for line in _wrapped(f"warning: {text}", "! ")]
+        for block in first_screen(reader).content:
+            lines += _brief(reader, block, terms) if isinstance(block, Brief) else []
+    print(*lines, "", sep="\n", flush=True)
+    room = max(_LINES - len(lines) - 1, 1)
+    if len(notes) > room:
+        notes[room - 1 :] = [
+            f"the report and the table notes have {counted(len(notes) - room + 1, 'note')} on the inputs"
+        ]
+    warn(notes)
 
 
-def _print_brief(reader: Reader, brief: Brief) -> None:
-    title = brief.title or brief.scores[0].system
-    bars = _bars(brief.figure) if brief.figure and brief.figure.rows else []
-    print(visible(title), *(_table(reader, brief.table) if brief.table else []), sep="\n")
-    print(*(_item(finding.text, "- ") for finding in brief.findings), *bars, "", sep="\n")
+def _brief(reader: Reader, brief: Brief, terms: Terms) -> Iterator[str]:
+    yield from _wrapped(brief.verdict)
+    if brief.table:
+        yield from ("", f"{visible(brief.table.title)}:", *_table(reader, brief.table))
+    if brief.figure and brief.figure.rows:
+        yield from ("", *_bars(brief.figure, terms), *_wrapped(brief.figure.caption))
+    if brief.findings:
+        yield from ("", f"{brief.heading}:") if brief.heading else ("",)
+        yield from (line for finding in brief.findings for line in _wrapped(finding.text, "- "))
 
 
 def _table(reader: Reader, table: Table) -> list[str]:
-    columns = {each.heading.lower(): each.cells for each in formatted(table, reader).columns}
-    lines = format_table(list(columns), zip(*columns.values(), strict=True)).splitlines()
-    return [f"  {table.title}, with 95% intervals:", *(f"  {line}" for line in lines), ""]
+    columns = {each.heading: each.cells for each in formatted(table, reader).columns}
+    return format_table(list(columns), zip(*columns.values(), strict=True)).splitlines()
 
 
-def _bars(figure: Figure) -> list[str]:
-    largest = max(abs(row["value"]) for row in figure.rows) or 1
-    lines = [f"  {visible(figure.title)}:"]
-    width = max(6, *(len(row["remark"]) for row in figure.rows))
-    for row in figure.rows:
-        bar = "█░"[row["value"] < 0] * round(_LONGEST_BAR * abs(row["value"]) / largest)
-        lines.append(f"  {row['remark']:>{width}} {bar:<{_LONGEST_BAR}} {visible(row['label'])}")
-    return lines
+def _bars(figure: Figure, terms: Terms) -> list[str]:
+    """A column for each system."""
+    sides = grouped(({"group": "", "low": None, "high": None} | row for row in figure.rows), "group")
+    step = (max(abs(row["value"]) for row in figure.rows) or 1) * len(sides) / _LONGEST_BAR
+    cells = {row["label"]: dict.fromkeys(sides, "") for row in figure.rows}
+    for side, rows in sides.items():
+        for row in rows:
+            bar = "█░"[row["faint"]] * round(abs(row["value"]) / step)
+            number = with_interval(
+                lambda points: terms.number(points, 1), row["value"], row["low"], row["high"]
+            )
+            cells[row["label"]][side] = f"{bar:<{_LONGEST_BAR // len(sides)}} {number}"
+    return format_table(
+        [figure.title, *sides], ([label, *own.values()] for label, own in cells.items())
+    ).splitlines()
 
 
-def _item(text: str, bullet: str) -> str:
-    width = min(shutil.get_terminal_size((100, 24)).columns, _WIDEST)
-    return textwrap.fill(
+def _wrapped(text: str, bullet: str = "") -> list[str]:
+    width, indent = min(shutil.get_terminal_size((100, 24)).columns, _WIDEST), " " * len(bullet)
+    return textwrap.wrap(
         visible(text),
         width,
         initial_indent=bullet,
-        subsequent_indent=" " * len(bullet),
+        subsequent_indent=indent,
         break_on_hyphens=False,
         break_long_words=False,
     )

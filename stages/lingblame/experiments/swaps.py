@@ -32,7 +32,7 @@ _FEWEST_TENTHS = 3
 _AS_FREQUENT = (1, 2, _COMMON, 20, 100)
 """Where each band of counts starts."""
 _TEST_TEXT = "the test text"
-_NEEDS_TRAIN = "it needs the system's training data, which --train (in params.yaml, train) gives"
+_NEEDS_TRAIN = "it needs the system's training data, which --train gives"
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,9 +136,7 @@ def _unambiguous_forms(known: Vocabulary) -> Contrast:
 def _fewer_subwords(known: Vocabulary) -> Contrast:
     spans, columns = known.spans, known.subject.output.columns
     if "subwords" not in columns:
-        raise LingblameError(
-            "it needs the system's tokenizer, which --tokenizer (in params.yaml, tokenizer) gives"
-        )
+        raise LingblameError("it needs the system's tokenizer, which --tokenizer gives")
     pieces = spans.reduced(np.maximum, columns["subwords"].values)
     most = int(np.median(pieces[spans.is_free]))
     most -= most > 1 and most == pieces[spans.is_free].max()

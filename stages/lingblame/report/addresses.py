@@ -41,6 +41,11 @@ def examples(corpus: str, *conditions: str, **request: str | None) -> str:
     return "&".join(parts)
 
 
+def table(name: str, search: str) -> str:
+    """The rows of a table on the same page that hold these words."""
+    return f"#table-{name}?{_quoted(search)}"
+
+
 @lru_cache(maxsize=4096)
 def condition_key(condition: str) -> str:
     """A condition can be thousands of characters long. Its key is the same in every report."""

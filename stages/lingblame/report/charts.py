@@ -44,14 +44,16 @@ def bars(
 ) -> Spec:
     """Rows have `label` and `value`, and may have an interval `low, high`, a `start` and a `remark`.
 
-    `colours` are those of each row's `group`. The other arguments name the fields that they draw.
+    A row may be `faint`, or be on `side` 0 or 1 of its label. `colours` are those of each row's `group`.
+    The other arguments name the fields that they draw.
     """
     bar = {"x": _amount("end", title, number), "x2": {"field": "start"}, "tooltip": _tips(number, colours)}
     ends = [_calculated(start="datum.start || 0"), _calculated(end="datum.start + datum.value")]
     if colours:
         bar["color"] = _key("group", colours, symbolType="square")
     return _rows(
-        _layer("bar", bar, height=13) | {"transform": [{"filter": "isValid(datum.value)"}, *ends]},
+        _layer("bar", bar, height=13, opacity={"expr": "datum.faint ? 0.35 : 1"})
+        | {"transform": [{"filter": "isValid(datum.value)"}, *ends]},
         _interval(INK),
         *([_marker(marker)] if marker else []),
         *([_baseline(baseline)] if baseline else []),
@@ -170,8 +172,8 @@ def on_two_lines(label: str, width: int) -> str:
     return label[:middle] + _BREAK + label[middle:]
 
 
-def spaced(chart: Spec) -> Spec:
-    return chart | {"height": {"step": 27}}
+def spaced(chart: Spec, step: int = 27) -> Spec:
+    return chart | {"height": {"step": step}}
 
 
 def _rows(*layers: Spec) -> Spec:
@@ -180,6 +182,7 @@ def _rows(*layers: Spec) -> Spec:
     axis = {"ticks": False, "domain": False, "labelPadding": 6, "labelExpr": lines, "labelLineHeight": 13}
     axis["labelOffset"] = {"expr": f"-6 * (length(split(datum.value, '{_BREAK}')) - 1)"}
     names = {"y": _field("label", "nominal", title=None, sort=_by("order"), axis=axis)}
+    shift = {"yOffset": {"expr": "isValid(datum.side) ? 14 * datum.side - 7 : 0"}}
     zero: Spec = _layer("rule", {"x": {"datum": 0}}, color=GREY) | {"data": {"values": [{}]}}
     remarks = _remarks({"x": {"value": "width"}}, align="left", dx=8)
     return {
@@ -187,7 +190,9 @@ def _rows(*layers: Spec) -> Spec:
         "layer": [
             zero,
             *(
-                each if each.get("name") else each | {"encoding": names | each["encoding"]}
+                each
+                if each.get("name")
+                else each | {"mark": each["mark"] | shift, "encoding": names | each["encoding"]}
                 for each in (*layers, remarks)
             ),
         ],

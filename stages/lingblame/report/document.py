@@ -79,7 +79,6 @@ class Score:
     value: str
     interval: str
     href: str
-    warnings: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -90,9 +89,13 @@ class Brief:
     findings: Sequence[Finding]
     scores: Sequence[Score] = ()
     figure: Figure | None = None
-    href: str | None = None
     table: Table | None = None
     """It leads, ahead of the figure and the findings."""
+    verdict: str = ""
+    """Which system is the better."""
+    heading: str = ""
+    """Of the findings."""
+    warnings: Sequence[str] = ()
 
     @property
     def rows(self) -> Sequence[object]:
@@ -105,7 +108,7 @@ class Caution:
 
     rows: Sequence[str]
     is_grave: bool = True
-    """False for what is only good to know, which is set in small print."""
+    """False for what is only good to know, which is folded away."""
 
 
 @dataclass(frozen=True)
@@ -138,15 +141,13 @@ class Page:
     path: str
     title: str
     subtitle: str
+    subject: str
+    """What an exported figure or table is of."""
     sections: Sequence[Section]
     stamp: str
-    """What its exports carry: the version, and a hash of the inputs."""
+    """What its exports carry: the version, and a hash of the inputs and parameters."""
     trail: Sequence[tuple[str, str]] = ()
     """The title and path of each page above this one."""
-
-    @property
-    def subject(self) -> str:
-        return f"{self.title} ({self.subtitle})"
 
     @property
     def first_screen(self) -> "Page":

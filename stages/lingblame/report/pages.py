@@ -4,12 +4,13 @@ from dataclasses import replace
 
 from lingblame.report.addresses import FIRST_PAGE
 from lingblame.report.document import Page, Section
-from lingblame.report.reader import Reader, Row, grouped
+from lingblame.report.reader import Reader, Row, grouped, where
 from lingblame.report.sections import comparison, summary
-from lingblame.report.sections.budget import budget
+from lingblame.report.sections.budget import budget, gap_figure
 from lingblame.report.sections.diagnosis import diagnosis, scores
 from lingblame.report.sections.experiments import experiments
 from lingblame.report.sections.inputs import inputs, provenance
+from lingblame.report.terms import capitalised
 from lingblame.support.errors import LingblameError
 from lingblame.support.wording import counted, listed
 
@@ -26,38 +27,54 @@ def study_page(reader: Reader) -> Page:
         comparison.corpora(reader),
         *_of_papers(reader, None),
         comparison.study_ranking(reader),
+        summary.all_findings(reader, reader.rows("study_findings")),
         inputs(reader),
         provenance(reader),
     ]
     subtitle = " · ".join([listed(list(grouped(corpora, "task_title"))), *sizes])
-    return Page(FIRST_PAGE, "Why the systems fail", subtitle, sections, reader.stamp())
+    return Page(
+        FIRST_PAGE, "Why the systems fail", subtitle, subtitle.replace(" ·", ","), sections, reader.stamp
+    )
 
 
 def corpus_page(reader: Reader, corpus: str) -> Page:
     outputs, is_first = reader.rows("outputs", corpus), len(reader.corpora) == 1
+    findings = [
+        row
+        for row in reader.rows("findings", corpus)
+        if row["other"] or not row["system"] or len(outputs) == 1
+    ]
     closing = [
         *_of_papers(reader, corpus),
+        summary.all_findings(reader, findings + reader.rows("study_findings") * is_first),
         inputs(reader, corpus),
         *([provenance(reader)] if is_first else []),
     ]
     trail = [] if is_first else [("Study", FIRST_PAGE)]
     if len(outputs) == 1:
         page = output_page(reader, outputs[0])
-        return replace(page, sections=[*page.sections, *closing], trail=trail)
+        return replace(page, sections=[*page.sections[:-1], *closing], trail=trail)
+    best = summary.featured(reader, corpus)
     sections = [
         summary.corpus_summary(reader, corpus),
-        comparison.comparison(reader, corpus),
+        comparison.comparison(reader, corpus, [gap_figure(reader, *best)] if len(best) > 1 else []),
         comparison.outputs(reader, corpus),
         comparison.hard_words(reader, corpus),
         *closing,
     ]
-    subtitle = f"{_describe(reader.corpora[corpus])} · {counted(reader.corpora[corpus]['outputs'], 'output')}"
-    return Page(reader.corpus_page(corpus), corpus, subtitle, sections, reader.stamp(corpus), trail)
+    return Page(
+        reader.corpus_page(corpus),
+        _title(reader, corpus),
+        *_describe(reader, corpus),
+        sections,
+        reader.stamp,
+        trail,
+    )
 
 
 def output_page(reader: Reader, output: Row) -> Page:
     corpus, system = output["corpus"], output["system"]
-    trail = [("Study", FIRST_PAGE)] * (len(reader.corpora) > 1) + [(corpus, reader.corpus_page(corpus))]
+    above = (corpus if len(reader.corpora) > 1 else "Comparison", reader.corpus_page(corpus))
     sections = [
         summary.output_summary(reader, output),
         experiments(reader, output),
@@ -65,9 +82,11 @@ def output_page(reader: Reader, output: Row) -> Page:
         *diagnosis(reader, output),
         *(section for paper in reader.papers for section in paper.output_sections(reader, output)),
         scores(reader, output),
+        summary.all_findings(reader, reader.of("findings", output)),
     ]
-    subtitle = _describe(reader.corpora[corpus])
-    return Page(reader.output_page(corpus, system), system, subtitle, sections, reader.stamp(corpus), trail)
+    trail = [*[("Study", FIRST_PAGE)] * (len(reader.corpora) > 1), above]
+    path, (subtitle, subject) = reader.output_page(corpus, system), _describe(reader, corpus)
+    return Page(path, system, subtitle, f"{system} on {subject}", sections, reader.stamp, trail)
 
 
 def page_named(reader: Reader, corpus: str | None, system: str | None) -> Page:
@@ -98,7 +117,24 @@ def _of_papers(reader: Reader, corpus: str | None) -> list[Section]:
     return [section for paper in reader.papers for section in paper.sections(reader, corpus)]
 
 
-def _describe(corpus: Row) -> str:
-    language = [] if corpus["language"] == "und" else [corpus["language_name"]]
-    sizes = [counted(corpus["sentences"], corpus["sentence_title"]), counted(corpus["words"], "word")]
-    return " · ".join([*language, corpus["task_title"], *sizes])
+def _title(reader: Reader, corpus: str) -> str:
+    """Outside a study, a corpus has only the name of its gold file, which says little."""
+    names = [row["system"] for row in where(reader.rows("outputs", corpus), is_run=False)]
+    if len(reader.corpora) > 1 or len(names) < 2:
+        return names[0] if len(names) == len(reader.corpora) == 1 else corpus
+    return " against ".join(names) if len(names) == 2 else f"The best two of {len(names)} systems"
+
+
+def _describe(reader: Reader, corpus: str) -> tuple[str, str]:
+    """A page's subtitle and subject."""
+    about, counts = reader.corpora[corpus], reader.rows("item_counts", corpus)
+    sizes = {about["sentence_title"]: counted(about["sentences"], about["sentence_title"])}
+    if about["item_title"] == "word" or not counts:
+        sizes["word"] = counted(about["words"], "word")
+    else:
+        sizes[about["item_title"]] = counted(counts[0]["items"], about["item_title"], about["items_title"])
+    language = [about["language_name"]] * (about["language"] != "und")
+    subtitle = " · ".join(
+        [capitalised(about["task_title"]), *language, *sizes.values(), f"test set {corpus}"]
+    )
+    return subtitle, f"{corpus} ({', '.join([*language, about['task_title'], about['metric']])})"

@@ -13,8 +13,7 @@ import duckdb
 from lingblame.core.papers import paper_modules, paper_scripts
 from lingblame.report import addresses
 from lingblame.store.database import Database
-from lingblame.support.files import hash_bytes
-from lingblame.support.wording import first_sentence
+from lingblame.store.provenance import stamp
 
 if TYPE_CHECKING:
     from lingblame.report.document import Block, Section
@@ -112,11 +111,9 @@ class Reader:
     def task_title(self, task: str) -> str:
         return next((row["task_title"] for row in self.corpora.values() if row["task"] == task), task)
 
-    def stamp(self, corpus: str | None = None) -> str:
-        """The version, and the start of the SHA-256 of the inputs' checksums, sorted and one a line."""
-        checksums = "".join(sorted(f"{row['sha256']}\n" for row in self.rows("sources", corpus)))
-        (release,) = where(self.rows("versions"), package="lingblame")
-        return f"lingblame {release['version']}, inputs {hash_bytes(checksums.encode())[:12]}"
+    @cached_property
+    def stamp(self) -> str:
+        return stamp(*(self.rows(each) for each in ("sources", "parameters", "versions")))
 
     def corpus_page(self, corpus: str) -> str:
         """The only corpus of a study is on the first page, and so is the only output of a corpus on its."""
@@ -150,9 +147,9 @@ class Reader:
 
     def evidence(self, finding: Row) -> str | None:
         """The address of a finding's examples."""
-        about, _ = first_sentence(finding["text"])
         if finding["system"] is None:
             return None
+        about = finding["subject"]
         if finding["kind"] in ("budget", "gap"):
             return self.losses(finding, about) or self.extra_errors(finding, about, finding["topic"])
         count = "items" if finding["kind"] == "slice" else None

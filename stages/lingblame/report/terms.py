@@ -2,10 +2,13 @@
 
 from functools import cached_property
 
-from lingblame.core.scale import IDENTITY, LOGIT, Scale
+from lingblame.core.scale import IDENTITY, LOGIT, SHORTFALL, Scale
 from lingblame.report.document import Column
 from lingblame.report.export import with_minus
 from lingblame.report.reader import Reader, Row
+
+WRONG = Column("errors", "Wrong")
+_SAME_POINTS = 0.5
 
 
 class Terms:
@@ -17,7 +20,7 @@ class Terms:
             about["item_title"],
             about["items_title"],
             about["loss_unit"],
-            IDENTITY if self.is_continuous else LOGIT,
+            (SHORTFALL if about["higher_is_better"] else IDENTITY) if self.is_continuous else LOGIT,
         )
         self.sentence: str = about["sentence_title"]
         self.label: str = about["label_title"]
@@ -41,12 +44,33 @@ class Terms:
         return capitalised(self.scale.unit)
 
     @property
+    def lost(self) -> str:
+        return "lost " * (self.scale.link is not IDENTITY) + (
+            self.scale.unit if self.is_continuous else "points"
+        )
+
+    @property
+    def lost_title(self) -> str:
+        return self.unit_title + " lost" * (self.scale.link is not IDENTITY)
+
+    def point(self, outputs: list[Row], totals: list[float]) -> str:
+        """What the budget counts, and a warning where its totals are not what the scores lack."""
+        if self.is_continuous:
+            return ""
+        sign, text = self._about["higher_is_better"], f"A point is one error in 100 {self.scale.items}"
+        lacking = [100 - (row["score"] or 0) if sign else row["score"] or 0 for row in outputs]
+        if all(abs(total - each) < _SAME_POINTS for total, each in zip(totals, lacking, strict=True)):
+            return f"{text}."
+        text += f" of gold, and not a point of {self._about['metric']}."
+        return text + f" {self.definition}" * (self.scale.unit != "points" and self.word == self.scale.item)
+
+    @property
     def rate_name(self) -> str:
         return "mean loss" if self.is_continuous else "error rate"
 
     @property
     def rate_title(self) -> str:
-        return self.unit_title if self.is_continuous else "Error rate"
+        return self.lost_title if self.is_continuous else "Error rate"
 
     @property
     def rate_format(self) -> str:
@@ -79,9 +103,6 @@ class Terms:
 
     def item_count(self) -> Column:
         return Column("tokens", capitalised(self.scale.items))
-
-
-WRONG = Column("errors", "Wrong")
 
 
 def capitalised(text: str) -> str:

@@ -24,6 +24,7 @@ from lingblame.store.schema import (
     table_named,
     why_absent,
 )
+from lingblame.support.addressing import User, addressed
 from lingblame.support.conditions import quote_name
 from lingblame.support.files import atomic_write, cached_bytes
 from lingblame.support.tables import Tables
@@ -31,7 +32,10 @@ from lingblame.support.tables import Tables
 # 1.x clients can open this storage version. One thread keeps sums in the same order on every machine.
 _CONFIG: dict[str, Any] = {"storage_compatibility_version": "v1.0.0", "threads": 1}
 
-
+_WITH_ADVICE = (
+    *[("notes", "note"), ("unranked", "text"), ("hypotheses", "reason"), ("failures", "reason")],
+    *[("internal.measurements", "reason"), ("internal.measurements", "method")],
+)
 _RANKED = """
     SELECT * EXCLUDE (ordinal) REPLACE (row_number() OVER (
         PARTITION BY corpus, system
@@ -89,6 +93,14 @@ class Builder:
     def query(self, sql: str, parameters: Any = None) -> pd.DataFrame:
         self._open_columns.update_views()
         return self.connection.execute(sql, parameters).df()
+
+    def address(self, user: User | None = None) -> None:
+        """Put the advice in notes and findings into the user's own terms."""
+        for table, column in _WITH_ADVICE:
+            advice = f"SELECT DISTINCT {column} FROM {table} WHERE contains({column}, '--') ORDER BY ALL"
+            for (text,) in self.connection.execute(advice).fetchall():
+                change = f"UPDATE {table} SET {column} = ? WHERE {column} = ?"
+                self.connection.execute(change, [addressed(text, user), text])
 
     def finish(self) -> duckdb.DuckDBPyConnection:
         """No rows can be added after this."""

@@ -2,12 +2,15 @@
 
 import json
 import sysconfig
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache
 from importlib import metadata
 from typing import Any
 
+from lingblame.support.files import hash_bytes
 from lingblame.support.tables import Tables
+
+Rows = Sequence[Mapping[str, Any]]
 
 # Those that can move a figure.
 _PACKAGES = (
@@ -23,6 +26,16 @@ def provenance_tables(parameters: Mapping[str, Any], unused: Collection[str] = (
         "parameters": [{"key": key, "value": value} for key, value in _flatten(parameters, ())],
         "versions": [{"package": name, "version": each} for name, each in versions.items()],
     }
+
+
+def stamp(sources: Rows, parameters: Rows, versions: Rows) -> str:
+    """Tells a run by lingblame's version, each input's bytes and owner, and the parameters; not by paths."""
+    (release,) = (row["version"] for row in versions if row["package"] == "lingblame")
+    inputs = [[row[key] for key in ("corpus", "role", "system", "sha256")] for row in sources]
+    settings = {row["key"]: row["value"] for row in parameters}
+    return (
+        f"lingblame {release}, run {hash_bytes(json.dumps([inputs, settings], sort_keys=True).encode())[:12]}"
+    )
 
 
 @cache

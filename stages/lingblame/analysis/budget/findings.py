@@ -19,17 +19,35 @@ from lingblame.support import wording
 from lingblame.support.conditions import all_of
 
 _ALPHA_IF_REVERSED = 0.01
-_NOTABLE_POINTS = 0.5
 _NOTABLE_PART = 0.05
-_PARTS = {"counted": "on words that could not be right", "estimated": "on the others"}
 _NOTABLE_INDIRECT = 1.25
 """A cost with what is indirect is mentioned where it is so many times the direct one."""
+_LEAST_SHOWN = 0.5
+"""Plain rates are quoted as evidence if their difference alone would give this share of the cost."""
+_PARTS = {"counted": "on words that could not be right", "estimated": "on the others"}
+_REMEDIES = {
+    cause: f" To try: {remedy}."
+    for remedy, causes in {
+        "a better tokeniser": "tokenisation",
+        "a better sentence splitter": "sentence_splitting",
+        "a better tagger": "tags",
+        "mending the output file": "output_faults",
+        "gold's names for the labels": "label_spelling",
+        "a tokenizer that cuts words into fewer pieces": "subwords",
+        "training data with more of these": "rarity frequency rare_construction unusual_use morphology "
+        "entity_in_train entity_type mwe_in_train unseen_lemma unseen_tags",
+    }.items()
+    for cause in causes.split()
+}
 
 
 def budget_findings(analysis: CorpusAnalysis, name: str) -> Iterator[Finding]:
-    """The counted lines, the causes that clearly cost points, and the floor."""
+    """The counted lines, the causes that clearly cost points, and the floor.
+
+    A first sentence gives the cost. The others must stand without it, as they do beside a chart of the costs.
+    """
     budget, whole = (analysis.budgets.of(name, with_indirect=each) for each in (False, True))
-    model, unit = analysis.budgets.model(analysis.corpus.runs_of(name)[0]), unit_note(analysis)
+    model = analysis.budgets.model(analysis.corpus.runs_of(name)[0])
     scale, least = model.scale, model.least_points
     p_values, whole_p_values = budget.p_values("estimated"), whole.p_values("estimated")
     for cause, line in budget.ordered():
@@ -37,22 +55,20 @@ def budget_findings(analysis: CorpusAnalysis, name: str) -> Iterator[Finding]:
         is_indirect = whole_p_values.get(cause, 1) <= ALPHA and indirect.points >= max(
             least, _NOTABLE_INDIRECT * line.points
         )
-        text = f"{name} loses {with_interval(line, scale)} to {line.title}."
+        text, remedy = f"{name} loses {with_interval(line, scale)} to {line.title}", _REMEDIES.get(cause, "")
         if line.kind == "counted" and line.points >= least:
             errors = scale.link.errors(line.points / model.points)
-            text += f" That is {wording.counted(errors, 'error')}." if errors else ""
-            text += _score_note(analysis, "total", _score_lost(analysis, name), budget.total)
-            yield finding("budget", text + unit, name, cause, line, None, line.where)
+            text += f". That is {wording.counted(errors, 'error')}." if errors else "."
+            yield finding("budget", text + remedy, name, cause, line, None, line.where)
         elif line.points >= least and p_value <= ALPHA:
             evidence, where = _evidence(analysis, name, budget, cause)
-            text += evidence
-            text += f" With its indirect cost, it is {with_interval(indirect, scale)}." * is_indirect
-            yield finding("budget", text + unit, name, cause, line, p_value, where)
+            text += f", or {scale.number(indirect.points)} with what acts through other causes" * is_indirect
+            yield finding("budget", text + evidence + remedy, name, cause, line, p_value, where)
         elif is_indirect:
             mediators = [each.title for key, each in budget.ordered() if key not in whole.lines]
             text = f"{name} loses {with_interval(indirect, scale)} to {line.title}, counting what acts "
             text += f"through {wording.listed(mediators)}. Its direct cost is {with_interval(line, scale)}."
-            yield finding("budget", text + unit, name, cause, line, p_value, line.where)
+            yield finding("budget", text, name, cause, line, p_value, line.where)
         elif line.estimate and line.estimate.points <= -least and p_value <= _ALPHA_IF_REVERSED:
             yield _reversed(analysis, name, budget, cause, p_value)
     if p_values:
@@ -60,11 +76,14 @@ def budget_findings(analysis: CorpusAnalysis, name: str) -> Iterator[Finding]:
         text = (
             f"No cause explains {scale.number(floor)} of the {scale.amount(budget.total)} that {name} loses."
         )
-        yield Finding("budget", text + unit, name, None, floor, topic=FLOOR)
+        yield Finding("budget", text, name, None, floor, topic=FLOOR)
 
 
 def gap_findings(analysis: CorpusAnalysis, gap: Budget, system: str, other: str) -> Iterator[Finding]:
-    """The lines in which `system`, which loses more, clearly differs from `other`."""
+    """The lines in which `system`, which loses more, clearly differs from `other`.
+
+    Each is a finding on the side that is the worse on its line, so that its examples make the gap.
+    """
     corpus, p_values = analysis.corpus, gap_p_values(gap)
     scale, least = corpus.task.scale, analysis.budgets.model(corpus.runs_of(system)[0]).least_points
     clear = {
@@ -72,35 +91,24 @@ def gap_findings(analysis: CorpusAnalysis, gap: Budget, system: str, other: str)
         for cause, line in gap.ordered()
         if abs(line.points) >= least and p_values.get(cause, 1) <= ALPHA
     }
-    of_gap = f"of a gap of {scale.number(gap.total)}"
     is_weaker = GENERAL in clear and clear[GENERAL].points > 0
-    notes = unit_note(analysis) + shared_text_note(corpus, evaluations_of(analysis, system, other))
+    note = shared_text_note(corpus, evaluations_of(analysis, system, other))
     for cause, line in clear.items():
-        size, way = (line, "more") if line.points > 0 else (-line, "less")
-        amount = f"{with_interval(size, scale)} {way} than {other}"
-        text = f"{system} loses {amount} to {line.title}, {of_gap}."
-        if line.kind == "counted":
-            by_score = _score_lost(analysis, system) - _score_lost(analysis, other)
-            text += _score_note(analysis, "gap", by_score, gap.total)
-        elif line.title == TITLES[GENERAL]:
-            text = f"{system} loses {amount} in general, apart from any cause, {of_gap}."
-        elif cause == GENERAL:
-            continue
-        elif line.points < 0 and is_weaker:
-            text = (
-                f"{system} loses {with_interval(size, scale)} less to {line.title} than its general weakness "
-                f"against {other} would suggest. It may still be the worse one on those words."
-            )
-        yield finding("gap", text + notes, system, cause, line, p_values[cause], line.where, other)
-
-
-def unit_note(analysis: CorpusAnalysis) -> str:
-    """A sentence for a task whose budget does not divide the points of its headline score."""
-    task = analysis.corpus.task
-    score = task.metric(task.headline).title
-    if score in task.scale.loss or not task.scale.link.is_binary:
-        return ""
-    return f" These points are {task.scale.loss}, and not points of {score}."
+        worse, better, cost = (system, other, line) if line.points > 0 else (other, system, -line)
+        amount = with_interval(cost, scale)
+        text = f"{worse} loses {amount} more than {better} to {line.title}."
+        if cause == GENERAL:
+            if line.title != TITLES[GENERAL] or not is_weaker:
+                continue
+            text = f"{system} is weaker than {other} on {scale.items} of all kinds. That part of the gap, "
+            text += f"{amount}, goes with no particular cause."
+        elif line.kind != "counted" and is_weaker and line.points < 0:
+            worse, better, cost = system, other, line
+            text = f"{system} loses {amount} less to {line.title} than its general weakness against {other} "
+            text += f"would suggest. It may still be the worse one on those {scale.items}."
+        elif line.points > gap.total + least or line.points < 0:
+            text += f" It makes up for {'some of ' * (line.points > 0)}that elsewhere."
+        yield finding("gap", text + note, worse, cause, cost, p_values[cause], line.where, better)
 
 
 def shared_text_note(corpus: EvaluatedCorpus, runs: Sequence[Evaluation]) -> str:
@@ -130,25 +138,6 @@ def finding(
     return Finding(kind, text, system, other, *figures, where, cost.points if is_shown else None, topic)
 
 
-def _score_lost(analysis: CorpusAnalysis, name: str) -> float:
-    """The distance of its mean headline score from a perfect one."""
-    metric = analysis.corpus.task.metric(analysis.corpus.task.headline)
-    scores = [metric.of(each.counts[metric.name]) for each in evaluations_of(analysis, name)]
-    score = float(np.mean(np.array(scores, dtype=np.float64)))
-    return 100 - score if metric.higher_is_better else score
-
-
-def _score_note(analysis: CorpusAnalysis, subject: str, points: float, total: float) -> str:
-    """An F1 also counts the system's own words, so it can lie far from the recall that a budget divides."""
-    task = analysis.corpus.task
-    if not task.scale.link.is_binary or unit_note(analysis) or not abs(points - total) >= _NOTABLE_POINTS:
-        return ""
-    score = task.metric(task.headline).title
-    return (
-        f" The {subject} of {total:z.1f} is that of {task.scale.loss}; by {score} itself it is {points:z.1f}."
-    )
-
-
 def _reversed(analysis: CorpusAnalysis, name: str, budget: Budget, cause: str, p_value: float) -> Finding:
     """The reference is the hard level."""
     line, items = budget.lines[cause], analysis.corpus.task.scale.items
@@ -156,13 +145,13 @@ def _reversed(analysis: CorpusAnalysis, name: str, budget: Budget, cause: str, p
         each.level for each in budget.levels if each.cause == cause and each.level.role == "reference"
     ]
     text = f"{name} finds {items} with {line.reference} harder than others, so {line.title} is given no cost."
-    text += _rates(analysis, name, cause, references[:1].__contains__, "them")
+    text += _rates(analysis, name, cause, references[:1].__contains__, f"{items} with {line.reference}", 0)
     where = all_of([*(each.where for each in references), MODELLED])
     return finding("budget", text, name, cause, line, p_value, where)
 
 
 def _evidence(analysis: CorpusAnalysis, name: str, budget: Budget, cause: str) -> tuple[str, str | None]:
-    """The parts and the mean losses behind a line, and the condition for the words that those are of."""
+    """The rest of a line's finding, and the condition for the words whose mean loss it quotes."""
     line, scale = budget.lines[cause], analysis.corpus.task.scale
     named = {_PARTS.get(part) or f"for {each.title}": each.points for part, each in line.parts.items()}
     parts = [
@@ -170,23 +159,23 @@ def _evidence(analysis: CorpusAnalysis, name: str, budget: Budget, cause: str) -
         for part, points in named.items()
         if points >= _NOTABLE_PART * line.points
     ]
-    text = f" That is {wording.listed(parts)}." if len(parts) > 1 else ""
+    text = f": {wording.listed(parts)}." if len(parts) > 1 else "."
     models = map(analysis.budgets.model, analysis.corpus.runs_of(name))
     first = next(model.lines[cause][0].cause for model in models if cause in model.lines)
-    if first.exposed and not first.part_of:
-        subject = f"words with {first.exposed}"
-        return text + _rates(analysis, name, cause, lambda each: each.role == "costed", subject), line.where
     levels = [
         each for each in budget.levels if each.cause == cause and each.level.where and each.part != "counted"
     ]
+    if first.exposed and not first.part_of:
+        subject, cost = f"{scale.items} with {first.exposed}", sum(each.points for each in levels)
+        return text + _rates(
+            analysis, name, cause, lambda each: each.role == "costed", subject, cost
+        ), line.where
     if not levels:
         return text, line.where
     costliest = max(levels, key=lambda each: each.points)
-    level = costliest.level
-    text += f" The largest share, {scale.number(costliest.points)}, is on {_items(level.text, scale)}."
-    return text + _rates(analysis, name, cause, level.__eq__, "them", level.group), all_of(
-        [level.where, MODELLED]
-    )
+    level, subject = costliest.level, costliest.level.text.replace("words", scale.items, 1)
+    text += _rates(analysis, name, cause, level.__eq__, subject, costliest.points, level.group)
+    return text, all_of([level.where, MODELLED])
 
 
 def _rates(
@@ -195,6 +184,7 @@ def _rates(
     cause: str,
     is_chosen: Callable[[Level], bool],
     subject: str,
+    cost: float,
     pos: str = "",
 ) -> str:
     """The mean loss on the words of the chosen levels, and on the rest, or on the rest of their `pos`."""
@@ -210,15 +200,10 @@ def _rates(
     if not sides[:, 1].all():
         return ""
     hard, easy = (sides[:, 0] / sides[:, 1]).tolist()
-    rest = _items(f"other {pos} words", scale) if pos.strip("_") else "the rest"
-    subject = "they" if subject == "them" and not scale.link.is_binary else _items(subject, scale)
+    if (hard - easy) * sides[0, 1] / len(runs) * model.points <= _LEAST_SHOWN * cost:
+        return f" The cost is on {subject}, and shows only against {scale.items} that are otherwise alike."
+    rest = f"other {pos} {scale.items}" if pos.strip("_") else "the rest"
     text = f"{scale.say('among', hard, subject)}, {scale.say('against', easy, rest)}"
-    if hard <= easy:
-        text += ": the cost shows only among words that are otherwise alike"
     if sides[1, 1] < MIN_WORDS * len(runs):
         text += ". The rest are so few that the cost is largely extrapolated"
     return f" {text[0].upper()}{text[1:]}."
-
-
-def _items(text: str, scale: Scale) -> str:
-    return text.replace("words", scale.items, 1)

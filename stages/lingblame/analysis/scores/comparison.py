@@ -95,7 +95,6 @@ def _lead(analysis: CorpusAnalysis, tables: dict[str, pd.DataFrame]) -> Iterator
     sides = [corpus.runs_of(name) for name in (first, second)]
     text += shared_text_note(corpus, [corpus.comparable[run] for runs in sides for run in runs])
     text += _on_runs(dict(zip((first, second), map(len, sides), strict=True)))
-    text += "" if metric.higher_is_better else f" Lower {metric.title} is better."
     yield Finding("comparison", text, None, None, lead, low, high, p_value, cost=lead, topic=metric.name)
 
 

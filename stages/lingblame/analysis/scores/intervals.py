@@ -14,7 +14,7 @@ from lingblame.stats.scores import score_intervals
 from lingblame.support.arrays import is_among
 from lingblame.support.conditions import LABELLED, all_of
 from lingblame.support.tables import Tables, stack
-from lingblame.support.wording import count, listed, percent
+from lingblame.support.wording import listed, percent
 from lingblame.tasks.words.spelling import SPELLING_CAUSES
 
 _RATES = ("error_rate", "unforced_error_rate")
@@ -86,10 +86,9 @@ def _forced_errors(analysis: CorpusAnalysis) -> Iterator[Finding]:
             rate, task = (errors - forced) / free, analysis.corpus.task
             words = task.scale.items if task.words_of else "words"
             text = (
-                f"{count(forced)} of the {count(errors)} errors in the error rate of "
-                f"{percent(errors / evaluation.items.labelled.sum())} were forced by "
-                f"{listed(sorted(set(forced_by[is_forced].tolist())))}: those {words} had no way to be "
-                f"right. Of the other {words}, {percent(rate)} are wrong."
+                f"{name}'s error rate of {percent(errors / evaluation.items.labelled.sum())} falls to "
+                f"{percent(rate)} without the {words} that had no way to be right, through "
+                f"{listed(sorted(set(forced_by[is_forced].tolist()))).replace('_', ' ')}."
             )
             where = all_of(["forced_by IS NOT NULL", LABELLED])
             yield Finding("warning", text, name, estimate=rate, where=where, topic="forced_errors")

@@ -35,11 +35,12 @@ def slice_findings(
             (float(losses.value[space.words_in(each) & among & ~inside].mean()), each)
             for each in _comparable_parents(space, index)
         )
-        bounds = interval(row.cost_low, row.cost_high, partial(scale.number, decimals=2))
+        decimals = 1 + (row.cost < 1)
+        bounds = interval(row.cost_low, row.cost_high, partial(scale.number, decimals=decimals))
         text = (
             f"{scale.say('are', row.error_rate, capitalised(row.description))}, "
             f"against {scale.rate(rate)} for other {space.description(parent)}. Beyond the other causes "
-            f"they cost {scale.amount(row.cost, 2)} ({bounds}; {p_clause(row.adjusted_q_value, 'q')})."
+            f"they cost {scale.amount(row.cost, decimals)} ({bounds})."
         )
         if row.errors and any(term.kind == "label" for term in space.slices.terms_in(index)):
             text += f" Of their {counted(row.errors, 'error')}, {_mistakes(evaluation, inside)}."
@@ -70,11 +71,11 @@ def difference_findings(
         gap, elsewhere = (
             sign * scale.link.points * row[each] for each in ("difference", "difference_elsewhere")
         )
+        advantage = f"{better if elsewhere > 0 else worse} leads by {scale.amount(abs(elsewhere))}"
         text = (
-            f"On {row['description']}, {scale.say('is', worse_rate, worse)} and {better} "
-            f"{scale.rate(better_rate)}. That is a gap of {scale.amount(gap)}, against "
-            f"{scale.number(elsewhere)} elsewhere ({counted(row['tokens'], scale.item, scale.items)}; "
-            f"{p_clause(row['q_value'], 'q')})."
+            f"On the {row['tokens']:,} {row['description']}, {scale.say('is', worse_rate, worse)} and "
+            f"{better} {scale.rate(better_rate)} ({p_clause(row['q_value'], 'adjusted p')}). "
+            f"On other {scale.items}, {advantage}."
         )
         yield Finding(
             "comparison",

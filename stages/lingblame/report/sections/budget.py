@@ -1,84 +1,92 @@
 """Where an output's points go, and where the gap between two comes from."""
 
+from collections import Counter
+
 from lingblame.report import addresses, charts
-from lingblame.report.charts import BLUE, COLUMN, MIST, PALE, SKY
+from lingblame.report.charts import COLUMN, ORANGE, SKY
 from lingblame.report.document import Block, Caution, Column, Figure, Section, Table
-from lingblame.report.reader import Reader, Row, grouped
+from lingblame.report.reader import Reader, Row, grouped, where
 from lingblame.report.sections.comparison import ADJUSTED_P, is_significant
 from lingblame.report.terms import WRONG, Terms, old_definition
 
-_MOST_BARS = 10
+_MOST_BARS, _MOST_CAUSES = 10, 6
+_LEAST_SHARE = 0.02
+"""Of all the lines together. A smaller cause gets no bar of its own."""
 _CAUSE, _ENDS = Column("title", "Cause"), ("low", "high")
-_KINDS = ("counted", "estimated")
-_REST = "no single cause"
-_UNCLEAR = "not significant"
-_COLOURS = {"counted": BLUE, "estimated": SKY, _UNCLEAR: MIST, _REST: PALE}
-_ASSOCIATIONS = (
-    "Estimates are adjusted associations, not forecasts of what a fix would gain. Lines are 95% intervals. "
-    "Significance is adjusted for the number of causes."
-)
+_ASSOCIATIONS = "Costs are associations, with 95% intervals: a fix may gain more or less."
 
 
-def budget_figure(reader: Reader, output: Row, name: str) -> Figure:
-    lines, terms = reader.of("budget", output), Terms(reader, output["corpus"])
-    total = lines[0]["total"] if lines else 0
-    lost = terms.scale.unit if terms.is_continuous else f"lost {terms.scale.unit}"
+def budget_figure(reader: Reader, outputs: list[Row]) -> Figure:
+    """Of one system, or of two side by side."""
+    terms, sides = Terms(reader, outputs[0]["corpus"]), [reader.of("budget", each) for each in outputs]
+    totals = [lines[0]["total"] if lines else 0 for lines in sides]
+    title = f"Where the {terms.number(totals[0], 1)} {terms.lost} go"
+    lines = [line for each in sides for line in each] if any(totals) else []
     return Figure(
-        name,
-        f"Where the {terms.number(total, 1)} {lost} go",
-        _ASSOCIATIONS + old_definition(lines),
-        *cause_bars(reader, lines if total else [], f"{_lost(terms)} ({terms.scale.loss})"),
+        "budget",
+        title if len(outputs) == 1 else f"Where each system's {terms.lost} go",
+        f"{terms.point(outputs, totals)} {_ASSOCIATIONS}{old_definition(lines)}".strip(),
+        *cause_bars(reader, lines, terms.lost_title, by_system=len(outputs) > 1),
     )
 
 
-def gap_figure(reader: Reader, output: Row, other: str) -> Figure:
-    lines = [row for row in reader.of("gaps", output) if row["other"] == other]
-    total, terms = lines[0]["total"] if lines else 0, Terms(reader, output["corpus"])
+def gap_figure(reader: Reader, best: Row, second: Row) -> Figure:
+    """Left out where no line is more than chance."""
+    lines, terms = where(reader.of("gaps", second), other=best["system"]), Terms(reader, best["corpus"])
+    chart, rows = cause_bars(reader, lines, f"{terms.unit_title} that {second['system']} loses more")
     return Figure(
         "gap",
-        f"Where the gap of {terms.scale.amount(abs(total))} comes from",
-        f"Each cause's share of what {output['system']} loses beyond {other}, in {terms.scale.loss}. "
-        + _ASSOCIATIONS
+        f"Why {second['system']} loses more than {best['system']}",
+        f"From the {terms.scale.items} on which they differ. This is not the difference of their budgets, "
+        f"since a general weakness costs most where {terms.scale.items} are hard. {_ASSOCIATIONS}"
         + old_definition(lines),
-        *cause_bars(reader, lines, f"{terms.unit_title} that {output['system']} loses more"),
+        chart,
+        rows if any(not row["faint"] for row in rows) else [],
     )
 
 
-def _lost(terms: Terms) -> str:
-    return terms.unit_title + " lost" * (not terms.is_continuous)
+def cause_bars(
+    reader: Reader, lines: list[Row], title: str, *, by_system: bool = False
+) -> tuple[charts.Spec, list[Row]]:
+    """The chart and rows for lines with `corpus, cause, title, kind, points, low, high, p_value`.
 
-
-def cause_bars(reader: Reader, lines: list[Row], title: str) -> tuple[charts.Spec, list[Row]]:
-    """The chart and rows for lines with `corpus, title, kind, points, low, high`, and perhaps `where`."""
+    The lines that are small, or not shown to matter, are merged into a faint bar.
+    """
     if not lines:
         return charts.bars(title, ""), []
-    terms, title = (
-        Terms(reader, lines[0]["corpus"]),
-        title + ", by an old definition" * bool(old_definition(lines)),
+    terms, sides = Terms(reader, lines[0]["corpus"]), grouped(lines, "system") if by_system else {"": lines}
+    sizes: Counter[str] = Counter()
+    for own in sides.values():
+        least = _LEAST_SHARE * sum(abs(row["points"]) for row in own)
+        sizes.update({row["cause"]: abs(row["points"]) for row in own if _matters(row, least)})
+    shown = [cause for cause, _ in sizes.most_common(_MOST_CAUSES)]
+    others = {row["cause"]: row["title"] for row in lines if row["cause"] not in (*shown, "floor")}
+    merged = f"{len(others)} small or uncertain causes"
+    merged = merged if len(others) > 1 else f"{''.join(others.values())} (small or uncertain)"
+    bars: dict[tuple[int, int], Row] = {}
+    for side, (name, own) in enumerate(sides.items()):
+        for row in own:
+            is_merged = row["cause"] in others
+            place = shown.index(row["cause"]) if row["cause"] in shown else len(shown) + (not is_merged)
+            bar = bars.setdefault((place, side), {"label": merged if is_merged else row["title"], "value": 0})
+            bar["value"] += row["points"]
+            bar |= {"remark": terms.number(bar["value"], 1), "faint": is_merged or not _matters(row, 0)}
+            bar |= {} if bar["faint"] else {"low": row["low"], "high": row["high"]}
+            bar["href"] = None if is_merged else _examples(reader, row, row["title"], row["cause"])
+            if not bar["href"] and "reference" in row and row["cause"] != "floor":
+                table = addresses.table(*(("budget", "") if is_merged else ("budget-levels", row["title"])))
+                bar["href"] = reader.output_page(row["corpus"], row["system"]) + table
+            bar |= {"group": name, "side": side} if by_system else {}
+    title += ", by an old definition" * bool(old_definition(lines))
+    chart = charts.bars(
+        title, terms.points_format, dict(zip(sides, (SKY, ORANGE), strict=True)) if by_system else None
     )
-    rows = [
-        {
-            "label": row["title"],
-            "value": row["points"],
-            "low": row["low"],
-            "high": row["high"],
-            "group": _group(row),
-            "remark": terms.number(row["points"], 1),
-            "href": _examples(reader, row, row["title"], row["cause"]),
-        }
-        for row in sorted(lines, key=_place)
-    ]
-    return charts.bars(title, terms.points_format, charts.used(_COLOURS, rows)), rows
+    return charts.spaced(chart, 33) if by_system else chart, [bars[each] for each in sorted(bars)]
 
 
-def _group(line: Row) -> str:
-    is_unclear = line["kind"] == "estimated" and not is_significant(line)
-    return _UNCLEAR if is_unclear else line["kind"] if line["kind"] in _KINDS else _REST
-
-
-def _place(line: Row) -> tuple[bool, float]:
-    """The causes by cost, and then the remainder."""
-    return (False, -line["points"]) if line["kind"] in _KINDS else (True, 0)
+def _matters(line: Row, least: float) -> bool:
+    is_certain = is_significant(line) or (line["kind"] == "counted" and line.get("p_value", 1) is None)
+    return is_certain and line["cause"] != "floor" and abs(line["points"]) > least
 
 
 def budget(reader: Reader, output: Row) -> Section:
@@ -91,13 +99,7 @@ def budget(reader: Reader, output: Row) -> Section:
         row | {"of_line": row["part"], "level_href": _examples(reader, row, row["level"], "")}
         for row in reader.of("levels", output)
     ]
-    findings = [
-        row | {"text_href": reader.evidence(row)}
-        for row in reader.of("findings", output)
-        if row["kind"] != "warning"
-    ]
     has_indirect = any(row["points_with_indirect"] not in (None, row["points"]) for row in lines)
-    lost = "loss" if terms.is_continuous else "errors"
     blocks: list[Block] = [
         Caution([f"No cause is estimated: {reason}." for reason in grouped(lines, "reason") if reason]),
         _hypotheses(reader, output, terms),
@@ -108,16 +110,15 @@ def budget(reader: Reader, output: Row) -> Section:
         ),
         Table(
             "budget",
-            "The error budget",
-            f"Each cause's share of the {lost} beyond what its reference would bring."
-            + old_definition(lines),
+            "All causes",
+            f"What each cause costs, against easier {terms.scale.items} that are otherwise alike. A cause "
+            "without a p-value is a plain count." + old_definition(lines),
             [
                 _CAUSE,
-                "kind",
                 terms.points(interval=True),
                 ADJUSTED_P,
                 *[terms.points("points_with_indirect", "With indirect costs", interval=True)] * has_indirect,
-                "reference",
+                Column("reference", "Compared with"),
                 *["definition"] * bool(old_definition(lines)),
             ],
             [
@@ -135,7 +136,7 @@ def budget(reader: Reader, output: Row) -> Section:
                 _CAUSE,
                 *[Column("of_line", "Part")] * any(row["part"] for row in levels),
                 "level",
-                Column("is_reference", "Reference"),
+                Column("is_reference", "Baseline"),
                 terms.item_count(),
                 WRONG,
                 terms.rate(),
@@ -145,17 +146,8 @@ def budget(reader: Reader, output: Row) -> Section:
             folded=True,
             source="budget_levels",
         ),
-        Table(
-            "findings",
-            "All findings",
-            "The costliest first.",
-            [Column("text", "Finding"), terms.points("cost")],
-            findings,
-            folded=True,
-        ),
     ]
-    introduction = f"The loss ({terms.scale.loss}), first counted in several ways and then split by cause."
-    return Section("budget", "Error budget", introduction, blocks)
+    return Section("budget", "Error budget", "", blocks)
 
 
 def _hypotheses(reader: Reader, output: Row, terms: Terms) -> Table:
@@ -195,7 +187,7 @@ def _losses(reader: Reader, rows: list[Row], terms: Terms) -> Figure:
         if row["points"]
     ]
     caption = f"The {_MOST_BARS} largest of {len(rows)}." if len(rows) > _MOST_BARS else ""
-    axis = f"Part of the mean, in {terms.scale.unit}" if terms.is_continuous else _lost(terms)
+    axis = f"Part of the mean, in {terms.scale.unit}" if terms.is_continuous else terms.lost_title
     chart = charts.bars(axis, terms.points_format)
     return Figure(f"losses-by-{addresses.slug(rows[0]['by'])}", f"By {title}", caption, chart, bars, COLUMN)
 
@@ -204,4 +196,6 @@ def _examples(reader: Reader, row: Row, about: str, kind: str) -> str | None:
     """Of the row's words, or else of the errors of this kind that belong to no word."""
     if "where" not in row or row.get("errors") == 0:
         return None
+    if row.get("other") and row["points"] < 0:
+        row = row | {"system": row["other"], "other": row["system"]}
     return reader.losses(row, about) or reader.extra_errors(row, about, kind)

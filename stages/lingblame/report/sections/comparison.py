@@ -1,14 +1,15 @@
 """Systems side by side, within a corpus and across corpora. These lists also lead to the other pages."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from lingblame.report import addresses, charts
 from lingblame.report.charts import MOST_GRID_COLUMNS
 from lingblame.report.document import Block, Column, Figure, Section, Table
 from lingblame.report.reader import Reader, Row, grouped, having, where
-from lingblame.report.sections.diagnosis import group_examples, label_rows
+from lingblame.report.sections.diagnosis import MOST_BARS, group_examples, label_rows
 from lingblame.report.tables import bounds_of
 from lingblame.report.terms import WRONG, Terms, capitalised, old_definition
+from lingblame.support.wording import counted, listed
 
 PAIRED = (
     "Lines are paired 95% intervals. A filled point is significant at 5%, after adjusting for the other "
@@ -43,7 +44,7 @@ def is_significant(row: Row) -> bool:
     return p_value is not None and p_value <= _LEVEL
 
 
-def comparison(reader: Reader, corpus: str) -> Section:
+def comparison(reader: Reader, corpus: str, gap: list[Figure]) -> Section:
     metric, standings = reader.corpora[corpus]["metric"], reader.rows("standings", corpus)
     terms, introduction = Terms(reader, corpus), "Both sides of a comparison are resampled on the same text."
     if _has_encodings(standings):
@@ -52,7 +53,11 @@ def comparison(reader: Reader, corpus: str) -> Section:
         introduction += " The training runs of a system are averaged."
     points = [
         difference_row(
-            row["system"], row, "difference", terms.number(row["score"]), reader.link("system", row)
+            row["system"] + " (!)" * bool(row["warning"]),
+            row,
+            "difference",
+            terms.number(row["score"]),
+            reader.link("system", row),
         )
         for row in having(standings, "score")
     ]
@@ -60,7 +65,8 @@ def comparison(reader: Reader, corpus: str) -> Section:
         Figure(
             "standings",
             f"{capitalised(metric)} against the first system",
-            f"{PAIRED} Each system's score is on the right.",
+            f"{PAIRED} Each system's score is on the right."
+            + " A warning undermines the scores marked (!)." * bool(having(standings, "warning")),
             charts.differences(f"Difference in {metric}"),
             points if len(points) >= _FEWEST_RANKED else [],
         ),
@@ -74,12 +80,14 @@ def comparison(reader: Reader, corpus: str) -> Section:
                 Column("difference", "Against first", terms.signed, interval=True),
                 "p_adjusted",
                 *_RANKS,
-                *[Column("seeds"), Column("seed_sd", "Seed SD")] * has_seeds,
+                *[Column("seeds", "Runs"), Column("seed_sd", "SD over runs")] * has_seeds,
+                "warning",
             ],
             standings,
-            folded=len(standings) >= _FEWEST_RANKED,
+            folded=True,
             source="ranking comparisons",
         ),
+        *gap,
         _labels(reader, corpus, terms),
         Table(
             "gaps",
@@ -114,7 +122,7 @@ def _differing_slices(reader: Reader, corpus: str, terms: Terms) -> Table:
             terms.rate("baseline_error_rate", "The other's"),
             terms.rate_difference("difference", "Gap"),
             terms.rate_difference("difference_elsewhere", "Gap elsewhere"),
-            "q_value",
+            Column("q_value", "Adjusted p"),
         ],
         [
             row | {"description_href": errors_of_the_worse(row)}
@@ -151,7 +159,7 @@ def _labels(reader: Reader, corpus: str, terms: Terms) -> Figure:
         f"{terms.rate_title} by gold {terms.label}",
         f"In percent of the {terms.words}. " * (not terms.is_continuous) + "Those that lose most come first.",
         charts.grid(terms.rate_title, terms.rate_format.replace(".1%", ".0%")),
-        cells if len(outputs) > 1 and len(largest) > 1 else [],
+        cells if len(outputs) > 1 and len(largest) > 1 and terms.word == terms.scale.item else [],
     )
 
 
@@ -165,11 +173,9 @@ def outputs(reader: Reader, corpus: str) -> Section:
         [
             f"system {'encoding' * converted} {'runs' * bool(having(rows, 'runs'))} metric",
             terms.points("score", "Score"),
-            terms.word_count(),
-            WRONG,
-            "unaligned" * any(row["unaligned"] for row in rows),
-            terms.rate(heading=capitalised(f"{terms.rate_name} of the {terms.words}")),
+            *[terms.word_count(), WRONG, terms.rate()] * (terms.word == terms.scale.item),
             Column("interval_reason", "No interval"),
+            "warning",
         ],
         rows,
         source="error_rates",
@@ -190,7 +196,7 @@ def hard_words(reader: Reader, corpus: str) -> Section:
     terms = Terms(reader, corpus)
     table = Table(
         "hard-words",
-        f"{capitalised(terms.words)} that nearly all systems get wrong",
+        f"{capitalised(terms.scale.items)} that nearly all systems get wrong",
         f"The first {len(rows)} of {rows[0]['total'] if rows else 0:,} that are wrong in at least 90% of the "
         "outputs; the table hard_tokens has all. They are hard cases, or mistakes in gold.",
         [
@@ -205,9 +211,10 @@ def hard_words(reader: Reader, corpus: str) -> Section:
             Column("consensus", "Agreeing"),
         ],
         rows,
+        folded=True,
         source="hard_tokens",
     )
-    return Section("hard-words", f"Hard {terms.words}", "", [table])
+    return Section("hard-words", f"Hard {terms.scale.items}", "", [table])
 
 
 def corpora(reader: Reader) -> Section:
@@ -227,24 +234,24 @@ def corpora(reader: Reader) -> Section:
         Table(
             "corpora",
             "The best system of each corpus",
-            "Among those in the encoding orig. "
-            * _has_encodings(outputs)
-            + "Its lead may not be significant: the corpus's page has the tests. Its costliest cause is the "
-            "largest line of its budget that is counted or significant.",
+            "Among those in the encoding orig. " * _has_encodings(outputs)
+            + "Its lead may be chance: the corpus's page has the tests.",
             [
                 "corpus language_name outputs system metric",
                 score,
                 Column("title", "Costliest cause"),
                 Column("points", "Cost", ".3g") if has_units else "points",
-                *[Column("loss_unit", "Unit")] * has_units,
+                *[Column("loss_unit", "Unit")] * (len(grouped(rows, "loss_unit")) > 1 or has_units),
+                "warning",
             ],
             sorted(rows, key=lambda row: not row["outputs"]),
+            folded=len(rows) > MOST_BARS,
         ),
         Table(
             "outputs",
             "All outputs",
             _OWN_ENCODING * _has_encodings(outputs),
-            ["corpus system metric", score],
+            ["corpus system metric", score, "warning"],
             outputs,
             folded=True,
         ),
@@ -253,51 +260,42 @@ def corpora(reader: Reader) -> Section:
 
 
 def study_ranking(reader: Reader) -> Section:
-    blocks: list[Block] = []
+    """One for each task. A system's name leads to its outputs."""
+    tables, outputs = [], reader.rows("outputs")
     for task, rows in grouped(reader.rows("study_ranking"), "task").items():
-        terms, metric = (
-            Terms(reader, rows[0]["first_corpus"]),
-            reader.corpora[rows[0]["first_corpus"]]["metric"],
+        first, covered = rows[0]["first_corpus"], f"Over {counted(rows[0]['corpora'], 'corpus', 'corpora')}"
+        if rows[0]["scope"] == "shared":
+            placed = {row["system"] for row in having(rows, "place")}
+            by_corpus = grouped(where(outputs, task=task), "corpus")
+            names = [name for name, own in by_corpus.items() if placed <= {row["system"] for row in own}]
+            covered += (
+                f", the only ones that all systems share{f': {listed(names)}' * (len(names) <= MOST_BARS)}"
+            )
+        if has_missing := any(row["missing"] for row in rows):
+            covered += ". As in a shared task, a missing output scores 0, unless lower is better"
+        if len(having(rows, "place")) < len(rows):
+            covered += ". A system that was run on other corpora than the rest has no place"
+        terms, warned = (
+            Terms(reader, first),
+            Counter(row["system"] for row in having(where(outputs, task=task), "warning")),
         )
-        title, name = reader.task_title(task), f"ranking-{addresses.slug(task)}"
-        points = [
-            difference_row(row["system"], row, "difference", terms.number(row["score"]))
-            for row in having(rows, "place", "score")
+        columns = [
+            "place system",
+            terms.points("score", "Mean score"),
+            Column("difference", "Against first", terms.signed, interval=True),
+            *_RANKS,
+            *[Column("missing", "Missing outputs")] * has_missing,
+            Column("warned", "Outputs with a warning"),
         ]
-        covered = f"Over {rows[0]['corpora']} corpora."
-        if any(row["missing"] for row in rows):
-            covered += " As in a shared task, a missing submission scores 0, unless lower is better."
-        blocks += [
-            Figure(
-                name,
-                f"Mean {metric} against the first system: {title}",
-                f"{covered} {PAIRED}",
-                charts.differences(f"Difference in mean {metric}"),
-                points if len(points) >= _FEWEST_RANKED else [],
-            ),
-            Table(
-                name,
-                f"Ranking by mean {metric}: {title}",
-                covered
-                + " A system that was run on other corpora than the rest has no place."
-                * (len(points) < len(rows)),
-                [
-                    "place system",
-                    terms.points("score", "Mean score"),
-                    "missing corpora",
-                    Column("difference", "Against first", terms.signed, interval=True),
-                    *_RANKS,
-                ],
-                rows if len(rows) > 1 else [],
-                folded=len(points) >= _FEWEST_RANKED,
-                source="study_ranking study_comparisons",
-            ),
+        linked = [
+            row
+            | {"system_href": addresses.table("outputs", row["system"]), "warned": warned.get(row["system"])}
+            for row in rows
         ]
-    introduction = (
-        "Means over these corpora, against the original gold. They say nothing about other corpora. The "
-        "table study_ranking also ranks by the corpora that all systems share."
-    )
-    return Section("ranking", "Ranking", introduction, blocks)
+        title = f"Ranking by mean {reader.corpora[first]['metric']}: {reader.task_title(task)}"
+        name, source = f"ranking-{addresses.slug(task)}", "study_ranking study_comparisons"
+        tables.append(Table(name, title, f"{covered}.", columns, linked * (len(rows) > 1), source=source))
+    return Section("ranking", "Ranking", "These means say nothing about other corpora.", tables)
 
 
 def _has_encodings(outputs: list[Row]) -> bool:

@@ -9,7 +9,7 @@ from lingblame.report.charts import BLUE, COLUMN, MOST_GRID_COLUMNS, ORANGE, PAL
 from lingblame.report.document import Column, Figure, Section, Table
 from lingblame.report.reader import Reader, Row, grouped, having
 from lingblame.report.terms import WRONG, Terms, capitalised
-from lingblame.support.conditions import equals
+from lingblame.support.conditions import all_of, equals
 from lingblame.support.wording import percent
 
 MOST_BARS = 12
@@ -20,7 +20,8 @@ _PARTS = {
     "label_only_errors": ("wrong relation", equals("error_kind", "wrong relation")),
 }
 _PART_COLOURS = {"wrong head": SKY, "both wrong": BLUE, "wrong relation": ORANGE, "wrong": SKY}
-_VERDICTS = {"hard beyond the other causes": SKY, "explained by the other causes": PALE}
+_VERDICTS = {"harder than its causes predict": SKY, "not shown to be harder": PALE}
+_COUNTS = (Column("correct"), Column("gold", "In gold"), Column("predicted", "In output"))
 _DIMENSIONS = {
     "upos": "part of speech",
     "direction": "arc direction",
@@ -69,16 +70,16 @@ def _rate(row: Row, label: str, baseline: float) -> Row:
 def _slices(reader: Reader, output: Row, terms: Terms) -> Section:
     items = terms.scale.items
     slices: list[Row] = [
-        row | {"description_href": reader.examples(row, row["description"], count="items")}
+        row
+        | {"description_href": reader.examples(row, row["description"], count="items")}
+        | ({} if row["is_finding"] else dict.fromkeys(("cost", "cost_low", "cost_high")))
         for row in reader.of("slices", output)
     ]
     bars = [_slice_bar(row, output, terms) for row in slices[:MOST_BARS]]
     colours, is_drawn = charts.used(_VERDICTS, bars), len(bars) > 1
     is_forced = any(row["forced_errors"] for row in reader.of("breakdowns", output))
     baseline = f"all {items}" + " that could be right" * is_forced
-    chart = charts.bars(
-        terms.rate_title, terms.rate_format, colours, "expected from the other causes", baseline
-    )
+    chart = charts.bars(terms.rate_title, terms.rate_format, colours, "predicted by its causes", baseline)
     annotation = reader.shareable(reader.corpora[output["corpus"]]["annotation"])
     return Section(
         "slices",
@@ -99,18 +100,16 @@ def _slices(reader: Reader, output: Row, terms: Terms) -> Section:
             Table(
                 "slices",
                 "All weak slices",
-                "The costliest first, and then those that the budget's other causes explain.",
+                "A slice has a cost if it is harder than the budget's causes predict, and repeats no other.",
                 [
                     Column("description", "Slice"),
-                    Column("is_finding", "Finding"),
                     terms.points("cost", "Cost"),
                     terms.item_count(),
                     WRONG,
                     terms.rate(interval=True),
-                    terms.rate("expected_error_rate", "Expected"),
-                    "q_value",
-                    Column("words", "Forms"),
-                    Column("top_word", "Top form"),
+                    terms.rate("expected_error_rate", "Predicted"),
+                    Column("q_value", "Adjusted p"),
+                    Column("top_word", "Worst word"),
                 ],
                 slices,
                 folded=is_drawn,
@@ -133,6 +132,9 @@ def _slice_bar(row: Row, output: Row, terms: Terms) -> Row:
 
 
 def _breakdowns(reader: Reader, output: Row, terms: Terms) -> Section:
+    if terms.word != terms.scale.item:
+        # The stored breakdowns count words, most of which are in no entity.
+        return Section("breakdowns", "By type", "", [_scores_by_type(reader, output)])
     rows = [
         row
         | {
@@ -150,8 +152,7 @@ def _breakdowns(reader: Reader, output: Row, terms: Terms) -> Section:
     return Section(
         "breakdowns",
         "Breakdowns",
-        f"{terms.definition} Lines are 95% intervals, for groups in 5 {terms.sentence}s or more."
-        + f" These figures count words, and not {terms.scale.items}." * (terms.word != terms.scale.item),
+        f"{terms.definition} Lines are 95% intervals, for groups in 5 {terms.sentence}s or more.",
         [
             Figure(
                 "labels",
@@ -219,24 +220,32 @@ def _parts(reader: Reader, row: Row, terms: Terms) -> list[Row]:
 
 
 def _confusions(reader: Reader, output: Row, terms: Terms) -> Section:
-    def linked(query: str, column: str, about: str) -> list[Row]:
-        rows = reader.of(query, output)
+    def linked(rows: list[Row], column: str, about: str) -> list[Row]:
         return [row | {f"{column}_href": reader.examples(row, about.format_map(row))} for row in rows]
 
-    rows = linked("confusions", "predicted_label", "gold {label}, predicted {predicted_label}")
+    pairs = [
+        row | {"where": all_of([equals(column, row[column]) for column in ("label", "predicted_label")])}
+        for row in reader.of("substitutions", output) * (not terms.is_continuous)
+    ]
+    rows = linked(
+        pairs or reader.of("confusions", output),
+        "predicted_label",
+        "gold {label}, predicted {predicted_label}",
+    )
     return Section(
         "confusions",
         "Confusions",
-        "",
+        f"These count the {terms.label}s of single words, and not {terms.scale.items}."
+        * (terms.word != terms.scale.item),
         [
-            _confusion_matrix(rows, terms),
+            _confusion_matrix([] if pairs else rows, terms),
             Table(
                 "confusions",
-                "All confusions",
+                "The commonest substitutions" if pairs else "All confusions",
                 "The commonest first.",
                 [Column("label", "Gold"), Column("predicted_label", "Predicted"), WRONG],
                 rows,
-                folded=True,
+                folded=not pairs,
                 source="confusions",
             ),
             Table(
@@ -249,7 +258,11 @@ def _confusions(reader: Reader, output: Row, terms: Terms) -> Section:
                     Column("predicted_value", "Predicted"),
                     terms.word_count(),
                 ],
-                linked("feature_confusions", "predicted_value", "{category} {value} as {predicted_value}"),
+                linked(
+                    reader.of("feature_confusions", output),
+                    "predicted_value",
+                    "{category} {value} as {predicted_value}",
+                ),
                 source="feature_confusions",
             ),
         ],
@@ -287,33 +300,30 @@ def _confusion_matrix(rows: list[Row], terms: Terms) -> Figure:
 
 
 def scores(reader: Reader, output: Row) -> Section:
-    """A metric such as `f1:PER` holds for one type. Those make a table with a row for each type."""
-    terms, rows = Terms(reader, output["corpus"]), reader.of("scores", output)
-    whole = {row["metric"]: row for row in rows if ":" not in row["metric"]}
+    terms = Terms(reader, output["corpus"])
+    rows = [row for row in reader.of("scores", output) if ":" not in row["metric"]]
+    unit = terms.sentence if output["unit"] in (None, "sentence") else output["unit"]
+    table = Table(
+        "scores",
+        "All metrics",
+        f"Intervals are for other {unit}s like these." * bool(having(rows, "low")),
+        [Column("title", "Metric"), terms.points("value", "Score", interval=True), *_COUNTS, "reason"],
+        rows,
+        source="scores intervals",
+    )
+    by_type = [_scores_by_type(reader, output)] if terms.word == terms.scale.item else []
+    return Section("scores", "Scores", "", [table, *by_type])
+
+
+def _scores_by_type(reader: Reader, output: Row) -> Table:
+    """A metric such as `f1:PER` holds for one type."""
     types: dict[str, Row] = {}
-    for row in rows:
+    metrics = []
+    for row in reader.of("scores", output):
         metric, _, kind = row["metric"].partition(":")
         if kind:
-            counts = {key: row[key] for key in ("correct", "gold", "predicted")}
-            types.setdefault(kind, {"type": kind, **counts})[metric] = row["value"]
-    counted = [Column("correct"), Column("gold", "In gold"), Column("predicted", "In output")]
-    unit = terms.sentence if output["unit"] in (None, "sentence") else output["unit"]
-    tables = [
-        Table(
-            "scores",
-            "All metrics",
-            f"Intervals are for other {unit}s like these." * bool(having(rows, "low")),
-            [Column("title", "Metric"), terms.points("value", "Score", interval=True), *counted, "reason"],
-            list(whole.values()),
-            source="scores intervals",
-        ),
-        Table(
-            "scores-by-type",
-            "Scores by type",
-            f"The counts are those behind {rows[0]['title']}." if rows else "",
-            ["type", *(Column(name, capitalised(row["title"])) for name, row in whole.items()), *counted],
-            list(types.values()),
-            source="scores",
-        ),
-    ]
-    return Section("scores", "Scores", "", tables)
+            types.setdefault(kind, row | {"type": kind})[metric] = row["value"]
+        else:
+            metrics.append(Column(metric, capitalised(row["title"])))
+    columns: list[str | Column] = ["type", *metrics, *_COUNTS]
+    return Table("scores-by-type", "Scores by type", "", columns, list(types.values()), source="scores")

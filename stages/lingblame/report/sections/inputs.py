@@ -1,22 +1,23 @@
 """What went in, what is missing from it, and how to make the same results again."""
 
 import re
-from collections.abc import Iterable
 
 from lingblame.report.document import Caution, Column, Columns, Section, Table
 from lingblame.report.reader import Reader, Row
-from lingblame.support.wording import counted
 
+MOST_WARNINGS = 3
+"""On a first screen."""
 _PARTICULARS = re.compile(r"^.*?: (?:\S+: )*|\([^)]*\)|\d[\d.,]*")
 
 
 def inputs(reader: Reader, corpus: str | None = None) -> Section:
     """Without a corpus, for the whole study."""
     origins = "annotation frequency_source lexical_source mfe_source"
+    warnings, _ = notes_of(reader, corpus)
     return Section(
         "inputs",
         "Inputs",
-        "Like notes are shown once. The database has them all, in its table notes.",
+        "",
         [
             Table(
                 "failures",
@@ -26,7 +27,7 @@ def inputs(reader: Reader, corpus: str | None = None) -> Section:
                 "corpus system reason",
                 _shareable(reader, reader.rows("failures", corpus), "reason"),
             ),
-            Caution(folded(_shareable(reader, reader.rows("notes", corpus), "note")), is_grave=False),
+            Caution(warnings if len(warnings) > MOST_WARNINGS else []),
             Table(
                 "corpus-facts",
                 "Where the features come from",
@@ -52,8 +53,8 @@ def provenance(reader: Reader) -> Section:
     return Section(
         "provenance",
         "Provenance",
-        "The files, parameters and software behind every figure. The database has the same in its tables "
-        "sources, parameters and versions, with the folders that are left out here.",
+        f"Every page and export of this report has the stamp “{reader.stamp}”. It changes with any file, "
+        "its owner, or a parameter below. The database has the files' folders too.",
         [
             Table("sources", "Input files", "", columns, files, folded=True),
             Table("parameters", "Parameters", "", "key value", parameters, folded=True),
@@ -62,15 +63,29 @@ def provenance(reader: Reader) -> Section:
     )
 
 
-def folded(notes: Iterable[Row]) -> list[str]:
-    """Notes that differ only in their file, their numbers and their brackets become one."""
-    alike: dict[str, list[str]] = {}
-    for row in notes:
-        alike.setdefault(_PARTICULARS.sub("", row["note"]), []).append(row["note"])
-    return [
-        f"{first} ({counted(len(rest), 'more note')} like this)" if rest else first
-        for first, *rest in sorted(alike.values(), key=len, reverse=True)
-    ]
+def notes_of(reader: Reader, corpus: str | None, system: str | None = None) -> tuple[list[str], list[str]]:
+    """The warnings that undermine a score, and the lesser notes; those with most points at stake first.
+
+    Notes that differ only in their file, their numbers and their brackets become one.
+    """
+    outputs = reader.rows("outputs", corpus)
+    owners = {None, *(row["system"] for row in outputs if system in (None, row["system"], row["run_of"]))}
+    kinds: dict[bool, dict[str, list[str]]] = {True: {}, False: {}}
+    for row in reader.rows("notes", corpus):
+        if system is None or row["system"] in owners:
+            text = reader.shareable(row["note"])
+            unnamed = [
+                each
+                for each in (None if corpus else row["corpus"], row["system"])
+                if each and each not in text
+            ]
+            text = f"{', '.join(unnamed)}: {text}" if unnamed and len(owners) > 2 else text
+            kinds[bool(row["undermines"])].setdefault(_PARTICULARS.sub("", row["note"]), []).append(text)
+    warnings, notes = (
+        [f"{first} (and {len(rest):,} more like this)" if rest else first for first, *rest in alike.values()]
+        for alike in kinds.values()
+    )
+    return warnings, notes
 
 
 def _shareable(reader: Reader, rows: list[Row], columns: str) -> list[Row]:

@@ -47,3 +47,4 @@ def run(workspace: Workspace) -> None:
         database.load(workspace.all_tables(plan.groups))
         database.add(summarise(StudyView(database.query, plan.settings, plan.seed)))
         database.add(provenance_tables(plan.parameters, plan.unused_packages))
+        database.address("study")

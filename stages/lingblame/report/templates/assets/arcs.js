@@ -34,12 +34,12 @@ const arcs = (() => {
     return levels * LEVEL + MARGIN;
   }
 
-  function drawSide(svg, name, side, x, base) {
+  function drawSide(svg, name, side, x, base, isConversion) {
     const outward = name === "above" ? -1 : 1;
     // Labels come last, so that no line crosses one.
     const lines = shape(svg, "g", {}), labels = shape(svg, "g", {"font-size": 11});
     for (const arc of side) {
-      const colour = arc.differs ? COLOURS[name] : "#8b95a1";
+      const colour = arc.differs ? COLOURS[isConversion ? "above" : name] : "#8b95a1";
       const end = x[arc.column], top = base + outward * arc.level * LEVEL, tip = base + outward * 6;
       let d = `M${end},${top}V${tip}`, middle = end;
       if (arc.from !== undefined) {
@@ -48,7 +48,7 @@ const arcs = (() => {
         d = `M${start},${base}V${bend}Q${start},${top} ${start + way * 8},${top}H${end - way * 8}Q${end},${top} ${end},${bend}V${tip}`;
         middle = (start + end) / 2;
       }
-      const dashes = arc.differs && name === "below" ? "5 3" : "none";
+      const dashes = arc.differs && name === "below" && !isConversion ? "5 3" : "none";
       shape(lines, "path", {d, fill: "none", stroke: colour, "stroke-width": arc.marked ? 2.8 : arc.differs ? 1.6 : 1, "stroke-dasharray": dashes});
       shape(lines, "polygon", {points: `${end},${base} ${end - 4},${tip + outward} ${end + 4},${tip + outward}`, fill: colour});
       const y = top + (outward < 0 ? -4 : 12), half = widthOf(arc.label, 11) / 2 + 2;
@@ -61,8 +61,8 @@ const arcs = (() => {
   }
 
   // A column has {form, tag, marked}, and {ownForm, ownTag} where the second analysis has its own.
-  // An arc has {word, head, column, headColumn, label, differs, marked}.
-  function draw({columns, above, below, rightToLeft}) {
+  // An arc has {word, head, column, headColumn, label, differs, marked}. A converted arc is no error, so it is not red.
+  function draw({columns, above, below, rightToLeft, isConversion}) {
     const looks = {form: [15, INK], tag: [11, MUTED], ownForm: [15, COLOURS.below], ownTag: [11, COLOURS.below]};
     const lines = Object.entries(looks).filter(([name]) => columns.some(column => column[name]));
     const widths = columns.map(column => GAP + Math.max(34, ...lines.map(([name, [size]]) => widthOf(column[name], size))));
@@ -85,7 +85,7 @@ const arcs = (() => {
       }
     });
     drawSide(svg, "above", above, x, upper);
-    drawSide(svg, "below", below, x, upper + middle);
+    drawSide(svg, "below", below, x, upper + middle, isConversion);
     return {svg, focus: x[columns.findIndex(column => column.marked)] ?? 0};
   }
 

@@ -78,6 +78,11 @@ class Corpus {
     return words;
   }
 
+  // Whether the system's words that have no counterpart in gold are counted as errors.
+  insertionsOf(system) {
+    return this.example === "text" && this.terms.sides.length > 1 && Object.keys(this.outputs.get(system).extra).length > 0;
+  }
+
   // A request has `system`, and asks for its errors where every condition `where` holds; `other` is a system to
   // set against it. With `count=losses`, errors are as the budget counts them. With a continuous loss, every judged word counts.
   // With `kind`, it asks for its errors of that kind that belong to no word. With `encoding`
@@ -121,7 +126,8 @@ class Corpus {
     };
     const counts = word => column === "loss" ? lossOf(output, word) !== null : lossOf(output, word) > 0;
     const wrong = output.words.filter(word => conditions.every(holds => holds(word)) && counts(word));
-    return {wrong, alone: wrong.filter(word => other && (lossOf(other, word) ?? Infinity) < lossOf(output, word))};
+    // What makes a gap comes first.
+    return other ? {alone: wrong.filter(word => (lossOf(other, word) ?? Infinity) < lossOf(output, word)), wrong} : {wrong};
   }
 
   #bySentence(words, output) {

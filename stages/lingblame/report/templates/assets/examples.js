@@ -11,7 +11,7 @@ const examples = (() => {
     const {count, mean} = groups[name], {terms} = corpus, other = request.get("other");
     const nouns = request.has("count") ? terms.item : terms.word;
     if (name === "converted") return `${counted(count, "word")} with another head or relation`;
-    if (name === "extra") return count === undefined ? "What belongs to no gold word" : `${counted(count, "error")} of no gold word`;
+    if (name === "extra") return count === undefined ? "The errors of this kind" : counted(count, "error");
     if (corpus.example === "losses") {
       const average = count ? ` (mean: ${threeDigits(mean)} ${terms.unit})` : "";
       return counted(count, ...nouns) + (name === "alone" ? ` on which ${other} loses less` : "") + average;
@@ -37,7 +37,8 @@ const examples = (() => {
     });
     const caption = `${groupTitle(found, shown)}, in ${counted(sentences.length, corpus.terms.sentence)}. The shortest come first.`;
     const marks = corpus.example === "losses" ? "are framed, and the darker a word, the higher its loss" : "are highlighted, and all errors underlined";
-    const help = system !== null && `The words in question ${marks}. ${corpus.terms.definition}`
+    const inserted = system !== null && corpus.insertionsOf(system) ? " An inserted word has a plus." : "";
+    const help = system !== null && `The words in question ${marks}. ${corpus.terms.definition}${inserted}`
       + (encoding === "orig" ? "" : ` Gold is in the encoding ${encoding}.`);
     const condition = request.getAll("where").map(key => `(${corpus.selections[key].condition})`).join(" AND ");
     const sql = condition && element("details", {className: "glossary"}, element("summary", {}, "The condition on the view words"), element("code", {}, condition));

@@ -24,11 +24,11 @@ const figures = (() => {
       const columns = new Set(figure.rows.map(row => row.column)).size;
       spec.width = Math.min(GRID_LABELS + 3 * GRID_CELL * (columns + 1), Math.max(spec.width, GRID_LABELS + GRID_CELL * columns));
     } else if (room < NARROW && figure.width > NARROW) {
-      spec.config.legend = {...spec.config.legend, columns: 2};
+      spec.config.legend = {...spec.config.legend, columns: 1};
       // Names go above their bars, where they have the whole width.
       if (spec.usermeta?.form === "rows") {
-        spec.height.step = 34;
-        const axis = {ticks: false, domain: false, labelAlign: "left", labelPadding: -2, labelOffset: -14, labelLimit: room - 20};
+        spec.height.step = Math.max(34, spec.height.step + 15);
+        const axis = {ticks: false, domain: false, labelAlign: "left", labelPadding: -2, labelOffset: spec.height.step > 44 ? -21 : -14, labelLimit: room - 20};
         for (const {encoding} of spec.layer) if (encoding.y) encoding.y.axis = axis;
       }
     }
@@ -68,6 +68,11 @@ const figures = (() => {
     view.addEventListener("click", (_, item) => item?.datum?.href && follow(item.datum.href));
     view.addEventListener("pointerover", (_, item) => place.style.cursor = item?.datum?.href ? "pointer" : "");
     linkMarks(place);
+    // A short bar is hard to hit, so its name is a link too. A bar in parts ends with the row of the whole.
+    for (const name of place.querySelectorAll(".role-axis-label text")) {
+      const href = figure.rows.findLast(row => row.label === name.__data__.datum.value && !row.column && !row.side)?.href;
+      if (href) Object.assign(name, {onclick: () => follow(href)}).classList.add("linked");
+    }
     // Lets the browser paint between charts.
     await new Promise(resolve => setTimeout(resolve));
   }

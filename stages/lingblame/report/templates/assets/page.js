@@ -44,8 +44,9 @@ const saving = (() => {
   });
 
   function showLinked() {
-    const linked = document.getElementById(location.hash.slice(1));
-    if (linked?.tagName === "DETAILS") linked.open = true;
+    const [id, search] = location.hash.slice(1).split("?"), linked = id !== "examples" ? document.getElementById(id) : null;
+    for (const each of [linked, linked?.querySelector("details.table:only-of-type")]) if (each?.tagName === "DETAILS") each.open = true;
+    if (search) linked?.search?.([...new URLSearchParams(search).keys()][0]);
     linked?.scrollIntoView();
   }
 
@@ -55,7 +56,10 @@ const saving = (() => {
   const started = examples.start();
   for (const place of document.querySelectorAll("[data-figure]")) await figures.draw(place, data.figures[place.dataset.figure]);
   await started;
-  // The charts have moved the place that a link named.
-  showLinked();
+  // The charts have moved the place that a link named, or that the reader left.
+  const left = sessionStorage.getItem(location.pathname);
+  if (left !== null && performance.getEntriesByType("navigation")[0].type !== "navigate") scrollTo(0, left);
+  else showLinked();
+  addEventListener("pagehide", () => sessionStorage.setItem(location.pathname, scrollY));
   document.body.dataset.drawn = "true";
 })();

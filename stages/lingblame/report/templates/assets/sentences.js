@@ -15,6 +15,7 @@ const drawSentence = (() => {
   const isolated = text => element("bdi", {}, text);
   const breakable = feats => feats?.replaceAll("|", " | ");
   const isLost = word => Boolean(word.is_error || word.error_kind);
+  const detailsOf = ({details}, word) => Object.entries(details).flatMap(([name, title]) => word[`detail ${name}`] ? `${title}: ${word[`detail ${name}`]}` : []);
   const isUnjudged = word => word.is_error === undefined && isLost(word);
 
   function isRightToLeft(words) {
@@ -23,20 +24,22 @@ const drawSentence = (() => {
   }
 
   function wordOf(word) {
-    return element(word.marked ? "mark" : "span", {className: isLost(word) || word.differs ? "wrong" : ""}, word.form);
+    return element(word.marked ? "mark" : "span", {className: word.inserted ? "inserted" : isLost(word) ? "wrong" : ""}, word.form);
   }
 
   function running(words, className, title) {
-    const line = element("p", {className, dir: isRightToLeft(words) ? "rtl" : "ltr"}, ...words.flatMap(word => [wordOf(word), " "]));
+    const line = element("p", {className, dir: isRightToLeft(words) ? "rtl" : "ltr"}, ...words.flatMap(word => [wordOf(word), " "]), !words.length && element("i", {}, "empty"));
     return title ? element("div", {className: "titled"}, element("small", {}, title), line) : line;
   }
 
   function asText(corpus, sentence, words, own) {
-    const source = corpus.sentences.source?.[sentence];
+    const source = corpus.sentences.source?.[sentence], [first, second] = corpus.terms.sides;
+    // An output's words are stored only where they are not gold's. So without any, it is gold's, or empty.
+    const shown = own.length || words.some(isLost) ? own : words.map(({form}) => ({form}));
     return [
       source && element("div", {className: "titled"}, element("small", {}, "Source"), element("p", {className: "source", dir: "auto"}, source)),
-      running(words, "sentence", own.length ? "Reference" : source && "Text"),
-      own.length && running(own, "sentence own", "Output"),
+      running(words, "sentence", (source || second) && first),
+      second && running(shown, "sentence own", second),
     ];
   }
 
@@ -54,9 +57,10 @@ const drawSentence = (() => {
     return [element("p", {className: "sentence labels", dir: isRightToLeft(words) ? "rtl" : "ltr"}, titles, ...cells)];
   }
 
-  function asLosses(words, [lightest, darkest]) {
-    const cells = words.map(({form, loss, marked}) => {
-      const word = element(marked ? "mark" : "span", {}, form), isJudged = loss !== undefined;
+  function asLosses(corpus, words) {
+    const [lightest, darkest] = corpus.shades, cells = words.map(each => {
+      const {form, loss, marked} = each;
+      const word = element(marked ? "mark" : "span", {title: detailsOf(corpus, each).join("\n")}, form), isJudged = loss !== undefined;
       word.style.setProperty("--shade", isJudged ? Math.min(Math.max((loss - lightest) / (darkest - lightest) || 0, 0), 1) : 0);
       return element("span", {className: "cell"}, word, element("bdi", {className: "loss"}, isJudged && threeDigits(loss)));
     });
@@ -81,7 +85,7 @@ const drawSentence = (() => {
   }
 
   // `lower` has the words of the second analysis, each with the `position` of its gold word, if any.
-  function asTrees(words, lower, key, name, stamp) {
+  function asTrees(words, lower, key, name, stamp, isConversion) {
     const columns = linedUp(words, lower);
     const sideOf = (side, members) => {
       const columnOf = members.map(word => columns.findIndex(column => column[side] === word));
@@ -97,20 +101,20 @@ const drawSentence = (() => {
       columns: columns.map(({gold, own}) => ({
         form: gold?.form, tag: gold?.upos, marked: gold?.marked, ownForm: own?.differs && own.form, ownTag: gold?.predicted_upos,
       })),
-      above: sideOf("gold", words), below: sideOf("own", lower), rightToLeft: isRightToLeft(words),
+      above: sideOf("gold", words), below: sideOf("own", lower), rightToLeft: isRightToLeft(words), isConversion,
     });
     const scroll = element("div", {className: "scroll", tabIndex: 0}, svg);
     requestAnimationFrame(() => scroll.scrollLeft = focus - scroll.clientWidth / 2);
     const save = suffix => element("button", {onclick: () => saving.drawing(name, suffix, arcs.standalone(svg, key, stamp))}, suffix.toUpperCase());
-    return [running(words, "sentence"), scroll, element("p", {className: "key"}, element("span", {className: "downloads"}, save("svg"), save("pdf")), key)];
+    return [running(isConversion ? words.map(({form, marked}) => ({form, marked})) : words, "sentence"), scroll, element("p", {className: "key"}, element("span", {className: "downloads"}, save("svg"), save("pdf")), key)];
   }
 
   function describe(corpus, word) {
     const predicted = [word.predicted_upos, breakable(word.predicted_feats)].filter(Boolean).join(" ");
     const facts = [
       word.error_kind && word.error_kind + (word.forced_by ? `, through ${word.forced_by}` : ""),
-      corpus.example === "text" && word.predicted_label && `the output has \u2068${word.predicted_label}\u2069`,
-      ...Object.entries(corpus.details).map(([name, title]) => word[`detail ${name}`] && `${title}: ${word[`detail ${name}`]}`),
+      corpus.example === "text" && word.predicted_label && `${corpus.terms.sides.at(-1).toLowerCase()}: \u2068${word.predicted_label}\u2069`,
+      ...detailsOf(corpus, word),
       [word.upos, breakable(word.feats)].filter(Boolean).join(" "),
       predicted && `the system's tags: ${predicted}`,
     ];
@@ -119,14 +123,21 @@ const drawSentence = (() => {
 
   function parts(corpus, request, sentence, positions) {
     const [system, encoding] = [request.get("system"), request.get("encoding")], name = `sentence-${sentence + 1}`;
-    const mark = word => ({...word, marked: positions.includes(word.position)});
+    const kind = request.get("kind"), mark = word => ({...word, marked: kind ? word.error_kind === kind : positions.includes(word.position)});
     if (system === null) {
       const [before, after] = ["orig", encoding].map(each => corpus.wordsOf(sentence, null, each));
       const words = before.map((word, index) => ({...mark(word), is_error: word.head !== after[index].head || word.relation !== after[index].relation}));
-      return asTrees(words, after, `Above: orig. Below: ${encoding}. Coloured arcs differ.`, name, corpus.stamp);
+      return asTrees(words, after, `Above: orig. Below: ${encoding}. Coloured arcs differ.`, name, corpus.stamp, true);
     }
-    const words = corpus.wordsOf(sentence, system).map(mark), own = corpus.ownWordsOf(sentence, system);
-    if (corpus.example === "losses") return asLosses(words, corpus.shades);
+    const words = corpus.wordsOf(sentence, system).map(mark), insertions = corpus.insertionsOf(system);
+    // An output's word is wrong as its gold word is. Without one, it is wrong only where insertions count.
+    const own = corpus.ownWordsOf(sentence, system).map(word => {
+      const {error_kind, marked} = words[word.position - 1] ?? {}, inserted = insertions && !word.position;
+      return {...word, error_kind, inserted, marked: inserted ? Boolean(kind) : marked};
+    });
+    if (corpus.example === "losses") {
+      return [...asLosses(corpus, words), ...words.filter(word => word.marked && detailsOf(corpus, word).length).map(word => describe(corpus, word))];
+    }
     const facts = words.filter(word => word.marked).map(word => describe(corpus, word));
     if (corpus.example === "text") return [...asText(corpus, sentence, words, own), ...facts];
     if (corpus.example === "labels") return [...asLabels(words), own.length && running(own, "sentence own", "Output"), ...facts];

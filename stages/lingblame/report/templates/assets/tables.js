@@ -34,12 +34,16 @@ const prepareTable = (() => {
       if (headings[state.column]) found.sort(orderOf(headings[state.column], state.way));
       headings.forEach((heading, column) => heading.ariaSort = column !== state.column ? null : state.way > 0 ? "ascending" : "descending");
       body.replaceChildren(...found.slice(0, state.most));
+      for (const button of details.querySelectorAll("[data-export]")) {
+        button.textContent = button.textContent.split(",")[0] + (found.length < rows.length ? `, all ${rows.length} rows` : "");
+      }
       all.hidden = found.length <= state.most;
       status.textContent = `${all.hidden ? "" : `The first ${state.most} of `}${found.length} row${found.length === 1 ? "" : "s"}`;
     }
 
     headings.forEach((heading, column) => heading.onclick = () => update({column, way: column === state.column ? -state.way : 1}));
     search.oninput = () => update({search: search.value});
+    details.search = text => update({search: search.value = text});
     all.onclick = () => update({most: rows.length});
     details.open = state.open;
     details.ontoggle = () => update({open: details.open});

@@ -9,7 +9,7 @@ ORDER BY system, scores.rowid;
 
 -- name: item_counts
 SELECT system, count(*) FILTER (in_budget AND position IS NOT NULL) AS items
-FROM internal.outcomes WHERE corpus = $corpus AND output_variant = '' GROUP BY system;
+FROM internal.outcomes WHERE corpus = $corpus AND output_variant = '' GROUP BY system ORDER BY system;
 
 -- name: budget
 FROM budget WHERE corpus = $corpus ORDER BY system, ordinal;
@@ -43,6 +43,15 @@ ORDER BY system, dimension <> 'all', dimension,
 -- name: confusions
 FROM confusions WHERE corpus = $corpus AND errors > 0 ORDER BY system, errors DESC, label, predicted_label;
 
+-- name: substitutions
+-- Where labels are words, which are too many for the table confusions.
+SELECT corpus, system, label, predicted_label, count(*) AS errors
+FROM internal.outcomes ANTI JOIN confusions USING (corpus)
+WHERE corpus = $corpus AND output_variant = '' AND loss = 1 AND label <> predicted_label
+GROUP BY corpus, system, label, predicted_label HAVING errors > 1
+QUALIFY row_number() OVER (PARTITION BY system ORDER BY errors DESC, label, predicted_label) <= 30
+ORDER BY system, errors DESC, label, predicted_label;
+
 -- name: feature_confusions
 -- A tree is not wrong for its features, so there these pairs have no errors of their own to show.
 SELECT feature_confusions.* FROM feature_confusions JOIN corpora USING (corpus)
@@ -53,9 +62,9 @@ ORDER BY system, tokens DESC, category, value, predicted_value;
 FROM budget_gaps WHERE corpus = $corpus ORDER BY system, other, ordinal;
 
 -- name: standings
-SELECT corpus, system, standings.score, place, rank, worst_rank, seeds, seed_sd, encoding, difference, low, high, p_adjusted
+SELECT corpus, system, standings.score, place, rank, worst_rank, seeds, seed_sd, encoding, warning, difference, low, high, p_adjusted
 FROM standings
-JOIN systems USING (corpus, system)
+JOIN (SELECT corpus, system, encoding, warning FROM outputs) USING (corpus, system)
 JOIN (SELECT corpus, first(system ORDER BY place, system) AS other FROM standings GROUP BY corpus) AS best USING (corpus)
 LEFT JOIN (FROM comparisons SEMI JOIN headlines USING (corpus, metric)) USING (corpus, system, other)
 ORDER BY corpus, place, system;
@@ -66,7 +75,7 @@ FROM differing_slices WHERE corpus = $corpus ORDER BY rank, q_value, system;
 
 -- name: hard_words
 WITH hardest AS (
-    SELECT * REPLACE (CASE WHEN head IS NOT NULL THEN consensus END AS consensus), count(*) OVER () AS total
+    SELECT * REPLACE (CASE WHEN head IS NOT NULL THEN consensus END AS consensus, left(form, 80) || repeat('…', (length(form) > 80)::INTEGER) AS form), count(*) OVER () AS total
     FROM hard_tokens
     WHERE corpus = $corpus
     ORDER BY hard_tokens.consensus DESC, wrong DESC, sentence, position
@@ -84,10 +93,13 @@ FROM hardest LEFT JOIN examples USING (sentence, position)
 ORDER BY consensus DESC, wrong DESC, sentence, position;
 
 -- name: study_ranking
-WITH ranked AS (
+-- Where more than a tenth of the scores are missing, a mean over all corpora would rank by who took part.
+WITH scopes AS (
+    SELECT *, sum(missing) OVER (PARTITION BY task) / sum(corpora) FILTER (scope = 'all') OVER (PARTITION BY task) AS absent
     FROM study_ranking
     JOIN (SELECT task, headline AS metric, min(corpus) AS first_corpus FROM corpora GROUP BY ALL) USING (task, metric)
-    WHERE scope = 'all'
+), ranked AS (
+    FROM scopes QUALIFY scope = CASE WHEN absent > 0.1 THEN max(scope) OVER (PARTITION BY task) ELSE 'all' END
 )
 SELECT ranked.*, difference, low, high, p_adjusted
 FROM ranked

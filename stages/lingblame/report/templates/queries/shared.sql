@@ -17,6 +17,10 @@ SELECT corpus, system, corpora.task, systems.parser, systems.encoding, systems.s
     tokens, errors, unaligned, mean_loss AS error_rate,
     rate.low AS error_rate_low, rate.high AS error_rate_high, rate.reason AS interval_reason, corpora.unit,
     headline_title AS metric, score, score_low, score_high,
+    (
+        SELECT CASE WHEN count(*) > 0 THEN coalesce(printf('%.1f points at stake', max(points)), 'see its page') END
+        FROM notes WHERE undermines AND (notes.corpus, notes.system) = (systems.corpus, systems.system)
+    ) AS warning,
     row_number() OVER (
         ORDER BY corpus, encoding_order(encoding), CASE WHEN higher_is_better THEN -score ELSE score END, mean_loss, system
     ) AS "order"
@@ -45,13 +49,13 @@ ORDER BY count(*) OVER (PARTITION BY task) DESC, task, corpus;
 FROM outputs ORDER BY "order";
 
 -- name: notes
-FROM notes ORDER BY corpus, system NULLS FIRST, note;
+FROM notes ORDER BY points DESC NULLS LAST, corpus, rowid;
 
 -- name: failures
 FROM failures ORDER BY ALL;
 
 -- name: sources
-FROM sources ORDER BY ALL;
+FROM sources ORDER BY corpus, role, system, rowid;
 
 -- name: parameters
 FROM parameters ORDER BY ALL;
@@ -60,7 +64,16 @@ FROM parameters ORDER BY ALL;
 FROM versions ORDER BY ALL;
 
 -- name: findings
-FROM findings WHERE corpus = $corpus ORDER BY system NULLS FIRST, rank;
+-- A subject heads the examples. It holds no figure, since an address may outlive its report.
+SELECT findings.*, coalesce(title, description, findings.topic) AS subject
+FROM findings
+LEFT JOIN (
+    SELECT corpus, cause AS topic, min(title) AS title FROM (FROM budget UNION ALL BY NAME FROM budget_gaps) WHERE corpus = $corpus GROUP BY ALL
+) AS causes ON (causes.corpus, causes.topic) = (findings.corpus, findings.topic) AND kind IN ('budget', 'gap')
+LEFT JOIN (
+    SELECT slice, min(description) AS description FROM (FROM slices UNION ALL BY NAME FROM differing_slices) WHERE corpus = $corpus GROUP BY ALL
+) ON slice = findings.topic AND kind IN ('slice', 'comparison')
+WHERE findings.corpus = $corpus ORDER BY system NULLS FIRST, rank;
 
 -- name: study_findings
 FROM findings WHERE corpus IS NULL
