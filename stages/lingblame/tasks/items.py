@@ -286,7 +286,8 @@ def _shown(texts: Any) -> Strings:
 
 
 def _details(rows: pd.DataFrame) -> dict[str, WordColumn]:
-    details = {}
+    """What examples show. Each system has its own, since targets and choices may be translated."""
+    details = {"target": _shown(rows["label"])} if "label" in rows else {}
     if "choices" in rows:
         lines = ([f"{letter(place)}. {text}" for place, text in enumerate(own)] for own in _choices(rows))
         details["choices"] = strings(["\n".join(each) or None for each in lines])

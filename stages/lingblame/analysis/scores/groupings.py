@@ -35,9 +35,11 @@ class Grouping:
 def closed_labels(task: Task, output: Output) -> Strings | None:
     """The gold labels, if they are categories such as relations, and not words or whole analyses."""
     label = output.evaluation.label
-    if label is None or task.open_labels or len(set(label.tolist())) > MAX_LABELS:
+    if label is None or task.open_labels:
         return None
-    return label
+    # The targets of questions may be classes, or texts of which each has its own.
+    most = min(len(label) // 5, MAX_LABELS) if task.words_of else MAX_LABELS
+    return label if len(set(label.tolist())) <= most else None
 
 
 def label_dimension(output: Output) -> str:
