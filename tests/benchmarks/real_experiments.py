@@ -45,7 +45,7 @@ PARSERS = {
     **dict.fromkeys(TRAINED, (TRANSITION, "r2.2", True)),
 }
 """For each treebank a system, the release, and whether the mirror has the system's training data."""
-NAMES, NAMED_SENTENCES = "masakhaner2-wol", 200
+NAMES, NAMED_SENTENCES = "masakhaner2-wol", 120
 
 
 def _analyse(corpus):

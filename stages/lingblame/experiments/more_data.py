@@ -89,7 +89,8 @@ def forecast(sizes: Sequence[int], losses: Floats, in_points: Callable[[Floats],
     derivatives[-1] += 1 - kept
     gain = in_points(derivatives @ losses)
     widening = np.sqrt(1 + (_MISS * gain.points / (gain.standard_error or 1)) ** 2)
-    return replace(gain, spread=gain.spread * widening)
+    # Satterthwaite: however few the clusters are, the added variance is not estimated from them.
+    return replace(gain, spread=gain.spread * widening, degrees=gain.degrees * widening**4)
 
 
 def _shrunk(corpus: EvaluatedCorpus, half: Output, whole: Output, seed: int) -> str:
