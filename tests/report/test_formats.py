@@ -6,7 +6,7 @@ from lingblame.cli.terminal import print_figures
 from lingblame.papers.bollmann2021.report import letter_values
 from lingblame.report.addresses import slug
 from lingblame.report.reader import telling_tails
-from lingblame.support.wording import first_sentence
+from lingblame.support.wording import sentences
 
 
 def test_names_that_differ_get_files_that_differ():
@@ -38,4 +38,4 @@ def test_scores_by_type_are_printed_as_a_table(capsys):
 
 def test_a_finding_is_split_after_its_point():
     point = "By Eq. 2, “Dr. No” is hard (p = 0.01. Adjusted)."
-    assert first_sentence(f"{point} More. Still more.") == (point, "More. Still more.")
+    assert sentences(f"{point} More. Still more.") == [point, "More.", "Still more."]

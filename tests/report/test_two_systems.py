@@ -118,7 +118,7 @@ def test_a_notebook_gets_a_chart_with_its_rows(pair):
     chart = pair.results.plot("budget", system="a")
     assert chart.to_dict(validate=True)["layer"]
     assert chart.data.value.sum() == pytest.approx(
-        pair.rows("SELECT total FROM budget WHERE system = 'a'")[0][0], 1e-4
+        pair.rows("SELECT total FROM budget WHERE system = 'a'")[0][0], 0.002
     )
 
 

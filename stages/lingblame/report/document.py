@@ -9,7 +9,7 @@ from typing import Any
 
 from lingblame.report.charts import PAGE, Spec
 from lingblame.report.reader import Row
-from lingblame.support.wording import first_sentence
+from lingblame.support.wording import sentences
 
 FEWEST_POINTS = 5
 """A chart of how figures spread, or go together, is left out if it has fewer."""
@@ -69,7 +69,8 @@ class Finding:
 
     @property
     def sentences(self) -> tuple[str, str]:
-        return first_sentence(self.text)
+        point, *support = sentences(self.text)
+        return point, " ".join(support)
 
 
 @dataclass(frozen=True)

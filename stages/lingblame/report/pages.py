@@ -128,13 +128,11 @@ def _title(reader: Reader, corpus: str) -> str:
 def _describe(reader: Reader, corpus: str) -> tuple[str, str]:
     """A page's subtitle and subject."""
     about, counts = reader.corpora[corpus], reader.rows("item_counts", corpus)
-    sizes = {about["sentence_title"]: counted(about["sentences"], about["sentence_title"])}
-    if about["item_title"] == "word" or not counts:
-        sizes["word"] = counted(about["words"], "word")
-    else:
-        sizes[about["item_title"]] = counted(counts[0]["items"], about["item_title"], about["items_title"])
-    language = [about["language_name"]] * (about["language"] != "und")
-    subtitle = " · ".join(
-        [capitalised(about["task_title"]), *language, *sizes.values(), f"test set {corpus}"]
+    items = about["words"] if about["item_title"] == "word" or not counts else counts[0]["items"]
+    sizes = [counted(about["sentences"], about["sentence_title"])] * (about["sentences"] != items)
+    sizes.append(
+        counted(items, about["item_title"], about["items_title"]) if counts else counted(items, "word")
     )
+    language = [about["language_name"]] * (about["language"] != "und")
+    subtitle = " · ".join([capitalised(about["task_title"]), *language, *sizes, f"test set {corpus}"])
     return subtitle, f"{corpus} ({', '.join([*language, about['task_title'], about['metric']])})"

@@ -51,6 +51,8 @@ class Terms:
 
     @property
     def lost_title(self) -> str:
+        if not self.is_continuous and self.scale.unit != "points":
+            return f"Errors per 100 {self.scale.items}"
         return self.unit_title + " lost" * (self.scale.link is not IDENTITY)
 
     def point(self, outputs: list[Row], totals: list[float]) -> str:
@@ -61,7 +63,7 @@ class Terms:
         lacking = [100 - (row["score"] or 0) if sign else row["score"] or 0 for row in outputs]
         if all(abs(total - each) < _SAME_POINTS for total, each in zip(totals, lacking, strict=True)):
             return f"{text}."
-        text += f" of gold, and not a point of {self._about['metric']}."
+        text += f", and not a point of {self._about['metric']}."
         return text + f" {self.definition}" * (self.scale.unit != "points" and self.word == self.scale.item)
 
     @property

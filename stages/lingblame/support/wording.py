@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from math import isnan
 
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
-_END_OF_SENTENCE = re.compile(r"(?<!\bEq)(?<!\bal)\. (?![^“]*”)(?![^(]*\))")
+_END_OF_SENTENCE = re.compile(r"(?<!\bEq\.)(?<!\bal\.)(?<=\.) (?![^“]*”)(?![^(]*\))")
 
 
 def visible(text: str) -> str:
@@ -13,10 +13,9 @@ def visible(text: str) -> str:
     return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
-def first_sentence(text: str) -> tuple[str, str]:
-    """A finding's first sentence, which makes its point, and the others, which support it."""
-    end = _END_OF_SENTENCE.search(text)
-    return (text[: end.start() + 1], text[end.end() :]) if end else (text, "")
+def sentences(text: str) -> list[str]:
+    """Of a finding. The first makes its point, and the others support it."""
+    return _END_OF_SENTENCE.split(text)
 
 
 def count(value: float) -> str:

@@ -10,8 +10,8 @@ from lingblame.report.sections.comparison import ADJUSTED_P, is_significant
 from lingblame.report.terms import WRONG, Terms, old_definition
 
 _MOST_BARS, _MOST_CAUSES = 10, 6
-_LEAST_SHARE = 0.02
-"""Of all the lines together. A smaller cause gets no bar of its own."""
+_LEAST_SHARE, _LEAST_DRAWN = 0.02, 0.001
+"""Of all the lines together. A smaller cause gets no bar of its own, and a smaller bar is left out."""
 _CAUSE, _ENDS = Column("title", "Cause"), ("low", "high")
 _ASSOCIATIONS = "Costs are associations, with 95% intervals: a fix may gain more or less."
 
@@ -81,7 +81,10 @@ def cause_bars(
     chart = charts.bars(
         title, terms.points_format, dict(zip(sides, (SKY, ORANGE), strict=True)) if by_system else None
     )
-    return charts.spaced(chart, 33) if by_system else chart, [bars[each] for each in sorted(bars)]
+    least = _LEAST_DRAWN * sum(abs(bar["value"]) for bar in bars.values())
+    drawn = {bar["label"] for bar in bars.values() if abs(bar["value"]) > least}
+    rows = [bars[each] for each in sorted(bars) if bars[each]["label"] in drawn]
+    return charts.spaced(chart, 33) if by_system else chart, rows
 
 
 def _matters(line: Row, least: float) -> bool:
@@ -106,7 +109,7 @@ def budget(reader: Reader, output: Row) -> Section:
         *(
             _losses(reader, rows, terms)
             for rows in grouped(reader.of("losses", output), "by").values()
-            if len(rows) > 1
+            if len(rows) > 1 and rows[0]["value"] != "(other)"
         ),
         Table(
             "budget",

@@ -20,7 +20,7 @@ _PARTS = {
     "label_only_errors": ("wrong relation", equals("error_kind", "wrong relation")),
 }
 _PART_COLOURS = {"wrong head": SKY, "both wrong": BLUE, "wrong relation": ORANGE, "wrong": SKY}
-_VERDICTS = {"harder than its causes predict": SKY, "not shown to be harder": PALE}
+_VERDICTS = {"harder than predicted": SKY, "not shown to be harder than predicted": PALE}
 _COUNTS = (Column("correct"), Column("gold", "In gold"), Column("predicted", "In output"))
 _DIMENSIONS = {
     "upos": "part of speech",
@@ -70,16 +70,16 @@ def _rate(row: Row, label: str, baseline: float) -> Row:
 def _slices(reader: Reader, output: Row, terms: Terms) -> Section:
     items = terms.scale.items
     slices: list[Row] = [
-        row
-        | {"description_href": reader.examples(row, row["description"], count="items")}
-        | ({} if row["is_finding"] else dict.fromkeys(("cost", "cost_low", "cost_high")))
+        row | {"description_href": reader.examples(row, row["description"], count="items")}
         for row in reader.of("slices", output)
     ]
     bars = [_slice_bar(row, output, terms) for row in slices[:MOST_BARS]]
     colours, is_drawn = charts.used(_VERDICTS, bars), len(bars) > 1
     is_forced = any(row["forced_errors"] for row in reader.of("breakdowns", output))
     baseline = f"all {items}" + " that could be right" * is_forced
-    chart = charts.bars(terms.rate_title, terms.rate_format, colours, "predicted by its causes", baseline)
+    chart = charts.bars(
+        terms.rate_title, terms.rate_format, colours, "predicted by the budget's causes", baseline
+    )
     annotation = reader.shareable(reader.corpora[output["corpus"]]["annotation"])
     return Section(
         "slices",
@@ -111,7 +111,7 @@ def _slices(reader: Reader, output: Row, terms: Terms) -> Section:
                     Column("q_value", "Adjusted p"),
                     Column("top_word", "Worst word"),
                 ],
-                slices,
+                [row if row["is_finding"] else row | {"cost": None} for row in slices],
                 folded=is_drawn,
                 source="slices",
             ),
@@ -124,7 +124,7 @@ def _slice_bar(row: Row, output: Row, terms: Terms) -> Row:
     baseline = row["error_rate"] / row["lift"] if row["lift"] else output["error_rate"]
     size = f"{row['tokens']:,}"
     return _rate(row, charts.on_two_lines(row["description"], 44), baseline) | {
-        "group": list(_VERDICTS)[not row["is_finding"]],
+        "group": list(_VERDICTS)[row["adjusted_q_value"] is None or row["cost"] <= 0],
         "marker": row["expected_error_rate"],
         "remark": f"{size} {terms.scale.items}" if terms.is_continuous else f"{row['errors']:,} of {size}",
         "href": row["description_href"],

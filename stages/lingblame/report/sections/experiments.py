@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from lingblame.analysis.measured import KIND
 from lingblame.report.addresses import slug
 from lingblame.report.document import Column, Section, Table
 from lingblame.report.reader import Reader, Row, grouped, having, where
@@ -59,20 +58,6 @@ def _note(row: Row) -> str | None:
     if row["disagrees"]:
         return "estimate too " + ("high" if _for_share(row) > row["points"] else "low")
     return "a forecast" if row["kind"] == "forecast" else None
-
-
-def led_by_measurements(reader: Reader, output: Row, findings: list[Row]) -> list[Row]:
-    """A measurement that contradicts the budget replaces its estimate. The others are in the table."""
-    names = {row["name"] for row in where(reader.of("experiments", output), disagrees=True)}
-    lines = {row["line"] for row in reader.of("experiment_lines", output) if row["name"] in names}
-    return [
-        *(row for row in where(findings, kind=KIND) if row["topic"] in names),
-        *(
-            row
-            for row in findings
-            if row["kind"] != KIND and not (row["kind"] == "budget" and row["topic"] in lines)
-        ),
-    ]
 
 
 def experiments(reader: Reader, output: Row) -> Section:

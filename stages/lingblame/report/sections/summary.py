@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from lingblame.report.addresses import slug
 from lingblame.report.document import Block, Brief, Caution, Column, Finding, Score, Section, Table
 from lingblame.report.reader import Reader, Row, grouped, having, where
 from lingblame.report.sections.budget import budget_figure
-from lingblame.report.sections.experiments import gains_table, led_by_measurements
+from lingblame.report.sections.experiments import gains_table
 from lingblame.report.sections.inputs import MOST_WARNINGS, notes_of
 from lingblame.report.terms import Terms, capitalised
-from lingblame.support.wording import counted, first_sentence, interval
+from lingblame.support.wording import counted, interval, sentences
 
 MOST_FINDINGS = 3
 MOST_ROWS = 12
@@ -78,8 +77,12 @@ def _brief(reader: Reader, outputs: list[Row]) -> Brief:
     """Of one system, or of the best two."""
     best, rows = outputs[0], reader.rows("findings", outputs[0]["corpus"])
     names, is_pair = [each["system"] for each in outputs], len(outputs) > 1
-    tables = (gains_table(reader, each, f"gains-{slug(each['system'])}") for each in outputs)
-    table = next(filter(None, tables), None)
+    tables = (
+        replace(table, title=table.title + f" for {each['system']}" * is_pair)
+        for each in outputs
+        if (table := gains_table(reader, each, "gains"))
+    )
+    gains = next(tables, None)
     verdicts = where(rows, system=None, kind="comparison") * is_pair
     # A user's own question is answered here, whatever it costs.
     asked = [row for row in where(rows, kind="hypothesis") if row["system"] in names]
@@ -87,7 +90,7 @@ def _brief(reader: Reader, outputs: list[Row]) -> Brief:
     findings = [
         *shown_findings(reader, asked, len(outputs) + 2),
         *shown_findings(reader, _most_telling(apart)),
-        *_advice(reader, best, is_named=is_pair, is_measured=table is not None),
+        *_advice(reader, best, is_named=is_pair, is_measured=gains is not None),
     ]
     warning = (
         f"This score is against gold in the encoding {best['encoding']}, so it cannot be compared with one "
@@ -95,46 +98,45 @@ def _brief(reader: Reader, outputs: list[Row]) -> Brief:
     )
     return Brief(
         "",
-        findings[: max(MOST_FINDINGS - (table is not None), min(len(asked), len(outputs) + 2))],
+        findings[: max(MOST_FINDINGS - (gains is not None), min(len(asked), len(outputs) + 2))],
         [_score(reader, each) for each in outputs],
         budget_figure(reader, outputs),
-        table=table,
+        table=gains,
         verdict=" ".join(row["text"] for row in verdicts),
-        heading="What sets them apart" if apart else "What would gain most" if table is None else "",
+        heading="What sets them apart"
+        if apart
+        else "What would gain most"
+        if gains is None
+        else "Not measured",
         warnings=[warning] * (best["encoding"] != "orig"),
     )
 
 
 def _most_telling(rows: list[Row]) -> list[Row]:
     """Two findings on a pair: a slice on which each is the worse, or else what makes the gap."""
-    rows = sorted(rows, key=lambda row: -row["cost"])
+    rows = sorted(rows, key=_by_cost)
     slices = [own[0] for own in grouped(where(rows, kind="comparison"), "system").values()]
     return [*where(rows, kind="gap")[: 2 - len(slices)], *slices]
 
 
 def _advice(reader: Reader, output: Row, *, is_named: bool, is_measured: bool) -> list[Finding]:
-    """The costliest cause and the weak slices. The picture has a cause's cost, so here is its evidence."""
-    rows = led_by_measurements(reader, output, where(reader.of("findings", output), other=None))
-    if output["runs"]:
-        run = reader.first_run(output)
-        slices = where(reader.of("findings", run), kind="slice")
-        rows += [row | {"text": f"In the run {run['system']}: {row['text']}"} for row in slices]
-    slices, measured = where(rows, kind="slice"), where(rows, kind="experiment")
-    # The worst slice has a place whatever it costs, since it is what the picture lacks.
-    others = sorted([*having(where(rows, kind="budget"), "cost"), *slices[1:]], key=lambda row: -row["cost"])
-    chosen = [*slices[:1], *others][: MOST_FINDINGS - len(measured[:1])]
-    rows = [*measured[:1], *sorted(chosen, key=lambda row: -row["cost"])]
+    """The costliest causes that were not measured, and weak slices. The picture has a cause's cost."""
+    run, measured = reader.first_run(output), {row["line"] for row in reader.of("experiment_lines", output)}
+    causes = having(where(reader.of("findings", output), kind="budget"), "cost")
+    slices = where(reader.of("findings", run), kind="slice")
+    others = sorted([*(row for row in causes if row["topic"] not in measured), *slices[1:]], key=_by_cost)
     findings: list[Finding] = []
-    for row in rows:
+    # The worst slice has a place whatever it costs, since it is what the picture lacks.
+    for row in sorted([*slices[:1], *others][: MOST_FINDINGS - is_measured], key=_by_cost):
         text, whose = row["text"], f"for {output['system']}, " * (is_named and not findings)
         if row["kind"] == "budget":
-            lead = "also look at" if is_measured else "then look at" if findings else "start with"
-            text = f"{whose}{lead} {row['subject']}. {first_sentence(text)[1]}"
-        elif row["kind"] == "slice" and whose:
+            lead = ("start with", "then look at", "also look at")[2 if is_measured else len(findings)]
+            said = [each.text for each in findings]
+            support = [each for each in sentences(text)[1:] if not any(each in earlier for earlier in said)]
+            text = " ".join([f"{whose}{lead} {row['subject']}.", *support])
+        elif whose := f"in the run {run['system']}, " if output["runs"] else whose:
             text = whose + text[0].lower() + text[1:]
-        findings.append(
-            Finding(capitalised(text) if row["kind"] != "experiment" else text, reader.evidence(row))
-        )
+        findings.append(Finding(capitalised(text), reader.evidence(row)))
     if findings or is_measured or not any(row["total"] for row in reader.of("budget", output)):
         return findings
     (reason,) = {row["reason"] for row in reader.of("budget", output)}
@@ -142,6 +144,10 @@ def _advice(reader: Reader, output: Row, *, is_named: bool, is_measured: bool) -
     text = f"For {output['system']}, n{text[1:]}" if is_named else text
     everything = reader.losses(output | {"where": "true"}, "All that is counted")
     return [Finding(f"{text} Read the examples for a pattern, and test it as a hypothesis.", everything)]
+
+
+def _by_cost(row: Row) -> float:
+    return -float(row["cost"] or 0)
 
 
 def _score(reader: Reader, output: Row) -> Score:

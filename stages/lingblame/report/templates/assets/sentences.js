@@ -24,7 +24,7 @@ const drawSentence = (() => {
   }
 
   function wordOf(word) {
-    return element(word.marked ? "mark" : "span", {className: word.inserted ? "inserted" : isLost(word) ? "wrong" : ""}, word.form);
+    return element(word.marked ? "mark" : "span", {className: word.inserted ? "inserted" : isLost(word) ? "wrong" : word.unmatched ? "unmatched" : ""}, word.form);
   }
 
   function running(words, className, title) {
@@ -145,7 +145,7 @@ const drawSentence = (() => {
     // An output's word is wrong as its gold word is. Without one, it is wrong only where insertions count.
     const own = corpus.ownWordsOf(sentence, system).map(word => {
       const {error_kind, marked} = words[word.position - 1] ?? {}, inserted = insertions && !word.position;
-      return {...word, error_kind, inserted, marked: inserted ? Boolean(kind) : marked};
+      return {...word, error_kind, inserted, unmatched: !word.position, marked: inserted ? Boolean(kind) : marked};
     });
     if (corpus.example === "item") return asItem(corpus, words, own);
     if (corpus.example === "losses") {
@@ -166,7 +166,7 @@ const drawSentence = (() => {
   return function (corpus, request, sentence, positions) {
     const own = new URLSearchParams(request), id = corpus.sentences.id?.[sentence], noun = corpus.terms.sentence;
     own.set("at", sentence + 1);
-    const heading = element("p", {className: "number"}, element("a", {href: `#examples?${own}`}, `${noun[0].toUpperCase()}${noun.slice(1)} ${sentence + 1}`), id && " ", id && isolated(id));
+    const heading = element("p", {className: "number"}, element("a", {href: `#examples?${own}`}, `${noun[0].toUpperCase()}${noun.slice(1)} ${sentence + 1}`), id && id !== String(sentence + 1) && isolated(`\u00a0(id ${id})`));
     const example = element("div", {className: "example"}, heading, ...parts(corpus, request, sentence, positions));
     Object.assign(example.dataset, {sentence: sentence + 1, positions: positions.join(" ")});
     return example;

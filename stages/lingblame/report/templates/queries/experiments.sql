@@ -9,4 +9,4 @@ JOIN (FROM internal.measurements WHERE kind = 'measured') USING (corpus, system,
 WHERE corpus = $corpus ORDER BY system, points DESC, name, ordinal;
 
 -- name: experiment_lines
-SELECT corpus, system, name, unnest(string_split(budget_lines, ' ')) AS line FROM internal.measurements;
+SELECT corpus, system, name, unnest(string_split(budget_lines, ' ')) AS line FROM internal.measurements WHERE points IS NOT NULL;
