@@ -92,6 +92,8 @@ def _lead(analysis: CorpusAnalysis, tables: dict[str, pd.DataFrame]) -> Iterator
         if p_value <= ALPHA
         else f"The test cannot tell {first} from {rival.removesuffix(',')}: they differ by {size}."
     )
+    if p_value > ALPHA and low > 0 and len(order) > 2:
+        text += f" Unlike the interval, the test allows for comparing {len(order)} systems."
     sides = [corpus.runs_of(name) for name in (first, second)]
     text += shared_text_note(corpus, [corpus.comparable[run] for runs in sides for run in runs])
     text += _on_runs(dict(zip((first, second), map(len, sides), strict=True)))
