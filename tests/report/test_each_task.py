@@ -15,6 +15,7 @@ from report.checks import (
     assert_charts_are_drawn,
     assert_links_open_their_errors,
 )
+from support.item_logs import planted
 from support.workspace import EXAMPLES
 
 TAGGED = {"tagged": "translation/tagged.conllu"}
@@ -156,6 +157,20 @@ def test_quality_estimation_says_that_wrong_means_bad_and_shows_the_source(brows
     assert "BAD" in " ".join(browser.texts("#examples-body > p"))
     source = (EXAMPLES / "mt/source.txt").read_text(encoding="utf-8").splitlines()[sentence - 1]
     assert browser.texts(f"dialog [data-sentence='{sentence}'] .source") == [source]
+
+
+@pytest.mark.slow
+def test_a_scored_item_shows_the_text_and_target_that_its_own_system_had(browser, tmp_path):
+    table, _ = planted(60, 0, is_binary=False)
+    english = table.assign(label="yes", prediction="no")
+    basque = english.assign(text=table["text"].str.replace("w", "h"), label="bai", prediction="ez")
+    results = lingblame.analyze(None, {"en": english, "eu": basque}, tmp_path, task="items")
+    browser.open(tmp_path / Report(tmp_path, results).page("items", "eu").path)
+    browser.click(next(each for each in browser.all("a[href*='#examples']") if each.is_displayed()))
+    browser.wait_for("dialog .example")
+    text, target, answer, outcome, *_ = browser.texts("dialog .item")
+    (loss,) = basque["loss"][basque["text"] == text]
+    assert (target, answer, float(outcome.split()[0])) == ("bai", "ez", pytest.approx(loss, rel=0.01))
 
 
 def test_entities_are_called_so_and_each_type_has_a_row(report_on):

@@ -28,7 +28,8 @@ def corpus_examples(reader: Reader, corpus: str, conditions: Conditions) -> Row:
         words |= reader.columns("example_labels", corpus=corpus)
     departures = _Departures(reader, corpus, np.cumsum([0, *lengths]), conditions)
     return {
-        "example": "losses" if terms.is_continuous and about["example"] != "item" else about["example"],
+        "example": "losses" if terms.is_continuous else about["example"],
+        "hasWholeTexts": about["example"] == "item",
         "terms": {
             "word": [terms.word, terms.words],
             "item": [terms.scale.item, terms.scale.items],

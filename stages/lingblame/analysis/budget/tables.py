@@ -12,6 +12,7 @@ from lingblame.analysis.budget.gaps import default_pairs, gap_between, gap_rows,
 from lingblame.analysis.budget.lines import DEFINITION, MODELLED, Budget, Line
 from lingblame.analysis.context import CorpusAnalysis
 from lingblame.analysis.evaluated import EvaluatedCorpus
+from lingblame.analysis.scores.groupings import closed_labels
 from lingblame.core.findings import Finding, findings_table
 from lingblame.features.preprocessing import TAGS
 from lingblame.support.conditions import all_of, equals, quote_name
@@ -130,7 +131,8 @@ def loss_rows(corpus: EvaluatedCorpus, runs: Sequence[str]) -> list[dict[str, An
         [each.label for each in evaluations if each.label is not None],
     )
     ways = {"kind": ("kind of error", "error_kind", kinds)} if link.is_binary or (kinds != "").any() else {}
-    if labels and not np.array_equal(np.concatenate(labels), upos):
+    are_texts = corpus.task.words_of and closed_labels(corpus.task, corpus.outputs[runs[0]]) is None
+    if labels and not are_texts and not np.array_equal(np.concatenate(labels), upos):
         ways[label] = (f"gold {label}", "label", np.concatenate(labels))
     if (upos != "_").any():
         ways["upos"] = ("part of speech", "upos", upos)

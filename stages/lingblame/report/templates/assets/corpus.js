@@ -142,6 +142,7 @@ class Corpus {
   }
 
   #shortestFirst(sentences) {
-    return sentences.sort(([one], [other]) => this.sentences.length[one] - this.sentences.length[other]);
+    const size = sentence => this.hasWholeTexts ? this.words.form[sentence].length : this.sentences.length[sentence];
+    return sentences.sort(([one], [other]) => size(one) - size(other));
   }
 }

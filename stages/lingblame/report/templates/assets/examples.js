@@ -13,7 +13,7 @@ const examples = (() => {
     if (name === "converted") return `${counted(count, "word")} with another head or relation`;
     if (name === "extra") return count === undefined ? "The errors of this kind" : counted(count, "error");
     if (corpus.example === "losses") {
-      const average = count ? ` (mean: ${threeDigits(mean)} ${terms.unit})` : "";
+      const average = count ? ` (mean${corpus.hasWholeTexts ? " loss" : ""}: ${threeDigits(mean)} ${terms.unit})` : "";
       return counted(count, ...nouns) + (name === "alone" ? ` on which ${other} loses less` : "") + average;
     }
     const errors = request.get("count") === "losses" ? counted(count, "error") : counted(count, ...nouns.map(noun => `wrong ${noun}`));
@@ -38,7 +38,7 @@ const examples = (() => {
     const caption = `${groupTitle(found, shown)}${sentences.length === groups[shown].count ? "" : `, in ${counted(sentences.length, corpus.terms.sentence)}`}. The shortest come first.`;
     const marks = corpus.example === "losses" ? "are framed, and the darker a word, the higher its loss" : "are highlighted, and all errors underlined";
     const inserted = system !== null && corpus.insertionsOf(system) ? " An inserted word has a plus." : corpus.terms.sides[1] ? " Words without a counterpart are in italics." : "";
-    const help = system !== null && `Those in question ${marks}. ${corpus.terms.definition}${inserted}`
+    const help = system !== null && `${corpus.hasWholeTexts ? "" : `Those in question ${marks}. `}${corpus.terms.definition}${inserted}`
       + (encoding === "orig" ? "" : ` Gold is in the encoding ${encoding}.`);
     const condition = request.getAll("where").map(key => `(${corpus.selections[key].condition})`).join(" AND ");
     const sql = condition && element("details", {className: "glossary"}, element("summary", {}, "The condition on the view words"), element("code", {}, condition));

@@ -47,11 +47,11 @@ const drawSentence = (() => {
   function asItem(corpus, [item], [own]) {
     const line = (title, text, className = "") => text && element("div", {className: "titled"},
       element("small", {}, title), element("p", {className: `item ${className}`, dir: "auto"}, text));
-    const outcome = item.loss === undefined ? item.error_kind : `${threeDigits(item.loss)} ${corpus.terms.unit} lost`;
     return [
       line("Text", wordOf({...item, form: (own ?? item).form}), "sentence"),
       line("Choices", item["detail choices"]), line("Target", item["detail target"]),
-      line("Answer", item.predicted_label, "own"), line("Response", item["detail response"]), line("Outcome", outcome),
+      line("Answer", item.predicted_label, "own"), line("Response", item["detail response"]), line("Error", item.error_kind),
+      line("Loss", item.loss !== undefined && `${threeDigits(item.loss)} ${corpus.terms.unit}`),
     ];
   }
 
@@ -147,7 +147,7 @@ const drawSentence = (() => {
       const {error_kind, marked} = words[word.position - 1] ?? {}, inserted = insertions && !word.position;
       return {...word, error_kind, inserted, unmatched: !word.position, marked: inserted ? Boolean(kind) : marked};
     });
-    if (corpus.example === "item") return asItem(corpus, words, own);
+    if (corpus.hasWholeTexts) return asItem(corpus, words, own);
     if (corpus.example === "losses") {
       return [...asLosses(corpus, words), ...words.filter(word => word.marked && detailsOf(corpus, word).length).map(word => describe(corpus, word))];
     }
