@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from math import isnan
+from textwrap import shorten
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from lingblame.support.wording import count, counted, p_clause
 _MOST_SLICES = 10
 _EXAMPLES = 3
 _CONTEXT_WORDS = 12
+_MOST_CHARACTERS = 200
 
 
 def verdict_lines(new: Side, old: Side, changes: Sequence[Change]) -> Iterator[str]:
@@ -145,7 +147,9 @@ def _sentence_name(gold: Corpus, sentence: int) -> str:
 def _in_context(gold: Corpus, word: int) -> str:
     start, end = gold.starts[gold.sentence[word] :][:2].tolist()
     first, last = max(start, word - _CONTEXT_WORDS), min(end, word + _CONTEXT_WORDS + 1)
-    shown = [*gold.form[first:word], f"[{gold.form[word]}]", *gold.form[word + 1 : last]]
+    # An item may be a whole passage.
+    form = shorten(text, _MOST_CHARACTERS, placeholder=" …") if " " in (text := gold.form[word]) else text
+    shown = [*gold.form[first:word], f"[{form}]", *gold.form[word + 1 : last]]
     return " ".join([*["…"] * (first > start), *shown, *["…"] * (last < end)])
 
 
