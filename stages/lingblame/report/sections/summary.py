@@ -103,7 +103,7 @@ def _brief(reader: Reader, outputs: list[Row]) -> Brief:
         budget_figure(reader, outputs),
         table=gains,
         verdict=" ".join(row["text"] for row in verdicts),
-        heading="What sets them apart"
+        heading="What sets them apart, and what to do"
         if apart
         else "What would gain most"
         if gains is None
