@@ -6,7 +6,6 @@ import json
 import re
 from collections.abc import Mapping
 from functools import cache
-from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
 
@@ -152,14 +151,6 @@ def _with_quiet_brackets(text: str) -> Markup:
     return Markup(_STATISTICS.sub(r"<small>\g<0></small>", str(escape(text))))
 
 
-def _compiled_templates() -> jinja2.BytecodeCache | None:
-    """Compiling takes a tenth of a small report's time. Jinja keeps the code in a folder of this user's."""
-    try:
-        return jinja2.FileSystemBytecodeCache(pattern=f"lingblame-{version('lingblame')}-%s")
-    except (OSError, RuntimeError):
-        return None
-
-
 @cache
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
@@ -169,7 +160,6 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
-        bytecode_cache=_compiled_templates(),
     )
     environment.filters |= {
         "visible": visible,

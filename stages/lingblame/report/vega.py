@@ -129,6 +129,7 @@ class Printed:
         line = re.compile(_line_of(_CHARACTERS[self.width][0]))
         names = (str(label).replace("\u200b", "") for label in self._labels)
         least = _LINE * max((len(line.findall(name)) for name in names), default=1)
+        least = max(least, 29 * any("side" in row for row in self.figure.rows))
         shown = self._labels[: _TALLEST_PLOT // max(least, _LINE)]
         return shown, min(max(least + 4, 18), _TALLEST_PLOT // max(len(shown), 1))
 

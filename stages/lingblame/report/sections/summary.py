@@ -92,6 +92,7 @@ def _brief(reader: Reader, outputs: list[Row]) -> Brief:
         *shown_findings(reader, _most_telling(apart)),
         *_advice(reader, best, is_named=is_pair, is_measured=gains is not None),
     ]
+    heading = "Not measured" if gains else "What would gain most"
     warning = (
         f"This score is against gold in the encoding {best['encoding']}, so it cannot be compared with one "
         "in another encoding. The corpus's page has the comparisons."
@@ -103,11 +104,7 @@ def _brief(reader: Reader, outputs: list[Row]) -> Brief:
         budget_figure(reader, outputs),
         table=gains,
         verdict=" ".join(row["text"] for row in verdicts),
-        heading="What sets them apart, and what to do"
-        if apart
-        else "What would gain most"
-        if gains is None
-        else "Not measured",
+        heading="What sets them apart, and what to do" if apart else heading,
         warnings=[warning] * (best["encoding"] != "orig"),
     )
 
@@ -139,11 +136,11 @@ def _advice(reader: Reader, output: Row, *, is_named: bool, is_measured: bool) -
         findings.append(Finding(capitalised(text), reader.evidence(row)))
     if findings or is_measured or not any(row["total"] for row in reader.of("budget", output)):
         return findings
-    (reason,) = {row["reason"] for row in reader.of("budget", output)}
-    text = f"No cause can be estimated: {reason}." if reason else "No cause is both large and certain."
-    text = f"For {output['system']}, n{text[1:]}" if is_named else text
+    reason = reader.of("budget", output)[0]["reason"]
+    text = f"no cause can be estimated: {reason}" if reason else "no cause is both large and certain"
+    text = capitalised(f"for {output['system']}, " * is_named + text)
     everything = reader.losses(output | {"where": "true"}, "All that is counted")
-    return [Finding(f"{text} Read the examples for a pattern, and test it as a hypothesis.", everything)]
+    return [Finding(f"{text}. Read the examples for a pattern, and test it as a hypothesis.", everything)]
 
 
 def _by_cost(row: Row) -> float:
