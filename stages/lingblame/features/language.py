@@ -15,7 +15,7 @@ from lingblame.formats.inputs import Input, with_role
 from lingblame.formats.lexicons import Kind, parse_lexicon
 from lingblame.formats.text import read_bytes
 from lingblame.formats.treebanks import read_words
-from lingblame.support.arrays import Bools, Strings, is_among, map_distinct
+from lingblame.support.arrays import Bools, Strings, is_among
 from lingblame.support.errors import LingblameError
 from lingblame.support.files import derive_seed
 
@@ -109,8 +109,8 @@ def _with_references(language: Language, files: Sequence[Input]) -> Language:
 def are_plain_forms(corpus: Corpus) -> Bools:
     """Marks the inflected forms of a lemma. A typo, a clitic or a part of a token is none."""
     is_kept = is_among(corpus.upos, INFLECTING) & (corpus.lemma != "_")
-    is_kept &= map_distinct(lambda form: form[:1].isalpha(), corpus.form).astype(np.bool_)
-    is_kept &= map_distinct(lambda feats: not _RESPELT.search(feats), corpus.feats).astype(np.bool_)
+    is_kept &= is_among(corpus.form, frozenset(form for form in set(corpus.form) if form[:1].isalpha()))
+    is_kept &= ~is_among(corpus.feats, frozenset(filter(_RESPELT.search, set(corpus.feats))))
     for token in corpus.multiwords:
         is_kept[token.start : token.end] = False
     return np.asarray(is_kept)

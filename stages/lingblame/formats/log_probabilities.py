@@ -76,9 +76,9 @@ def read_scores(file: Input, gold: Corpus) -> Scores:
         raise LingblameError(
             f"{frame.name}: needs the columns sentence and position, or a column word or token"
         )
-    frame = with_names(replace(frame, table=frame.table.assign(**{column: bits, "#given": True})), _WORDS)
+    frame = with_names(replace(frame, table=frame.table.assign(_bits=bits, _given=True)), _WORDS)
     joined = join_to_words(frame, gold).table
-    lacking = joined["#given"].isna().to_numpy().copy()
+    lacking = joined["_given"].isna().to_numpy().copy()
     for each in gold.multiwords:
         lacking[each.start : each.end] = lacking[each.start : each.end].all()
     for first in np.flatnonzero(lacking)[:1].tolist():
@@ -86,7 +86,7 @@ def read_scores(file: Input, gold: Corpus) -> Scores:
             f"{frame.name}: has no row for {gold.form[first]!r} ({gold.place(first)}). Each word needs one, "
             "under its ID; to leave a word out, leave its cell empty"
         )
-    return Scores(joined[column].to_numpy(np.float64), is_masked=is_masked)
+    return Scores(joined["_bits"].to_numpy(np.float64), is_masked=is_masked)
 
 
 def _exploded(frame: Frame, *columns: str) -> Frame:
@@ -98,7 +98,7 @@ def _exploded(frame: Frame, *columns: str) -> Frame:
 
 
 def _bits(frame: Frame, column: str, unit: float) -> Floats:
-    written = pd.Series(cells(frame, column)).str.strip().str.lower()
+    written = pd.Series([cell.strip().lower() for cell in cells(frame, column)])
     bits = pd.to_numeric(written, errors="coerce").to_numpy(np.float64) * unit
     frame.refuse(column, ~np.isfinite(bits) & ~written.isin(_MISSING).to_numpy(), "is no finite number")
     sign = "above 0, as no log-probability is" if unit < 0 else "below 0, as no surprisal is"

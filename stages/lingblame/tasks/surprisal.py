@@ -27,7 +27,7 @@ from lingblame.formats.segments import Reading, read_segments
 from lingblame.formats.tables import content_of
 from lingblame.formats.text import Text, composed
 from lingblame.formats.treebanks import with_metadata
-from lingblame.support.arrays import Floats, Ints, map_distinct, strings
+from lingblame.support.arrays import Floats, Ints, strings
 from lingblame.support.errors import LingblameError
 from lingblame.support.wording import counted
 from lingblame.tasks.segments.references import words_of
@@ -167,11 +167,8 @@ def evaluate(gold: Corpus, file: Input, options: SurprisalOptions) -> Evaluation
         scores[LATER.name] = counts(table["later_bits"].to_numpy(np.float64), 1)
     for name, title in {"tokens": "model's tokens", **SPLIT_COLUMNS}.items():
         if name in table:
-            values = (
-                by_word[name].to_numpy(object, na_value=None)
-                if name == "rivals"
-                else by_word[name].to_numpy()
-            )
+            values = by_word[name].to_numpy()
+            values = np.where(pd.isna(values), strings([None]), values) if name == "rivals" else values
             columns[name] = WordColumn(values, ColumnUse(title))
     items = Items.of(by_word["bits"].to_numpy(np.float64))
     is_shared = by_word["is_shared"].eq(True).to_numpy() & items.labelled
@@ -194,7 +191,7 @@ def _word_table(scores: Scores, surface: Surface, name: str) -> pd.DataFrame:
     place, differing = _aligned(blanked.replace(b" ", b""), surface, name)
     edges = place[edges[np.cumsum([0, *map(len, scores.pieces)])]]
     table = surface.bits(np.column_stack([edges[:-1], edges[1:]]), scores.bits)
-    table.loc[differing, "bits"] = np.nan
+    table["bits"] = table["bits"].mask(table.index.isin(differing))
     return table.assign(masked=scores.is_masked).drop(
         columns=["tokens", "later_bits"] * (not scores.are_tokens)
     )
@@ -213,7 +210,7 @@ def _aligned(theirs: bytes, surface: Surface, name: str) -> tuple[Ints, Ints]:
     if not (theirs and (cigar := edlib.align(theirs, ours, task="path", k=most)["cigar"])):
         pairs = enumerate(zip(theirs, ours, strict=False))
         at = next((at for at, (one, other) in pairs if one != other), min(len(theirs), len(ours)))
-        word = surface.word[min(surface.ends.searchsorted(at, "right"), len(surface.word) - 1)]
+        word = surface.word[min(int(surface.ends.searchsorted(at, "right")), len(surface.word) - 1)]
         given, due = (each[max(0, at - 10) : at + 20].decode(errors="replace") for each in (theirs, ours))
         raise LingblameError(
             f"{name}: its rows must spell gold's text, in order. Spaces aside, they have {given!r} where "
@@ -260,7 +257,7 @@ def _features(context: Context) -> dict[str, WordColumn]:
     of_gold = Surface(words).of_gold
     marks = {
         _FUSED: (np.bincount(of_gold) > 1)[of_gold],
-        _ADDRESSES: map_distinct(lambda form: bool(_ADDRESS.search(form[:200])), words.form).astype(np.bool_),
+        _ADDRESSES: np.array([bool(_ADDRESS.search(form[:200])) for form in words.form.tolist()]),
     }
     for cause, marked in marks.items():
         if marked.any():
