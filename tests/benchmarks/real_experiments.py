@@ -45,14 +45,15 @@ PARSERS = {
     **dict.fromkeys(TRAINED, (TRANSITION, "r2.2", True)),
 }
 """For each treebank a system, the release, and whether the mirror has the system's training data."""
-NAMES, NAMED_SENTENCES = "masakhaner2-wol", 120
+NAMES = "masakhaner2-wol"
 
 
 def _analyse(corpus):
     if corpus == NAMES:
-        blocks = "\n".join(read_text(mirror_path(f"ner/{NAMES}/gold.txt.xz")).lines).split("\n\n")
-        # The model knows no dates.
-        gold = "\n\n".join(blocks[:NAMED_SENTENCES]).replace(" B-DATE", " O").replace(" I-DATE", " O")
+        text = "\n".join(read_text(mirror_path(f"ner/{NAMES}/gold.txt.xz")).lines)
+        # The model knows no dates. Short sentences with a name keep it to minutes on a CPU.
+        blocks = text.replace(" B-DATE", " O").replace(" I-DATE", " O").split("\n\n")
+        gold = "\n\n".join([each for each in blocks if " B-" in each and each.count("\n") < 20][:200])
         return lingblame.analyze(io.StringIO(gold + "\n"), "hf:dslim/bert-base-NER", task="ner")
     system, release, has_train = PARSERS[corpus]
     train = ud_path(release, corpus, "train") if has_train else None
