@@ -45,12 +45,11 @@ def test_the_hessian_solves_like_the_whole_matrix(seed):
     prior = np.diag([*problem.precision, *[1 / 0.4] * problem.groups])
     hessian = whole.T @ (whole * (probability * (1 - probability))[:, np.newaxis]) + prior
     sides = random.normal(size=(len(hessian), 2))
-    coefficients, intercepts, log_odds = Hessian(problem, probability * (1 - probability), 0.4).solve(
+    coefficients, intercepts = Hessian(problem, probability * (1 - probability), 0.4).solve(
         sides[:7], sides[7:]
     )
     expected = np.linalg.solve(hessian, sides)
     assert np.vstack([coefficients, intercepts]) == pytest.approx(expected)
-    assert log_odds == pytest.approx(whole @ expected)
 
 
 @pytest.mark.parametrize("spread", [0, 0.7])

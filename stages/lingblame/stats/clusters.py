@@ -84,12 +84,12 @@ class Clusters:
         return np.bincount(self.words.sentence, values, self.words.sentence_count).astype(np.float64)
 
     def sentences_with(self, words: Ints) -> int:
-        return int(np.count_nonzero(np.bincount(self._segment_of_word[words])))
+        return int(np.count_nonzero(np.bincount(self.segment_of_word[words])))
 
-    def modelled(self, points: Floats, variance: Floats, words: Ints, influence: Floats) -> list[Estimate]:
-        """Add to a model's variances what clustering adds to that of the `influence` of each word."""
-        by_segment = sums_by(self._segment_of_word[words], len(self._block), influence)
-        by_word = np.einsum("ij,ij->j", influence, influence)
+    def modelled(
+        self, points: Floats, variance: Floats, words: Ints, by_segment: Floats, by_word: Floats
+    ) -> list[Estimate]:
+        """Add to a model's variances what clustering adds to the squared influences, summed `by_word`."""
         return self._estimates(points, by_segment, words, variance - by_word, variance)
 
     def ratio(self, points: Floats, items: Floats) -> Estimate:
@@ -98,7 +98,7 @@ class Clusters:
         total = max(items.sum(), 1)
         mean = points.sum(keepdims=True) / total
         influence = ((points - mean * items) / total)[:, np.newaxis]
-        words = np.flatnonzero(items[self._segment_of_word])
+        words = np.flatnonzero(items[self.segment_of_word])
         (estimate,) = self._estimates(mean, influence, words, *np.zeros((2, 1)))
         return estimate
 
@@ -106,7 +106,7 @@ class Clusters:
         self, points: Floats, by_segment: Floats, words: Ints, added: Floats, least: Floats
     ) -> list[Estimate]:
         """Clustered by segment or by block, whichever gives the wider interval."""
-        sizes = np.bincount(self._segment_of_word[words], minlength=len(self._block))
+        sizes = np.bincount(self.segment_of_word[words], minlength=len(self._block))
         segments, squares = np.count_nonzero(sizes), (by_segment**2).sum(axis=0)
         narrow = np.maximum(added + squares * segments / max(segments - 1, 1), least)
         by_block = sums_by(self._block, int(self._block.max()) + 1, by_segment)
@@ -137,7 +137,7 @@ class Clusters:
         return self.words.written_by is not None and "segment" in self.words.metadata
 
     @cached_property
-    def _segment_of_word(self) -> Ints:
+    def segment_of_word(self) -> Ints:
         return self.segment[self.words.sentence]
 
     @cached_property

@@ -4,9 +4,10 @@ A `Statistic` says what is estimated. `Regression.estimates` gives any of them i
 method, so that a new kind of cost needs no new formula for its uncertainty.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
@@ -14,12 +15,12 @@ from scipy.sparse import csr_array, hstack
 from lingblame.core.estimate import Estimate
 from lingblame.stats.clusters import BLOCKS, Clusters, sums_by
 from lingblame.stats.regression import NO_INTERCEPTS, PRIOR_SD, Fit, Hessian, Problem, fit
-from lingblame.support.arrays import Floats, Ints
+from lingblame.support.arrays import Bools, Floats, Ints, Sparse
+from lingblame.support.compiling import njit
 
 MIN_OWN_SHARE = 0.1
 """A contrast of which the terms leave less than this cannot be told from them."""
-# Of words times sets, in each of several dense arrays.
-_CHUNK_CELLS = 300_000
+_SETS_AT_ONCE = 16
 _MOST_PROBES = 40
 """So many terms stand for all in their mean design effect."""
 
@@ -40,6 +41,16 @@ class Statistic:
             self.by_coefficient - other.by_coefficient,
             self.by_intercept - other.by_intercept,
         )
+
+
+class _Influence(NamedTuple):
+    """Sums of the words' influences. The last axis runs over the estimates."""
+
+    by_segment: Floats
+    by_group: Floats
+    squares: Floats
+    expected: Floats
+    """What the model expects of `squares`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,11 +120,11 @@ class Regression:
     def estimates(self, statistics: Sequence[Statistic]) -> list[Estimate]:
         by_coefficient = np.column_stack([each.by_coefficient for each in statistics])
         by_intercept = np.column_stack([each.by_intercept for each in statistics])
-        coefficients, intercepts, leverage = self.hessian.solve(by_coefficient, by_intercept)
+        coefficients, intercepts = self.hessian.solve(by_coefficient, by_intercept)
         variance = (by_coefficient * coefficients).sum(axis=0) + (by_intercept * intercepts).sum(axis=0)
-        influence = leverage * self._score[:, np.newaxis]
+        influence = self._influence(coefficients, intercepts)
         if not self.problem.link.is_binary:
-            variance = self._robust(variance, influence, intercepts, self._score[:, np.newaxis])
+            variance = _robust(variance, influence, intercepts, self._group_score)
         values, noise = np.array([(each.value, each.noise) for each in statistics]).T
         return self._clustered(values, variance + noise, influence)
 
@@ -126,74 +137,134 @@ class Regression:
         whitened = self.hessian.whitened(chosen)
         precision = np.linalg.inv(whitened @ whitened.T)
         probes = chosen.T @ precision[:, :: -(-len(terms) // _MOST_PROBES)]
-        effect = self._design_effect(self.hessian.solve(probes, np.zeros((self.problem.groups, 1)))[2])
+        effect = self._design_effect(
+            self._influence(*self.hessian.solve(probes, np.zeros((self.problem.groups, 1))))
+        )
         information = precision - np.diag(self.problem.precision[terms])
         return information / effect, precision @ self.fit.coefficients[terms] / effect
 
-    def added_terms(self, sets: Sequence[Ints]) -> list[Estimate]:
+    def added_terms(self, sets: Sequence[Ints]) -> Iterator[Estimate]:
         """For each set of rows, the loss that a term of its own would explain.
 
         This is the first step of Newton's method towards each larger regression, which all take from one
         Hessian. Under the identity link it arrives.
         """
-        step = max(1, _CHUNK_CELLS // len(self.words))
-        return [each for at in range(0, len(sets), step) for each in self._added(sets[at : at + step])]
+        for start in range(0, len(sets), _SETS_AT_ONCE):
+            yield from self._added(sets[start : start + _SETS_AT_ONCE])
 
     def _added(self, sets: Sequence[Ints]) -> list[Estimate]:
-        problem, hessian, score = self.problem, self.hessian, self._score
-        marks = np.zeros((len(self.words), len(sets)))
-        for column, rows in enumerate(sets):
-            marks[rows, column] = 1
-        weighted = hessian.weight * marks
-        by_term, by_group = problem.transposed @ weighted, problem.by_group @ weighted
-        coefficients, intercepts, explained = hessian.solve(by_term, by_group)
-        size, own = by_term[0], marks - explained
+        problem, hessian, rows = self.problem, self.hessian, np.concatenate(sets)
+        starts, marks = np.cumsum([0, *map(len, sets)]), np.zeros((len(self.words), len(sets)), np.bool_)
+        marks[rows, np.repeat(np.arange(len(sets)), np.diff(starts))] = True
+        weighted = csr_array(
+            (hessian.weight[rows], rows.astype(np.int32), starts.astype(np.int32)), marks.T.shape
+        )
+        by_term = (weighted @ problem.design).toarray().T
+        by_group = np.column_stack(
+            [np.bincount(problem.group[each], hessian.weight[each], problem.groups) for each in sets]
+        )
+        coefficients, intercepts = hessian.solve(by_term, by_group)
+        size, score = by_term[0], np.array([self._score[each].sum() for each in sets])
         information = size - (by_term * coefficients).sum(axis=0) - (by_group * intercepts).sum(axis=0)
-        beyond_groups = size - (by_group**2 / hessian.diagonal).sum(axis=0)
+        beyond_groups = size - 1 / hessian.diagonal @ by_group**2
         # A set that the terms reproduce keeps its summed residuals, which are next to nothing.
         precision = np.where(information >= MIN_OWN_SHARE * beyond_groups, information + PRIOR_SD**-2, size)
-        effect, gain = score @ marks / precision, size * self.fit.dispersion
-        left = score[:, np.newaxis] - hessian.weight * own * effect
-        influence = own * left
+        effect, gain = score / precision, size * self.fit.dispersion
+        influence = self._influence(-coefficients, -intercepts, marks, effect)
+        left = self._group_score - intercepts * (effect / self.fit.variance)
         # The Hessian is that from before the step, so it does not know the variance within the set.
-        variance = self._robust(information, influence, -intercepts, left)
-        factor = gain / precision
-        return self._clustered(gain * effect, factor**2 * variance, factor * influence)
+        variance = _robust(information, influence, -intercepts, left)
+        return self._clustered(score, variance, influence, gain / precision)
 
-    def _design_effect(self, leverage: Floats) -> float:
+    def _influence(
+        self, coefficients: Floats, intercepts: Floats, marks: Bools | None = None, step: Floats | float = 0.0
+    ) -> _Influence:
+        """Each word's leverage, which is its predictor plus its mark, times its score after such a `step`."""
+        problem, clusters, count = self.problem, self.clusters, coefficients.shape[1]
+        sums = _Influence(
+            np.zeros((clusters.segment.max() + 1, count)), np.zeros(intercepts.shape), *np.zeros((2, count))
+        )
+        words = problem.group, clusters.segment_of_word[self.words], self._score, self.hessian.weight
+        marks = np.zeros((len(self.words), count), np.bool_) if marks is None else marks
+        columns = (*map(np.ascontiguousarray, (coefficients, intercepts)), marks, np.zeros(count) + step)
+        _add_influences(sums, Sparse.of(problem.design), *words, *columns)
+        return sums
+
+    def _design_effect(self, influence: _Influence) -> float:
         """By how much the clusters, and words that vary more than the model expects, raise a variance."""
-        influence, clusters = leverage * self._score[:, np.newaxis], self.clusters
-        by_word, expected = (influence**2).sum(axis=0), self.hessian.weight.ravel() @ leverage**2
+        clusters, by_word = self.clusters, influence.squares
         # A term that no word has, or that the others reproduce, says nothing.
         if not (is_informed := by_word > 1e-9).any():
             return 1.0
         segment, effects = clusters.segment, [1.0]
+        present = np.flatnonzero(np.bincount(clusters.segment_of_word[self.words]))
+        sentence = np.unique(segment, return_index=True)[1][present]
         for unit in (segment, segment * BLOCKS // (segment.max() + 1), clusters.document):
             if unit is not None:
-                own = unit[clusters.words.sentence[self.words]]
-                count, squares = (
-                    len(np.unique(own)),
-                    (sums_by(own, int(own.max()) + 1, influence) ** 2).sum(axis=0),
-                )
+                sums = sums_by(unit[sentence], int(unit.max()) + 1, influence.by_segment[present])
+                count, squares = len(np.unique(unit[sentence])), (sums**2).sum(axis=0)
                 effects.append(
                     np.mean(squares[is_informed] / by_word[is_informed]) * count / max(count - 1, 1)
                 )
-        return float(max(effects) * max(1, np.mean(by_word[is_informed] / expected[is_informed])))
+        return float(max(effects) * max(1, np.mean(by_word[is_informed] / influence.expected[is_informed])))
 
-    def _robust(self, variance: Floats, influence: Floats, intercepts: Floats, score: Floats) -> Floats:
-        """The largest of a model's variance and the sandwich variances by word and by group.
-
-        The one by group is that of generalised least squares (Liang and Zeger 1986). It holds where hard
-        words, or their intercepts, vary more than others.
-        """
-        by_group = self.problem.by_group @ influence - intercepts * (self.problem.by_group @ score)
-        sandwiches = (np.einsum("ij,ij->j", each, each) for each in (influence, by_group))
-        return np.asarray(np.max([variance, *sandwiches], axis=0))
-
-    def _clustered(self, values: Floats, variance: Floats, influence: Floats) -> list[Estimate]:
-        points = self.points
-        return self.clusters.modelled(points * values, points**2 * variance, self.words, points * influence)
+    def _clustered(
+        self, values: Floats, variance: Floats, influence: _Influence, factor: Floats | float = 1.0
+    ) -> list[Estimate]:
+        points = self.points * factor
+        sums = points * influence.by_segment, points**2 * influence.squares
+        return self.clusters.modelled(points * values, points**2 * variance, self.words, *sums)
 
     @cached_property
     def _score(self) -> Floats:
         return self.problem.score(self.mean, self.fit.dispersion)
+
+    @cached_property
+    def _group_score(self) -> Floats:
+        return np.asarray(self.problem.by_group @ self._score[:, np.newaxis])
+
+
+def _robust(variance: Floats, influence: _Influence, intercepts: Floats, group_score: Floats) -> Floats:
+    """The largest of a model's variance and the sandwich variances by word and by group.
+
+    The one by group is that of generalised least squares (Liang and Zeger 1986). It holds where hard
+    words, or their intercepts, vary more than others.
+    """
+    by_group = influence.by_group - intercepts * group_score
+    return np.asarray(
+        np.max([variance, influence.squares, np.einsum("ij,ij->j", by_group, by_group)], axis=0)
+    )
+
+
+@njit()
+def _add_influences(
+    sums: _Influence,
+    design: Sparse,
+    group: Ints,
+    segment: Ints,
+    score: Floats,
+    weight: Floats,
+    coefficients: Floats,
+    intercepts: Floats,
+    marks: Bools,
+    step: Floats,
+) -> None:
+    """A word at a time, since arrays of shape (words, estimates) would fill the memory."""
+    count = len(step)
+    leverage, influence = np.empty(count), np.empty(count)
+    for word in range(len(group)):
+        form, sentence = np.uint64(group[word]), np.uint64(segment[word])
+        own_score, own_weight = score[word], weight[word]
+        for each in range(count):
+            leverage[each] = intercepts[form, each] + marks[word, each]
+        for place in range(design.starts[word], design.starts[word + 1]):
+            term, entry = design.columns[place], design.entries[place]
+            for each in range(count):
+                leverage[each] += entry * coefficients[term, each]
+        for each in range(count):
+            influence[each] = leverage[each] * (own_score - own_weight * leverage[each] * step[each])
+            sums.expected[each] += own_weight * leverage[each] ** 2
+        for each in range(count):
+            sums.by_segment[sentence, each] += influence[each]
+            sums.by_group[form, each] += influence[each]
+            sums.squares[each] += influence[each] ** 2

@@ -3,14 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from lingblame.support.arrays import Floats, Ints
+from lingblame.support.arrays import Floats, Indices, Ints, Sparse
 from lingblame.support.compiling import njit
-
-# An unsigned index needs no check for counting from the end.
-Indices = NDArray[np.uint32]
 
 
 class Tokens(NamedTuple):
@@ -31,7 +27,9 @@ def cluster_squares(
     """
     order, shape, result = np.argsort(outer), (2, int(tokens.cluster.max()) + 1), np.empty(len(inner))
     scratch = np.zeros(shape), np.zeros(shape, dtype=np.int64)
-    _cluster_squares(*_rows(members), tokens, order, inner, outer, share, centre, *scratch, result)
+    # A strided array would have the kernel compiled a second time.
+    sets = np.ascontiguousarray(inner), np.ascontiguousarray(outer)
+    _cluster_squares(Sparse.of(members), tokens, order, *sets, share, centre, *scratch, result)
     return result
 
 
@@ -42,14 +40,9 @@ def cluster_sums(tokens: Tokens, side: Floats, centre: Floats) -> Floats:
     return sums
 
 
-def _rows(matrix: csr_array) -> tuple[Indices, Indices]:
-    return matrix.indptr.astype(np.uint32), matrix.indices.astype(np.uint32)
-
-
 @njit()
 def _cluster_squares(
-    starts: Indices,
-    patterns: Indices,
+    members: Sparse,
     tokens: Tokens,
     order: Ints,
     inner: Ints,
@@ -64,7 +57,7 @@ def _cluster_squares(
 
     An entry holds only if it has the stamp of the current pass, so that no row needs clearing.
     """
-    token_starts, cluster, value, weight = tokens
+    (starts, patterns, _), (token_starts, cluster, value, weight) = members, tokens
     outer_square, stamp, summed = 0.0, 0, -1
     for test in order:
         for row in range(1 if outer[test] == summed else 0, 2):

@@ -8,15 +8,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.linalg import cho_factor, cho_solve, solve_triangular
 from scipy.sparse import csc_array, csr_array
 
 from lingblame.core.scale import LOGIT, Link
-from lingblame.support.arrays import Floats, Ints
+from lingblame.support.arrays import Floats, Ints, Sparse
 from lingblame.support.compiling import njit
-
-Indices = NDArray[np.uint32]
 
 PRIOR_SD = 2.0
 """Like all that is fitted, in the problem's `unit`."""
@@ -96,24 +93,21 @@ class Hessian:
     """Of the negative log-posterior, in the coefficients and the intercepts together."""
 
     def __init__(self, problem: Problem, curvature: Floats, variance: float) -> None:
-        self._problem, self.weight = problem, curvature[:, np.newaxis]
-        self.diagonal = problem.by_group @ self.weight + 1 / variance
-        design, groups, schur = problem.design, problem.by_group, np.diag(problem.precision)
-        word_starts, terms, group_starts, words = (
-            each.astype(np.uint32) for each in (design.indptr, design.indices, groups.indptr, groups.indices)
-        )
-        weight, diagonal = self.weight.ravel(), self.diagonal.ravel()
-        _add_schur(schur, word_starts, terms, design.data, group_starts, words, weight, diagonal)
+        design, schur = problem.design, np.diag(problem.precision)
+        self.weight, self.diagonal = curvature, problem.by_group @ curvature + 1 / variance
+        starts, terms = np.zeros(problem.groups + 1, np.int32), np.empty(design.nnz, np.int32)
+        sums = np.empty(design.nnz)
+        cross = Sparse(starts.view(np.uint32), terms.view(np.uint32), sums)
+        _add_schur(schur, cross, Sparse.of(design), Sparse.of(problem.by_group), curvature, self.diagonal)
+        self._cross = csr_array((sums, terms, starts), (problem.groups, len(schur)))
         self._factor = cho_factor(schur, lower=True, check_finite=False)
 
-    def solve(self, for_coefficients: Floats, for_intercepts: Floats) -> tuple[Floats, Floats, Floats]:
-        """The coefficients, the intercepts and their predictor, with a column for each right-hand side."""
-        problem, alone = self._problem, for_intercepts / self.diagonal
-        reduced = for_coefficients - problem.transposed @ (self.weight * alone.take(problem.group, axis=0))
+    def solve(self, for_coefficients: Floats, for_intercepts: Floats) -> tuple[Floats, Floats]:
+        """The coefficients and the intercepts, with a column for each right-hand side."""
+        diagonal = self.diagonal[:, np.newaxis]
+        reduced = for_coefficients - self._cross.T @ (for_intercepts / diagonal)
         coefficients = cho_solve(self._factor, reduced, check_finite=False)
-        fixed = problem.design @ coefficients
-        intercepts = alone - problem.by_group @ (self.weight * fixed) / self.diagonal
-        return coefficients, intercepts, fixed + intercepts.take(problem.group, axis=0)
+        return coefficients, (for_intercepts - self._cross @ coefficients) / diagonal
 
     def whitened(self, rows: Floats) -> Floats:
         """Rows over the terms, turned so that their squared length is their quadratic form in the inverse."""
@@ -122,40 +116,34 @@ class Hessian:
 
 @njit()
 def _add_schur(
-    schur: Floats,
-    word_starts: Indices,
-    terms: Indices,
-    entries: Floats,
-    group_starts: Indices,
-    words: Indices,
-    weight: Floats,
-    diagonal: Floats,
+    schur: Floats, cross: Sparse, design: Sparse, groups: Sparse, weight: Floats, diagonal: Floats
 ) -> None:
-    """Add X'WX, less what the intercepts explain, to the lower triangle. Each word's terms must ascend."""
-    sums, met = np.zeros(len(schur)), np.empty(len(schur), dtype=np.uint32)
+    """Add X'WX, less what the intercepts explain, to the lower triangle. Each word's terms must ascend.
+
+    Each row of `cross` gets the sum of a group's rows of WX.
+    """
+    sums, end = np.zeros(len(schur)), 0
     for group in range(len(diagonal)):
-        count, is_alone = 0, group_starts[group + 1] - group_starts[group] == 1
-        for word in words[group_starts[group] : group_starts[group + 1]]:
-            start, end, share = word_starts[word], word_starts[word + 1], weight[word]
-            own, values = terms[start:end], entries[start:end]
-            if is_alone:
-                share -= share**2 / diagonal[group]
-            for place in range(len(own)):
+        start, words = end, groups.columns[groups.starts[group] : groups.starts[group + 1]]
+        for word in words:
+            first, last = design.starts[word], design.starts[word + 1]
+            own, values = design.columns[first:last], design.entries[first:last]
+            share = weight[word] - (len(words) == 1) * weight[word] ** 2 / diagonal[group]
+            for place in range(len(own) * (weight[word] > 0)):
                 row, weighted = own[place], share * values[place]
                 for other in range(place + 1):
                     schur[row, own[other]] += weighted * values[other]
-                if share > 0 and not is_alone:
-                    if sums[row] == 0:
-                        met[count] = row
-                        count += 1
-                    sums[row] += weighted
-        for place in range(count):
+                cross.columns[end] = row
+                end += sums[row] == 0
+                sums[row] += weight[word] * values[place]
+        met, cross.starts[group + 1] = cross.columns[start:end], end
+        for place in range(len(met) * (len(words) > 1)):
             share = sums[met[place]] / diagonal[group]
             for other in range(place + 1):
                 row, column = max(met[place], met[other]), min(met[place], met[other])
                 schur[row, column] -= share * sums[met[other]]
-        for place in range(count):
-            sums[met[place]] = 0
+        for place in range(len(met)):
+            cross.entries[start + place], sums[met[place]] = sums[met[place]], 0
 
 
 def fit(problem: Problem, start: Fit | None = None, *, fixed_variance: bool = False) -> Fit:
@@ -184,7 +172,8 @@ def fit(problem: Problem, start: Fit | None = None, *, fixed_variance: bool = Fa
             (problem.transposed @ residual - precision * current.coefficients)[:, np.newaxis],
             (score - current.intercepts / variance)[:, np.newaxis],
         )
-        coefficients, intercepts, shift = (each[:, 0] for each in steps)
+        coefficients, intercepts = (each[:, 0] for each in steps)
+        shift = problem.design @ coefficients + intercepts[problem.group]
         largest = float(np.abs(shift).max())
         # A full step from far away can overshoot on a small level.
         size = _MAX_STEP / max(largest, _MAX_STEP)

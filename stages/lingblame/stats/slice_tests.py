@@ -20,9 +20,9 @@ from scipy.special import ndtr
 from lingblame.core.estimate import seed_variance
 from lingblame.core.scale import IDENTITY, Link
 from lingblame.stats.clusters import Clusters
-from lingblame.stats.kernels import Indices, Tokens, cluster_squares, cluster_sums
+from lingblame.stats.kernels import Tokens, cluster_squares, cluster_sums
 from lingblame.stats.resampling import ratio
-from lingblame.support.arrays import Bools, Floats, Ints
+from lingblame.support.arrays import Bools, Floats, Indices, Ints
 
 NO_VARIANCE = 1e-9
 SKEW_RELIEF = 2 / 3

@@ -4,7 +4,7 @@ import io
 import unicodedata
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,23 @@ Floats = NDArray[np.float64]
 Bits = NDArray[np.uint64]
 # Python strings in an object array: fixed-width arrays drop trailing NULs and pad to the longest word.
 Strings = NDArray[Any]
+# An unsigned index needs no check for counting from the end.
+Indices = NDArray[np.uint32]
+
+
+class Sparse(NamedTuple):
+    """A CSR matrix, for compiled code. Row `r` lies from `starts[r]` to `starts[r + 1]`."""
+
+    starts: Indices
+    columns: Indices
+    entries: Floats
+
+    @classmethod
+    def of(cls, matrix: Any) -> "Sparse":
+        starts, columns = (
+            np.asarray(each, np.int32).view(np.uint32) for each in (matrix.indptr, matrix.indices)
+        )
+        return cls(starts, columns, matrix.data)
 
 
 def strings(values: Sequence[str | None]) -> Strings:

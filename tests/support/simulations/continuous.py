@@ -118,7 +118,7 @@ def costs(runs, *, planted):
             ("hypothesis", "genitives", plain.cost_of(genitive), truth[MORPHOLOGY]),
             ("hypothesis", "random forms", model.cost_of(some_forms), 0),
             ("hypothesis", "random words", model.cost_of(random.random(len(mean)) < 0.03), 0),
-            ("slice", "genitives", plain.costs_of([np.flatnonzero(genitive)])[0], truth[MORPHOLOGY]),
+            ("slice", "genitives", next(plain.costs_of([np.flatnonzero(genitive)])), truth[MORPHOLOGY]),
         ):
             estimates.append((kind, name, cost, true, cost.p_value <= 0.05))
         rows += [

@@ -178,8 +178,8 @@ def _factors(budgets: Budgets, pair: tuple[str, str]) -> Iterator[Factor]:
 def _ease(budgets: Budgets, pair: tuple[str, str]) -> dict[str, Floats]:
     """For each sampled line, the probability that it costs a word nothing in either output."""
     ease: dict[str, Floats] = {}
-    for shares in filter(None, map(budgets.shares, pair)):
-        ease |= {name: ease.get(name, 1.0) * own for name, own in shares.ease.items()}
+    for budget in map(budgets.of, pair):
+        ease |= {name: ease.get(name, 1.0) * own for name, own in budget.ease.items()}
     return ease
 
 

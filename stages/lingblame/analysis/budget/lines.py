@@ -92,6 +92,8 @@ class Budget:
     """By cause."""
     levels: Sequence[LevelCost] = ()
     """Those of an estimated line add up to it."""
+    ease: Mapping[str, Floats] = field(default_factory=dict)
+    """As in `Shares`, for the budget of one output."""
 
     @property
     def total(self) -> float:
@@ -216,7 +218,6 @@ class Budgets:
     def __init__(self, corpus: EvaluatedCorpus, factors: Factors, seed: int) -> None:
         self.corpus, self.seed, self._factors = corpus, seed, factors
         self._models: dict[str, Model] = {}
-        self._shares: dict[str, Shares | None] = {}
         self._budgets: dict[tuple[str, bool], Budget] = {}
 
     def model(self, output: str) -> Model:
@@ -227,11 +228,9 @@ class Budgets:
             )
         return self._models[output]
 
-    def shares(self, output: str) -> Shares | None:
-        """None if nothing can be estimated."""
-        if output not in self._shares:
-            self._shares[output] = self._share_out(self.model(output))
-        return self._shares[output]
+    def shares(self, model: Model) -> Shares | None:
+        """None if nothing can be estimated. They are large, and so are not kept."""
+        return share_out(model, self.seed) if model.lines and model.is_fitted else None
 
     def of(self, name: str, *, with_indirect: bool = False) -> Budget:
         """Of an output, or the mean over a system's runs.
@@ -267,20 +266,16 @@ class Budgets:
             )
         return lines
 
-    def _share_out(self, model: Model) -> Shares | None:
-        return share_out(model, self.seed) if model.lines and model.is_fitted else None
-
     def _of_output(self, output: str, with_indirect: bool) -> Budget:
         model = self.model(output)
         mediators = {each.cause.name for each in model.factors if each.cause.is_mediator and with_indirect}
         if (key := (output, bool(mediators))) not in self._budgets:
-            model = model.changed(mediators) if mediators else model
-            shares = self._share_out(model) if mediators else self.shares(output)
-            self._budgets[key] = self._budget(output, model, shares)
+            self._budgets[key] = self._budget(output, model.changed(mediators) if mediators else model)
+            model.release()
         return self._budgets[key]
 
-    def _budget(self, output: str, model: Model, shares: Shares | None) -> Budget:
-        evaluation = self.corpus.outputs[output].evaluation
+    def _budget(self, output: str, model: Model) -> Budget:
+        evaluation, shares = self.corpus.outputs[output].evaluation, self.shares(model)
         items, always = evaluation.items, ["tokenisation"] * evaluation.has_trees
         counted = self.counted(
             items, {each: items.forced_by == each for each in forced_causes([items], always)}
@@ -298,7 +293,7 @@ class Budgets:
             levels = [replace(each, part="estimated") if each.cause == cause else each for each in levels]
             levels.append(LevelCost(cause, "counted", level, is_forced.sum(), items.lost @ is_forced, points))
         lines = together(counted, estimated) | {FLOOR: Line("floor", TITLES[FLOOR], floor)}
-        return Budget(lines, levels)
+        return Budget(lines, levels, shares.ease if shares else {})
 
 
 def forced_causes(runs: Sequence[Items], always: Collection[str] = ()) -> list[str]:

@@ -1,6 +1,6 @@
 """The regression of a loss on the causes, which the budget, the gaps, the slices and the hypotheses share."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -47,6 +47,8 @@ class Model:
     def of(cls, factors: tuple[Factor, ...], items: Items, scale: Scale, clusters: Clusters) -> "Model":
         """Of the items whose loss is not forced."""
         words = np.flatnonzero(items.in_budget & (items.forced_by == ""))
+        # The fit sums over the words of each form, which is quicker where they lie together.
+        words = words[np.argsort(clusters.form[words], kind="stable")]
         points = scale.link.points / max(int(items.in_budget.sum()), 1)
         return cls(factors, words, items.lost[words], points, scale, clusters)
 
@@ -94,6 +96,15 @@ class Model:
         )
         return Regression(problem, fitted, self.clusters, self.words, self.points)
 
+    @cached_property
+    def fit(self) -> Fit:
+        return self.regression.fit
+
+    def release(self) -> None:
+        """Free the `regression`, which is large. Changed models need only its `fit`."""
+        if "regression" in vars(self):
+            vars(self).update(fit=vars(self).pop("regression").fit)
+
     def changed(self, without: Collection[str] = (), added: Sequence[Factor] = ()) -> "Model":
         factors = (*(each for each in self.factors if each.cause.name not in without), *added)
         has_intercepts = self.has_intercepts and FORMS not in without
@@ -106,12 +117,14 @@ class Model:
         (cost,) = larger.estimates([larger.loss_to_last_term()])
         return cost
 
-    def costs_of(self, sets: Sequence[Ints]) -> list[Estimate]:
+    def costs_of(self, sets: Sequence[Ints]) -> Iterator[Estimate]:
         """`cost_of` many sets of `words`, counted among the gold words, without a whole new fit for each."""
-        return self.regression.added_terms([np.searchsorted(self.words, each) for each in sets])
+        row = np.full(len(self.clusters.form), -1)
+        row[self.words] = np.arange(len(self.words))
+        return self.regression.added_terms([row[each] for each in sets])
 
     def _problem(self) -> Problem:
-        blocks = [csr_array(each.design)[each.kind[self.words]] for each in self.factors]
+        blocks = [each.sparse_design[each.kind[self.words]] for each in self.factors]
         design = hstack([csr_array(np.ones((len(self.words), 1))), *blocks], format="csr")
         link, forms, prior = self.scale.link, self.clusters.form, np.full(design.shape[1], PRIOR_SD)
         for factor, terms in self.terms.items():
@@ -121,7 +134,7 @@ class Model:
 
     def _inherited(self, start: "Model") -> Fit:
         """A changed model keeps the variance of the intercepts, which a few factors hardly move."""
-        before = start.regression.fit
+        before = start.fit
         parts = [
             before.coefficients[start.terms[factor]] if factor in start.terms else np.zeros(len(terms))
             for factor, terms in self.terms.items()

@@ -13,6 +13,7 @@ import numpy as np
 from lingblame.analysis.budget.factors import Factor
 from lingblame.analysis.budget.model import Model
 from lingblame.core.estimate import Estimate
+from lingblame.stats.clusters import sums_by
 from lingblame.stats.fitted import Regression
 from lingblame.stats.posterior import DRAWS, EXPECTED, SPARSE, Posterior, sparse_draws
 from lingblame.support.arrays import Floats
@@ -23,6 +24,8 @@ EASIEST = 0.2
 _WIDENING = 1.15
 """The delta method takes the column that lets causes overlap as known, though it comes from a fit."""
 _LEAST_GROWTH = 0.1
+_MIDDLE = [(DRAWS - 1) // 2, DRAWS // 2]
+"""The places of the median. A sort finds them in a third of the time of `np.median`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +50,7 @@ def share_out(model: Model, seed: int) -> Shares:
     drawn = _effect_draws(model, seed)
     draws = {each: _excess(model, each, effects) for each, effects in drawn.items()}
     # A mean would charge each of hundreds of harmless values a little, for the chance that it is hard.
-    typical = {each: np.median(own, axis=0) for each, own in draws.items()}
+    typical = {each: np.sort(own.T)[:, _MIDDLE].mean(axis=1) for each, own in draws.items()}
     excess = {each: own[each.kind[words]] for each, own in typical.items()}
     ordered = {name: factors for name, factors in model.lines.items() if factors[0] not in draws}
     fitted, loading, growth = _with_overlap(model, [each for own in ordered.values() for each in own], excess)
@@ -95,7 +98,7 @@ def _effect_draws(model: Model, seed: int) -> dict[Factor, Floats]:
             priors = np.array([EXPECTED if each.group is None else SPARSE for each in factors])
             drawn = sparse_draws(*evidence, block, priors, model.scale.link.log_odds, derive_seed(seed, name))
             for place, each in enumerate(factors):
-                draws[each] = drawn[:, block == place] @ each.design[:, each.is_costed].T
+                draws[each] = (each.sparse_design[:, each.is_costed] @ drawn.T[block == place]).T
     return draws
 
 
@@ -178,11 +181,10 @@ def _estimates(
 def _shifts(model: Model, factor: Factor, effects: Floats) -> Floats:
     """How each draw moves the kinds' predictors. The constant of their group keeps its errors as they are."""
     shifts, kind = effects - effects.mean(axis=0), factor.kind[model.words]
-    weight = np.bincount(kind, model.regression.hessian.weight.ravel(), effects.shape[1]) + 1e-9
-    group = np.zeros(len(weight)) if factor.group is None else factor.group
-    for own in (group == each for each in np.unique(group)):
-        shifts[:, own] -= np.average(shifts[:, own], 1, weight[own], keepdims=True)
-    return np.asarray(shifts)
+    weight = np.bincount(kind, model.regression.hessian.weight, effects.shape[1]) + 1e-9
+    groups, group = np.unique(0 * weight if factor.group is None else factor.group, return_inverse=True)
+    share = weight / np.bincount(group, weight)[group]
+    return np.asarray(shifts - sums_by(group, len(groups), (shifts * share).T)[group].T)
 
 
 def _cost_draws(

@@ -139,7 +139,7 @@ def _sharpen(regression: Regression, sets: NestedSets, inner: Ints, outer: Ints)
     """Residuals vary less along a contrast that resembles the causes. This factor on z allows for it."""
     patterns, hessian = sets.outcome.patterns, regression.hessian
     places = patterns.of_word[regression.words], np.arange(len(regression.words))
-    by_pattern = csr_array((hessian.weight.ravel(), places), (patterns.count, len(regression.words)))
+    by_pattern = csr_array((hessian.weight, places), (patterns.count, len(regression.words)))
     sums = (sets.members @ (by_pattern @ regression.problem.design)).toarray()
     share, whitened = (
         np.nan_to_num(ratio(sets.moments[0, inner], sets.moments[0, outer])),

@@ -10,6 +10,7 @@ import pandas as pd
 
 from lingblame.analysis.budget.gaps import gap_between
 from lingblame.analysis.budget.lines import DEFINITION
+from lingblame.analysis.budget.shares import Shares
 from lingblame.analysis.context import CorpusAnalysis
 from lingblame.analysis.evaluated import EvaluatedCorpus, Output, Seeds
 from lingblame.core.corpus import ORIGINAL
@@ -112,6 +113,7 @@ def _on_arcs(output: Output, words: Bools, metric: str) -> Evaluation:
 
 def cause_rows(analysis: CorpusAnalysis, encodings: Seeds) -> Iterator[dict[str, Any]]:
     """Rows of `encoding_budget`, without the parser."""
+    shares = {orig: analysis.budgets.shares(analysis.budgets.model(orig)) for orig in encodings[ORIGINAL]}
     for encoding, seeds in encodings.items():
         if encoding == ORIGINAL:
             continue
@@ -121,19 +123,21 @@ def cause_rows(analysis: CorpusAnalysis, encodings: Seeds) -> Iterator[dict[str,
             row = line.figures() | {"definition": DEFINITION}
             row |= {"p_adjusted": p_values.get(cause, nan), "from_trees": nan}
             if cause in TREE_CAUSES:
-                parts = [_from_trees(analysis, cause, orig, seeds[0]) for orig in encodings[ORIGINAL]]
+                parts = [_from_trees(analysis, cause, orig, seeds[0], own) for orig, own in shares.items()]
                 row["from_trees"] = float(np.mean(parts))
             yield {"encoding": encoding, "cause": cause, **row}
 
 
-def _from_trees(analysis: CorpusAnalysis, cause: str, orig: str, encoded: str) -> float:
+def _from_trees(
+    analysis: CorpusAnalysis, cause: str, orig: str, encoded: str, shares: Shares | None
+) -> float:
     """The points gained if the words had the encoding's levels, at what each level costs a word in `orig`.
 
     This is the composition part of a Kitagawa-Oaxaca-Blinder decomposition. It reads no error that is made in
     the encoding. It is NaN if the encoding has a level that no word has in `orig`.
     """
     model, outputs = analysis.budgets.model(orig), analysis.corpus.outputs
-    if not (shares := analysis.budgets.shares(orig)):
+    if not shares:
         return nan
     cost = np.sum([shares.points[each] for each in model.lines[cause]], axis=0)
     before, after = (_declared_levels(outputs[name], cause)[model.words] for name in (orig, encoded))
