@@ -74,6 +74,7 @@ class Report:
     def words_of(self, finding):
         """The budget counts unaligned words too, and an entity once."""
         lost = "in_budget AND error_kind IS NOT NULL" if finding.kind in ("budget", "gap") else "is_error"
+        lost = "loss IS NOT NULL" if self.results.corpora.is_continuous.any() else lost
         condition = f"corpus = ? AND system = ? AND {lost} AND ({finding['where']})"
         return self.words(condition, finding.corpus, finding.system)
 

@@ -79,7 +79,7 @@ def test_a_finding_opens_its_words_and_each_link_its_count(browser, report_on, t
     page = open_first_output(browser, report)
     assert_charts_are_drawn(browser, 1)
     (score,) = browser.texts(".score")
-    value, low, high = map(float, re.findall(r"-?\d+\.\d\d", score.replace("−", "-"))[:3])
+    value, low, high = map(float, re.findall(r"-?\d+\.\d+", score.replace("−", "-"))[:3])
     assert low < value < high
     (table,) = [each for each in page.tables if each.name == "findings"]
     address = browser.all("#findings li a")[0].get_dom_attribute("href")
@@ -91,7 +91,8 @@ def test_a_finding_opens_its_words_and_each_link_its_count(browser, report_on, t
     assert browser.examples() == (len(expected), expected)
     assert len(browser.all("dialog .sentence:not(.own) mark")) == len(expected)
     assert bool(browser.all("dialog .arcs")) == (task == "udp")
-    assert_links_open_their_errors(browser, page)
+    if not report.results.corpora.is_continuous.item():
+        assert_links_open_their_errors(browser, page)
 
 
 @pytest.mark.parametrize("task", slow_but_for_few(TASKS))

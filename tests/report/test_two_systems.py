@@ -351,6 +351,14 @@ def test_examples_survive_a_reload_and_back(browser, pair):
     browser.wait_until(lambda: not browser.all("dialog[open]"))
 
 
+def test_a_cause_without_words_of_its_own_leads_to_its_levels(browser, pair):
+    browser.open(pair.folder / "index.html")
+    browser.click(next(each for each in browser.all("#figure-budget .linked") if each.text == "morphology"))
+    browser.wait_for("body[data-drawn] #table-budget-levels[open]")
+    assert set(map(str.strip, browser.texts("#table-budget-levels td:first-child"))) == {"morphology"}
+    assert re.fullmatch(r"CSV, all \d+ rows", browser.texts("#table-budget-levels [data-suffix=csv]")[0])
+
+
 def test_a_bars_name_is_a_link_and_back_returns_to_the_readers_place(browser, pair):
     browser.open(pair.folder / output_page("gold", "a"))
     (name, *_) = browser.all("#figure-labels text.linked")

@@ -8,7 +8,7 @@ from lingblame.report.export import with_minus
 from lingblame.report.reader import Reader, Row
 
 WRONG = Column("errors", "Wrong")
-_SAME_POINTS = 0.5
+_SAME_POINTS = 0.15
 
 
 class Terms:
@@ -63,8 +63,10 @@ class Terms:
         lacking = [100 - (row["score"] or 0) if sign else row["score"] or 0 for row in outputs]
         if all(abs(total - each) < _SAME_POINTS for total, each in zip(totals, lacking, strict=True)):
             return f"{text}."
+        if self.scale.unit == "points":
+            return f"{text} of gold, so the total differs from what {self._about['metric']} lacks."
         text += f", and not a point of {self._about['metric']}."
-        return text + f" {self.definition}" * (self.scale.unit != "points" and self.word == self.scale.item)
+        return text + f" {self.definition}" * (self.word == self.scale.item)
 
     @property
     def rate_name(self) -> str:

@@ -66,7 +66,8 @@ def provenance(reader: Reader) -> Section:
 def notes_of(reader: Reader, corpus: str | None, system: str | None = None) -> tuple[list[str], list[str]]:
     """The warnings that undermine a score, and the lesser notes; those with most points at stake first.
 
-    Notes that differ only in their file, their numbers and their brackets become one.
+    Notes that differ only in their file, their numbers and their brackets become one, but for a pair's
+    warnings.
     """
     outputs = reader.rows("outputs", corpus)
     owners = {None, *(row["system"] for row in outputs if system in (None, row["system"], row["run_of"]))}
@@ -80,7 +81,8 @@ def notes_of(reader: Reader, corpus: str | None, system: str | None = None) -> t
                 if each and each not in text
             ]
             text = f"{', '.join(unnamed)}: {text}" if unnamed and len(owners) > 2 else text
-            kinds[bool(row["undermines"])].setdefault(_PARTICULARS.sub("", row["note"]), []).append(text)
+            like = text if row["undermines"] and len(owners) <= 3 else _PARTICULARS.sub("", row["note"])
+            kinds[bool(row["undermines"])].setdefault(like, []).append(text)
     warnings, notes = (
         [f"{first} (and {len(rest):,} more like this)" if rest else first for first, *rest in alike.values()]
         for alike in kinds.values()

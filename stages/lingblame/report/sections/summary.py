@@ -62,13 +62,13 @@ def shown_findings(reader: Reader, rows: list[Row], at_least: int = 0) -> list[F
 
 
 def _section(reader: Reader, blocks: list[Block], corpus: str | None, system: str | None = None) -> Section:
-    """Warnings stand under the first scores. Lesser notes come last."""
+    """Warnings stand under the scores, or below a study's answer. Lesser notes come last."""
     warnings, notes = notes_of(reader, corpus, system)
     if len(warnings) > MOST_WARNINGS and not system:
         warnings[MOST_WARNINGS - 1 :] = [f"The section Inputs has all {len(warnings)} warnings."]
     if not system and (failures := reader.rows("failures", corpus)):
         warnings.append(f"Left out as unreadable: {counted(len(failures), 'submission')}. See Inputs.")
-    if blocks and isinstance(first := blocks[0], Brief):
+    if corpus and isinstance(first := blocks[0], Brief):
         blocks, warnings = [replace(first, warnings=[*warnings, *first.warnings]), *blocks[1:]], []
     return Section("findings", "Summary", "", [*blocks, Caution(warnings), Caution(notes, is_grave=False)])
 
