@@ -271,7 +271,7 @@ class Scorer(Checkpoint):
             pairs = [anchor, *([*anchor, token] for token in range(len(tokenizer)))]
             alone, *texts = tokenizer.backend_tokenizer.decode_batch(pairs, skip_special_tokens=False)
             starts, breaks = [text[len(alone) :][:1] for text in texts], regex.compile(r"[^\pL\pN\pM\ufffd]")
-            marks[: len(starts)] = torch.tensor([(bool(breaks.match(s)), s.isspace()) for s in starts])
+            marks[: len(starts)] = torch.tensor([(bool(breaks.match(s)), s == " ") for s in starts])
             marks[tokenizer.eos_token_id or self._first] = 1
         return marks.to(model.device)
 
