@@ -129,7 +129,7 @@ def test_where_errors_only_go_with_rare_words_the_measurement_overrules_the_budg
     assert row.estimate_low > 5
     print_summary(results)
     printed = " ".join(capsys.readouterr().out.split())
-    assert "estimate too high" in printed
+    assert f"{row.coverage:.0%} {row.estimate * row.coverage:.1f} estimate too high" in printed
     assert "go by the measurement" in printed
     assert "to rarity in training" not in printed
 

@@ -49,6 +49,7 @@ def _brief(reader: Reader, brief: Brief, terms: Terms) -> Iterator[str]:
     yield from _wrapped(brief.verdict)
     if brief.table:
         yield from ("", f"{visible(brief.table.title)}:", *_table(reader, brief.table))
+        yield from _wrapped(brief.table.caption)
     if brief.figure and brief.figure.rows:
         yield from ("", *_bars(brief.figure, terms), *_wrapped(brief.figure.caption))
     if brief.findings:

@@ -41,10 +41,10 @@ def gains_table(reader: Reader, output: Row, name: str) -> Table | None:
             _CHANGE,
             Column("points", f"Gain in {terms.scale.unit}", rounded, interval=True),
             Column("coverage", "Covered" if baselines else "Swapped", ".0%"),
-            Column("estimate", "Budget's estimate", rounded),
+            Column("for_share", "Budget's estimate", rounded),
             "note",
         ],
-        [row | {"estimate": _for_share(row), "note": note(row)} for row in rows],
+        [row | {"for_share": _for_share(row), "note": note(row)} for row in rows],
         source="experiments",
     )
 
