@@ -147,7 +147,7 @@ def mfe(corpus: Corpus, seed: int, sample_size: int = 20, draws: int = 1000) -> 
     if not len(feats):
         return 0.0
     drawn = feats[np.random.default_rng(seed).integers(len(feats), size=draws * sample_size)]
-    bundles, bundle = np.unique(drawn, return_inverse=True)
+    bundle, bundles = pd.factorize(drawn)
     has_pair = _incidence([split_feats(feats) for feats in bundles])
     counts, words_with_features = np.zeros((draws, has_pair.shape[1])), np.zeros(draws)
     for word in bundle.reshape(draws, sample_size).T:

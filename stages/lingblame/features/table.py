@@ -46,7 +46,7 @@ class FeatureTable:
 
     def counts(self) -> Ints:
         """The number of words that have each feature."""
-        types, features = np.nonzero(self.matrix)
+        types, features = np.divmod(np.flatnonzero(self.matrix), max(len(self.names), 1))
         weights = np.bincount(self.word_type, minlength=len(self.matrix))[types]
         return np.bincount(features, weights, len(self.names)).astype(np.int64)
 
@@ -54,7 +54,7 @@ class FeatureTable:
         """Keep the given words, and the features that at least `min_count` of them have."""
         table = FeatureTable(self.names, self.matrix, self.word_type[words])
         kept = np.flatnonzero(table.counts() >= min_count)
-        return FeatureTable(tuple(self.names[i] for i in kept), self.matrix[:, kept], table.word_type)
+        return FeatureTable(tuple(self.names[i] for i in kept), self.matrix.take(kept, 1), table.word_type)
 
     def in_categories(self, *categories: str) -> Bools:
         """Mark the features of the given categories."""

@@ -94,6 +94,7 @@ _EDIT_WORDING = {
     "EDIT=IN": "a change inside the lemma",
     "EDIT=FULL": "no likeness to the lemma",
 }
+_NO_DIGITS = str.maketrans("", "", "0123456789")
 
 
 def edit_features(form: str, lemma: str) -> list[str]:
@@ -102,7 +103,7 @@ def edit_features(form: str, lemma: str) -> list[str]:
     if lemma == "_" or form == known:
         return []
     # A CIGAR string without its run lengths: `=` is a run of matches, any other letter a run of edits.
-    runs = re.sub(r"\d", "", edlib.align(form, known, mode="NW", task="path")["cigar"])
+    runs = edlib.align(form, known, mode="NW", task="path")["cigar"].translate(_NO_DIGITS)
     if "=" not in runs:
         return ["EDIT=FULL"]
     places = {"PRE": runs[0] != "=", "SUF": runs[-1] != "=", "IN": runs.count("=") > 1}

@@ -26,18 +26,10 @@ def regress(x: "pd.Series[float]", y: "pd.Series[float]") -> Row:
         return empty | {"reason": f"too few points: {n}, where {MIN_POINTS} are needed"}
     if min(np.ptp(xs), np.ptp(ys)) < 1e-12:
         return empty | {"reason": "one of the two variables is constant"}
-    # Importing scipy.stats takes longer than a small analysis, which never gets here.
-    from scipy.stats import linregress
-
-    fit = linregress(xs, ys)
-    return {
-        "n": n,
-        "slope": fit.slope,
-        "intercept": fit.intercept,
-        "r": fit.rvalue,
-        "p": fit.pvalue,
-        "reason": None,
-    }
+    # SciPy has `linregress`, but importing `scipy.stats` takes as long as analysing several outputs.
+    (slope, intercept), r = np.polyfit(xs, ys, 1), np.corrcoef(xs, ys)[0, 1]
+    p = 2 * stdtr(n - 2, -abs(r) * np.sqrt((n - 2) / max(1 - r**2, 1e-40)))
+    return {"n": n, "slope": slope, "intercept": intercept, "r": r, "p": p, "reason": None}
 
 
 def rank_correlation(x: "pd.Series[float]", y: "pd.Series[float]") -> Row:

@@ -122,7 +122,8 @@ def ratio(numerator: Floats | Ints, denominator: Floats | Ints) -> Floats:
 
 def percentile_interval(draws: Floats) -> tuple[Floats, Floats]:
     """The central 95% of each column; NaN for a column that is undefined in any resample."""
-    low, high = np.quantile(draws, [ALPHA / 2, 1 - ALPHA / 2], axis=0)
+    # NumPy sorts with vector instructions, and then finds the quantiles several times sooner.
+    low, high = np.quantile(np.sort(draws.T), [ALPHA / 2, 1 - ALPHA / 2], axis=-1, overwrite_input=True)
     return low, high
 
 

@@ -14,7 +14,8 @@ from lingblame.support.arrays import Strings
 from lingblame.support.errors import LingblameError
 from lingblame.support.tables import Tables
 
-_BATCH_ROWS = 300_000
+_BATCH_ROWS = 122_880
+"""As many as DuckDB puts into a group of rows."""
 _this_thread = threading.local()
 
 
@@ -45,11 +46,11 @@ def read_columns(folder: Path, name: str, columns: Sequence[str] | None = None) 
     batches: list[dict[str, Any]] = []
     while True:
         batches.append(batch := table.limit(_BATCH_ROWS, _BATCH_ROWS * len(batches)).fetchnumpy())
-        if len(batch[table.columns[0]]) < _BATCH_ROWS:
-            return {name: _joined([each.pop(name) for each in batches]) for name in table.columns}
         for name, kind in zip(table.columns, table.types, strict=True):
             if str(kind) == "VARCHAR":
                 _share_equal(np.ma.getdata(batch[name]))
+        if len(batch[table.columns[0]]) < _BATCH_ROWS:
+            return {name: _joined([each.pop(name) for each in batches]) for name in table.columns}
 
 
 def read_table(folder: Path, name: str) -> pd.DataFrame:

@@ -35,7 +35,7 @@ class Sparse(NamedTuple):
 
 
 def strings(values: Sequence[str | None]) -> Strings:
-    return np.array(values, dtype=object)
+    return np.fromiter(values, object, len(values))
 
 
 def map_distinct(function: Callable[[str], str], values: Strings) -> Strings:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from itertools import product
 
 import numpy as np
@@ -15,6 +15,9 @@ from lingblame.core.corpus import ORIGINAL, Corpus, split_feats
 from lingblame.core.items import Evaluation
 from lingblame.support.conditions import all_of, quote_text
 from lingblame.support.tables import Tables, frame_of
+
+Confusion = tuple[str, str | None, str | None]
+"""A category, its value in gold, and the value that was predicted."""
 
 _ABSENT = "none"
 MIN_SYSTEMS = 3
@@ -40,18 +43,15 @@ def _feature_confusions(output: Output) -> Iterator[dict[str, object]]:
     predicted = output.evaluation.predicted["feats"]
     known = pd.notna(predicted)
     bundles = Counter(zip(output.words.feats[known].tolist(), predicted[known].tolist(), strict=True))
-    values = cache(_values)
-    if not any(values(own) for _, own in bundles):
+    if not any(split_feats(own) for _, own in bundles):
         return
-    categories = {category for gold, _ in bundles for category in values(gold)}
-    confused = Counter[tuple[str, str | None, str | None]]()
-    for (gold, own), words in bundles.items():
-        ours, theirs = values(gold), values(own)
-        for category in categories & {*ours, *theirs}:
-            for value, other in product(ours.get(category, [None]), theirs.get(category, [None])):
-                confused[category, value, other] += words
+    categories = {category for gold, _ in bundles for category in _values(gold)}
+    confused = Counter[Confusion]()
+    for pair, words in bundles.items():
+        for each in _differences(*pair):
+            confused[each] += words
     for (category, value, other), words in sorted(confused.items(), key=str):
-        if value != other:
+        if category in categories:
             yield {
                 "category": category,
                 "value": _ABSENT if value is None else value,
@@ -61,6 +61,18 @@ def _feature_confusions(output: Output) -> Iterator[dict[str, object]]:
             }
 
 
+@lru_cache(maxsize=1 << 14)
+def _differences(gold: str, predicted: str) -> list[Confusion]:
+    ours, theirs = _values(gold), _values(predicted)
+    return [
+        (category, value, other)
+        for category in ours | theirs
+        for value, other in product(ours.get(category, [None]), theirs.get(category, [None]))
+        if value != other
+    ]
+
+
+@lru_cache(maxsize=1 << 14)
 def _values(feats: str) -> dict[str, list[str | None]]:
     values: dict[str, list[str | None]] = {}
     for category, _, value in (pair.partition("=") for pair in split_feats(feats)):

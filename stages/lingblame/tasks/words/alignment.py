@@ -56,7 +56,7 @@ def align(gold: Corpus, system: Corpus) -> Alignment | None:
         [side[with_parts + step] + 1 - step for side in (gold_bounds, system_bounds) for step in (0, 1)]
     )
     if len(bounds):
-        left, right = gold.derived(_gold_lists), _Lists(system, theirs)
+        left, right = _Side(gold, ours), _Side(system, theirs)
         pairs = [pair for stretch in bounds.tolist() for pair in _align_stretch(left, right, *stretch)]
         system_word[[g for g, _ in pairs]] = [s for _, s in pairs]
     sentence_offsets = ours.start[gold.starts[:-1]]
@@ -73,18 +73,17 @@ def _decomposed(text: str) -> str:
 
 
 def spans_of(corpus: Corpus) -> Spans:
-    forms = corpus.form.tolist()
-    # Forms hold no tab, so one substitution serves the whole column.
-    if (plain := characters(joined := "\t".join(forms))) != joined:
-        forms = plain.split("\t")
+    # Forms hold no tab, so one substitution serves them all.
+    distinct = set(corpus.form.tolist())
+    plain = dict(zip(distinct, characters("\t".join(distinct)).split("\t"), strict=False))
+    forms = list(map(plain.__getitem__, corpus.form.tolist()))
     surface = forms.copy()
-    is_part = [False] * len(corpus)
+    parts = np.zeros(len(corpus), np.bool_)
     for token in corpus.multiwords:
         size = token.end - token.start
         surface[token.start : token.end] = [characters(token.form)] + [""] * (size - 1)
         forms[token.start : token.end] = map(_decomposed, corpus.form[token.start : token.end])
-        is_part[token.start : token.end] = [True] * size
-    parts = np.array(is_part)
+        parts[token.start : token.end] = True
     is_first = ~parts
     is_first[[token.start for token in corpus.multiwords]] = True
     lengths = np.fromiter(map(len, surface), dtype=np.int64, count=len(surface))
@@ -95,22 +94,16 @@ def spans_of(corpus: Corpus) -> Spans:
     return Spans("".join(surface), surface, start, end, parts, forms)
 
 
-class _Lists:
-    """`Spans` as lists, which are quicker to step through."""
+class _Side:
+    """`Spans` as views that give plain integers, which are quicker to step through."""
 
     def __init__(self, corpus: Corpus, spans: Spans) -> None:
         self.corpus, self.forms = corpus, spans.forms
-        self.start: list[int] = spans.start.tolist()
-        self.end: list[int] = spans.end.tolist()
-        self.is_part: list[bool] = spans.is_part.tolist()
-
-
-def _gold_lists(gold: Corpus) -> _Lists:
-    return _Lists(gold, gold.derived(spans_of))
+        self.start, self.end, self.is_part = spans.start.data, spans.end.data, spans.is_part.data
 
 
 def _align_stretch(
-    gold: _Lists, system: _Lists, g: int, gold_end: int, s: int, system_end: int
+    gold: _Side, system: _Side, g: int, gold_end: int, s: int, system_end: int
 ) -> Iterable[tuple[int, int]]:
     if (
         gold.forms[g:gold_end] == system.forms[s:system_end]
@@ -130,7 +123,7 @@ def _align_stretch(
     return pairs
 
 
-def _multiword_region(gold: _Lists, system: _Lists, g: int, s: int) -> tuple[range, range]:
+def _multiword_region(gold: _Side, system: _Side, g: int, s: int) -> tuple[range, range]:
     """The words on either side of the shortest stretch of text that cuts no multiword token."""
     if gold.is_part[g]:
         limit = gold.end[g]
@@ -139,7 +132,7 @@ def _multiword_region(gold: _Lists, system: _Lists, g: int, s: int) -> tuple[ran
         limit = system.end[s]
         g += gold.start[g] < system.start[s]
 
-    def is_inside(side: _Lists, word: int) -> bool:
+    def is_inside(side: _Side, word: int) -> bool:
         if word == len(side.start):
             return False
         return side.start[word] < limit if side.is_part[word] else side.end[word] <= limit
@@ -158,7 +151,7 @@ def _multiword_region(gold: _Lists, system: _Lists, g: int, s: int) -> tuple[ran
     return range(first_gold, g), range(first_system, s)
 
 
-def _common_forms(gold: _Lists, system: _Lists, ours: range, theirs: range) -> list[tuple[int, int]]:
+def _common_forms(gold: _Side, system: _Side, ours: range, theirs: range) -> list[tuple[int, int]]:
     """A longest common subsequence of the lower-cased forms. A tie skips the gold word."""
     left = [gold.forms[word].lower() for word in ours]
     right = [system.forms[word].lower() for word in theirs]

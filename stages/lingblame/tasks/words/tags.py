@@ -44,13 +44,17 @@ def same_tags(gold: Corpus, system: Corpus, match: Ints) -> dict[str, Bools]:
     same = {
         "upos": gold.upos == system.upos[match],
         "feats": gold.derived(_universal) == _universal(system)[match],
-        "lemma": (gold.lemma == "_") | (composed_cells(gold.lemma) == composed_cells(system.lemma)[match]),
+        "lemma": (gold.lemma == "_") | (gold.derived(_lemmas) == _lemmas(system)[match]),
     }
     return {name: marks & (match >= 0) for name, marks in same.items()}
 
 
 def _universal(corpus: Corpus) -> Strings:
     return map_distinct(universal_feats, corpus.feats)
+
+
+def _lemmas(corpus: Corpus) -> Strings:
+    return composed_cells(corpus.lemma)
 
 
 def annotated_columns(corpus: Corpus) -> list[str]:
@@ -111,7 +115,9 @@ def _lemma_habits(matched: Matched, predicted: Strings) -> Iterator[tuple[str, B
     """Each one-sided habit in words, the lemmas that differ by it alone, and all that have it."""
     gold = matched.gold.lemma
     wrong = matched.sound & (gold != predicted) & (gold != "_")
-    for lemma in sorted(filter(_PLACEHOLDER.fullmatch, {*predicted[wrong]} - {*gold})):
+    for lemma in sorted(filter(_PLACEHOLDER.fullmatch, set(predicted[wrong].tolist()))):
+        if lemma in gold.tolist():
+            continue
         words = wrong & is_among(predicted, frozenset([lemma]))
         yield (
             f"has the placeholder {lemma[:40]} for {counted(words.sum(), 'lemma')}, and gold never does",
