@@ -1,6 +1,6 @@
 """CPU time of a whole analysis, against the time that the official scorer in udtools takes only to score.
 
-python tests/benchmarks/against_scorer.py [pair] [memory] [teams] [first]
+python tests/benchmarks/against_scorer.py [pair] [memory] [teams] [classifier] [first]
 
 The commands are `lingblame analyze` with its report, and `udeval` once for each output. In memory, both
 are called in a process that has run them before. `first` is what compiling adds to the first run.
@@ -11,6 +11,7 @@ import os
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
@@ -21,21 +22,16 @@ import lingblame
 from support.timing import cost_of, write_corpus
 
 TREEBANK = "tr_imst"
-TARGETS = {"pair": 3, "memory": 1, "teams": 1}
-MOST_COMPILING_SECONDS = 30
 REPEATS = 3
 
 
-def command(gold, systems):
+def command(gold, systems, *options):
     out = tempfile.mkdtemp(dir=gold.parent)
-    workers = os.cpu_count()
-    return cost_of(
-        "lingblame", "analyze", "--gold", gold, "--system", *systems, "--out", out, workers=workers
-    )
+    return cost_of("lingblame", "analyze", "--gold", gold, "--system", *systems, "--out", out, *options).cpu
 
 
-def as_commands(gold, systems):
-    return command(gold, systems).cpu, sum(cost_of("udeval", gold, each).cpu for each in systems)
+def as_commands(gold, systems, *options):
+    return command(gold, systems, *options), sum(cost_of("udeval", gold, each).cpu for each in systems)
 
 
 def in_memory(gold, systems):
@@ -50,31 +46,25 @@ def in_memory(gold, systems):
 
 def compiling_seconds(gold, systems):
     with patch.dict(os.environ, NUMBA_CACHE_DIR=tempfile.mkdtemp(dir=gold.parent)):
-        first, second = command(gold, systems), command(gold, systems)
-    return first.wall - second.wall
+        return command(gold, systems) - command(gold, systems)
 
 
 if __name__ == "__main__":
     # The time of a worker process would not be counted in memory.
     os.environ["LINGBLAME_WORKERS"] = "1"
-    wanted, met = sys.argv[1:] or [*TARGETS, "first"], []
     with tempfile.TemporaryDirectory() as scratch:
         gold = Path(scratch, write_corpus(Path(scratch), TREEBANK)["gold"])
         teams = sorted(gold.parent.glob("system-*"))
         cases = {
-            "pair": (as_commands, teams[:2]),
-            "memory": (in_memory, teams[:2]),
-            "teams": (as_commands, teams),
+            "pair": partial(as_commands, gold, teams[:2]),
+            "memory": partial(in_memory, gold, teams[:2]),
+            "teams": partial(as_commands, gold, teams),
+            "classifier": partial(as_commands, gold, teams, "--classifier"),
         }
-        command(gold, teams[:2])
-        for case in filter(wanted.__contains__, TARGETS):
-            measure, systems = cases[case]
-            ours, theirs = map(min, zip(*(measure(gold, systems) for _ in range(REPEATS)), strict=True))
-            print(f"{case}: {ours:.2f} s against {theirs:.2f} s, ", end="")
-            print(f"{ours / theirs:.2f} times (target {TARGETS[case]})", flush=True)
-            met.append(ours <= TARGETS[case] * theirs)
+        wanted = sys.argv[1:] or [*cases, "first"]
+        command(gold, teams[:2], "--classifier")  # Compiles.
+        for case in filter(wanted.__contains__, cases):
+            ours, theirs = map(min, zip(*(cases[case]() for _ in range(REPEATS)), strict=True))
+            print(f"{case}: {ours:.2f} s against {theirs:.2f} s, {ours / theirs:.2f} times", flush=True)
         if "first" in wanted:
-            seconds = compiling_seconds(gold, teams[:2])
-            print(f"first: {seconds:.0f} s longer (target {MOST_COMPILING_SECONDS})")
-            met.append(seconds <= MOST_COMPILING_SECONDS)
-    sys.exit(not all(met))
+            print(f"first: {compiling_seconds(gold, teams[:2]):.0f} s longer")

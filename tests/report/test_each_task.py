@@ -16,30 +16,8 @@ from report.checks import (
     assert_links_open_their_errors,
 )
 from support.item_logs import planted
-from support.workspace import EXAMPLES
+from support.workspace import EXAMPLE_INPUTS, EXAMPLES
 
-TAGGED = {"tagged": "translation/tagged.conllu"}
-TAGGING = {"gold": "tagging/gold.conllu", "systems": "tagging/system-a.conllu"}
-INPUTS = {
-    "udp": {"gold": "udp/gold.conllu", "systems": "udp/system-a.conllu"},
-    "upos": TAGGING,
-    "feats": TAGGING,
-    "lemma": TAGGING,
-    "ner": {"gold": "ner/gold.txt", "systems": "ner/system-a.txt", "tagged": "ner/tagged.conllu"},
-    "sem": {"gold": "sem/gold.txt", "systems": "sem/system-a.txt"},
-    "vmwe": {"gold": "vmwe/gold.cupt", "systems": "vmwe/system-a.cupt"},
-    "asr": {"gold": "asr/reference.txt", "systems": "asr/system-a.txt", "tagged": "asr/tagged.conllu"},
-    "translation": {"gold": "translation/reference.txt", "systems": "translation/system-a.txt"}
-    | {"source": "translation/source.txt", **TAGGED},
-    "mt": {"gold": "mt/gold.tags", "systems": "mt/system-a.txt", "source": "mt/source.txt"},
-    "mqm": {"gold": "mqm/ratings.tsv", **TAGGED},
-    "esa": {"gold": "esa/ratings.csv", "systems": "esa/system-a.txt", **TAGGED},
-    "inflection": {"gold": "inflection/gold.tsv", "systems": "inflection/system-a.tsv"},
-    "surprisal": {"gold": "surprisal/gold.conllu", "systems": "surprisal/system-a.tsv"},
-    "pairs": {"gold": "pairs/gold.tsv", "systems": "pairs/system-a.tsv"},
-    "items": {"gold": "items/system-a.jsonl"},
-    "table": {"gold": "table/outcomes.csv"},
-}
 _UNDERLINED = """
     return [...document.querySelectorAll("dialog .example")].flatMap(example =>
         [...example.querySelector(".sentence:not(.own)").querySelectorAll(":scope > :not(.key)")]
@@ -53,7 +31,7 @@ def report_on(tmp_path_factory):
     @cache
     def analyse(task):
         folder = tmp_path_factory.mktemp(task)
-        files = {role: EXAMPLES / name for role, name in INPUTS[task].items()}
+        files = {role: EXAMPLES / name for role, name in EXAMPLE_INPUTS[task].items()}
         return Report(folder, lingblame.analyze(**files, out=folder, task=task))
 
     return analyse

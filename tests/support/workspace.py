@@ -16,6 +16,28 @@ from support.commands import run_relayed
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "examples"
+_TAGGED = {"tagged": "translation/tagged.conllu"}
+_TAGGING = {"gold": "tagging/gold.conllu", "systems": "tagging/system-a.conllu"}
+EXAMPLE_INPUTS = {
+    "udp": {"gold": "udp/gold.conllu", "systems": "udp/system-a.conllu"},
+    "upos": _TAGGING,
+    "feats": _TAGGING,
+    "lemma": _TAGGING,
+    "ner": {"gold": "ner/gold.txt", "systems": "ner/system-a.txt", "tagged": "ner/tagged.conllu"},
+    "sem": {"gold": "sem/gold.txt", "systems": "sem/system-a.txt"},
+    "vmwe": {"gold": "vmwe/gold.cupt", "systems": "vmwe/system-a.cupt"},
+    "asr": {"gold": "asr/reference.txt", "systems": "asr/system-a.txt", "tagged": "asr/tagged.conllu"},
+    "translation": {"gold": "translation/reference.txt", "systems": "translation/system-a.txt"}
+    | {"source": "translation/source.txt", **_TAGGED},
+    "mt": {"gold": "mt/gold.tags", "systems": "mt/system-a.txt", "source": "mt/source.txt"},
+    "mqm": {"gold": "mqm/ratings.tsv", **_TAGGED},
+    "esa": {"gold": "esa/ratings.csv", "systems": "esa/system-a.txt", **_TAGGED},
+    "inflection": {"gold": "inflection/gold.tsv", "systems": "inflection/system-a.tsv"},
+    "surprisal": {"gold": "surprisal/gold.conllu", "systems": "surprisal/system-a.tsv"},
+    "pairs": {"gold": "pairs/gold.tsv", "systems": "pairs/system-a.tsv"},
+    "items": {"gold": "items/system-a.jsonl"},
+    "table": {"gold": "table/outcomes.csv"},
+}
 
 
 def run(*command, cwd=None, env=None, check=True):
