@@ -133,6 +133,7 @@ def _describe(reader: Reader, corpus: str) -> tuple[str, str]:
     sizes.append(
         counted(items, about["item_title"], about["items_title"]) if counts else counted(items, "word")
     )
+    name = [f"test set {corpus}"] * (corpus not in ("gold", "test", "reference"))
     language = [about["language_name"]] * (about["language"] != "und")
-    subtitle = " · ".join([capitalised(about["task_title"]), *language, *sizes, f"test set {corpus}"])
+    subtitle = " · ".join([capitalised(about["task_title"]), *language, *sizes, *name])
     return subtitle, f"{corpus} ({', '.join([*language, about['task_title'], about['metric']])})"

@@ -22,7 +22,7 @@ POS, FLAGS, GENERAL, FLOOR = "upos", "flags", "general", "floor"
 
 _EASIEST = "the easiest fifth of their POS"
 _VALUES = Cause(MORPHOLOGY, "hard values", reference=_EASIEST)
-_FLAGS = Cause(FLAGS, "flags in FEATS", reference=_EASIEST)
+_FLAGS = Cause(FLAGS, "marks such as Typo=Yes", reference=_EASIEST)
 # A type family that is a line of its own, and the cause that says the same better where it is known.
 _OWN_LINES = {
     "frequency": (Cause("frequency", "low frequency"), "rarity"),

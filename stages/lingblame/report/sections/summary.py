@@ -140,7 +140,9 @@ def _advice(reader: Reader, output: Row, *, is_named: bool, is_measured: bool) -
     text = f"no cause can be estimated: {reason}" if reason else "no cause is both large and certain"
     text = capitalised(f"for {output['system']}, " * is_named + text)
     everything = reader.losses(output | {"where": "true"}, "All that is counted")
-    return [Finding(f"{text}. Read the examples for a pattern, and test it as a hypothesis.", everything)]
+    return [
+        Finding(f"{text}. Look for a pattern in the examples, or add the inputs that notes name.", everything)
+    ]
 
 
 def _by_cost(row: Row) -> float:
