@@ -76,7 +76,7 @@ def language_columns(context: Context) -> dict[str, WordColumn]:
     words, table = context.text
     whose = f" in the text of {words.metadata[VERSION][0]}" if VERSION in words.metadata else ""
     if context.train is None:
-        is_rare = table.matrix[:, np.array(table.names) == "FREQ=RARE"].any(axis=1)[table.word_type]
+        is_rare = table.matrix[:, np.array(table.names) == "FREQ=RARE"].sum(axis=1)[table.word_type] > 0
     else:
         seen = set(map_distinct(letters, context.train.form).tolist())
         is_rare = np.array([letters(form) not in seen for form in words.form.tolist()])

@@ -159,7 +159,7 @@ def _answer(row: Row, requests: list[list[Any]], metric: str) -> Row:
     varies = int(len({each[1] for each in requests}) > 1 or len({each[0] for each in requests}) == 1)
     choices = [each[varies].removeprefix(" ") for each in requests]
     sizes = {"acc_norm": list(map(len, choices)), "acc_bytes": [len(each.encode()) for each in choices]}
-    answer = int(np.argmax(np.array([float(each[0]) for each in filtered]) / sizes.get(metric, 1)))
+    chosen = int(np.argmax(np.array([float(each[0]) for each in filtered]) / sizes.get(metric, 1)))
     right = choices.index(target) if target in choices else -1
     right = int(target) if target.isdecimal() and int(target) < len(choices) else right
     if max(map(len, choices)) <= 3 and len(written := _listed_choices(row["doc"])) == len(choices):
@@ -167,9 +167,9 @@ def _answer(row: Row, requests: list[list[Any]], metric: str) -> Row:
     return {
         "text": requests[0][0] or choices[max(right, 0)],
         "label": letter(max(right, 0)),
-        "answer": letter(answer),
+        "answer": letter(chosen),
         "choices": choices,
-        "is_right": float(answer == right) if right >= 0 else np.nan,
+        "is_right": float(chosen == right) if right >= 0 else np.nan,
     }
 
 

@@ -80,7 +80,7 @@ def _has_word(name: str, words: str) -> bool:
 
 def choose(file: str, option: str, chosen: str | None, known: Mapping[str, Sequence[float]]) -> str:
     """One of a log's metrics or filters, each with its values. Equal values leave nothing to choose."""
-    if chosen in known:
+    if chosen is not None and chosen in known:
         return chosen
     if chosen is None and len({np.array(values).tobytes() for values in known.values()}) == 1:
         return next(iter(known))

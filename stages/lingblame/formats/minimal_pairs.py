@@ -73,7 +73,7 @@ def read_pairs(file: Input) -> Frame:
 
 def sentences(frame: Frame, side: str) -> list[str]:
     """As they are written, since a model is to score them so."""
-    texts = cells(frame, require_column(frame, Role(side, (side,)))).tolist()
+    texts: list[str] = cells(frame, require_column(frame, Role(side, (side,)))).tolist()
     frame.refuse(side, np.array([not text.strip() for text in texts]), "is no sentence")
     return texts
 
@@ -90,7 +90,9 @@ def facts(frame: Frame) -> pd.DataFrame:
     kept = [
         each for each in frame.table if each not in passed and not _NOT_CAUSES.fullmatch(plain_name(each))
     ]
-    table = pd.DataFrame({str(name): cells_as_text(frame, name) for name in kept}, range(len(frame.table)))
+    table = pd.DataFrame(
+        {name: cells_as_text(frame, name) for name in map(str, kept)}, range(len(frame.table))
+    )
     if "feats" in table:
         parsed = [_literal(cell) for cell in frame.table["feats"]]
         if any(isinstance(each, dict) for each in parsed):

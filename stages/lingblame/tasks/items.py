@@ -101,7 +101,7 @@ def read_gold(files: Sequence[Input], outputs: Sequence[Input], options: ItemOpt
     gold = first.take(is_shared)
     shared = {system: paired[system].take(is_shared[row >= 0]) for system, row in rows.items()}
     settled = _settled(options, list(shared.values()))
-    whole = {}
+    whole: dict[str, Floats] = {}
     for system, each in shared.items():
         own = (given if "value" in given[system].rows else paired)[system].rows["value"].dropna().to_numpy()
         whole |= {system: own} if len(own) > len(each.rows) else {}
