@@ -72,7 +72,9 @@ def test_exports_have_mean_losses(report, tmp_path):
     ((mean,),) = report.rows("SELECT avg(loss) FROM words WHERE system = 'slow' AND \"case\" = 'Dat'")
     assert rf" {mean:.3g}\makebox" in (tmp_path / "slices.tex").read_text(encoding="utf-8")
     for path in [*tmp_path.glob("*.svg"), *tmp_path.glob("*.tex")]:
-        text = re.sub(r"(?m)<[^>]+>|^%.*|%$", " ", path.read_text(encoding="utf-8"))
+        text = re.sub(
+            r"(?m)<[^>]+>|^%.*|%$|\\(includegraphics|label).*", " ", path.read_text(encoding="utf-8")
+        )
         assert misfits(text) == [], path.name
 
 
