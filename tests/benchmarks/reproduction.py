@@ -1,4 +1,4 @@
-"""Set a finished study beside the published figures: the tables of docs/reproduction.md, in Markdown.
+"""Set a finished study beside the published figures: the figures of docs/papers, in Markdown.
 
 python tests/benchmarks/reproduction.py errors|schemes DATABASE
 
@@ -62,7 +62,12 @@ def errors(results):
     cells = top.category + " " + (1000 * top.importance).map("{:.1f}".format)
     show("Table 2", pd.DataFrame({task: list(column) for task, column in cells.groupby(top.task)}))
     show("Correlations", results.correlations.round(3))
-    show("Costs", results.morphology_by_language.sort_values(["task", "points"], ascending=False).round(2))
+    show(
+        "Costs",
+        results.morphology_by_language.sort_values(
+            ["task", "values_points_with_indirect"], ascending=False
+        ).round(2),
+    )
     return all(gaps[name][ALL_TEAMS].max() <= tolerance for name, tolerance in TOLERANCES.items())
 
 

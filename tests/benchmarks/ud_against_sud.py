@@ -1,4 +1,4 @@
-"""The preset `sud` through the real `dvc repro`: its time, and the tables of docs/schemes.md.
+"""The preset `sud` through the real `dvc repro`: its time, and the figures of docs/papers/schemes.md.
 
 python tests/benchmarks/ud_against_sud.py
 

@@ -4,7 +4,7 @@ import pytest
 from scipy import stats
 
 from lingblame.papers.rehbein2017.across_treebanks import parser_correlations
-from lingblame.papers.statistics import grouped_mean, rank_correlation, regress
+from lingblame.papers.statistics import grouped_correlation, grouped_mean, rank_correlation, regress
 from support.mirror import expected
 
 
@@ -64,3 +64,18 @@ def test_likeness_within_families_is_not_taken_for_an_effect():
     ours, plain = np.mean(np.array(found) <= 0.05, axis=0)
     assert ours <= 0.1
     assert plain > 0.25
+
+
+def test_a_correlation_that_only_families_share_is_seldom_a_trend():
+    random, family = np.random.default_rng(0), np.repeat(np.arange(10), [9, 8, 7, 4, 3, 2, 2, 1, 1, 1])
+    found = []
+    for _ in range(100):
+        x, y = random.normal(size=(2, 10))[:, family] + random.normal(0, 0.5, (2, len(family)))
+        ours, plain = grouped_correlation(x, y, family), stats.pearsonr(x, y)
+        assert ours.value == pytest.approx(plain[0])
+        found.append((not ours.low < 0 < ours.high, plain[1] <= 0.05))
+    ours, plain = np.mean(found, axis=0)
+    assert ours <= 0.12
+    assert plain > 0.25
+    assert grouped_correlation(x, x + 0.3 * y, family).low > 0.5
+    assert grouped_correlation(0 * x, y, family) is None

@@ -82,7 +82,10 @@ def test_what_only_one_fixture_has_is_moved_too(stored):
         "WHERE selection_frequency >= 0",
     )
     for table in ("morphology_by_language", "correlations", "encoding_budget", "recommendations"):
-        assert_same_rows(full, f"FROM format_1.{table}", f"FROM {table}")
+        columns = ", ".join(f'"{name}"' for name in full.sql(f"FROM format_1.{table}").columns)
+        renamed = columns.replace("_without_tags", "_with_indirect")
+        renamed = renamed.replace('"cause"', "replace(cause, 'rare_construction', 'annotation')")
+        assert_same_rows(full, f"FROM format_1.{table}", f"SELECT {renamed} FROM {table}")
     assert_same_rows(
         full, "SELECT * EXCLUDE (supports) FROM format_1.encoding_comparisons", "FROM encoding_comparisons"
     )

@@ -109,9 +109,9 @@ def test_every_form_of_chart_is_valid_vega_lite_and_every_column_has_a_source(st
 
 def test_the_first_page_has_the_figures_and_tables_of_both_papers_as_files(study, first_page):
     exports = study.folder / "site/exports"
-    titles = " ".join(re.findall(r"<h3>(.*?)</h3>", study.html()))
-    assert set(re.findall(r"Figure (\d)", titles)) == set("12345")
-    assert set(re.findall(r"(?:Tables?|and) (\d)\b", titles)) == set("1234567")
+    captions = " ".join(block.caption for block in (*first_page.figures, *first_page.tables))
+    assert set(re.findall(r"Figure (\d) of Bollmann", captions)) == set("2345")
+    assert set(re.findall(r"Table (\d)", captions)) == set("1234567")
     for figure in first_page.figures:
         assert len(list(ElementTree.parse(exports / f"{figure.name}.svg").iter())) > 30
         spec = json.loads((exports / f"{figure.name}.vl.json").read_bytes())
@@ -173,12 +173,22 @@ def test_seeds_are_ranked_together(study):
     assert seeds == {"a": 1, "b": 1, "narrow": 1, "narrow_prep": 1, "wide": 2, "wide_prep": 2}
 
 
-def test_the_first_screen_advises_each_parser_and_names_languages(study, first_page):
+def test_the_first_screen_answers_one_question_and_the_page_the_other(study, first_page):
     findings = findings_of(first_page)
     assert set(findings) <= set(study.results.findings.text)
+    assert len(findings) <= 3
+    assert findings[0].startswith(("Keep the original trees", "In parsing, morphology"))
+    page = html.unescape(re.sub(r"<[^>]*>", "", study.html()))
     for parser in ("narrow", "wide"):
-        assert any(text.startswith(f"Train {parser} on orig") for text in findings)
-    assert any("morphology" in text and "qae" in text for text in findings)
+        assert f"Keep the original trees for the parser “{parser}”" in page
+    assert "In parsing, morphology clearly costs" in page
+
+
+def test_the_first_page_has_no_chart_twice_and_no_jargon(study, first_page):
+    drawn = [json.dumps(figure.rows, default=str) for figure in first_page.figures]
+    assert len(set(drawn)) == len(drawn)
+    shown = " ".join(re.findall(r"<(?:h3|figcaption|li)>(.*?)</", study.html(), re.DOTALL))
+    assert re.findall(r"FREQ|U:POS|way back|the paper|on orig\b", shown) == []
 
 
 def test_a_corpus_is_shown_by_an_output_in_its_own_encoding(study, tmp_path):
@@ -195,17 +205,17 @@ def test_every_claim_has_its_uncertainty_and_importance_its_floor(study):
     claims = [text for text in findings.text if re.search(r"\d\.\d", text)]
     assert len(claims) > 50
     assert [text for text in claims if not re.search(r"95% CI|\b[pq] [<=≤]|SD \d|no interval", text)] == []
-    on_importance = [text for text in claims if text.startswith("The category")]
+    on_importance = [text for text in claims if text.startswith("Knowing the")]
     assert on_importance
     assert all("for noise" in text for text in on_importance)
 
 
-def test_a_mean_change_over_treebanks_is_that_of_the_view(study, first_page):
+def test_a_mean_change_over_treebanks_is_that_of_the_view(study):
     changes = study.results.sql(
         "FROM encoding_effects WHERE parser = 'narrow' AND encoding = 'prep'"
     ).las_change
     low, high = stats.ttest_1samp(changes, 0).confidence_interval()
-    (finding,) = [text for text in findings_of(first_page) if "mean over 5 treebanks" in text]
+    (finding,) = [text for text in study.results.findings.text if "mean over 5 treebanks" in text]
     assert f"{changes.mean():+.2f} points" in finding
     assert f"95% CI {low:+.2f} to {high:+.2f}" in finding
 

@@ -1,6 +1,8 @@
 """Means, regressions and correlations over a few languages or treebanks. A missing figure has a reason."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from math import tanh
 from typing import Any
 
 import numpy as np
@@ -8,7 +10,7 @@ import pandas as pd
 from scipy.special import stdtr, stdtrit
 
 from lingblame.stats.resampling import ALPHA
-from lingblame.support.arrays import Floats, Strings
+from lingblame.support.arrays import Bools, Floats, Ints, Strings
 
 Row = dict[str, Any]
 
@@ -48,23 +50,34 @@ class Mean:
     """Two-sided, against 0."""
 
 
-def grouped_mean(values: Floats, groups: Strings, weights: Floats | None = None) -> Mean | None:
-    """The mean of points that come in related groups, as languages come in families; None for too few.
+def grouped_mean(values: Floats, groups: Strings | Ints, weights: Floats | None = None) -> Mean | None:
+    """The mean of points that come in related groups, as languages come in families; None for too few."""
+    own = np.ones(len(values)) if weights is None else weights
+    return _jackknifed(lambda kept: np.average(values, weights=own * kept), groups)
 
-    The standard error is that of the delete-one-group jackknife, with Student's t on one degree of freedom
+
+def grouped_correlation(x: Floats, y: Floats, groups: Strings) -> Mean | None:
+    """Pearson's r of such points, jackknifed as Fisher's z; None also where one group holds all variation."""
+    with np.errstate(all="ignore"):
+        z = _jackknifed(lambda kept: np.arctanh(np.corrcoef(x[kept], y[kept])[0, 1]), groups)
+    if z is None or not np.isfinite(z.low):
+        return None
+    return Mean(tanh(z.value), tanh(z.low), tanh(z.high), z.p_value)
+
+
+def _jackknifed(statistic: Callable[[Bools], float], groups: Strings | Ints) -> Mean | None:
+    """The standard error is that of the delete-one-group jackknife, with Student's t on one degree of freedom
     fewer than there are groups (MacKinnon, Nielsen and Webb 2023). It is never below that of independent
     points, and equals it if each point is a group.
     """
     group_count = len(set(groups))
-    if len(values) < MIN_POINTS or group_count < _MIN_GROUPS:
+    if len(groups) < MIN_POINTS or group_count < _MIN_GROUPS:
         return None
-    own = np.ones(len(values)) if weights is None else weights
-
-    def jackknife_error(labels: Strings) -> float:
-        means = [np.average(values, weights=own * (labels != each)) for each in np.unique(labels)]
-        return float(np.sqrt((len(means) - 1) * np.var(means)))
-
-    mean = float(np.average(values, weights=own))
-    error = max(jackknife_error(groups), jackknife_error(np.arange(len(values))), 1e-12)
+    errors = [
+        np.sqrt((len(distinct) - 1) * np.var([statistic(labels != each) for each in distinct]))
+        for labels in (groups, np.arange(len(groups)))
+        for distinct in [np.unique(labels)]
+    ]
+    value, error = float(statistic(np.ones(len(groups), dtype=np.bool_))), float(np.max([*errors, 1e-12]))
     margin = float(stdtrit(group_count - 1, 1 - ALPHA / 2)) * error
-    return Mean(mean, mean - margin, mean + margin, float(2 * stdtr(group_count - 1, -abs(mean) / error)))
+    return Mean(value, value - margin, value + margin, float(2 * stdtr(group_count - 1, -abs(value) / error)))

@@ -72,6 +72,7 @@ def methods(reader: Reader, corpus: str | None, system: str | None) -> str:
     """A paragraph of LaTeX on what was done in this run. It cites with natbib, as ACL's style does."""
     corpora = [reader.corpora[corpus]] if corpus else list(reader.corpora.values())
     sentences = [*_setting(reader, corpora, system), *_budget(reader, corpora)]
+    sentences += [sentence for paper in reader.papers for sentence in paper.methods(reader)]
     return latex.document("\\begin{sloppypar}\n" + "\n".join(sentences) + "\n\\end{sloppypar}")
 
 

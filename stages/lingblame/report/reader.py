@@ -42,6 +42,9 @@ class PaperReport(Protocol):
 
     def output_sections(self, reader: "Reader", output: Row) -> list["Section"]: ...
 
+    def methods(self, reader: "Reader") -> Iterator[str]:
+        """Sentences of LaTeX for the exported paragraph, if its analyses ran."""
+
 
 class Reader:
     def __init__(self, results: Database, connection: duckdb.DuckDBPyConnection) -> None:

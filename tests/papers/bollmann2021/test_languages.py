@@ -7,7 +7,8 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from lingblame.papers.bollmann2021.analyses import PARTS, morphology_costs
+from lingblame.papers.bollmann2021.analyses import PART_COSTS, morphology_costs
+from lingblame.papers.bollmann2021.findings import COMPARABLE, category_title
 from support.planted_languages import POINTS, measure
 from support.workspace import EXAMPLES, make_workspace, run_in_process
 
@@ -15,12 +16,13 @@ from support.workspace import EXAMPLES, make_workspace, run_in_process
 def test_a_language_is_the_mean_of_its_corpora_and_gets_a_verdict():
     known = pd.DataFrame({"mfe": [5, 5, 5, np.nan]}, index=["two", "narrow", "free", "bare"])
     corpora = pd.DataFrame(
-        [("two", 2, 0.6), ("two", 4, 0.8), ("narrow", 1.1, 1), ("free", 0, 1)],
+        [("two", 2, 0.6), ("two", 4, 0.8), ("narrow", 1.05, 1), ("free", 0, 1)],
         columns=["language", "points", "margin"],
     ).eval("low = points - margin\nhigh = points + margin")
     corpora = corpora.join(corpora[["points", "low", "high"]].add_suffix("_with_indirect")).assign(outputs=3)
-    corpora[PARTS] = 0.0
-    costs = morphology_costs(known, corpora)
+    corpora[PART_COSTS] = 0.0
+    corpora = corpora.assign(**corpora.filter(regex="^(points|low|high)_with").add_prefix("values_"))
+    costs = morphology_costs(known, corpora, 0.1)
     assert costs.loc["two", ["points", "low", "high", "outputs"]].tolist() == pytest.approx([3, 2.5, 3.5, 6])
     assert costs.low["narrow"] > 0
     assert costs.verdict.tolist() == ["costs", "unclear", "unclear", "no FEATS"]
@@ -28,9 +30,9 @@ def test_a_language_is_the_mean_of_its_corpora_and_gets_a_verdict():
 
 @pytest.mark.parametrize("treebank", ["af_afribooms", "tr_imst"])
 def test_the_same_planted_cost_is_measured_alike_in_poor_and_rich_morphology(treebank):
-    rows = measure(treebank, ["nothing", "morphology"], 4, with_gains=False)
-    means = rows.query("measure == 'morphology_points'").groupby("scenario").value.mean()
-    assert means[["nothing", "morphology"]].tolist() == pytest.approx([0, POINTS], abs=0.8)
+    rows = measure(treebank, ["nothing", "a few values"], 5, with_gains=False)
+    found = rows[rows.measure == COMPARABLE].groupby("scenario").value.median()
+    assert found[["nothing", "a few values"]].tolist() == pytest.approx([0, POINTS], abs=0.8)
 
 
 def test_a_study_names_the_languages_in_which_morphology_costs_points(tmp_path, monkeypatch):
@@ -46,18 +48,21 @@ def test_a_study_names_the_languages_in_which_morphology_costs_points(tmp_path, 
         for place, row in enumerate(words):
             row[7] = "dep" if row[7] != "root" and (is_hard[place] or place % 7 == 0) else row[7]
         (tmp_path / f"{code}.out").write_text("\n".join(map("\t".join, rows)) + "\n")
-        members.append(f"{code}: {{language: {code}, gold: ../{code}.conllu, systems: {{a: ../{code}.out}}}}")
+        systems = f"a: ../{code}.out" + ", b: ../fi.out" * (code == "fi")
+        members.append(f"{code}: {{language: {code}, gold: ../{code}.conllu, systems: {{{systems}}}}}")
     params = f"corpora: {{all: {{members: {{{', '.join(members)}}}}}}}\nclassifier: {{trees: 5}}\n"
     folder = make_workspace(tmp_path / "study", params + "diagnosis: {permutations: 1, resamples: 200}\n")
     monkeypatch.chdir(folder)
     results = run_in_process(folder)
     verdicts = results.morphology_by_language.groupby("verdict").language.agg(set).to_dict()
     assert verdicts == {"costs": {"tur", "fin"}, "unclear": {"eng", "eus", "tam"}, "no FEATS": {"vie"}}
-    text = results.sql("FROM findings WHERE corpus IS NULL AND topic = 'morphology'").text[0]
+    assert results.morphology_by_language.outputs.max() == 1, "b ran in one language only"
+    texts = results.sql("FROM findings WHERE corpus IS NULL").set_index("topic").text
     assert re.search(
-        r"costs points in 2 of 5 languages.*Finnish \(.*95% CI.*Turkish.*Vietnamese cannot", text
+        r"in 2 of 5 languages.*95% CI.*most in (Finnish, Turkish|Turkish, Finnish)", texts["morphology"]
     )
-    gains = results.morphology_gain.merge(results.corpora[["corpus", "mfe"]])
+    assert "cannot be judged in Vietnamese" in texts["coverage"]
+    gains = results.morphology_gain.query("system == 'a'").merge(results.corpora[["corpus", "mfe"]])
     correlations = results.sql("FROM correlations WHERE unit = 'language'").set_index(["x", "y"])
     assert correlations.r["mfe", "delta_f1"] == pytest.approx(stats.pearsonr(gains.mfe, gains.delta_f1)[0])
     assert correlations.query("n > 0").n["annotated_mfe"].to_dict() == dict.fromkeys(
@@ -66,7 +71,7 @@ def test_a_study_names_the_languages_in_which_morphology_costs_points(tmp_path, 
     )
     costs = results.morphology_by_language.dropna(subset="points")
     assert costs.values_points.tolist() == pytest.approx(costs.points.tolist())
-    table = results.importance.groupby("category").importance.mean()
+    table = results.importance.groupby("category").importance.mean().rename(category_title)
     for text in results.sql("FROM findings WHERE corpus IS NULL AND topic = 'importance'").text:
-        for category, value in re.findall(r"category (\S+) helps.* importance is ([\d.]+\d)", text):
-            assert value == f"{table[category]:.4f}"
+        for category, value in re.findall(r"(.+) helps.* importance is ([\d.]+\d)", text):
+            assert value == f"{table.rename(str.lower)[category.lower()]:.4f}"

@@ -29,6 +29,7 @@ def with_many_adjectives(corpus):
     return parse_conllu(Text.of(text))
 
 
+KEEP = "Keep the original trees for the parser “p”"
 PARTS = {part: with_many_adjectives(toy_treebank(300, n)) for n, part in enumerate(("train", "dev", "test"))}
 
 
@@ -69,8 +70,8 @@ def texts(tables, topic):
 def test_a_gain_after_the_way_back_is_recommended():
     tables = planted(orig=on_adjectives(0.5), prep=on_adjectives(0.2))
     (advice,), (place,) = texts(tables, "recommendation"), texts(tables, "slice")
-    assert re.match(r"On .*, p_orig is [45]\d\.\d% wrong and p_prep [12]\d.*against \+?0.0 elsewhere", place)
-    assert advice.startswith("Train p on prep: converted back, it gains")
+    assert re.match(r"On .*, p_orig is [45]\d\.\d% wrong and p_prep [12]\d", place)
+    assert re.match(r"Train the parser “p” on the encoding prep .*LAS by \+.* after converting back", advice)
 
 
 @pytest.mark.parametrize("encoding", ["prep", "mine"])
@@ -82,15 +83,15 @@ def test_a_gain_after_the_way_back_is_recommended():
 def test_anything_less_is_advice_to_train_on_orig(encoding, errors):
     tables = planted(orig=on_adjectives(0.3), **{encoding: errors})
     (advice,) = texts(tables, "recommendation")
-    assert advice.startswith("Train p on orig: ")
-    assert "best" not in advice
+    assert advice.startswith(KEEP)
+    assert "95% CI" in advice
 
 
 def test_a_gain_on_the_shared_arcs_is_advice_with_its_condition():
     tables = planted(orig=on_adjectives(0.5), prep=on_adjectives(0.5), mine=on_adjectives(0.2))
     first, second = texts(tables, "recommendation")
-    assert first.startswith("Train p on orig: ")
-    assert second.startswith("Train p on mine if trees in that encoding serve you")
+    assert first.startswith(KEEP)
+    assert second.startswith("Train the parser “p” on the encoding mine, if trees in that encoding serve you")
 
 
 def test_errors_that_follow_arc_length_are_charged_to_it_and_earn_no_advice():
@@ -107,7 +108,7 @@ def test_errors_that_follow_arc_length_are_charged_to_it_and_earn_no_advice():
     assert "with long arcs" in texts(tables, "causes")[0]
     assert "the gold of mine is easier to reproduce" in texts(tables, "comparison")[0]
     assert "does not show which parser is better" in texts(tables, "comparison")[0]
-    assert texts(tables, "recommendation")[0].startswith("Train p on orig: ")
+    assert texts(tables, "recommendation")[0].startswith(KEEP)
 
 
 def test_a_parser_that_is_better_on_the_same_arcs_owes_nothing_to_the_trees():
@@ -121,7 +122,7 @@ def test_a_parser_that_is_better_on_the_same_arcs_owes_nothing_to_the_trees():
 
 def test_a_clear_loss_is_called_one():
     (advice,) = texts(planted(orig=on_adjectives(0.2), prep=on_adjectives(0.6)), "recommendation")
-    assert advice.startswith("Train p on orig: prep does worse.")
+    assert advice.startswith(f"{KEEP}: prep does worse.")
 
 
 def study_tables(noise):
@@ -133,6 +134,7 @@ def study_tables(noise):
     points = pd.DataFrame(keys | {name: random.normal(size=20) for name in measures})
     points["cnc_change"] = noise * random.normal(size=20) - points.ade_change
     choices = pd.DataFrame(keys | {"treebank": names, "comparison": "way_back", "seeds": 3, "test_gain": 1.0})
+    choices["candidate"] = "prep"
     choices["verdict"] = ["gain"] * 2 + ["no clear gain"] * 18
     choices["recommended"] = ["prep"] * 2 + ["orig"] * 18
     losses = pd.DataFrame(keys | {"comparison": "way_back", "metric": "las", "p_adjusted": 0.5})
@@ -148,10 +150,10 @@ def study_tables(noise):
 
 def test_the_study_names_the_treebanks_for_each_encoding():
     tables = study_tables(noise=0.2)
-    (advice,) = texts(tables, "recommendation")
-    assert advice.startswith("Train p on prep for t0 and t1: it gains 1.00 points")
-    assert "Train it on orig for the other 18 treebanks" in advice
-    assert "training p on prep in place of orig brings -" in texts(tables, "mean change")[0]
+    change, keep = texts(tables, "recommendation")
+    assert "encoding prep (adpositions as heads) in t0 and t1. It brings +1.00 to +1.00 points" in change
+    assert keep.startswith(f"{KEEP} in 18 other treebanks")
+    assert "the encoding prep brings the parser “p” -" in texts(tables, "mean change")[0]
 
 
 def test_with_few_treebanks_the_study_names_the_largest_change_against_own_gold():
@@ -160,7 +162,7 @@ def test_with_few_treebanks_the_study_names_the_largest_change_against_own_gold(
     frame = frame.assign(encoding="sud", comparison="own_gold", metric="las", low=1.0, high=4.0)
     (finding,) = across_treebanks._single_changes(frame)
     assert finding.text.startswith("In fr, the gold of sud is easier to reproduce")
-    assert re.findall(r"(\S+) points for (\w)", finding.text) == [("+3.00", "p"), ("+2.00", "q")]
+    assert re.findall(r"(\S+) points for the parser “(\w)", finding.text) == [("+3.00", "p"), ("+2.00", "q")]
 
 
 @pytest.mark.parametrize(

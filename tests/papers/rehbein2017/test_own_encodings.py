@@ -8,6 +8,7 @@ import pytest
 
 from lingblame.core.corpus import concatenate
 from lingblame.formats.conllu import read_conllu, write_conllu
+from lingblame.papers.rehbein2017.findings import train_on
 from lingblame.papers.rehbein2017.schemes.encodings import convert
 from lingblame.study.params import study_from
 from lingblame.support.arrays import map_distinct
@@ -121,7 +122,7 @@ def test_each_kind_of_comparison_has_a_recommendation(results):
     choices = results.recommendations.set_index("comparison")
     assert choices.encodings.to_dict() == {"way_back": 4, "shared_arcs": 3}
     advice = results.sql("SELECT text FROM findings WHERE topic = 'recommendation' ORDER BY rank").text
-    assert advice[0].startswith(f"Train graph on {choices.recommended['way_back']}:")
+    assert advice[0].startswith(train_on("graph", choices.recommended["way_back"]))
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,9 @@ from functools import lru_cache
 import pytest
 
 from lingblame.papers.rehbein2017.schemes.encodings import convert, detect_version
-from lingblame.papers.rehbein2017.schemes.measures import dependency_length, dlm_ratio, round_trip
+from lingblame.papers.rehbein2017.schemes.measures import dependency_length, dlm_ratio
 from support.mirror import expected, ud
+from support.round_trip import round_trip
 
 UD1 = ["bg", "ca", "de", "en", "es", "et", "fa", "fr", "hr", "it", "ro", "tr", "zh"]
 UD2 = {

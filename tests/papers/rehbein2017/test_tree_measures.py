@@ -9,9 +9,9 @@ from lingblame.papers.rehbein2017.schemes.measures import (
     direction_entropy,
     dlm_ratio,
     head_vocabulary_entropy,
-    round_trip,
 )
 from lingblame.support.errors import LingblameError
+from support.round_trip import round_trip
 from support.samples import corpus_of
 
 BEFORE = "red/ADJ/2/amod wine/NOUN/0/root"

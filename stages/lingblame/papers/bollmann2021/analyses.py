@@ -9,7 +9,7 @@ from scipy.special import ndtr, ndtri
 from lingblame.analysis.budget.lines import DEFINITION
 from lingblame.analysis.context import StudyView
 from lingblame.core.findings import findings_table
-from lingblame.papers.bollmann2021.findings import COSTS, NO_FEATS, UNCLEAR, TaskFigures, findings
+from lingblame.papers.bollmann2021.findings import COSTS, NO_FEATS, PARTS, UNCLEAR, TaskFigures, findings
 from lingblame.papers.statistics import Row, regress
 from lingblame.stats.comparison import holm
 from lingblame.stats.resampling import ALPHA
@@ -43,8 +43,7 @@ _MEMBERS = {
 }
 _FAMILY = {code: family for family, codes in _MEMBERS.items() for code in codes.split()}
 
-_FITS = ("", "_with_indirect")
-PARTS = [f"{part}_points{fit}" for fit in _FITS for part in ("values", "sparsity", "syncretism")]
+PART_COSTS = [f"{part}_points{fit}" for fit in ("", "_with_indirect") for part in PARTS]
 _Z = float(ndtri(1 - ALPHA / 2))
 _PAPERS_PAIRS = (("error_rate", "f1_full"), ("error_rate", "delta_f1"), ("mfe", "delta_f1"))
 
@@ -54,26 +53,33 @@ FROM morphology_gain JOIN corpora USING (task, corpus)
 WHERE encoding = 'orig' AND NOT is_continuous ORDER BY corpus, system
 """
 _LANGUAGES = """
+WITH forms AS (SELECT corpus, count(*) AS nouns FROM tokens WHERE upos = 'NOUN' GROUP BY corpus, feats),
+shares AS (SELECT corpus, max(nouns) / sum(nouns) AS share FROM forms GROUP BY corpus)
 SELECT task, min(task_title) AS task_title, language, min(language_name) AS language_name,
-    min(loss_unit) AS loss_unit, avg(annotated_mfe) AS mfe
-FROM corpora JOIN systems USING (corpus)
+    min(loss_unit) AS loss_unit, CASE WHEN bool_or(is_continuous) THEN 0 ELSE 0.1 END::DOUBLE AS least,
+    avg(annotated_mfe) AS mfe, avg(share) AS commonest_form_share
+FROM corpora JOIN systems USING (corpus) LEFT JOIN shares USING (corpus)
 WHERE encoding = 'orig' AND language <> 'und'
 GROUP BY task, language
 QUALIFY count(*) OVER (PARTITION BY task) > 1
 ORDER BY task, language
 """
 # The standard error of a mean is at most the mean of the standard errors, however the outputs correlate.
+# A language with weaker systems would seem harder, so only those that all corpora have count, if any.
 _CORPORA = """
 WITH parts AS (
     PIVOT budget_levels ON part IN ('values', 'sparsity', 'syncretism')
-    USING max(part_points) AS points, max(part_points_with_indirect) AS points_with_indirect
+    USING max(part_points) AS points, max(part_points_with_indirect) AS points_with_indirect,
+        max(part_low_with_indirect) AS low_with_indirect, max(part_high_with_indirect) AS high_with_indirect
     GROUP BY corpus, system, cause
+), lines AS (
+    SELECT *, count(*) OVER (PARTITION BY system) = count(DISTINCT corpus) OVER () AS is_shared
+    FROM budget JOIN systems USING (corpus, system) LEFT JOIN parts USING (corpus, system, cause)
+    WHERE task = ? AND cause = 'morphology' AND kind = 'estimated' AND encoding = 'orig' AND low IS NOT NULL
+        AND runs IS NULL AND corpus IN (SELECT corpus FROM corpora WHERE annotated_mfe IS NOT NULL)
 )
-SELECT language, count(*) AS outputs, avg(COLUMNS('points|^low|^high'))
-FROM budget JOIN systems USING (corpus, system) LEFT JOIN parts USING (corpus, system, cause)
-WHERE task = ? AND cause = 'morphology' AND kind = 'estimated' AND encoding = 'orig' AND low IS NOT NULL
-    AND runs IS NULL
-    AND corpus IN (SELECT corpus FROM corpora WHERE annotated_mfe IS NOT NULL)
+SELECT language, count(*) AS outputs, avg(COLUMNS('points|^(values_)?(low|high)'))
+FROM lines WHERE is_shared = (SELECT max(is_shared) FROM lines)
 GROUP BY language, corpus
 ORDER BY language, corpus
 """
@@ -108,41 +114,44 @@ def _correlation(task: str, unit: str, points: pd.DataFrame, x: str, y: str) -> 
 
 
 def _of_task(study: StudyView, task: str, languages: pd.DataFrame) -> Tables:
-    about = ["task_title", "loss_unit"]
-    title, unit = languages[about].iloc[0]
+    about = ["task_title", "loss_unit", "least"]
+    title, unit, least = languages[about].iloc[0]
     costs = morphology_costs(
-        languages.drop(columns=about).set_index("language"), study.query(_CORPORA, [task])
+        languages.drop(columns=about).set_index("language"), study.query(_CORPORA, [task]), least
     )
     points = costs.rename(columns={"mfe": "annotated_mfe"})
     return {
         "morphology_by_language": costs.reset_index(),
         "correlations": [
             _correlation(task, "language", points, "annotated_mfe", cost)
-            for cost in ("points", "points_with_indirect", *PARTS)
+            for cost in ("points", "points_with_indirect", *PART_COSTS)
         ],
         **findings_table(findings(study, TaskFigures(task, title, unit, costs))),
     }
 
 
-def morphology_costs(languages: pd.DataFrame, corpora: pd.DataFrame) -> pd.DataFrame:
-    """Add to each language the mean of its corpora, which are independent samples and count alike."""
+def morphology_costs(languages: pd.DataFrame, corpora: pd.DataFrame, least: float) -> pd.DataFrame:
+    """Add to each language the mean of its corpora, which are independent samples and count alike.
+
+    As in the budget, a cost is clear if its interval lies above `least`.
+    """
     groups = corpora.groupby("language")
     costs = languages.assign(corpora=groups.size(), outputs=groups["outputs"].sum())
     costs[["corpora", "outputs"]] = costs[["corpora", "outputs"]].fillna(0).astype(int)
-    for fit in _FITS:
-        points = groups[f"points{fit}"].mean()
+    costs = costs.join(groups[PART_COSTS].mean())
+    for part, fit in (("", ""), ("", "_with_indirect"), ("values_", "_with_indirect")):
+        points, low, high = (f"{part}{key}{fit}" for key in ("points", "low", "high"))
         below, above = (
-            ((corpora[f"{end}{fit}"] - corpora[f"points{fit}"]) ** 2).groupby(corpora["language"]).sum()
-            ** 0.5
-            / groups.size()
-            for end in ("low", "high")
+            ((corpora[end] - corpora[points]) ** 2).groupby(corpora["language"]).sum() ** 0.5 / groups.size()
+            for end in (low, high)
         )
-        alone = 2 * ndtr(-_Z * points / ((below + above) / 2).clip(lower=1e-9))
-        costs[f"points{fit}"] = points
-        costs[f"low{fit}"], costs[f"high{fit}"] = points - below, points + above
-        costs[f"p_value{fit}"] = _adjusted(alone)
-    verdict = np.select([costs["mfe"].isna(), costs["p_value"] <= ALPHA], [NO_FEATS, COSTS], UNCLEAR)
-    return costs.join(groups[PARTS].mean()).assign(verdict=verdict, definition=DEFINITION)
+        costs[points] = mean = groups[points].mean()
+        costs[low], costs[high] = mean - below, mean + above
+        if not part:
+            costs[f"p_value{fit}"] = _adjusted(2 * ndtr(-_Z * mean / ((below + above) / 2).clip(lower=1e-9)))
+    is_clear = costs["low_with_indirect"] > least
+    verdict = np.select([costs["mfe"].isna(), is_clear], [NO_FEATS, COSTS], UNCLEAR)
+    return costs.assign(verdict=verdict, definition=DEFINITION)
 
 
 def _adjusted(p_values: "pd.Series[float]") -> "pd.Series[float]":

@@ -15,6 +15,7 @@ from lingblame.analysis.evaluated import EvaluatedCorpus
 from lingblame.analysis.settings import DiagnosisSettings
 from lingblame.core.findings import Finding, findings_table
 from lingblame.features.table import category_of
+from lingblame.papers.bollmann2021.findings import category_title
 from lingblame.papers.bollmann2021.learn.validation import ClassifierSettings, dummy_f1
 from lingblame.papers.bollmann2021.measures import (
     CONTROLS,
@@ -185,9 +186,9 @@ def prediction_findings(
     always = dummy_f1(error_rate)["f1_always"]
     if f1 < always:
         text = (
-            'The classifier (by default a forest) predicts these errors worse than always guessing "error": '
-            f"its F1 is {f1:.3f}, against {always:.3f}. Its delta F1 and importance are weak "
-            "evidence, but the score and the budget do not rest on them."
+            'The classifier predicts these errors worse than always guessing "error": '
+            f"its F1 is {f1:.3f}, against {always:.3f}. It is weak evidence, but the score and the "
+            "budget do not rest on it."
         )
         return [Finding("warning", text, estimate=f1 - always, topic="forest")]
     return [*_gain_finding(f1, plain, beyond), *_importance_finding(categories)]
@@ -231,8 +232,9 @@ def _importance_finding(categories: pd.DataFrame) -> Iterator[Finding]:
     for name, value, low, high, floor in sorted(rows, key=lambda each: each[4] - each[1]):
         if 0 < (value - low) * widening < value - floor:
             text = (
-                f"The category {name} helps to predict the errors: without it, F1 on the training data falls "
-                f"by {value:.3f} ({interval(low, high, '{:.3f}'.format)}), against {floor:z.3f} for noise."
+                f"Knowing the {category_title(name)} helps to predict the errors. Without it, F1 on the "
+                f"training data falls by {value:.3f} ({interval(low, high, '{:.3f}'.format)}), against "
+                f"{floor:z.3f} for noise."
             )
             yield Finding(_KIND, text, estimate=value, low=low, high=high, topic=name)
             return

@@ -7,16 +7,30 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from lingblame.analysis.budget.shares import EASIEST
 from lingblame.analysis.context import StudyView
 from lingblame.core.findings import Finding
-from lingblame.papers.statistics import MIN_POINTS, grouped_mean
+from lingblame.papers.statistics import MIN_POINTS, grouped_correlation, grouped_mean
 from lingblame.stats.comparison import holm
 from lingblame.stats.resampling import ALPHA
 from lingblame.support.wording import counted, interval, listed
 
 COSTS, UNCLEAR, NO_FEATS = "costs", "unclear", "no FEATS"
 _KIND = "study"
-_MOST_WITH_FIGURES = 5
+COMPARABLE = "values_points_with_indirect"
+"""The one cost that is the same with and without training data, and so compares between languages."""
+MOST_IN_ONE_FORM = 1 - EASIEST
+PARTS = {"values": "hard inflections", "sparsity": "rare forms", "syncretism": "ambiguous forms"}
+CATEGORIES = {
+    "U:POS": ("part of speech", "NOUN, VERB and so on."),
+    "AMBIG_POS": ("ambiguous part of speech", "The lexicon gives the form 1, 2 to 4, or more."),
+    "AMBIG_LEX": ("ambiguous lemma", "The lexicon gives the form one lemma, or several."),
+    "SYNCRETIC": ("ambiguous inflection", "The lexicon gives the form 1, 2 to 4, or more sets of features."),
+    "EDIT": ("place of inflection", "Form and lemma differ at the start, at the end, inside, or wholly."),
+    "LEN": ("word length", "1 to 3, 4 to 6, 7 to 9, or more characters."),
+    "FREQ": ("word frequency", "The form's percentile among all forms, in six classes."),
+}
+"""The classifier's categories of features other than those of FEATS, each with its title and definition."""
 
 _GAINS = """
 SELECT language, avg(corrected_gain) AS corrected_gain, avg(gain_beyond_pos) AS gain_beyond_pos
@@ -58,53 +72,76 @@ class TaskFigures:
     """Rows of morphology_by_language, by language."""
 
 
+def category_title(category: str) -> str:
+    return CATEGORIES[category][0] if category in CATEGORIES else category.removeprefix("U:")
+
+
 def findings(study: StudyView, figures: TaskFigures) -> list[Finding]:
+    """The study's main answers come first."""
+    measured = figures.costs.dropna(subset=COMPARABLE)
     found = [
-        *_costs(figures.costs, figures.unit),
+        *_costs(figures, measured),
+        *_trend(measured),
         *_gain(study, figures),
+        *_parts(measured, figures.unit),
+        *_coverage(figures.costs),
         *_importance(study, figures),
         *_recurring_slices(study, figures),
         *_guessing(study, figures.task),
     ]
-    opening = figures.title[0].upper() + figures.title[1:]
-    return [replace(each, task=figures.task, text=f"{opening}: {each.text}") for each in found]
+    opening = f"In {figures.title}, " * (len(study.query("SELECT DISTINCT task FROM corpora")) > 1)
+    return [replace(each, task=figures.task, text=_capitalised(opening + each.text)) for each in found]
 
 
-def _costs(costs: pd.DataFrame, unit: str) -> Iterator[Finding]:
-    tested = costs.dropna(subset="p_value")
-    if tested.empty:
+def _capitalised(text: str) -> str:
+    return text[0].upper() + text[1:]
+
+
+def _costs(figures: TaskFigures, measured: pd.DataFrame) -> Iterator[Finding]:
+    if measured.empty:
         return
-    among = f"of {counted(len(tested), 'language')}"
-    costly = tested[tested["verdict"] == COSTS]
-    if len(costly):
-        text = f"morphology clearly costs {unit} in {len(costly)} {among}, beyond the other causes: "
-        text += f"{_named(costly, unit)}."
+    unit, clear = figures.unit, int((measured["verdict"] == COSTS).sum())
+    text = f"morphology clearly costs {unit} in {clear or 'none'} of {counted(len(measured), 'language')}."
+    top = measured.nlargest(3, COMPARABLE)
+    if mean := grouped_mean(measured[COMPARABLE].to_numpy(), measured["family"].to_numpy()):
+        points, low, high = mean.value, mean.low, mean.high
+        place = f"on average, and most in {listed(list(top['language_name']))}"
     else:
-        estimates = "The estimates are" if len(tested) <= _MOST_WITH_FIGURES else "The highest estimates are"
-        highest = _named(tested.nlargest(_MOST_WITH_FIGURES, "points"), unit)
-        text = f"in none {among} does morphology clearly cost {unit}. {estimates} {highest}."
-    text += " Languages compare only as far as their FEATS do."
-    if 0 < tested["sparsity_points"].count() < len(tested):
-        text += " Those without training data lack the parts sparsity and syncretism."
-    if bare := costs["language_name"][costs["verdict"] == NO_FEATS].tolist():
-        text += f" {listed(sorted(bare))} cannot be judged without annotated FEATS."
-    yield Finding(_KIND, text, topic="morphology")
-    if len(more := tested[(tested["p_value_with_indirect"] <= ALPHA) & (tested["verdict"] != COSTS)]):
-        named = _named(more, unit, "_with_indirect")
-        text = f"counting its indirect costs, morphology {'also ' * bool(len(costly))}"
-        yield Finding(_KIND, f"{text}costs {unit} in {named}.", topic="morphology")
+        points, low, high = (top[f"values_{key}_with_indirect"].iloc[0] for key in ("points", "low", "high"))
+        place = f"in {top['language_name'].iloc[0]}, where they cost most"
+    text += f" Hard inflections cost {points:.1f} {unit} ({interval(low, high, '{:z.1f}'.format)}) {place}."
+    yield Finding(_KIND, text, None, None, points, low, high, topic="morphology")
 
 
-def _named(costs: pd.DataFrame, unit: str, fit: str = "") -> str:
-    """The largest first, and those with their figures."""
-    rows = costs.sort_values(f"points{fit}", ascending=False)
-    names = rows["language_name"].tolist()
-    for place, row in enumerate(rows.head(_MOST_WITH_FIGURES).to_dict("records")):
-        points, low, high = (row[f"{key}{fit}"] for key in ("points", "low", "high"))
-        figures = f"{points:z.1f}; {low:z.1f} to {high:z.1f}"
-        first = f"{points:z.1f} {unit}; {interval(low, high, '{:z.1f}'.format)}"
-        names[place] += f" ({figures if place else first})"
-    return listed(names)
+def _coverage(costs: pd.DataFrame) -> Iterator[Finding]:
+    if costs["outputs"].any() and (bare := costs["language_name"][costs["verdict"] == NO_FEATS].tolist()):
+        text = f"morphology cannot be judged in {listed(sorted(bare))}, for want of annotated FEATS."
+        yield Finding(_KIND, text, topic="coverage")
+
+
+def _trend(measured: pd.DataFrame) -> Iterator[Finding]:
+    """A form that nearly all nouns have is never charged. Such languages would feign a rise with MFE."""
+    fair = measured[measured["commonest_form_share"] <= MOST_IN_ONE_FORM]
+    if r := grouped_correlation(*(fair[key].to_numpy() for key in ("mfe", COMPARABLE, "family"))):
+        verdict = "cost more" if r.low > 0 else "cost less" if r.high < 0 else "are not shown to cost more"
+        text = (
+            f"hard inflections {verdict} where morphology is richer. In the {len(fair)} languages whose "
+            f"nouns inflect, the correlation is {r.value:z.2f} ({interval(r.low, r.high, '{:z.2f}'.format)})."
+        )
+        yield Finding(_KIND, text, None, None, r.value, r.low, r.high, r.p_value, topic="trend")
+
+
+def _parts(measured: pd.DataFrame, unit: str) -> Iterator[Finding]:
+    columns = [f"{part}_points_with_indirect" for part in PARTS]
+    trained = measured.dropna(subset=columns[1:], how="all")
+    means = {title: trained[column].mean() for title, column in zip(PARTS.values(), columns, strict=True)}
+    if parts := [f"{mean:.1f} through {title}" for title, mean in means.items() if not np.isnan(mean)]:
+        text = (
+            f"morphology costs a mean of {trained['points_with_indirect'].mean():.1f} {unit} in the "
+            f"{counted(len(trained), 'language')} with training data: {listed(parts)}. With wrong tags and "
+            f"rare constructions held equal, {trained['points'].mean():.1f} remain."
+        )
+        yield Finding(_KIND, text, topic="parts")
 
 
 def _gain(study: StudyView, figures: TaskFigures) -> Iterator[Finding]:
@@ -114,17 +151,16 @@ def _gain(study: StudyView, figures: TaskFigures) -> Iterator[Finding]:
         for name in ("corrected_gain", "gain_beyond_pos")
     )
     if gain and beyond and gain.low > 0:
-        bounds = [interval(each.low, each.high, "{:z.3f}".format) for each in (gain, beyond)]
+        bounds = interval(gain.low, gain.high, "{:z.3f}".format)
         text = (
-            f"POS and morphology help to predict errors. Over the languages, F1 averages {gain.value:.3f} "
-            f"more than with them shuffled ({bounds[0]}), and morphology beyond POS adds "
-            f"{beyond.value:z.3f} ({bounds[1]})."
+            f"POS and morphology help to predict errors. A classifier's F1 is {gain.value:.3f} higher than "
+            f"with both shuffled ({bounds}), and {beyond.value:z.3f} higher than with morphology shuffled."
         )
         yield Finding(_KIND, text, estimate=gain.value, low=gain.low, high=gain.high, topic="gain")
 
 
 def _importance(study: StudyView, figures: TaskFigures) -> Iterator[Finding]:
-    """The means are over outputs, as in the paper's Table 2."""
+    """The means are over outputs, as in Table 2 of Bollmann and Søgaard (2021)."""
     rows = study.query(_IMPORTANCE, [figures.task]).join(figures.costs["family"], on="language")
     means = {
         str(category): mean
@@ -144,7 +180,7 @@ def _importance(study: StudyView, figures: TaskFigures) -> Iterator[Finding]:
         mean, own = means[category], rows[rows["category"] == category]
         importance = np.average(own["importance"], weights=own["outputs"])
         text = (
-            f"the category {category} helps to predict errors. Its mean importance is "
+            f"{category_title(category)} helps to predict errors. Its mean importance is "
             f"{importance:.4f}, which is {mean.value:.4f} more than shuffled features reach "
             f"({interval(mean.low, mean.high, '{:z.4f}'.format)})."
         )

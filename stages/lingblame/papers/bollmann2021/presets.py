@@ -139,9 +139,11 @@ def _sources() -> Entry:
 
 
 def _udp(treebank: str) -> Entry:
+    train = _pinned("r2.2", treebank, "train")
     return {
         "language": treebank.partition("_")[0],
         "gold": f"conll2018_gold:{treebank}",
+        **({"train": train} if train else {}),
         "submissions": f"conll2018:{treebank}",
         # The authors' published counts for this task hold no language-specific feature.
         "feats": "universal",
@@ -179,8 +181,8 @@ def _mt(target: str, split: str, side: str) -> Entry:
 def _language(code: str, treebanks: list[str]) -> Entry:
     """The references are the pinned train and dev files of UD 2.2, and all test sets of the language."""
     tests = [f"conll2018_gold:{name}" for name in treebanks if name.startswith(f"{code}_")]
-    references = _pinned("r2.2", code, "train,dev") + tests
-    newer = _pinned("r2.5", code, "train") or _pinned("r2.5", code, "test")
+    references = _pinned("r2.2", f"{code}_*", "train,dev") + tests
+    newer = _pinned("r2.5", f"{code}_*", "train") or _pinned("r2.5", f"{code}_*", "test")
     # UD 2.5 is pinned for one treebank of each language, which cannot stand for others.
     # French-Spoken, for one, has no FEATS.
     entry = {"reference": references, "mfe": newer if len(tests) == 1 else references.copy()}
@@ -191,8 +193,8 @@ def _language(code: str, treebanks: list[str]) -> Entry:
     return entry
 
 
-def _pinned(release: str, code: str, splits: str) -> list[str]:
-    name = f"{release}/{code}_*/{splits}"
+def _pinned(release: str, treebanks: str, splits: str) -> list[str]:
+    name = f"{release}/{treebanks}/{splits}"
     return [f"ud:{name}"] if ud_pins.matching_pins(name) else []
 
 

@@ -15,14 +15,15 @@ FROM feature_importance WHERE corpus = $corpus AND (importance IS NOT NULL OR se
 ORDER BY system, importance - floor DESC, selection_frequency DESC, feature;
 
 -- name: morphology_by_language
-SELECT *, low_with_indirect AS points_with_indirect_low, high_with_indirect AS points_with_indirect_high
+SELECT *, low_with_indirect AS points_with_indirect_low, high_with_indirect AS points_with_indirect_high,
+    values_low_with_indirect AS values_points_with_indirect_low, values_high_with_indirect AS values_points_with_indirect_high
 FROM morphology_by_language JOIN (
     SELECT task, language, min(corpus) AS corpus, min(loss_unit) AS loss_unit FROM corpora GROUP BY ALL
 ) USING (task, language)
-ORDER BY count(*) OVER (PARTITION BY task) DESC, task, points DESC, language;
+ORDER BY count(*) OVER (PARTITION BY task) DESC, task, values_points_with_indirect DESC, points DESC, language;
 
 -- name: correlations
-FROM correlations ORDER BY task, unit, x, y;
+FROM correlations WHERE r IS NOT NULL ORDER BY task, unit, x, y;
 
 -- name: languages
 -- Table 5, and the boxes of Figure 4.

@@ -1,13 +1,21 @@
 """This study's part of the report: morphology's cost, each output's classifier, the paper's figures."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from math import log2
 
 import numpy as np
 
+from lingblame.papers.bollmann2021.findings import (
+    CATEGORIES,
+    COMPARABLE,
+    MOST_IN_ONE_FORM,
+    PARTS,
+    category_title,
+)
+from lingblame.papers.bollmann2021.learn.validation import ClassifierSettings
 from lingblame.report import charts
 from lingblame.report.addresses import slug
-from lingblame.report.charts import PALE, SKY
 from lingblame.report.document import (
     FEWEST_POINTS,
     Block,
@@ -19,283 +27,338 @@ from lingblame.report.document import (
     Section,
     Table,
 )
-from lingblame.report.export import with_minus
 from lingblame.report.reader import Reader, Row, grouped, having, where
-from lingblame.report.sections.diagnosis import MOST_BARS
-from lingblame.report.sections.summary import MOST_ROWS, shown_findings
 from lingblame.report.terms import old_definition
-from lingblame.support.wording import counted
 
-_TOP_CATEGORIES = 10
-_FEWEST_LANGUAGES = 3
+_MOST_FINDINGS = 3
+_MOST_BARS = 10
+_SOURCE = "Bollmann and Søgaard 2021"
+_ON_COSTS = ("morphology", "trend", "parts", "coverage", "recurring_slice")
+_TITLE = "What gives the errors away"
 _INTRODUCTION = (
-    "A classifier predicts which words are wrong from their features (Bollmann and Søgaard 2021). Delta F1 "
-    "is its gain over a control that knows only length and frequency. The corrected gain is over the same "
-    "features shuffled among words, and so leaves out what any extra features would do."
+    f"A classifier guesses which words are wrong from their features ({_SOURCE}), and is scored by F1. If "
+    "morphology matters, it guesses better with the real features than with shuffled ones."
 )
-_EQ_2 = (
-    "Importance is the fall of F1 when a category is removed (Eq. 2 of Bollmann and Søgaard 2021). It is "
-    "scored on the training data, so noise has some too: only what lies above that floor is evidence. A "
-    "category that other features give away can lie at its floor and still matter."
+_IMPORTANCE = (
+    "Importance is how far F1 falls on the training data without a category of features. Shuffled features "
+    "have some too, so only what exceeds theirs is evidence."
 )
-_FALL = "Fall of training F1 without the category"
-_FLOOR = "floor: the importance of shuffled features"
-_FEATURES = [
-    ("U:POS", "NOUN, VERB, ...", "The word has this part of speech."),
-    ("U:Case, U:Number, ...", "as in FEATS", "The word has this morphological feature."),
-    ("AMBIG_POS", "NO, YES, HIGH", "The lexicon gives the form 1, 2 to 4, or 5 or more parts of speech."),
-    ("AMBIG_LEX", "NO, YES", "The lexicon gives the form one lemma, or several."),
-    ("SYNCRETIC", "NO, YES, HIGH", "The lexicon gives the form 1, 2 to 4, or 5 or more sets of features."),
-    ("EDIT", "PRE, SUF, IN, FULL", "Form and lemma differ at the start, at the end, inside, or wholly."),
-    ("LEN", "1-3, 4-6, 7-9, 10+", "The form has this many characters. A control feature."),
-    (
-        "FREQ",
-        "99, 98, 95, 90, UNCOMMON, RARE",
-        "The form reaches this percentile of frequency among all forms. Below the 90th it is UNCOMMON, or "
-        "RARE if seen fewer than 4 times. A control feature.",
-    ),
-]
+_FALL, _SHUFFLED = "Fall of F1 without the category", "with shuffled features"
+_VARIABLES = {
+    "error_rate": "error rate",
+    "f1_full": "F1",
+    "delta_f1": "delta F1",
+    "corrected_gain": "gain over shuffled features",
+    "mfe": "feature entropy",
+    "annotated_mfe": "feature entropy, where FEATS are annotated",
+    "points": "direct cost",
+    "points_with_indirect": "whole cost",
+    **{f"{part}_points": f"direct cost of {title}" for part, title in PARTS.items()},
+    **{f"{part}_points_with_indirect": f"cost of {title}" for part, title in PARTS.items()},
+}
 
-_F1 = Column("f1_full", "F1 full", ".3f")
+_F1 = Column("f1_full", "F1", ".3f")
 _GAINS = [
     Column("delta_f1", "Delta F1", "+.3f"),
-    Column("corrected_gain", write="+.3f"),
-    Column("gain_beyond_pos", "Beyond POS", "+.3f"),
+    Column("corrected_gain", "Over shuffled features", "+.3f"),
+    Column("gain_beyond_pos", "Over shuffled morphology", "+.3f"),
 ]
-_IMPORTANCE = [Column("importance", write=".4f"), Column("floor", write=".4f")]
-_MFE = Column("mfe", "MFE")
+_DELTA = "Delta F1 is the gain over a classifier that knows only word length and frequency."
+_FALLS = [Column("importance", write=".4f"), Column("floor", "If shuffled", ".4f")]
+_CATEGORY = Column("category", write=category_title)
+_FEATURE = Column(
+    "feature", write=lambda name: f"{category_title(name.split('=')[0])}: {name.split('=', 1)[1]}"
+)
+_MFE = Column("mfe", "Feature entropy")
 
 
 def share(reader: Reader) -> float:
-    """Any corpus serves it, but one that compares encodings is there for those."""
-    return 1 / 2
+    """Any study of several languages serves it."""
+    return 0.6 if having(reader.rows("morphology_by_language"), "points") else 0
 
 
 def briefs(reader: Reader, corpus: str | None) -> list[Block]:
-    findings = [] if corpus else [row for row in reader.rows("study_findings") if row["task"]]
+    """For the task with the most corpora."""
+    tasks = [] if corpus else _measured(reader)[:1]
     return [
         Brief(
-            f"Where morphology costs points in {reader.task_title(task)}",
-            shown_findings(reader, [row for row in rows if row["kind"] not in ("encoding", "warning")]),
-            figure=_cost_figure(reader, task, f"costliest-morphology-{slug(task)}", MOST_ROWS),
+            "Does morphology matter, and where?",
+            [
+                Finding(row["text"], "#morphology" if row["topic"] in _ON_COSTS else "#prediction")
+                for row in where(_findings(reader), task=task)[:_MOST_FINDINGS]
+            ],
+            figure=_cost_figure(reader, task, f"costliest-morphology-{slug(task)}", _MOST_BARS),
         )
-        for task, rows in grouped(findings, "task").items()
+        for task in tasks
     ]
 
 
 def sections(reader: Reader, corpus: str | None) -> list[Section]:
     if corpus is None:
-        return [_costs(reader), *_of_study(reader, 2)]
-    own = [_of_corpus(reader, corpus)] if reader.corpora[corpus]["outputs"] > 1 else []
-    return own + (_of_study(reader, FEWEST_POINTS) if len(reader.corpora) == 1 else [])
+        return [_costs(reader), _prediction(_across_outputs(reader, 2))]
+    outputs = reader.rows("classifiers", corpus)
+    own: list[Block] = [_f1_table(["system"], outputs)] if reader.corpora[corpus]["outputs"] > 1 else []
+    return [_prediction(own + (_across_outputs(reader, FEWEST_POINTS) if len(reader.corpora) == 1 else []))]
 
 
 def output_sections(reader: Reader, output: Row) -> list[Section]:
-    return [_of_output(reader, each) for each in reader.of("classifiers", output)]
+    return [_prediction(_of_output(reader, each)) for each in reader.of("classifiers", output)]
 
 
-def _of_output(reader: Reader, output: Row) -> Section:
-    categories, findings = reader.of("importance", output), reader.of("findings", output)
-    largest = sorted(categories, key=lambda row: -max(row["importance"], row["floor"]))[:MOST_BARS]
+def methods(reader: Reader) -> Iterator[str]:
+    if having(reader.rows("classifiers"), "f1_full"):
+        given = {row["key"]: row["value"] for row in reader.rows("parameters")}
+        engine, trees, folds = (
+            given.get(f"classifier.{key}", getattr(ClassifierSettings(), key))
+            for key in ("engine", "trees", "folds")
+        )
+        model = "stability selection" if engine == "stability" else f"a random forest of {trees} trees"
+        yield (
+            rf"Following \citet{{bollmann-sogaard-2021-error}}, we predict errors with {model}, in "
+            f"{folds}-fold cross-validation, and compare its F1 with that of shuffled features."
+        )
+
+
+def _findings(reader: Reader) -> list[Row]:
+    rows = (
+        row for row in reader.rows("study_findings") if row["task"] and row["kind"] in ("study", "warning")
+    )
+    return sorted(rows, key=lambda row: row["kind"] == "warning")
+
+
+def _further(reader: Reader, *, on_costs: bool) -> Brief:
+    """The findings that the first screen does not have."""
+    first = [
+        each.text for brief in briefs(reader, None) if isinstance(brief, Brief) for each in brief.findings
+    ]
+    shown = first if reader.papers[0].share is share else []
+    texts = [row["text"] for row in _findings(reader) if (row["topic"] in _ON_COSTS) == on_costs]
+    return Brief("", [Finding(text) for text in texts if text not in shown])
+
+
+def _measured(reader: Reader) -> list[str]:
+    return list(grouped(having(reader.rows("morphology_by_language"), "points"), "task"))
+
+
+def _costs(reader: Reader) -> Section:
+    rows = reader.rows("morphology_by_language")
+    costs = [
+        *(Column(f"{part}_points_with_indirect", title.capitalize(), ".1f") for part, title in PARTS.items()),
+        Column("points_with_indirect", "In all", ".1f"),
+        Column("points", "Of that, direct", ".1f", interval=True),
+    ]
+    tasks = _measured(reader)
+    blocks: list[Block] = [
+        _further(reader, on_costs=True),
+        *(
+            _cost_figure(reader, task, f"morphology-{slug(task)}")
+            for task in tasks[reader.papers[0].share is share :]
+        ),
+        *(_trend_figure(reader, task) for task in tasks),
+        Table(
+            "morphology",
+            "The cost of morphology in each language",
+            "A direct cost is what remains with wrong tags and rare constructions held equal."
+            + old_definition(rows),
+            [f"{'task' * (len(tasks) > 1)} language_name", _MFE, *costs, "verdict"],
+            rows,
+            folded=len(rows) > _MOST_BARS,
+            source="morphology_by_language",
+        ),
+    ]
+    introduction = (
+        "Morphology costs points in three ways: some inflections, such as a case, are harder than others; a "
+        "form is rarer in training than its lemma; or it has several analyses. The last two need training "
+        "data, so compare languages by the first, and only as far as their FEATS are annotated alike."
+    )
+    return Section("morphology", "Morphology", introduction, blocks if tasks else [])
+
+
+def _cost_figure(reader: Reader, task: str, name: str, most: int | None = None) -> Figure:
+    languages = having(where(reader.rows("morphology_by_language"), task=task), "points")
+    old = old_definition(languages)
+    value, low, high = (
+        ("points", "low", "high") if old else (COMPARABLE, f"{COMPARABLE}_low", f"{COMPARABLE}_high")
+    )
     bars = [
-        {"label": row["category"], "value": row["importance"], "marker": row["floor"]}
+        {"label": row["language_name"], "value": row[value], "low": row[low], "high": row[high]}
+        | {"remark": f"{row[value]:z.1f}".replace("-", "−"), "href": reader.corpus_page(row["corpus"])}
+        for row in languages[:most]
+    ]
+    return Figure(
+        name,
+        f"What {'morphology costs' if old else 'hard inflections cost'} in {reader.task_title(task)}"
+        + f": the first {len(bars)} of {len(languages)} languages" * (len(bars) < len(languages)),
+        "Means over systems, with 95% intervals."
+        + (old or " They include what an inflection costs through wrong tags and rare constructions."),
+        charts.bars(f"Lost, in {languages[0]['loss_unit']}", ".2f"),
+        bars,
+    )
+
+
+def _trend_figure(reader: Reader, task: str) -> Figure:
+    languages = having(
+        where(reader.rows("morphology_by_language"), task=task), COMPARABLE, "commonest_form_share"
+    )
+    points = [
+        {"label": row["language_name"], "group": "a language", "x": row["mfe"], "y": row[COMPARABLE]}
+        | {"fitted": True, "href": reader.corpus_page(row["corpus"])}
+        for row in languages
+        if row["commonest_form_share"] <= MOST_IN_ONE_FORM
+    ]
+    return Figure(
+        f"morphology-against-mfe-{slug(task)}",
+        f"Does richer morphology cost more in {reader.task_title(task)}?",
+        "Feature entropy (MFE) is higher where the FEATS are richer. Languages in which four fifths of the "
+        "nouns have one form are left out, since that form's cost cannot be measured.",
+        charts.scatter("Morphological feature entropy", "Lost to hard inflections", ["a language"]),
+        points if len(points) >= FEWEST_POINTS else [],
+    )
+
+
+def _prediction(blocks: list[Block]) -> Section:
+    return Section("prediction", _TITLE, _INTRODUCTION, blocks)
+
+
+def _of_output(reader: Reader, output: Row) -> list[Block]:
+    categories, findings = reader.of("importance", output), reader.of("findings", output)
+    largest = sorted(categories, key=lambda row: -max(row["importance"], row["floor"]))[:_MOST_BARS]
+    bars = [
+        {"label": category_title(row["category"]), "value": row["importance"], "marker": row["floor"]}
         | {"low": row["importance_low"], "high": row["importance_high"]}
         for row in categories
         if row in largest
     ]
     warnings = [row["text"] for row in where(findings, topic="forest")]
-    falls = [*_IMPORTANCE, Column("held_out", write="+.4f")]
-    blocks: list[Block] = [
+    falls = [*_FALLS, Column("held_out", "On held-out words", "+.4f")]
+    return [
         Caution([f"No classifier was trained: {output['reason']}."] if output["reason"] else warnings),
         Brief("", [Finding(row["text"]) for row in where(findings, kind="prediction")]),
-        _f1_table([], having([output], "f1_full")),
         Figure(
             "importance",
-            "Importance of each category, against its floor",
-            f"{_EQ_2} Of the {len(bars)} largest, the furthest above its floor comes first. Lines are 95% "
-            "intervals.",
-            charts.bars(_FALL, ".4f", marker=_FLOOR),
+            "Which features the classifier leans on",
+            f"{_IMPORTANCE} Lines are 95% intervals.",
+            charts.bars(_FALL, ".4f", marker=_SHUFFLED),
             bars,
         ),
+        _f1_table([], having([output], "f1_full")),
         Table(
             "importance",
             "Importance of all categories",
             "",
-            ["category", *falls],
+            [_CATEGORY, *falls],
             categories,
             folded=True,
             source="importance",
         ),
         Table(
             "feature-importance",
-            "Single features",
+            "Importance of single features",
             "",
-            ["feature", *falls, Column("selection_frequency", "Selected", ".0%")],
+            [_FEATURE, *falls, Column("selection_frequency", "Selected", ".0%")],
             reader.of("feature_importance", output),
             folded=True,
             source="feature_importance",
         ),
     ]
-    return Section("prediction", "Predicting errors", _INTRODUCTION, blocks)
-
-
-def _of_corpus(reader: Reader, corpus: str) -> Section:
-    warnings = where(reader.rows("findings", corpus), topic="forest")
-    more = f" The same holds for {counted(len(warnings) - 1, 'more output')}." * (len(warnings) > 1)
-    caution = Caution([f"{row['system']}: {row['text']}{more}" for row in warnings[:1]])
-    table = _f1_table(["system"], reader.rows("classifiers", corpus))
-    return Section("prediction", "Predicting errors", _INTRODUCTION, [caution, table])
 
 
 def _f1_table(keys: list[str], outputs: list[Row]) -> Table:
-    others = [Column(f"f1_{name}", write=".3f") for name in ("control", "always")]
+    always = Column("f1_always", "F1 of calling all wrong", ".3f")
     return Table(
         "f1",
-        "F1 of predicting the errors, and the gain from morphology",
-        "F1 rises with the error rate, so read it against F1 always. The interval holds the predictions "
-        "fixed. With 3 permutations, a corrected gain of less than five times the null's SD may be noise; a "
-        "thorough run adds its p-value.",
-        [*keys, _F1, *others, *_GAINS, Column("null_sd", "Null SD", ".3f"), "p_value reason"],
+        "How well the classifier guesses",
+        f"It is weak evidence where its F1 is below that of calling all words wrong. {_DELTA} With three "
+        "shuffles, a gain of less than five times their SD may be noise.",
+        [*keys, _F1, always, *_GAINS, Column("null_sd", "SD of shuffles", ".3f"), "p_value reason"],
         outputs,
+        folded=True,
         source="morphology_gain",
     )
 
 
-def _costs(reader: Reader) -> Section:
-    rows = reader.rows("morphology_by_language")
-    costs = [
-        Column("points", "Cost", ".2f", interval=True),
-        Column("p_value", "Adjusted p"),
-        *(Column(f"{part}_points", part.title(), ".2f") for part in ("values", "sparsity", "syncretism")),
-        Column("points_with_indirect", "With indirect costs", ".2f", interval=True),
-    ]
-    blocks: list[Block] = [
-        *(_cost_figure(reader, task, f"morphology-{slug(task)}") for task in grouped(rows, "task")),
+def _across_outputs(reader: Reader, fewest_outputs: int) -> list[Block]:
+    """Section 5 of the paper shows how results spread over outputs, in the encoding orig."""
+    outputs = having(where(reader.rows("classifiers"), encoding="orig"), "f1_full")
+    if len(outputs) < fewest_outputs:
+        return []
+    languages, means = reader.rows("languages"), reader.rows("importance_by_task")
+    variables = [Column(key, key, lambda name: _VARIABLES.get(name, name)) for key in "xy"]
+    tables = [
         Table(
-            "morphology",
-            "The cost of morphology in each language",
-            old_definition(rows),
-            ["task language_name family outputs", _MFE, *costs, "verdict"],
-            rows,
-            folded=True,
-            source="morphology_by_language",
+            "languages",
+            "Means by language",
+            f"As in Table 5 of {_SOURCE}. {_DELTA}",
+            ["task language_name outputs error_rate", _MFE, _F1, *_GAINS, "reason"],
+            languages,
+            source="morphology_gain corpora",
+        ),
+        Table(
+            "importance-by-task",
+            "Mean importance of each category",
+            f"As in Table 2 of {_SOURCE}, which multiplies them by 1,000.",
+            ["task", _CATEGORY, *_FALLS, Column("above_floor", "Excess", "+.4f"), "outputs languages"],
+            means,
+            source="importance",
+        ),
+        Table(
+            "pos-importance",
+            "Mean importance of each part of speech",
+            f"As in Table 3 of {_SOURCE}. Parsing and semantic roles count only the languages they share.",
+            ["task", _FEATURE, *_FALLS, "outputs languages"],
+            reader.rows("pos_importance_by_task"),
+            source="feature_importance",
+        ),
+        Table(
+            "correlations",
+            "Correlations",
+            "Outputs on one corpus are not independent, so only correlations over languages have a p-value. "
+            "Related languages are not independent either, so those p-values are too low.",
+            [
+                "task",
+                *variables,
+                Column("unit", "A point is"),
+                Column("n", "Points"),
+                Column("r", "r", "+.2f"),
+                "p",
+            ],
+            reader.rows("correlations"),
+            source="correlations",
+        ),
+        Table(
+            "features",
+            "The classifier's features",
+            f"As in Table 1 of {_SOURCE}. Each category of FEATS, such as Case, is one more.",
+            [_CATEGORY, "definition"],
+            [{"category": name, "definition": text} for name, (_, text) in CATEGORIES.items()],
         ),
     ]
-    return Section("morphology", "Morphology", "In which languages does morphology cost points?", blocks)
-
-
-def _cost_figure(reader: Reader, task: str, name: str, most: int | None = None) -> Figure:
-    languages = having(where(reader.rows("morphology_by_language"), task=task), "points")
-    bars = [
-        {"label": row["language_name"], "value": row["points"], "low": row["low"], "high": row["high"]}
-        | {"group": "not significant" if row["verdict"] == "unclear" else "significant"}
-        | {"remark": with_minus(f"{row['points']:z.1f}"), "href": reader.corpus_page(row["corpus"])}
-        for row in languages[:most]
-    ]
-    colours = charts.used({"significant": SKY, "not significant": PALE}, bars)
-    unit = next((row["loss_unit"] for row in languages), "points")
-    return Figure(
-        name,
-        f"What morphology costs in {reader.task_title(task)}"
-        + f": the first {len(bars)} of {len(languages)} languages" * (len(bars) < len(languages)),
-        "The budget's line for morphology, as a mean over a language's outputs. Lines are 95% intervals, "
-        "and the tests are adjusted for the number of languages." + old_definition(languages),
-        charts.bars(f"Lost to morphology, in {unit}", ".2f", colours),
-        bars if len(bars) >= _FEWEST_LANGUAGES else [],
-    )
-
-
-def _of_study(reader: Reader, fewest_outputs: int) -> list[Section]:
-    """The paper's section 5 shows how results spread over outputs, in the encoding orig."""
-    outputs = having(where(reader.rows("classifiers"), encoding="orig"), "f1_full")
-    features = Table(
-        "features",
-        "The features (Table 1 of Bollmann and Søgaard 2021)",
-        "A feature is written as category=value.",
-        "category values definition",
-        [dict(zip(("category", "values", "definition"), row, strict=True)) for row in _FEATURES],
-        folded=True,
-    )
-    spread = (
-        [_across_outputs(reader, outputs), _mean_importance(reader)] if len(outputs) >= fewest_outputs else []
-    )
-    return [*spread, Section("features", "The classifier's features", "", [features] if outputs else [])]
-
-
-def _across_outputs(reader: Reader, outputs: list[Row]) -> Section:
-    languages = reader.rows("languages")
-    blocks: list[Block] = [
+    return [
+        _further(reader, on_costs=False),
+        *(_mean_importance(reader, *each) for each in grouped(means, "task").items()),
         _f1_against_error_rate(reader, outputs),
         _f1_spread(reader, outputs),
         *(
             _gain_by_language(reader, *each)
             for each in grouped(having(languages, "delta_f1"), "task").items()
         ),
-        Table(
-            "languages",
-            "Means by task and language (Table 5)",
-            "Means over the outputs that have the figure.",
-            ["task language_name outputs error_rate", _MFE, _F1, *_GAINS, "reason"],
-            languages,
-            source="morphology_gain corpora",
-        ),
-        Table(
-            "correlations",
-            "Correlations (sections 5.1 and 5.2)",
-            "Outputs on one corpus are not independent, so only correlations over languages have a p-value. "
-            "Related languages are not independent either, so those p-values are too low.",
-            [
-                "task",
-                *(Column(key, key) for key in "xy"),
-                Column("unit", "A point is"),
-                Column("n", "Points"),
-                Column("r", "r", "+.2f"),
-                "p reason",
-            ],
-            reader.rows("correlations"),
-            folded=True,
-            source="correlations",
-        ),
+        *(replace(table, folded=True) for table in tables),
     ]
-    return Section("across-outputs", "Predicting errors across outputs", _INTRODUCTION, blocks)
 
 
-def _mean_importance(reader: Reader) -> Section:
-    means = reader.rows("importance_by_task")
-    blocks: list[Block] = [
-        Figure(
-            f"importance-quartiles-{slug(task)}",
-            f"The categories with the highest importance: {reader.task_title(task)} (the paper's Figure 5)",
-            "Ordered by mean importance. Boxes hold the middle half of the outputs that have the category, "
-            "with the median in black; lines span the middle 90%. The floor is the mean, as in the table.",
-            charts.boxes(_FALL, ".4f", _FLOOR),
-            [_box(row) | {"label": row["category"], "marker": row["floor"]} for row in rows[:_TOP_CATEGORIES]]
-            if max(row["outputs"] for row in rows) >= FEWEST_POINTS
-            else [],
-        )
-        for task, rows in grouped(means, "task").items()
-    ]
-    blocks += [
-        Table(
-            "importance-by-task",
-            "Mean importance of each category (Table 2)",
-            "Means over the outputs that have the category. The paper multiplies them by 1,000.",
-            ["task category", *_IMPORTANCE, Column("above_floor", write="+.4f"), "outputs languages"],
-            means,
-            folded=True,
-            source="importance",
-        ),
-        Table(
-            "pos-importance",
-            "Mean importance of each part of speech (Table 3)",
-            "In a study with both parsing and semantic roles, these two count only the languages they share.",
-            ["task feature", *_IMPORTANCE, "outputs languages"],
-            reader.rows("pos_importance_by_task"),
-            folded=True,
-            source="feature_importance",
-        ),
-    ]
-    return Section("importance", "Importance", _EQ_2, blocks)
+def _mean_importance(reader: Reader, task: str, means: list[Row]) -> Figure:
+    return Figure(
+        f"importance-quartiles-{slug(task)}",
+        f"Which features the classifier leans on in {reader.task_title(task)}",
+        f"{_IMPORTANCE} Boxes hold the middle half of the outputs and lines the middle 90%, as in Figure 5 "
+        f"of {_SOURCE}.",
+        charts.boxes(_FALL, ".4f", _SHUFFLED),
+        [
+            _box(row) | {"label": category_title(row["category"]), "marker": row["floor"]}
+            for row in means[:_MOST_BARS]
+            if max(each["outputs"] for each in means) >= FEWEST_POINTS
+        ],
+    )
 
 
 def letter_values(values: Sequence[float]) -> Iterator[Row]:
@@ -316,8 +379,8 @@ def _f1_against_error_rate(reader: Reader, outputs: list[Row]) -> Figure:
     rates = np.linspace(0, max(row["error_rate"] for row in outputs), 40).tolist()
     return Figure(
         "f1-against-error-rate",
-        "F1 against error rate (the paper's Figure 2)",
-        "One point for each output. The dashed line shows why F1 rises with the error rate.",
+        "The more errors, the easier they are to guess",
+        f"One point for each output, as in Figure 2 of {_SOURCE}.",
         charts.scatter(
             "Error rate of the system",
             "F1 of predicting its errors",
@@ -334,15 +397,15 @@ def _f1_against_error_rate(reader: Reader, outputs: list[Row]) -> Figure:
 def _f1_spread(reader: Reader, outputs: list[Row]) -> Figure:
     return Figure(
         "f1-letter-values",
-        "F1 with all features and with the control (Figure 3)",
-        "The control has length and frequency alone. The black line is the median and the widest box the "
-        "middle half; each thinner box halves the tails. Points are the outputs outside the boxes.",
+        "F1 with all features, and with word length and frequency alone",
+        "The black line is the median and the widest box the middle half of the outputs. Each thinner box "
+        f"halves the tails, as in Figure 3 of {_SOURCE}.",
         charts.boxes("Cross-validated F1 of predicting errors", ".3f"),
         [
             {"label": f"{reader.task_title(task)}, {features}"} | shape
             for task, rows in grouped(outputs, "task").items()
             if len(rows) >= FEWEST_POINTS
-            for features, column in {"all features": "f1_full", "control": "f1_control"}.items()
+            for features, column in {"all features": "f1_full", "length and frequency": "f1_control"}.items()
             for shape in letter_values([row[column] for row in rows])
         ],
     )
@@ -354,17 +417,17 @@ def _gain_by_language(reader: Reader, task: str, languages: list[Row]) -> Figure
         | {
             "label": row["language_name"],
             "marker": row["corrected_gain"],
-            "remark": None if row["mfe"] is None else f"MFE {row['mfe']:.1f}",
+            "remark": None if row["mfe"] is None else f"{row['mfe']:.1f}",
             "href": reader.corpus_page(row["corpus"]),
         }
         for row in sorted(languages, key=lambda row: -row["median_delta_f1"])
     ]
     return Figure(
         f"gain-by-language-{slug(task)}",
-        f"Delta F1 by language: {reader.task_title(task)} (Figure 4)",
-        "Boxes hold the middle half of a language's outputs, with the median in black, and lines span all. "
-        "MFE, or morphological feature entropy, is higher where the FEATS are richer.",
-        charts.boxes("Gain in F1", "+.3f", "mean corrected gain"),
+        f"Delta F1 by language: {reader.task_title(task)}",
+        f"{_DELTA} Boxes hold the middle half of a language's outputs and lines span all, as in Figure 4 of "
+        f"{_SOURCE}. On the right is the feature entropy.",
+        charts.boxes("Gain in F1", "+.3f", "mean gain over shuffled features"),
         boxes if len(boxes) >= FEWEST_POINTS else [],
     )
 

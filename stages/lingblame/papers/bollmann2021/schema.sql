@@ -72,7 +72,7 @@ CREATE TABLE feature_importance (
 );
 
 -- In which languages morphology costs points: the budget's line, as the mean over a language's corpora and their outputs in the encoding orig.
--- It has rows for the tasks that span two languages or more.
+-- It has rows for the tasks that span two languages or more. If some systems ran on all of those corpora, only they count.
 -- Key: task, language.
 CREATE TABLE morphology_by_language (
     task VARCHAR NOT NULL, -- The task.
@@ -93,10 +93,13 @@ CREATE TABLE morphology_by_language (
     values_points DOUBLE, -- The part of points that hard values cost.
     sparsity_points DOUBLE, -- The part that forms rarer than their lemma cost, as the mean over the corpora with training data.
     syncretism_points DOUBLE, -- The part that forms with several analyses cost, likewise.
-    values_points_with_indirect DOUBLE, -- The part of points_with_indirect that hard values cost.
+    values_points_with_indirect DOUBLE, -- The part of points_with_indirect that hard values cost. Compare languages by this: it needs no training data.
+    values_low_with_indirect DOUBLE, -- The lower end of its 95% interval.
+    values_high_with_indirect DOUBLE, -- The upper end.
     sparsity_points_with_indirect DOUBLE, -- Likewise for sparsity.
     syncretism_points_with_indirect DOUBLE, -- Likewise for syncretism.
-    verdict VARCHAR NOT NULL, -- By p_value: costs or unclear; or no FEATS.
+    commonest_form_share DOUBLE, -- The share of its nouns that have their commonest FEATS. Above 0.8, a cost on that form cannot be seen.
+    verdict VARCHAR NOT NULL, -- costs if low_with_indirect exceeds 0.1 points, else unclear; or no FEATS.
     definition INTEGER -- As in budget.
 );
 

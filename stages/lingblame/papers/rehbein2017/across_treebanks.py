@@ -11,7 +11,7 @@ from lingblame.analysis.context import StudyView
 from lingblame.core.corpus import ORIGINAL
 from lingblame.core.findings import Finding, findings_table
 from lingblame.papers.rehbein2017.comparisons import METRICS, OWN_GOLD, SHARED_ARCS, WAY_BACK
-from lingblame.papers.rehbein2017.findings import KIND, signed
+from lingblame.papers.rehbein2017.findings import IF_USABLE, KIND, described, luck, signed, train_on
 from lingblame.papers.rehbein2017.recommendation import GAIN
 from lingblame.papers.statistics import MIN_POINTS, Row, grouped_mean, rank_correlation, regress
 from lingblame.stats.comparison import holm
@@ -19,16 +19,16 @@ from lingblame.stats.resampling import ALPHA
 from lingblame.support.tables import Tables
 from lingblame.support.wording import counted, interval, listed, p_clause
 
-_MOST_NAMED = 6
+_MOST_NAMED = 3
 _MOST_MEANS = 4
 _MOST_PREDICTORS = 3
 _CHANGES = {
-    WAY_BACK: "in LAS after converting back",
-    SHARED_ARCS: "in UAS on the arcs that both share",
-    OWN_GOLD: "in LAS against its own gold, which is another task",
+    WAY_BACK: "of LAS after converting back",
+    SHARED_ARCS: "of UAS on the arcs that both share",
+    OWN_GOLD: "of LAS against its own gold, which is another task",
 }
 _PREDICTORS = {
-    "dlm_ratio": "the DLM ratio",
+    "dlm_ratio": "the shortening of arcs",
     "ade_change": "the change in arc direction entropy",
     "ade_per_type_change": "the change in arc direction entropy per type",
     "ade_lexicalised_change": "the change in lexicalised arc direction entropy",
@@ -48,7 +48,7 @@ def analyse(study: StudyView) -> Tables:
         return tables
     comparisons = study.query("FROM encoding_comparisons ORDER BY corpus, parser, encoding")
     findings = [
-        *(_advice(str(parser), own) for parser, own in choices.groupby("parser")),
+        *(each for parser, own in choices.groupby("parser") for each in _advice(str(parser), own)),
         *_mean_changes(comparisons),
         *_single_changes(comparisons),
         *_predictors(regressions),
@@ -56,26 +56,33 @@ def analyse(study: StudyView) -> Tables:
     return {**tables, **findings_table(replace(each, task=choices["task"].iloc[0]) for each in findings)}
 
 
-def _advice(parser: str, choices: pd.DataFrame) -> Finding:
+def _advice(parser: str, choices: pd.DataFrame) -> Iterator[Finding]:
     gains = choices[choices["verdict"] == GAIN]
-    sentences = []
     for (kind, encoding), won in gains.groupby(["comparison", "recommended"], sort=False):
-        low, high = (f"{each:.2f}" for each in won["test_gain"].agg(["min", "max"]))
-        sentences.append(
-            f"Train {parser} on {encoding} for {listed(list(won['treebank']))}"
-            f"{', if trees in that encoding serve you' if kind == SHARED_ARCS else ''}: it gains "
-            f"{low if low == high else f'{low} to {high}'} points {_CHANGES[str(kind)]}."
+        text = (
+            f"{train_on(parser, str(encoding))} in {listed(list(won['treebank']))}"
+            f"{IF_USABLE * (kind == SHARED_ARCS)}. It brings {_gains(won)}.{luck(int(won['seeds'].min()))}"
         )
-    if rest := list(choices["treebank"][~choices["corpus"].isin(gains["corpus"])].unique()):
-        many = f"the other {len(rest)} treebanks" if sentences else f"all {len(rest)} treebanks"
-        named = many if len(rest) > _MOST_NAMED else listed(rest)
-        sentences.append(
-            f"Train {'it' if sentences else parser} on {ORIGINAL} for {named}: "
-            "no other encoding is confirmed to be better."
+        yield Finding(KIND, text, topic="recommendation")
+    rest = choices[~choices["corpus"].isin(gains["corpus"])].drop_duplicates("corpus")
+    for _, kept in rest.groupby("comparison", sort=False):
+        many = counted(len(kept), "other treebank" if len(gains) else "treebank")
+        named = many if len(kept) > _MOST_NAMED else listed(list(kept["treebank"]))
+        best = f", {described(kept['candidate'].iloc[0])}," * (kept["candidate"].nunique() == 1)
+        text = (
+            f"{train_on(parser, ORIGINAL)} in {named}: no other encoding is confirmed to be better. "
+            f"The best one in development{best} brings {_gains(kept)}."
         )
-    if (choices["seeds"] == 1).any() and len(gains):
-        sentences.append("With one seed, a gain may be luck in training.")
-    return Finding(KIND, " ".join(sentences), topic="recommendation")
+        yield Finding(KIND, text, topic="recommendation")
+
+
+def _gains(choices: pd.DataFrame) -> str:
+    """Of one treebank with its interval, and of several from the least to the most."""
+    first, gains = choices.iloc[0], choices["test_gain"]
+    basis = f"points {_CHANGES[first['comparison']]}"
+    if len(choices) == 1:
+        return f"{signed(first['test_gain'])} {basis} ({interval(first['low'], first['high'], signed)})"
+    return f"{signed(gains.min())} to {signed(gains.max())} {basis}, by treebank"
 
 
 def _mean_changes(comparisons: pd.DataFrame) -> Iterator[Finding]:
@@ -98,8 +105,8 @@ def _mean_changes(comparisons: pd.DataFrame) -> Iterator[Finding]:
         ]
         first = means[keys[0]]
         text = (
-            f"As a mean over {counted(len(groups[keys[0]]), 'treebank')}, training {parser} on {encoding} "
-            f"in place of {ORIGINAL} brings {listed(changes)}."
+            f"As a mean over {counted(len(groups[keys[0]]), 'treebank')}, the encoding {encoding} brings the "
+            f"parser “{parser}” {listed(changes)}."
         )
         yield Finding(
             KIND,
@@ -122,15 +129,14 @@ def _single_changes(comparisons: pd.DataFrame) -> Iterator[Finding]:
     alike = clear[(clear["encoding"] == largest["encoding"]) & (clear["corpus"] == largest["corpus"])]
     alike = alike[alike["difference"] * largest["difference"] > 0]
     changes = [
-        f"{signed(row['difference'])} points for {row['parser']} "
+        f"{signed(row['difference'])} points for the parser “{row['parser']}” "
         f"({interval(row['low'], row['high'], signed)})"
         for row in alike.to_dict("records")
     ]
     text = (
         f"In {largest['corpus']}, the gold of {largest['encoding']} is "
-        f"{'easier' if largest['difference'] > 0 else 'harder'} to reproduce than that of {ORIGINAL}. "
-        f"LAS changes by {listed(changes)}. Two gold files are two tasks, so this does not show which parser "
-        "is better. The corpus's own findings say where the change comes from."
+        f"{'easier' if largest['difference'] > 0 else 'harder'} to reproduce than the original, which does "
+        f"not show a better parser. Each against its own gold, LAS changes by {listed(changes)}."
     )
     figures = largest["difference"], largest["low"], largest["high"], largest["p_adjusted"]
     yield Finding(KIND, text, None, None, *figures, topic="comparison")
@@ -171,14 +177,14 @@ def _predictors(regressions: list[Row]) -> Iterator[Finding]:
     clear = [(p, row) for p, row in ranked if p <= ALPHA]
     for p, row in clear[:_MOST_PREDICTORS]:
         text = (
-            f"With the encoding {row['encoding']}, the change in the CNC of {row['parser']} "
+            f"With the encoding {row['encoding']}, the change in LAS on content words for “{row['parser']}” "
             f"{'rises' if row['r'] > 0 else 'falls'} with {_PREDICTORS[row['predictor']]} "
             f"(r = {row['r']:+.2f} over {row['n']} treebanks; {p_clause(p, tests)})."
         )
         yield Finding(KIND, text, estimate=row["r"], p_value=p, topic="predictor")
     if rows and not clear:
         text = (
-            "Neither dependency length nor entropy is shown to predict an encoding's change in CNC across "
+            "Neither dependency length nor entropy is shown to predict what an encoding gains across "
             f"{max(row['n'] for row in rows)} treebanks (the strongest of {len(rows)} regressions has "
             f"{p_clause(ranked[0][0], 'adjusted p')})."
         )

@@ -15,15 +15,37 @@ from lingblame.core.findings import Finding
 from lingblame.papers.rehbein2017.comparisons import METRICS, OWN_GOLD, SHARED_ARCS, TREE_CAUSES, WAY_BACK
 from lingblame.papers.rehbein2017.recommendation import GAIN
 from lingblame.stats.resampling import ALPHA
-from lingblame.support.wording import counted, interval, listed
+from lingblame.support.wording import interval, listed
 
 Row = dict[str, Any]
 KIND = "encoding"
 """Of the findings."""
+IF_USABLE = ", if trees in that encoding serve you"
+_HEADS = {"cop": "copulas", "prep": "adpositions", "coord": "conjunctions"}
 
 
 def signed(points: float) -> str:
     return f"{points:+z.2f}"
+
+
+def meaning(encoding: str) -> str:
+    """Empty for an encoding of the user's."""
+    parts = encoding.split("-")
+    return f"{listed([_HEADS[each] for each in parts])} as heads" if _HEADS.keys() >= set(parts) else ""
+
+
+def described(encoding: str) -> str:
+    return f"{encoding} ({meaning(encoding)})" if meaning(encoding) else encoding
+
+
+def train_on(parser: str, encoding: str) -> str:
+    if encoding == ORIGINAL:
+        return f"Keep the original trees for the parser “{parser}”"
+    return f"Train the parser “{parser}” on the encoding {described(encoding)}"
+
+
+def luck(seeds: int) -> str:
+    return " With one seed, a gain may be luck in training." * (seeds == 1)
 
 
 @dataclass(frozen=True)
@@ -43,22 +65,14 @@ class Effects:
     """The encodings in which the subtypes of relations count."""
 
     def advice(self) -> Iterator[Finding]:
-        """Where some encoding has a way back, one that has none is named only if it gains."""
+        """Where some encoding can be converted back, one that cannot is named only if it gains."""
         for place, choice in enumerate(self.choices):
-            if choice["comparison"] == WAY_BACK:
-                text = self._way_back_advice(choice)
-            elif choice["verdict"] == GAIN or not place:
-                text = self._shared_advice(choice)
-            else:
-                continue
-            figures = {"estimate": choice["test_gain"], "low": choice["low"], "high": choice["high"]}
-            yield Finding(KIND, text, topic="recommendation", **figures)
+            if choice["verdict"] == GAIN or not place:
+                figures = {"estimate": choice["test_gain"], "low": choice["low"], "high": choice["high"]}
+                yield Finding(KIND, self._advice(choice), topic="recommendation", **figures)
         if not self.choices:
-            text = (
-                f"Train {self.parser} on {ORIGINAL}: no other encoding can be compared with it, "
-                "since none has a way back or shares an arc with it."
-            )
-            yield Finding(KIND, text, topic="recommendation")
+            reason = "no other encoding can be converted back or shares an arc with them"
+            yield Finding(KIND, f"{train_on(self.parser, ORIGINAL)}: {reason}.", topic="recommendation")
 
     def evidence(self) -> Iterator[Finding]:
         for encoding in self._featured():
@@ -68,33 +82,26 @@ class Effects:
                 yield from self._why(encoding, own)
             yield from self._slice(encoding)
 
-    def _way_back_advice(self, choice: Row) -> str:
-        name, gain, others = choice["candidate"], choice["test_gain"], choice["encodings"] - 1
-        if choice["verdict"] == GAIN:
-            chosen = f" It was chosen on dev among {others + 1} encodings." if others > 1 else ""
-            return (
-                f"Train {self.parser} on {name}: converted back, it gains {gain:.2f} points of LAS over "
-                f"{ORIGINAL} on the test set ({_doubt(choice)}).{chosen}"
-            )
-        return (
-            f"Train {self.parser} on {ORIGINAL}: {_verdict(choice)}. Converted "
-            f"back, {name} changes LAS by {signed(gain)} points on the test set ({_doubt(choice)})"
-            f"{_on_dev(choice)}."
+    def _advice(self, choice: Row) -> str:
+        name, is_shared = choice["candidate"], choice["comparison"] == SHARED_ARCS
+        basis = "after converting back"
+        if is_shared:
+            basis = f"on {_shared_words(self._test(name, SHARED_ARCS) or {})}"
+        metric, bounds = (
+            METRICS[choice["comparison"]].upper(),
+            interval(choice["low"], choice["high"], signed),
         )
-
-    def _shared_advice(self, choice: Row) -> str:
-        name, gain = choice["candidate"], choice["test_gain"]
-        words = _shared_words(self._test(name, SHARED_ARCS) or {})
+        change = f"changes {metric} by {signed(choice['test_gain'])} points {basis} ({bounds})"
         if choice["verdict"] == GAIN:
             return (
-                f"Train {self.parser} on {name} if trees in that encoding serve you. It gains {gain:.2f} "
-                f"points of UAS over {ORIGINAL} on {words} ({_doubt(choice)}). With no way back, this shows "
-                "nothing about trees in the original scheme."
+                f"{train_on(self.parser, name)}{IF_USABLE * is_shared}. It {change}.{luck(choice['seeds'])}"
             )
+        verdict = "no other encoding is confirmed to be better"
+        if choice["encodings"] == 2:
+            verdict = f"{name} {'does worse' if choice['high'] < 0 else 'is not confirmed to be better'}"
         return (
-            f"Train {self.parser} on {ORIGINAL}: {_verdict(choice)}. There is no way back from {name}. On "
-            f"{words}, it changes UAS by {signed(gain)} points on the test set ({_doubt(choice)})"
-            f"{_on_dev(choice)}."
+            f"{train_on(self.parser, ORIGINAL)}: {verdict}. The best one in development, "
+            f"{described(name)}, {change}."
         )
 
     def _featured(self) -> list[str]:
@@ -116,7 +123,8 @@ class Effects:
         strict = [name for name in (encoding, ORIGINAL) if name in self.with_subtypes]
         labels = f", and only in {strict[0]} do subtypes of relations count" if len(strict) == 1 else ""
         text = (
-            f"For {self.parser}, the gold of {encoding} is {verdict} to reproduce than that of {ORIGINAL}. "
+            f"For the parser “{self.parser}”, the gold of {encoding} is {verdict} to reproduce than the "
+            "original. "
             f"LAS is {own['score']:.2f} against {own['orig_score']:.2f}, a change of {_change(own)}{labels}. "
             "Two gold files are two tasks, so this does not show which parser is better"
         )
@@ -135,16 +143,16 @@ class Effects:
             for place, (title, row) in enumerate(named.items())
         ]
         text = (
-            f"Of the {signed(own['difference'])} points of LAS that {encoding} brings {self.parser} against "
-            f"its own gold, {listed(parts)}. The other causes and a general change make up "
-            f"{signed(rest)}."
+            f"Of the {signed(own['difference'])} points of LAS that {encoding} brings the parser "
+            f"“{self.parser}” against its own gold, {listed(parts)}. The other causes and a general change "
+            f"make up {signed(rest)}."
         )
         shifts = {title: row["from_trees"] for title, row in named.items() if not isnan(row["from_trees"])}
         if shifts:
             alone = listed([f"{signed(points)} for {title}" for title, points in shifts.items()])
             text += (
-                f" If the parser erred on each kind of arc as it does in {ORIGINAL}, the trees of {encoding} "
-                f"alone would bring {alone}."
+                " If the parser erred on each kind of arc as it does on the original trees, those of "
+                f"{encoding} alone would bring {alone}."
             )
         yield Finding(KIND, text, topic="causes", **_figures(own))
 
@@ -170,25 +178,6 @@ class Effects:
         return next(
             (row for row in self.tests if (row["encoding"], row["comparison"], row["metric"]) == key), None
         )
-
-
-def _verdict(choice: Row) -> str:
-    """Why `orig` is recommended."""
-    if choice["encodings"] > 2:
-        return "no other encoding is confirmed to be better"
-    return f"{choice['candidate']} {'does worse' if choice['high'] < 0 else 'is not confirmed to be better'}"
-
-
-def _doubt(choice: Row) -> str:
-    alone = ", so the interval leaves out luck in training" if choice["seeds"] == 1 else ""
-    seeds = counted(choice["seeds"], "seed") + alone
-    return f"{interval(choice['low'], choice['high'], signed)}; {seeds}"
-
-
-def _on_dev(choice: Row) -> str:
-    others = choice["encodings"] - 1
-    rest = f", where none of the {others} encodings does better" if others > 1 else ""
-    return f" and by {signed(choice['dev_gain'])} on dev{rest}"
 
 
 def _shared_words(test: Row) -> str:

@@ -1,7 +1,12 @@
 """This study's part of the report: which encoding to train on, what it does to the trees, and why."""
 
-from typing import NamedTuple
+from collections.abc import Iterator
 
+import numpy as np
+
+from lingblame.papers.rehbein2017.comparisons import OWN_GOLD, SHARED_ARCS, WAY_BACK
+from lingblame.papers.rehbein2017.findings import KIND, described, meaning, signed
+from lingblame.papers.statistics import grouped_mean
 from lingblame.report import charts
 from lingblame.report.addresses import examples, slug
 from lingblame.report.document import (
@@ -11,90 +16,70 @@ from lingblame.report.document import (
     Column,
     Columns,
     Figure,
+    Finding,
     Section,
     Table,
     Trees,
 )
 from lingblame.report.export import with_minus
+from lingblame.report.latex import prose
 from lingblame.report.reader import Reader, Row, grouped, having, where
 from lingblame.report.sections.budget import cause_bars
-from lingblame.report.sections.comparison import PAIRED, difference_row, is_significant
-from lingblame.report.sections.summary import MOST_ROWS, shown_findings
+from lingblame.report.sections.comparison import difference_row, is_significant
 from lingblame.report.tables import widened
 from lingblame.report.terms import old_definition
+from lingblame.support.wording import listed, visible
 
+_MOST_FINDINGS = 3
 _MOST_POINTS = 24
 _COLOUR_LIMIT = 4
-
-
-class _Comparison(NamedTuple):
-    figure: str
-    basis: str
-    title: str
-    shows: str
-
-
+_SOURCE = "Rehbein et al. 2017"
 _COMPARISONS = {
-    "way_back": _Comparison(
-        "las-change",
-        "the way back",
-        "Change in LAS after converting back",
-        "which encoding to train on, to get trees in the original scheme",
-    ),
-    "shared_arcs": _Comparison(
+    WAY_BACK: ("las-change", "LAS after converting back", "Each output is scored against the original gold."),
+    SHARED_ARCS: (
         "shared-arcs-change",
-        "shared arcs",
-        "Change in UAS on the arcs that both encodings share",
-        "which encoding helps on the arcs that both have; nothing about the other arcs",
+        "UAS on the shared arcs",
+        "Only the words with the same gold head in both encodings are scored.",
     ),
-    "own_gold": _Comparison(
+    OWN_GOLD: (
         "own-gold-change",
-        "its own gold",
-        "Change in LAS, each against its own gold",
-        "which gold file is easier to reproduce; not which parser is better, since the two answer different "
-        "questions",
+        "LAS against its own gold",
+        "This shows which gold file is easier to reproduce, and not which parser is better.",
     ),
 }
-_CONVERSIONS = {
-    "cop": "The copula heads its predicate.",
-    "prep": "The adposition heads its noun.",
-    "coord": "Conjuncts and conjunctions form a chain.",
-}
-_MEASURES = {
-    "dlm_ratio": ("DLM ratio", "The paper's Eq. 1. Above 1, arcs are shorter than in orig."),
-    "ade_change": ("ADE change", "Arc direction entropy by the paper's Eq. 2, less that of orig."),
-    "ade_per_type_change": ("Per-type ADE change", "The change in the sum of entropies over arc types."),
-}
+"""The name of each one's figure, its score, and its caption. The fairest comes first."""
+_AXIS = "Points gained over the original trees"
 _SCORES = {
     "las": "LAS",
-    "las_no_punct": "LAS w/o punct",
+    "las_no_punct": "LAS without punctuation",
     "cnc": "CNC",
     "core": "Core",
     "non_core": "Non-core",
     "function": "Function",
 }
-_BASIS = Column("comparison", "Compared on", lambda name: _COMPARISONS[name].basis)
+_CNC = "CNC is LAS on content words, against gold in the same encoding."
+_BASIS = Column("comparison", "Score", lambda name: _COMPARISONS[name][1])
 
 
 def share(reader: Reader) -> float:
-    return len(grouped(_converted(reader, None), "corpus")) / max(len(reader.corpora), 1)
+    """Nobody trains parsers on several encodings in passing."""
+    converted = len(grouped(_converted(reader, None), "corpus")) / max(len(reader.corpora), 1)
+    return (1 + converted) / 2 if reader.rows("encoding_comparisons") else 0
 
 
 def briefs(reader: Reader, corpus: str | None) -> list[Block]:
-    """Each parser's advice is given, however many there are."""
-    rows = where(
-        reader.rows("findings", corpus) if corpus else reader.rows("study_findings"), kind="encoding"
-    )
-    advice = where(rows, topic="recommendation")
-    reasons = [row for row in rows if row["topic"] != "recommendation"]
-    figure = _advice_figure(reader, corpus) if rows else None
-    findings = shown_findings(reader, [*advice, *reasons], len(advice))
-    return [Brief("Which encoding to train on", findings, figure=figure)]
+    rows, _ = _findings(reader, corpus)
+    advised = list(grouped(reader.rows("recommendations", corpus), "corpus"))
+    page = reader.corpus_page(advised[0]) if len(advised) == 1 and not corpus else ""
+    findings = [Finding(row["text"], f"{page}#encodings") for row in rows]
+    figure = next(iter(_changes(reader, corpus)), None)
+    return [Brief("Which encoding should you train on?", findings, figure=figure)]
 
 
 def sections(reader: Reader, corpus: str | None) -> list[Section]:
-    """Without a corpus, for the whole study."""
-    if not _converted(reader, corpus):
+    """Without a corpus, for the whole study. If only one corpus has encodings, its page has the details."""
+    converted = grouped(_converted(reader, corpus), "corpus")
+    if not converted or (corpus is None and len(converted) == 1):
         return []
     return [make(reader, corpus) for make in (_encodings, _conversions, _measures)]
 
@@ -103,11 +88,30 @@ def output_sections(reader: Reader, output: Row) -> list[Section]:
     return []
 
 
+def methods(reader: Reader) -> Iterator[str]:
+    if tests := reader.rows("encoding_comparisons"):
+        parsers, encodings = (
+            prose(visible(listed(list(grouped(tests, key))))) for key in ("parser", "encoding")
+        )
+        seeds = " to ".join(dict.fromkeys(str(end(row["seeds"] for row in tests)) for end in (min, max)))
+        yield (
+            rf"Following \citet{{rehbein-etal-2017-universal}}, we train {parsers} on the original trees "
+            f"and on {encodings} (seeds: {seeds}). An encoding is chosen on the development set, and "
+            "confirmed on the test set after converting back or, without a converter, on the shared arcs."
+        )
+
+
+def _findings(reader: Reader, corpus: str | None) -> tuple[list[Row], list[Row]]:
+    """Those of the first screen, and the others. A corpus's first screen has only the advice."""
+    rows = where(reader.rows("findings", corpus) if corpus else reader.rows("study_findings"), kind=KIND)
+    rows.sort(key=lambda row: row["topic"] != "recommendation")
+    most = min(_MOST_FINDINGS, len(where(rows, topic="recommendation") if corpus else rows))
+    return rows[:most], rows[most:]
+
+
 def _converted(reader: Reader, corpus: str | None) -> list[Row]:
-    return sorted(
-        (row for row in reader.rows("encodings", corpus) if row["encoding"] != "orig"),
-        key=lambda row: row["order"],
-    )
+    rows = (row for row in reader.rows("encodings", corpus) if row["encoding"] != "orig")
+    return sorted(rows, key=lambda row: row["order"])
 
 
 def _encodings(reader: Reader, corpus: str | None) -> Section:
@@ -116,59 +120,51 @@ def _encodings(reader: Reader, corpus: str | None) -> Section:
         row | {"slice_href": reader.examples(row | {"system": row["orig"]}, row["slice"])}
         for row in reader.rows("encoding_slices", corpus)
     ]
-    gains = [Column("dev_gain", write="+.2f"), Column("test_gain", write="+.2f", interval=True)]
-    rates: list[str | Column] = [
-        Column("baseline_error_rate", "With orig"),
-        "error_rate",
-        Column("difference", write="+.1%"),
-        Column("difference_elsewhere", "Elsewhere", "+.1%"),
-    ]
+    keys = "parser" if corpus else "corpus parser"
+    _, further = _findings(reader, corpus)
     blocks: list[Block] = [
-        *(
-            _changes(reader, each.figure, each, where(tests, comparison=name))
-            for name, each in _COMPARISONS.items()
-        ),
         Table(
             "recommendations",
-            "Which encoding to train on",
-            "Chosen on dev, and confirmed or not on test. Each row is a test of its own: among many, a few "
-            "gains come by luck.",
+            "The advice for each parser",
+            "The best alternative is chosen on the development set, and advised only if the test set "
+            "confirms its gain. Among many rows, a few gains come by luck.",
             [
-                "corpus parser",
+                keys,
+                Column("recommended", "Train on", lambda name: "the original" if name == "orig" else name),
+                Column("candidate", "Best alternative"),
                 _BASIS,
-                Column("recommended", "Train on"),
-                "verdict candidate",
-                *gains,
+                Column("dev_gain", "Gain in development", "+.2f"),
+                Column("test_gain", "Gain in test", "+.2f", interval=True),
                 "seeds",
             ],
             reader.rows("recommendations", corpus),
             source="recommendations",
         ),
+        Brief("", [Finding(row["text"], reader.evidence(row)) for row in further]),
+        *_changes(reader, corpus)[1:],
         *(_causes(reader, corpus) if corpus else []),
-        Figure(
-            "cnc-change",
-            "Change in CNC",
-            "CNC is LAS on content relations. As in the paper, each encoding is scored against its own "
-            "gold, so a gain may mean an easier test and not a better parse. These changes are not tested.",
-            charts.grid("Points of CNC, against orig", "+", _COLOUR_LIMIT),
-            _cells(reader, having(scores, "cnc_change"), "cnc_change"),
-        ),
         Table(
             "encoding-slices",
             "Which errors an encoding removes or adds",
-            "Slices that change more than the rest, on output converted back, at a false discovery rate of "
-            "5%. A slice opens the errors of the parser that was trained on orig.",
-            ["corpus parser encoding slice", Column("tokens", "Words"), *rates, "q_value"],
+            "Kinds of word that change more than the rest, at a false discovery rate of 5%.",
+            [
+                f"{keys} encoding slice",
+                Column("tokens", "Words"),
+                Column("baseline_error_rate", "Wrong before"),
+                Column("error_rate", "Wrong after"),
+                Column("difference", "Change", "+.1%"),
+                Column("difference_elsewhere", "Change elsewhere", "+.1%"),
+            ],
             slices,
+            folded=True,
             source="encoding_slices",
         ),
-        *_paper_tables(scores),
         Table(
             "encoding-pairs",
-            "Each encoding against orig",
-            "On the shared arcs the score is UAS, and otherwise LAS.",
+            "Each encoding against the original",
+            "",
             [
-                "corpus parser encoding",
+                f"{keys} encoding",
                 _BASIS,
                 "seeds words",
                 Column("difference", "Change", "+.2f", interval=True),
@@ -178,124 +174,113 @@ def _encodings(reader: Reader, corpus: str | None) -> Section:
             folded=True,
             source="encoding_comparisons",
         ),
+        *_score_tables(scores),
     ]
-    return Section(
-        "encodings",
-        "Encodings",
-        "Each parser is trained on the treebank as it is (orig), and in other encodings. The built-in ones "
-        "make heads of copulas (cop), adpositions (prep) or conjunctions (coord), as in Rehbein et al. "
-        "(2017).",
-        blocks if tests or having(scores, "cnc_change") else [],
-    )
+    names = [described(each) for each in grouped(_converted(reader, corpus), "encoding")]
+    introduction = f"Parsers are trained on the original trees (orig) and on these: {'; '.join(names)}."
+    has_runs = tests or having(scores, "cnc_change")
+    return Section("encodings", "Encodings", introduction, blocks if has_runs else [])
 
 
-def _advice_figure(reader: Reader, corpus: str | None) -> Figure | None:
-    """The comparison that bears on the advice, if it is small enough for a first screen."""
+def _changes(reader: Reader, corpus: str | None) -> list[Figure]:
+    """A figure for each comparison that was made."""
     tests = grouped(reader.rows("encoding_comparisons", corpus), "comparison")
-    name = next((name for name in _COMPARISONS if name in tests), None)
-    if name is None or len(tests[name]) > MOST_ROWS:
-        return None
-    return _changes(reader, "advice", _COMPARISONS[name], tests[name])
+    return [
+        Figure(name, f"What each encoding gains in {score}", f"{caption} {key}", chart, rows)
+        for kind, (name, score, caption) in _COMPARISONS.items()
+        if kind in tests
+        for key, chart, rows in [_means(tests[kind]) or _single_changes(reader, tests[kind])]
+    ]
 
 
-def _changes(reader: Reader, name: str, comparison: _Comparison, tests: list[Row]) -> Figure:
-    title, caption = comparison.title, f"What it can show: {comparison.shows}."
-    if any(row["seeds"] == 1 for row in tests):
-        caption += " With one seed, the test leaves out luck in training."
-    if len(tests) > _MOST_POINTS:
-        chart, cells = (
-            charts.grid("Points, against orig", "+", _COLOUR_LIMIT),
-            _cells(reader, tests, "difference"),
-        )
-        return Figure(name, title, f"{caption} A star marks a significant change.", chart, cells)
+def _means(tests: list[Row]) -> tuple[str, charts.Spec, list[Row]] | None:
+    """Of each parser and encoding that has enough treebanks; None if none has."""
+    bars = []
+    for parser, own in grouped(tests, "parser").items():
+        for encoding, rows in grouped(own, "encoding").items():
+            if mean := grouped_mean(np.array([row["difference"] for row in rows]), np.arange(len(rows))):
+                label = f"{parser}, {encoding} ({len(rows)} treebanks)"
+                bars.append(vars(mean) | {"label": label, "remark": with_minus(signed(mean.value))})
+    return ("Means over treebanks, with 95% intervals.", charts.bars(_AXIS, "+.2f"), bars) if bars else None
+
+
+def _single_changes(reader: Reader, tests: list[Row]) -> tuple[str, charts.Spec, list[Row]]:
     keys = [key for key in ("corpus", "parser") if len(grouped(tests, key)) > 1]
+    luck = " With one seed, they leave out luck in training." * any(row["seeds"] == 1 for row in tests)
+    if len(tests) > _MOST_POINTS:
+        order = list(grouped(_converted(reader, None), "encoding"))
+        cells = [
+            {"label": ", ".join(row[key] for key in keys), "column": row["encoding"], "down": place}
+            | {"value": row["difference"], "across": order.index(row["encoding"])}
+            | {"remark": with_minus(signed(row["difference"])) + "*" * is_significant(row)}
+            for place, row in enumerate(tests)
+        ]
+        return f"Stars mark significant changes.{luck}", charts.grid(_AXIS, "+", _COLOUR_LIMIT), cells
     points = [
         difference_row(
             ", ".join(row[key] for key in (*keys, "encoding")),
             row,
             "difference",
-            with_minus(f"{row['difference']:+z.2f}"),
+            with_minus(signed(row["difference"])),
             reader.link("corpus", row) if "corpus" in keys else None,
         )
         for row in tests
     ]
-    return Figure(name, title, f"{caption} {PAIRED}", charts.differences("Points, against orig"), points)
-
-
-def _cells(reader: Reader, rows: list[Row], column: str) -> list[Row]:
-    order = list(grouped(_converted(reader, None), "encoding"))
-    return [
-        {"label": f"{row['corpus']}, {row['parser']}", "column": row["encoding"], "value": row[column]}
-        | {"remark": with_minus(f"{row[column]:+z.2f}") + "*" * ("p_adjusted" in row and is_significant(row))}
-        | {"down": place, "across": order.index(row["encoding"]), "href": reader.link("corpus", row)}
-        for place, row in enumerate(rows)
-    ]
+    return f"Lines are 95% intervals.{luck}", charts.differences(_AXIS), points
 
 
 def _causes(reader: Reader, corpus: str) -> list[Block]:
-    """Only each parser's candidate is drawn."""
+    """Only each parser's best alternative is drawn."""
     lines = reader.rows("encoding_budget", corpus)
     candidates = dict.fromkeys(
         (row["parser"], row["candidate"]) for row in reader.rows("recommendations", corpus)
     )
-    caption = "The gap between orig and the encoding, each against its own gold." + old_definition(lines)
+    caption = "The change in LAS by cause, each encoding against its own gold." + old_definition(lines)
     figures = [
         Figure(
             f"encoding-causes-{slug(parser)}-{slug(encoding)}",
-            f"Why {parser} gains or loses with {encoding}",
+            f"Why the parser “{parser}” gains or loses with {encoding}",
             f"{caption} Lines are 95% intervals.",
             *cause_bars(reader, where(lines, parser=parser, encoding=encoding), "Points of LAS gained"),
         )
         for parser, encoding in candidates
     ]
+    change = Column("points", "Change", "+.2f", interval=True)
     table = Table(
         "encoding-causes",
         "Why each encoding gains or loses",
         caption,
-        [
-            "parser encoding",
-            Column("title", "Cause"),
-            Column("points", "Change", "+.2f", interval=True),
-            "p_adjusted",
-        ],
+        ["parser encoding", Column("title", "Cause"), change, "p_adjusted"],
         lines,
         folded=True,
         source="encoding_budget",
     )
-    return [*figures, table]
+    return [*(each for each in figures if len(each.rows) > 1), table]
 
 
-def _paper_tables(scores: list[Row]) -> list[Table]:
+def _score_tables(scores: list[Row]) -> list[Table]:
     converted = [row for row in scores if row["encoding"] != "orig"]
     plain = {key: Column(key, heading) for key, heading in _SCORES.items()}
     changes = [Column(f"{key}_change", heading, "+.2f") for key, heading in _SCORES.items()]
-    cnc = [plain["cnc"], Column("cnc_change", "CNC change", "+.2f")]
-    tables: dict[str, tuple[str, Columns, list[Row]]] = {
-        "parser-scores": (
-            "Scores on the treebanks as they are (the paper's Table 2)",
-            *widened(
-                where(scores, encoding="orig"), "corpus", "parser", [plain["las_no_punct"], plain["cnc"]]
-            ),
+    original, cnc = where(scores, encoding="orig"), [plain["cnc"], Column("cnc_change", "CNC change", "+.2f")]
+    tables: dict[tuple[str, str, int], tuple[Columns, list[Row]]] = {
+        ("parser-scores", "Scores on the original trees", 2): widened(
+            original, "corpus", "parser", [plain["las_no_punct"], plain["cnc"]]
         ),
-        "cnc-change": (
-            "CNC in each encoding, and its change (Table 3)",
-            *widened(converted, "corpus encoding", "parser", cnc),
-        ),
-        "label-set-changes": (
-            "Changes from orig, by set of relations (Table 4)",
-            ["corpus parser encoding", *changes],
-            converted,
-        ),
-        "encoding-scores": (
-            "All scores (Tables 4 and 7)",
-            ["corpus parser encoding seeds", *plain.values()],
-            scores,
-        ),
+        ("cnc-change", "CNC and its change", 3): widened(converted, "corpus encoding", "parser", cnc),
+        ("label-set-changes", "Changes by relation", 4): (["corpus parser encoding", *changes], converted),
+        ("encoding-scores", "All scores", 7): (["corpus parser encoding seeds", *plain.values()], scores),
     }
-    caption = "Means over seeds, against gold in the same encoding. CNC is LAS on content relations."
     return [
-        Table(name, title, caption, columns, rows, folded=True, source="encoding_effects")
-        for name, (title, columns, rows) in tables.items()
+        Table(
+            name,
+            title,
+            f"Means over seeds, as in Table {number} of {_SOURCE}. {_CNC}",
+            *content,
+            folded=True,
+            source="encoding_effects",
+        )
+        for (name, title, number), content in tables.items()
     ]
 
 
@@ -305,43 +290,27 @@ def _conversions(reader: Reader, corpus: str | None) -> Section:
         for row in having(reader.rows("encodings", corpus), "round_trip_las_no_punct")
     ]
     changed = grouped(where(_converted(reader, corpus), is_changed=True), "encoding")
-    drawn = [
-        each for each in changed if not _CONVERSIONS.keys() >= set(each.split("-")) or each in _CONVERSIONS
-    ]
+    single = [each for each in changed if "-" not in each or not meaning(each)]
     lost = reader.rows("lost_sentences", corpus) if corpus else []
     blocks: list[Block] = [
-        Trees(
-            f"The encoding {encoding}, in {changed[encoding][0]['corpus']} (as in the paper's Figure 1)",
-            " ".join(_CONVERSIONS.get(each, "") for each in encoding.split("-")),
-            [examples(changed[encoding][0]["corpus"], encoding=encoding)],
-        )
-        for encoding in drawn or list(changed)[:1]
-    ]
-    losses = [100 - row["round_trip_las_no_punct"] for row in trips]
-    cells = [
-        {"label": row["corpus"], "column": row["encoding"], "down": place, "across": row["order"]}
-        | {"value": loss, "remark": f"{loss:.2f}", "href": row["encoding_href"]}
-        for place, (row, loss) in enumerate(zip(trips, losses, strict=True))
-    ]
-    kept = [Column(f"round_trip_{metric}_no_punct", metric.upper()) for metric in ("las", "uas")]
-    blocks += [
-        Figure(
-            "round-trip",
-            "What the round trip loses",
-            "Gold test trees, converted and converted back, against themselves, without punctuation. What is "
-            "lost here, a parser trained on the encoding loses too.",
-            charts.grid("Points of LAS lost", ".1f"),
-            cells if len(cells) >= FEWEST_POINTS else [],
+        *(
+            Trees(
+                f"The encoding {described(encoding)}, in {changed[encoding][0]['corpus']}",
+                "",
+                [examples(changed[encoding][0]["corpus"], encoding=encoding)],
+            )
+            for encoding in single or list(changed)[:1]
         ),
         Table(
             "round-trip",
-            "The round trip (Table 1)",
-            "An encoding opens its sentences, before and after.",
+            "What survives converting there and back",
+            f"Gold test trees against themselves, without punctuation, as in Table 1 of {_SOURCE}. What is "
+            "lost here, a parser trained on the encoding loses too.",
             [
                 "corpus train_sentences encoding",
-                *kept,
-                Column("affected_percent", "% affected", ".1f"),
-                "failed_sentences",
+                *(Column(f"round_trip_{metric}_no_punct", metric.upper()) for metric in ("las", "uas")),
+                Column("affected_percent", "% of words changed", ".1f"),
+                Column("failed_sentences", "Sentences lost"),
             ],
             trips,
             folded=len(trips) > 12,
@@ -356,58 +325,54 @@ def _conversions(reader: Reader, corpus: str | None) -> Section:
             folded=True,
         ),
     ]
-    introduction = (
-        "The code of Rehbein et al. (2017) is not available, so the built-in conversions are a "
-        "reconstruction."
-    )
+    introduction = f"The built-in conversions are a reconstruction of those of {_SOURCE}."
     return Section("conversions", "Conversions", introduction, blocks)
 
 
 def _measures(reader: Reader, corpus: str | None) -> Section:
-    rows, regressions = reader.rows("encodings", corpus), [] if corpus else reader.rows("regressions")
+    rows = reader.rows("encodings", corpus)
+    regressions = [] if corpus else having(reader.rows("regressions"), "r")
     parsers = grouped(having(reader.rows("encoding_scores", corpus), "cnc_change"), "parser")
+    measures = {
+        "dlm_ratio": Column("dlm_ratio", "Ratio of arc lengths"),
+        "ade_change": Column("ade_change", "Change in direction entropy", "+.3f"),
+    }
     blocks: list[Block] = [
         Figure(
             f"cnc-against-{field.replace('_', '-')}" + f"-{slug(parser)}" * bool(place),
-            f"{heading}, against the change in CNC: {parser}",
-            f"{meaning} One point for each treebank and encoding. An encoding with {FEWEST_POINTS} "
-            "treebanks or more has its least-squares line, significant or not.",
-            charts.scatter(heading, "Change in CNC", grouped(having(effects, field), "encoding")),
+            f"{column.heading}, against the change in CNC of the parser “{parser}”",
+            f"One point for each treebank and encoding, with least-squares lines, significant or not. {_CNC}",
+            charts.scatter(column.heading, "Change in CNC", grouped(having(effects, field), "encoding")),
             _points(
                 reader, having(effects, field), field, where(regressions, predictor=field, parser=parser)
             ),
         )
-        for field, (heading, meaning) in _MEASURES.items()
+        for field, column in measures.items()
         for place, (parser, effects) in enumerate(parsers.items())
     ]
-    lengths = [
-        Column("dependency_length", "Length"),
-        Column("dlm_ratio", "DLM ratio"),
-        Column("same_head_percent", "% same head", ".1f"),
-    ]
+    lengths = [Column("dependency_length", "Length"), measures["dlm_ratio"]]
     entropies = [
-        Column("ade", "ADE", ".3f"),
-        Column("ade_change", "ADE change", "+.3f"),
-        Column("ade_per_type_change", "Per-type ADE change", "+.2f"),
-        Column("ade_lexicalised_change", "Lexicalised ADE change", "+.4f"),
-        Column("head_entropy_change", write="+.3f"),
+        Column("ade", "Direction entropy", ".3f"),
+        measures["ade_change"],
+        Column("ade_per_type_change", "Summed over types", "+.2f"),
+        Column("ade_lexicalised_change", "By word forms", "+.4f"),
+        Column("head_entropy_change", "Change in head entropy", "+.3f"),
     ]
     fit = [*(Column(key, write="+.2f") for key in ("slope", "intercept")), Column("r", "r", "+.2f")]
     blocks += [
         Table(
             "dependency-lengths",
-            "Dependency length (the paper's Table 5)",
-            "",
-            ["corpus encoding measured_on", *lengths],
+            "Dependency length",
+            f"As in Table 5 of {_SOURCE}. A ratio above 1 means shorter arcs than in the original.",
+            ["corpus encoding measured_on", *lengths, Column("same_head_percent", "% same head", ".1f")],
             rows,
             folded=True,
             source="encodings",
         ),
         Table(
             "entropies",
-            "Entropy (Table 6)",
-            "Eq. 2 does not reproduce the paper's table. The sum over arc types correlates with it, though "
-            "on another scale.",
+            "Entropy of the arcs' direction",
+            f"By Eq. 2 of {_SOURCE}, which does not reproduce their Table 6. The sum over types follows it.",
             ["corpus encoding", *entropies],
             rows,
             folded=True,
@@ -415,9 +380,9 @@ def _measures(reader: Reader, corpus: str | None) -> Section:
         ),
         Table(
             "regressions",
-            "What goes with the change in CNC (sections 4.4 and 4.5, and footnote 12)",
+            "What goes with the change in CNC",
             "One point for each treebank. The p-values are not corrected for the number of rows.",
-            ["predictor other_parser parser encoding", Column("n", "Treebanks"), *fit, "p reason"],
+            ["predictor other_parser parser encoding", Column("n", "Treebanks"), *fit, "p"],
             regressions,
             folded=True,
             source="regressions",

@@ -1,4 +1,4 @@
--- Each treebank in each encoding: its size, what survives the way back, and the length and entropy of its gold trees.
+-- Each treebank in each encoding: its size, what survives converting back, and the length and entropy of its gold trees.
 -- These are Tables 1, 5 and 6 of Rehbein et al. (2017).
 -- Key: corpus, encoding.
 -- Sorted by: corpus, encoding.
@@ -7,7 +7,7 @@ CREATE TABLE encodings (
     corpus VARCHAR NOT NULL, -- The name of the corpus.
     language VARCHAR, -- From corpora.
     encoding VARCHAR NOT NULL, -- orig, the conversions applied, or the name of your own encoding.
-    round_trip_las DOUBLE, -- The percentage of gold test words that get head and relation back after the way back; NULL without one. Subtypes count.
+    round_trip_las DOUBLE, -- The percentage of gold test words that get head and relation back after converting back; NULL without a converter. Subtypes count.
     round_trip_uas DOUBLE, -- The percentage that get their head back.
     round_trip_las_no_punct DOUBLE, -- The percentage of words other than punctuation that get head and relation back.
     round_trip_uas_no_punct DOUBLE, -- The percentage of words other than punctuation that get their head back.
@@ -76,7 +76,7 @@ CREATE TABLE encoding_budget (
     definition INTEGER -- As in budget_gaps.
 );
 
--- The slices that gain or lose under an encoding more than the rest, on output converted back to UD or, with no way back, on the shared arcs.
+-- The slices that gain or lose under an encoding more than the rest, on output converted back to UD or, without a converter, on the shared arcs.
 -- Key: corpus, system, rank.
 -- Sorted by: corpus, system, rank.
 CREATE TABLE encoding_slices (
@@ -124,7 +124,7 @@ CREATE TABLE recommendations (
     sentence_high DOUBLE, -- The upper end.
     seed_sd DOUBLE, -- The standard deviation of the candidate's test LAS over seeds.
     baseline_seed_sd DOUBLE, -- The same for orig.
-    comparison VARCHAR NOT NULL -- way_back (LAS after converting back) or, for encodings with no way back, shared_arcs (UAS on the words with the same gold head).
+    comparison VARCHAR NOT NULL -- way_back (LAS after converting back) or, for encodings that cannot be converted back, shared_arcs (UAS on the words with the same gold head).
 );
 
 -- What goes with a parser's change in CNC, with one point for each corpus: sections 4.4 and 4.5 and footnote 12 of Rehbein et al. (2017).
@@ -156,7 +156,7 @@ SELECT task, corpus, language, parser, encoding,
     any_value(change) FILTER (metric = 'cnc') AS cnc_change, -- The change in CNC, which is LAS without punctuation and function relations.
     dlm_ratio, ade_change, ade_per_type_change, ade_lexicalised_change, head_entropy_change,
     any_value(change) FILTER (metric = 'las') AS las_change, -- The change in LAS with punctuation.
-    way_back_change, -- The change in LAS after converting back; NULL if there is no way back.
+    way_back_change, -- The change in LAS after converting back; NULL without a converter.
     annotation_forecast, -- The change in what rare constructions cost, as the gold trees and the parser trained on orig forecast it.
     annotation_change, -- The change in what rare constructions cost in the budget. It is a part of las_change, and so no independent predictor.
     any_value(change) FILTER (metric = 'las_no_punct') AS las_no_punct_change, -- The change in LAS without punctuation.

@@ -27,7 +27,7 @@ def inputs(reader: Reader, corpus: str | None = None) -> Section:
                 "corpus system reason",
                 _shareable(reader, reader.rows("failures", corpus), "reason"),
             ),
-            Caution(warnings if len(warnings) > MOST_WARNINGS else []),
+            Caution(warnings if len(warnings) > (MOST_WARNINGS if corpus else 1) else []),
             Table(
                 "corpus-facts",
                 "Where the features come from",

@@ -12,7 +12,6 @@ from lingblame.report.terms import Terms, capitalised
 from lingblame.support.wording import counted, interval, sentences
 
 MOST_FINDINGS = 3
-MOST_ROWS = 12
 
 
 def first_screen(reader: Reader) -> Section:
@@ -64,7 +63,9 @@ def shown_findings(reader: Reader, rows: list[Row], at_least: int = 0) -> list[F
 def _section(reader: Reader, blocks: list[Block], corpus: str | None, system: str | None = None) -> Section:
     """Warnings stand under the scores, or below a study's answer. Lesser notes come last."""
     warnings, notes = notes_of(reader, corpus, system)
-    if len(warnings) > MOST_WARNINGS and not system:
+    if len(warnings) > 1 and not corpus:
+        warnings = [f"Some scores come with warnings. The section Inputs has all {len(warnings)}."]
+    elif len(warnings) > MOST_WARNINGS and not system:
         warnings[MOST_WARNINGS - 1 :] = [f"The section Inputs has all {len(warnings)} warnings."]
     if not system and (failures := reader.rows("failures", corpus)):
         warnings.append(f"Left out as unreadable: {counted(len(failures), 'submission')}. See Inputs.")

@@ -11,7 +11,6 @@ import pandas as pd
 from lingblame.core.corpus import Corpus
 from lingblame.formats.trees import require_heads
 from lingblame.formats.ud import PUNCTUATION
-from lingblame.papers.rehbein2017.schemes.encodings import convert, convert_back
 from lingblame.support.arrays import Bools, Floats, Ints, Strings, map_distinct
 from lingblame.support.errors import LingblameError
 
@@ -150,11 +149,6 @@ class RoundTrip:
     """The share of all words whose head or relation the conversion changes."""
     lost_sentences: list[int]
     """The sentences that do not come back, counted from 1."""
-
-
-def round_trip(corpus: Corpus, encoding: str, version: int) -> RoundTrip:
-    converted = convert(corpus, encoding, version)
-    return judge_trip(corpus, converted, convert_back(converted, encoding, version))
 
 
 def judge_trip(
