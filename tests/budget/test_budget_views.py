@@ -308,3 +308,16 @@ def test_findings_allow_for_words_that_the_tokeniser_lost():
     assert "more than Uppsala to wrong tokenisation" in texts["gap", "tokenisation"]
     counted = texts.str.contains("tokenisation") & texts.str.contains(r"\d errors")
     assert texts.index[counted].tolist() == [("budget", "tokenisation")]
+
+
+def test_a_gap_that_spares_the_hardest_topic_is_not_general():
+    random = np.random.default_rng(0)
+    topic = random.choice(list("abc"), 600)
+    items = pd.DataFrame({"text": [f"question {number}" for number in range(600)], "topic": topic})
+    right = random.random(600) < np.where(topic == "c", 0.45, 0.8)
+    worse = right & ((topic == "c") | (random.random(600) < 0.55))
+    systems = {"old": items.assign(correct=right), "new": items.assign(correct=worse)}
+    gaps = lingblame.analyze(systems=systems, task="items").budget_gaps
+    lines = gaps[gaps.system == "new"].set_index("cause")
+    assert lines.points["topic"] > 2 / 3 * lines.total["topic"]
+    assert lines.p_value["topic"] < 0.05 < lines.p_value["general"]

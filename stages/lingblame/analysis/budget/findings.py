@@ -100,7 +100,7 @@ def gap_findings(analysis: CorpusAnalysis, gap: Budget, system: str, other: str)
         if cause == GENERAL:
             if line.title != TITLES[GENERAL] or not is_weaker:
                 continue
-            text = f"{system} is weaker than {other} on {scale.items} of all kinds. That part of the gap, "
+            text = f"{system} is weaker than {other} even on easy {scale.items}. That part of the gap, "
             text += f"{amount}, goes with no particular cause."
         elif line.kind != "counted" and is_weaker and line.points < 0:
             worse, better, cost = system, other, line

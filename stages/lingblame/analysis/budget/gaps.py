@@ -26,6 +26,7 @@ from lingblame.analysis.budget.lines import (
     together,
 )
 from lingblame.analysis.budget.model import MIN_ERRORS, Model
+from lingblame.analysis.budget.shares import EASIEST
 from lingblame.analysis.context import CorpusAnalysis
 from lingblame.core.corpus import ORIGINAL
 from lingblame.core.estimate import Estimate
@@ -40,6 +41,8 @@ _TIES, _MOST_TIED_WORDS = 20, 1000
 
 Without them, a system that adds errors on one kind of word, and mends none, would seem weaker everywhere.
 """
+_SPARED_ERRORS = 3
+"""Standard errors. A cause has up to hundreds of kinds of word."""
 
 
 def default_pairs(analysis: CorpusAnalysis) -> list[tuple[str, str]]:
@@ -116,9 +119,14 @@ def _gap(budgets: Budgets, pair: tuple[str, str], sentences: Bools) -> Budget:
         assert isinstance(costs[0], Estimate)
         assert isinstance(costs[1], Estimate)
         counted[cause] = replace(line, points=(cost := costs[0] - costs[1]).points, estimate=cost)
-    model, general, estimated = _differences(budgets, pair, ours, theirs, is_free), rest - less, {}
+    is_binary = corpus.task.scale.link.is_binary
+    is_paired = is_free & (
+        ours.in_budget | theirs.in_budget if is_binary else ours.in_budget & theirs.in_budget
+    )
+    model, general, estimated = _differences(budgets, pair, ours, theirs, is_paired), rest - less, {}
     if model:
-        estimates = _estimated(model, _ease(budgets, pair))
+        difference = np.where(is_paired, ours.lost - theirs.lost, np.nan)
+        estimates = _estimated(model, _ease(budgets, pair), difference)
         general = estimates.pop(GENERAL)
         estimated = {
             name: estimated_line(model.lines[name], each.points, each) for name, each in estimates.items()
@@ -137,7 +145,7 @@ def _within(budgets: Budgets, output: str, sentences: Bools) -> Items:
 
 
 def _differences(
-    budgets: Budgets, pair: tuple[str, str], ours: Items, theirs: Items, is_free: Bools
+    budgets: Budgets, pair: tuple[str, str], ours: Items, theirs: Items, is_paired: Bools
 ) -> Model | None:
     """Of a continuous loss's difference; or, where just one output is wrong, of which one that is.
 
@@ -146,8 +154,7 @@ def _differences(
     """
     corpus, difference = budgets.corpus, ours.lost - theirs.lost
     link, points = corpus.task.scale.link, 2 / max(ours.in_budget.sum() + theirs.in_budget.sum(), 1)
-    is_paired = ours.in_budget | theirs.in_budget if link.is_binary else ours.in_budget & theirs.in_budget
-    weight = (is_paired & is_free).astype(np.float64)
+    weight = is_paired.astype(np.float64)
     if corpus.clusters.sentences_with(np.flatnonzero(weight * difference)) < MIN_ERRORS:
         return None
     if link.is_binary and len(tied := np.flatnonzero((weight > 0) & (difference == 0))):
@@ -183,7 +190,7 @@ def _ease(budgets: Budgets, pair: tuple[str, str]) -> dict[str, Floats]:
     return ease
 
 
-def _estimated(model: Model, ease: Mapping[str, Floats]) -> dict[str, Estimate]:
+def _estimated(model: Model, ease: Mapping[str, Floats], difference: Floats) -> dict[str, Estimate]:
     """Each word's expected difference is shared in proportion to the effects. The remainder is general."""
     fitted, link = model.regression, model.scale.link
     # Of an outcome of 0 or 1, the difference is 2 p - 1. So it is none at a predictor of 0 under either link.
@@ -193,7 +200,7 @@ def _estimated(model: Model, ease: Mapping[str, Floats]) -> dict[str, Estimate]:
     for name, factors in model.lines.items():
         effect, direct = np.zeros(len(rate)), np.zeros(len(fitted.fit.coefficients))
         for factor in factors:
-            contrast, kind = _contrast(model, factor, ease.get(name)), factor.kind[model.words]
+            contrast, kind = _contrast(model, factor, ease.get(name), difference), factor.kind[model.words]
             effect += (contrast @ fitted.fit.coefficients[model.terms[factor]])[kind]
             direct[model.terms[factor]] = np.bincount(kind, rate, len(contrast)) @ contrast
         statistic = fitted.statistic(float(effect @ rate), effect * (by_predictor + by_span), direct)
@@ -208,10 +215,11 @@ def _sampling(model: Model, shares: Floats) -> float:
     return float(shares @ shares) * model.scale.link.is_binary
 
 
-def _contrast(model: Model, factor: Factor, ease: Floats | None) -> Floats:
+def _contrast(model: Model, factor: Factor, ease: Floats | None, difference: Floats) -> Floats:
     """Shape (kinds, terms): what each coefficient adds to a kind's effect.
 
     An unordered cause is measured from the words that both outputs find easiest, which favours neither.
+    But a weakness is not general if many words clearly lack it, so those serve where there are any.
     """
     design = factor.design * factor.is_costed
     if factor.group is None:
@@ -219,8 +227,20 @@ def _contrast(model: Model, factor: Factor, ease: Floats | None) -> Floats:
     is_modelled = np.isin(np.arange(len(design)), factor.kind[model.words])
     # Where no word of a group is easy for both, all of them serve.
     weight = np.bincount(factor.kind, None if ease is None else ease + 1e-3, len(design)) * is_modelled
-    centred = np.zeros_like(design)
+    centred, words = np.zeros_like(design), ~np.isnan(difference)
+    size, total, squares = (
+        np.bincount(factor.kind[words], difference[words] ** power, len(design)) for power in range(3)
+    )
     for group in np.unique(factor.group[is_modelled & (factor.group >= 0)]):
         own = factor.group == group
-        centred[own] = design[own] - np.average(design[own], 0, weight[own])
+        spared = _spared(size[own], total[own], squares[own]) * is_modelled[own]
+        reference = spared if spared.sum() >= EASIEST * size[own].sum() else weight[own]
+        centred[own] = design[own] - np.average(design[own], 0, reference)
     return centred
+
+
+def _spared(size: Floats, total: Floats, squares: Floats) -> Floats:
+    """The words of each kind whose gap is clearly under half that of all, from sums of their differences."""
+    # A kind without any difference gets the variance of one word, so that few words prove nothing.
+    most = np.sign(total.sum()) * total + _SPARED_ERRORS * np.sqrt(squares + squares.sum() / size.sum())
+    return np.asarray(size * (most < size * abs(total.sum()) / size.sum() / 2))
