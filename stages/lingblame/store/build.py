@@ -10,11 +10,12 @@ from typing import Any
 import duckdb
 import pandas as pd
 
-from lingblame.store.database import DATABASE_FILE, write_log
+from lingblame.store.database import DATABASE_FILE, attach, write_log
 from lingblame.store.parquet import as_pattern, relation_of, writing
 from lingblame.store.schema import (
     OPEN_TABLES,
     OWNERS,
+    VERSION,
     Definition,
     OpenColumns,
     add_comments,
@@ -29,8 +30,13 @@ from lingblame.support.conditions import quote_name
 from lingblame.support.files import atomic_write, cached_bytes
 from lingblame.support.tables import Tables
 
-# 1.x clients can open this storage version. One thread keeps sums in the same order on every machine.
-_CONFIG: dict[str, Any] = {"storage_compatibility_version": "v1.0.0", "threads": 1}
+# Clients from 1.1 on can open the file. One thread keeps sums in the same order on every machine.
+# Each table takes a block at least, so DuckDB's own 256 KiB would triple the size of a small database.
+_CONFIG: dict[str, Any] = {
+    "storage_compatibility_version": "v1.0.0",
+    "threads": 1,
+    "default_block_size": 2**15,
+}
 
 _WITH_ADVICE = (
     *[("notes", "note"), ("unranked", "text"), ("hypotheses", "reason"), ("failures", "reason")],
@@ -48,13 +54,11 @@ class Builder:
     """A database in memory has no comments, which take several times as long as its schema."""
 
     def __init__(self, path: Path | None = None) -> None:
-        if path:
-            path.write_bytes(cached_bytes(f"databases/{duckdb.__version__}-{schema_hash()}", _empty_database))
         self.connection = duckdb.connect(path or ":memory:", config=_CONFIG)
         # DuckDB chooses this method by a random sample, so a file's bytes would not repeat.
-        self.connection.execute("SET disabled_compression_methods = 'fsst'").begin()
-        if not path:
-            create_schema(self.connection)
+        self.connection.execute("SET disabled_compression_methods = 'fsst'")
+        (_copy_schema if path else create_schema)(self.connection)
+        self.connection.begin().execute(f"INSERT INTO schema_version VALUES ({VERSION})")
         # Several analyses state findings, which can be ranked only when all are in.
         self.connection.execute("CREATE TEMPORARY TABLE unranked AS SELECT *, 0 AS ordinal FROM findings")
         self._open_columns, self._filled = OpenColumns(self.connection), set[str]()
@@ -147,6 +151,16 @@ def new_database(path: Path) -> Iterator[Builder]:
                 builder.finish().execute("CHECKPOINT")
         # What a notebook wrote to the old database would be replayed into the new one.
         write_log(path).unlink(missing_ok=True)
+
+
+def _copy_schema(connection: duckdb.DuckDBPyConnection) -> None:
+    """To fill a copy of the cached file would leave 2 MB of its blocks unused in the result."""
+    with TemporaryDirectory() as folder:
+        empty = Path(folder, DATABASE_FILE)
+        empty.write_bytes(cached_bytes(f"databases/{duckdb.__version__}-{schema_hash()}", _empty_database))
+        (own,) = connection.execute("SELECT current_database()").fetchall()[0]
+        attach(connection, empty, "empty")
+        connection.execute(f"COPY FROM DATABASE empty TO {quote_name(own)} (SCHEMA); DETACH empty")
 
 
 def _empty_database() -> bytes:

@@ -92,7 +92,6 @@ def why_absent(paper: str | None) -> str | None:
 def create_schema(connection: duckdb.DuckDBPyConnection) -> None:
     statements = (each.sql.replace(_OPEN_COLUMNS, _feats_columns(())) for each in definitions().values())
     connection.execute("\n".join(["CREATE SCHEMA internal;", *statements]))
-    connection.execute("INSERT INTO schema_version VALUES (?)", [VERSION])
 
 
 def add_comments(connection: duckdb.DuckDBPyConnection, *only: str) -> None:
