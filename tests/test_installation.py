@@ -69,18 +69,34 @@ def test_a_wheel_and_a_git_url_give_a_working_product(checkout, tmp_path):
     ]
 
 
+def kernels_in(folder):
+    """A package with two kernels. Returns what runs one, and gives its value and the notices of compiling."""
+    package = folder / "lingblame"
+    shutil.copytree(ROOT / "stages/lingblame/support", package / "support", ignore=lambda *_: ["__pycache__"])
+    (package / "__init__.py").write_text(
+        "from lingblame.support.compiling import njit\n"
+        "@njit()\ndef one(): return 1\n@njit()\ndef two(): return one() + 1"
+    )
+    (folder / "home").touch()
+    environment = {"PYTHONPATH": str(folder), "HOME": str(folder / "home")}
+
+    def call(name):
+        printed = run(sys.executable, "-c", f"import lingblame; print(lingblame.{name}())", env=environment)
+        return int(printed.stdout), printed.stderr.count("compiling")
+
+    return call
+
+
+def test_only_the_first_process_that_compiles_says_so(tmp_path):
+    assert list(map(kernels_in(tmp_path), ["one", "two"])) == [(1, 1), (2, 0)]
+
+
 def test_an_installation_with_nowhere_to_cache_compiles_anew_and_says_so(tmp_path):
     """Even root cannot make a folder where a file stands."""
-    (tmp_path / "lingblame").mkdir()
-    shutil.copy(ROOT / "stages/lingblame/support/compiling.py", tmp_path / "lingblame")
-    (tmp_path / "lingblame/__init__.py").write_text(
-        "from lingblame.compiling import njit\n@njit()\ndef one(): return 1"
-    )
-    (tmp_path / "lingblame/__pycache__").touch()
-    (tmp_path / "home").touch()
-    environment = {"PYTHONPATH": str(tmp_path), "HOME": str(tmp_path / "home")}
-    printed = run(sys.executable, "-c", "import lingblame; print(lingblame.one())", env=environment)
-    assert (printed.stdout, printed.stderr.count("compiling")) == ("1\n", 1)
+    call = kernels_in(tmp_path)
+    for folder in ("lingblame", "lingblame/support"):
+        (tmp_path / folder / "__pycache__").touch()
+    assert call("one") == (1, 1)
     assert [path.name for path in ROOT.glob("stages/**/*.py") if "cache=True" in path.read_text()] == [
         "compiling.py"
     ]
