@@ -7,6 +7,7 @@ from dataclasses import replace
 from operator import ne
 from pathlib import Path
 
+import grimp
 import psutil
 import pytest
 
@@ -22,6 +23,7 @@ from lingblame.support.files import hash_folder
 from lingblame.systems.answers import plain_conllu
 from lingblame.systems.layers import up_to
 from lingblame.systems.registry import open_system, signature_of
+from lingblame.systems.runs import ANSWERING
 from support.commands import lingblame, refusal
 from support.workspace import EXAMPLES, edit, run_in_process
 
@@ -122,6 +124,16 @@ def test_a_command_runs_again_only_if_its_script_or_weights_change(folder):
     assert upos() == (share_of("DET"), 3)
     Path("imported.py").touch()
     assert upos()[1] == 4
+
+
+def test_the_cache_is_keyed_on_all_code_that_a_model_can_reach():
+    graph = grimp.build_graph("lingblame", cache_dir=None, exclude_type_checking_imports=True)
+    models = graph.find_children("lingblame.systems") - {
+        "lingblame.systems.registry",
+        "lingblame.systems.taggers",
+    }
+    reached = {each.replace(".", "/") for model in models for each in graph.find_upstream_modules(model)}
+    assert [each for each in reached if not each.removeprefix("lingblame/").startswith(ANSWERING)] == []
 
 
 def test_a_command_that_names_no_file_has_no_signature(folder):

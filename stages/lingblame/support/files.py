@@ -105,10 +105,10 @@ def files_in(folder: Path) -> Iterator[Path]:
 
 
 @cache
-def package_hash() -> str:
-    """Of lingblame's own code."""
+def package_hash(*folders: str) -> str:
+    """Of lingblame's own code: all of it, or that in some folders."""
     package = Path(__file__).parents[1]
-    return hash_files(package.rglob("*.py"), package)
+    return hash_files((file for each in folders or ["."] for file in (package / each).rglob("*.py")), package)
 
 
 def derive_seed(seed: int, *identity: str | int) -> int:

@@ -18,6 +18,8 @@ from lingblame.support.files import cache_folder, cached_bytes, hash_bytes, pack
 from lingblame.support.workers import fan_out, progress_bar
 
 BATCH_WORDS = 2_000
+ANSWERING = ("core", "features", "formats", "sources", "support", "systems", "tasks/words")
+"""The code that runs a model and reads its answer. The cache outlives an upgrade of the rest."""
 _DEFAULT_SECONDS = 300
 _SEARCH_PATIENCE = 0.1
 
@@ -67,7 +69,7 @@ def run_batches(
     Such a model runs on the cluster, unless it `is_local`.
     """
     memory, seconds, signature = {} if memory is None else memory, _time_limit(), model.signature
-    keys = [hash_bytes(f"{package_hash()} {signature}\n".encode() + batch.key) for batch in batches]
+    keys = [hash_bytes(f"{package_hash(*ANSWERING)} {signature}\n".encode() + each.key) for each in batches]
     due = {key: batch for key, batch in zip(keys, batches, strict=True) if key not in memory}
     for key in [key for key in due if signature and os.path.isfile(cache_folder() / "runs" / key)]:  # noqa: PTH113
         memory[key] = cached_bytes(f"runs/{key}", partial(_answer, model, due.pop(key), seconds))

@@ -11,7 +11,7 @@ from lingblame.core.corpus import Corpus
 from lingblame.formats.treebanks import Splits
 from lingblame.papers.rehbein2017.parsers.settings import Parser, ParserSettings
 from lingblame.papers.rehbein2017.parsers.training import MODULES, TAGGER, train_parser
-from lingblame.support.files import derive_seed, hash_bytes
+from lingblame.support.files import derive_seed, hash_bytes, package_hash
 from lingblame.support.workers import progress_bar
 from lingblame.systems.answers import packed
 from lingblame.systems.layers import TAGS, WORDS
@@ -31,7 +31,7 @@ class TrainedParser:
 
     @cached_property
     def signature(self) -> str:
-        return f"train {self.kind} {self.seed} {self.run} {hash_bytes(packed(self.train))}"
+        return f"train {self.kind} {self.seed} {self.run} {package_hash()} {hash_bytes(packed(self.train))}"
 
     def trained_on(self, train: Corpus) -> "TrainedParser":
         return replace(self, train=train)
