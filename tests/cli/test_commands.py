@@ -8,6 +8,7 @@ import sys
 import duckdb
 import pytest
 
+from lingblame.study.stages.registry import STAGES
 from support import commands
 from support.commands import refusal
 from support.samples import conllu_text
@@ -137,6 +138,20 @@ def test_init_takes_a_list_of_corpora(tmp_path):
     lingblame("init", tmp_path, "--study", "ud", "--only", "te_mtg", "lt_hse")
     stages = run("dvc", "stage", "list", "--name-only", cwd=tmp_path).stdout.split()
     assert [stage for stage in stages if stage.startswith("pull")] == ["pull@lt_hse", "pull@te_mtg"]
+
+
+@pytest.mark.parametrize(
+    ("modules", "heavy"),
+    [
+        ([STAGES["pull"], STAGES["index"], STAGES["diagnose"]], "numpy"),
+        ([STAGES["convert"], STAGES["classify"]], "pandas"),
+        (STAGES.values(), "duckdb"),
+        (["lingblame.api.analyze"], "numba"),
+    ],
+)
+def test_a_heavy_library_is_imported_only_for_work_that_needs_it(modules, heavy):
+    script = f"import sys, {', '.join(modules)}; print({heavy!r} in sys.modules)"
+    assert run(sys.executable, "-c", script).stdout.strip() == "False"
 
 
 def test_help_imports_no_heavy_library():

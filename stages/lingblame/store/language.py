@@ -8,7 +8,6 @@ import pandas as pd
 from lingblame.features.language import Language
 from lingblame.store.parquet import read_table, write_tables
 
-TAGGER_FOLDER = "tagger"
 _SIZES = ["tags", "lemmas", "feature_sets"]
 
 

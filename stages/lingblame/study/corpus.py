@@ -18,8 +18,12 @@ from pydantic import (
 from lingblame.analysis.settings import Hypothesis
 from lingblame.core.corpus import ORIGINAL
 from lingblame.features.language_codes import language_code
-from lingblame.papers.rehbein2017.own import OwnEncoding
-from lingblame.papers.rehbein2017.schemes.names import ALL_ENCODINGS, built_in_name, parse_encoding
+from lingblame.papers.rehbein2017.schemes.names import (
+    ALL_ENCODINGS,
+    OwnEncoding,
+    built_in_name,
+    parse_encoding,
+)
 from lingblame.sources.source import SYSTEM, Source
 from lingblame.support.errors import LingblameError
 from lingblame.systems.commands import checked_template

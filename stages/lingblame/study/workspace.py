@@ -11,6 +11,9 @@ from pydantic import TypeAdapter
 from lingblame.formats.inputs import Input
 from lingblame.support.errors import LingblameError
 
+TAGGER_FOLDER = "tagger"
+"""Within the folder of a language."""
+
 
 @dataclass(frozen=True)
 class Workspace:

@@ -15,10 +15,10 @@ from lingblame.features.language import Language
 from lingblame.formats.conllu import format_conllu, parse_conllu
 from lingblame.formats.text import Text
 from lingblame.papers.rehbein2017 import across_treebanks, analyses
-from lingblame.papers.rehbein2017.own import OwnEncoding
 from lingblame.papers.rehbein2017.parsers.settings import Run
 from lingblame.papers.rehbein2017.runs import ParserRuns
 from lingblame.papers.rehbein2017.schemes.encodings import convert
+from lingblame.papers.rehbein2017.schemes.names import OwnEncoding
 from support.samples import input_of
 from support.toy_treebank import toy_treebank
 

@@ -6,8 +6,6 @@ from typing import TYPE_CHECKING
 
 from lingblame.analysis.settings import DiagnosisSettings
 from lingblame.papers.bollmann2021.learn.validation import ClassifierSettings
-from lingblame.store.corpus_tables import read_corpus
-from lingblame.store.parquet import read_columns, write_tables
 from lingblame.study.workspace import Plans, Workspace, read_plan
 from lingblame.support.files import atomic_folder
 
@@ -32,6 +30,8 @@ def plans(study: "Study") -> Plans[ClassifyPlan]:
 
 def run(workspace: Workspace, group: str) -> None:
     from lingblame.papers.bollmann2021.classifier import classify_corpora
+    from lingblame.store.corpus_tables import read_corpus
+    from lingblame.store.parquet import read_columns, write_tables
 
     plan = read_plan(workspace, ClassifyPlan, "classify", group)
     read = {name: partial(read_columns, workspace.tables("tabulate", group) / name) for name in plan.corpora}

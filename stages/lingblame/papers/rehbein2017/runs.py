@@ -14,9 +14,10 @@ from lingblame.formats.conllu import parse_conllu
 from lingblame.formats.inputs import Input
 from lingblame.formats.text import Text
 from lingblame.formats.ud import has_ud_relations
-from lingblame.papers.rehbein2017.own import OwnEncoding
+from lingblame.papers.rehbein2017.own import restore
 from lingblame.papers.rehbein2017.parsers.settings import WITH_GOLD_TAGS, Run
 from lingblame.papers.rehbein2017.schemes.encodings import convert_back, version_of_scheme
+from lingblame.papers.rehbein2017.schemes.names import OwnEncoding
 from lingblame.tasks import udp
 
 
@@ -87,7 +88,7 @@ class ParserRuns:
     def _restored(self, run: Run, part: str, original: Corpus) -> Evaluation:
         output = parse_conllu(self.parsed(run, part))
         if run.encoding in self.own:
-            output = self.own[run.encoding].convert_back(output)
+            output = restore(self.own[run.encoding], output)
         elif run.encoding != ORIGINAL:
             output = convert_back(output, run.encoding, self._version)
         return udp.compare(original, output, self._options)

@@ -4,8 +4,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from lingblame.analysis.settings import DiagnosisSettings
-from lingblame.store.build import new_database
-from lingblame.store.provenance import provenance_tables
 from lingblame.study.workspace import Plans, Workspace, read_plan
 
 if TYPE_CHECKING:
@@ -41,6 +39,8 @@ def _unused(study: "Study") -> list[str]:
 def run(workspace: Workspace) -> None:
     from lingblame.analysis.context import StudyView
     from lingblame.analysis.summarise import summarise
+    from lingblame.store.build import new_database
+    from lingblame.store.provenance import provenance_tables
 
     plan = read_plan(workspace, DatabasePlan, "database")
     with new_database(workspace.database) as database:

@@ -6,8 +6,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lingblame.analysis.settings import DiagnosisSettings, Hypothesis
-from lingblame.store.corpus_tables import read_corpus
-from lingblame.store.parquet import read_columns, write_tables
 from lingblame.study.workspace import Plans, Workspace, read_plan
 from lingblame.support.files import atomic_folder
 from lingblame.support.workers import fan_out
@@ -42,6 +40,8 @@ def run(workspace: Workspace, group: str) -> None:
 
 def _diagnose(tabulated: Path, plan: DiagnosePlan, folder: Path) -> None:
     from lingblame.api.steps import analyse_corpus
+    from lingblame.store.corpus_tables import read_corpus
+    from lingblame.store.parquet import read_columns, write_tables
 
     corpus = read_corpus(partial(read_columns, tabulated))
     tables = analyse_corpus(

@@ -10,14 +10,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lingblame.features.frequency import is_wordfreq, wordfreq_input
-from lingblame.features.language import build_language
-from lingblame.features.language_codes import language_code
 from lingblame.formats.inputs import Input
 from lingblame.sources.fetch import Fetcher
 from lingblame.sources.source import Source
-from lingblame.store.language import TAGGER_FOLDER, write_language
-from lingblame.study.workspace import Plans, Workspace, read_plan
+from lingblame.study.workspace import TAGGER_FOLDER, Plans, Workspace, read_plan
 from lingblame.support.files import atomic_folder
 from lingblame.support.workers import fan_out
 from lingblame.tasks.registry import task_named
@@ -42,6 +38,9 @@ class IndexPlan:
 
 
 def plans(study: "Study") -> Plans[IndexPlan]:
+    from lingblame.features.frequency import is_wordfreq, wordfreq_input
+    from lingblame.features.language_codes import language_code
+
     taggers = {language_code(key): key for key in study.taggers}
     groups = {
         group: sorted({corpus.language for corpus in members.values()} & {*study.languages, *taggers})
@@ -87,6 +86,10 @@ def run(workspace: Workspace) -> None:
 
 
 def _build(folder: Path, files: list[Input], plan: IndexPlan) -> None:
+    from lingblame.features.frequency import wordfreq_input
+    from lingblame.features.language import build_language
+    from lingblame.store.language import write_language
+
     listed = [wordfreq_input(folder.name)] if folder.name in plan.wordfreq else []
     language = build_language([*files, *listed], plan.seed, plan.mfe_sample)
     write_language(folder, language if folder.name in plan.modelled else replace(language, paradigms=None))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from lingblame.formats.inputs import Input
-from lingblame.papers.rehbein2017.own import ROLE
+from lingblame.papers.rehbein2017 import ENCODING_ROLE
 from lingblame.sources.fetch import Fetcher
 from lingblame.sources.source import Source
 from lingblame.study.workspace import Plans, Workspace, read_plan, write_inputs
@@ -90,7 +90,7 @@ def _by_system(systems: dict[str, tuple[Source, ...]], role: str, fetcher: Fetch
 
 def _parallel(corpus: PullCorpus, fetcher: Fetcher) -> list[Input]:
     return [
-        file.as_input(ROLE, encoding)
+        file.as_input(ENCODING_ROLE, encoding)
         for encoding, sources in corpus.encodings.items()
         for source in sources
         for file in fetcher.all(source)

@@ -5,19 +5,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from uuid import uuid4
 
-from lingblame.analysis.gold import read_gold
 from lingblame.analysis.settings import CorpusSettings
-from lingblame.api.tabulating import run_and_tabulate
 from lingblame.core.corpus import Corpus
 from lingblame.features.language_codes import language_name
 from lingblame.formats.conllu import read_conllu
 from lingblame.formats.text import Text, read_text
-from lingblame.papers.rehbein2017.own import OwnEncoding
 from lingblame.papers.rehbein2017.parsers.settings import Run
-from lingblame.papers.rehbein2017.runs import ParserRuns
-from lingblame.store.language import TAGGER_FOLDER, read_language
-from lingblame.store.parquet import read_table, write_tables
-from lingblame.study.workspace import Plans, Workspace, part_file, read_inputs, read_plan
+from lingblame.papers.rehbein2017.schemes.names import OwnEncoding
+from lingblame.study.workspace import TAGGER_FOLDER, Plans, Workspace, part_file, read_inputs, read_plan
 from lingblame.support.files import atomic_folder
 from lingblame.support.workers import fan_out
 from lingblame.systems.commands import possible_files
@@ -91,15 +86,16 @@ def run(workspace: Workspace, group: str) -> list[str]:
     plan = read_plan(workspace, TabulatePlan, "tabulate", group)
     with atomic_folder(workspace.tables("tabulate", group)) as folder:
         jobs = [(workspace, group, name, corpus, folder / name) for name, corpus in plan.corpora.items()]
-        list(fan_out(_tabulate, jobs, len(jobs), "Labelling"))
-        return [
-            f"{name}: the system {row['system']} is left out: {row['reason']}"
-            for name in plan.corpora
-            for row in read_table(folder / name, "failures").to_dict("records")
-        ]
+        return [note for notes in fan_out(_tabulate, jobs, len(jobs), "Labelling") for note in notes]
 
 
-def _tabulate(workspace: Workspace, group: str, name: str, plan: TabulateCorpus, folder: Path) -> None:
+def _tabulate(workspace: Workspace, group: str, name: str, plan: TabulateCorpus, folder: Path) -> list[str]:
+    from lingblame.analysis.gold import read_gold
+    from lingblame.api.tabulating import run_and_tabulate
+    from lingblame.papers.rehbein2017.runs import ParserRuns
+    from lingblame.store.language import read_language
+    from lingblame.store.parquet import read_table, write_tables
+
     def encoded(encoding: str, part: str) -> Corpus:
         return read_conllu(part_file(workspace.encodings(group), name, encoding, part))
 
@@ -118,3 +114,5 @@ def _tabulate(workspace: Workspace, group: str, name: str, plan: TabulateCorpus,
         name, plan.settings, gold, known, inputs, plan.models, trained, experiments=plan.experiments
     )
     write_tables(folder, tables, corpus=name)
+    failures = read_table(folder, "failures").to_dict("records")
+    return [f"{name}: the system {row['system']} is left out: {row['reason']}" for row in failures]

@@ -1,7 +1,10 @@
-"""The names of encodings. Light to import, so that settings can be checked quickly."""
+"""The names of encodings, and how a user defines one. Light to import, for the settings."""
 
 import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from itertools import combinations
+from typing import Any
 
 from lingblame.core.corpus import ORIGINAL
 from lingblame.support.errors import LingblameError
@@ -16,6 +19,15 @@ ALL_ENCODINGS = (
     ),
 )
 _ALIASES = {"c-p-c": "cop-prep-coord"}
+
+
+@dataclass(frozen=True)
+class OwnEncoding:
+    convert: str | None = None
+    """None if the encoding is given as files."""
+    back: str | None = None
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """The task's options that differ from the corpus's."""
 
 
 def built_in_name(text: str) -> str | None:
