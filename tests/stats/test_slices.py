@@ -110,11 +110,19 @@ def test_two_causes_are_reported_with_the_slice_in_which_they_add_up():
     assert found == ["U:Case=1", "U:Tense=2", "U:Case=1 & U:Tense=2"]
 
 
-def test_a_part_of_speech_is_listed_and_is_no_finding():
+@pytest.mark.parametrize("is_control", [True, False])
+def test_a_slice_is_not_adjusted_for_what_reproduces_it_and_is_no_finding_if_that_is_a_line(is_control):
     space, features = toy()
-    (found,) = slices_of(space, output(0.2 + 0.3 * has(features, "U:POS=1"))).itertuples()
+    inside = has(features, "U:POS=1")
+    errors = output(0.2 + 0.3 * inside)
+    same = column_factor(
+        "pos", "POS", inside, Cause("pos", "POS"), errors.items.labelled, is_control=is_control
+    )
+    (found,) = slices_of(space, errors, same).itertuples()
     assert found.slice == "U:POS=1"
-    assert not found.is_finding
+    rise = errors.items.wrong[inside].mean() - errors.items.wrong[~inside].mean()
+    assert found.cost == pytest.approx(100 * rise * inside.mean(), abs=0.3)
+    assert found.is_finding == is_control
 
 
 def test_a_slice_that_another_cause_explains_is_listed_and_is_no_finding():

@@ -11,7 +11,9 @@ from lingblame.analysis.budget.causes import Factors
 from lingblame.analysis.budget.lines import Budgets
 from lingblame.analysis.evaluated import EvaluatedCorpus, Seeds
 from lingblame.analysis.settings import DiagnosisSettings, Hypothesis
+from lingblame.analysis.slices.errors import ErrorSlice, error_slices
 from lingblame.analysis.slices.space import SliceSpace
+from lingblame.core.corpus import ORIGINAL
 from lingblame.core.metric import Counts
 from lingblame.stats.resampling import Resamples
 from lingblame.stats.scores import ResampledScores
@@ -38,6 +40,8 @@ class CorpusAnalysis:
     seed: int
     hypotheses: Mapping[str, Hypothesis] = field(default_factory=dict)
     select: Select | None = None
+    _spaces: dict[str, SliceSpace] = field(default_factory=dict, init=False)
+    _slices: dict[str, dict[int, ErrorSlice]] = field(default_factory=dict, init=False)
 
     @cached_property
     def resamples(self) -> Resamples:
@@ -75,6 +79,19 @@ class CorpusAnalysis:
     def space(self) -> SliceSpace:
         """The slices of the original encoding."""
         return SliceSpace.of(self.corpus)
+
+    def space_of(self, encoding: str) -> SliceSpace:
+        if encoding not in self._spaces:
+            self._spaces[encoding] = (
+                self.space if encoding == ORIGINAL else SliceSpace.of(self.corpus, encoding)
+            )
+        return self._spaces[encoding]
+
+    def slices_of(self, output: str) -> dict[int, ErrorSlice]:
+        if output not in self._slices:
+            own, model = self.corpus.outputs[output], self.budgets.model(output)
+            self._slices[output] = error_slices(self.space_of(own.encoding), own.evaluation, model)
+        return self._slices[output]
 
 
 @dataclass(frozen=True)

@@ -68,6 +68,8 @@ class Cause:
     """Whether it is a cause only where the task is to predict the tree."""
     part_of: str = ""
     """The line that it belongs to, if it is none of its own."""
+    costs_missing: bool = False
+    """Whether to have no value is a value like any other. Otherwise such words are only adjusted for."""
 
     @property
     def line(self) -> str:

@@ -153,7 +153,8 @@ def _scalar_columns(about: pd.DataFrame) -> Iterator[tuple[str, WordColumn]]:
             if values.dtype == object and (size := len(pd.unique(values))) > 1:
                 is_shared = size * _MIN_ITEMS_EACH <= len(values)
                 if is_shared and not column.use.cause:
-                    column = WordColumn(values, ColumnUse(name, True, Cause(name, name), is_users=True))
+                    cause = Cause(name, name, costs_missing=True)
+                    column = WordColumn(values, ColumnUse(name, True, cause, is_users=True))
                 elif column.use.cause and size * 2 > len(values):
                     column = WordColumn(values, ColumnUse(name))
             yield name, column

@@ -89,7 +89,7 @@ def _from_cells(name: str, cells: "pd.Series[Any]") -> WordColumn:
         bins = np.unique(levels if len(levels) <= _BINS else quartiles).tolist()
         # Where most words share the lowest value, the others still get a bin.
         bins += [known[known > bins[0]].min().item()] if len(bins) == 1 else []
-        cause = Cause(name, name, bins=tuple(bins), reference_bin=None)
+        cause = Cause(name, name, bins=tuple(bins), reference_bin=None, costs_missing=True)
         return WordColumn(values, ColumnUse(name, cause=cause, is_users=True), notes)
     size = len(levels) + (len(known) < len(values))
     if size > MAX_LEVELS:
@@ -97,20 +97,22 @@ def _from_cells(name: str, cells: "pd.Series[Any]") -> WordColumn:
         fault = "could be decimals or thousands" if _WITH_THOUSANDS.fullmatch(odd) else "is no number"
         reason = f"it has {len(levels):,} values, too many for categories, and {odd!r:.40} {fault}"
         return WordColumn(values, ColumnUse(name), (f"the column {name} is no cause: {reason}",))
-    return _category(name, name, values, notes) if size > 1 else WordColumn(values, ColumnUse(name), notes)
+    if size < 2:
+        return WordColumn(values, ColumnUse(name), notes)
+    return _category(Cause(name, name, costs_missing=True), values, notes)
 
 
-def _category(name: str, title: str, values: Column, notes: Iterable[str] = ()) -> WordColumn:
+def _category(cause: Cause, values: Column, notes: Iterable[str] = ()) -> WordColumn:
     """Case may be meant, as in the word shapes `Xxxx` and `XXXX`, so it is pointed out and not evened out."""
     spellings = defaultdict(list)
     for value in sorted(map(str, pd.unique(values[pd.notna(values)]))):
         spellings[value.casefold()].append(repr(value))
     twins = [
-        f"the column {name} has {listed(each)}, which count as different values"
+        f"the column {cause.name} has {listed(each)}, which count as different values"
         for each in spellings.values()
         if len(each) > 1
     ]
-    return WordColumn(values, ColumnUse(title, True, Cause(name, title), is_users=True), (*notes, *twins))
+    return WordColumn(values, ColumnUse(cause.title, True, cause, is_users=True), (*notes, *twins))
 
 
 def _distinct_cells(cells: "pd.Series[Any]") -> tuple[Column, list[str | None]]:
@@ -201,7 +203,7 @@ def _metadata(context: Context) -> dict[str, WordColumn]:
             columns[name] = replace(columns[name], notes=(note,))
         # Two keys that divide the sentences alike would share one cost between them.
         elif 1 < len(levels) <= _MAX_METADATA_LEVELS and is_shared and codes.tobytes() not in partitions:
-            columns[name] = _category(name, title, column)
+            columns[name] = _category(Cause(name, title), column)
         partitions.add(codes.tobytes())
     return columns
 

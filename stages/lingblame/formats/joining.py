@@ -65,7 +65,9 @@ def join_to_words(frame: Frame, words: Corpus) -> Joined:
     if "position" in present:
         _require_words(frame, words, row)
     own = frame.table.drop(columns=keys, errors="ignore").reset_index(drop=True)
-    return Joined(own.astype(object).reindex(row), link.notes)
+    # Whole numbers would turn into reals beside an empty cell. A Categorical keeps its order.
+    plain = dict.fromkeys(own.select_dtypes(exclude="category").columns, object)
+    return Joined(own.astype(plain).reindex(row), link.notes)
 
 
 def _require_words(frame: Frame, words: Corpus, row: Ints) -> None:

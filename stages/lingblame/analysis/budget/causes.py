@@ -137,6 +137,8 @@ def _varying_columns(corpus: EvaluatedCorpus) -> set[str]:
             if column.use.cause or column.use.role == "control":
                 own = pd.unique(column.values[output.evaluation.items.in_budget])
                 values[name].update(own[pd.notna(own)].tolist())
+                if column.use.cause and column.use.cause.costs_missing and pd.isna(own).any():
+                    values[name].add(None)
     return {name for name, each in values.items() if len(each) > 1}
 
 

@@ -70,6 +70,11 @@ class Factor:
         roles = [level.role for level in self.levels if level.role in ("costed", "unknown")]
         return np.array([role == "costed" for role in roles], dtype=np.bool_)
 
+    def is_unknown_on(self, words: Ints) -> bool:
+        """Whether most of these gold words have no value, so that the cause says nothing of them."""
+        unknown = self.members[:, [level.role == "unknown" for level in self.levels]].any(axis=1)
+        return bool(unknown[self.kind[words]].mean() > 1 / 2)
+
     def is_like(self, other: "Factor") -> bool:
         return (self.cause, self.levels) == (other.cause, other.levels) and np.array_equal(
             self.kind, other.kind
@@ -82,11 +87,14 @@ def column_factor(
     """Levels are pooled by the words that `counted` marks."""
     divide = _bins if values.dtype.kind in "if" else _categories
     level, levels, named = divide(column, title, values, cause, counted)
-    group = None
+    group, absent = None, Level(f"words without {title}", equals(column, None), "unknown")
+    if cause.costs_missing and np.sum(counted & (level < 0)) >= MIN_WORDS:
+        absent, named = Level(f"words with no {title}", absent.where), replace(named, exposed="")
     if not (cause.is_ordered or is_control):
-        levels, group = [replace(each, role="costed") for each in levels], np.array([0] * len(levels) + [-1])
+        group = np.array([0] * len(levels) + [0 if absent.role == "costed" else -1])
+        levels = [replace(each, role="costed") for each in levels]
         named = replace(cause, reference="the easiest fifth")
-    levels.append(Level(f"words without {title}", f"{quote_name(column)} IS NULL", "unknown"))
+    levels.append(absent)
     kind, members = np.where(level < 0, len(levels) - 1, level), np.eye(len(levels), dtype=np.bool_)
     return Factor(named, frozenset({column, *cause.related}), tuple(levels), kind, members, group, is_control)
 

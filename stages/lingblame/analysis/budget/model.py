@@ -22,6 +22,8 @@ FORMS = "form"
 """In `without`, leaves out the intercepts of the forms."""
 
 _LEAST_LOSS = 0.001
+_SAME_THING = 0.9
+"""A factor that explains this share of the variance of a selection is the selection, by another name."""
 _UNORDERED_SD = 1.0
 """Narrower than the others' prior, since a word has many such terms."""
 _MARKED = Cause("#marked", "the marked words")
@@ -109,6 +111,29 @@ class Model:
         factors = (*(each for each in self.factors if each.cause.name not in without), *added)
         has_intercepts = self.has_intercepts and FORMS not in without
         return replace(self, factors=factors, start=self, has_intercepts=has_intercepts)
+
+    def reproducing(self, sets: Sequence[Ints]) -> list[frozenset[str]]:
+        """For each set of `words`, counted among the gold words, the factors that select much the same.
+
+        Its cost must not be adjusted for them, since they would explain it away.
+        """
+        names: list[set[str]] = [set() for _ in sets]
+        for factor in self.factors:
+            for place in np.flatnonzero(self._explained(factor, sets) >= _SAME_THING):
+                names[place].add(factor.cause.name)
+        return list(map(frozenset, names))
+
+    def _explained(self, factor: Factor, sets: Sequence[Ints]) -> Floats:
+        """The R squared of each set on the factor's levels."""
+        design, total = factor.members.astype(np.float64), max(len(self.words), 1)
+        share, *inside = (
+            np.bincount(factor.kind[each], None, len(design)) / total for each in (self.words, *sets)
+        )
+        size, means = np.sum(inside, axis=1), share @ design
+        moments = np.array(inside) @ design - np.outer(size, means)
+        covariance = (design.T * share) @ design - np.outer(means, means) + 1e-9 * np.eye(len(means))
+        explained = np.sum(moments.T * np.linalg.solve(covariance, moments.T), axis=0)
+        return np.asarray(explained / np.maximum(size * (1 - size), 1e-9))
 
     def cost_of(self, marks: Bools) -> Estimate:
         """What the marked gold words cost beyond this model's factors."""

@@ -9,6 +9,7 @@ import pandas as pd
 
 from lingblame.analysis.budget.findings import budget_findings, gap_findings
 from lingblame.analysis.budget.gaps import default_pairs, gap_between, gap_rows, reversed_gap
+from lingblame.analysis.budget.hidden import with_hidden_costs
 from lingblame.analysis.budget.lines import DEFINITION, MODELLED, Budget, Line
 from lingblame.analysis.context import CorpusAnalysis
 from lingblame.analysis.evaluated import EvaluatedCorpus
@@ -34,7 +35,7 @@ def analyse(analysis: CorpusAnalysis) -> Tables:
         }
         for table, rows in own.items():
             tables.setdefault(table, []).extend({"system": name, **row} for row in rows)
-        findings += budget_findings(analysis, name)
+        findings += with_hidden_costs(analysis, name, list(budget_findings(analysis, name)))
     gaps: dict[tuple[str, str], Budget] = {}
     for system, other in default_pairs(analysis):
         known = gaps.get((other, system))

@@ -67,6 +67,12 @@ class Conjunctions:
         return np.asarray((self.label >= 0) & (feats > 0) & (feats == self.sizes - 1))
 
     @cached_property
+    def is_part_of_speech(self) -> Bools:
+        """Mark the slices of a POS alone, where that is not what is judged."""
+        tags = self._count([each.kind == "control" and each.is_tag for each in self.table.terms])
+        return np.asarray((self.sizes == 1) & (tags == 1))
+
+    @cached_property
     def rivals(self) -> Ints:
         """Shape (slices, 4): the slices whose other words each must exceed: `EVERYTHING`, then its parents.
 

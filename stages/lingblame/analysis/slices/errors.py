@@ -1,5 +1,6 @@
 """The slices on which one output loses most, and what they cost beyond the budget's other causes."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -13,14 +14,16 @@ from lingblame.analysis.slices.search import Discoveries, confirm, discover
 from lingblame.analysis.slices.space import SliceSpace, searched_conditions
 from lingblame.core.family import MORPHOLOGY, Cause
 from lingblame.core.items import Evaluation
+from lingblame.features.table import category_of
 from lingblame.features.training import SYNCRETISM
 from lingblame.stats.clusters import mean_intervals
 from lingblame.stats.fitted import MIN_OWN_SHARE, Regression
 from lingblame.stats.resampling import ratio
 from lingblame.stats.slice_tests import NestedSets, Outcome
-from lingblame.support.arrays import Floats, Ints
+from lingblame.support.arrays import Floats, Ints, distinct_patterns, pack_bits
 
-_CONTROLS = Cause("#controls", "length, frequency and annotators' flags")
+_LARGE = 10
+"""A finding that costs so many times the least gets a fit of its own. One step of Newton's overshoots."""
 
 
 @dataclass(frozen=True)
@@ -72,10 +75,21 @@ def error_slices(space: SliceSpace, evaluation: Evaluation, model: Model) -> dic
     whole = losses.total.sum() if losses.value[losses.labelled].min() >= 0 else np.nan
     tests = dict(zip(found.index.tolist(), zip(found.p_value, found.q_value, strict=True), strict=True))
     adjusted = dict(zip(confirmed.index.tolist(), confirmed.q_value, strict=True))
-    rows = {}
-    for place, (each, own, cost) in enumerate(
-        zip(index.tolist(), inside, model.costs_of(inside), strict=True)
-    ):
+    passed, costed, rows = set(survivors.tolist()), {}, {}
+    words_of = dict(zip(index.tolist(), inside, strict=True))
+    for without, alike in _by_reproducers(model, words_of).items():
+        own_model = model.changed(without) if without else model
+        if without:
+            free = [each for each in alike if not _restates_a_line(model, without, words_of[each])]
+            chosen = found.select(np.flatnonzero(np.isin(found.index, free)))
+            confirmed, survivors = _beyond_the_causes(space, losses, own_model, chosen)
+            adjusted |= dict(zip(confirmed.index.tolist(), confirmed.q_value, strict=True))
+            passed = passed - set(alike) | set(survivors.tolist())
+        for each, cost in zip(alike, own_model.costs_of([words_of[each] for each in alike]), strict=True):
+            is_large = each in passed and cost.points > _LARGE * model.least_points
+            costed[each] = own_model.cost_of(space.words_in(each)) if is_large else cost
+    for place, (each, own) in enumerate(words_of.items()):
+        cost = costed[each]
         loss, (word, share) = float(losses.value[own].sum()), _top_word(losses, own)
         rate, points = loss / len(own), model.points * len(own)
         expected = link.bounded(rate - np.array([cost.points, cost.low]) / points)
@@ -103,7 +117,7 @@ def error_slices(space: SliceSpace, evaluation: Evaluation, model: Model) -> dic
             cost_high=cost.high,
             adjusted_q_value=adjusted.get(each, np.nan),
             # The search weights frequent words down. A finding quotes a plain rate, which must agree.
-            is_finding=bool(place < len(survivors) and cost.low > 0 and low[place] > overall),
+            is_finding=bool(each in passed and cost.low > 0 and low[place] > overall),
         )
     return dict(sorted(rows.items(), key=lambda item: -item[1].cost if item[1].is_finding else 0))
 
@@ -112,10 +126,31 @@ def controlled(space: SliceSpace, model: Model) -> Model:
     """The budget's model without values and syncretism, and with the search's length, frequency and flags."""
     table = space.slices.table
     is_pos_judged = any(term.kind == "label" and term.is_tag for term in table.terms)
-    columns = [each.kind == "flag" or (each.kind == "control" and not each.is_tag) for each in table.terms]
-    levels = (Level("", ""),) * sum(columns)
-    controls = Factor(_CONTROLS, frozenset(), levels, table.pattern, table.rows[:, columns], is_control=True)
-    return model.changed([MORPHOLOGY, SYNCRETISM, FLAGS, *([POS] if is_pos_judged else [])], [controls])
+    columns: dict[str, list[int]] = {}
+    for place, term in enumerate(table.terms):
+        if term.kind == "flag" or (term.kind == "control" and not term.is_tag):
+            columns.setdefault(FLAGS if term.kind == "flag" else category_of(term.name), []).append(place)
+    controls = []
+    for name, own in columns.items():
+        example, kind = distinct_patterns(pack_bits(members := table.rows[:, own]))
+        cause, levels = Cause(f"#{name}", name), (Level("", ""),) * len(own)
+        controls.append(
+            Factor(cause, frozenset(), levels, kind[table.pattern], members[example], is_control=True)
+        )
+    return model.changed([MORPHOLOGY, SYNCRETISM, FLAGS, *([POS] if is_pos_judged else [])], controls)
+
+
+def _by_reproducers(model: Model, words_of: Mapping[int, Ints]) -> dict[frozenset[str], list[int]]:
+    """The slices, by the factors that would explain them away."""
+    groups: dict[frozenset[str], list[int]] = {}
+    for index, names in zip(words_of, model.reproducing(list(words_of.values())), strict=True):
+        groups.setdefault(names, []).append(index)
+    return groups
+
+
+def _restates_a_line(model: Model, reproducers: frozenset[str], words: Ints) -> bool:
+    causes = (each for each in model.factors if each.cause.name in reproducers and not each.is_control)
+    return any(not each.is_unknown_on(words) for each in causes)
 
 
 def _beyond_the_causes(
@@ -126,11 +161,15 @@ def _beyond_the_causes(
     The tests weight frequent words down. The model is refitted under those weights, so that its residuals
     hold nothing of the causes.
     """
-    slices, weighted = space.slices, model.regression.reweighted(losses.weight[model.words])
+    slices = space.slices
+    is_control = slices.made_of("control", "flag") & ~slices.is_part_of_speech
+    candidates = found.select(np.flatnonzero(~is_control[found.index]))
+    if not len(candidates):
+        return candidates, candidates.index
+    weighted = model.regression.reweighted(losses.weight[model.words])
     expected = np.zeros(len(losses.value))
     expected[model.words] = weighted.problem.unit * weighted.mean
     residuals = replace(losses, value=losses.value - expected, given_weight=losses.weight, expected=expected)
-    candidates = found.select(np.flatnonzero(~slices.made_of("control", "flag")[found.index]))
     confirmed = confirm(slices, residuals, candidates, partial(_sharpen, weighted))
     return confirmed, confirmed.distinct(slices, residuals).index
 

@@ -4,9 +4,7 @@ from collections.abc import Iterator
 
 from lingblame.analysis.context import CorpusAnalysis
 from lingblame.analysis.slices.differences import differing_slices
-from lingblame.analysis.slices.errors import error_slices
 from lingblame.analysis.slices.findings import difference_findings, slice_findings
-from lingblame.analysis.slices.space import SliceSpace
 from lingblame.core.corpus import ORIGINAL
 from lingblame.core.findings import Finding, findings_table
 from lingblame.support.tables import Tables, merge_tables, stack
@@ -16,22 +14,15 @@ _MOST_RIVALS = 2
 
 
 def analyse(analysis: CorpusAnalysis) -> Tables:
-    encodings = dict.fromkeys(output.encoding for output in analysis.corpus.outputs.values())
-    return merge_tables([*(_of_outputs(analysis, each) for each in encodings), _against_best(analysis)])
+    return merge_tables([_of_outputs(analysis), _against_best(analysis)])
 
 
-def _of_outputs(analysis: CorpusAnalysis, encoding: str) -> Tables:
-    corpus = analysis.corpus
-    space = analysis.space if encoding == ORIGINAL else SliceSpace.of(corpus, encoding)
+def _of_outputs(analysis: CorpusAnalysis) -> Tables:
     slices, findings = [], list[Finding]()
-    for name, output in corpus.outputs.items():
-        if output.encoding == encoding:
-            evaluation = output.evaluation
-            found = error_slices(space, evaluation, analysis.budgets.model(name))
-            slices += [
-                {"system": name, "rank": rank, **vars(row)} for rank, row in enumerate(found.values(), 1)
-            ]
-            findings += slice_findings(space, name, evaluation, found)
+    for name, output in analysis.corpus.outputs.items():
+        found = analysis.slices_of(name)
+        slices += [{"system": name, "rank": rank, **vars(row)} for rank, row in enumerate(found.values(), 1)]
+        findings += slice_findings(analysis.space_of(output.encoding), name, output.evaluation, found)
     return {"slices": slices, **findings_table(findings)}
 
 

@@ -19,6 +19,7 @@ from lingblame.support.conditions import equals, has_feature
 from lingblame.support.wording import listed
 
 MIN_TOKENS = 20
+_Value = str | float | bool | None
 _LABEL_NAMES = {"relation": "REL", "label": "LABEL"}
 _NOUNS = {
     f"{POS}={tag}": noun
@@ -87,7 +88,7 @@ def terms_of(corpus: EvaluatedCorpus, outputs: Sequence[Output]) -> TermTable:
         name = _LABEL_NAMES[label_dimension(first)]
         columns.insert(0, ("label", name, ColumnUse(f"gold {task.wording.label}"), label, MAX_LABELS))
     for column, name, use, values, most in columns:
-        code, known = _commonest(values, most)
+        code, known = _commonest(values, most, with_missing=use.is_users)
         terms += _value_terms(column, name, use, known)
         blocks.append((np.eye(len(known) + 1, len(known), dtype=np.bool_), code))
     pattern = np.zeros(len(first.words), dtype=np.int64)
@@ -120,18 +121,18 @@ def _type_block(features: FeatureTable, columns: list[int]) -> tuple[Bools, Ints
     return matrix[example], row[features.word_type]
 
 
-def _commonest(values: Column, most: int) -> tuple[Ints, list[str | float | bool]]:
+def _commonest(values: Column, most: int, *, with_missing: bool) -> tuple[Ints, list[_Value]]:
     """The values that enough words have, in order, and each word's. Any other word gets the next number."""
-    code, distinct = pd.factorize(values, sort=True)
+    code, distinct = pd.factorize(values, sort=True, use_na_sentinel=not with_missing)
     sizes = np.bincount(code[code >= 0], minlength=len(distinct))
     largest = np.argsort(-sizes, kind="stable")[:most]
     kept = np.sort(largest[sizes[largest] >= MIN_TOKENS])
     number = np.full(len(distinct) + 1, len(kept))
     number[kept] = np.arange(len(kept))
-    return number[code], distinct[kept].tolist()
+    return number[code], [None if pd.isna(each) else each for each in distinct[kept].tolist()]
 
 
-def _value_terms(column: str, name: str, use: ColumnUse, values: list[str | float | bool]) -> Iterator[Term]:
+def _value_terms(column: str, name: str, use: ColumnUse, values: list[_Value]) -> Iterator[Term]:
     cause = use.cause
     phrases = [cause.reference, cause.exposed if len(cause.levels) == 2 else ""] if cause else []
     known = dict(zip(cause.levels if cause else (), phrases, strict=False)) | dict(use.phrases)
@@ -139,6 +140,8 @@ def _value_terms(column: str, name: str, use: ColumnUse, values: list[str | floa
         shown = str(value).lower() if isinstance(value, bool) else str(value)
         kind: Literal["label", "context"] = "label" if column == "label" else "context"
         wording = known.get(shown) or f"the {use.title} “{shown}”"
+        if value is None:
+            shown, wording = "", f"no {use.title}"
         yield Term(f"{name}={shown}", equals(column, value), wording, kind, is_of_type=False)
 
 
