@@ -22,7 +22,7 @@ from lingblame.study.workspace import Workspace
 from lingblame.support.files import hash_folder
 from lingblame.systems.answers import plain_conllu
 from lingblame.systems.layers import up_to
-from lingblame.systems.registry import open_system, signature_of
+from lingblame.systems.registry import open_system
 from lingblame.systems.runs import ANSWERING
 from support.commands import lingblame, refusal
 from support.workspace import EXAMPLES, edit, run_in_process
@@ -31,7 +31,6 @@ GOLD = EXAMPLES / "udp/gold.conllu"
 NAMES = "Ann\tB-PER\nLee\tI-PER\nsaw\tO\nOslo\tB-LOC\n.\tO\n\n" * 5
 TAGGER = """\
 import sys
-open("calls.txt", "a").write("x")
 tag = open("weights.txt").read()
 rows = [line.split("\\t") for line in open(sys.argv[1])]
 open(sys.argv[2], "w").writelines("\\t".join([*r[:3], tag, *r[4:]] if r[1:] else r) for r in rows)
@@ -113,17 +112,12 @@ def test_a_tagger_is_never_given_its_own_tags(udpipe_model, gold):
         system(gold, up_to("tags"))
 
 
-def test_a_command_runs_again_only_if_its_script_or_weights_change(folder):
-    def upos():
-        return score(GOLD, COMMAND, "--task", "upos")["upos"], len(Path("calls.txt").read_text())
-
-    assert upos() == upos() == (share_of("NOUN"), 1)
-    Path("weights.txt").write_text("VERB")
-    assert upos() == (share_of("VERB"), 2)
-    edit(Path("tag.py"), "tag, *r", "'DET', *r")
-    assert upos() == (share_of("DET"), 3)
-    Path("imported.py").touch()
-    assert upos()[1] == 4
+def test_a_command_never_gets_old_answers(folder, monkeypatch):
+    """No file that it names, or that stands beside its script, changes."""
+    edit(Path("tag.py"), 'open("weights.txt").read()', '__import__("os").environ["TAG"]')
+    for tag in ("NOUN", "VERB"):
+        monkeypatch.setenv("TAG", tag)
+        assert score(GOLD, COMMAND, "--task", "upos")["upos"] == share_of(tag)
 
 
 def test_the_cache_is_keyed_on_all_code_that_a_model_can_reach():
@@ -134,10 +128,6 @@ def test_the_cache_is_keyed_on_all_code_that_a_model_can_reach():
     }
     reached = {each.replace(".", "/") for model in models for each in graph.find_upstream_modules(model)}
     assert [each for each in reached if not each.removeprefix("lingblame/").startswith(ANSWERING)] == []
-
-
-def test_a_command_that_names_no_file_has_no_signature(folder):
-    assert signature_of("command:cp {input} {output} . /", "upos") == ""
 
 
 def test_a_command_may_read_raw_text(folder):
@@ -198,17 +188,27 @@ def test_a_trained_parser_has_a_seed_for_each_run_and_learns_from_more_data(gold
     assert (words_of(first, gold, "tags").feats == gold.feats).all()
 
 
-def test_a_study_runs_its_models_and_notices_a_change(folder):
+def test_a_study_runs_a_command_every_time(folder):
     corpus = {"language": "fi", "task": "upos", "gold": str(GOLD), "systems": {"mine": [COMMAND]}}
+    Path("params.yaml").write_text(json.dumps({"corpora": {"toy": corpus}}))
+
+    before = tabulate.plans(read_study(Path("params.yaml")))
+    scores = run_in_process(folder).sql("SELECT value FROM scores WHERE metric = 'upos'")
+    assert scores.value.tolist() == [share_of("NOUN")]
+    assert tabulate.plans(read_study(Path("params.yaml"))) != before
+
+
+def test_a_study_notices_whether_a_model_has_changed(folder):
+    corpus = {"language": "fi", "task": "ner", "gold": "names.txt", "systems": {"mine": "spacy:model"}}
     Path("params.yaml").write_text(json.dumps({"corpora": {"toy": corpus}}))
 
     def plan():
         return tabulate.plans(read_study(Path("params.yaml")))
 
+    ruler(PER="Ann Lee").to_disk("model")
     before = plan()
-    scores = run_in_process(folder).sql("SELECT value FROM scores WHERE metric = 'upos'")
-    assert (scores.value.tolist(), plan()) == ([share_of("NOUN")], before)
-    Path("weights.txt").write_text("VERB")
+    assert plan() == before
+    ruler(LOC="Oslo").to_disk("model")
     assert plan() != before
 
 
@@ -222,7 +222,8 @@ def test_any_system_serves_as_a_tagger(folder):
 
 def test_a_changed_tagger_makes_its_stage_and_output_stale(folder):
     corpus = {"language": "fi", "task": "ner", "gold": "names.txt", "systems": {"mine": "names.txt"}}
-    Path("params.yaml").write_text(json.dumps({"corpora": {"toy": corpus}, "taggers": {"fi": COMMAND}}))
+    Path("params.yaml").write_text(json.dumps({"corpora": {"toy": corpus}, "taggers": {"fi": "spacy:model"}}))
+    ruler(PER="Ann Lee").to_disk("model")
 
     def state():
         for stage in (["plan"], ["tagger", "fi"]):
@@ -231,7 +232,7 @@ def test_a_changed_tagger_makes_its_stage_and_output_stale(folder):
 
     before = state()
     assert state() == before
-    Path("weights.txt").write_text("VERB")
+    ruler(LOC="Oslo").to_disk("model")
     assert all(map(ne, state(), before))
 
 

@@ -1,16 +1,14 @@
 """A user's command, given as a template such as `python my_parser.py {input} {output}`. No shell runs it."""
 
-import os
 import re
 import shlex
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property, partial
-from itertools import islice
+from functools import partial
 from pathlib import Path
 from string import Formatter
 from typing import TypeVar
@@ -19,7 +17,6 @@ from lingblame.core.corpus import Corpus
 from lingblame.formats.inputs import Input
 from lingblame.formats.text import Text, read_text, write_text
 from lingblame.support.errors import LingblameError
-from lingblame.support.files import files_in, hash_bytes, hash_file
 from lingblame.systems.answers import plain_conllu
 from lingblame.systems.layers import TEXT, WORDS
 
@@ -29,11 +26,6 @@ _LOG_LINES = 15
 _LOG_CHARACTERS = 2000
 # A network path's two backslashes; an escaped backslash, space or quote; any other backslash.
 _BACKSLASH = re.compile(r"""(?<![^\s"'=])\\\\(?=\w)|(\\[\\\s"'])|\\""")
-# A quoted name, unless `open` gets it with a mode that writes; or the value of a setting.
-_MENTION = re.compile(r"""(["'])([^"'\n]+)\1(?!\s*,\s*["'][awx]b?["'])|[\s=]([\w~./-]*[./][\w./-]+)""")
-_SCRIPT_BYTES = 1024**2
-_WATCHED_FILES = 1_000
-_WATCHED_BYTES = 16 * 1024**3
 
 
 @dataclass(frozen=True)
@@ -46,6 +38,8 @@ class Command:
     seed: int | None = None
     # Each batch starts the program anew, and with it the loading of its model.
     batch_words = 50_000
+    # Its arguments do not tell what it reads: imports, installed packages, weights, the environment.
+    signature = ""
 
     def __post_init__(self) -> None:
         try:
@@ -54,21 +48,6 @@ class Command:
             )
         except ValueError as fault:
             raise LingblameError(f"the command `{self.template}`: {fault}") from None
-
-    @cached_property
-    def signature(self) -> str:
-        """None can be known if the command names no file, or more than can be hashed."""
-        found = list(islice(_watched_files(self.template), _WATCHED_FILES + 1))
-        if (
-            not 0 < len(found) <= _WATCHED_FILES
-            or sum(each.stat().st_size for each in found) > _WATCHED_BYTES
-        ):
-            return ""
-        program = Path(shutil.which(split_command(self.template)[0]) or found[0])
-        try:
-            return f"{self.template} {hash_bytes(' '.join(map(hash_file, [program, *found])).encode())}"
-        except OSError:
-            return ""
 
     @property
     def accepts(self) -> frozenset[str]:
@@ -85,30 +64,6 @@ class Command:
         files = {"text": "\n\n".join(batch.form) + "\n"} if layer == TEXT else {"input": plain_conllu(batch)}
         files |= {name: plain_conllu(part) for name, part in self.training.items()}
         return run_template(self.template, files, read, seed=self.seed)
-
-
-def _watched_files(template: str) -> Iterator[Path]:
-    """What a command names; what those scripts and settings name in turn; and the modules beside a script."""
-    names = [each for each in possible_files(template) if each]
-    for name in (own for each in names for own in (each, each.replace(".", "/") + ".py")):
-        yield from _files_at(name)
-        if os.path.isfile(name) and (script := Path(name)).stat().st_size <= _SCRIPT_BYTES:  # noqa: PTH113
-            yield from sorted(script.parent.glob("*.py")) if script.suffix == ".py" else ()
-            with suppress(OSError, UnicodeDecodeError):
-                mentions = _MENTION.findall(script.read_text(encoding="utf-8"))
-                for mention in dict.fromkeys(quoted or bare for _, quoted, bare in mentions):
-                    yield from _files_at(mention)
-                    yield from _files_at(str(script.parent / mention))
-
-
-def _files_at(name: str) -> list[Path]:
-    """A folder that holds the working one, such as `.` or `/`, is no model."""
-    with suppress(OSError, RuntimeError, ValueError):
-        if (path := Path(name).expanduser()).is_file():
-            return [path]
-        if path.is_dir() and not Path.cwd().is_relative_to(path.resolve()):
-            return sorted(islice(files_in(path), _WATCHED_FILES + 1))
-    return []
 
 
 def _placeholders(template: str) -> set[str | None]:
