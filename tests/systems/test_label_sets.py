@@ -65,3 +65,18 @@ def test_a_faulty_renaming_is_refused(given):
     gold = [{"tokens": ["Ann"], "ner_tags": ["B-PER"]}]
     with pytest.raises(LingblameError, match="option rename: "):
         analyze(gold, [["B-PERSON"]], task="ner", options={"rename": given})
+
+
+@pytest.mark.parametrize(
+    ("task", "folder", "used"),
+    [
+        ("udp", "udp/{}.conllu", "obj=obl"),
+        ("upos", "tagging/{}.conllu", "NOUN=X"),
+        ("feats", "tagging/{}.conllu", "Number=Plur=_"),
+        ("ner", "ner/{}.txt", "PER=LOC"),
+    ],
+)
+def test_a_renaming_that_matches_no_label_is_named(task, folder, used):
+    files = (EXAMPLES / folder.format(name) for name in ("gold", "system-a"))
+    notes = analyze(*files, task=task, options={"rename": f"{used} typo=X"}).notes.note
+    assert notes.str.endswith("has no label typo, which the option rename names").sum() == 1

@@ -124,7 +124,7 @@ def hang(words):
     ("answer", "cause"),
     [
         (lambda words: TAGS[:-1], "it gives 4 labels for 5 words"),
-        (lambda words: None, "has no row"),
+        (lambda words: None, "it gives 0 answers for 1 sentence"),
         (lambda words: [1, 2, 3, 4, 5], "is a number"),
         (hang, "it does not answer in time"),
     ],

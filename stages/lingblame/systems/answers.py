@@ -29,23 +29,31 @@ _COLUMNS = (*STRING_COLUMNS, "head")
 
 def read_answer(answer: Any, batch: Corpus, judged: tuple[str, ...], *, lenient: bool = False) -> Corpus:
     """The labelled words for a batch of passages. Unless `lenient`, they must spell its text."""
+    if isinstance(answer, list | tuple) and all(isinstance(own, list | tuple) and not own for own in answer):
+        _require_counts(len(answer), 0, batch)
     if not isinstance(answer, Corpus):
         given = answer if isinstance(answer, Input) else as_input(answer, "answer")
         blank = replace(batch, extra={TAG: strings([OUTSIDE] * len(batch))})
         answer = read_system(given, Labels(judged, gold=blank, lenient=lenient))
     words: Corpus = answer
     if not has_forms(words):
-        if words.sentence_count != batch.sentence_count:
-            sizes = counted(words.sentence_count, "answer"), counted(batch.sentence_count, "sentence")
-            raise LingblameError("it gives {} for {}".format(*sizes))
+        _require_counts(words.sentence_count, len(words), batch)
         if not np.array_equal(words.starts, batch.starts):
-            raise LingblameError(f"it gives {counted(len(words), 'label')} for {counted(len(batch), 'word')}")
+            raise LingblameError("it gives some sentences too many labels, and others too few")
         words = replace(words, form=batch.form)
     if np.array_equal(words.form, batch.form) and np.array_equal(words.starts, batch.starts):
         return replace(words, multiwords=batch.multiwords)
     if not lenient and not np.array_equal(words.form, batch.form) and align(batch, words) is None:
         raise LingblameError(f"it answers with another text, {' '.join(words.form[:60])!r:.200}")
     return words
+
+
+def _require_counts(answers: int, labels: int, batch: Corpus) -> None:
+    if answers != batch.sentence_count:
+        sizes = counted(answers, "answer"), counted(batch.sentence_count, "sentence")
+        raise LingblameError("it gives {} for {}".format(*sizes))
+    if labels != len(batch):
+        raise LingblameError(f"it gives {counted(labels, 'label')} for {counted(len(batch), 'word')}")
 
 
 def labelled_words(

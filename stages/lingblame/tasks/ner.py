@@ -70,7 +70,9 @@ def evaluate(gold: Corpus, output: Input, options: ColumnOptions) -> Evaluation:
     theirs, renamings = matched.system.derived(entities_of), []
     if options.rename:
         types = renamed(theirs.type, _type_names(options.rename))
-        renamings, theirs = renaming_notes(matched.system.name, theirs.type, types), _retyped(theirs, types)
+        unused = options.rename.keys() - set(theirs.type)
+        renamings = renaming_notes(matched.system.name, theirs.type, types, unused)
+        theirs = _retyped(theirs, types)
     pair = _Pair(matched, gold.derived(entities_of), theirs)
     counts, (items, spelling) = pair.counts(pair.theirs.type), pair.with_spelling(pair.items())
     return Evaluation(

@@ -90,7 +90,8 @@ def compare(gold: Corpus, system: Corpus, options: ParsingOptions) -> Evaluation
     renamings = []
     if options.rename:
         relation = _renamed(system.relation, options.rename)
-        renamings = renaming_notes(system.name, system.relation, relation)
+        unused = options.rename.keys() - {*system.relation, *system.base_relation}
+        renamings = renaming_notes(system.name, system.relation, relation, unused)
         system = replace(system, relation=relation)
     matched = match_words(gold, system, lenient=options.lenient)
     pair = _Pair(matched, options)

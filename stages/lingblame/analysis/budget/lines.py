@@ -34,7 +34,7 @@ TITLES = {
     "sentence_splitting": "wrong sentence boundaries",
     "output_faults": "faults in the output file",
     "label_spelling": "labels that gold never uses",
-    "despite_renaming": "errors that would remain where those labels are renamed",
+    "despite_renaming": "errors that renaming labels would leave",
     MORPHOLOGY: "morphology",
     GENERAL: "a general weakness",
     FLOOR: "no known cause",

@@ -7,7 +7,7 @@ what that renaming would gain, in the budget's points, so that the warning and t
 import re
 import shlex
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Annotated, Any
@@ -65,9 +65,12 @@ def renamed(labels: Strings, names: Mapping[str, str], separator: str | None = N
     return map_distinct(rename, labels)
 
 
-def renaming_notes(name: str, before: Strings, after: Strings) -> list[Note]:
+def renaming_notes(name: str, before: Strings, after: Strings, unused: Collection[str]) -> list[Note]:
+    """`unused` are the old names that match none of the output's labels."""
     changed = counted(np.sum(before != after), "label")
-    return [Note(f"{name}: is scored after the option rename has changed {changed}")]
+    notes = [Note(f"{name}: is scored after the option rename has changed {changed}")]
+    labels = ", ".join(map(_visible, sorted(unused)))
+    return [Note(f"{name}: has no label {labels}, which the option rename names")] * bool(unused) + notes
 
 
 @dataclass(frozen=True)

@@ -103,13 +103,11 @@ def _evaluate(column: str, kind: Kind, gold: Corpus, output: Input, options: Col
     system = read_labels(gold, output, column, options)
     notes = []
     if options.rename:
-        labels: dict[str, Any] = {
-            column: renamed(getattr(system, column), options.rename, "|" * (column == "feats"))
-        }
-        notes, system = (
-            renaming_notes(system.name, getattr(system, column), labels[column]),
-            replace(system, **labels),
-        )
+        before, separator = getattr(system, column), "|" * (column == "feats")
+        labels: dict[str, Any] = {column: renamed(before, options.rename, separator)}
+        used = separator.join(set(before)).split(separator) if separator else before
+        notes = renaming_notes(system.name, before, labels[column], options.rename.keys() - set(used))
+        system = replace(system, **labels)
     is_conllu = bool(system.blocks) or UNREADABLE in system.extra
     matched = match_words(gold, system, lenient=options.lenient, by_row=not is_conllu)
     system, same = matched.system, same_tags(gold, matched.system, matched.system_word)
