@@ -5,11 +5,12 @@ import io
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import lingblame
 from lingblame.cli.summary import print_summary
-from lingblame.report.addresses import output_page
+from lingblame.report.addresses import examples, output_page
 from lingblame.report.exports import write_exports
 from lingblame.tasks.registry import TASKS
 from report.checks import Report, assert_charts_are_drawn
@@ -101,6 +102,24 @@ def test_examples_are_the_slices_words_shaded_by_their_loss(browser, report):
     assert shown == pytest.approx(np.ravel(losses), rel=0.01)
     shades = [float(re.findall(r"[\d.]+", colours[place])[-1]) for place in np.argsort(shown)]
     assert shades == sorted(shades) != shades[::-1]
+
+
+def test_examples_start_with_sentences_of_a_few_words(browser, tmp_path):
+    sizes = [1, 7, 2, 5] * 10
+    gold = "".join(
+        "".join(f"{n + 1}\tw{n}\tw\tX\t_\t_\t{n}\tdep\t_\t_\n" for n in range(size)) + "\n" for size in sizes
+    )
+    rows = [(sentence, n + 1, n + 1.5) for sentence, size in enumerate(sizes, 1) for n in range(size)]
+    bits = pd.DataFrame(rows, columns=["sentence", "position", "bits"])
+    results = lingblame.analyze(io.StringIO(gold), {"lm": bits}, tmp_path, task="surprisal")
+    browser.open(tmp_path / "index.html")
+    browser.run("location.hash = arguments[0]", examples(results.corpora.corpus.item(), system="lm"))
+    browser.examples()
+    shown = browser.run(
+        "return [...document.querySelectorAll('dialog .example')].map(each => +each.dataset.sentence)"
+    )
+    for order in (shown, results.examples().sentence):
+        assert [sizes[each - 1] for each in order] == [5] * 10 + [7] * 10 + [1] * 10 + [2] * 10
 
 
 def test_a_gap_opens_the_words_on_which_the_other_loses_less(browser, report):

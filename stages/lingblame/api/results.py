@@ -35,7 +35,7 @@ _EXAMPLES = """
     FROM (SELECT *, "#chosen" AND loss > 0 AS "#wrong" FROM marked)
     GROUP BY task, corpus, language, system, seed, sentence
     HAVING bool_or("#wrong")
-    ORDER BY system, count(*), sentence, seed"""
+    ORDER BY system, count(*) < {least_words}, count(*), sentence, seed"""
 
 
 class Results(Database):
@@ -59,8 +59,15 @@ class Results(Database):
         return plot(self, name, corpus, system)
 
     def examples(self, where: str = "true", *, corpus: str | None = None) -> pd.DataFrame:
-        """The sentences in which words that meet a condition on `words` are wrong, the shortest first."""
-        found = [Sandbox(copying(self, name)).query(where, _EXAMPLES) for name in self._corpora(corpus)]
+        """The sentences in which words that meet a condition on `words` are wrong, the shortest first.
+
+        Every sentence has a continuous loss, so there those of under five words come last.
+        """
+        continuous = set(self.sql("SELECT corpus FROM corpora WHERE is_continuous")["corpus"])
+        found = [
+            Sandbox(copying(self, name)).query(where, _EXAMPLES.format(least_words=5 * (name in continuous)))
+            for name in self._corpora(corpus)
+        ]
         return pd.concat(found, ignore_index=True)
 
     def test(

@@ -143,6 +143,8 @@ class Corpus {
 
   #shortestFirst(sentences) {
     const size = sentence => this.hasWholeTexts ? this.words.form[sentence].length : this.sentences.length[sentence];
-    return sentences.sort(([one], [other]) => size(one) - size(other));
+    // Every sentence has a continuous loss, and one of a word or two says little about it.
+    const isScant = sentence => this.example === "losses" && size(sentence) < 5;
+    return sentences.sort(([one], [other]) => isScant(one) - isScant(other) || size(one) - size(other));
   }
 }

@@ -35,7 +35,7 @@ const examples = (() => {
       other.set("group", name);
       return element("a", {href: PREFIX + other}, `Show the ${groupTitle(found, name)}`);
     });
-    const caption = `${groupTitle(found, shown)}${sentences.length === groups[shown].count ? "" : `, in ${counted(sentences.length, corpus.terms.sentence)}`}. The shortest come first.`;
+    const caption = `${groupTitle(found, shown)}${sentences.length === groups[shown].count ? "" : `, in ${counted(sentences.length, corpus.terms.sentence)}`}. Short ones come first.`;
     const marks = corpus.example === "losses" ? "are framed, and the darker a word, the higher its loss" : "are highlighted, and all errors underlined";
     const inserted = system !== null && corpus.insertionsOf(system) ? " An inserted word has a plus." : corpus.terms.sides[1] ? " Words without a counterpart are in italics." : "";
     const help = system !== null && `${corpus.hasWholeTexts ? "" : `Those in question ${marks}. `}${corpus.terms.definition}${inserted}`
