@@ -35,7 +35,18 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 from support.mirror import mirror_path, ud, ud_path
 
 TRANSITION = "train:transition"
-TRAINED = ("ru_taiga", "ga_idt", "gl_treegal", "sme_giella", "la_perseus", "sl_sst")
+TRAINED = (
+    "ru_taiga",
+    "ga_idt",
+    "gl_treegal",
+    "sme_giella",
+    "la_perseus",
+    "sl_sst",
+    "cu_proiel",
+    "sv_lines",
+    "af_afribooms",
+    "ug_udt",
+)
 """Of UD 2.2. None of them had a part in choosing the forecast's form or its interval."""
 PARSERS = {
     "fi_tdt": ("spacy:fi_core_news_md", "r2.16", False),
@@ -95,8 +106,7 @@ def estimates(chosen):
         print(
             f"The experiments took {run / words:.1f} passes, and {seconds:.1f} CPU seconds beside the model"
         )
-        rows = rows.assign(for_share=rows.estimate * rows.coverage.fillna(1))
-        columns = ["name", "kind", "points", "low", "high", "coverage", "estimate", "for_share", "disagrees"]
+        columns = ["name", "kind", "points", "low", "high", "coverage", "estimate", "disagrees"]
         print(rows[columns].round(2).to_string(index=False), *rows.method, "", sep="\n", flush=True)
 
 

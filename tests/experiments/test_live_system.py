@@ -2,8 +2,13 @@
 
 import io
 import json
+import re
+import shutil
 from collections import Counter
 
+import duckdb
+import numpy as np
+import pandas as pd
 import pytest
 
 import lingblame
@@ -12,6 +17,7 @@ from lingblame.cli.summary import print_summary
 from lingblame.experiments.runner import MOST_PASSES, experiment_tables
 from lingblame.formats.conllu import parse_conllu
 from lingblame.formats.text import Text
+from lingblame.report.exports import write_exports
 from lingblame.systems.layers import LAYERS, TAGS, WORDS
 from support.planted_boxes import LANGUAGE, Box, World, names, training_text, treebank
 
@@ -45,6 +51,10 @@ def analysed(system, out=None, gold=GOLD, **more):
     return lingblame.analyze(io.StringIO(gold), {"box": system}, out, **more)
 
 
+def tag_unless_shouted(words):
+    return ["X" if word.isupper() else own for word, own in zip(words, tag(words), strict=True)]
+
+
 def shout(words):
     return [words[0], *map(str.upper, words[1:])]
 
@@ -52,7 +62,8 @@ def shout(words):
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     out = tmp_path_factory.mktemp("experiments")
-    analysed(fails_on_rare_words, out, experiments={"<b>shout": shout, "both": (shout, list), "none": list})
+    rewrites = {"<b>shout": shout, "both": (shout, list), "none": list, "idle": (list, shout)}
+    analysed(fails_on_rare_words, out, experiments=rewrites)
     return out
 
 
@@ -65,7 +76,7 @@ def test_a_swap_measures_exactly_the_errors_of_the_swapped_words(rows):
     row = rows.loc["common_words"]
     assert row.points == pytest.approx(100 * row.words / len(WORDS_OF_GOLD))
     assert row.coverage == row.words / sum(map(is_rare, WORDS_OF_GOLD.form))
-    assert row.estimate_low < row.points / row.coverage < row.estimate_high
+    assert row.estimate_low < row.points < row.estimate_high
     assert (row.cause, row.kind, row.disagrees) == ("rarity", "measured", False)
     assert rows.points["seen_forms"] == 0
 
@@ -76,6 +87,7 @@ def test_an_experiment_that_lacks_its_input_says_which(rows):
     assert "train:transition" in rows.reason["more_data"]
     assert "gold words already" in rows.reason["gold_words"]
     assert "all those of the original" in rows.reason["none"]
+    assert rows.reason["idle"] == rows.reason["none"]
 
 
 def test_a_rewrite_is_set_against_the_original_or_its_placebo(rows):
@@ -85,6 +97,62 @@ def test_a_rewrite_is_set_against_the_original_or_its_placebo(rows):
     )
     assert "Without a placebo" in rows.method["<b>shout"]
     assert rows.method["both"] == "Against your placebo."
+
+
+def test_a_harmful_placebo_makes_no_gain_of_a_rewrite(capsys):
+    """The box fails on capitals, which the rewrite gives to one word, and the placebo to all but one."""
+    results = analysed(
+        lambda sentences: list(map(tag_unless_shouted, sentences)),
+        experiments={"mine": (lambda words: [*shout(words[:2]), *words[2:]], shout)},
+    )
+    one, most = (100 * np.mean(own) for own in (WORDS_OF_GOLD.position == 2, WORDS_OF_GOLD.position > 1))
+    row = results.experiments.dropna(subset="points").iloc[-1]
+    assert [row.rewrite_gain, row.placebo_gain, row.points] == pytest.approx([-one, -most, most - one])
+    (finding,) = results.sql("FROM findings WHERE topic = 'mine'").itertuples()
+    assert pd.isna(finding.cost)
+    assert re.fullmatch(
+        f"box loses {one:.1f} .* and loses {most:.1f} .*Against the placebo.* {most - one:.1f} .*no gain.*",
+        finding.text,
+    )
+    print_summary(results)
+    for shown in (capsys.readouterr().out, results._repr_html_()):
+        assert re.search(f"mine.*−{one:.1f} .*placebo −{most:.1f}, so {most - one:.1f} against it", shown)
+
+
+def test_an_estimate_and_its_interval_are_scaled_down_together(folder, tmp_path, capsys):
+    with duckdb.connect(shutil.copy(folder / "results.duckdb", tmp_path)) as database:
+        database.execute("UPDATE internal.measurements SET coverage = 0.5 WHERE name = 'common_words'")
+    results = lingblame.open_results(tmp_path)
+    half = results.sql("SELECT points, low, high FROM budget WHERE cause = 'rarity'").iloc[0] / 2
+    query = "SELECT estimate, estimate_low, estimate_high FROM experiments WHERE name = 'common_words'"
+    assert results.sql(query).iloc[0].tolist() == pytest.approx(half.tolist())
+    print_summary(results)
+    write_exports(results, tmp_path)
+    for shown in (capsys.readouterr().out, results._repr_html_()):
+        assert "{:.1f} [{:.1f}, {:.1f}]".format(*half) in shown
+    assert ",{:.6g},{:.6g},{:.6g},".format(*half) in (tmp_path / "gains.csv").read_text(encoding="utf-8")
+
+
+def test_the_terminal_holds_a_pair_with_experiments_hypotheses_and_warnings(capsys, monkeypatch):
+    def spelling(name):
+        return lambda sentences: [
+            [name if each == "DET" else each for each in tags] for tags in fails_on_rare_words(sentences)
+        ]
+
+    results = lingblame.analyze(
+        io.StringIO(GOLD),
+        {"a": spelling("det"), "b": spelling("Det")},
+        task="upos",
+        train=io.StringIO(TRAIN),
+        hypotheses={"long": "length(form) > 5", "late": "position > 3"},
+        experiments={f"shout{number}": (shout, list) for number in range(3)},
+    )
+    monkeypatch.setenv("COLUMNS", "80")
+    print_summary(results)
+    printed = capsys.readouterr()
+    assert (printed.out + printed.err).count("\n") <= 38
+    for kept in ("warning: a", "common words in place", "The hypothesis", "points go", "The report has"):
+        assert kept in printed.out
 
 
 def test_metrics_report_terminal_and_notebook_show_the_gain(folder, rows, capsys):
@@ -126,10 +194,10 @@ def test_where_errors_only_go_with_rare_words_the_measurement_overrules_the_budg
     results = analysed(fails_in_hard_places, gold=numbered)
     (row,) = results.sql("FROM experiments WHERE name = 'common_words'").itertuples()
     assert (row.points, row.disagrees) == (0, True)
-    assert row.estimate_low > 5
+    assert row.estimate_low > 5 * row.coverage
     print_summary(results)
     printed = " ".join(capsys.readouterr().out.split())
-    assert f"{row.coverage:.0%} {row.estimate * row.coverage:.1f} estimate too high" in printed
+    assert re.search(rf"{row.coverage:.0%} {row.estimate:.1f} \[.*?\] estimate too high", printed)
     assert "go by the measurement" in printed
     assert "to rarity in training" not in printed
 
@@ -145,7 +213,7 @@ def test_names_are_swapped_in_ner():
     results = analysed(looks_names_up, gold=gold, task="ner", train=io.StringIO(train))
     (row,) = results.sql("FROM experiments WHERE name = 'seen_names'").itertuples()
     assert row.points == pytest.approx(row.coverage * results.budget.total[0])
-    assert row.estimate > 10
+    assert row.estimate > 10 * row.coverage
 
 
 def test_for_lemmas_gold_is_the_lemma_of_the_donor():

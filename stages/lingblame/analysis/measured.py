@@ -63,12 +63,34 @@ def _finding(row: Any, references: Any) -> Finding:
     elif is_partial:
         text += f" That is against a placebo, on the {row['coverage']:.0%} that could be swapped."
     if row["disagrees"]:
-        text += f" The budget estimates {scale.number(row['estimate'])}"
-        text += f", or {scale.number(row['estimate'] * row['coverage'])} for that share" if is_partial else ""
+        text += f" The budget estimates {scale.number(row['estimate'])}" + " for that share" * is_partial
         text += ". That is an association, so go by the measurement."
     cost = points if points > 0 and _is_clear(row) else None
+    if pd.notna(row["rewrite_gain"]):
+        text = _with_both_arms(scale, row)
+        cost = min(cost, row["rewrite_gain"]) if cost and row["rewrite_gain_low"] > 0 else None
     return Finding(
         KIND, text, row["system"], None, points, low, high, row["p_value"], None, cost, row["name"]
+    )
+
+
+def _with_both_arms(scale: Scale, row: Any) -> str:
+    """A placebo that does harm makes any rewrite look good, so the original words come first."""
+
+    def change(key: str, low: str, high: str, up: str, down: str) -> str:
+        if row[key] < 0:
+            return down.format(_amount(scale, -row[key], -row[high], -row[low]))
+        return up.format(_amount(scale, row[key], row[low], row[high]))
+
+    rewrite, placebo = (
+        change(key, f"{key}_low", f"{key}_high", "gains {} from", "loses {} by")
+        for key in ("rewrite_gain", "placebo_gain")
+    )
+    between = change("points", "low", "high", "{} better", "{} worse")
+    is_hollow = row["points"] > 0 >= row["rewrite_gain_low"]
+    return (
+        f"{row['system']} {rewrite} {row['title']}, and {placebo} its placebo. Against the placebo, the "
+        f"rewrite is {between}{', but that is no gain over the original words' * is_hollow}."
     )
 
 

@@ -2,7 +2,9 @@
 
 import shutil
 import textwrap
+from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from lingblame.cli.terminal import format_table, warn
 from lingblame.report.document import Brief, Column, Figure, Table
@@ -12,11 +14,19 @@ from lingblame.report.sections.summary import first_screen
 from lingblame.report.tables import formatted, with_interval
 from lingblame.report.terms import Terms
 from lingblame.store.database import Database
-from lingblame.support.wording import counted, visible
+from lingblame.support.wording import counted, listed, visible
 
 _WIDEST, _LONGEST_BAR = 110, 20
 _LINES = 38
-"""Notes fill what the summary leaves of these. The command adds two more."""
+"""For a pair. Notes fill what the summary leaves of these. The command adds two more."""
+
+
+class _Part(NamedTuple):
+    lines: list[str]
+    rank: float = 0
+    """Where lines are short, the parts of the highest rank go. Those of rank 0 stay."""
+    noun: str = ""
+    """What it is one of."""
 
 
 def print_summary(results: Database) -> None:
@@ -32,10 +42,13 @@ def print_summary(results: Database) -> None:
             Column("runs", "runs"),
             Column("interval_reason", "no interval"),
         ]
-        lines = _table(reader, Table("", "", "", columns, outputs))
-        lines += [line for text in warnings for line in _wrapped(f"warning: {text}", "! ")]
+        parts = [_Part(_table(reader, Table("", "", "", columns, outputs)))]
+        for place, text in enumerate(warnings):
+            parts.append(_Part(_wrapped(f"warning: {text}", "! "), 3.5 * place, "warning"))
         for block in first_screen(reader).content:
-            lines += _brief(reader, block, terms) if isinstance(block, Brief) else []
+            parts += _brief(reader, block, terms) if isinstance(block, Brief) else []
+    # A blank line and a note follow.
+    lines = _within(parts, _LINES - 2 + max(len(outputs) - 2, 0))
     print(*lines, "", sep="\n", flush=True)
     room = max(_LINES - len(lines) - 1, 1)
     if len(notes) > room:
@@ -45,16 +58,35 @@ def print_summary(results: Database) -> None:
     warn(notes)
 
 
-def _brief(reader: Reader, brief: Brief, terms: Terms) -> Iterator[str]:
-    yield from _wrapped(brief.verdict)
+def _within(parts: list[_Part], room: int) -> list[str]:
+    for highest in sorted({part.rank for part in parts}, reverse=True):
+        lines = [line for part in parts if part.rank <= highest for line in part.lines]
+        if cut := Counter(part.noun for part in parts if part.rank > highest and part.noun):
+            more = listed([counted(number, f"more {noun}") for noun, number in cut.items()])
+            lines += _wrapped(f"The report has {more}.")
+        if len(lines) <= room:
+            break
+    return lines
+
+
+def _brief(reader: Reader, brief: Brief, terms: Terms) -> Iterator[_Part]:
+    yield _Part(_wrapped(brief.verdict))
     if brief.table:
-        yield from ("", f"{visible(brief.table.title)}:", *_table(reader, brief.table))
-        yield from _wrapped(brief.table.caption)
+        title = ["", f"{visible(brief.table.title)}:"]
+        yield from _by_row(title, _table(reader, brief.table), brief.table.caption, 1, "experiment")
     if brief.figure and brief.figure.rows:
-        yield from ("", *_bars(brief.figure, terms), *_wrapped(brief.figure.caption))
+        yield from _by_row([""], _bars(brief.figure, terms), brief.figure.caption, 2.1, "bar")
     if brief.findings:
-        yield from ("", f"{brief.heading}:") if brief.heading else ("",)
-        yield from (line for finding in brief.findings for line in _wrapped(finding.text, "- "))
+        yield _Part(["", f"{brief.heading}:"] if brief.heading else [""], 1)
+        for place, finding in enumerate(brief.findings):
+            yield _Part(_wrapped(finding.text, "- "), 1 + 1.6 * place, "finding")
+
+
+def _by_row(title: list[str], table: list[str], caption: str, rank: float, noun: str) -> Iterator[_Part]:
+    """The headings and the caption stay as long as the first row does."""
+    yield _Part([*title, *table[:2]], rank)
+    yield from (_Part([row], rank + place, noun) for place, row in enumerate(table[2:]))
+    yield _Part(_wrapped(caption), rank)
 
 
 def _table(reader: Reader, table: Table) -> list[str]:

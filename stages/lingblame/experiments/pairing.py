@@ -1,7 +1,7 @@
 """What all experiments share: run a system in two arms, and pair the arms by sentence."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -43,6 +43,8 @@ class Result:
     reason: str | None = None
     """Why there is no gain."""
     examples: Sequence[dict[str, Any]] = ()
+    arms: Mapping[str, Estimate] = field(default_factory=dict)
+    """For a rewrite with a placebo, the gain of each against the original words, by its column."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -71,20 +71,24 @@ def _fault_in(words: Any, due: int) -> str | None:
 def own_rewrite(subject: Subject, rewritten: Rewritten) -> Result:
     """The gain is against the placebo, or without one against the words as they are."""
     gold, name = subject.gold.scored, rewritten.name
-    experiment = Experiment(name, f"your rewrite {name}")
-    title, forms = ("original", gold.form) if rewritten.placebo is None else ("placebo", rewritten.placebo)
-    if not len(sentences := np.unique(gold.sentence[rewritten.treatment != forms])):
-        return Result(experiment, reason=f"the rewritten words are all those of the {title}")
+    experiment = Experiment(name, f"the rewrite {name}")
+    treatment, placebo = rewritten.treatment, gold.form if rewritten.placebo is None else rewritten.placebo
+    for title, forms in (("original", gold.form), ("placebo", placebo)):
+        if np.array_equal(treatment, forms):
+            return Result(experiment, reason=f"the rewritten words are all those of the {title}")
+    sentences = np.unique(gold.sentence[(treatment != gold.form) | (placebo != gold.form)])
     try:
-        control = subject.run_changed(title, sentences, {"form": forms})
-        treated = subject.run_changed("rewritten", sentences, {"form": rewritten.treatment})
+        control = original = subject.run_changed("original", sentences, {"form": gold.form})
+        treated = subject.run_changed("rewritten", sentences, {"form": treatment})
+        if rewritten.placebo is not None:
+            control = subject.run_changed("placebo", sentences, {"form": placebo})
     except LingblameError as fault:
         return Result(experiment, reason=str(fault))
-    gain = subject.gain(sentences, control.losses() - treated.losses())
-    method = "Against your placebo."
-    if rewritten.placebo is None:
-        method = (
-            "Against the original words. Without a placebo, this holds whatever else the rewrite disturbs."
-        )
-    words = int(np.sum(rewritten.treatment != gold.form))
-    return Result(experiment, gain, method, words, examples=examples(control, treated, gain))
+    gain, arms = subject.gain(sentences, control.losses() - treated.losses()), {}
+    method = "Against the original words. Without a placebo, this holds whatever else the rewrite disturbs."
+    if control is not original:
+        method = "Against your placebo."
+        for column, arm in (("rewrite_gain", treated), ("placebo_gain", control)):
+            arms[column] = subject.gain(sentences, original.losses() - arm.losses())
+    words = int(np.sum(treatment != gold.form))
+    return Result(experiment, gain, method, words, examples=examples(control, treated, gain), arms=arms)

@@ -81,9 +81,12 @@ def _means(runs: Sequence[Sequence[Result]]) -> Iterator[Result]:
     for experiment, first in by_experiment[0].items():
         own = [run[experiment] for run in by_experiment if experiment in run]
         if len(own) == len(runs):
-            gains = [each.gain for each in own if each.gain]
-            failed = next((each for each in own if each.reason), None)
-            yield failed or replace(first, gain=mean_over_seeds(gains), examples=())
+            if failed := next((each for each in own if each.reason), None):
+                yield failed
+                continue
+            gain = mean_over_seeds([each.gain for each in own if each.gain])
+            arms = {column: mean_over_seeds([each.arms[column] for each in own]) for column in first.arms}
+            yield replace(first, gain=gain, arms=arms, examples=())
 
 
 def _rows(results: Sequence[Result]) -> Iterator[dict[str, Any]]:
@@ -98,6 +101,11 @@ def _rows(results: Sequence[Result]) -> Iterator[dict[str, Any]]:
             **vars(each.experiment),
             "budget_lines": " ".join(each.experiment.budget_lines),
             **{key: getattr(each.gain, key, np.nan) for key in ("points", "low", "high")},
+            **{
+                column + end: getattr(each.arms.get(column), key, np.nan)
+                for column in ("rewrite_gain", "placebo_gain")
+                for end, key in (("", "points"), ("_low", "low"), ("_high", "high"))
+            },
             "p_value": p_values.get(each.experiment, np.nan),
             **{key: getattr(each, key) for key in ("words", "coverage", "method", "reason")},
         }

@@ -1,7 +1,5 @@
 """What a system gains when it is run again with one thing changed."""
 
-from typing import Any
-
 from lingblame.report.addresses import slug
 from lingblame.report.document import Column, Section, Table
 from lingblame.report.reader import Reader, Row, grouped, having, where
@@ -23,6 +21,8 @@ def gains_table(reader: Reader, output: Row, name: str) -> Table | None:
         caption = "The bits for choosing among the known forms of a word's lemma, spread over all words."
     elif having(rows, "coverage"):
         caption += " A swap is set against a placebo, and both figures are for the share that was swapped."
+    if having(rows, "rewrite_gain"):
+        caption += " A rewrite's gain, and its placebo's, are against the original words."
     if where(rows, disagrees=True):
         caption += " Where the budget's estimate disagrees, go by the measurement."
 
@@ -30,6 +30,8 @@ def gains_table(reader: Reader, output: Row, name: str) -> Table | None:
         return terms.number(points, 1)
 
     def note(row: Row) -> str | None:
+        if row["rewrite_gain"] is not None:
+            return f"placebo {rounded(row['placebo_gain'])}, so {rounded(row['points'])} against it"
         baseline = baselines.get(row["name"])
         return f"form counts alone need {rounded(baseline['points'])}" if baseline else _note(row)
 
@@ -41,22 +43,23 @@ def gains_table(reader: Reader, output: Row, name: str) -> Table | None:
             _CHANGE,
             Column("points", f"Gain in {terms.scale.unit}", rounded, interval=True),
             Column("coverage", "Covered" if baselines else "Swapped", ".0%"),
-            Column("for_share", "Budget's estimate", rounded),
+            Column("estimate", "Budget's estimate", rounded),
             "note",
         ],
-        [row | {"for_share": _for_share(row), "note": note(row)} for row in rows],
+        [row | _against_original(row) | {"note": note(row)} for row in rows],
         source="experiments",
     )
 
 
-def _for_share(row: Row) -> Any:
-    """The estimate is scaled down to the words that were swapped. A measurement is never scaled up."""
-    return row["estimate"] and row["estimate"] * (row["coverage"] or 1)
+def _against_original(row: Row) -> Row:
+    """Its lead over a placebo that does harm is nothing that a system could gain."""
+    own = {"points": row["rewrite_gain"], "low": row["rewrite_gain_low"], "high": row["rewrite_gain_high"]}
+    return {} if row["rewrite_gain"] is None else own
 
 
 def _note(row: Row) -> str | None:
     if row["disagrees"]:
-        return "estimate too " + ("high" if _for_share(row) > row["points"] else "low")
+        return "estimate too " + ("high" if row["estimate"] > row["points"] else "low")
     return "a forecast" if row["kind"] == "forecast" else None
 
 
@@ -77,6 +80,8 @@ def experiments(reader: Reader, output: Row) -> Section:
             Column("name", "Experiment"),
             terms.points(heading="Size" if where(rows, kind="reference") else "Gain", interval=True),
             ADJUSTED_P,
+            terms.points("rewrite_gain", "Rewrite against original"),
+            terms.points("placebo_gain", "Placebo against original"),
             "words",
             "method",
         ],

@@ -7,10 +7,16 @@ CREATE TABLE internal.measurements (
     name VARCHAR, -- Such as gold_tags, common_words, more_data, or the name of your rewrite.
     cause VARCHAR, -- The cause that it tests.
     kind VARCHAR, -- measured, or forecast for the next doubling of the training data. A reference is no gain, but stands beside one.
-    points DOUBLE, -- The gain, in the budget's points. It is never scaled up for the words that could not be swapped.
+    points DOUBLE, -- The gain, in the budget's points, against the placebo if there is one. It is never scaled up for the words that could not be swapped.
     low DOUBLE, -- The lower end of its 95% interval.
     high DOUBLE, -- The upper end.
     p_value DOUBLE, -- Two-sided, and adjusted by Holm's method for the system's other measurements.
+    rewrite_gain DOUBLE, -- For your rewrite with a placebo, its gain against the original words.
+    rewrite_gain_low DOUBLE, -- The lower end of its 95% interval.
+    rewrite_gain_high DOUBLE, -- The upper end.
+    placebo_gain DOUBLE, -- The placebo's gain against the original words.
+    placebo_gain_low DOUBLE, -- The lower end of its 95% interval.
+    placebo_gain_high DOUBLE, -- The upper end.
     words INTEGER, -- The words that were swapped or rewritten; for another experiment, those that were compared.
     coverage DOUBLE, -- For a swap, the share of the words or names with its property that could be swapped. For inflection, the share of nouns, verbs, adjectives and auxiliaries that have rival forms.
     reason VARCHAR, -- Why it was not run, if it was not.
@@ -50,9 +56,9 @@ WITH lines AS (
     GROUP BY ALL
 )
 SELECT measurements.* EXCLUDE (budget_lines),
-    cost AS estimate, -- What the budget charges for the same thing, with what is indirect, on all words.
-    least AS estimate_low, -- The lower end of its 95% interval.
-    most AS estimate_high, -- The upper end.
-    low > most * coalesce(coverage, 1) OR high < least * coalesce(coverage, 1) AS disagrees -- Whether the two intervals are apart, once the estimate is scaled down to the coverage.
+    cost * coalesce(coverage, 1) AS estimate, -- What the budget charges for the same thing, with what is indirect. For a swap, it is scaled down to the coverage.
+    least * coalesce(coverage, 1) AS estimate_low, -- The lower end of its 95% interval.
+    most * coalesce(coverage, 1) AS estimate_high, -- The upper end.
+    low > estimate_high OR high < estimate_low AS disagrees -- Whether the two intervals are apart.
 FROM internal.measurements LEFT JOIN estimates USING (corpus, system, name, kind)
-ORDER BY corpus, system, points DESC NULLS LAST, name, kind;
+ORDER BY corpus, system, coalesce(rewrite_gain, points) DESC NULLS LAST, name, kind;
