@@ -5,6 +5,9 @@ import json
 import pandas as pd
 import pytest
 
+from lingblame.formats.given import file_input
+from lingblame.formats.item_files import read_items
+from lingblame.formats.item_rows import Wanted
 from lingblame.support.errors import LingblameError
 from support.commands import lingblame, refusal
 from support.item_logs import chosen, generated, harness_log, inspect_log, sample
@@ -122,6 +125,31 @@ def test_inspects_grades_are_no_letters_and_epochs_are_averaged(tmp_path):
     assert "has an outcome for 3 of 4 items" in result.stderr
     twice = [sample(1, "C"), sample(1, "I", epoch=2), sample(2, "C"), sample(2, "C", epoch=2)]
     assert json.loads(score(inspect_log(tmp_path / "b.eval", twice, ids=[1, 2])).stdout)["mean"] == 0.75
+
+
+@pytest.mark.parametrize(
+    ("reducer", "values"),
+    {
+        "mean": [0, 1 / 3, 2 / 3],
+        "max": [0, 1, 1],
+        "median": [0, 0, 1],
+        "mode": [0, 0, 1],
+        "at_least_2": [0, 0, 1],
+        "pass_at_2": [0, 2 / 3, 1],
+    }.items(),
+)
+def test_inspects_epochs_are_reduced_as_the_run_declares(tmp_path, reducer, values):
+    samples = [
+        sample(item, grade, "AC"[grade == "C"], epoch)
+        for item, grades in enumerate(["III", "ICI", "ICC"])
+        for epoch, grade in enumerate(grades, 1)
+    ]
+    log = inspect_log(tmp_path / "a.eval", samples, ids=range(3), reducer=reducer)
+    (items,) = read_items(file_input(log, "system"), Wanted())
+    assert items.rows["value"].tolist() == pytest.approx(values)
+    assert items.rows["answer"].tolist() == ["AC"[each > 0.5] for each in values]
+    with pytest.raises(LingblameError, match="reduces its epochs by mine"):
+        read_items(file_input(inspect_log(log, samples, ids=range(3), reducer="mine"), "system"), Wanted())
 
 
 def test_an_inspect_log_that_is_cut_off_or_unscored_says_so(tmp_path):

@@ -1,11 +1,13 @@
 """A study of logs needs no gold, and each corpus keeps the scale that its data call for."""
 
+import json
+
 import pytest
 
 from lingblame import open_results
 from support.commands import run_relayed
-from support.item_logs import planted
-from support.workspace import make_workspace
+from support.item_logs import generated, harness_log, planted
+from support.workspace import make_workspace, run_in_process
 
 PARAMS = """\
 corpora:
@@ -37,3 +39,23 @@ def test_a_study_of_logs_and_numbers(tmp_path):
     )
     assert top.iloc[:, 0].tolist() == ["answer_position", "length"]
     assert results.sql("FROM study_ranking WHERE metric = 'mean'").empty
+
+
+def test_a_study_reads_the_results_beside_a_log(tmp_path, monkeypatch):
+    log, time = "samples_sums_2025-01-02T03-04-05.6.jsonl", "2025-01-02T03-04-05.6"
+    corpus = {"task": "items", "language": "qaa", "systems": {"a": log}, "filter": "loose"}
+    workspace = make_workspace(tmp_path, json.dumps({"corpora": {"sums": corpus}}))
+    rows = [generated(n, f"How many make {n} apples?", answer) for answer in "87" for n in range(9)]
+    (workspace / log).write_text(harness_log(rows)[1])
+    monkeypatch.chdir(workspace)
+    plans = []
+    for due in (9, 12):
+        filters = {"filter_list": [{"name": "strict"}, {"name": "loose"}]}
+        results = {"configs": {"sums": filters}, "n-samples": {"sums": {"effective": due}}}
+        (workspace / f"results_{time}.json").write_text(json.dumps(results))
+        run_in_process(workspace)
+        plans.append((workspace / "data/plan/pull/sums.json").read_text())
+    found = open_results(workspace / "data/results.duckdb")
+    assert found.sql("FROM scores")["value"].tolist() == [100]
+    assert "it has 9 of the run's 12 items" in " ".join(found.sql("FROM notes")["note"])
+    assert plans[0] != plans[1]

@@ -83,8 +83,9 @@ def sample(number, value, answer="B", epoch=1):
     }
 
 
-def inspect_log(path, samples, *, ids, has_ended=True):
+def inspect_log(path, samples, *, ids, has_ended=True, reducer=None):
     header = {"eval": {"model": "mock/model", "dataset": {"sample_ids": list(ids)}}}
+    header["eval"]["config"] = {"epochs_reducer": reducer and [reducer]}
     with zipfile.ZipFile(path, "w") as archive:
         archive.writestr("_journal/start.json", json.dumps(header))
         for each in samples:

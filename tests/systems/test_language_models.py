@@ -133,6 +133,22 @@ def test_a_word_pays_for_the_boundary_after_it(saved):
         assert np.cumsum(bits_of(saved["gpt2"], gold, boundary=boundary)) == pytest.approx(totals, abs=1e-3)
 
 
+def test_a_model_and_a_file_of_its_tokens_are_measured_alike(saved):
+    texts, model = ["The dogs bark.", "The dog barks and dogs barked."], f"hf:{saved['gpt2']}"
+    rows = [
+        {"token": text[start:end], "logprob": score}
+        for text, own in zip(texts, Scorer(saved["gpt2"]).tokens(texts), strict=True)
+        for (start, end), score in zip(own.spans, own.log_probability, strict=True)
+    ]
+    gold = pd.DataFrame({"text": texts})
+    both = lingblame.analyze(gold, {"live": model, "file": pd.DataFrame(rows)}, task="surprisal")
+    alone = lingblame.analyze(gold, {"live": model}, task="surprisal")
+    live, file = (both.words.query(f"system == '{name}'").loss.tolist() for name in ("live", "file"))
+    assert live == pytest.approx(file)
+    assert alone.words.loss.sum() > sum(live) + 0.01
+    assert "pay for no boundary" in " ".join(both.sql("FROM notes").note)
+
+
 def test_a_prefix_and_a_document_are_context(saved):
     whole = bits_of(saved["gpt2"], "The dogs bark\n")
     assert bits_of(saved["gpt2"], "dogs bark\n", prefix="The") == pytest.approx(whole[1:], abs=1e-4)

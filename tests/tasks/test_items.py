@@ -101,6 +101,8 @@ def test_the_gate_knows_which_way_is_better_and_needs_one_scale(tmp_path):
     assert check("better", "old").returncode == 0
     assert "mean score went from 3.5 to 3, worse by 0.5" in check("old", "better").stdout
     assert "with --option best=5" in check("worse", "old").stderr
+    analyze(table[:25], out=tmp_path / "cut", report=False, options={"best": 5})
+    assert "different items: the new one has 25, and the old 30" in check("cut", "old").stderr
 
 
 def test_translated_items_are_paired_and_each_language_has_its_own_length():
@@ -150,6 +152,10 @@ def test_predictions_are_judged_against_golds_labels():
         ({"score": np.inf}, "is no truth value and no number"),
         ({"correct": None}, "no item is scored"),
         ({"correct": [1] * 29 + [29], "text": [*FEW["text"][1:], ""]}, "if that is a total"),
+        ({"correct": [0, 1, -1] * 10}, "row 2: its correct is -1, and no other is negative"),
+        ({"rating": [1, 5, -1] * 10}, "row 2: its rating is -1"),
+        ({"score": [1, 5, -999] * 10}, "-999 is a placeholder"),
+        ({"label": [1, 2, 3] * 10, "prediction": 1.7}, "Give the option metric=absolute_error"),
         ({"correct": 1, "id": 1}, "comes twice"),
         ({"label": "a", "prediction": "a", "score": 0.9}, "or the confidence of the prediction"),
         ({"label": [0, 1] * 15, "prediction": "POSITIVE"}, "answers POSITIVE, but the labels are 0 and 1"),
@@ -158,6 +164,20 @@ def test_predictions_are_judged_against_golds_labels():
 def test_a_table_that_is_unclear_is_refused(columns, message):
     with pytest.raises(LingblameError, match=message):
         judge_all("items", FEW.assign(**columns), {})
+
+
+def test_numbers_are_read_as_they_are_meant():
+    def figure(options=None, **columns):
+        return analyze(FEW.assign(**columns), options=options).sql("FROM scores")["value"].item()
+
+    assert figure(correct=[1, 1, -1] * 10) == pytest.approx(200 / 3)
+    assert figure(reward=[1, 1, -1] * 10) == pytest.approx(1 / 3)
+    assert figure(label=["1", "2"] * 15, prediction=["1.0", "2"] * 15) == 100
+    gold, distance = FEW.assign(label=[1, 2, 3] * 10), {"metric": "absolute_error"}
+    systems = {"table": FEW.assign(prediction=1.5), "live": lambda texts: [2.0] * len(texts)}
+    for given in (systems, {"live": systems["live"]}):
+        ranking = analyze(gold, given, options=distance).sql("FROM ranking ORDER BY place")
+        assert ranking["score"].tolist() == pytest.approx([2 / 3, 2.5 / 3][: len(given)])
 
 
 def test_a_column_of_unknown_direction_needs_the_option_better():

@@ -272,3 +272,24 @@ def test_a_model_gives_the_harness_likelihoods(name, prefix):
         pytest.skip(f"needs the model: {fault}")
     logged = np.array([[float(answer[0]) for answer in row["filtered_resps"]] for row in rows])
     assert found[["good_logprob", "bad_logprob"]].to_numpy() == pytest.approx(logged, abs=1e-3)
+
+
+@pytest.mark.parametrize("placeholder", [0, -9999, "[-1.5, -9999.0]"])
+def test_a_placeholder_is_no_score(placeholder):
+    with pytest.raises(LingblameError, match=r"column good_logprob, row 1: .* is a placeholder"):
+        judge("pairs", PAIRS, SCORES.assign(good_logprob=[-1, placeholder, -100, -4]))
+
+
+def test_the_order_of_the_pairs_moves_no_interval():
+    place = np.arange(300)
+    pairs = pd.DataFrame({"good": [f"a{each} b" for each in place], "bad": "a c", "good_logprob": -2.0})
+    pairs["bad_logprob"] = np.select([place < 20, place < 90], [-2, -1], -3)
+    ordered, shuffled = (
+        lingblame.analyze(each, task="pairs", hypotheses={"few": "sentence < 3"})
+        for each in (pairs, pairs.sample(frac=1, random_state=0))
+    )
+    one, other = (each.budget.set_index("cause").loc["ties", ["low", "high"]] for each in (ordered, shuffled))
+    assert one.tolist() == pytest.approx(other.tolist())
+    # Wilson's interval for 20 of 300.
+    assert one.tolist() == pytest.approx([4.36, 10.07], abs=0.1)
+    assert "it selects scored pairs in" in " ".join(ordered.sql("FROM findings").text)

@@ -15,6 +15,8 @@ from lingblame import LingblameError
 from lingblame.api.check import check
 from lingblame.formats.conllu import read_conllu
 from lingblame.formats.text import read_text
+from lingblame.report.paper import methods
+from lingblame.report.reader import open_reader
 from support.bits import bits_table, english_sample
 from support.evaluated import diagnosis_of
 from support.mirror import mirror_path, ud_path
@@ -85,6 +87,8 @@ def test_every_layout_gives_the_same_bits():
     lists += [{"tokens": ["c"], "token_logprobs": [-3 * LN2]}]
     for system in (
         "sentence\tposition\tbits\n2\t1\t3\n1\t1\t1\n1\t2\t2\n",
+        "sentence\tposition\tbits\n1\t0\t3\n0\t0\t1\n0\t1\t2\n",
+        f"sentence\tposition\tnll\n1\t0\t{LN2}\n1\t1\t{2 * LN2}\n2\t0\t{3 * LN2}\n",
         pd.DataFrame({"word": list("abc"), "nats": np.multiply(bits, LN2)}),
         pd.DataFrame({"sentence": [1, 1, 2], "position": [1, 2, 1], "Word": list("abc"), "Bits": bits}),
         "".join(json.dumps(each) + "\n" for each in lists),
@@ -102,7 +106,12 @@ def test_every_layout_gives_the_same_bits():
         ("word,bits\na,inf\nb,1\n", "line 2: 'inf' is no finite number"),
         ("word,bits\na,\nb,\n", "gives no word any bits"),
         ("word,bits\na,1\nc,1\n", "they have 'ac' where gold has 'ab'"),
-        ("sentence,position,bits\n1,0,1\n1,1,1\n", "positions are gold's IDs, from 1"),
+        ("word,logprob\na,-2.5\nb,-9999.0\n", "line 3: '-9999.0' is a placeholder"),
+        ("word,logprob\na,-2.5\nb,-100\n", "line 3: '-100' is a placeholder"),
+        ("-2.5 -1e9\n", "line 1: has a number that is a placeholder"),
+        ("sentence\tposition\tloss\n1\t1\t2\n", "whose name gives its unit"),
+        ("sentence,position,word,bits\n1,1,ab,2\n", "column word, line 2: .* remove the column position"),
+        ("sentence,position,bits\n1,0,1\n1,1,1\n1,2,1\n", "positions are gold's IDs, from 1"),
         ("sentence,position,bits\n1,1,1\n", "has no row for 'b'"),
         ("-1 -2 -3\n", "has 3 numbers for a sentence of 2 words"),
         ("1 2\n", "expected a log-probability, 0 or below"),
@@ -111,6 +120,63 @@ def test_every_layout_gives_the_same_bits():
 def test_doubtful_scores_are_refused(system, message):
     with pytest.raises(LingblameError, match=message):
         judge("surprisal", "a b\n", system)
+
+
+def test_probabilities_are_no_bits():
+    with pytest.raises(LingblameError, match="as probabilities do"):
+        judge("surprisal", "a " * 100, pd.DataFrame({"word": "a", "bits": np.linspace(0.01, 0.9, 100)}))
+
+
+def test_no_bits_at_the_start_of_a_text_are_no_score():
+    gold, words = "ab c\nd e\n", {"sentence": [1, 1, 2, 2], "position": [1, 2, 1, 2], "bits": [0, 2, 0, 0]}
+    for system in (pd.DataFrame(words), tokens("a", "b", " c", "d", " e", bits=[0, 5, 2, 0, 0])):
+        np.testing.assert_array_equal(losses(gold, system), [np.nan, 2, np.nan, 0])
+
+
+def test_punctuation_that_is_split_off_is_said_to_lower_the_bits_per_word():
+    system, plain = tokens("Él", " viene", " del", " mar", "."), "Él viene del mar.\n"
+    split, whole = (score("surprisal", gold, system) for gold in (GOLD, plain))
+    assert (split["bits_per_word"], whole["bits_per_word"]) == (1, 1.25)
+    assert split["bits_per_byte"] == whole["bits_per_byte"]
+    assert "bits per word are 20% lower" in notes(judge("surprisal", GOLD, system), undermining=True)
+    assert "lower" not in notes(judge("surprisal", plain, system))
+
+
+def test_to_skip_the_hard_words_is_no_gain(tmp_path):
+    gold, words = TOY / "gold.conllu", read_conllu(TOY / "gold.conllu")
+    is_first, bits = words.position == 1, np.random.default_rng(0).gamma(4, 2, len(words))
+    full = bits_table(words, bits + 12 * is_first)
+    cut = bits_table(words, np.where(is_first, np.nan, bits + 0.3))
+    for name, systems in {"full": {"m": full}, "cut": {"m": cut}, "both": {"m": full, "cut": cut}}.items():
+        results = lingblame.analyze(gold, systems, tmp_path / name, task="surprisal", report=False)
+    scores = results.sql("FROM scores").set_index(["system", "metric"]).value
+    assert scores["m", "bits_per_word"] == pytest.approx(bits[~is_first].mean())
+    assert scores["m", "bits_per_word_all"] == pytest.approx(full.bits.mean())
+    per_byte, per_word = (
+        scores["cut", each] / scores["m", each] for each in ("bits_per_byte", "bits_per_word")
+    )
+    assert per_byte == pytest.approx(per_word)
+    gap = results.sql("FROM comparisons WHERE system = 'cut' AND metric = 'bits_per_word'")
+    assert gap.difference.tolist() == [pytest.approx(0.3)]
+    worse = check(tmp_path / "cut", str(tmp_path / "full"), 0, strict=True)
+    assert "does not answer" in worse.lines[1]
+    assert any("REGRESSION  bits per word" in line and "worse by 0.3 " in line for line in worse.lines)
+    # The words that another system lacks are not lost.
+    assert check(tmp_path / "both", str(tmp_path / "full"), 0).regressions == 0
+
+
+def test_the_methods_name_no_option_of_models_for_files_and_credit_wordfreq():
+    pytest.importorskip("wordfreq")
+    more = {"task": "surprisal", "language": "en", "reference": "wordfreq", "report": False}
+    with open_reader(lingblame.analyze(TOY / "gold.conllu", TOY / "system-a.tsv", **more)) as reader:
+        text = methods(reader, None, None)
+    assert "we report bits per word.\n" in text
+    assert r"wordfreq~\citep{speer-2022-wordfreq}" in text
+
+
+def test_tokens_cannot_pay_for_a_boundary():
+    with pytest.raises(LingblameError, match="give the option boundary=false"):
+        judge("surprisal", "a b\n", tokens("a", " b"), boundary=True)
 
 
 def test_another_unicode_form_is_named():
@@ -160,7 +226,7 @@ def test_wordfreq_serves_any_task_and_is_credited():
     assert words.zipf[:3].tolist() == [wordfreq.zipf_frequency(each, "en") for each in table.form[:3]]
     assert words.rare.tolist() == [False, True, True, False]
     assert "SUBTLEX" in " ".join(results.sql("FROM sources").name)
-    for language, message in {"gl": "has no list for Galician", None: "give --language"}.items():
+    for language, message in {"gl": "has no list for Galician", None: "needs to know the language"}.items():
         with pytest.raises(LingblameError, match=message):
             lingblame.analyze(table, task="table", language=language, reference=["wordfreq"])
 
@@ -188,7 +254,7 @@ def test_natural_stories_by_gpt3():
     scores = pd.read_csv(folder / "all_stories_gpt3.csv.xz", dtype=str, keep_default_na=False)
     assert "11 of 10,256 words are left out" in notes(judge("surprisal", text, scores))
     spoken = "\n".join(scores.groupby("story").token.agg("".join))
-    total = losses(spoken, scores.replace({"logprob": {"": "0"}})).sum()
+    total = losses(spoken, scores.replace({"logprob": {"": "-1e-9"}})).sum()
     assert total == pytest.approx(published(file, "total_bits"), abs=1e-5)
 
 

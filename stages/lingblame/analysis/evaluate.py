@@ -10,12 +10,12 @@ import pandas as pd
 from lingblame.analysis.evaluated import GOLD_TAGS, EvaluatedCorpus, Output, numbered_runs
 from lingblame.analysis.gold import OUTPUT_ROLES, Gold, without_leaks
 from lingblame.core.findings import Finding, findings_table
-from lingblame.core.items import Note
+from lingblame.core.items import Note, Score
 from lingblame.formats.inputs import Input, with_role
 from lingblame.sources.source import MIRROR
 from lingblame.support.errors import LingblameError
 from lingblame.support.tables import Tables
-from lingblame.support.wording import counted, percent
+from lingblame.support.wording import counted, listed, percent
 
 
 def evaluate_corpus(
@@ -31,6 +31,8 @@ def evaluate_corpus(
         )
     outputs, failures = _evaluate_each(name, gold, files)
     gold.task.require_comparable({system: each.evaluation for system, each in outputs.items()})
+    if gold.task.is_scored_by_word:
+        outputs = dict(_on_shared_words(gold, outputs))
     for run, (system, seed) in runs.items():
         if run in failures:
             # The mean of the other runs would flatter the system.
@@ -58,6 +60,24 @@ def evaluate_corpus(
         **findings_table(Finding("warning", note.text, system) for system, note in notes if note.undermines),
     }
     return EvaluatedCorpus(name, gold.task, gold.context.words, gold.features, outputs, min_count), provenance
+
+
+def _on_shared_words(gold: Gold, outputs: Mapping[str, Output]) -> Iterator[tuple[str, Output]]:
+    """To skip the hard words must be no gain."""
+    judged = np.array([each.evaluation.items.labelled for each in outputs.values()])
+    shared, items = judged.all(axis=0), gold.task.scale.items
+    if not shared.any():
+        raise LingblameError(f"{listed(list(outputs))}: no {gold.task.scale.item} is scored by all")
+    size, most = shared.sum(), judged.any(axis=0).sum()
+    text = f"Each system is scored on the {size:,} of {most:,} {items} that all of them score"
+    note = Note(text, undermines=bool(100 * (most - size) > most), about_gold=True)
+    for (name, output), own in zip(outputs.items(), judged, strict=True):
+        found = output.evaluation
+        if own.sum() > size:
+            whole = Score.on_all(gold.task.metrics[0], items, found.items.loss[own])
+            found = replace(found, notes=(*found.notes, note), further_scores=(*found.further_scores, whole))
+            found = found.on_words(gold.scored, shared)
+        yield name, replace(output, evaluation=found)
 
 
 def _with_gold_tags(files: Sequence[Input], outputs: Sequence[Input]) -> list[Input]:

@@ -104,7 +104,7 @@ class EvaluatedCorpus:
 
     @cached_property
     def clusters(self) -> Clusters:
-        return Clusters(self.words)
+        return Clusters(self.words, self.task.is_running_text)
 
     @cached_property
     def runs(self) -> dict[str, Seeds]:

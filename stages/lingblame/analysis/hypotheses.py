@@ -144,14 +144,14 @@ def _over_runs(system: str, runs: Sequence[_Test]) -> _Test:
 def why_circular(columns: frozenset[str], marks: Bools, items: Items, scale: Scale) -> str | None:
     """Whether a condition reads the outcome, or restates it as `predicted_head <> head` does."""
     if outcomes := columns & OUTCOMES:
-        return f"it is circular, since it selects words by {min(outcomes)}"
+        return f"it is circular, since it selects {scale.items} by {min(outcomes)}"
     predicted, is_free = (
         sorted(name for name in columns if name.startswith("predicted_")),
         items.in_budget & (items.forced_by == ""),
     )
     sides = (items.lost[is_free & side] for side in (marks, ~marks))
     if predicted and scale.link.is_binary and any(len(each) >= MIN_ERRORS and each.all() for each in sides):
-        return f"it is circular, since {predicted[0]} tells which words are wrong"
+        return f"it is circular, since {predicted[0]} tells which {scale.items} are wrong"
     return None
 
 
@@ -166,7 +166,7 @@ def _reason(analysis: CorpusAnalysis, output: str, selection: _Selection) -> str
         sentences = model.clusters.sentences_with(model.words[side])
         if sentences < MIN_SENTENCES:
             found = wording.counted(sentences, analysis.corpus.task.wording.sentence)
-            return f"it {verb} scored words in {found}, where {MIN_SENTENCES} are needed"
+            return f"it {verb} scored {model.scale.items} in {found}, where {MIN_SENTENCES} are needed"
     return model.reason
 
 

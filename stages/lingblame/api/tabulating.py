@@ -42,6 +42,8 @@ def run_and_tabulate(
     if not trained and (own := _own_tokenizer([each.model for each in systems], inputs)):
         inputs = [*inputs, own]
         gold = replace(gold, context=replace(gold.context, inputs=[*gold.context.inputs, own]))
+    if not systems and gold.options.of_models:
+        gold = replace(gold, facts={**gold.facts, "unused_options": " ".join(gold.options.of_models)})
     outputs = [each.output(gold.scored) for each in systems]
     inflection, splits = Inflection(gold, language), experiments is not False and applies_to(gold)
     scorers = {n: each.model for n, each in enumerate(systems) if splits and isinstance(each, LanguageSystem)}

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, lru_cache
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
@@ -79,6 +79,11 @@ class Corpus:
         unknown = strings(["_"] * len(form))
         head = np.full(len(form), NO_HEAD)
         return cls(name, starts, line, form, unknown, unknown, unknown, unknown, head, unknown)
+
+    @classmethod
+    def extending(cls, corpus: "Corpus", **own: Any) -> Self:
+        """For a task's subclass: the same words, with its `own` fields."""
+        return cls(**{each.name: getattr(corpus, each.name) for each in fields(Corpus)} | own)
 
     def __len__(self) -> int:
         return len(self.form)

@@ -1,7 +1,7 @@
 """What every task makes of one output. Unless said otherwise, an array has an entry for each gold word."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -113,6 +113,12 @@ class Score:
     higher_is_better: bool = True
 
     @classmethod
+    def on_all(cls, metric: Metric, items: str, values: Floats) -> "Score":
+        """The mean of an output's own values, where it is compared on fewer."""
+        title, size = f"{metric.title} on all its {items}", len(values)
+        return cls(f"{metric.name}_all", title, values.mean(), None, size, size, metric.higher_is_better)
+
+    @classmethod
     def verbatim(cls, metric: Metric, counts: Counts) -> "Score":
         """An F1 as its official scorer counts it, where that tells Unicode forms apart."""
         title = f"{metric.title}, byte for byte"
@@ -140,6 +146,18 @@ class Evaluation:
     """Further counts for `lingblame score` to print, such as the tags that were repaired."""
     further_scores: tuple[Score, ...] = ()
     """Those that depend on the files, such as the F1 of each type of entity."""
+    word_counts: Mapping[str, Floats] = field(default_factory=dict)
+    """For a task that `is_scored_by_word`: each word's part in the `counts`."""
+
+    def on_words(self, corpus: Corpus, kept: Bools) -> "Evaluation":
+        """As if the output had scored no others."""
+        items = self.items
+        loss, forced_by = np.where(kept, items.loss, np.nan), np.where(kept, items.forced_by, "")
+        return replace(
+            self,
+            items=replace(items, loss=loss, in_budget=items.in_budget & kept, forced_by=forced_by),
+            counts={name: sums_on(corpus, each, kept) for name, each in self.word_counts.items()},
+        )
 
     @property
     def has_trees(self) -> bool:
@@ -152,6 +170,12 @@ def per_sentence(corpus: Corpus, *marks: Bools) -> Ints:
     return np.column_stack(
         [np.bincount(corpus.sentence[each], minlength=corpus.sentence_count) for each in marks]
     )
+
+
+def sums_on(corpus: Corpus, parts: Floats, kept: Bools) -> Floats:
+    """From shape (words, parts) to (sentences, parts)."""
+    sentence, size = corpus.sentence[kept], corpus.sentence_count
+    return np.column_stack([np.bincount(sentence, each, size) for each in parts[kept].T]).astype(np.float64)
 
 
 def accuracy_counts(corpus: Corpus, right: Bools, scored: Bools) -> Ints:

@@ -31,6 +31,8 @@ class Options(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     honours_lenient: ClassVar[bool] = False
+    of_models: ClassVar[tuple[str, ...]] = ()
+    """The options that say how a model is run, and so nothing of an output that was given."""
     lenient: bool = False
     """Score what can be matched with gold and count the rest as wrong, instead of refusing the output."""
 
@@ -113,13 +115,17 @@ class Task:
     """Not where the outputs can hold their own questions and outcomes."""
     words_of: Callable[[Corpus], Corpus] | None = None
     """Where each form is a whole text, cuts those into the words that taggers and features get."""
-    settle: Callable[[Corpus], Options] | None = None
+    is_running_text: bool = True
+    """Whether neighbouring sentences belong together. If not, their order means nothing."""
+    is_scored_by_word: bool = False
+    """Whether the headline is the words' mean loss. Outputs are then compared on the words that all judge."""
+    settle: Callable[[Corpus, Any], Options] | None = None
     """The options as gold completes them. They are stored, and decide the `variant`."""
     variant: Callable[[Any], "Task"] | None = None
     """The task with the scale and the metrics that settled options call for."""
 
     def fitted_to(self, gold: Corpus, options: Options) -> tuple["Task", Options]:
-        options = self.settle(gold) if self.settle else options
+        options = self.settle(gold, options) if self.settle else options
         return self.variant(options) if self.variant else self, options
 
     @property

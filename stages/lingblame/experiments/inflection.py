@@ -99,8 +99,8 @@ class Inflection:
         return None
 
     def results(self, model: Scorer, output: Output, clusters: Clusters) -> Iterator[Result]:
-        reason = self.obstacle(model)
-        if reason or not (covered := ~np.isnan(output.columns["inflection_bits"].values)).any():
+        reason, judged = self.obstacle(model), output.evaluation.items.labelled
+        if reason or not (covered := judged & ~np.isnan(output.columns["inflection_bits"].values)).any():
             yield Result(_INFLECTION, reason=reason or "the model cannot score rival forms side by side")
             return
         words, eligible = int(covered.sum()), int(self._words["inflects"].sum())

@@ -1,7 +1,7 @@
 """Read a pandas frame that has a row for each word."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -27,6 +27,8 @@ class Frame:
     """Whether its index holds the numbers that its rows had in the user's frame."""
     has_own_index: bool = False
     """Whether the user gave a frame or a Series, whose index may say which row is which."""
+    written: Mapping[str, str] = field(default_factory=dict)
+    """The user's name for each column that was renamed."""
 
     def __post_init__(self) -> None:
         if len(self.table) > limits.FRAME_ROWS:
@@ -53,6 +55,7 @@ class Frame:
             (label,), (value,) = self.table.index[[row]].tolist(), self.table[column].iloc[[row]].tolist()
             place = f"row {label}" if self.is_taken or label == row else f"row {row} (index {label!r})"
             place = f"line {label}" if self.by_line else place
+            column = self.written.get(column, column)
             raise LingblameError(f"{self.name}, column {column}, {place}: {value!r:.40} {cause}")
 
     def text(self, column: str, *, missing: str | None = None) -> Strings:

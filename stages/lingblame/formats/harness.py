@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from lingblame.core.items import Note
-from lingblame.formats.inputs import Input
+from lingblame.formats.inputs import HARNESS_LOG, Input, results_beside
 from lingblame.formats.item_rows import ItemRows, Wanted, choose, direction_of, letter
 from lingblame.formats.text import Text, read_text
 from lingblame.support.errors import LingblameError, error_at
@@ -20,7 +20,6 @@ from lingblame.support.wording import listed
 
 Row = dict[str, Any]
 
-_FILE = re.compile(r"samples_(.+)_(\d{4}-\d\d-\d\dT[\d.-]+)\.jsonl(\.\w+)?")
 # A row's `perplexity` is a log-likelihood, and the figure of that name is not its mean.
 _NO_METRICS = frozenset({"doc_id", "target", "#line", "perplexity"})
 _CHOICE = re.compile(r"(option|choice|mc_answer|ending|sol)_?[a-j0-9]|[a-j]", re.IGNORECASE)
@@ -89,13 +88,13 @@ def _rows(text: Text) -> tuple[list[Row], list[Note]]:
 
 def _results_beside(file: Input) -> tuple[Row, str]:
     """The run's `results_<time>.json`, where it lies beside the log, and the task's name in it."""
-    if isinstance(file.content, Path) and (found := _FILE.fullmatch(file.content.name)):
-        for path in sorted(file.content.parent.glob(f"results_{found[2]}.json*"))[:1]:
-            try:
-                return json.loads("\n".join(read_text(path).lines)), found[1]
-            except ValueError:
-                raise LingblameError(f"{path}: is no valid JSON; mend it, or move it away") from None
-    return {}, ""
+    if not (isinstance(file.content, Path) and (path := results_beside(file.name, file.content))):
+        return {}, ""
+    try:
+        return json.loads("\n".join(read_text(path).lines)), HARNESS_LOG.sub(r"\1", file.name)
+    except ValueError:
+        cause = "the results_*.json beside it is no valid JSON; mend that, or move it away"
+        raise LingblameError(f"{file.name}: {cause}") from None
 
 
 def _by_filter(rows: Sequence[Row], names: Sequence[str]) -> dict[str, dict[str, Row]]:

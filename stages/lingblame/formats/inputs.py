@@ -1,5 +1,6 @@
 """One input of an analysis, wherever it comes from: a file, text in memory, or a frame."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +11,11 @@ from lingblame.support.errors import LingblameError
 
 if TYPE_CHECKING:
     from lingblame.formats.frames import Frame
+
+HARNESS_LOG = re.compile(r"(?:.*[/\\])?samples_(.+)_(\d{4}-\d\d-\d\dT[\d.-]+)\.jsonl(?:\.\w+)?")
+"""The name of a log of lm-evaluation-harness holds its task and its time."""
+RESULTS = ".results"
+"""Where a log is stored under another name, its run's results have that name and this ending."""
 
 
 @dataclass(frozen=True)
@@ -50,3 +56,11 @@ class Input:
 
 def with_role(inputs: Iterable[Input], *roles: str) -> list[Input]:
     return [file for file in inputs if file.role in roles]
+
+
+def results_beside(name: str, path: Path) -> Path | None:
+    """The `results_<time>.json` that belongs to a file, if that is such a log."""
+    if not (found := HARNESS_LOG.fullmatch(name)):
+        return None
+    stored = path.with_name(path.name + RESULTS)
+    return stored if stored.exists() else min(path.parent.glob(f"results_{found[2]}.json*"), default=None)

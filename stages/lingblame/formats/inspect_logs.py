@@ -5,6 +5,9 @@ import json
 import re
 import sys
 import zlib
+from collections.abc import Callable
+from math import comb
+from statistics import mean, median, mode
 from typing import Any
 
 import numpy as np
@@ -15,6 +18,7 @@ from lingblame.formats.harness import on_completeness
 from lingblame.formats.item_rows import ItemRows, Wanted, choose, direction_of
 from lingblame.support import limits
 from lingblame.support.errors import LingblameError
+from lingblame.support.wording import listed
 
 # Current logs are compressed with Zstandard.
 if sys.version_info >= (3, 14):
@@ -30,6 +34,14 @@ _START = re.compile(rb'PK\x03\x04.{26}(_journal/|header\.json|samples/)|.{0,200}
 # These grades are no letters of choices: correct, incorrect, partly correct, and no answer.
 _GRADES = {"c": 1, "i": 0, "p": 0.5, "n": 0, "yes": 1, "true": 1, "no": 0, "false": 0}
 _KEPT = ("id", "epoch", "input", "choices", "target", "output", "scores", "metadata")
+_REDUCERS: dict[str, Callable[[list[float], int], float]] = {
+    "mean": lambda values, _: mean(values),
+    "median": lambda values, _: median(values),
+    "mode": lambda values, _: mode(values),
+    "max": lambda values, _: max(values),
+    "at_least": lambda values, k: sum(each >= 1 for each in values) >= k,
+    "pass_at": lambda values, k: 1 - comb(sum(each < 1 for each in values), k) / (comb(len(values), k) or 1),
+}
 
 
 def is_inspect_log(content: bytes) -> bool:
@@ -37,7 +49,7 @@ def is_inspect_log(content: bytes) -> bool:
 
 
 def read_inspect_log(name: str, content: bytes, wanted: Wanted) -> ItemRows:
-    """An item that was run in several epochs has their mean, and the answer of its first."""
+    """An item that was run in several epochs has what the run's first reducer makes of them."""
     header, samples = _unzipped(name, content) if content.startswith(b"PK") else _parsed(name, content)
     scores = [dict(_scores(each)) for each in samples]
     keys = dict.fromkeys(key for each in scores for key in each)
@@ -51,9 +63,12 @@ def read_inspect_log(name: str, content: bytes, wanted: Wanted) -> ItemRows:
         "epoch", kind="stable"
     )
     by_item = rows.groupby("id")
-    rows = rows.assign(
-        value=by_item["value"].transform("mean"), is_unextracted=by_item["is_unextracted"].transform("all")
-    ).drop_duplicates("id")
+    reduced = (
+        by_item["value"].transform(_reducer(name, header)) if len(by_item) < len(rows) else rows["value"]
+    )
+    # The answer that is shown is that of the epoch nearest to the outcome.
+    nearest = (reduced - rows["value"]).abs().fillna(np.inf).groupby(rows["id"], sort=False).idxmin()
+    rows = rows.assign(value=reduced, is_unextracted=by_item["is_unextracted"].transform("all")).loc[nearest]
     about = pd.DataFrame([samples[row].get("metadata") or {} for row in rows.index], rows.index, dtype=object)
     reported = [each for each in (header.get("results") or {}).get("scores", ()) if each["name"] == metric]
     figures = reported[0]["metrics"] if reported else {}
@@ -66,6 +81,18 @@ def read_inspect_log(name: str, content: bytes, wanted: Wanted) -> ItemRows:
     higher = True if is_graded or "accuracy" in figures else direction_of(metric)
     found = ItemRows(name, rows, about, header["eval"]["model"], metric, higher, notes, "sample")
     return found.take(slice(None))
+
+
+def _reducer(name: str, header: Record) -> Callable[["pd.Series[float]"], float]:
+    declared = (header["eval"].get("config", {}).get("epochs_reducer") or ["mean"])[0]
+    kind, *k = re.split(r"_(?=\d+$)", declared)
+    if kind not in _REDUCERS or bool(k) != (kind in ("at_least", "pass_at")):
+        raise LingblameError(
+            f"{name}: reduces its epochs by {declared}, which is none of {listed(list(_REDUCERS))}; "
+            "give its outcomes as a table"
+        )
+    reduce, number = _REDUCERS[kind], int(k[0]) if k else 0
+    return lambda values: float(reduce(values.dropna().tolist(), number)) if values.count() else np.nan
 
 
 def _parsed(name: str, content: bytes) -> tuple[Record, list[Record]]:

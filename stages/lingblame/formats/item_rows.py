@@ -12,7 +12,7 @@ from lingblame.core.items import Note
 from lingblame.formats.frames import Frame
 from lingblame.formats.pairing import ID_NAMES
 from lingblame.formats.roles import Role, find_column, require_column
-from lingblame.formats.tables import cells, plain_name, row_numbers
+from lingblame.formats.tables import MISSING, are_placeholders, cells, plain_name, row_numbers
 from lingblame.support.errors import LingblameError
 from lingblame.support.wording import listed
 
@@ -21,9 +21,23 @@ PARTS = "PARTS"
 
 _LOWER = "errors?|wrong|incorrect|loss|[wct]er|ppl|perplexity|bits|nll|surprisal|mse|mae|brier"
 _HIGHER = r"acc|accuracy|correct|right|match|em|f1|bleu|chrf|comet|rouge\w*|pass\S*|^score$|^rating$|^reward$"
+_TRUE_OR_FALSE = ("correct", "is_correct", "right", "acc", "accuracy", "exact_match", "is_error", "wrong")
 _OUTCOMES = (
-    *("correct", "is_correct", "right", "acc", "accuracy", "exact_match", "is_error", "error", "wrong"),
-    *("score", "rating", "reward", "f1", "bleu", "chrf", "comet", "loss", "wer", "cer", "perplexity"),
+    *_TRUE_OR_FALSE,
+    *(
+        "error",
+        "score",
+        "rating",
+        "reward",
+        "f1",
+        "bleu",
+        "chrf",
+        "comet",
+        "loss",
+        "wer",
+        "cer",
+        "perplexity",
+    ),
 )
 _TRUTH = dict.fromkeys(("true", "yes"), 1.0) | dict.fromkeys(("false", "no"), 0.0)
 _VERDICTS = dict.fromkeys(("correct", "right"), 1.0) | dict.fromkeys(("incorrect", "wrong"), 0.0)
@@ -148,9 +162,13 @@ def _unless_confidence(frame: Frame, column: str) -> str:
 def _values(frame: Frame, column: str) -> tuple[Any, bool | None]:
     """The numbers, and whether higher is better."""
     text = pd.Series(cells(frame, column), dtype=object).str.strip().str.lower()
-    is_empty = text.isin(["", "na", "nan", "n/a", "none", "null"])
+    is_empty = text.isin(MISSING)
     if (text.isin(_VERDICTS) | is_empty).all():
         return text.map(_VERDICTS).to_numpy(np.float64), True
     values = pd.to_numeric(text, errors="coerce").fillna(text.map(_TRUTH)).to_numpy(np.float64)
     frame.refuse(column, ~(np.abs(values) < 1e100) & ~is_empty.to_numpy(), "is no truth value and no number")
+    is_placeholder = are_placeholders(values) & (values < 0)
+    frame.refuse(column, is_placeholder, "is a placeholder; to leave an item out, empty its cell")
+    if plain_name(column) in _TRUE_OR_FALSE and (np.abs(values[~is_empty.to_numpy()]) == 1).all():
+        values = np.maximum(values, 0)
     return values, direction_of(column)

@@ -11,24 +11,26 @@ from lingblame.formats.frames import Frame
 from lingblame.formats.inputs import Input
 from lingblame.formats.joining import join_to_words
 from lingblame.formats.roles import Role, find_column, with_names
-from lingblame.formats.tables import cells, plain_name, table_or_text
+from lingblame.formats.tables import MISSING, are_placeholders, cells, plain_name, table_or_text
 from lingblame.formats.text import Text
-from lingblame.support.arrays import Floats
+from lingblame.support.arrays import Bools, Floats
 from lingblame.support.errors import LingblameError, error_at
 
 BITS_PER_NAT = 1 / np.log(2)
+ROUNDING = 1e-3
+"""A log-probability may be so far above 0."""
+NO_SCORE = "is a placeholder, and no model's score"
 
 _UNITS = {
     Role("bits", ("bits", "surprisal_bits", "surprisal_base2", "sum_surprisal_base2")): 1.0,
-    Role("nats", ("nats", "surprisal_nats")): BITS_PER_NAT,
+    Role("nats", ("nats", "surprisal_nats", "nll")): BITS_PER_NAT,
     Role(
         "log-probabilities",
         ("logprob", "logprobs", "log_prob", "log_probability", "token_logprobs", "log_likelihood", "logp"),
     ): -BITS_PER_NAT,
 }
 _WORDS, _TOKENS = Role("words", ("form", "word")), Role("tokens", ("token", "tokens"))
-_MISSING = ("", "na", "nan", "null", "none")
-_ROUNDING = 1e-3
+_MASK, _ENOUGH_NUMBERS = 1e6, 100
 _SPECIAL = re.compile(r"<\|\w+\|>|</?s>|<[be]os>|<pad>|\[(CLS|SEP|PAD)\]")
 _ESCAPED = re.compile(r"(<0x[0-9A-F]{2}>)+|(bytes:)?\s?(\\x[0-9a-f]{2})+|bytes:.*")
 # Byte-level BPE writes each byte as itself if that is visible, and the others from U+0100 on.
@@ -48,7 +50,7 @@ class Scores:
 
 def read_scores(file: Input, gold: Corpus) -> Scores:
     names = [name for role in _UNITS for name in role.names]
-    frame = table_or_text(file, [*names, "surprisal"])
+    frame = table_or_text(file, [*names, "surprisal", "position", *_WORDS.names, *_TOKENS.names])
     if isinstance(frame, Text):
         return Scores(_of_lines(frame, gold))
     column, unit = next(
@@ -77,7 +79,11 @@ def read_scores(file: Input, gold: Corpus) -> Scores:
             f"{frame.name}: needs the columns sentence and position, or a column word or token"
         )
     frame = with_names(replace(frame, table=frame.table.assign(_bits=bits, _given=True)), _WORDS)
-    joined = join_to_words(frame, gold).table
+    try:
+        joined = join_to_words(_from_one(frame, gold), gold).table
+    except LingblameError as fault:
+        advice = ". If its words are cut otherwise than gold's, remove the column position"
+        raise LingblameError(f"{fault}{advice * bool(word and 'that position' in str(fault))}") from None
     lacking = joined["_given"].isna().to_numpy().copy()
     for each in gold.multiwords:
         lacking[each.start : each.end] = lacking[each.start : each.end].all()
@@ -87,6 +93,26 @@ def read_scores(file: Input, gold: Corpus) -> Scores:
             "under its ID; to leave a word out, leave its cell empty"
         )
     return Scores(joined["_bits"].to_numpy(np.float64), is_masked=is_masked)
+
+
+def _from_one(frame: Frame, gold: Corpus) -> Frame:
+    """Sentences and positions may be counted from 0. A row for BOS would make more rows than words."""
+    frame, ids = with_names(frame, "sentence", "position"), gold.metadata.get("sent_id", ())
+    for column in frame.table.columns.intersection(["position", *["sentence"] * ("0" not in ids)]):
+        numbers = pd.to_numeric(frame.table[column], errors="coerce")
+        if numbers.notna().all() and numbers.min() == 0 and len(numbers) <= len(gold):
+            frame = replace(frame, table=frame.table.assign(**{column: numbers + 1}))
+    return frame
+
+
+def is_no_score(numbers: Floats) -> Bools:
+    """For a sentence. Masks in code are huge numbers."""
+    return are_placeholders(numbers) | (np.abs(numbers) >= _MASK)
+
+
+def _is_no_words_score(numbers: Floats) -> Bools:
+    """PyTorch marks a label to ignore by -100, which a sentence could score."""
+    return is_no_score(numbers) | np.isin(np.abs(numbers), (100, 1000, 10_000))
 
 
 def _exploded(frame: Frame, *columns: str) -> Frame:
@@ -99,10 +125,16 @@ def _exploded(frame: Frame, *columns: str) -> Frame:
 
 def _bits(frame: Frame, column: str, unit: float) -> Floats:
     written = pd.Series([cell.strip().lower() for cell in cells(frame, column)])
-    bits = pd.to_numeric(written, errors="coerce").to_numpy(np.float64) * unit
-    frame.refuse(column, ~np.isfinite(bits) & ~written.isin(_MISSING).to_numpy(), "is no finite number")
+    numbers = pd.to_numeric(written, errors="coerce").to_numpy(np.float64)
+    bits = numbers * unit
+    frame.refuse(column, ~np.isfinite(bits) & ~written.isin(MISSING).to_numpy(), "is no finite number")
     sign = "above 0, as no log-probability is" if unit < 0 else "below 0, as no surprisal is"
-    frame.refuse(column, bits < -_ROUNDING, f"is {sign}; call the column bits, nats or logprob by its unit")
+    frame.refuse(column, bits < -ROUNDING, f"is {sign}; call the column bits, nats or logprob by its unit")
+    frame.refuse(column, _is_no_words_score(numbers), f"{NO_SCORE}; to leave a word out, empty its cell")
+    if np.sum(numbers > 0) >= _ENOUGH_NUMBERS and np.nanmax(numbers) < 1:
+        raise LingblameError(
+            f"{frame.name}: all of {column} lies between 0 and 1, as probabilities do; give their logarithms"
+        )
     return bits
 
 
@@ -133,6 +165,8 @@ def _of_lines(text: Text, gold: Corpus) -> Floats:
             "expected a log-probability, 0 or below, for each word; or a table with a header such as "
             "sentence, position, bits, or token, logprob",
         )
+    for number in numbers.index[_is_no_words_score(numbers.to_numpy(np.float64))][:1]:
+        raise error_at(text.name, number, f"has a number that {NO_SCORE}; give a table, with that cell empty")
     for (number, row), size in zip(rows.items(), np.diff(gold.starts).tolist(), strict=False):
         if len(row) != size:
             raise error_at(text.name, number, f"has {len(row):,} numbers for a sentence of {size:,} words")

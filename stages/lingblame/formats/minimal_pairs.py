@@ -12,10 +12,11 @@ import pandas as pd
 
 from lingblame.formats.frames import Frame
 from lingblame.formats.inputs import Input
+from lingblame.formats.log_probabilities import BITS_PER_NAT, NO_SCORE, ROUNDING, is_no_score
 from lingblame.formats.outcomes import cells_as_text
 from lingblame.formats.pairing import Pairing, Rows, pair_by_id
 from lingblame.formats.roles import Role, find_column, require_column, with_names
-from lingblame.formats.tables import cells, plain_name, read_table, row_numbers
+from lingblame.formats.tables import MISSING, cells, plain_name, read_table, row_numbers
 from lingblame.formats.text import composed
 from lingblame.support.arrays import Floats
 from lingblame.support.errors import LingblameError
@@ -48,7 +49,6 @@ _NOT_CAUSES = re.compile(
     r"|(un)?grammatical_feature|inflect_item|agreement_certainty|(good|bad)_cue|critical_region"
 )
 """Ids, and the published columns that repeat the sentences or the facts."""
-_ROUNDING = 1e-3
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,7 @@ def facts(frame: Frame) -> pd.DataFrame:
             table["lemma"] = [str(each.pop("lemma", "_")) for each in found]
             table["feats"] = ["|".join(sorted(f"{key}={each[key]}" for key in each)) or "_" for each in found]
     for name in table.columns.intersection(["distance", "attractors"]):
-        is_blank = table[name].isna() | table[name].isin(["NA", "nan"])
+        is_blank = table[name].isna() | table[name].map(str).str.lower().isin(MISSING)
         numbers = pd.to_numeric(table[name], errors="coerce").to_numpy(np.float64)
         frame.refuse(name, ~np.isfinite(numbers) & ~is_blank.to_numpy(), "is no number")
     return table
@@ -122,7 +122,7 @@ def read_scores(frame: Frame) -> Scores:
             "and bad_nll; or give a model, as in --system hf:gpt2"
         )
     first, last = (-np.diff(each.log_probability)[:, 0] for each in (found[0], found[-1]))
-    if (clashes := (first * last < 0) & (np.minimum(abs(first), abs(last)) > _ROUNDING)).any():
+    if (clashes := (first * last < 0) & (np.minimum(abs(first), abs(last)) > ROUNDING)).any():
         one, other = (columns[0] for kind in (_GAINS, _COSTS) if (columns := _scored(frame, kind)))
         frame.refuse(one, clashes, f"prefers another sentence than {other} does; remove one kind of score")
     # Totals are the scorer's own sums, and so settle near ties as it did.
@@ -209,8 +209,10 @@ def _signed(frame: Frame, columns: Sequence[str], sign: int) -> Scores:
             if sign > 0
             else "is below 0, and so no cost; name log-probabilities good_logprob and bad_logprob"
         )
-        frame.refuse(column, totals[:, side] > _ROUNDING, cause)
-        totals[:, side] *= np.log(2) if "bits" in plain_name(column) else 1
+        frame.refuse(column, totals[:, side] > ROUNDING, cause)
+        is_placeholder = np.array([is_no_score(each).any() for each in values]) | (totals[:, side] == 0)
+        frame.refuse(column, is_placeholder, f"{NO_SCORE}; score that pair, or remove it from gold too")
+        totals[:, side] /= BITS_PER_NAT if "bits" in plain_name(column) else 1
     return Scores(totals, None if np.isnan(tokens).any() else tokens)
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 from lingblame.core.corpus import Corpus, concatenate
 from lingblame.formats.conllu import with_clean_labels
 from lingblame.formats.frames import Frame, corpus_of
+from lingblame.formats.tables import MISSING
 from lingblame.formats.trees import require_trees
 from lingblame.support.arrays import Bools, Ints, Strings, strings
 from lingblame.support.errors import LingblameError
@@ -25,7 +26,7 @@ _MAX_SYSTEMS = 500
 _OUTCOMES = {
     **dict.fromkeys(("true", "t", "yes", "1", "1.0"), 1),
     **dict.fromkeys(("false", "f", "no", "0", "0.0"), 0),
-    **dict.fromkeys(("", "na", "n/a", "nan", "null", "none", "<na>"), -1),
+    **dict.fromkeys(MISSING, -1),
 }
 
 

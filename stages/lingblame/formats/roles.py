@@ -91,7 +91,8 @@ def with_names(frame: Frame, *roles: Role | str) -> Frame:
     wanted = [Role(role, (role,)) if isinstance(role, str) else role for role in roles]
     names = {column: role.names[0] for role in wanted if (column := find_column(frame, role)) is not None}
     displaced = [name for name in names.values() if name in frame.table.columns and name not in names]
-    return replace(frame, table=frame.table.drop(columns=displaced).rename(columns=names))
+    written = {**frame.written, **{name: frame.written.get(old, old) for old, name in names.items()}}
+    return replace(frame, table=frame.table.drop(columns=displaced).rename(columns=names), written=written)
 
 
 def is_marked(name: str, role: Role) -> bool:

@@ -16,11 +16,13 @@ from lingblame.formats.frames import Frame
 from lingblame.formats.inputs import Input
 from lingblame.formats.text import Text
 from lingblame.support import limits
-from lingblame.support.arrays import Ints, Strings, strings
+from lingblame.support.arrays import Bools, Floats, Ints, Strings, strings
 from lingblame.support.errors import LingblameError, error_at
 from lingblame.support.wording import counted
 
 MAX_COLUMNS = 200
+MISSING = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none"})
+"""How programs write an empty cell, in lower case."""
 
 _SAMPLE_LINES = 200
 _HEADER_FIRST = "the first line must name all the columns, with no title above it"
@@ -105,6 +107,11 @@ def cells(frame: Frame, column: str) -> Strings:
     return strings(
         ["" if is_absent else _as_text(cell) for cell, is_absent in zip(values, absent, strict=True)]
     )
+
+
+def are_placeholders(numbers: Floats) -> Bools:
+    """Numbers such as -9999, which programs and APIs write where they have no score."""
+    return np.isin(np.abs(numbers), [10**digits - 1 for digits in range(3, 10)])
 
 
 def row_numbers(frame: Frame) -> tuple[Ints, str]:

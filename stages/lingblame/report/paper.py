@@ -89,6 +89,11 @@ def _setting(reader: Reader, corpora: list[Row], system: str | None) -> Iterator
         options = {option for each in task for option in _options(each)}
         settings = f", with the options {listed(sorted(options))}" * bool(options)
         yield _text(f"For {task[0]['task_title']}, we report {task[0]['metric']}{settings}.")
+    if any((each["frequency_source"] or "").startswith("wordfreq") for each in corpora):
+        yield (
+            r"Word frequencies are from wordfreq~\citep{speer-2022-wordfreq}, whose data (CC BY-SA 4.0) "
+            "include the freely available SUBTLEX lists of Marc Brysbaert and others."
+        )
     if runs := sorted({row["runs"] for row in having(outputs, "runs")}):
         counts = " to ".join(map(str, dict.fromkeys([runs[0], runs[-1]])))
         yield f"A system with several training runs is given as the mean of its {counts} runs."
@@ -103,7 +108,8 @@ def _setting(reader: Reader, corpora: list[Row], system: str | None) -> Iterator
 
 def _options(about: Row) -> Iterator[str]:
     for key, value in json.loads(about["options"] or "{}").items():
-        if value not in (None, [], {}):
+        is_idle = key in (about["unused_options"] or "").split() or (key, value) == ("lenient", False)
+        if not is_idle and value not in (None, "", [], {}):
             yield f"{key}=" + json.dumps(value, ensure_ascii=False).replace('"', "")
 
 

@@ -27,6 +27,7 @@ class Clusters:
     """The forms, sentences and documents of a corpus. Each is numbered from 0."""
 
     words: Corpus
+    is_running_text: bool = True
 
     @property
     def form(self) -> Ints:
@@ -141,10 +142,15 @@ class Clusters:
         return self.segment[self.words.sentence]
 
     @cached_property
+    def run(self) -> Ints:
+        """The run of neighbours that each segment lies in. Outside running text, it has none."""
+        count = int(self.segment.max()) + 1
+        return np.arange(count) * (min(BLOCKS, count) if self.is_running_text else count) // count
+
+    @cached_property
     def _block(self) -> Ints:
         """The document of each segment, or the run of segments that stands in for it."""
-        count = int(self.segment.max()) + 1
-        block = np.arange(count) * min(BLOCKS, count) // count
+        block = self.run.copy()
         if self.unit_name == "document":
             block[self.segment] = np.asarray(self.document)
         return block

@@ -13,7 +13,7 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from lingblame.core.estimate import Estimate
-from lingblame.stats.clusters import BLOCKS, Clusters, sums_by
+from lingblame.stats.clusters import Clusters, sums_by
 from lingblame.stats.regression import NO_INTERCEPTS, PRIOR_SD, Fit, Hessian, Problem, fit
 from lingblame.support.arrays import Bools, Floats, Ints, Sparse
 from lingblame.support.compiling import njit
@@ -199,7 +199,7 @@ class Regression:
         segment, effects = clusters.segment, [1.0]
         present = np.flatnonzero(np.bincount(clusters.segment_of_word[self.words]))
         sentence = np.unique(segment, return_index=True)[1][present]
-        for unit in (segment, segment * BLOCKS // (segment.max() + 1), clusters.document):
+        for unit in (segment, clusters.run[segment], clusters.document):
             if unit is not None:
                 sums = sums_by(unit[sentence], int(unit.max()) + 1, influence.by_segment[present])
                 count, squares = len(np.unique(unit[sentence])), (sums**2).sum(axis=0)

@@ -13,6 +13,7 @@ from pathlib import Path
 import grimp
 
 from lingblame.core.papers import PAPERS
+from lingblame.formats.inputs import results_beside
 from lingblame.papers.bollmann2021.learn.validation import ENGINES
 from lingblame.sources.locate import locate
 from lingblame.sources.source import Source
@@ -49,6 +50,7 @@ def code_files(stage: str, plan: object) -> frozenset[Path]:
 def local_files(plan: object) -> dict[str, Path]:
     """The inputs on this machine, by name. A download is known by its address, mirrored or not."""
     files = {file.name: file.path for source in _sources(plan) if source.path for file in locate(source)}
+    files |= {f"{name}: results": own for name, path in files.items() if (own := results_beside(name, path))}
     names: list[str] = getattr(plan, "possible_files", list)()
     # `Path.is_file` would raise on a setting that is too long for a name.
     return files | {name: Path(name) for name in names if os.path.isfile(name)}  # noqa: PTH113

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
 
-from lingblame.formats.inputs import Input
+from lingblame.formats.inputs import RESULTS, Input, results_beside
 from lingblame.support.errors import LingblameError
 
 TAGGER_FOLDER = "tagger"
@@ -120,6 +120,8 @@ def write_inputs(folder: Path, inputs: list[Input]) -> None:
     folder.mkdir()
     for file in inputs:
         shutil.copyfile(file.path, folder / file.sha256)
+        if results := results_beside(file.name, file.path):
+            shutil.copyfile(results, folder / (file.sha256 + RESULTS))
     (folder / _LIST).write_bytes(json.dumps([file.provenance() for file in inputs], indent=1).encode())
 
 

@@ -96,6 +96,9 @@ class Checkpoint:
         import transformers
 
         options |= {"revision": self._commit, "trust_remote_code": False}
+        # Its report lists unused weights, such as BERT's pooler. Missing ones are refused here.
+        verbosity = transformers.logging.get_verbosity()
+        transformers.logging.set_verbosity_error()
         try:
             return getattr(transformers, auto_class).from_pretrained(expanduser(self.source), **options)  # noqa: PTH111
         except Exception as fault:
@@ -103,6 +106,8 @@ class Checkpoint:
             if "trust_remote_code" in str(fault):
                 cause = "needs code of its own, which is not run. If you trust it, give a pipeline in Python"
             raise LingblameError(f"{self.name}: {cause}") from None
+        finally:
+            transformers.logging.set_verbosity(verbosity)
 
 
 @dataclass(frozen=True)

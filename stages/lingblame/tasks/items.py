@@ -38,6 +38,8 @@ from lingblame.support.wording import counted, listed
 UNEXTRACTED = "failed_extraction"
 _SHOWN_CHARACTERS = 1_000
 _MAX_CLASSES = 30
+_ACCURACY, _DISTANCE = "accuracy", "absolute_error"
+"""The ways in which answers can be judged."""
 
 
 class ItemOptions(Options):
@@ -83,13 +85,12 @@ def read_gold(files: Sequence[Input], outputs: Sequence[Input], options: ItemOpt
     in_gold = [each for file in files for each in read_items(file, wanted)]
     given = {str(file.system): _only(read_items(file, wanted)) for file in outputs}
     first = _by_id([*in_gold, *given.values()][0])
-    if "text" not in first.rows:
-        raise LingblameError(f"{first.name}: has no column text; name that of the texts with the option text")
+    _require_texts(first)
     if not outputs:
         given = {each.system or "system": each for each in in_gold if {"value", "answer"} & {*each.rows}}
     rows = {system: pair_items(first, each) for system, each in given.items()}
     paired = {
-        system: _judged(given[system].take(row[row >= 0]), first.take(row >= 0))
+        system: _judged(given[system].take(row[row >= 0]), first.take(row >= 0), options)
         for system, row in rows.items()
     }
     is_shared = np.ones(len(first.rows), dtype=np.bool_)
@@ -108,7 +109,7 @@ def read_gold(files: Sequence[Input], outputs: Sequence[Input], options: ItemOpt
         due = max(len(first.rows), len(given[system].rows))
         shared[system] = replace(each, notes=(*each.notes, *_on_missing(each, len(own), due)))
     columns = [_columns(each) for each in (gold, *shared.values())]
-    items = Corpus.of_words(gold.name, [[text] for text in gold.rows["text"]], gold.rows["line"].to_numpy())
+    items = _texts(gold)
     known = {"sent_id": "id", "document": "document"}
     metadata = {
         key: strings([cell or None for cell in gold.rows[own]])
@@ -118,14 +119,24 @@ def read_gold(files: Sequence[Input], outputs: Sequence[Input], options: ItemOpt
     if any(is_reworded(gold, each).mean() > 0.5 for each in shared.values()):
         metadata[VERSION] = strings(["gold" if files and outputs else next(iter(shared))] * len(items))
     parts = gold.rows.get("parts", gold.rows["text"].map(lambda text: (text,))).to_numpy(object)
-    return Questions(
-        **vars(replace(items, extra={PARTS: parts}, metadata=metadata, unit=gold.unit)),
+    return Questions.extending(
+        replace(items, extra={PARTS: parts}, metadata=metadata, unit=gold.unit),
         gold=gold,
         outputs=shared,
         whole=whole,
         options=settled,
         shared={name: each for name, each in columns[0].items() if _is_common(name, each, columns)},
     )
+
+
+def _require_texts(items: ItemRows) -> None:
+    if "text" not in items.rows:
+        raise LingblameError(f"{items.name}: has no column text; name that of the texts with the option text")
+
+
+def _texts(items: ItemRows) -> Corpus:
+    _require_texts(items)
+    return Corpus.of_words(items.name, [[text] for text in items.rows["text"]], items.rows["line"].to_numpy())
 
 
 def _only(systems: list[ItemRows]) -> ItemRows:
@@ -140,7 +151,7 @@ def _by_id(items: ItemRows) -> ItemRows:
     return items.take(np.argsort(strings(ids), kind="stable")) if ids else items
 
 
-def _judged(items: ItemRows, gold: ItemRows) -> ItemRows:
+def _judged(items: ItemRows, gold: ItemRows, options: ItemOptions) -> ItemRows:
     """With gold's targets where it has none, and with its answers judged where it has no outcome."""
     rows = (
         items.rows
@@ -155,8 +166,22 @@ def _judged(items: ItemRows, gold: ItemRows) -> ItemRows:
             "metric; or give a column prediction, and the targets in a column label"
         )
     targets = gold.rows.get("label", rows["label"]) if not is_reworded(gold, items).any() else rows["label"]
+    right, given = (pd.to_numeric(each, errors="coerce") for each in (targets, rows["answer"]))
+    if options.metric == _DISTANCE:
+        for row in np.flatnonzero(~np.isfinite(given - right) & (targets != ""))[:1].tolist():
+            raise LingblameError(
+                f"{items.name}, {items.unit} {rows['line'][row]}: an absolute error needs two numbers, but "
+                f"the answer is {rows['answer'][row]!r:.40} and the target {targets[row]!r:.40}"
+            )
+        rows = rows.assign(label=targets, value=(given - right).abs())
+        return replace(items, rows=rows, metric=_DISTANCE, higher_is_better=False)
+    if options.metric != _ACCURACY and (right.notna() & (given % 1 > 0) & ~given.isin(right)).mean() > 0.5:
+        raise LingblameError(
+            f"{items.name}: most answers are fractions that no target has, as a regression's are. "
+            f"Give the option metric={_DISTANCE}, or metric={_ACCURACY} to count only exact answers"
+        )
     label, answer = (
-        each.str.casefold().str.replace(r"^label_(?=\d+$)", "", regex=True)
+        each.str.casefold().str.replace(r"^label_(?=\d+$)|(?<=\d)\.0+$", "", regex=True)
         for each in (targets, rows["answer"])
     )
     classes, said = ({*each} - {""} for each in (label, answer))
@@ -169,12 +194,21 @@ def _judged(items: ItemRows, gold: ItemRows) -> ItemRows:
     spelling = dict(zip(label, targets, strict=True))
     answers = [spelling.get(plain, own) for plain, own in zip(answer, rows["answer"], strict=True)]
     rows = rows.assign(label=targets, answer=answers, value=np.where(label == "", np.nan, label == answer))
-    return replace(items, rows=rows, metric="accuracy", higher_is_better=True)
+    return replace(items, rows=rows, metric=_ACCURACY, higher_is_better=True)
 
 
 def _settled(options: ItemOptions, outputs: Sequence[ItemRows]) -> ItemOptions:
     """By default, the best value is 0 if lower is better, and else 1, 100 or the highest that occurs."""
+    if options.metric == _DISTANCE and not outputs:
+        return options.model_copy(update={"better": "lower", "best": options.best or 0.0})
     for each in outputs:
+        value = each.rows["value"]
+        if options.best is None and {*value[value < 0]} == {-1} and {*value} != {-1, 1}:
+            raise LingblameError(
+                f"{each.name}, {each.unit} {each.rows['line'][value.idxmin()]}: its {each.metric} is -1, and "
+                "no other is negative. If that marks a failure, write the worst outcome, or nothing to leave "
+                "the item out; if it is a grade, give the option best"
+            )
         if each.higher_is_better is None and options.better is None:
             raise LingblameError(
                 f"{each.name}: nothing says whether a higher {each.metric} is better; give the option "
@@ -228,13 +262,16 @@ def _is_common(name: str, column: WordColumn, columns: Sequence[Mapping[str, Wor
 def evaluate(gold: Corpus, output: Input, given: ItemOptions) -> Evaluation:
     assert isinstance(gold, Questions)
     options, system = gold.options, str(output.system)
-    if output.from_model and options.best is None:
-        found = _judged(read_items(output, Wanted())[0], gold.gold)
+    if output.from_model and (options.best is None or options.metric == _DISTANCE):
+        found = _judged(read_items(output, Wanted())[0], gold.gold, options)
     elif output.from_model or system not in gold.outputs or output.role == "with_gold_tags":
         raise LingblameError(f"{output.name}: has no outcomes of the kind that the other files have")
     else:
         found = gold.outputs[system]
-    rows, is_higher = found.rows, _is_higher(found, options) or output.from_model
+    rows, is_higher = (
+        found.rows,
+        bool(found.higher_is_better) if output.from_model else _is_higher(found, options),
+    )
     value, whole = rows["value"].to_numpy(np.float64), gold.whole.get(system)
     loss = ((1.0 * is_higher if options.best is None else options.best) - value) * (
         1 if is_higher else -1
@@ -248,13 +285,10 @@ def evaluate(gold: Corpus, output: Input, given: ItemOptions) -> Evaluation:
         counts: Any = accuracy_counts(gold, loss == 0, everything)
         whole = None if whole is None else 100 * (whole if is_higher else 1 - whole)
     else:
-        items, counts = replace(Items.of(loss), forced_by=forced_by), np.column_stack([value, everything])
-    title, higher = f"{task.metrics[0].title} on all its items", task.metrics[0].higher_is_better
-    further = (
-        []
-        if whole is None
-        else [Score(f"{task.headline}_all", title, whole.mean(), None, len(whole), len(whole), higher)]
-    )
+        items, counts = (
+            replace(Items.of(loss), forced_by=forced_by),
+            np.column_stack([np.nan_to_num(value), everything]),
+        )
     texts = strings(list(rows["text"])) if "text" in rows else gold.form
     asked, places = (
         Corpus.of_words(found.name, [[each] for each in texts], gold.line),
@@ -274,7 +308,7 @@ def evaluate(gold: Corpus, output: Input, given: ItemOptions) -> Evaluation:
         output_words=OutputWords(asked, places, places),
         notes=(*found.notes, *_on_outcomes(gold, found, items)),
         tallies={"unextracted": int(is_unextracted.sum())},
-        further_scores=tuple(further),
+        further_scores=() if whole is None else (Score.on_all(task.metrics[0], "items", whole),),
     )
 
 
@@ -318,14 +352,11 @@ def _on_outcomes(gold: Questions, found: ItemRows, items: Items) -> Iterator[Not
 
 def systems_in(gold: Corpus) -> Mapping[str, ItemRows]:
     assert isinstance(gold, Questions)
-    return gold.outputs or {"system": _judged(gold.gold, gold.gold)}
+    return gold.outputs or {"system": _judged(gold.gold, gold.gold, gold.options)}
 
 
 def read_train(file: Input, options: ItemOptions) -> Corpus:
-    rows = read_items(file, Wanted(text=options.text))[0].rows
-    if "text" not in rows:
-        raise LingblameError(f"{file.name}: has no column text; name that of the texts with the option text")
-    return words_of(Corpus.of_words(file.name, [[text] for text in rows["text"]], rows["line"].to_numpy()))
+    return words_of(_texts(read_items(file, Wanted(text=options.text))[0]))
 
 
 def _of_gold(context: Context) -> dict[str, WordColumn]:
@@ -375,6 +406,7 @@ TASK = Task(
     systems_in=systems_in,
     needs_gold=False,
     words_of=words_of,
-    settle=lambda gold: vars(gold)["options"],
+    is_running_text=False,
+    settle=lambda gold, _: vars(gold)["options"],
     variant=variant,
 )

@@ -5,7 +5,8 @@ The good sentences are the corpus, and a pair is judged on the first word in whi
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
@@ -68,6 +69,7 @@ _FACTS = {
 
 
 class PairsOptions(LenientOptions):
+    of_models: ClassVar[tuple[str, ...]] = ("prefix",)
     prefix: str = ""
     """What a model reads before each sentence. lm-evaluation-harness puts a space before BLiMP's."""
 
@@ -107,11 +109,9 @@ def read_gold(files: Sequence[Input], outputs: Sequence[Input], options: PairsOp
     for name in facts.columns.intersection(["lemma", "upos", "feats"]):
         tags[name] = strings(["_"] * len(good))
         tags[name][judged] = facts.pop(name).fillna("_")
-    own = {each.name: getattr(good, each.name) for each in fields(Corpus)}
-    own.update(tags, metadata=metadata)
-    if len(frames) > 2:
-        own["name"] = f"{frames[0].name} and {len(frames) - 1} more files"
-    return Pairs(**own, frames=frames, scored=scored, facts=facts, judged=judged, bad=aligned)
+    name = f"{frames[0].name} and {len(frames) - 1} more files" if len(frames) > 2 else good.name
+    own = {"name": name, "metadata": metadata, **tags}
+    return Pairs.extending(good, **own, frames=frames, scored=scored, facts=facts, judged=judged, bad=aligned)
 
 
 def _cells(column: "pd.Series[str]") -> Strings:
@@ -333,5 +333,6 @@ TASK = Task(
     tags="any scheme",
     several_gold_files=True,
     needs_gold=False,
+    is_running_text=False,
     systems_in=lambda gold: gold.scored if isinstance(gold, Pairs) else (),
 )

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import ClassVar, Literal
 
 import edlib
 import numpy as np
@@ -12,9 +12,9 @@ from pydantic import StrictStr
 
 from lingblame.core.corpus import Corpus
 from lingblame.core.family import Cause, ColumnUse, Context, TokenFamily, WordColumn
-from lingblame.core.items import Evaluation, Items, Note
+from lingblame.core.items import Evaluation, Items, Note, sums_on
 from lingblame.core.language_model import LanguageModel
-from lingblame.core.metric import Counts, Metric, ratio_metric
+from lingblame.core.metric import Metric, ratio_metric
 from lingblame.core.scale import IDENTITY, Scale
 from lingblame.core.task import Options, Task, Wording
 from lingblame.features.frequency import frequency_classes, has_wordfreq
@@ -27,7 +27,7 @@ from lingblame.formats.segments import Reading, read_segments
 from lingblame.formats.tables import content_of
 from lingblame.formats.text import Text, composed
 from lingblame.formats.treebanks import with_metadata
-from lingblame.support.arrays import Floats, Ints, strings
+from lingblame.support.arrays import Bools, Floats, Ints, strings
 from lingblame.support.errors import LingblameError
 from lingblame.support.wording import counted
 from lingblame.tasks.segments.references import words_of
@@ -88,8 +88,12 @@ _ADDRESSES = Cause(
 
 
 class SurprisalOptions(Options):
-    boundary: Literal["space"] | bool = True
-    """Whether a word pays for the boundary after it. With `space`, only spaces count as boundaries."""
+    of_models: ClassVar[tuple[str, ...]] = ("boundary", "context", "prefix")
+    boundary: Literal["space"] | bool | None = None
+    """Whether a word pays for the boundary after it. With `space`, only spaces count as boundaries.
+
+    By default it does, unless a system is a file, whose words cannot be made to.
+    """
     prefix: StrictStr = ""
     context: Literal["sentence", "document"] = "sentence"
 
@@ -100,8 +104,20 @@ class SurprisalOptions(Options):
         return self.prefix + joint(self.prefix, passages.texts[0])
 
 
-def read_gold(files: Sequence[Input], outputs: Sequence[Input], options: SurprisalOptions) -> Corpus:
-    return with_texts(read_text(files[0], options))
+@dataclass(frozen=True, eq=False)
+class Written(Corpus):
+    has_files: bool = False
+    """Whether any system is given by its scores."""
+
+
+def read_gold(files: Sequence[Input], outputs: Sequence[Input], options: SurprisalOptions) -> Written:
+    return Written.extending(with_texts(read_text(files[0], options)), has_files=bool(outputs))
+
+
+def settle(gold: Corpus, options: SurprisalOptions) -> SurprisalOptions:
+    assert isinstance(gold, Written)
+    default = {"boundary": not gold.has_files}
+    return options.model_copy(update=default) if options.boundary is None else options
 
 
 def read_text(file: Input, options: SurprisalOptions) -> Corpus:
@@ -131,7 +147,7 @@ def ask_model(model: LanguageModel, gold: Corpus, options: SurprisalOptions) -> 
     spans, bits, boundaries = [], [], []
     for offset, tokens in zip(passages.offsets, scored, strict=False):
         own = np.where(tokens.unknown, np.nan, -tokens.log_probability)
-        boundary = -tokens.boundary[:, kind] * bool(options.boundary)
+        boundary = -tokens.boundary[:, kind] * (options.boundary is not False)
         # The last word pays for the end. No word of the text pays for a boundary before the first.
         own[-1:] += boundary[-1]
         own[:1] -= boundary[0] * bool(options.prefix.strip())
@@ -148,23 +164,27 @@ def evaluate(gold: Corpus, file: Input, options: SurprisalOptions) -> Evaluation
     if file.from_model and isinstance(file.content, Frame):
         table = file.content.table
     else:
-        table = _word_table(read_scores(file, gold), surface, file.name)
-    if not (judged := table["bits"].notna().to_numpy()).any():
+        given = read_scores(file, gold)
+        if given.are_tokens and options.boundary:
+            raise LingblameError(
+                f"{file.name}: holds tokens, whose words cannot pay for the boundary after them; "
+                "for it and all that it is compared with, give the option boundary=false"
+            )
+        table = _word_table(given, surface, file.name)
+    if table["bits"].isna().all():
         raise LingblameError(f"{file.name}: gives no word any bits")
     is_masked, by_word = bool(table["masked"].any()), table.set_axis(surface.word).reindex(range(len(gold)))
 
-    def counts(bits: Floats, size: Ints | int) -> Counts:
-        sentence = gold.sentence[surface.word]
-        return np.column_stack([np.bincount(sentence, np.where(judged, each, 0)) for each in (bits, size)])
+    def counts(column: str, size: Ints | int = 1) -> Floats:
+        return by_word[[column]].assign(size=pd.Series(size, surface.word)).to_numpy(np.float64)
 
-    bits = table["bits"].to_numpy(np.float64)
-    scores = {PER_WORD.name: counts(bits, 1), PER_BYTE.name: counts(bits, passages.sizes)}
-    scores |= {_PSEUDO.name: counts(bits, 1)} if is_masked else {}
+    scores = {PER_WORD.name: counts("bits"), PER_BYTE.name: counts("bits", passages.sizes)}
+    scores |= {_PSEUDO.name: counts("bits")} if is_masked else {}
     place, length = passages.of_word, np.bincount(passages.of_word)
     context = length[place] - 1 if is_masked else np.arange(len(place)) - place.searchsorted(place)
-    columns = {"context": WordColumn(context[surface.of_gold], ColumnUse("words of context", cause=_CONTEXT))}
+    columns = {"context": WordColumn(context[surface.of_gold], ColumnUse("context length", cause=_CONTEXT))}
     if "tokens" in table:
-        scores[LATER.name] = counts(table["later_bits"].to_numpy(np.float64), 1)
+        scores[LATER.name] = counts("later_bits")
     for name, title in {"tokens": "model's tokens", **SPLIT_COLUMNS}.items():
         if name in table:
             values = by_word[name].to_numpy()
@@ -174,15 +194,18 @@ def evaluate(gold: Corpus, file: Input, options: SurprisalOptions) -> Evaluation
     is_shared = by_word["is_shared"].eq(True).to_numpy() & items.labelled
     return Evaluation(
         replace(items, forced_by=strings(["", _SHARED])[is_shared * 1]),
-        scores,
+        {name: sums_on(gold, each, items.labelled) for name, each in scores.items()},
         columns=columns,
-        notes=tuple(_notes(surface, file, table)),
+        notes=(*_notes(surface, file, table), *_on_measure(surface, file, table, options)),
+        word_counts=scores,
     )
 
 
 def _word_table(scores: Scores, surface: Surface, name: str) -> pd.DataFrame:
+    opens = np.diff(surface.corpus.sentence[surface.word], prepend=-1) > 0
     if scores.pieces is None:
         bits = pd.Series(scores.bits).groupby(surface.of_gold).sum(min_count=1)
+        bits = pd.Series(_without_blanks(bits.to_numpy(np.float64), opens))
         return pd.DataFrame({"bits": bits, "is_shared": False, "masked": scores.is_masked})
     # Whitespace is found in the whole, since a token may hold a part of such a character.
     text = b"".join(scores.pieces).decode(errors="surrogateescape")
@@ -190,11 +213,17 @@ def _word_table(scores: Scores, surface: Surface, name: str) -> pd.DataFrame:
     edges = np.append(0, np.cumsum(np.frombuffer(blanked, np.uint8) != ord(" ")))
     place, differing = _aligned(blanked.replace(b" ", b""), surface, name)
     edges = place[edges[np.cumsum([0, *map(len, scores.pieces)])]]
-    table = surface.bits(np.column_stack([edges[:-1], edges[1:]]), scores.bits)
+    is_first = np.isin(edges[:-1], np.append(0, surface.ends[:-1])[opens])
+    table = surface.bits(np.column_stack([edges[:-1], edges[1:]]), _without_blanks(scores.bits, is_first))
     table["bits"] = table["bits"].mask(table.index.isin(differing))
     return table.assign(masked=scores.is_masked).drop(
         columns=["tokens", "later_bits"] * (not scores.are_tokens)
     )
+
+
+def _without_blanks(bits: Floats, is_first: Bools) -> Floats:
+    """No model is certain how a text starts. minicons writes 0 for a first token, which it cannot score."""
+    return np.where(is_first & (bits == 0) & (bits[:1] == 0), np.nan, bits)
 
 
 def _aligned(theirs: bytes, surface: Surface, name: str) -> tuple[Ints, Ints]:
@@ -251,6 +280,22 @@ def _notes(surface: Surface, file: Input, table: pd.DataFrame) -> Iterator[Note]
         yield Note(f"{gold.name}: {text}", undermines=True, about_gold=True)
 
 
+def _on_measure(
+    surface: Surface, file: Input, table: pd.DataFrame, options: SurprisalOptions
+) -> Iterator[Note]:
+    """What makes bits per word differ for one model on one text."""
+    gold, size = surface.corpus, len(table)
+    if file.from_model and vars(gold).get("has_files") and not (options.boundary or table["masked"].any()):
+        yield Note(f"{file.name}: its words pay for no boundary, so that they compare with those of files")
+    if 100 * (size - (plain := len(CHARACTER.findall(" ".join(gold.metadata["text"]))))) > size:
+        yield Note(
+            f"{gold.name}: punctuation and clitics that it splits off count as words, so bits per word are "
+            f"{1 - plain / size:.0%} lower than with its plain text as gold. Bits per byte are the same",
+            undermines=True,
+            about_gold=True,
+        )
+
+
 def _features(context: Context) -> dict[str, WordColumn]:
     """One address can cost 200 bits, which would otherwise fall on whatever else sets it apart."""
     words, columns = context.words, {} if has_wordfreq(context) else frequency_classes(context)
@@ -278,6 +323,8 @@ TASK = Task(
     evaluate=evaluate,
     ask_model=ask_model,
     options=SurprisalOptions,
+    settle=settle,
+    is_scored_by_word=True,
     families=(TokenFamily("surprisal", _features),),
     # More tokens add more terms, whatever the word. A model reads neither --train nor what follows a word.
     non_causes=(

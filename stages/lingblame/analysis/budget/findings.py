@@ -24,6 +24,8 @@ _NOTABLE_INDIRECT = 1.25
 """A cost with what is indirect is mentioned where it is so many times the direct one."""
 _LEAST_SHOWN = 0.5
 """Plain rates are quoted as evidence if their difference alone would give this share of the cost."""
+_UNEXPLAINED = "shared_token"
+"""Its line holds the whole loss of its words, which is no cost of theirs."""
 _PARTS = {"counted": "on words that could not be right", "estimated": "on the others"}
 _REMEDIES = {
     cause: f" To try: {remedy}."
@@ -56,6 +58,8 @@ def budget_findings(analysis: CorpusAnalysis, name: str) -> Iterator[Finding]:
             least, _NOTABLE_INDIRECT * line.points
         )
         text, remedy = f"{name} loses {with_interval(line, scale)} to {line.title}", _REMEDIES.get(cause, "")
+        if cause == _UNEXPLAINED:
+            continue
         if line.kind == "counted" and line.points >= least:
             errors = scale.link.errors(line.points / model.points)
             text += f". That is {wording.counted(errors, 'error')}." if errors else "."

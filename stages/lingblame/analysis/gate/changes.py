@@ -82,7 +82,9 @@ def _lost_answers(new: Side, old: Side) -> Iterator[Change]:
         words = old.judged & ~new.judged
         if lost := int(words.sum()):
             answered = int(old.judged.sum())
-            yield Change("answers", task.scale.items, answered, answered - lost, lost, np.nan, True, words)
+            # Another system of the new version may be the one that lacks them.
+            fails = new.version.rated.get(new.system, 0) < old.version.rated.get(old.system, answered)
+            yield Change("answers", task.scale.items, answered, answered - lost, lost, np.nan, fails, words)
         return
     before, after = (set(own_segments(side).tolist()) - {None} for side in (old, new))
     # A version may leave out the rated segments that another of its systems lacks. Those are not lost.

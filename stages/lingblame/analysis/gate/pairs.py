@@ -27,7 +27,7 @@ class Version:
     """The condition of each name."""
     select: Select | None = None
     rated: Mapping[str, int] = field(default_factory=dict)
-    """The segments that a system is rated on, where the corpus keeps only those that all systems share."""
+    """The items that a system is rated on, where the corpus keeps only those that all systems share."""
 
     @cached_property
     def systems(self) -> Seeds:
@@ -97,12 +97,30 @@ def require_same_gold(new: Side, old: Side) -> None:
                 f"{name}: the option {key} is {value!r} in the new version and {options[key]!r} in the old, "
                 f"so they are judged differently; analyse the new one {way}, or the old one again"
             )
+    task = new.version.corpus.task
+    if task.words_of and task.name == old.version.corpus.task.name:
+        _require_same_items(new, old)
     if cause := _difference(new, old):
         raise LingblameError(
             f"{name}: the two versions have different gold: {cause}; "
             "analyse both outputs against one gold file, for one task"
         )
-    new.version.corpus.task.require_comparable({"the new version": new.runs[0], "the old": old.runs[0]})
+    task.require_comparable({"the new version": new.runs[0], "the old": old.runs[0]})
+
+
+def _require_same_items(new: Side, old: Side) -> None:
+    """Where an item is a whole text, it comes from the outputs, and there may be no gold."""
+    ours, theirs = (side.version.corpus.words.form for side in (new, old))
+    if len(ours) != len(theirs):
+        cause = f"the new one has {len(ours):,}, and the old {len(theirs):,}"
+    elif len(differing := np.flatnonzero(ours != theirs)):
+        cause = f"item {differing[0] + 1} has another text"
+    else:
+        return
+    raise LingblameError(
+        f"{new.version.corpus.name}: the two versions have different items: {cause}. Run both on the same "
+        "items, or give both outputs to one `lingblame analyze`, which compares them on those that they share"
+    )
 
 
 def own_segments(side: Side) -> Strings:

@@ -7,6 +7,7 @@ import pandas as pd
 from scipy.special import stdtr, stdtrit
 
 from lingblame.analysis.gate.pairs import Side, own_segments
+from lingblame.core.items import sums_on
 from lingblame.core.metric import Counts, Metric
 from lingblame.stats.clusters import cr3
 from lingblame.stats.comparison import compare_pairs
@@ -139,6 +140,13 @@ def _shared_counts(new: Side, old: Side) -> tuple[list[Counts], list[Counts], In
     corpus = new.version.corpus
     ours, theirs = ([each.counts[corpus.task.headline] for each in side.runs] for side in (new, old))
     units = corpus.clusters.unit
+    if corpus.task.is_scored_by_word:
+        both = new.judged & old.judged
+        ours, theirs = (
+            [sums_on(corpus.words, np.column_stack([run, both]), both) for run in side.losses]
+            for side in (new, old)
+        )
+        return ours, theirs, units
     if not corpus.has_own_words:
         is_alike = corpus.clusters.by_sentence(new.judged != old.judged)[:, np.newaxis] == 0
         return [each * is_alike for each in ours], [each * is_alike for each in theirs], units

@@ -102,7 +102,8 @@ def _statement(change: Change, task: Task) -> str:
         subject = f"hypothesis {change.title}" if change.kind == "hypothesis" else change.title
         rates = f"from {scale.rate(change.old)} to {scale.say('level', change.new)}"
         # A hypothesis selects words, of which only some may stand for an item.
-        nouns = (scale.item, scale.items) if change.kind == "slice" or task.words_of else ("word", "words")
+        are_items = change.kind == "slice" or not task.is_running_text
+        nouns = (scale.item, scale.items) if are_items else ("word", "words")
         figures = f"{subject} ({counted(change.words.sum(), *nouns)}): {rates}"
     if change.drop <= 0:
         return figures

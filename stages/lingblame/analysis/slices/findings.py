@@ -72,6 +72,7 @@ def difference_findings(
             sign * scale.link.points * row[each] for each in ("difference", "difference_elsewhere")
         )
         advantage = f"{better if elsewhere > 0 else worse} leads by {scale.amount(abs(elsewhere))}"
+        advantage = advantage if scale.number(abs(elsewhere)).strip("0.") else "they are level"
         text = (
             f"On the {row['tokens']:,} {row['description']}, {scale.say('is', worse_rate, worse)} and "
             f"{better} {scale.rate(better_rate)} ({p_clause(row['q_value'], 'adjusted p')}). "

@@ -93,7 +93,7 @@ def _brief(reader: Reader, outputs: list[Row]) -> Brief:
         *shown_findings(reader, _most_telling(apart)),
         *_advice(reader, best, is_named=is_pair, is_measured=gains is not None),
     ]
-    heading = "Not measured" if gains else "What would gain most"
+    heading = "Beyond the experiments" if gains else "What would gain most"
     warning = (
         f"This score is against gold in the encoding {best['encoding']}, so it cannot be compared with one "
         "in another encoding. The corpus's page has the comparisons."

@@ -22,6 +22,7 @@ CREATE TABLE corpora (
     example VARCHAR, -- How an example is shown: tree, labels or text.
     sides VARCHAR, -- In an example as text, the title of gold's words and, after a comma, of the output's.
     options VARCHAR, -- The task's options, as JSON.
+    unused_options VARCHAR, -- Those on how a model is run, where none was; with spaces between.
     min_count INTEGER, -- The labelled words that a feature needs to survive pruning.
     annotated_mfe DOUBLE, -- MFE of those files behind mfe that annotate inflection. NULL if none does, where mfe is about 0 whatever the language.
     headline_title VARCHAR, -- The headline metric's name in a text.
