@@ -22,7 +22,7 @@ def error_rate(wrong, sentence, document=None):
 def test_a_score_has_the_jackknifes_variance_and_bell_and_mccaffreys_degrees():
     """The degrees come from their definition: the eigenvalues of the variance's quadratic form."""
     random, document = np.random.default_rng(0), np.repeat(np.arange(4), [150, 30, 15, 5])
-    wrong = random.random(200) < random.uniform(0.2, 0.5, 4)[document]
+    wrong = random.random(200) < np.array([0.2, 0.6, 0.4, 0.8])[document]
     left_out = np.array([wrong[document != each].mean() for each in range(4)]) - wrong.mean()
     weights = np.array([(document != each) / np.sum(document != each) - 1 / 200 for each in range(4)])
     leverage = 1 - np.bincount(document) / 200
@@ -32,6 +32,12 @@ def test_a_score_has_the_jackknifes_variance_and_bell_and_mccaffreys_degrees():
     assert np.log([found.low, found.high]) == pytest.approx(
         np.log(100 * wrong.mean()) + np.array([-1, 1]) * margin / wrong.mean()
     )
+
+
+def test_three_documents_that_agree_by_chance_vary_as_their_sentences_do():
+    found = error_rate(np.arange(300) % 4 == 0, np.arange(300), np.arange(300) // 100)
+    margin = stats.t.ppf(0.975, 2) * np.sqrt(0.25 * 0.75 / 300) / 0.25
+    assert (found.low, found.high) == pytest.approx(25 * np.exp([-margin, margin]), rel=0.01)
 
 
 def test_repeating_each_token_within_its_sentence_adds_no_certainty():

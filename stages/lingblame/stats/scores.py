@@ -14,6 +14,8 @@ from lingblame.stats.resampling import MIN_UNITS, Resamples
 from lingblame.support.arrays import Floats, Ints
 
 _DEGREES_FOR_SWAPS = 100
+_FEW_DOCUMENTS = 10
+"""Fewer may agree by chance, but documents cannot vary less than their sentences make them."""
 # With fewer sentences on either side, an interval claims a certainty that the data do not have.
 MIN_TELLING_SENTENCES = 10
 
@@ -129,6 +131,10 @@ def score_intervals(
     for metric, runs in scores:
         own = metric.score(np.array(runs, dtype=np.float64))
         estimate = mean_over_seeds([score_estimate(metric, each, resamples) for each in runs])
+        if resamples.unit is not None and resamples.units < _FEW_DOCUMENTS:
+            apart = replace(resamples, unit=None)
+            least = mean_over_seeds([score_estimate(metric, each, apart) for each in runs]).spread
+            estimate = replace(estimate, spread=max(estimate.spread, least, key=lambda each: each @ each))
         if (own[np.isfinite(own)] >= 0).all():
             estimate = replace(estimate, ceiling=(metric.higher_is_better and link.ceiling) or np.inf)
         reason = resamples.why_too_few() or why_untelling(

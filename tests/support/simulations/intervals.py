@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cache
+from itertools import count
 from types import SimpleNamespace
 
 import numpy as np
@@ -116,10 +117,11 @@ def real_documents(name):
 
 
 def coverage_by_document(metric, both, document, documents, runs, link=LOGIT):
-    """The documents are the population, and each run draws so many. Only those with an interval count."""
+    """The documents are the population, and each run draws so many, until they give an interval."""
     members, outcomes = [np.flatnonzero(document == each) for each in range(document.max() + 1)], []
-    truth = metric.of(both[0])
-    for run in range(runs):
+    truth, numbers = metric.of(both[0]), count()
+    while len(outcomes) < runs:
+        run = next(numbers)
         picks = generator("documents", metric.name, documents, run).integers(len(members), size=documents)
         chosen, sizes = (
             np.concatenate([members[each] for each in picks]),
