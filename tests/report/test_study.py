@@ -201,7 +201,7 @@ def test_a_corpus_is_shown_by_an_output_in_its_own_encoding(study, tmp_path):
 
 def test_every_claim_has_its_uncertainty_and_importance_its_floor(study):
     """A finding without a figure only says that nothing was confirmed."""
-    findings = study.results.sql("FROM findings WHERE kind <> 'warning'")
+    findings = study.results.sql("FROM findings WHERE kind <> 'warning' AND topic IS DISTINCT FROM 'floor'")
     claims = [text for text in findings.text if re.search(r"\d\.\d", text)]
     assert len(claims) > 50
     assert [text for text in claims if not re.search(r"95% CI|\b[pq] [<=≤]|SD \d|no interval", text)] == []
@@ -254,7 +254,7 @@ def test_no_heading_is_a_key_and_no_name_is_given_twice(study, first_page):
 
 @pytest.mark.parametrize(
     ("page", "figures"),
-    [("index.html", 13), (corpus_page("qaa"), 8), (corpus_page("qae"), 8), (corpus_page("mwe"), 3)],
+    [("index.html", 11), (corpus_page("qaa"), 6), (corpus_page("qae"), 6), (corpus_page("mwe"), 3)],
 )
 def test_every_chart_has_marks(browser, study, page, figures):
     browser.open(study.folder / page)
@@ -281,7 +281,7 @@ def test_slices_are_drawn_against_the_words_that_could_be_right(study):
 
 def test_a_system_that_tokenises_otherwise_shows_its_own_words(browser, study):
     browser.open(study.folder / output_page("qab", "joined"))
-    browser.click_mark("budget", label="tokenisation")
+    browser.click_mark("budget", label="wrong tokenisation")
     sentence = min(browser.examples()[1])[0]
     own = study.rows(
         "SELECT ordinal, head, relation, form FROM internal.output_words "

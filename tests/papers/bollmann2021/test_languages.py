@@ -59,7 +59,8 @@ def test_a_study_names_the_languages_in_which_morphology_costs_points(tmp_path, 
     assert results.morphology_by_language.outputs.max() == 1, "b ran in one language only"
     texts = results.sql("FROM findings WHERE corpus IS NULL").set_index("topic").text
     assert re.search(
-        r"in 2 of 5 languages.*95% CI.*most in (Finnish, Turkish|Turkish, Finnish)", texts["morphology"]
+        r"of LAS in 2 of the 5 languages.*95% CI.*most in (Finnish, Turkish|Turkish, Finnish)",
+        texts["morphology"],
     )
     assert "cannot be judged in Vietnamese" in texts["coverage"]
     gains = results.morphology_gain.query("system == 'a'").merge(results.corpora[["corpus", "mfe"]])

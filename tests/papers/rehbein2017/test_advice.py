@@ -161,7 +161,7 @@ def test_with_few_treebanks_the_study_names_the_largest_change_against_own_gold(
     frame = pd.DataFrame(rows, columns=["corpus", "parser", "difference", "p_adjusted"])
     frame = frame.assign(encoding="sud", comparison="own_gold", metric="las", low=1.0, high=4.0)
     (finding,) = across_treebanks._single_changes(frame)
-    assert finding.text.startswith("In fr, the gold of sud is easier to reproduce")
+    assert finding.text.startswith("In fr, sud scores higher against its own converted trees")
     assert re.findall(r"(\S+) points for the parser “(\w)", finding.text) == [("+3.00", "p"), ("+2.00", "q")]
 
 

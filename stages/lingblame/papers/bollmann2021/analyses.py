@@ -56,7 +56,9 @@ _LANGUAGES = """
 WITH forms AS (SELECT corpus, count(*) AS nouns FROM tokens WHERE upos = 'NOUN' GROUP BY corpus, feats),
 shares AS (SELECT corpus, max(nouns) / sum(nouns) AS share FROM forms GROUP BY corpus)
 SELECT task, min(task_title) AS task_title, language, min(language_name) AS language_name,
-    min(loss_unit) AS loss_unit, CASE WHEN bool_or(is_continuous) THEN 0 ELSE 0.1 END::DOUBLE AS least,
+    min(CASE WHEN loss_unit = 'points' AND contains(loss_title, headline_title)
+        THEN 'points of ' || headline_title ELSE loss_unit END) AS loss_unit,
+    CASE WHEN bool_or(is_continuous) THEN 0 ELSE 0.1 END::DOUBLE AS least,
     avg(annotated_mfe) AS mfe, avg(share) AS commonest_form_share
 FROM corpora JOIN systems USING (corpus) LEFT JOIN shares USING (corpus)
 WHERE encoding = 'orig' AND language <> 'und'

@@ -101,7 +101,10 @@ def _costs(figures: TaskFigures, measured: pd.DataFrame) -> Iterator[Finding]:
     if measured.empty:
         return
     unit, clear = figures.unit, int((measured["verdict"] == COSTS).sum())
-    text = f"morphology clearly costs {unit} in {clear or 'none'} of {counted(len(measured), 'language')}."
+    among = counted(len(measured), "language") + " where it is annotated" * (
+        len(measured) < len(figures.costs)
+    )
+    text = f"morphology clearly costs {unit} in {clear or 'none'} of the {among}."
     top = measured.nlargest(3, COMPARABLE)
     if mean := grouped_mean(measured[COMPARABLE].to_numpy(), measured["family"].to_numpy()):
         points, low, high = mean.value, mean.low, mean.high
@@ -109,7 +112,8 @@ def _costs(figures: TaskFigures, measured: pd.DataFrame) -> Iterator[Finding]:
     else:
         points, low, high = (top[f"values_{key}_with_indirect"].iloc[0] for key in ("points", "low", "high"))
         place = f"in {top['language_name'].iloc[0]}, where they cost most"
-    text += f" Hard inflections cost {points:.1f} {unit} ({interval(low, high, '{:z.1f}'.format)}) {place}."
+    bounds = interval(low, high, "{:z.1f}".format)
+    text += f" Hard inflections, such as a case that often goes wrong, cost {points:.1f} ({bounds}) {place}."
     yield Finding(_KIND, text, None, None, points, low, high, topic="morphology")
 
 
@@ -136,10 +140,12 @@ def _parts(measured: pd.DataFrame, unit: str) -> Iterator[Finding]:
     trained = measured.dropna(subset=columns[1:], how="all")
     means = {title: trained[column].mean() for title, column in zip(PARTS.values(), columns, strict=True)}
     if parts := [f"{mean:.1f} through {title}" for title, mean in means.items() if not np.isnan(mean)]:
+        whole = grouped_mean(trained["points_with_indirect"].to_numpy(), trained["family"].to_numpy())
+        bounds = interval(whole.low if whole else None, whole.high if whole else None, "{:z.1f}".format)
         text = (
-            f"morphology costs a mean of {trained['points_with_indirect'].mean():.1f} {unit} in the "
-            f"{counted(len(trained), 'language')} with training data: {listed(parts)}. With wrong tags and "
-            f"rare constructions held equal, {trained['points'].mean():.1f} remain."
+            f"morphology costs a mean of {trained['points_with_indirect'].mean():.1f} {unit} ({bounds}) in "
+            f"the {counted(len(trained), 'language')} with training data. That is {listed(parts)}. With "
+            f"wrong tags and rare constructions held equal, it is {trained['points'].mean():.1f}."
         )
         yield Finding(_KIND, text, topic="parts")
 

@@ -18,7 +18,9 @@ ORDER BY system, importance - floor DESC, selection_frequency DESC, feature;
 SELECT *, low_with_indirect AS points_with_indirect_low, high_with_indirect AS points_with_indirect_high,
     values_low_with_indirect AS values_points_with_indirect_low, values_high_with_indirect AS values_points_with_indirect_high
 FROM morphology_by_language JOIN (
-    SELECT task, language, min(corpus) AS corpus, min(loss_unit) AS loss_unit FROM corpora GROUP BY ALL
+    SELECT task, language, min(corpus) AS corpus,
+        min(CASE WHEN loss_unit = 'points' AND contains(loss_title, headline_title) THEN 'points of ' || headline_title ELSE loss_unit END) AS loss_unit
+    FROM corpora GROUP BY ALL
 ) USING (task, language)
 ORDER BY count(*) OVER (PARTITION BY task) DESC, task, values_points_with_indirect DESC, points DESC, language;
 

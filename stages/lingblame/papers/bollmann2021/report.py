@@ -34,7 +34,6 @@ _MOST_FINDINGS = 3
 _MOST_BARS = 10
 _SOURCE = "Bollmann and Søgaard 2021"
 _ON_COSTS = ("morphology", "trend", "parts", "coverage", "recurring_slice")
-_TITLE = "What gives the errors away"
 _INTRODUCTION = (
     f"A classifier guesses which words are wrong from their features ({_SOURCE}), and is scored by F1. If "
     "morphology matters, it guesses better with the real features than with shuffled ones."
@@ -88,6 +87,7 @@ def briefs(reader: Reader, corpus: str | None) -> list[Block]:
                 for row in where(_findings(reader), task=task)[:_MOST_FINDINGS]
             ],
             figure=_cost_figure(reader, task, f"costliest-morphology-{slug(task)}", _MOST_BARS),
+            heading="Open a language to see which inflections are hard",
         )
         for task in tasks
     ]
@@ -217,7 +217,7 @@ def _trend_figure(reader: Reader, task: str) -> Figure:
 
 
 def _prediction(blocks: list[Block]) -> Section:
-    return Section("prediction", _TITLE, _INTRODUCTION, blocks)
+    return Section("prediction", "Error predictors", _INTRODUCTION, blocks)
 
 
 def _of_output(reader: Reader, output: Row) -> list[Block]:

@@ -71,17 +71,19 @@ def _advice(parser: str, choices: pd.DataFrame) -> Iterator[Finding]:
         best = f", {described(kept['candidate'].iloc[0])}," * (kept["candidate"].nunique() == 1)
         text = (
             f"{train_on(parser, ORIGINAL)} in {named}: no other encoding is confirmed to be better. "
-            f"The best one in development{best} brings {_gains(kept)}."
+            f"The one chosen on the development set{best} brings {_gains(kept)}."
         )
         yield Finding(KIND, text, topic="recommendation")
 
 
 def _gains(choices: pd.DataFrame) -> str:
-    """Of one treebank with its interval, and of several from the least to the most."""
+    """Of one treebank, or the mean of many. Those of a few are given from the least to the most."""
     first, gains = choices.iloc[0], choices["test_gain"]
     basis = f"points {_CHANGES[first['comparison']]}"
     if len(choices) == 1:
         return f"{signed(first['test_gain'])} {basis} ({interval(first['low'], first['high'], signed)})"
+    if mean := grouped_mean(gains.to_numpy(), choices["corpus"].to_numpy()):
+        return f"a mean of {signed(mean.value)} {basis} ({interval(mean.low, mean.high, signed)})"
     return f"{signed(gains.min())} to {signed(gains.max())} {basis}, by treebank"
 
 
@@ -133,10 +135,10 @@ def _single_changes(comparisons: pd.DataFrame) -> Iterator[Finding]:
         f"({interval(row['low'], row['high'], signed)})"
         for row in alike.to_dict("records")
     ]
+    way = "higher" if largest["difference"] > 0 else "lower"
     text = (
-        f"In {largest['corpus']}, the gold of {largest['encoding']} is "
-        f"{'easier' if largest['difference'] > 0 else 'harder'} to reproduce than the original, which does "
-        f"not show a better parser. Each against its own gold, LAS changes by {listed(changes)}."
+        f"In {largest['corpus']}, {largest['encoding']} scores {way} against its own converted trees, which "
+        f"does not show which parser is better. LAS changes by {listed(changes)}."
     )
     figures = largest["difference"], largest["low"], largest["high"], largest["p_adjusted"]
     yield Finding(KIND, text, None, None, *figures, topic="comparison")

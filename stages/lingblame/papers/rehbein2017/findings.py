@@ -100,7 +100,7 @@ class Effects:
         if choice["encodings"] == 2:
             verdict = f"{name} {'does worse' if choice['high'] < 0 else 'is not confirmed to be better'}"
         return (
-            f"{train_on(self.parser, ORIGINAL)}: {verdict}. The best one in development, "
+            f"{train_on(self.parser, ORIGINAL)}: {verdict}. The one chosen on the development set, "
             f"{described(name)}, {change}."
         )
 

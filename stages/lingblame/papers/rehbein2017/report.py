@@ -218,7 +218,7 @@ def _single_changes(reader: Reader, tests: list[Row]) -> tuple[str, charts.Spec,
         return f"Stars mark significant changes.{luck}", charts.grid(_AXIS, "+", _COLOUR_LIMIT), cells
     points = [
         difference_row(
-            ", ".join(row[key] for key in (*keys, "encoding")),
+            ", ".join([*(row[key] for key in keys), row["encoding"] if keys else _in_words(row["encoding"])]),
             row,
             "difference",
             with_minus(signed(row["difference"])),
@@ -227,6 +227,11 @@ def _single_changes(reader: Reader, tests: list[Row]) -> tuple[str, charts.Spec,
         for row in tests
     ]
     return f"Lines are 95% intervals.{luck}", charts.differences(_AXIS), points
+
+
+def _in_words(encoding: str) -> str:
+    """Short enough for a chart."""
+    return f"{encoding} (all as heads)" if "-" in encoding and meaning(encoding) else described(encoding)
 
 
 def _causes(reader: Reader, corpus: str) -> list[Block]:

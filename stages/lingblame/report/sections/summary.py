@@ -67,7 +67,8 @@ def _section(reader: Reader, blocks: list[Block], corpus: str | None, system: st
         warnings = [f"Some scores come with warnings. The section Inputs has all {len(warnings)}."]
     elif len(warnings) > MOST_WARNINGS and not system:
         warnings[MOST_WARNINGS - 1 :] = [f"The section Inputs has all {len(warnings)} warnings."]
-    if not system and (failures := reader.rows("failures", corpus)):
+    is_corpus_page = not system or reader.corpora[corpus or ""]["outputs"] == 1
+    if is_corpus_page and (failures := reader.rows("failures", corpus)):
         warnings.append(f"Left out as unreadable: {counted(len(failures), 'submission')}. See Inputs.")
     if corpus and isinstance(first := blocks[0], Brief):
         blocks, warnings = [replace(first, warnings=[*warnings, *first.warnings]), *blocks[1:]], []
