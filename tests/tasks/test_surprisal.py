@@ -163,6 +163,7 @@ def test_to_skip_the_hard_words_is_no_gain(tmp_path):
     assert any("REGRESSION  bits per word" in line and "worse by 0.3 " in line for line in worse.lines)
     # The words that another system lacks are not lost.
     assert check(tmp_path / "both", str(tmp_path / "full"), 0).regressions == 0
+    assert "does not answer" in " ".join(check(tmp_path / "cut", str(tmp_path / "both"), 0).lines)
 
 
 def test_the_methods_name_no_option_of_models_for_files_and_credit_wordfreq():

@@ -13,7 +13,7 @@ import pandas as pd
 from lingblame.core.family import Cause, Column, ColumnUse, Context, TokenFamily, WordColumn
 from lingblame.formats.inputs import with_role
 from lingblame.formats.joining import join_to_words
-from lingblame.formats.tables import read_table
+from lingblame.formats.tables import MISSING, read_table
 from lingblame.formats.text import composed
 from lingblame.support.arrays import strings
 from lingblame.support.errors import LingblameError
@@ -30,7 +30,6 @@ _PADDED = re.compile(r"0\d+")
 # Whether a comma parts thousands or decimals is known only if some cell fits one reading alone.
 _WITH_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 _WITH_DECIMAL_COMMA = re.compile(r"[-+]?\d+,\d+(e[-+]?\d+)?")
-_MISSING = frozenset({"na", "n/a", "#n/a", "<na>", "nan", "null", "none"})
 _LEAST_SHARE_OF_NUMBERS = 0.8
 
 _MAX_METADATA_LEVELS = 12
@@ -124,7 +123,7 @@ def _distinct_cells(cells: "pd.Series[Any]") -> tuple[Column, list[str | None]]:
 
 def _typed(text: list[str | None], name: str) -> tuple[Column, tuple[str, ...]]:
     """Truth values, whole numbers, reals or text, with a note on any cell that is given up."""
-    known = [None if cell is None or cell.lower() in _MISSING else cell.lower() for cell in text]
+    known = [None if cell is None or cell.lower() in MISSING else cell.lower() for cell in text]
     present = [cell for cell in known if cell is not None]
     if present and set(present) <= {"true", "false"}:
         return strings(known) if None in known else np.array([cell == "true" for cell in known]), ()

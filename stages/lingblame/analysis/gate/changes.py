@@ -79,11 +79,11 @@ def _lost_answers(new: Side, old: Side) -> Iterator[Change]:
     """What only the old version answers. No test is needed: to skip the hard cases is no gain."""
     task = new.version.corpus.task
     if not new.version.corpus.has_own_words:
-        words = old.judged & ~new.judged
-        if lost := int(words.sum()):
-            answered = int(old.judged.sum())
-            # Another system of the new version may be the one that lacks them.
-            fails = new.version.rated.get(new.system, 0) < old.version.rated.get(old.system, answered)
+        words, answered = old.judged & ~new.judged, old.version.rated.get(old.system, int(old.judged.sum()))
+        # A version may leave out the words that another of its systems lacks.
+        fewer = answered - new.version.rated.get(new.system, int(new.judged.sum()))
+        fails = fewer > 0 or new.system not in new.version.rated
+        if lost := max(int(words.sum()), fewer * (old.system in old.version.rated)):
             yield Change("answers", task.scale.items, answered, answered - lost, lost, np.nan, fails, words)
         return
     before, after = (set(own_segments(side).tolist()) - {None} for side in (old, new))
