@@ -32,8 +32,6 @@ _CLEAR = 0.01
 """A p-value above it is weak evidence, though it may be significant."""
 _OPTIONS = {"seen": "--train", "subwords": "--tokenizer"}
 """The columns of `words` that exist, but are empty, without their input."""
-_SAME_THING = 0.9
-"""A factor that explains this share of the variance of a selection is the selection, by another name."""
 _FEW_FORMS = 20
 """A condition that names fewer forms is about those very words, and not about a class of words."""
 _JUDGED = frozenset({"predicted_head", "predicted_relation", "predicted_label"})
@@ -208,11 +206,12 @@ def _controlled(analysis: CorpusAnalysis, output: str, selection: _Selection, se
     if names & FEATS_COLUMNS.keys() - analysis.corpus.outputs[output].columns.keys():
         names |= {"feats"}
     without = {"word_length"} if "form" in names else set()
+    without.update(*model.reproducing([model.words[marks[model.words]]]))
     if names & {"form", "lemma"} and len(np.unique(model.clusters.form[marks])) < _FEW_FORMS:
         without.add(FORMS)
     for factor in model.factors:
         is_named = not factor.is_control and names & {column.lower() for column in factor.columns}
-        if is_named or factor.cause.name == TAGS or _explained(model, factor, marks) >= _SAME_THING:
+        if is_named or factor.cause.name == TAGS:
             without.add(factor.cause.name)
     # Their levels are nested in the part of speech.
     without |= {MORPHOLOGY, FLAGS} if POS in without else set()
@@ -234,20 +233,6 @@ def _controlled(analysis: CorpusAnalysis, output: str, selection: _Selection, se
         else:
             added.append(_control(analysis, select, output, control))
     return model.changed(without, added)
-
-
-def _explained(model: Model, factor: Factor, marks: Bools) -> float:
-    """The R squared of the marks on the factor's levels."""
-    inside = marks[model.words].astype(np.float64)
-    if not len(inside) or not inside.var():
-        return 0.0
-    kind, design = factor.kind[model.words], factor.members.astype(np.float64)
-    share, centred = (
-        np.bincount(kind, each, len(design)) / len(inside) for each in (None, inside - inside.mean())
-    )
-    means, moments = share @ design, centred @ design
-    covariance = (design.T * share) @ design - np.outer(means, means)
-    return float(moments @ np.linalg.solve(covariance + 1e-9 * np.eye(len(means)), moments) / inside.var())
 
 
 def _control(analysis: CorpusAnalysis, select: Select, output: str, control: str) -> Factor:
