@@ -21,6 +21,8 @@ from lingblame.support.errors import LingblameError
 
 LUCK_OF_CHANGED = 0.1
 """On a slice, two runs of one system differ by a standard deviation of about this share of what changed."""
+_MOST_UNSTEADY = 4
+"""The variance between runs counts up to so many times what the old runs, or that share, suggest."""
 # How the gate's false alarms are divided; slices go by their terms. An absent part's share goes to the rest.
 _SHARES = {"score": 0.2, "hypotheses": 0.2, 1: 0.3, 2: 0.35, 3: 0.15}
 # Drops that differ by less are equal but for rounding.
@@ -137,7 +139,9 @@ def _sums(worse: Outcome, members: csr_array) -> tuple[tuple[Floats, Floats], tu
     overall = np.clip(worse.total.sum() / max(changed.sum(), _TIE), 0, 2 * LUCK_OF_CHANGED)
     churn = members @ worse.patterns.sums(changed)
     luck = (LUCK_OF_CHANGED * churn) ** 2 * (1 / len(ours) + 1 / len(theirs)) / 2
-    beyond_luck = np.sqrt(deviation**2 + np.maximum(luck, worse.between_runs(members)))
+    by_old_runs = replace(worse, runs=[theirs]).between_runs(members) * (1 + len(theirs) / len(ours))
+    luck = np.clip(worse.between_runs(members), luck, _MOST_UNSTEADY * np.maximum(luck, by_old_runs))
+    beyond_luck = np.sqrt(deviation**2 + luck)
     return (total, deviation), (total - overall * churn, beyond_luck)
 
 

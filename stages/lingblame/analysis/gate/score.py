@@ -22,6 +22,8 @@ LUCK_OF_MENDED = 0.25
 of them mends. It is chosen so that real transformer parsers seldom fail against their other seeds."""
 ENOUGH_RUNS = 6
 """Of both versions together, for their scores alone to say how large the luck of training is."""
+_STEADY_RUNS, _LEVEL_BY_OLD_RUNS = 3, 0.01
+"""So many old runs show by themselves what luck can do. An unsteady new version does not excuse itself."""
 _RESAMPLES = (2000, 20_000)
 # The degrees of freedom of four equal documents. With fewer, even a large drop would pass.
 _MIN_DEGREES = 3 - 1e-6
@@ -70,7 +72,9 @@ def score_test(new: Side, old: Side, share: float, systems: int) -> ScoreTest | 
         own = np.split(runs.score, [len(ours)])
         pooled = sum(each.var() * len(each) for each in own) / (len(counts) - 2)
         measured = _Test(pooled * weight, len(counts) - 2, ALPHA / 2 / systems)
-        luck = [measured] if len(counts) >= ENOUGH_RUNS else [*luck, measured]
+        luck = [measured] if len(counts) >= ENOUGH_RUNS and len(theirs) >= _STEADY_RUNS else [*luck, measured]
+        if len(theirs) >= _STEADY_RUNS:
+            luck.append(_Test(own[1].var(ddof=1) * weight, len(theirs) - 1, _LEVEL_BY_OLD_RUNS / systems))
     needed = [_Test(text, degrees, level), min(luck, key=lambda test: test.margin)]
     beyond_luck = np.max([as_given, *(test.p_value(drop) * level / test.level for test in needed)])
     return ScoreTest(before, after, drop, as_given, beyond_luck, drop + max(test.margin for test in needed))
