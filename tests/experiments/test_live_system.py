@@ -131,6 +131,7 @@ def test_an_estimate_and_its_interval_are_scaled_down_together(folder, tmp_path,
     for shown in (capsys.readouterr().out, results._repr_html_()):
         assert "{:.1f} [{:.1f}, {:.1f}]".format(*half) in shown
     assert ",{:.6g},{:.6g},{:.6g},".format(*half) in (tmp_path / "gains.csv").read_text(encoding="utf-8")
+    assert "compared with a placebo" in (tmp_path / "methods.tex").read_text(encoding="utf-8")
 
 
 def test_the_terminal_holds_a_pair_with_experiments_hypotheses_and_warnings(capsys, monkeypatch):

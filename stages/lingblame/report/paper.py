@@ -137,6 +137,11 @@ def _budget(reader: Reader, corpora: list[Row]) -> Iterator[str]:
         yield _text(
             f"The gains of these changes are measured by running the system again: {'; '.join(titles)}."
         )
+    if any(row["name"] != "inflection" for row in having(where(measured, kind="measured"), "coverage")):
+        yield (
+            "A swap is compared with a placebo, which replaces the same words by others that keep the "
+            "property in question. Its gain is not scaled up for the words that could not be swapped."
+        )
 
 
 def _text(text: str) -> str:
