@@ -25,7 +25,7 @@ _CAUSES = """
     SELECT corpus, system, 'budget', cause, rounded(corpus, points, 2) FROM budget WHERE points IS NOT NULL
     UNION ALL
     SELECT corpus, system, CASE WHEN kind = 'forecast' THEN 'forecasts' ELSE 'experiments' END,
-        name, rounded(corpus, points, 2)
+        name, rounded(corpus, coalesce(rewrite_gain, points), 2)
     FROM experiments WHERE points IS NOT NULL
     UNION ALL
     SELECT corpus, system, 'hypotheses', name, rounded(corpus, points, 2)
