@@ -29,7 +29,7 @@ _BINS = (0, 2, 2.5, 3, 3.5, 4, 4.5, 5, 5.5, 6)
 _BAND = 0.25
 _FREQUENCY = Cause(
     "frequency",
-    "low frequency",
+    "rare words",
     bins=_BINS,
     reference_bin=len(_BINS) - 1,
     reference="a form that occurs once in 1,000 words or more",

@@ -1,5 +1,6 @@
 """Which sections make which page. A study has corpora, and a corpus has outputs."""
 
+import re
 from dataclasses import replace
 
 from lingblame.report.addresses import FIRST_PAGE
@@ -13,6 +14,12 @@ from lingblame.report.sections.inputs import inputs, provenance
 from lingblame.report.terms import capitalised
 from lingblame.support.errors import LingblameError
 from lingblame.support.wording import counted, listed
+
+_EMPTY_NAME = re.compile(
+    r"(gold|test|dev|ref|reference|data|rating|outcome|item|pair|score|system|output|pred|prediction|hyp)s?"
+    r"[A-Z]?\d*"
+)
+"""What a file's name gives, where that says nothing of the test set or the system."""
 
 
 def study_page(reader: Reader) -> Page:
@@ -62,10 +69,14 @@ def corpus_page(reader: Reader, corpus: str) -> Page:
         comparison.hard_words(reader, corpus),
         *closing,
     ]
+    title, subtitle, subject = _describe(
+        reader, corpus, [row["system"] for row in where(outputs, is_run=False)]
+    )
     return Page(
         reader.corpus_page(corpus),
-        _title(reader, corpus),
-        *_describe(reader, corpus),
+        title if is_first else corpus,
+        subtitle,
+        subject,
         sections,
         reader.stamp,
         trail,
@@ -85,8 +96,13 @@ def output_page(reader: Reader, output: Row) -> Page:
         summary.all_findings(reader, reader.of("findings", output)),
     ]
     trail = [*[("Study", FIRST_PAGE)] * (len(reader.corpora) > 1), above]
-    path, (subtitle, subject) = reader.output_page(corpus, system), _describe(reader, corpus)
-    return Page(path, system, subtitle, f"{system} on {subject}", sections, reader.stamp, trail)
+    return Page(
+        reader.output_page(corpus, system),
+        *_describe(reader, corpus, [system]),
+        sections,
+        reader.stamp,
+        trail,
+    )
 
 
 def page_named(reader: Reader, corpus: str | None, system: str | None) -> Page:
@@ -117,23 +133,22 @@ def _of_papers(reader: Reader, corpus: str | None) -> list[Section]:
     return [section for paper in reader.papers for section in paper.sections(reader, corpus)]
 
 
-def _title(reader: Reader, corpus: str) -> str:
-    """Outside a study, a corpus has only the name of its gold file, which says little."""
-    names = [row["system"] for row in where(reader.rows("outputs", corpus), is_run=False)]
-    if len(reader.corpora) > 1 or len(names) < 2:
-        return names[0] if len(names) == len(reader.corpora) == 1 else corpus
-    return " against ".join(names) if len(names) == 2 else f"The best two of {len(names)} systems"
-
-
-def _describe(reader: Reader, corpus: str) -> tuple[str, str]:
-    """A page's subtitle and subject."""
+def _describe(reader: Reader, corpus: str, systems: list[str]) -> tuple[str, str, str]:
+    """A page's title, subtitle and subject. Outside a study, names come from files, and may say nothing."""
     about, counts = reader.corpora[corpus], reader.rows("item_counts", corpus)
     items = about["words"] if about["item_title"] == "word" or not counts else counts[0]["items"]
     sizes = [counted(about["sentences"], about["sentence_title"])] * (about["sentences"] != items)
     sizes.append(
         counted(items, about["item_title"], about["items_title"]) if counts else counted(items, "word")
     )
-    name = [f"test set {corpus}"] * (corpus not in ("gold", "test", "reference"))
-    language = [about["language_name"]] * (about["language"] != "und")
-    subtitle = " · ".join([capitalised(about["task_title"]), *language, *sizes, *name])
-    return subtitle, f"{corpus} ({', '.join([*language, about['task_title'], about['metric']])})"
+    is_study, outputs = len(reader.corpora) > 1, grouped(reader.rows("outputs", corpus), "system")
+    is_named = is_study or not (_EMPTY_NAME.fullmatch(corpus) or corpus in outputs)
+    language, task = [about["language_name"]] * (about["language"] != "und"), about["task_title"]
+    parts = [capitalised(task), *language, *sizes, *[f"test set {corpus}"] * is_named]
+    title, who = " against ".join(systems) or corpus, listed(systems) or "no system"
+    if len(systems) > 2:
+        title, who = f"The best two of {len(systems)} systems", f"{len(systems)} systems"
+    elif len(outputs) == 1 and not is_study and _EMPTY_NAME.fullmatch(title):
+        title, who = parts.pop(0), "the system"
+    details = ", ".join([*language, task, about["metric"]])
+    return title, " · ".join(parts), f"{who} on {corpus if is_named else sizes[0]} ({details})"

@@ -14,6 +14,7 @@ _SAME_POINTS = 0.15
 class Terms:
     def __init__(self, reader: Reader, corpus: str) -> None:
         about = self._about = reader.corpora[corpus]
+        self._reader = reader
         self.is_continuous: bool = about["is_continuous"]
         self.scale = Scale(
             about["loss_title"],
@@ -45,28 +46,38 @@ class Terms:
 
     @property
     def lost(self) -> str:
-        return "lost " * (self.scale.link is not IDENTITY) + (
-            self.scale.unit if self.is_continuous else "points"
-        )
+        """The unit of the budget. Errors are lost points only where they add up to what the scores lack."""
+        if self.is_continuous:
+            return "lost " * (self.scale.link is not IDENTITY) + self.scale.unit
+        return "lost points" if self._is_score else f"errors per 100 {self.scale.items}"
 
     @property
     def lost_title(self) -> str:
-        if not self.is_continuous and self.scale.unit != "points":
-            return f"Errors per 100 {self.scale.items}"
-        return self.unit_title + " lost" * (self.scale.link is not IDENTITY)
+        return capitalised(self.lost)
 
-    def point(self, outputs: list[Row], totals: list[float]) -> str:
-        """What the budget counts, and a warning where its totals are not what the scores lack."""
+    @property
+    def point(self) -> str:
+        """What the budget counts."""
         if self.is_continuous:
             return ""
-        sign, text = self._about["higher_is_better"], f"A point is one error in 100 {self.scale.items}"
-        lacking = [100 - (row["score"] or 0) if sign else row["score"] or 0 for row in outputs]
-        if all(abs(total - each) < _SAME_POINTS for total, each in zip(totals, lacking, strict=True)):
-            return f"{text}."
+        if self._is_score:
+            return f"A point is one error in 100 {self.scale.items}."
         if self.scale.unit == "points":
-            return f"{text} of gold, so the total differs from what {self._about['metric']} lacks."
-        text += f", and not a point of {self._about['metric']}."
-        return text + f" {self.definition}" * (self.word == self.scale.item)
+            return f"The total is {self.scale.loss}."
+        return self.definition * (self.word == self.scale.item)
+
+    @cached_property
+    def _is_score(self) -> bool:
+        scores = {
+            row["system"]: row["score"] or 0 for row in self._reader.rows("outputs", self._about["corpus"])
+        }
+        lacking = (
+            {name: 100 - score for name, score in scores.items()}
+            if self._about["higher_is_better"]
+            else scores
+        )
+        lines = self._reader.rows("budget", self._about["corpus"])
+        return all(abs(row["total"] - lacking[row["system"]]) < _SAME_POINTS for row in lines)
 
     @property
     def rate_name(self) -> str:

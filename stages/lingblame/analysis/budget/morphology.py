@@ -13,8 +13,10 @@ from lingblame.features.registry import family_of
 from lingblame.features.table import FeatureTable, category_of
 from lingblame.support.arrays import Bools, Ints, Strings
 from lingblame.support.conditions import all_of, equals, has_feature, quote_text
+from lingblame.support.wording import listed
 
 _COLUMNS = frozenset({"feats", "features"})
+_OPAQUE = {"LGSPEC": "a language-specific tag (LGSPEC)", "edits": "a change to the lemma"}
 
 Analysis = dict[str, tuple[str, ...]]
 """The features of each category, as in `{"U:Case": ("U:Case=Gen",)}`."""
@@ -80,7 +82,7 @@ def _wholes(analyses: Mapping[int, Analysis]) -> Iterator[tuple[frozenset[int], 
     features = {kind: [name for names in each.values() for name in names] for kind, each in analyses.items()}
     among = {name for names in features.values() for name in names}
     for kind, own in sorted(features.items(), key=lambda each: each[1]):
-        text = f"with just {_spelt(own)}" if own else "without any feature"
+        text = f"with {_spelt(own, 'no other feature')}" if own else "without any feature"
         yield frozenset({kind}), (text, _exactly(own, among))
 
 
@@ -101,13 +103,14 @@ def _text(values: Sequence[Value]) -> str:
     return "without " + " or ".join(_category(category) for category, _ in values)
 
 
-def _spelt(features: Sequence[str]) -> str:
+def _spelt(features: Sequence[str], *more: str) -> str:
     """FEATS as UD writes them, and other features in their family's words."""
     wording = {name: family.wording.get(name) for name in features if (family := family_of(name))}
-    feats = "|".join(name.removeprefix("U:") for name in features if not wording.get(name))
-    return " and ".join(filter(None, [feats, *wording.values()]))
+    feats = [name.removeprefix("U:") for name in features if not wording.get(name)]
+    return listed([*feats, *filter(None, wording.values()), *more])
 
 
 def _category(category: str) -> str:
     family = family_of(category)
-    return family.name if family and family.wording else category.removeprefix("U:")
+    name = family.name if family and family.wording else category.removeprefix("U:")
+    return _OPAQUE.get(name, name)

@@ -87,13 +87,13 @@ def _lead(analysis: CorpusAnalysis, tables: dict[str, pd.DataFrame]) -> Iterator
     rival = f"{second}, the next best," if len(plain) > 2 else second
     unit = f"points of {metric.title}" if scale.link.is_binary else f"in {metric.title}"
     size = f"{scale.number(lead, 2)} {unit} ({'; '.join(doubts)})"
-    text = (
-        f"{first} beats {rival} by {size}."
-        if p_value <= ALPHA
-        else f"The test cannot tell {first} from {rival.removesuffix(',')}: they differ by {size}."
-    )
-    if p_value > ALPHA and low > 0 and len(order) > 2:
-        text += f" Unlike the interval, the test allows for comparing {len(order)} systems."
+    if p_value <= ALPHA:
+        text = f"{first} beats {rival} by {size}."
+    elif low > 0:
+        adjusted = " after adjusting for the number of pairs" * (len(order) > 2)
+        text = f"{first} leads {rival} by {size}, which is not significant{adjusted}."
+    else:
+        text = f"The test cannot tell {first} from {rival.removesuffix(',')}: they differ by {size}."
     sides = [corpus.runs_of(name) for name in (first, second)]
     text += shared_text_note(corpus, [corpus.comparable[run] for runs in sides for run in runs])
     text += _on_runs(dict(zip((first, second), map(len, sides), strict=True)))

@@ -1,6 +1,7 @@
 """Where an output's points go, and where the gap between two comes from."""
 
 from collections import Counter
+from collections.abc import Collection
 
 from lingblame.report import addresses, charts
 from lingblame.report.charts import COLUMN, ORANGE, SKY
@@ -10,67 +11,79 @@ from lingblame.report.sections.comparison import ADJUSTED_P, is_significant
 from lingblame.report.terms import WRONG, Terms, old_definition
 
 _MOST_BARS, _MOST_CAUSES = 10, 6
-_LEAST_SHARE, _LEAST_DRAWN = 0.02, 0.001
+_LEAST_SHARE, _LEAST_IF_UNCERTAIN, _LEAST_DRAWN = 0.02, 0.1, 0.004
 """Of all the lines together. A smaller cause gets no bar of its own, and a smaller bar is left out."""
 _CAUSE, _ENDS = Column("title", "Cause"), ("low", "high")
-_ASSOCIATIONS = "Costs are associations, with 95% intervals: a fix may gain more or less."
+_ASSOCIATIONS = "Costs are associations, with 95% intervals: a fix may gain more or less. Pale bars are uncertain."
 
 
-def budget_figure(reader: Reader, outputs: list[Row]) -> Figure:
-    """Of one system, or of two side by side."""
+def budget_figure(reader: Reader, outputs: list[Row], named: Collection[str] = ()) -> Figure:
+    """Of one system, or of two side by side. The text beside it speaks of the `named` causes."""
     terms, sides = Terms(reader, outputs[0]["corpus"]), [reader.of("budget", each) for each in outputs]
     totals = [lines[0]["total"] if lines else 0 for lines in sides]
-    title = f"Where the {terms.number(totals[0], 1)} {terms.lost} go"
+    amount = f"{terms.number(totals[0], 1)} {terms.lost}" if len(outputs) == 1 else terms.lost_title
     lines = [line for each in sides for line in each] if any(totals) else []
     return Figure(
         "budget",
-        title if len(outputs) == 1 else f"Where each system's {terms.lost} go",
-        f"{terms.point(outputs, totals)} {_ASSOCIATIONS}{old_definition(lines)}".strip(),
-        *cause_bars(reader, lines, terms.lost_title, by_system=len(outputs) > 1),
+        f"{amount}, by cause",
+        f"{terms.point} {_ASSOCIATIONS}{old_definition(lines)}".strip(),
+        *cause_bars(reader, lines, terms.lost_title, by_system=len(outputs) > 1, named=named),
     )
 
 
 def gap_figure(reader: Reader, best: Row, second: Row) -> Figure:
     """Left out where no line is more than chance."""
     lines, terms = where(reader.of("gaps", second), other=best["system"]), Terms(reader, best["corpus"])
-    chart, rows = cause_bars(reader, lines, f"{terms.unit_title} that {second['system']} loses more")
+    title = f"{terms.unit_title} that {second['system']} loses more"
+    title += ", by an old definition" * bool(old_definition(lines))
+    # As on the first screen, a colour stands for a system: here, for the one that loses more.
+    colours = {best["system"]: SKY, second["system"]: ORANGE}
+    rows = [
+        row | {"group": (second if row["value"] > 0 else best)["system"]}
+        for row in cause_bars(reader, lines, title)[1]
+    ]
     return Figure(
         "gap",
         f"Why {second['system']} loses more than {best['system']}",
         f"From the {terms.scale.items} on which they differ. This is not the difference of their budgets, "
         f"since a general weakness costs most where {terms.scale.items} are hard. {_ASSOCIATIONS}"
         + old_definition(lines),
-        chart,
+        charts.bars(title, terms.points_format, charts.used(colours, rows)),
         rows if any(not row["faint"] for row in rows) else [],
     )
 
 
 def cause_bars(
-    reader: Reader, lines: list[Row], title: str, *, by_system: bool = False
+    reader: Reader, lines: list[Row], title: str, *, by_system: bool = False, named: Collection[str] = ()
 ) -> tuple[charts.Spec, list[Row]]:
     """The chart and rows for lines with `corpus, cause, title, kind, points, low, high, p_value`.
 
-    The lines that are small, or not shown to matter, are merged into a faint bar.
+    A line that is not shown to matter is faint. Small lines are merged, unless they are `named`.
     """
     if not lines:
         return charts.bars(title, ""), []
     terms, sides = Terms(reader, lines[0]["corpus"]), grouped(lines, "system") if by_system else {"": lines}
     sizes: Counter[str] = Counter()
     for own in sides.values():
-        least = _LEAST_SHARE * sum(abs(row["points"]) for row in own)
-        sizes.update({row["cause"]: abs(row["points"]) for row in own if _matters(row, least)})
-    shown = [cause for cause, _ in sizes.most_common(_MOST_CAUSES)]
+        whole = sum(abs(row["points"]) for row in own)
+        for row in own:
+            least = whole * (_LEAST_SHARE if _is_certain(row) else _LEAST_IF_UNCERTAIN)
+            if row["cause"] in named or (row["cause"] != "floor" and abs(row["points"]) > least):
+                sizes[row["cause"]] += abs(row["points"])
+    certain = {row["cause"] for row in lines if _is_certain(row)}
+    kept = sorted(sizes, key=lambda cause: (cause not in named, -sizes[cause]))[:_MOST_CAUSES]
+    shown = sorted(kept, key=lambda cause: (cause not in certain, -sizes[cause]))
     others = {row["cause"]: row["title"] for row in lines if row["cause"] not in (*shown, "floor")}
-    merged = f"{len(others)} small or uncertain causes"
-    merged = merged if len(others) > 1 else f"{''.join(others.values())} (small or uncertain)"
+    merged = f"{len(others)} other causes" if len(others) > 1 else f"{''.join(others.values())} (small)"
     bars: dict[tuple[int, int], Row] = {}
     for side, (name, own) in enumerate(sides.items()):
         for row in own:
             is_merged = row["cause"] in others
             place = shown.index(row["cause"]) if row["cause"] in shown else len(shown) + (not is_merged)
-            bar = bars.setdefault((place, side), {"label": merged if is_merged else row["title"], "value": 0})
+            label = row["title"] + " (uncertain)" * (row["cause"] not in (*certain, "floor"))
+            bar = bars.setdefault((place, side), {"label": merged if is_merged else label, "value": 0})
             bar["value"] += row["points"]
-            bar |= {"remark": terms.number(bar["value"], 1), "faint": is_merged or not _matters(row, 0)}
+            bar |= {"remark": terms.number(bar["value"], 1), "faint": is_merged or not _is_certain(row)}
             bar |= {} if bar["faint"] else {"low": row["low"], "high": row["high"]}
             bar["href"] = None if is_merged else _examples(reader, row, row["title"], row["cause"])
             if not bar["href"] and "reference" in row and row["cause"] != "floor":
@@ -87,9 +100,9 @@ def cause_bars(
     return charts.spaced(chart, 33) if by_system else chart, rows
 
 
-def _matters(line: Row, least: float) -> bool:
+def _is_certain(line: Row) -> bool:
     is_certain = is_significant(line) or (line["kind"] == "counted" and line.get("p_value", 1) is None)
-    return is_certain and line["cause"] != "floor" and abs(line["points"]) > least
+    return is_certain and line["cause"] != "floor" and bool(line["points"])
 
 
 def budget(reader: Reader, output: Row) -> Section:
