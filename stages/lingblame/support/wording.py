@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 from math import isnan
 
+NO_LABEL = ("_", "*")
+"""How CoNLL's formats write that a word has none."""
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
 _END_OF_SENTENCE = re.compile(r"(?<!\bEq\.)(?<!\bal\.)(?<=\.) (?![^“]*”)(?![^(]*\))")
 

@@ -25,7 +25,7 @@ _VALUES = Cause(MORPHOLOGY, "hard values", reference=_EASIEST)
 _FLAGS = Cause(FLAGS, "marks such as Typo=Yes", reference=_EASIEST)
 # A type family that is a line of its own, and the cause that says the same better where it is known.
 _OWN_LINES = {
-    "frequency": (Cause("frequency", "low frequency"), "rarity"),
+    "frequency": (Cause("frequency", "rare words"), "rarity"),
     "length": (Cause("word_length", "word length"), "subwords"),
     "ambiguity": (Cause("ambiguity", "ambiguity of the form"), RARE_CONSTRUCTION),
 }

@@ -9,12 +9,15 @@ from lingblame.report.document import Block, Caution, Column, Figure, Section, T
 from lingblame.report.reader import Reader, Row, grouped, where
 from lingblame.report.sections.comparison import ADJUSTED_P, is_significant
 from lingblame.report.terms import WRONG, Terms, old_definition
+from lingblame.support.wording import NO_LABEL
 
 _MOST_BARS, _MOST_CAUSES = 10, 6
 _LEAST_SHARE, _LEAST_IF_UNCERTAIN, _LEAST_DRAWN = 0.02, 0.1, 0.004
 """Of all the lines together. A smaller cause gets no bar of its own, and a smaller bar is left out."""
 _CAUSE, _ENDS = Column("title", "Cause"), ("low", "high")
-_ASSOCIATIONS = "Costs are associations, with 95% intervals: a fix may gain more or less. Pale bars are uncertain."
+_ASSOCIATIONS = (
+    "Costs are associations, with 95% intervals: a fix may gain more or less. Pale bars are uncertain."
+)
 
 
 def budget_figure(reader: Reader, outputs: list[Row], named: Collection[str] = ()) -> Figure:
@@ -191,10 +194,11 @@ def _hypotheses(reader: Reader, output: Row, terms: Terms) -> Table:
 
 
 def _losses(reader: Reader, rows: list[Row], terms: Terms) -> Figure:
-    title = rows[0]["title"]
+    # Among lemmas, these are words like any other.
+    title, blanks = rows[0]["title"], () if rows[0]["by"] == "lemma" else NO_LABEL
     bars = [
         {
-            "label": row["value"],
+            "label": "(none)" if row["value"] in blanks else row["value"],
             "value": row["points"],
             "remark": terms.number(row["points"], 1 if rows[0]["points"] >= 1 else 2),
             "href": _examples(reader, row, f"{title} {row['value']}", row["value"].strip("()")),
