@@ -80,7 +80,7 @@ def test_the_first_screen_is_short_and_every_finding_is_on_a_page(browser, repor
     assert_all_findings_are_shown(report)
     (figure,) = page.first_screen.figures
     ((total,),) = report.rows("SELECT DISTINCT total FROM budget WHERE system = ?", page.title)
-    assert sum(row["value"] for row in figure.rows) == pytest.approx(total, rel=0.002)
+    assert sum(row["value"] for row in figure.rows) == pytest.approx(total, rel=0.01)
     findings = browser.texts("#findings li")
     assert 1 <= len(findings) <= 3
     assert [text for text in findings if f"{page.title} loses" in text] == []

@@ -58,6 +58,37 @@ def test_warnings_are_ordered_by_their_points_and_marked_in_the_ranking(misspelt
     assert re.findall(r"warning: (\w)", capsys.readouterr().out) == [name for name, _ in stakes]
 
 
+def test_an_export_names_the_systems_and_the_metric_but_no_empty_name(misspelt):
+    assert misspelt.page().subject == "3 systems on 60 sentences (parsing, LAS)"
+    assert misspelt.page(None, "a").subject == "a on 60 sentences (parsing, LAS)"
+
+
+@pytest.mark.parametrize(
+    ("task", "files", "title", "said"),
+    [
+        (
+            "sem",
+            ("gold.txt", "system-a.txt"),
+            "9.3 errors per 100 words",
+            ["“invented role”", "with tagger=, train="],
+        ),
+        (
+            "items",
+            ("system-a.jsonl", "system-b.jsonl"),
+            "Lost points",
+            ["For system-b", "the right choice at C"],
+        ),
+    ],
+)
+def test_each_system_is_told_what_is_wrong_in_the_budgets_own_unit(tmp_path, task, files, title, said):
+    paths = [EXAMPLES / task / name for name in files]
+    gold = None if task == "items" else paths.pop(0)
+    brief = brief_of(Report(tmp_path, lingblame.analyze(gold, paths, task=task)).page())
+    assert brief.figure.title == f"{title}, by cause"
+    assert [each for each in said if not any(each in finding.text for finding in brief.findings)] == []
+    assert any(row["label"].endswith("(uncertain)") and row["faint"] for row in brief.figure.rows)
+
+
 def test_a_system_without_errors_gets_no_advice(misspelt):
     brief = brief_of(misspelt.page(None, "c"))
     assert (brief.scores[0].value, brief.findings, brief.figure.rows) == ("100.00", [], [])

@@ -164,7 +164,7 @@ def test_the_terminal_says_what_the_first_screen_says(browser, pair, capsys):
     assert [text for text in [*shown, *browser.texts(".verdict")] if text not in printed] == []
     for row in pair.page().figures[0].rows:
         bounds = f" [{row['low']:.1f}, {row['high']:.1f}]" if "low" in row else ""
-        assert re.search(f"{row['label']} .*{re.escape(row['remark'] + bounds)}", printed)
+        assert re.search(f"{re.escape(row['label'])} .*{re.escape(row['remark'] + bounds)}", printed)
 
 
 @pytest.mark.parametrize("notes", [0, 50])

@@ -11,6 +11,7 @@ from lingblame.analysis.budget.lines import MODELLED, TITLES, Budget, Line
 from lingblame.analysis.context import CorpusAnalysis
 from lingblame.analysis.evaluated import EvaluatedCorpus
 from lingblame.core.estimate import Estimate
+from lingblame.core.family import MORPHOLOGY
 from lingblame.core.findings import Finding
 from lingblame.core.items import Evaluation
 from lingblame.core.scale import Scale
@@ -26,21 +27,27 @@ _LEAST_SHOWN = 0.5
 """Plain rates are quoted as evidence if their difference alone would give this share of the cost."""
 _UNEXPLAINED = "shared_token"
 """Its line holds the whole loss of its words, which is no cost of theirs."""
+_HIDDEN = " The cost is on"
 _PARTS = {"counted": "on words that could not be right", "estimated": "on the others"}
+_LENGTHS = ("arc_length", "sentence_length", "entity_length")
+"""Most words are above the reference of these, so the evidence is of the longest."""
 _REMEDIES = {
-    cause: f" To try: {remedy}."
-    for remedy, causes in {
-        "a better tokeniser": "tokenisation",
-        "a better sentence splitter": "sentence_splitting",
-        "a better tagger": "tags",
-        "mending the output file": "output_faults",
-        "gold's names for the labels": "label_spelling",
-        "a tokenizer that cuts words into fewer pieces": "subwords",
-        "training data with more of these": "rarity frequency rare_construction unusual_use morphology "
-        "entity_in_train entity_type mwe_in_train unseen_lemma unseen_tags",
-    }.items()
-    for cause in causes.split()
+    "tokenisation": "a better tokeniser",
+    "sentence_splitting": "a better sentence splitter",
+    "tags": "a better tagger",
+    "output_faults": "mending the output file",
+    "label_spelling": "gold's names for the labels",
+    "subwords": "a tokenizer that cuts words into fewer pieces",
+    "rarity": "a model that was pretrained on more text",
+    "frequency": "training or pretraining on text with a wider vocabulary",
+    "rare_construction": "annotating sentences that have these constructions",
+    "entity_in_train": "a gazetteer, or training sentences with their names replaced",
+    "mwe_in_train": "a lexicon of MWEs",
+    "unseen_lemma": "training examples with made-up stems",
+    "more_tokens": "judging it on the pairs whose sentences have equally many tokens",
+    "answer_position": "shuffling the choices",
 }
+"""Only where one follows from the cause."""
 
 
 def budget_findings(analysis: CorpusAnalysis, name: str) -> Iterator[Finding]:
@@ -57,7 +64,8 @@ def budget_findings(analysis: CorpusAnalysis, name: str) -> Iterator[Finding]:
         is_indirect = whole_p_values.get(cause, 1) <= ALPHA and indirect.points >= max(
             least, _NOTABLE_INDIRECT * line.points
         )
-        text, remedy = f"{name} loses {with_interval(line, scale)} to {line.title}", _REMEDIES.get(cause, "")
+        text = f"{name} loses {with_interval(line, scale)} to {line.title}"
+        remedy = f" To try: {_REMEDIES[cause]}." if cause in _REMEDIES else ""
         if cause == _UNEXPLAINED:
             continue
         if line.kind == "counted" and line.points >= least:
@@ -100,12 +108,14 @@ def gap_findings(analysis: CorpusAnalysis, gap: Budget, system: str, other: str)
     for cause, line in clear.items():
         worse, better, cost = (system, other, line) if line.points > 0 else (other, system, -line)
         amount = with_interval(cost, scale)
-        text = f"{worse} loses {amount} more than {better} to {line.title}."
+        text = f"{worse} loses {amount} more than {better} to {line.title}"
+        text += "." if line.kind == "counted" else ", beyond any general weakness."
         if cause == GENERAL:
             if line.title != TITLES[GENERAL] or not is_weaker:
                 continue
-            text = f"{system} is weaker than {other} even on easy {scale.items}. That part of the gap, "
-            text += f"{amount}, goes with no particular cause."
+            share = f"{amount} of the gap" if line.points < gap.total else "the whole gap"
+            text = f"{system} is weaker than {other} even on easy {scale.items}, which explains {share}. "
+            text += f"A weaker system loses most where {scale.items} are hard, so each cause costs it more."
         elif line.kind != "counted" and is_weaker and line.points < 0:
             worse, better, cost = system, other, line
             text = f"{system} loses {amount} less to {line.title} than its general weakness against {other} "
@@ -148,7 +158,9 @@ def _reversed(analysis: CorpusAnalysis, name: str, budget: Budget, cause: str, p
     references = [
         each.level for each in budget.levels if each.cause == cause and each.level.role == "reference"
     ]
-    text = f"{name} finds {items} with {line.reference} harder than others, so {line.title} is given no cost."
+    text = (
+        f"{name} finds {items} with {line.reference} harder than others, so it loses nothing to {line.title}."
+    )
     text += _rates(analysis, name, cause, references[:1].__contains__, f"{items} with {line.reference}", 0)
     where = all_of([*(each.where for each in references), MODELLED])
     return finding("budget", text, name, cause, line, p_value, where)
@@ -169,17 +181,26 @@ def _evidence(analysis: CorpusAnalysis, name: str, budget: Budget, cause: str) -
     levels = [
         each for each in budget.levels if each.cause == cause and each.level.where and each.part != "counted"
     ]
-    if first.exposed and not first.part_of:
+    if cause in _LENGTHS:
+        levels = [each for each in levels if each.points > 0][-1:]
+    elif first.exposed and not first.part_of:
         subject, cost = f"{scale.items} with {first.exposed}", sum(each.points for each in levels)
         return text + _rates(
             analysis, name, cause, lambda each: each.role == "costed", subject, cost
         ), line.where
     if not levels:
         return text, line.where
-    costliest = max(levels, key=lambda each: each.points)
-    level, subject = costliest.level, costliest.level.text.replace("words", scale.items, 1)
-    text += _rates(analysis, name, cause, level.__eq__, subject, costliest.points, level.group)
-    return text, all_of([level.where, MODELLED])
+    ranked = sorted(levels, key=lambda each: -each.points)
+    # Where plain rates hide the cost of the costliest level, a value of FEATS says more.
+    values = [
+        each for each in ranked[1:] if cause == MORPHOLOGY and "=" in each.level.text and each.points > 0
+    ]
+    for each in (ranked[0], *values[:1], ranked[0]):
+        level, subject = each.level, each.level.text.replace("words", scale.items, 1)
+        rates = _rates(analysis, name, cause, level.__eq__, subject, each.points, level.group)
+        if not rates.startswith(_HIDDEN):
+            break
+    return text + rates, all_of([level.where, MODELLED])
 
 
 def _rates(
@@ -205,7 +226,7 @@ def _rates(
         return ""
     hard, easy = (sides[:, 0] / sides[:, 1]).tolist()
     if (hard - easy) * sides[0, 1] / len(runs) * model.points <= _LEAST_SHOWN * cost:
-        return f" The cost is on {subject}, and shows only against {scale.items} that are otherwise alike."
+        return f"{_HIDDEN} {subject}, and shows only against {scale.items} that are otherwise alike."
     rest = f"other {pos} {scale.items}" if pos.strip("_") else "the rest"
     text = f"{scale.say('among', hard, subject)}, {scale.say('against', easy, rest)}"
     if sides[1, 1] < MIN_WORDS * len(runs):

@@ -16,7 +16,7 @@ from lingblame.core.items import Evaluation
 from lingblame.stats.resampling import ALPHA
 from lingblame.stats.slice_tests import Outcome
 from lingblame.support.arrays import Bools
-from lingblame.support.wording import count, counted, interval, listed, p_clause
+from lingblame.support.wording import NO_LABEL, count, counted, interval, listed, p_clause
 
 _MOST_DIFFERENCES = 2
 _COMMON_MISTAKE_SHARE = 0.15
@@ -39,7 +39,7 @@ def slice_findings(
         bounds = interval(row.cost_low, row.cost_high, partial(scale.number, decimals=decimals))
         text = (
             f"{scale.say('are', row.error_rate, capitalised(row.description))}, "
-            f"against {scale.rate(rate)} for other {space.description(parent)}. Beyond the other causes "
+            f"against {scale.rate(rate)} for other {space.description(parent)}. Other things being equal, "
             f"they cost {scale.amount(row.cost, decimals)} ({bounds})."
         )
         if row.errors and any(term.kind == "label" for term in space.slices.terms_in(index)):
@@ -133,7 +133,7 @@ def _mistakes(evaluation: Evaluation, words: Bools) -> str:
             f"{has} {same}"
             if answer == gold
             else f"{verb} labelled “{answer}”"
-            if answer
+            if answer and answer not in NO_LABEL
             else f"{has} no label"
         )
         if not place or size >= _COMMON_MISTAKE_SHARE * wrong.sum():
