@@ -15,8 +15,11 @@ import pandas as pd
 from lingblame.report.addresses import condition_key
 from lingblame.report.reader import Conditions, Reader, Row, where
 from lingblame.report.terms import Terms
-from lingblame.support.arrays import Bools, Ints
+from lingblame.support.arrays import Ints
 from lingblame.support.conditions import quote_name
+
+_USUAL_COLUMNS = ("forced_by", "in_budget", "is_error")
+"""Most conditions read some of these. They have few values, so to group by all of them saves queries."""
 
 
 def corpus_examples(reader: Reader, corpus: str, conditions: Conditions) -> Row:
@@ -67,22 +70,27 @@ class _Departures:
         self._by_columns: dict[tuple[str, ...], list[str]] = defaultdict(list)
         read = reader.columns("columns_read", conditions=sorted(self._linked.keys() - set(self._users)))
         for condition, used in zip(read["condition"], read["names"], strict=True):
-            self._by_columns[tuple(map(quote_name, used))].append(condition)
+            own = {"features#" if name == "features" else name for name in (*used, *_USUAL_COLUMNS)}
+            self._by_columns[tuple(map(quote_name, sorted(own)))].append(condition)
         self.details = {row["name"]: row["title"] for row in reader.rows("example_details", corpus)}
         further = [f"{quote_name(name)} AS {quote_name(f'#detail {name}')}" for name in self.details]
+        reader.columns("set_aside_features", corpus=corpus)
         reader.columns(
             "set_aside_departures",
-            [*further, *sorted(set(chain(*self._by_columns)) - {quote_name("features")})],
+            [*further, *sorted(set(chain(*self._by_columns)) - {quote_name("features#")})],
             corpus=corpus,
         )
         columns = reader.columns("example_departures")
         self._columns = {name.removeprefix("#"): values for name, values in columns.items()}
         self._words = self._numbers(self._columns.pop("sentence"), self._columns.pop("position"))
         names = [row["system"] for row in reader.rows("outputs", corpus)]
-        owners = pd.Index(names).get_indexer(self._columns.pop("system"))
+        self._owners = pd.Index(names).get_indexer(self._columns.pop("system"))
+        self._codes = {name: code for code, name in enumerate(names)}
         self._rows: dict[Any, Ints] = {
-            name: np.flatnonzero(owners == code) for code, name in enumerate(names)
+            name: np.flatnonzero(self._owners == code) for name, code in self._codes.items()
         }
+        self._departs = np.zeros((len(names), starts[-1]), dtype=np.bool_)
+        self._departs[self._owners, self._words] = True
 
     def of(self, output: Row) -> Row:
         system, extra = output["system"], self._reader.of("example_sentence_errors", output)
@@ -98,34 +106,33 @@ class _Departures:
 
     def selections(self) -> Row:
         evaluated = chain(self._evaluate_stored(), self._evaluate_users())
-        return {condition_key(condition): self._selection(condition, holds) for condition, holds in evaluated}
+        return {condition_key(condition): self._selection(condition, rows) for condition, rows in evaluated}
 
-    def _selection(self, condition: str, holds: Bools) -> Row:
-        """Outputs mostly agree on a condition, so it has the majority's words and each one's exceptions."""
-        rows = {system: self._rows[system] for system in self._linked[condition]}
-        voters = np.concatenate(list(rows.values()))
-        words, size = self._words[voters], self._starts[-1]
-        is_usual = 2 * np.bincount(words[holds[voters]], minlength=size) > np.bincount(words, minlength=size)
-        is_exception = holds != is_usual[self._words]
+    def _selection(self, condition: str, rows: Ints) -> Row:
+        """Outputs mostly agree on which `rows` meet it, so it has the majority's words, and exceptions."""
+        systems = self._linked[condition]
+        words, places = np.unique(self._words[rows], return_inverse=True)
+        meets = np.zeros((len(self._codes), len(words)), dtype=np.bool_)
+        meets[self._owners[rows], places] = True
+        voters = [self._codes[system] for system in systems]
+        meets, departs = meets[voters], self._departs[:, words][voters]
+        is_usual = 2 * meets.sum(axis=0) > departs.sum(axis=0)
+        exceptions = zip(systems, departs & (meets != is_usual), strict=True)
         return {
             "condition": condition,
-            "words": _steps(np.flatnonzero(is_usual)),
-            "exceptions": {
-                system: _steps(self._words[own[is_exception[own]]]) for system, own in rows.items()
-            },
+            "words": _steps(words[is_usual]),
+            "exceptions": {system: _steps(words[own]) for system, own in exceptions},
         }
 
-    def _evaluate_stored(self) -> Iterator[tuple[str, Bools]]:
+    def _evaluate_stored(self) -> Iterator[tuple[str, Ints]]:
         """Once for each distinct combination of the columns that a condition reads, since those are few."""
         for names, conditions in self._by_columns.items():
             further = [f'({condition}) IS TRUE AS "#{number}"' for number, condition in enumerate(conditions)]
             groups = self._reader.columns("departures_alike", further, names)
-            group = np.zeros(len(self._words), dtype=np.int64)
-            for number, rows in enumerate(groups["#rows"]):
-                group[rows] = number
-            yield from ((each, groups[f"#{number}"][group]) for number, each in enumerate(conditions))
+            for number, each in enumerate(conditions):
+                yield each, np.concatenate([np.zeros(0, np.int64), *groups["#rows"][groups[f"#{number}"]]])
 
-    def _evaluate_users(self) -> Iterator[tuple[str, Bools]]:
+    def _evaluate_users(self) -> Iterator[tuple[str, Ints]]:
         """A user's expression may look beyond its own word, so it runs on all, in a sealed copy."""
         from lingblame.store.selection import CHOSEN_WORDS, Sandbox, copying
 
@@ -137,7 +144,7 @@ class _Departures:
                 holds[rows] = np.isin(
                     self._words[rows], self._numbers(chosen["sentence"], chosen["position"])
                 )
-            yield condition, holds
+            yield condition, np.flatnonzero(holds)
 
     def _numbers(self, sentences: Any, positions: Any) -> Ints:
         return np.asarray(self._starts[np.asarray(sentences) - 1] + np.asarray(positions) - 1)

@@ -39,6 +39,13 @@ SELECT condition, list_sort(list_intersect(
 )) AS names
 FROM unnest($conditions::VARCHAR[]) AS given(condition) ORDER BY condition;
 
+-- name: set_aside_features
+-- Lists are slow to copy and to group, so a number stands for each distinct one.
+CREATE OR REPLACE TEMPORARY TABLE feature_lists AS
+SELECT min(word_type) AS "features#", features, list(word_type) AS word_types
+FROM (SELECT word_type, list_sort(list(feature)) AS features FROM internal.features WHERE corpus = $corpus GROUP BY word_type)
+GROUP BY features;
+
 -- name: set_aside_departures
 -- The columns with a # are for the browser. A prediction is NULL where it is gold's, and a loss unless it is continuous.
 CREATE OR REPLACE TEMPORARY TABLE departures AS
@@ -49,10 +56,14 @@ SELECT "#system", sentence AS "#sentence", position AS "#position",
     CASE WHEN head IS NULL THEN nullif(predicted_label, label) ELSE nullif(predicted_relation, relation) END AS "#predicted_label",
     nullif(predicted_upos, upos) AS "#predicted_upos",
     CASE WHEN is_error THEN nullif(predicted_feats, feats) END AS "#predicted_feats",
-    to_json(features) AS features /* further columns */
+    "features#" /* further columns */
 FROM words JOIN (
     SELECT system AS "#system", unnest(list_distinct([system, run_of])) AS "name#", seed AS "seed#" FROM systems WHERE corpus = $corpus
 ) ON system = "name#" AND seed IS NOT DISTINCT FROM "seed#"
+JOIN (
+    SELECT sentence, position, "features#"
+    FROM tokens JOIN (SELECT unnest(word_types) AS word_type, "features#" FROM feature_lists) USING (word_type) WHERE corpus = $corpus
+) USING (sentence, position)
 WHERE corpus = $corpus AND (
     coalesce(is_error, loss IS NOT NULL) OR error_kind IS NOT NULL OR predicted_head <> head OR predicted_label <> label
     OR predicted_relation <> relation OR predicted_upos <> upos
@@ -63,15 +74,12 @@ ORDER BY "#system", sentence, position;
 SELECT COLUMNS('^#') FROM departures ORDER BY rowid;
 
 -- name: departures_alike
--- Lists are slow to group, so until here features are text. The first group is a constant, for conditions that read no column.
+-- The first group is a constant, for conditions that read no column.
 SELECT "#rows" /* further columns */
-FROM (
-    SELECT * REPLACE (features::VARCHAR[] AS features)
-    FROM (
-        SELECT list(rowid - (SELECT min(rowid) FROM departures)) AS "#rows", any_value(features) AS features /* further groups */
-        FROM departures GROUP BY "#system" IS NULL /* further groups */
-    )
-);
+FROM (SELECT "features#", features FROM feature_lists) JOIN (
+    SELECT list(rowid - (SELECT min(rowid) FROM departures)) AS "#rows", any_value("features#") AS "features#" /* further groups */
+    FROM departures GROUP BY "#system" IS NULL /* further groups */
+) USING ("features#");
 
 -- name: example_output_words
 -- A form is NULL where it is gold's.
