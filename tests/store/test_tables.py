@@ -1,3 +1,6 @@
+import os
+import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
@@ -33,6 +36,18 @@ def test_a_stage_writes_results_while_its_next_jobs_are_read(tmp_path, monkeypat
     for number, first in enumerate(fan_out(min, jobs, 40, "Searching")):
         write_tables(tmp_path / "results", {"words": ROWS})
         assert first == number
+
+
+def test_a_worker_is_kept_when_a_large_job_follows_a_small_one(monkeypatch):
+    def hold(megabytes):
+        sys.held = b"x" * (megabytes * 10**6)
+        # loky looks at a worker's memory at most once a second.
+        time.sleep(1.1)
+        return os.getpid()
+
+    monkeypatch.setenv("LINGBLAME_WORKERS", "2")
+    sizes = [0, 0, 350, 350, 0, 0]
+    assert len(set(fan_out(hold, zip(sizes), len(sizes), "Holding"))) <= 2
 
 
 def test_a_table_with_a_misspelt_name_is_not_dropped_in_silence(tmp_path):

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import math
 import os
 import pickle
 import sys
@@ -75,7 +76,7 @@ def fan_out(
 def _run_locally(workers: int, function: Callable[..., T], jobs: Jobs, threads: bool) -> Iterator[T]:
     from joblib import Parallel, delayed, parallel_config
 
-    processes = {"backend": "loky", "inner_max_num_threads": 1, "initializer": collect_rarely}
+    processes = {"backend": "loky", "inner_max_num_threads": 1, "initializer": _start_worker}
     with parallel_config(**({"backend": "threading"} if threads else processes)):
         parallel = Parallel(workers, return_as="generator", batch_size=1, max_nbytes=None)
     try:
@@ -84,6 +85,17 @@ def _run_locally(workers: int, function: Callable[..., T], jobs: Jobs, threads: 
         raise LingblameError(
             "a worker process died, perhaps for want of memory; run again with a lower LINGBLAME_WORKERS"
         ) from None
+
+
+def _start_worker() -> None:
+    """loky takes it for a leak if a worker holds 300 MB more than after its first job, and replaces it.
+
+    Here it only means that a large corpus has followed a small one. loky has no setting for the limit.
+    """
+    from joblib.externals.loky import process_executor
+
+    process_executor._MAX_MEMORY_LEAK_SIZE = math.inf
+    collect_rarely()
 
 
 def _run_on_cluster(address: str, function: Callable[..., T], jobs: Jobs) -> Iterator[T]:

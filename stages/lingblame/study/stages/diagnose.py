@@ -35,6 +35,8 @@ def run(workspace: Workspace, group: str) -> None:
     plan = read_plan(workspace, DiagnosePlan, "diagnose", group)
     with atomic_folder(workspace.tables("diagnose", group)) as folder:
         jobs = [(workspace.tables("tabulate", group) / name, plan, folder / name) for name in plan.hypotheses]
+        # The largest first, so that no worker is left alone with one at the end.
+        jobs.sort(key=lambda job: -sum(file.stat().st_size for file in job[0].glob("*")))
         list(fan_out(_diagnose, jobs, len(jobs), "Diagnosing"))
 
 
