@@ -13,7 +13,7 @@ from sklearn.model_selection import cross_val_score
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from lingblame.features.registry import CONTROL
-from lingblame.papers.bollmann2021.learn.validation import ClassifierSettings
+from lingblame.papers.bollmann2021.settings import ClassifierSettings
 from lingblame.papers.bollmann2021.tokens import ablated_fits, ablations, full_and_control
 from support.labelled import real_errors
 

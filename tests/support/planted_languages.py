@@ -9,8 +9,8 @@ from scipy.special import expit
 from lingblame.core.corpus import split_feats, universal_feats
 from lingblame.features.language import mfe
 from lingblame.papers.bollmann2021.classifier import labelled_tokens
-from lingblame.papers.bollmann2021.learn.validation import ClassifierSettings
 from lingblame.papers.bollmann2021.measures import CONTROLS, corrected_gain
+from lingblame.papers.bollmann2021.settings import ClassifierSettings
 from lingblame.papers.bollmann2021.tokens import full_and_control, merge_spellings
 from lingblame.support.files import derive_seed
 from support.evaluated import diagnosis_of

@@ -8,13 +8,13 @@ from pydantic import Discriminator, Field, StrictBool, StrictInt, Tag, field_val
 from lingblame.analysis.settings import DiagnosisSettings
 from lingblame.core.corpus import ORIGINAL
 from lingblame.features.language_codes import language_code
-from lingblame.papers.bollmann2021.learn.validation import ClassifierSettings
+from lingblame.papers.bollmann2021.settings import ClassifierSettings
 from lingblame.papers.rehbein2017.parsers.settings import ParserSettings, Run
 from lingblame.study.corpus import AnyEncoding, CorpusEntry, Count, File, Key, Language, Section, Several
 from lingblame.study.migration import FORMAT
 from lingblame.study.named_sources import without_named_sources
 from lingblame.support.errors import LingblameError
-from lingblame.systems.registry import is_live
+from lingblame.systems.registry import is_live, signature_of
 from lingblame.tasks.registry import task_named
 
 
@@ -33,6 +33,10 @@ class TaggerEntry(Section):
     @property
     def live(self) -> str | None:
         return f"spacy:{self.spacy}" if self.spacy else self.system
+
+    @property
+    def signature(self) -> str:
+        return signature_of(self.live, "upos") if self.live else ""
 
     @model_validator(mode="before")
     @classmethod

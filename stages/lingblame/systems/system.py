@@ -10,12 +10,19 @@ import numpy as np
 
 from lingblame.core.corpus import Corpus, concatenate
 from lingblame.formats.conllu import sentence_title
+from lingblame.formats.entities import OUTSIDE, TAG
+from lingblame.formats.given import as_input
 from lingblame.formats.inputs import Input
+from lingblame.formats.word_tables import Labels, has_forms
+from lingblame.support.arrays import strings
 from lingblame.support.errors import LingblameError
-from lingblame.systems.answers import as_output, packed, read_answer, unpacked
+from lingblame.support.wording import counted
+from lingblame.systems.answers import as_output, packed, unpacked
 from lingblame.systems.layers import LAYERS, passages, rawest, up_to
 from lingblame.systems.runs import BATCH_WORDS as BATCH_WORDS
 from lingblame.systems.runs import Batch, Program, run_batches
+from lingblame.tasks.words.alignment import align
+from lingblame.tasks.words.reading import read_system
 
 
 class System(Protocol):
@@ -127,4 +134,33 @@ def _answer(
     batch: Corpus, layer: str, judged: tuple[str, ...], lenient: bool, model: Model, part: range
 ) -> bytes:
     shown = batch if len(part) == batch.sentence_count else batch.select(part)
-    return packed(read_answer(model.predict(shown, layer), shown, judged, lenient=lenient))
+    return packed(_read_answer(model.predict(shown, layer), shown, judged, lenient=lenient))
+
+
+def _read_answer(answer: Any, batch: Corpus, judged: tuple[str, ...], *, lenient: bool = False) -> Corpus:
+    """The labelled words for a batch of passages. Unless `lenient`, they must spell its text."""
+    if isinstance(answer, list | tuple) and all(isinstance(own, list | tuple) and not own for own in answer):
+        _require_counts(len(answer), 0, batch)
+    if not isinstance(answer, Corpus):
+        given = answer if isinstance(answer, Input) else as_input(answer, "answer")
+        blank = replace(batch, extra={TAG: strings([OUTSIDE] * len(batch))})
+        answer = read_system(given, Labels(judged, gold=blank, lenient=lenient))
+    words: Corpus = answer
+    if not has_forms(words):
+        _require_counts(words.sentence_count, len(words), batch)
+        if not np.array_equal(words.starts, batch.starts):
+            raise LingblameError("it gives some sentences too many labels, and others too few")
+        words = replace(words, form=batch.form)
+    if np.array_equal(words.form, batch.form) and np.array_equal(words.starts, batch.starts):
+        return replace(words, multiwords=batch.multiwords)
+    if not lenient and not np.array_equal(words.form, batch.form) and align(batch, words) is None:
+        raise LingblameError(f"it answers with another text, {' '.join(words.form[:60])!r:.200}")
+    return words
+
+
+def _require_counts(answers: int, labels: int, batch: Corpus) -> None:
+    if answers != batch.sentence_count:
+        sizes = counted(answers, "answer"), counted(batch.sentence_count, "sentence")
+        raise LingblameError("it gives {} for {}".format(*sizes))
+    if labels != len(batch):
+        raise LingblameError(f"it gives {counted(labels, 'label')} for {counted(len(batch), 'word')}")

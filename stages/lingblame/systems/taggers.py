@@ -1,7 +1,6 @@
 """Any system that tags, for text without UD annotation. A study prepares it once, in a folder."""
 
 import json
-import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -11,28 +10,21 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from lingblame.core.corpus import Annotate, Corpus, concatenate
+from lingblame.core.corpus import Annotate, Corpus
 from lingblame.features.tagged_text import TaggedText
 from lingblame.formats.given import file_input
-from lingblame.formats.inputs import Input
 from lingblame.formats.running_text import TOKEN, bare, is_unspaced
 from lingblame.formats.text import read_bytes
-from lingblame.formats.treebanks import read_words
 from lingblame.sources.fetch import Fetcher
-from lingblame.sources.source import Source
-from lingblame.sources.udpipe_models import MODELS, udpipe_model
 from lingblame.support.errors import LingblameError
 from lingblame.support.files import cache_folder
-from lingblame.support.workers import progress_bar
 from lingblame.systems.layers import SENTENCES, TEXT, WORDS, with_spacing
 from lingblame.systems.registry import is_live, name_parts, open_model
 from lingblame.systems.spacy import Spacy, pipeline_title
 from lingblame.systems.system import Model, Runner
-from lingblame.systems.udpipe import DEFAULT_OPTIONS, Udpipe, require_udpipe, train_tagger
+from lingblame.systems.tagger_files import ABOUT, MODEL, UDPIPE, published_model, save_model, save_trained
+from lingblame.systems.udpipe import Udpipe, require_udpipe
 
-UDPIPE = "udpipe"
-_UNKNOWN_LANGUAGE = "und"
-_MODEL, _ABOUT = "model.udpipe", "about.json"
 # A UDPipe 1 model starts with the length of its kind's name, and that name.
 _MODEL_START = b"\x12morphodita_parsito"
 
@@ -44,24 +36,6 @@ class Tagger:
     sources: list[dict[str, str | None]]
 
 
-def save_model(folder: Path, model: Input) -> None:
-    shutil.copyfile(model.path, folder / _MODEL)
-    _describe(folder, f"UDPipe model {model.name}", [model])
-
-
-def save_trained(folder: Path, train: Sequence[Input], dev: Sequence[Input], options: str | None) -> None:
-    corpus = _read(train)
-    with progress_bar(f"Training a tagger on {len(corpus):,} words"):
-        model = train_tagger(corpus, _read(dev) if dev else None, options or DEFAULT_OPTIONS)
-    (folder / _MODEL).write_bytes(model)
-    _describe(folder, f"UDPipe trained on {len(corpus):,} words of {corpus.name}", [*train, *dev])
-
-
-def save_system(folder: Path, system: str, signature: str) -> None:
-    """The model stays where it is. Its signature makes the stages that read the folder stale."""
-    _describe(folder, _of_system(system).description, [], system=system, signature=signature)
-
-
 def _of_system(system: Any) -> Tagger:
     model = open_model(system, "upos")
     is_named = isinstance(model, Spacy) and isinstance(system, str)
@@ -69,26 +43,14 @@ def _of_system(system: Any) -> Tagger:
     return Tagger(title, partial(tag, model=model, name=title), [])
 
 
-def published_model(language: str) -> Source:
-    """UDPipe's model for an ISO 639-3 code."""
-    if language == _UNKNOWN_LANGUAGE:
-        raise LingblameError(f"the tagger {UDPIPE} needs the text's language; give --language")
-    if not (source := udpipe_model(language)):
-        raise LingblameError(
-            f"no UDPipe model is listed for the language {language}; give a model, or a treebank to train "
-            f"one on. Those listed are {', '.join(MODELS)}"
-        )
-    return source
-
-
 def load_tagger(folder: Path) -> Tagger | None:
     if not folder.exists():
         return None
-    about = json.loads((folder / _ABOUT).read_bytes())
+    about = json.loads((folder / ABOUT).read_bytes())
     if system := about.get("system"):
         return _of_system(system)
     title = about["description"]
-    model = Udpipe(folder / _MODEL, title, parses=False)
+    model = Udpipe(folder / MODEL, title, parses=False)
     return Tagger(title, partial(tag, model=model, name=title), about["sources"])
 
 
@@ -149,12 +111,3 @@ def _save(folder: Path, choice: str | PathLike[str], language: str) -> None:
         save_model(folder, file)
     else:
         save_trained(folder, [file], [], None)
-
-
-def _describe(folder: Path, description: str, files: Sequence[Input], **more: str) -> None:
-    about = {"description": description, "sources": [file.provenance() for file in files], **more}
-    (folder / _ABOUT).write_bytes(json.dumps(about, indent=1).encode())
-
-
-def _read(files: Sequence[Input]) -> Corpus:
-    return concatenate([read_words(file.read()) for file in files])

@@ -10,7 +10,6 @@ from sklearn.model_selection import StratifiedKFold
 
 from lingblame.papers.bollmann2021.learn import forest
 from lingblame.papers.bollmann2021.learn.validation import (
-    ClassifierSettings,
     Dataset,
     assign_folds,
     cross_validate,
@@ -19,6 +18,7 @@ from lingblame.papers.bollmann2021.learn.validation import (
     why_unlearnable,
 )
 from lingblame.papers.bollmann2021.measures import importance
+from lingblame.papers.bollmann2021.settings import ClassifierSettings
 from lingblame.stats.resampling import Resamples
 from support.labelled import has, planted_errors, real_errors, real_gold
 

@@ -4,7 +4,7 @@ import pytest
 from lingblame.features.registry import CONTROL
 from lingblame.features.table import FeatureTable
 from lingblame.features.word_types import POS
-from lingblame.papers.bollmann2021.learn.validation import ClassifierSettings, Predictions
+from lingblame.papers.bollmann2021.learn.validation import Predictions
 from lingblame.papers.bollmann2021.measures import (
     CONTROLS,
     corrected_gain,
@@ -12,6 +12,7 @@ from lingblame.papers.bollmann2021.measures import (
     importance,
     importance_floor,
 )
+from lingblame.papers.bollmann2021.settings import ClassifierSettings
 from lingblame.papers.bollmann2021.tokens import (
     LabelledTokens,
     full_and_control,

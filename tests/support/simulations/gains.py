@@ -2,8 +2,9 @@
 
 import pandas as pd
 
-from lingblame.papers.bollmann2021.learn.validation import ClassifierSettings, cross_validate
+from lingblame.papers.bollmann2021.learn.validation import cross_validate
 from lingblame.papers.bollmann2021.measures import CONTROLS, corrected_gain, held_out_importance
+from lingblame.papers.bollmann2021.settings import ClassifierSettings
 from lingblame.papers.bollmann2021.tokens import merge_spellings
 from lingblame.stats.resampling import Resamples
 from lingblame.support.files import derive_seed

@@ -16,7 +16,7 @@ from lingblame.analysis.settings import DiagnosisSettings
 from lingblame.core.findings import Finding, findings_table
 from lingblame.features.table import category_of
 from lingblame.papers.bollmann2021.findings import category_title
-from lingblame.papers.bollmann2021.learn.validation import ClassifierSettings, dummy_f1
+from lingblame.papers.bollmann2021.learn.validation import dummy_f1
 from lingblame.papers.bollmann2021.measures import (
     CONTROLS,
     Gain,
@@ -26,6 +26,7 @@ from lingblame.papers.bollmann2021.measures import (
     importance,
     importance_floor,
 )
+from lingblame.papers.bollmann2021.settings import ClassifierSettings
 from lingblame.papers.bollmann2021.tokens import (
     LabelledTokens,
     full_and_control,

@@ -7,12 +7,8 @@ import pandas as pd
 
 from lingblame.features.registry import CONTROL
 from lingblame.features.word_types import POS
-from lingblame.papers.bollmann2021.learn.validation import (
-    ClassifierSettings,
-    Predictions,
-    cross_validate,
-    fit_all,
-)
+from lingblame.papers.bollmann2021.learn.validation import Predictions, cross_validate, fit_all
+from lingblame.papers.bollmann2021.settings import ClassifierSettings
 from lingblame.papers.bollmann2021.tokens import LabelledTokens, ablated_fits, ablations, permute_types
 from lingblame.stats.resampling import Resamples, ratio
 from lingblame.stats.scores import why_untelling

@@ -13,7 +13,7 @@ from lingblame.papers.bollmann2021.findings import (
     PARTS,
     category_title,
 )
-from lingblame.papers.bollmann2021.learn.validation import ClassifierSettings
+from lingblame.papers.bollmann2021.settings import ClassifierSettings
 from lingblame.report import charts
 from lingblame.report.addresses import slug
 from lingblame.report.document import (

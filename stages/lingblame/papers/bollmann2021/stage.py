@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from lingblame.analysis.settings import DiagnosisSettings
-from lingblame.papers.bollmann2021.learn.validation import ClassifierSettings
+from lingblame.papers.bollmann2021.settings import ClassifierSettings
 from lingblame.study.workspace import Plans, Workspace, read_plan
 from lingblame.support.files import atomic_folder
 

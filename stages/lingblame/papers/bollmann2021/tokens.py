@@ -10,7 +10,6 @@ from lingblame.features.registry import CONTROL
 from lingblame.features.table import FeatureTable, category_of
 from lingblame.features.word_types import POS
 from lingblame.papers.bollmann2021.learn.validation import (
-    ClassifierSettings,
     Dataset,
     Patterns,
     Predictions,
@@ -18,6 +17,7 @@ from lingblame.papers.bollmann2021.learn.validation import (
     fit_all,
     why_unlearnable,
 )
+from lingblame.papers.bollmann2021.settings import ClassifierSettings
 from lingblame.support.arrays import Bools, Ints, Strings
 
 

@@ -9,8 +9,7 @@ from lingblame.sources.fetch import Fetcher
 from lingblame.sources.source import Source
 from lingblame.study.workspace import Plans, Workspace, read_plan
 from lingblame.support.files import atomic_folder
-from lingblame.systems.registry import signature_of
-from lingblame.systems.taggers import published_model, save_model, save_system, save_trained
+from lingblame.systems.tagger_files import published_model, save_model, save_system, save_trained
 
 if TYPE_CHECKING:
     from lingblame.study.model import Study
@@ -35,7 +34,7 @@ def plans(study: "Study") -> Plans[TaggerPlan]:
             each.options,
             each.live,
             # Where it cannot be known whether a model has changed, it is run every time.
-            (signature_of(each.live, "upos") or uuid4().hex) if each.live else "",
+            (each.signature or uuid4().hex) if each.live else "",
         )
         for key, each in study.taggers.items()
     }

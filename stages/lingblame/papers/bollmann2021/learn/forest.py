@@ -23,7 +23,8 @@ from lingblame.papers.bollmann2021.learn.scans import (
     mask_having,
     sum_having,
 )
-from lingblame.papers.bollmann2021.learn.validation import ClassifierSettings, Dataset, balanced_weights
+from lingblame.papers.bollmann2021.learn.validation import Dataset, balanced_weights
+from lingblame.papers.bollmann2021.settings import ClassifierSettings
 from lingblame.support.arrays import Bits, Bools, Floats, Ints
 from lingblame.support.compiling import njit
 from lingblame.support.files import derive_seed

@@ -10,7 +10,8 @@ import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
 from lingblame.papers.bollmann2021.learn.forest import TIE
-from lingblame.papers.bollmann2021.learn.validation import ClassifierSettings, Dataset, balanced_weights
+from lingblame.papers.bollmann2021.learn.validation import Dataset, balanced_weights
+from lingblame.papers.bollmann2021.settings import ClassifierSettings
 from lingblame.support.arrays import Bools, Ints, distinct_patterns, pack_bits
 
 

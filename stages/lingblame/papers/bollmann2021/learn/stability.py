@@ -11,7 +11,8 @@ import numpy as np
 from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression
 
-from lingblame.papers.bollmann2021.learn.validation import ClassifierSettings, Dataset
+from lingblame.papers.bollmann2021.learn.validation import Dataset
+from lingblame.papers.bollmann2021.settings import ClassifierSettings
 from lingblame.support.arrays import Bools, Floats, Ints
 from lingblame.support.errors import LingblameError
 

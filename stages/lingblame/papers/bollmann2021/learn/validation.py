@@ -1,27 +1,15 @@
-"""The classifier's settings and data, and its cross-validation and fits on all tokens, with any engine."""
+"""The classifier's data, and its cross-validation and fits on all tokens, with any engine."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from importlib import import_module
-from typing import Literal
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field
 
+from lingblame.papers.bollmann2021.settings import ClassifierSettings
 from lingblame.support.arrays import Bits, Bools, Floats, Ints, distinct_patterns, pack_bits
 from lingblame.support.files import derive_seed
-
-
-class ClassifierSettings(BaseModel):
-    """The `classifier` section of params.yaml."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid", strict=True)
-
-    engine: Literal["numba", "sklearn", "stability"] = "numba"
-    trees: int = Field(default=100, ge=1, le=10_000)
-    folds: int = Field(default=5, ge=2, le=100)
-    fold_by: Literal["token", "sentence"] = "token"
 
 
 class Patterns:
