@@ -34,10 +34,10 @@ ORDER BY ALL;
 -- name: columns_read
 -- The columns of the view words that each condition reads, by DuckDB's own parser.
 SELECT condition, list_sort(list_intersect(
-    json_extract_string(json_serialize_sql('SELECT ' || condition), '$..column_names[*]'),
-    (SELECT list(column_name) FROM (DESCRIBE words))
+    json_extract_string(json_serialize_sql('SELECT ' || condition), '$..column_names[*]'), known
 )) AS names
-FROM unnest($conditions::VARCHAR[]) AS given(condition) ORDER BY condition;
+FROM unnest($conditions::VARCHAR[]) AS given(condition), (SELECT list(column_name) AS known FROM (DESCRIBE words))
+ORDER BY condition;
 
 -- name: set_aside_features
 -- Lists are slow to copy and to group, so a number stands for each distinct one.
