@@ -23,6 +23,7 @@ DATIVE = "feats LIKE '%Case=Dat%'"
 GOLD = {
     **dict.fromkeys(["upos", "feats", "lemma"], "tagging/gold.conllu"),
     **{task: f"{task}/reference.txt" for task in ("asr", "translation")},
+    "items": "items/system-a.jsonl",
     "mt": "mt/gold.tags",
     "mqm": "mqm/ratings.tsv",
     "esa": "esa/ratings.csv",

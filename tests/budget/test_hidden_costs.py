@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 
 import lingblame
-from support.workspace import EXAMPLES
 
 SENTENCES, LENGTH = 400, 10
 SENTENCE = np.arange(SENTENCES * LENGTH) // LENGTH + 1
@@ -64,6 +63,12 @@ def test_morphology_says_what_it_leaves_to_a_part_of_speech():
 
 
 def test_a_level_that_is_clearly_hard_is_a_finding_though_the_reference_is_uncertain():
-    results = lingblame.analyze(systems={"b": EXAMPLES / "items/system-b.jsonl"}, task="items")
-    assert results.budget.set_index("cause").p_value["length"] > 0.05
-    assert "word count 8 or more clearly cost" in results.findings.set_index("topic").text["length"]
+    size, errors = np.array([25, 155, 60]), np.array([3, 3, 35])
+    is_error = np.concatenate([np.arange(each) < wrong for each, wrong in zip(size, errors, strict=True)])
+    items = pd.DataFrame(
+        {"form": "item", "cond": np.repeat(["few", "many", "hard"], size), "is_error": is_error}
+    )
+    items = items.sample(frac=1, random_state=0).assign(sentence=np.arange(len(items)) + 1)
+    results = lingblame.analyze(items, task="table", baselines={"cond": "few"})
+    assert results.budget.set_index("cause").p_value["cond"] > 0.05
+    assert "words with cond hard clearly cost 13." in results.findings.set_index("topic").text["cond"]
