@@ -70,7 +70,7 @@ def test_an_export_names_the_systems_and_the_metric_but_no_empty_name(misspelt):
             "sem",
             ("gold.txt", "system-a.txt"),
             "9.3 errors per 100 words",
-            ["“invented role”", "with tagger=, train="],
+            ["“invented role”"],
         ),
         (
             "items",

@@ -72,7 +72,7 @@ def _of_the_hardest(models: list[Model], budget: Budget, cause: str) -> Iterator
     if len(levels) > 1 and cost.points > 0 and cost.p_value * len(levels) * len(models[0].lines) <= ALPHA:
         line, subject = budget.lines[cause], level.text.replace("words", scale.items, 1)
         text = (
-            f"The line for {line.title} is uncertain, but {subject} clearly cost "
+            f"Its cost is uncertain, but {subject} clearly cost "
             f"{with_interval(cost, scale)} against all other {scale.items}."
         )
         yield text, line.points, all_of([level.where, MODELLED])
