@@ -71,7 +71,7 @@ def test_everything_compiles_in_two_columns_with_captions_and_whole_words(everyt
     assert printing.faults_in_a_paper(everything) == []
     for path in everything.glob("*.csv"):
         latex = path.with_suffix(".tex").read_text(encoding="utf-8")
-        assert re.search(r"\\caption\{.*: b on gold .*LAS", latex), path.name
+        assert re.search(r"\\caption\{.*: b on \d+ sentences .*LAS", latex), path.name
         assert "longtable" not in latex
         assert not re.search(r"\w\\allowbreak", latex), path.name
         assert words_in(path.read_text(encoding="utf-8").splitlines()[0]) - {"low", "high"} <= words_in(latex)
