@@ -17,7 +17,6 @@ ifneq ($(shell grep -ls avx2 /proc/cpuinfo),)
 repro: export OPENBLAS_CORETYPE := Haswell
 repro: export NPY_ENABLE_CPU_FEATURES := X86_V3
 endif
-repro: export FONTCONFIG_FILE := $(abspath .fonts.conf)
 
 # Run the study in params.yaml.
 repro: $(VENV)/.quickstart
