@@ -11,7 +11,7 @@ import duckdb
 import pandas as pd
 
 from lingblame.store.database import DATABASE_FILE, attach, write_log
-from lingblame.store.parquet import as_pattern, relation_of, writing
+from lingblame.store.parquet import as_pattern, writing
 from lingblame.store.schema import (
     OPEN_TABLES,
     OWNERS,
@@ -31,12 +31,10 @@ from lingblame.support.files import atomic_write, cached_bytes
 from lingblame.support.tables import Tables
 
 # Clients from 1.1 on can open the file. One thread keeps sums in the same order on every machine.
-# Each table takes a block at least, so DuckDB's own 256 KiB would triple the size of a small database.
-_CONFIG: dict[str, Any] = {
-    "storage_compatibility_version": "v1.0.0",
-    "threads": 1,
-    "default_block_size": 2**15,
-}
+_CONFIG: dict[str, Any] = {"storage_compatibility_version": "v1.0.0", "threads": 1}
+# Each table takes a block at least, so DuckDB's own 256 KiB triple the size of a small database.
+# But they compress better, which counts for more above this many bytes of Parquet.
+_SMALL_BLOCKS, _MOST_FOR_SMALL_BLOCKS = {"default_block_size": 2**15}, 10**7
 
 _WITH_ADVICE = (
     *[("notes", "note"), ("unranked", "text"), ("hypotheses", "reason"), ("failures", "reason")],
@@ -53,8 +51,9 @@ _RANKED = """
 class Builder:
     """A database in memory has no comments, which take several times as long as its schema."""
 
-    def __init__(self, path: Path | None = None) -> None:
-        self.connection = duckdb.connect(path or ":memory:", config=_CONFIG)
+    def __init__(self, path: Path | None = None, parquet_bytes: int = 0) -> None:
+        blocks = _SMALL_BLOCKS if path and parquet_bytes < _MOST_FOR_SMALL_BLOCKS else {}
+        self.connection = duckdb.connect(path or ":memory:", config=_CONFIG | blocks)
         # DuckDB chooses this method by a random sample, so a file's bytes would not repeat.
         self.connection.execute("SET disabled_compression_methods = 'fsst'")
         (_copy_schema if path else create_schema)(self.connection)
@@ -66,7 +65,7 @@ class Builder:
     def add(self, tables: Tables, **constants: str) -> None:
         for table in _owners_first(tables):
             if len(tables[table]):
-                self.insert(table, relation_of(self.connection, pd.DataFrame(tables[table]), constants))
+                self.insert(table, pd.DataFrame(tables[table]).assign(**constants))
 
     def load(self, folders: Iterable[Path], without: Collection[str] = ()) -> None:
         """Add the tables that `write_tables` wrote."""
@@ -81,14 +80,14 @@ class Builder:
             # The long tables of one transaction would be written in an order that varies.
             self.connection.commit().begin()
 
-    def insert(self, table: str, rows: duckdb.DuckDBPyRelation) -> None:
+    def insert(self, table: str, rows: duckdb.DuckDBPyRelation | pd.DataFrame) -> None:
         definition = table_named(table)
-        if table in OPEN_TABLES:
-            self._open_columns.add(table, rows)
         self.connection.register("new_rows", rows)
+        if table in OPEN_TABLES:
+            self._open_columns.add(table, self.connection.view("new_rows"))
         target = "unranked" if table == "findings" else definition.path
         inserted = self.connection.execute(
-            f"INSERT INTO {target} BY NAME {_completed(definition, rows.columns)}"
+            f"INSERT INTO {target} BY NAME {_completed(definition, list(rows.columns))}"
         )
         if inserted.fetchall()[0][0]:
             self._filled.add(table)
@@ -141,11 +140,11 @@ def _completed(table: Definition, given: Collection[str]) -> str:
 
 
 @contextmanager
-def new_database(path: Path) -> Iterator[Builder]:
+def new_database(path: Path, parquet_bytes: int = 0) -> Iterator[Builder]:
     """The file replaces the old one only when it is complete, so a reader of that is not disturbed."""
     with atomic_write(path) as draft:
         with writing(path):
-            builder = Builder(draft)
+            builder = Builder(draft, parquet_bytes)
             with builder.connection:
                 yield builder
                 builder.finish().execute("CHECKPOINT")

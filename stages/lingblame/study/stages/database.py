@@ -43,8 +43,10 @@ def run(workspace: Workspace) -> None:
     from lingblame.store.provenance import provenance_tables
 
     plan = read_plan(workspace, DatabasePlan, "database")
-    with new_database(workspace.database) as database:
-        database.load(workspace.all_tables(plan.groups))
+    folders = workspace.all_tables(plan.groups)
+    size = sum(file.stat().st_size for folder in folders for file in folder.glob("*.parquet"))
+    with new_database(workspace.database, size) as database:
+        database.load(folders)
         database.add(summarise(StudyView(database.query, plan.settings, plan.seed)))
         database.add(provenance_tables(plan.parameters, plan.unused_packages))
         database.address("study")
