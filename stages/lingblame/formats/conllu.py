@@ -27,7 +27,7 @@ _COMMENT = re.compile(r"#([^=]+)=(.*)")
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:[ _]id\s*=(.*)|\s*)")
 _PADDING = re.compile(r" *([=|,]) *")
 _NUMBER = re.compile(r"[0-9]{1,9}")
-_BATCH_ROWS = 20_000
+_BATCH_ROWS = 2_000
 
 
 def read_conllu(path: Path, name: str | None = None) -> Corpus:
