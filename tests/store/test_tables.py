@@ -94,13 +94,12 @@ def test_a_database_is_the_same_whether_or_not_the_cache_helps(tmp_path, monkeyp
 
 
 @pytest.mark.parametrize("rows", [2, 3, 7])
-def test_a_long_table_is_read_in_batches_with_equal_texts_shared(tmp_path, monkeypatch, rows):
-    monkeypatch.setattr(parquet, "_BATCH_ROWS", 3)
+def test_a_table_is_read_with_equal_texts_shared(tmp_path, rows):
     texts = ["noun", "noun", "verb", "verb", None, "", "noun"][:rows]
     parquet.write_tables(tmp_path, {"long": pd.DataFrame({"number": range(rows), "text": texts})})
     found = parquet.read_columns(tmp_path, "long")
     assert (found["number"].tolist(), found["text"].tolist()) == (list(range(rows)), texts)
-    assert rows < 3 or found["text"][0] is found["text"][1]
+    assert found["text"][0] is found["text"][1]
 
 
 def test_a_database_with_much_text_has_the_same_bytes_each_time(tmp_path):

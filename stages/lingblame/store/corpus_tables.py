@@ -400,11 +400,13 @@ def _spread(words: Corpus, rows: Columns, column: str, kind: str, unknown: Any =
 
 
 def _filled(column: Column, kind: str, unknown: Any = None) -> Column:
-    known, (dtype, null) = ~np.ma.getmaskarray(column), _KINDS[kind]
-    values: Column = np.full(len(column), null if unknown is None else unknown, dtype)
-    found = np.asarray(column)[known]
-    # A column that is text in another corpus is text in the database.
-    values[known] = found == "true" if kind == "b" and found.dtype == object else found
+    """In place where the type is right, since a copy of every column would double the memory."""
+    known, values, (dtype, null) = ~np.ma.getmaskarray(column), np.asarray(column), _KINDS[kind]
+    if values.dtype != dtype:
+        found, values = values[known], np.empty(len(column), dtype)
+        # A column that is text in another corpus is text in the database.
+        values[known] = found == "true" if kind == "b" and found.dtype == object else found
+    values[~known] = null if unknown is None else unknown
     return values
 
 

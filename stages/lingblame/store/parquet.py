@@ -10,12 +10,10 @@ import duckdb
 import numpy as np
 import pandas as pd
 
-from lingblame.support.arrays import Strings
+from lingblame.support.conditions import quote_name
 from lingblame.support.errors import LingblameError
 from lingblame.support.tables import Tables
 
-_BATCH_ROWS = 122_880
-"""As many as DuckDB puts into a group of rows."""
 _this_thread = threading.local()
 
 
@@ -42,15 +40,7 @@ def read_columns(folder: Path, name: str, columns: Sequence[str] | None = None) 
     if not path.exists():
         return {}
     table = _connection().read_parquet(as_pattern(path), hive_partitioning=False)
-    table = table.select(*columns) if columns else table
-    batches: list[dict[str, Any]] = []
-    while True:
-        batches.append(batch := table.limit(_BATCH_ROWS, _BATCH_ROWS * len(batches)).fetchnumpy())
-        for name, kind in zip(table.columns, table.types, strict=True):
-            if str(kind) == "VARCHAR":
-                _share_equal(np.ma.getdata(batch[name]))
-        if len(batch[table.columns[0]]) < _BATCH_ROWS:
-            return {name: _joined([each.pop(name) for each in batches]) for name in table.columns}
+    return {column: _fetched(table.select(quote_name(column))) for column in columns or table.columns}
 
 
 def read_table(folder: Path, name: str) -> pd.DataFrame:
@@ -71,14 +61,13 @@ def as_pattern(path: Path) -> str:
     return "".join(f"[{character}]" if character in "[*?" else character for character in str(path))
 
 
-def _share_equal(texts: Strings) -> None:
-    """DuckDB makes an object of each cell, which is several times the memory of a long table."""
-    cells = texts.tolist()
-    texts[:] = list(map(dict[str, str]().setdefault, cells, cells))
-
-
-def _joined(parts: list[Any]) -> Any:
-    return (np.ma if any(map(np.ma.isMaskedArray, parts)) else np).concatenate(parts)
+def _fetched(column: duckdb.DuckDBPyRelation) -> Any:
+    """Equal texts become one object. DuckDB makes one for each cell, so a whole table would fill the memory."""
+    (values,) = column.fetchnumpy().values()
+    if str(column.types[0]) == "VARCHAR":
+        cells = np.ma.getdata(values)
+        cells[:] = np.fromiter(map(dict[str, str]().setdefault, cells, cells), object, len(cells))
+    return values
 
 
 def _connection() -> duckdb.DuckDBPyConnection:

@@ -59,6 +59,7 @@ def share_out(model: Model, seed: int) -> Shares:
         for each, own in loading.items()
     }
     estimates = _estimates(model, fitted, ordered, effects, loading)
+    del loading
     while True:
         rate, by_predictor, by_span = link.secant(
             fitted.predictor, sum(effects.values(), np.zeros(len(words)))
@@ -70,7 +71,7 @@ def share_out(model: Model, seed: int) -> Shares:
     # A sum of effects can exceed a loss that is never negative, where its causes really multiply.
     explained, most = sum(own @ rate for own in effects.values()), fitted.problem.outcome.sum()
     unit = fitted.points * (most / explained if model.loss.min() >= 0 and explained > most else 1)
-    points = {each: unit * own * rate for each, own in effects.items()}
+    points = {each: unit * effects.pop(each) * rate for each in list(effects)}
     for name, own in ordered.items():
         if (cost := sum(float(points[each].sum()) for each in own)) > 0:
             estimates[name] = replace(estimates[name], points=cost)
@@ -151,7 +152,7 @@ def _with_overlap(
     for each, effect in excess.items():
         absorbed = np.average(np.exp(effect / 2 - span), weights=slope * effect + 1e-12)
         growth[each] = np.maximum(1 + fitted.fit.coefficients[-1] * (column / span - absorbed), _LEAST_GROWTH)
-    return fitted, {each: column * effect / span for each, effect in own.items()}, growth
+    return fitted, {each: column * own.pop(each) / span for each in ordered}, growth
 
 
 def _estimates(
@@ -164,11 +165,11 @@ def _estimates(
     """By the delta method. A line moves with its own effect, each word's predictor, and all effects."""
     if not lines:
         return {}
-    link, by_term = model.scale.link, fitted.problem.transposed
-    rate, by_predictor, by_span = link.secant(fitted.predictor, np.sum(list(effects.values()), axis=0))
-    statistics, by_rate, loadings = [], by_term @ rate, np.sum(list(loading.values()), axis=0)
+    link, by_term, nothing = model.scale.link, fitted.problem.transposed, np.zeros(len(model.words))
+    rate, by_predictor, by_span = link.secant(fitted.predictor, sum(effects.values(), nothing))
+    statistics, by_rate, loadings = [], by_term @ rate, sum(loading.values(), nothing)
     for factors in lines.values():
-        effect = np.sum([effects[each] for each in factors], axis=0)
+        effect = sum((effects[each] for each in factors), nothing)
         direct = _effect_gradient(model, factors, by_rate)
         direct += _effect_gradient(model, loading, by_term @ (effect * by_span))
         direct[-1] += sum(loading[each] @ rate for each in factors) + loadings @ (effect * by_span)

@@ -55,7 +55,9 @@ def _breakdowns(
     """One row for each group that holds a labelled word, in gold or in the system's output."""
     labelled = output.evaluation.items.labelled
     keys: list[tuple[str, str, int, str]] = []
-    groups, predicted = [], []
+    loss, units = output.evaluation.items.loss[labelled], unit[labelled]
+    kinds = {kind: words[labelled] for kind, words in _kinds(output, link).items()}
+    counted, measured, predicted = [], [], []
     for dimension, grouping in gold.items():
         conditions = dict(zip(grouping.names, grouping.conditions, strict=True))
         counts = {}
@@ -63,20 +65,12 @@ def _breakdowns(
             sizes = np.bincount(own.group[labelled] + 1, minlength=len(own.names) + 1)[1:]
             counts = dict(zip(own.names, sizes.tolist(), strict=True))
             conditions |= {name: equals("label", name) for name in own.names if name not in conditions}
-        groups.append(len(keys) + grouping.group[labelled])
+        group, size = grouping.group[labelled], len(conditions)
+        counted.append([np.bincount(group[words], minlength=size) for words in kinds.values()])
+        measured.append([np.bincount(group, loss, size), *mean_intervals(group, size, loss, units, link)])
         keys += [(dimension, name, place, conditions[name]) for place, name in enumerate(conditions, 1)]
         predicted += [counts.get(name, 0) if own else np.nan for name in conditions]
-    group = np.array(groups)
-    table = {
-        kind: np.bincount(group[:, words[labelled]].ravel(), minlength=len(keys))
-        for kind, words in _kinds(output, link).items()
-    }
-    loss, units = (
-        np.tile(output.evaluation.items.loss[labelled], len(gold)),
-        np.tile(unit[labelled], len(gold)),
-    )
-    low, high = mean_intervals(group.ravel(), len(keys), loss, units, link)
-    lost = np.bincount(group.ravel(), loss, len(keys))
+    table, (lost, low, high) = dict(zip(kinds, np.hstack(counted), strict=True)), np.hstack(measured)
     dimensions, names, ordinals, selections = zip(*keys, strict=True)
     frame = pd.DataFrame(
         {

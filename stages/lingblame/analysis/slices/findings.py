@@ -26,13 +26,12 @@ def slice_findings(
     space: SliceSpace, system: str, evaluation: Evaluation, slices: Mapping[int, ErrorSlice]
 ) -> Iterator[Finding]:
     losses, scale = space.losses_of(evaluation), space.scale
-    among = losses.labelled
     for index, row in slices.items():
         if not row.is_finding:
             continue
-        inside = space.words_in(index) & among
+        outside = ~space.slices.members(index)
         rate, parent = max(
-            (float(losses.value[space.words_in(each) & among & ~inside].mean()), each)
+            (losses.mean(space.slices.members(each) & outside), each)
             for each in _comparable_parents(space, index)
         )
         decimals = 1 + (row.cost < 1)
@@ -43,6 +42,7 @@ def slice_findings(
             f"they cost {scale.amount(row.cost, decimals)} ({bounds})."
         )
         if row.errors and any(term.kind == "label" for term in space.slices.terms_in(index)):
+            inside = space.words_in(index) & losses.labelled
             text += f" Of their {counted(row.errors, 'error')}, {_mistakes(evaluation, inside)}."
         text += _reversal(space, losses, index)
         figures = row.cost, row.cost_low, row.cost_high, row.adjusted_q_value

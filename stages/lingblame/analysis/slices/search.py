@@ -184,18 +184,20 @@ def without_repeats(
 
     kept: list[int] = []
     compared: list[tuple[Floats, Floats]] = []
-    nearest = np.full(len(index), -1)
+    nearest, closest = np.full(len(index), -1), np.full(len(index), -np.inf)
     for place in range(len(index)):
         slot = nearest[place]
         if slot < 0 or (compared[slot][1][place] >= bar[place] and adds(place, kept[slot])):
             kept.append(place)
             compared.append(against(place))
+            nearest[compared[-1][0] > closest] = len(kept) - 1
+            closest = np.fmax(closest, compared[-1][0])
         elif sizes[place] < sizes[kept[slot]] and not adds(kept[slot], place):
             kept[slot], compared[slot] = place, against(place)
-        else:
-            continue
-        resemblances = np.array([each[0] for each in compared])
-        nearest = np.where(np.isfinite(resemblances).any(axis=0), resemblances.argmax(axis=0), -1)
+            stale = np.flatnonzero((nearest == slot) | (compared[slot][0] >= closest))
+            resemblances = np.array([each[0][stale] for each in compared])
+            closest[stale] = resemblances.max(axis=0)
+            nearest[stale] = np.where(np.isfinite(closest[stale]), resemblances.argmax(axis=0), -1)
     return kept
 
 
