@@ -20,7 +20,8 @@ from lingblame.support.compiling import njit
 
 MIN_OWN_SHARE = 0.1
 """A contrast of which the terms leave less than this cannot be told from them."""
-_SETS_AT_ONCE = 16
+SETS_AT_ONCE = 32
+"""Each set of words takes several arrays with an entry for every form or sentence."""
 _MOST_PROBES = 40
 """So many terms stand for all in their mean design effect."""
 
@@ -90,7 +91,7 @@ class Regression:
         return replace(self, problem=problem, fit=fit(problem, start, fixed_variance=True))
 
     def with_term(self, column: Floats) -> "Regression":
-        """Refitted with a last term, which must be positive."""
+        """Refitted with a last term, which must not be negative."""
         before = self.problem
         design = hstack([before.design, csr_array(column[:, np.newaxis])], format="csr")
         problem = replace(before, design=design, prior_sd=np.append(before.precision**-0.5, PRIOR_SD))
@@ -149,8 +150,8 @@ class Regression:
         This is the first step of Newton's method towards each larger regression, which all take from one
         Hessian. Under the identity link it arrives.
         """
-        for start in range(0, len(sets), _SETS_AT_ONCE):
-            yield from self._added(sets[start : start + _SETS_AT_ONCE])
+        for start in range(0, len(sets), SETS_AT_ONCE):
+            yield from self._added(sets[start : start + SETS_AT_ONCE])
 
     def _added(self, sets: Sequence[Ints]) -> list[Estimate]:
         problem, hessian, rows = self.problem, self.hessian, np.concatenate(sets)

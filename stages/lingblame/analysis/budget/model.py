@@ -7,9 +7,8 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from lingblame.analysis.budget.factors import Factor, Level
+from lingblame.analysis.budget.factors import Factor
 from lingblame.core.estimate import Estimate
-from lingblame.core.family import Cause
 from lingblame.core.items import Items
 from lingblame.core.scale import Scale
 from lingblame.stats.clusters import MIN_SENTENCES, Clusters
@@ -26,7 +25,6 @@ _SAME_THING = 0.9
 """A factor that explains this share of the variance of a selection is the selection, by another name."""
 _UNORDERED_SD = 1.0
 """Narrower than the others' prior, since a word has many such terms."""
-_MARKED = Cause("#marked", "the marked words")
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,14 +135,13 @@ class Model:
 
     def cost_of(self, marks: Bools) -> Estimate:
         """What the marked gold words cost beyond this model's factors."""
-        marked = Factor(_MARKED, frozenset(), (Level("", ""),), marks * 1, np.array([[False], [True]]))
-        larger = self.changed(added=[marked]).regression
+        larger = self.regression.with_term(marks[self.words].astype(np.float64))
         (cost,) = larger.estimates([larger.loss_to_last_term()])
         return cost
 
     def costs_of(self, sets: Sequence[Ints]) -> Iterator[Estimate]:
         """`cost_of` many sets of `words`, counted among the gold words, without a whole new fit for each."""
-        row = np.full(len(self.clusters.form), -1)
+        row = np.full(len(self.clusters.form), -1, np.int32)
         row[self.words] = np.arange(len(self.words))
         return self.regression.added_terms([row[each] for each in sets])
 

@@ -1,6 +1,6 @@
 """The slices on which one output loses most, and what they cost beyond the budget's other causes."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -17,7 +17,7 @@ from lingblame.core.items import Evaluation
 from lingblame.features.table import category_of
 from lingblame.features.training import SYNCRETISM
 from lingblame.stats.clusters import mean_intervals
-from lingblame.stats.fitted import MIN_OWN_SHARE, Regression
+from lingblame.stats.fitted import MIN_OWN_SHARE, SETS_AT_ONCE, Regression
 from lingblame.stats.resampling import ratio
 from lingblame.stats.slice_tests import NestedSets, Outcome
 from lingblame.support.arrays import Floats, Ints, distinct_patterns, pack_bits
@@ -65,11 +65,9 @@ def error_slices(space: SliceSpace, evaluation: Evaluation, model: Model) -> dic
     confirmed, survivors = _beyond_the_causes(space, losses, model, found)
     plain = found.distinct(slices, losses, with_crossings=True).index
     index = np.concatenate([survivors, plain[~np.isin(plain, survivors)]])
-    inside = [np.flatnonzero(space.words_in(each) & losses.labelled) for each in index.tolist()]
-    words, group = np.concatenate(inside), np.repeat(np.arange(len(index)), list(map(len, inside)))
-    low, high = mean_intervals(
-        group, len(index), losses.value[words], space.clusters.unit_of_word[words], link
-    )
+    inside = [np.flatnonzero(space.words_in(each) & losses.labelled) for each in index]
+    batches = (inside[start : start + SETS_AT_ONCE] for start in range(0, len(inside), SETS_AT_ONCE))
+    low, high = np.hstack([_intervals(space, losses, each) for each in batches])
     scope, overall = searched_conditions(evaluation, space.scale), losses.mean()
     # A share of a sum means nothing where its terms can cancel.
     whole = losses.total.sum() if losses.value[losses.labelled].min() >= 0 else np.nan
@@ -87,12 +85,13 @@ def error_slices(space: SliceSpace, evaluation: Evaluation, model: Model) -> dic
             passed = passed - set(alike) | set(survivors.tolist())
         for each, cost in zip(alike, own_model.costs_of([words_of[each] for each in alike]), strict=True):
             is_large = each in passed and cost.points > _LARGE * model.least_points
-            costed[each] = own_model.cost_of(space.words_in(each)) if is_large else cost
+            best = own_model.cost_of(space.words_in(each)) if is_large else cost
+            costed[each] = best.points, best.low, best.high
     for place, (each, own) in enumerate(words_of.items()):
-        cost = costed[each]
+        estimate, lowest, highest = costed[each]
         loss, (word, share) = float(losses.value[own].sum()), _top_word(losses, own)
         rate, points = loss / len(own), model.points * len(own)
-        expected = link.bounded(rate - np.array([cost.points, cost.low]) / points)
+        expected = link.bounded(rate - np.array([estimate, lowest]) / points)
         costs = points * (rate - expected)
         rows[each] = ErrorSlice(
             slice=slices.name(each),
@@ -114,12 +113,18 @@ def error_slices(space: SliceSpace, evaluation: Evaluation, model: Model) -> dic
             expected_error_rate=expected[0],
             cost=costs[0],
             cost_low=costs[1],
-            cost_high=cost.high,
+            cost_high=highest,
             adjusted_q_value=adjusted.get(each, np.nan),
             # The search weights frequent words down. A finding quotes a plain rate, which must agree.
-            is_finding=bool(each in passed and cost.low > 0 and low[place] > overall),
+            is_finding=bool(each in passed and lowest > 0 and low[place] > overall),
         )
     return dict(sorted(rows.items(), key=lambda item: -item[1].cost if item[1].is_finding else 0))
+
+
+def _intervals(space: SliceSpace, losses: Outcome, sets: Sequence[Ints]) -> tuple[Floats, Floats]:
+    words, group = np.concatenate(sets), np.repeat(np.arange(len(sets)), list(map(len, sets)))
+    unit = space.clusters.unit_of_word[words]
+    return mean_intervals(group, len(sets), losses.value[words], unit, space.scale.link)
 
 
 def controlled(space: SliceSpace, model: Model) -> Model:
