@@ -86,7 +86,7 @@ def test_one_changed_word_costs_an_output_with_its_own_tokens_almost_nothing(tre
     gold, system = gold_of(gold_text), systems["conll18-baseline"]
     clean = judge(gold, system)
     words = clean.output_words
-    is_plain = (words.gold_word >= 0) & (words.words.upos == "PUNCT")
+    is_plain = (words.gold_word >= 0) & (gold.upos[words.gold_word] == "PUNCT")
     lines, changed = system.lines.copy(), words.words.line[is_plain][::40] - 1
     for line in changed:
         lines[line] = lines[line].replace("\t", "\t§", 1)

@@ -187,14 +187,13 @@ def mean_intervals(group: Ints, groups: int, loss: Floats, unit: Ints, link: Lin
     items = np.bincount(group, minlength=groups)
     mean = ratio(np.bincount(group, loss, groups), items)
     shape = groups, int(unit.max(initial=0)) + 1
-    residuals, sizes = (
-        csr_array((each, (group, unit)), shape) for each in (loss - mean[group], np.ones(len(loss)))
-    )
-    units = np.diff(sizes.indptr).astype(np.int64)
+    # One pass sums both: the items as real parts, and their residuals as imaginary ones.
+    cells = csr_array((1 + 1j * (loss - mean[group]), (group, unit)), shape)
+    units = np.diff(cells.indptr).astype(np.int64)
     owner = np.repeat(np.arange(groups), units)
-    share = sizes.data / items[owner]
+    share = cells.data.real / items[owner]
     squares, cubes = (
-        np.bincount(owner, ratio(residuals.data, 1 - share) ** power, groups) for power in (2, 3)
+        np.bincount(owner, ratio(cells.data.imag, 1 - share) ** power, groups) for power in (2, 3)
     )
     freedom = np.where(units >= MIN_UNITS, _bell_mccaffrey(share, owner, groups), np.nan)
     skewness = np.nan_to_num(ratio(cubes, squares * np.sqrt(squares)))

@@ -25,6 +25,7 @@ from lingblame.support.tables import Rows, Tables, stack, stack_tables
 from lingblame.tasks.registry import task_named
 
 Columns = Mapping[str, Column]
+Codes = Mapping[str, pd.CategoricalDtype]
 Read = Callable[[str, Sequence[str] | None], Columns]
 """Gives some or all columns of one corpus's rows in a table, in their order, with NULL masked."""
 
@@ -86,7 +87,8 @@ def _corpus_tables(corpus: EvaluatedCorpus, facts: Mapping[str, object]) -> Tabl
     tokens = {**{key: getattr(words, key) for key in (*_TOKEN_KEYS, "line")}, "word_type": features.word_type}
     tokens |= {"head": words.head, "relation": words.relation} if corpus.task.read_splits else {}
     sets = {output.column_set: output for output in corpus.outputs.values()}
-    own = {name: _output_tables(corpus, name) for name in corpus.outputs}
+    codes = _codes(corpus)
+    own = {name: _output_tables(corpus, name, codes) for name in corpus.outputs}
     own |= {
         name: _mean_tables([own[run] for run in runs])
         for name, runs in corpus.systems.items()
@@ -117,7 +119,34 @@ def _shared(output: Output) -> Rows:
     return _by_word(words, {**tree, **_values(output.shared_columns)})
 
 
-def _output_tables(corpus: EvaluatedCorpus, name: str) -> Tables:
+def _judgements(evaluation: Evaluation) -> dict[str, Column]:
+    items, predicted = evaluation.items, evaluation.predicted
+    return {
+        "error_kind": np.where(items.kind == "", strings([None]), items.kind),
+        "forced_by": np.where(items.forced_by == "", strings([None]), items.forced_by),
+        **({} if evaluation.label is None else {"label": evaluation.label}),
+        **{f"predicted_{key}": values for key, values in predicted.items()},
+    }
+
+
+def _codes(corpus: EvaluatedCorpus) -> Codes:
+    """The texts of all outputs' `_judgements`. As codes, they take an eighth of the memory in `outcomes`."""
+    found: dict[str, set[str | None]] = {}
+    for output in corpus.outputs.values():
+        for evaluation in (output.evaluation, *output.variants.values()):
+            for name, values in _judgements(evaluation).items():
+                if values.dtype == object:
+                    found.setdefault(name, set()).update(values.tolist())
+    known = {name: sorted(each for each in texts if each is not None) for name, texts in found.items()}
+    return {name: pd.CategoricalDtype(pd.Index(each, dtype=object)) for name, each in known.items() if each}
+
+
+def _coded(texts: Column, kind: pd.CategoricalDtype) -> pd.Categorical:
+    """pandas would check every string first, unless it is told that they are objects."""
+    return pd.Categorical.from_codes(kind.categories.get_indexer(pd.Index(texts, dtype=object)), dtype=kind)
+
+
+def _output_tables(corpus: EvaluatedCorpus, name: str, codes: Codes) -> Tables:
     output, words = corpus.outputs[name], corpus.words
     evaluation, features, items = output.evaluation, corpus.pruned_features(name), output.evaluation.items
     wrong = FeatureTable(features.names, features.matrix, corpus.features.word_type[items.wrong])
@@ -125,7 +154,7 @@ def _output_tables(corpus: EvaluatedCorpus, name: str) -> Tables:
     outcomes = [
         (variant, rows)
         for variant, each in variants.items()
-        for rows in _outcomes(words, name, each, {} if variant else output.own_columns)
+        for rows in _outcomes(words, name, each, {} if variant else output.own_columns, codes)
     ]
     uncounted = {} if corpus.task.scale.link is LOGIT else {"errors": None}
     system = {
@@ -178,17 +207,17 @@ def _mean_tables(runs: Sequence[Tables]) -> Tables:
 
 
 def _outcomes(
-    words: Corpus, system: str, evaluation: Evaluation, own: Mapping[str, WordColumn]
+    words: Corpus, system: str, evaluation: Evaluation, own: Mapping[str, WordColumn], codes: Codes
 ) -> Iterator[Rows]:
     """The rows of the system's words, and then those of the errors that belong to no word."""
     items = evaluation.items
     columns = {
         "loss": items.loss,
         "in_budget": pd.array(items.in_budget),
-        "error_kind": np.where(items.kind == "", strings([None]), items.kind),
-        "forced_by": np.where(items.forced_by == "", strings([None]), items.forced_by),
-        "label": evaluation.label,
-        **{f"predicted_{key}": values for key, values in evaluation.predicted.items()},
+        **{
+            name: _coded(values, codes[name]) if name in codes else values
+            for name, values in _judgements(evaluation).items()
+        },
         **_values(own),
     }
     rows = _by_word(words, columns)

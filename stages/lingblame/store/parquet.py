@@ -62,7 +62,7 @@ def as_pattern(path: Path) -> str:
 
 
 def _fetched(column: duckdb.DuckDBPyRelation) -> Any:
-    """Equal texts become one object. DuckDB makes one for each cell, so a whole table would fill the memory."""
+    """Equal texts become one object. DuckDB makes one for each cell, which is too many for a whole table."""
     (values,) = column.fetchnumpy().values()
     if str(column.types[0]) == "VARCHAR":
         cells = np.ma.getdata(values)

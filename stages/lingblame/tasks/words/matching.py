@@ -75,7 +75,10 @@ class Matched:
     def output_words(self) -> OutputWords:
         gold_word = np.full(len(self.system), -1)
         gold_word[self.system_word[self.aligned]] = np.flatnonzero(self.aligned)
-        return OutputWords(replace(self.system, blocks=()), gold_word, self.gold_sentence)
+        # These are kept for every output, so they leave out the tags, which `Evaluation.predicted` has.
+        unknown = np.broadcast_to(strings(["_"]), len(self.system))
+        words = replace(self.system, blocks=(), lemma=unknown, upos=unknown, xpos=unknown, feats=unknown)
+        return OutputWords(words, gold_word, self.gold_sentence)
 
     def predicted(self, column: Strings) -> Strings:
         """A column of the system, by gold word: None for a word without a counterpart."""
