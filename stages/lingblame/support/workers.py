@@ -28,7 +28,7 @@ _ONE_JOB = threading.Lock()
 def collect_rarely() -> None:
     """For the processes that lingblame owns."""
     # Reading makes millions of strings and few cycles, and the collector would walk them again and again.
-    gc.set_threshold(100_000)
+    gc.set_threshold(1_000_000)
     # It would walk everything several more times at exit, only to free what the system frees anyway.
     atexit.register(gc.freeze)
 
