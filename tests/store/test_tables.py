@@ -94,7 +94,8 @@ def test_a_database_is_the_same_whether_or_not_the_cache_helps(tmp_path, monkeyp
 
 
 @pytest.mark.parametrize("rows", [2, 3, 7])
-def test_a_table_is_read_with_equal_texts_shared(tmp_path, rows):
+def test_a_table_is_read_with_equal_texts_shared(tmp_path, monkeypatch, rows):
+    monkeypatch.setattr(parquet, "_CELLS_AT_ONCE", 5)
     texts = ["noun", "noun", "verb", "verb", None, "", "noun"][:rows]
     parquet.write_tables(tmp_path, {"long": pd.DataFrame({"number": range(rows), "text": texts})})
     found = parquet.read_columns(tmp_path, "long")

@@ -14,6 +14,8 @@ from lingblame.support.conditions import quote_name
 from lingblame.support.errors import LingblameError
 from lingblame.support.tables import Tables
 
+_CELLS_AT_ONCE = 2_000_000
+"""DuckDB makes an object of each text, so a long table is read a few columns at a time."""
 _this_thread = threading.local()
 
 
@@ -40,7 +42,9 @@ def read_columns(folder: Path, name: str, columns: Sequence[str] | None = None) 
     if not path.exists():
         return {}
     table = _connection().read_parquet(as_pattern(path), hive_partitioning=False)
-    return {column: _fetched(table.select(quote_name(column))) for column in columns or table.columns}
+    names, step = columns or table.columns, max(1, _CELLS_AT_ONCE // max(len(table), 1))
+    parts = (table.select(*map(quote_name, names[at : at + step])) for at in range(0, len(names), step))
+    return {name: values for part in parts for name, values in _fetched(part).items()}
 
 
 def read_table(folder: Path, name: str) -> pd.DataFrame:
@@ -61,13 +65,14 @@ def as_pattern(path: Path) -> str:
     return "".join(f"[{character}]" if character in "[*?" else character for character in str(path))
 
 
-def _fetched(column: duckdb.DuckDBPyRelation) -> Any:
-    """Equal texts become one object. DuckDB makes one for each cell, which is too many for a whole table."""
-    (values,) = column.fetchnumpy().values()
-    if str(column.types[0]) == "VARCHAR":
-        cells = np.ma.getdata(values)
-        cells[:] = np.fromiter(map(dict[str, str]().setdefault, cells, cells), object, len(cells))
-    return values
+def _fetched(table: duckdb.DuckDBPyRelation) -> dict[str, Any]:
+    """Equal texts become one object."""
+    columns = table.fetchnumpy()
+    for values, kind in zip(columns.values(), table.types, strict=True):
+        if str(kind) == "VARCHAR":
+            cells = np.ma.getdata(values)
+            cells[:] = np.fromiter(map(dict[str, str]().setdefault, cells, cells), object, len(cells))
+    return columns
 
 
 def _connection() -> duckdb.DuckDBPyConnection:
