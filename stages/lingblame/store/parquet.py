@@ -24,16 +24,10 @@ def write_tables(folder: Path, tables: Tables, **constants: str) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, rows in tables.items():
         if len(rows):
-            table = relation_of(_connection(), pd.DataFrame(rows), constants)
+            labels = (duckdb.ConstantExpression(value).alias(column) for column, value in constants.items())
+            table = _connection().from_df(pd.DataFrame(rows)).select(*labels, duckdb.StarExpression())
             with writing(folder):
                 table.write_parquet(str(folder / f"{name}.parquet"), compression="zstd")
-
-
-def relation_of(
-    connection: duckdb.DuckDBPyConnection, frame: pd.DataFrame, constants: dict[str, str]
-) -> duckdb.DuckDBPyRelation:
-    labels = (duckdb.ConstantExpression(value).alias(column) for column, value in constants.items())
-    return connection.from_df(frame).select(*labels, duckdb.StarExpression())
 
 
 def read_columns(folder: Path, name: str, columns: Sequence[str] | None = None) -> dict[str, Any]:
