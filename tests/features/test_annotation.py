@@ -8,9 +8,9 @@ import pytest
 
 from lingblame import analyze
 from lingblame.core.corpus import Corpus, Multiword
-from lingblame.features.tagged_text import TaggedText, running_text, spaces_before
+from lingblame.features.tagged_text import TaggedText
 from lingblame.formats.conllu import parse_conllu, read_conllu
-from lingblame.formats.running_text import with_bare_forms
+from lingblame.formats.running_text import running_text, spaces_before, with_bare_forms
 from lingblame.formats.text import Text
 from lingblame.sources import udpipe_models
 from lingblame.study.model import TaggerEntry

@@ -156,7 +156,7 @@ def test_entities_are_called_so_and_each_type_has_a_row(report_on):
     report = report_on("ner")
     ((entities,),) = report.rows("SELECT gold FROM scores WHERE metric = 'f1'")
     page = report.page()
-    assert f" {entities:,} entities " in page.subtitle
+    assert f" {entities:,} entities" in page.subtitle
     assert [each.name for each in page.figures if "words" in json.dumps(each.chart)] == ["confusions"]
     assert "A slice is the entities" in report.html()
     types = report.exported("scores-by-type")

@@ -49,7 +49,7 @@ def test_the_default_is_the_few_files_that_a_paper_needs(pair, tmp_path):
     assert printing.faults_in_a_paper(tmp_path, cites=True) == []
     printed = " ".join(printing.text_of(tmp_path / "paper.pdf").split())
     (sentences,) = pair.results.corpora.sentences
-    assert f"({sentences:,} sentences)" in printed
+    assert f"a test set of {sentences:,} sentences" in printed
     assert re.search(r"Holm\D+1979", printed)
 
 
@@ -117,10 +117,26 @@ def test_a_figure_of_many_rows_fits_the_page_and_says_what_it_leaves_out(rows, s
         Figure("tall", "Tall", "", charts.bars("Points", ""), bars), "A study", "stamp", "column"
     )
     (tmp_path / "tall.pdf").write_bytes(printed.pdf)
-    (tmp_path / "tall.tex").write_text(figure_float("tall", printed.caption, printed.width))
+    (tmp_path / "tall.tex").write_text(figure_float("tall", "tall", printed.caption, printed.width))
     assert printing.faults_in_a_paper(tmp_path) == []
     assert printing.text_of(tmp_path / "tall.pdf").count("Language") == shown
     assert (f"first {shown} of {rows}" in printed.caption) == (shown < rows)
+
+
+def test_two_folders_of_exports_go_into_one_paper(pair, tmp_path):
+    for system in "ab":
+        write_exports(pair.results, tmp_path / system, system=system, width="column")
+    (tmp_path / "both.tex").write_text(r"\input{a/budget-figure}\input{b/budget-figure}\ref{fig:b:budget}")
+    assert printing.faults_in_a_paper(tmp_path) == []
+    printed = " ".join(printing.text_of(tmp_path / "paper.pdf").split())
+    assert [printed.count(pair.page(system=each).subject[:8]) for each in "ab"] == [2, 2]
+
+
+def test_the_table_of_systems_has_the_test_of_their_difference(pair, tmp_path):
+    write_exports(pair.results, tmp_path)
+    second = pd.read_csv(tmp_path / "systems.csv").iloc[1]
+    query = "SELECT difference, p_adjusted FROM comparisons WHERE metric = 'las' AND system = ?"
+    assert [second.Difference, second.p] == pytest.approx(*pair.rows(query, second.System), rel=1e-5)
 
 
 def test_hostile_names_stay_text(tmp_path):

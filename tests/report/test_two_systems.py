@@ -64,7 +64,7 @@ def hostile(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def exports(pair, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("exports")
+    folder = tmp_path_factory.mktemp("paper") / "exports"
     write_exports(pair.results, folder, system="b", everything=True)
     return folder
 
@@ -94,7 +94,7 @@ def test_every_link_leads_to_a_file_and_a_place_in_it(request, report):
 
 def test_sections_without_data_are_left_out(pair, hostile):
     """Only the pair was analysed with the classifier."""
-    of_classifier = {"prediction", "features"}
+    of_classifier = {"prediction"}
     plain = ["findings", "comparison", "outputs", "all-findings", "inputs", "provenance"]
     assert [name for name in pair.sections() if name not in of_classifier] == plain
     assert of_classifier <= set(pair.sections())

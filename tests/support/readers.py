@@ -18,6 +18,7 @@ FILES = {
     "inflection": ("inflection/gold.tsv", "inflection/system-a.tsv"),
     "surprisal": ("surprisal/gold.conllu", "surprisal/system-a.tsv"),
     "pairs": ("pairs/gold.tsv", "pairs/system-a.tsv"),
+    "items": ("items/system-a.jsonl",),
     "table": ("table/outcomes.csv",),
 }
 """Gold, and an output unless gold holds it."""

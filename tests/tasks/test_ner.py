@@ -13,6 +13,7 @@ from lingblame.tasks.ner import TASK
 from support.evaluated import tabulated
 from support.mirror import mirror_path
 from support.scoring import evaluate, given, judge, kinds, notes, read_gold, score, totals
+from support.workspace import EXAMPLES
 
 
 def bio(*sentences, forms="abcdefghijklmnopqrstuvwxyz"):
@@ -254,3 +255,14 @@ def test_the_last_inflected_word_stands_for_its_entity():
     corpus = tabulated(given(gold, "gold").content, {"a": given(gold, "system").content}, "ner").corpus
     assert corpus.outputs["a"].evaluation.items.in_budget.tolist() == [False, True, False, True, False]
     assert corpus.words.feats[1] == "Case=Ine"
+
+
+def test_a_hypothesis_counts_entities_and_not_words():
+    files = EXAMPLES / "ner"
+    results = analyze(
+        files / "gold.txt", files / "system-a.txt", task="ner", hypotheses={"late": "position > 4"}
+    )
+    counted = results.sql("SELECT count(*), avg(loss) FROM words WHERE in_budget AND position > 4")
+    assert results.hypotheses[["tokens", "error_rate"]].to_numpy(float) == pytest.approx(
+        counted.to_numpy(float)
+    )

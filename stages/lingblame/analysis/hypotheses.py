@@ -96,7 +96,8 @@ def _tests(
 def _test(analysis: CorpusAnalysis, output: str, name: str, selection: _Selection, select: Select) -> _Test:
     model, marks = _controlled(analysis, output, selection, select), selection.marks[output]
     items = analysis.corpus.outputs[output].evaluation.items
-    chosen, others = items.loss[items.labelled & marks], items.loss[items.labelled & ~marks]
+    judged = items.labelled & items.in_budget
+    chosen, others = items.loss[judged & marks], items.loss[judged & ~marks]
     row = {
         "name": name,
         "tokens": len(chosen),

@@ -12,8 +12,8 @@ import pandas as pd
 
 from lingblame.core.corpus import Corpus
 from lingblame.core.family import MORPHOLOGY, Cause, ColumnUse, Context, TokenFamily, WordColumn
-from lingblame.features.tagged_text import running_text, spaces_before
 from lingblame.formats.inputs import Input, with_role
+from lingblame.formats.running_text import running_text, spaces_before
 from lingblame.formats.text import read_bytes
 from lingblame.support.arrays import Bools, Ints, strings
 from lingblame.support.errors import LingblameError

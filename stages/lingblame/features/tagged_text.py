@@ -1,4 +1,4 @@
-"""Give words to a tool as running text, and carry its annotation back from its own sentences and tokens.
+"""Carry a tool's annotation back from its own sentences and tokens to a task's words.
 
 Texts are compared by their letters and digits, so case, punctuation and spacing may differ.
 """
@@ -7,13 +7,16 @@ import unicodedata
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
 from lingblame.core.corpus import NO_HEAD, Corpus, Multiword
-from lingblame.formats.running_text import bare, is_unspaced, letters
+from lingblame.formats.running_text import (
+    bare,
+    letters,
+)
 from lingblame.support.arrays import Bools, Ints, Strings, is_among, map_distinct, strings
 
 Analysis = tuple[str, str, str, str, str]
@@ -24,45 +27,6 @@ _FUNCTION_WORDS = frozenset({"ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCON
 _OPENING_LETTERS = 200
 _SKIPPED_LETTERS = 200
 """How far past the last sentence the next one may start, as it does after an utterance's id."""
-
-
-def spaces_before(words: Corpus) -> Bools:
-    """Whether each word follows a space in running text. The first of a sentence counts as doing so.
-
-    A sentence's own `text` decides where it fits the words. Scripts without spaces get none.
-    """
-    forms = words.form.tolist()
-    spaced = np.array([not needs_no_space(form[:1]) for form in forms], dtype=np.bool_)
-    ends = np.array([not needs_no_space(form[-1:]) for form in forms], dtype=np.bool_)
-    spaced &= np.roll(ends, 1) | (words.position == 1)
-    tokens = {token.start: token for token in words.multiwords}
-    for sentence, text in zip(words.sentences(), words.metadata.get("text", ()), strict=False):
-        found: list[bool] = []
-        place, word = 0, sentence.start
-        while text and word < sentence.stop:
-            token = tokens.get(word) or Multiword(word, word + 1, forms[word])
-            start = text.find(token.form, place)
-            if start < 0 or text[place:start].strip():
-                break
-            # The words of `del` or `zum` are written apart, since they do not spell it.
-            are_apart = "".join(forms[word : token.end]) != token.form
-            found += [start > place, *[are_apart] * (token.end - word - 1)]
-            place, word = start + len(token.form), token.end
-        if word == sentence.stop:
-            spaced[sentence][1:] = found[1:]
-    return spaced
-
-
-def running_text(words: Corpus, spaced: Bools) -> list[str]:
-    """Each sentence, with a space before the words that `spaced` marks."""
-    written = [" " * space + form for space, form in zip(spaced.tolist(), words.form.tolist(), strict=True)]
-    return ["".join(written[sentence]) for sentence in words.sentences()]
-
-
-@cache
-def needs_no_space(character: str) -> bool:
-    is_wide = bool(character) and unicodedata.east_asian_width(character) in ("W", "F")
-    return is_unspaced([character]) or (is_wide and unicodedata.category(character)[0] == "P")
 
 
 @dataclass(frozen=True, eq=False)

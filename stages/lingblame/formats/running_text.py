@@ -3,11 +3,13 @@
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cache
 
+import numpy as np
 import regex
 
-from lingblame.core.corpus import Corpus
-from lingblame.support.arrays import map_distinct
+from lingblame.core.corpus import Corpus, Multiword
+from lingblame.support.arrays import Bools, map_distinct
 
 BARE = "BARE"
 """The column of `Corpus.extra` with each form less the punctuation at its ends, where forms keep theirs."""
@@ -67,3 +69,42 @@ def with_bare_forms(corpus: Corpus) -> Corpus:
 def bare(corpus: Corpus) -> Corpus:
     """The words as taggers and features should see them: `house.` is no inflected form of `house`."""
     return replace(corpus, form=corpus.extra[BARE]) if BARE in corpus.extra else corpus
+
+
+def spaces_before(words: Corpus) -> Bools:
+    """Whether each word follows a space in running text. The first of a sentence counts as doing so.
+
+    A sentence's own `text` decides where it fits the words. Scripts without spaces get none.
+    """
+    forms = words.form.tolist()
+    spaced = np.array([not needs_no_space(form[:1]) for form in forms], dtype=np.bool_)
+    ends = np.array([not needs_no_space(form[-1:]) for form in forms], dtype=np.bool_)
+    spaced &= np.roll(ends, 1) | (words.position == 1)
+    tokens = {token.start: token for token in words.multiwords}
+    for sentence, text in zip(words.sentences(), words.metadata.get("text", ()), strict=False):
+        found: list[bool] = []
+        place, word = 0, sentence.start
+        while text and word < sentence.stop:
+            token = tokens.get(word) or Multiword(word, word + 1, forms[word])
+            start = text.find(token.form, place)
+            if start < 0 or text[place:start].strip():
+                break
+            # The words of `del` or `zum` are written apart, since they do not spell it.
+            are_apart = "".join(forms[word : token.end]) != token.form
+            found += [start > place, *[are_apart] * (token.end - word - 1)]
+            place, word = start + len(token.form), token.end
+        if word == sentence.stop:
+            spaced[sentence][1:] = found[1:]
+    return spaced
+
+
+def running_text(words: Corpus, spaced: Bools) -> list[str]:
+    """Each sentence, with a space before the words that `spaced` marks."""
+    written = [" " * space + form for space, form in zip(spaced.tolist(), words.form.tolist(), strict=True)]
+    return ["".join(written[sentence]) for sentence in words.sentences()]
+
+
+@cache
+def needs_no_space(character: str) -> bool:
+    is_wide = bool(character) and unicodedata.east_asian_width(character) in ("W", "F")
+    return is_unspaced([character]) or (is_wide and unicodedata.category(character)[0] == "P")

@@ -1,6 +1,7 @@
 """A page's figures and tables as files that go into a paper."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping
 from importlib.resources import files
 from pathlib import Path
@@ -34,17 +35,20 @@ def write_exports(
             (corpus,) = reader.corpora
         own = paper.tables(reader, corpus, system) if corpus else []
         tables = [formatted(table, reader) for table in (*page.tables, *own)]
-        methods = f"% {page.stamp}\n{paper.methods(reader, corpus, system)}"
+        methods = f"% {page.stamp}\n{paper.methods(reader, corpus)}"
+    prefix = re.sub("[^A-Za-z0-9]+", "-", folder.resolve().name)
     references = files("lingblame.report").joinpath("templates", "references.bib").read_text(encoding="utf-8")
     contents: dict[str, str | bytes] = {
         "methods.tex": methods,
         "references.bib": "\n".join([references, *paper_scripts("references.bib")]),
-        **table_files(tables, page, width),
+        **table_files(tables, page, width, prefix),
     }
     for each in printed_figures(page, width):
         name = each.figure.name
         contents[f"{name}.pdf"] = each.pdf
-        contents[f"{name}-figure.tex"] = latex.figure_float(name, visible(each.caption), each.width)
+        contents[f"{name}-figure.tex"] = f"% {page.stamp}\n" + latex.figure_float(
+            name, f"{prefix}:{name}", visible(each.caption), each.width
+        )
         contents |= figure_files(each, drawn=True) if everything else {}
     for name, content in contents.items():
         with atomic_write(folder / name) as path:
@@ -56,7 +60,10 @@ def printed_figures(page: Page, width: Width = "page") -> list[Printed]:
     return [Printed(figure, page.subject, page.stamp, width) for figure in page.figures]
 
 
-def table_files(tables: Iterable[FormattedTable], page: Page, width: Width = "page") -> dict[str, str]:
+def table_files(
+    tables: Iterable[FormattedTable], page: Page, width: Width = "page", prefix: str = "exports"
+) -> dict[str, str]:
+    """`prefix` starts each label."""
     contents = {}
     for each in tables:
         name = each.table.name
@@ -64,7 +71,8 @@ def table_files(tables: Iterable[FormattedTable], page: Page, width: Width = "pa
         caption = visible(f"{each.table.title}: {page.subject}. {each.table.caption}".strip() + intervals)
         columns = [latex.Column(own.heading, own.cells, own.style == "number") for own in each.columns]
         contents[f"{name}.csv"] = each.csv
-        contents[f"{name}.tex"] = f"% {page.stamp}\n{latex.table_floats(columns, name, caption, width)}"
+        floats = latex.table_floats(columns, f"{prefix}:{name}", caption, width)
+        contents[f"{name}.tex"] = f"% {page.stamp}\n{floats}"
     return contents
 
 

@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
@@ -42,6 +43,10 @@ _FOREIGN_MACRO = (
     "% pdfLaTeX prints a question mark for each letter that it lacks. XeLaTeX and LuaLaTeX print them all.\n"
     r"\providecommand{\foreignletters}[2]{\ifdefined\Umathchar#1\else#2\fi}%"
 )
+_GREEK = {
+    letter: f"$\\{unicodedata.name(letter).split()[-1].lower()}$" for letter in "αβγδεζηθικμνξπρστυφχψω"
+}
+_GREEK["λ"] = r"$\lambda$"
 _PIECES = re.compile(".+?(?:[-|/_=,]|$)"), re.compile(".{1,5}")
 _LONG_WORD = re.compile(r"[^\s\u200b]{10,}")
 
@@ -99,7 +104,7 @@ def tabulars(table: Sequence[Column]) -> str:
     return document(_sized("\\par\\medskip\n".join(pieces), _TYPE))
 
 
-def table_floats(table: Sequence[Column], name: str, caption: str, width: Width) -> str:
+def table_floats(table: Sequence[Column], label: str, caption: str, width: Width) -> str:
     """Text wraps, and columns or rows that still do not fit go on in a further float.
 
     A table that fits a column as it is takes only that. One that a column would cut up takes the page.
@@ -115,16 +120,18 @@ def table_floats(table: Sequence[Column], name: str, caption: str, width: Width)
             width = "page"
     floats = []
     for number, piece in enumerate(piece for part in parts for piece in _pieces(part, size)):
-        own = (f"Table~\\ref{{tab:{name}}}, continued.", "") if number else (prose(caption), f"tab:{name}")
+        own = (f"Table~\\ref{{tab:{label}}}, continued.", "") if number else (prose(caption), f"tab:{label}")
         floats.append(_float("table", width, _sized(piece, size), *own))
         if number % _FLOATS_HELD_BACK == _FLOATS_HELD_BACK - 1:
             floats.append("\\clearpage")
     return document("\n".join(floats))
 
 
-def figure_float(name: str, caption: str, width: Width) -> str:
-    picture = f"\\includegraphics[width={_CENTIMETRES[width]}cm]{{{name}.pdf}}"
-    return document(_float("figure", width, picture, prose(caption), f"fig:{name}"))
+def figure_float(name: str, label: str, caption: str, width: Width) -> str:
+    """The picture is found beside the file, so that two folders of exports can go into one paper."""
+    path = rf"\ifx\CurrentFilePath\empty\else\CurrentFilePath/\fi {name}.pdf"
+    picture = f"\\includegraphics[width={_CENTIMETRES[width]}cm]{{{path}}}"
+    return document(_float("figure", width, picture, prose(caption), f"fig:{label}"))
 
 
 def prose(text: str) -> str:
@@ -233,6 +240,8 @@ def _number_and_interval(cell: str) -> tuple[str, str]:
 def _heading(column: Column) -> str:
     if column.wrapped_to:
         return _cells(column, [column.heading])[0]
+    if column.is_number and column.number_ems[1] and not column.is_stacked:
+        return rf"\multicolumn{{1}}{{c}}{{{_stack(column.heading_lines, 'b', 'c')}}}"
     return _stack(column.heading_lines, "b", "lr"[column.is_number])
 
 
@@ -254,7 +263,11 @@ def _breakable(text: str, points: float) -> str:
 
 def _escaped(text: str) -> str:
     plain = text.translate(_ESCAPES).replace("--", "-{}-")
-    return _FOREIGN.sub(lambda run: rf"\foreignletters{{{run[0]}}}{{{'?' * len(run[0])}}}", plain)
+    return _FOREIGN.sub(_with_stand_in, plain)
+
+
+def _with_stand_in(run: re.Match[str]) -> str:
+    return rf"\foreignletters{{{run[0]}}}{{{''.join(_GREEK.get(letter, '?') for letter in run[0])}}}"
 
 
 @lru_cache(maxsize=4096)

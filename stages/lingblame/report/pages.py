@@ -133,8 +133,14 @@ def _of_papers(reader: Reader, corpus: str | None) -> list[Section]:
     return [section for paper in reader.papers for section in paper.sections(reader, corpus)]
 
 
+def is_named(reader: Reader, corpus: str) -> bool:
+    """Outside a study, names come from files, and may say nothing."""
+    outputs = grouped(reader.rows("outputs", corpus), "system")
+    return len(reader.corpora) > 1 or not (_EMPTY_NAME.fullmatch(corpus) or corpus in outputs)
+
+
 def _describe(reader: Reader, corpus: str, systems: list[str]) -> tuple[str, str, str]:
-    """A page's title, subtitle and subject. Outside a study, names come from files, and may say nothing."""
+    """A page's title, subtitle and subject."""
     about, counts = reader.corpora[corpus], reader.rows("item_counts", corpus)
     items = about["words"] if about["item_title"] == "word" or not counts else counts[0]["items"]
     sizes = [counted(about["sentences"], about["sentence_title"])] * (about["sentences"] != items)
@@ -142,13 +148,13 @@ def _describe(reader: Reader, corpus: str, systems: list[str]) -> tuple[str, str
         counted(items, about["item_title"], about["items_title"]) if counts else counted(items, "word")
     )
     is_study, outputs = len(reader.corpora) > 1, grouped(reader.rows("outputs", corpus), "system")
-    is_named = is_study or not (_EMPTY_NAME.fullmatch(corpus) or corpus in outputs)
+    has_name = is_named(reader, corpus)
     language, task = [about["language_name"]] * (about["language"] != "und"), about["task_title"]
-    parts = [capitalised(task), *language, *sizes, *[f"test set {corpus}"] * is_named]
+    parts = [capitalised(task), *language, *sizes, *[f"test set {corpus}"] * has_name]
     title, who = " against ".join(systems) or corpus, listed(systems) or "no system"
     if len(systems) > 2:
         title, who = f"The best two of {len(systems)} systems", f"{len(systems)} systems"
     elif len(outputs) == 1 and not is_study and _EMPTY_NAME.fullmatch(title):
         title, who = parts.pop(0), "the system"
     details = ", ".join([*language, task, about["metric"]])
-    return title, " · ".join(parts), f"{who} on {corpus if is_named else sizes[0]} ({details})"
+    return title, " · ".join(parts), f"{who} on {corpus if has_name else sizes[0]} ({details})"

@@ -5,11 +5,14 @@ from collections.abc import Iterator
 
 from lingblame.report import latex
 from lingblame.report.document import Column, Table
+from lingblame.report.pages import is_named
 from lingblame.report.reader import Reader, Row, grouped, having, where
 from lingblame.report.terms import Terms, old_definition
 from lingblame.support.wording import counted, listed, visible
 
 _MOST_SYSTEMS, _MOST_METRICS, _MOST_NAMED = 4, 3, 6
+_UNREMARKABLE = (("lenient", False), ("long_form", False))
+_TEST = ("difference", "low", "high", "p_adjusted")
 
 
 def tables(reader: Reader, corpus: str, system: str | None) -> list[Table]:
@@ -21,7 +24,8 @@ def tables(reader: Reader, corpus: str, system: str | None) -> list[Table]:
     chosen = [row["system"] for row in systems[:_MOST_SYSTEMS]]
     if system is not None:
         chosen = chosen[:2] if system == best else [best, system]
-    return [_scores(reader, systems, terms), _causes(reader, corpus, chosen, len(systems), terms)]
+    own = [_causes(reader, corpus, chosen, len(systems), terms), _hypotheses(reader, corpus, chosen, terms)]
+    return [_scores(reader, systems, terms), *(table for table in own if table.rows)]
 
 
 def _systems(reader: Reader, corpus: str) -> list[Row]:
@@ -30,16 +34,32 @@ def _systems(reader: Reader, corpus: str) -> list[Row]:
 
 
 def _scores(reader: Reader, systems: list[Row], terms: Terms) -> Table:
-    """The headline, and the first of the other scores that `dvc metrics diff` shows."""
+    """The headline with its test; for a lone system, with other scores that `dvc metrics diff` shows."""
     rows, titles = [], {"score": systems[0]["metric"]}
     for output in systems:
-        rows.append(dict(output))
+        tests = where(reader.rows("standings", output["corpus"]), system=output["system"])
+        rows.append(output | dict.fromkeys(_TEST) | {key: each[key] for each in tests for key in _TEST})
+        rows[-1]["runs"] = output["runs"] or (1 if having(systems, "runs") else None)
         for score in where(reader.of("scores", output), is_tracked=True):
             if score["title"] != output["metric"]:
                 titles[key := f"score {score['metric']}"] = score["title"]
                 rows[-1] |= {key: score["value"], f"{key}_low": score["low"], f"{key}_high": score["high"]}
     columns = [Column(key, title, terms.number) for key, title in titles.items()]
-    return Table("systems", "Scores", "", ["system", "runs", *columns[:_MOST_METRICS]], rows)
+    caption = ""
+    if having(rows, "difference"):
+        caption = "Each system is tested against the best, with p adjusted for all pairs."
+        columns[1:] = [Column("difference", "", terms.signed, interval=True), Column("p_adjusted", "p")]
+    return Table("systems", "Scores", caption, ["system", "runs", *columns[:_MOST_METRICS]], rows)
+
+
+def _hypotheses(reader: Reader, corpus: str, chosen: list[str], terms: Terms) -> Table:
+    return Table(
+        "hypotheses-by-system",
+        "Hypotheses",
+        "Each cost is adjusted for the other causes, and each p for the system's other hypotheses.",
+        [Column("name", "Hypothesis"), "system", terms.points(interval=True), "p_value", "reason"],
+        [row for row in reader.rows("hypotheses", corpus) if row["system"] in chosen],
+    )
 
 
 def _causes(reader: Reader, corpus: str, chosen: list[str], of: int, terms: Terms) -> Table:
@@ -49,8 +69,8 @@ def _causes(reader: Reader, corpus: str, chosen: list[str], of: int, terms: Term
     if gap := chosen[1:] and where(reader.rows("gaps", corpus, chosen[1]), other=chosen[0]):
         budgets["gap"], headings["gap"] = gap, "Gap"
         caption += (
-            f" The gap is what {chosen[1]} loses beyond {chosen[0]}. It is fitted where the two differ, "
-            "so its lines are not the differences of the columns."
+            f" The gap is what {chosen[1]} loses beyond {chosen[0]}. Its lines come from a model of "
+            f"the {terms.scale.items} on which the two disagree, and are not the differences of the columns."
         )
     caption += f" These are {len(chosen)} of {of} systems." * (len(chosen) < of)
     rows: dict[str, Row] = {}
@@ -68,21 +88,22 @@ def _causes(reader: Reader, corpus: str, chosen: list[str], of: int, terms: Term
     return Table("causes", "Cost of each cause", caption, [Column("title", "Cause"), *columns], shown)
 
 
-def methods(reader: Reader, corpus: str | None, system: str | None) -> str:
+def methods(reader: Reader, corpus: str | None) -> str:
     """A paragraph of LaTeX on what was done in this run. It cites with natbib, as ACL's style does."""
     corpora = [reader.corpora[corpus]] if corpus else list(reader.corpora.values())
-    sentences = [*_setting(reader, corpora, system), *_budget(reader, corpora)]
+    sentences = [*_setting(reader, corpora), *_budget(reader, corpora)]
     sentences += [sentence for paper in reader.papers for sentence in paper.methods(reader)]
     return latex.document("\\begin{sloppypar}\n" + "\n".join(sentences) + "\n\\end{sloppypar}")
 
 
-def _setting(reader: Reader, corpora: list[Row], system: str | None) -> Iterator[str]:
+def _setting(reader: Reader, corpora: list[Row]) -> Iterator[str]:
     outputs = [row for about in corpora for row in _systems(reader, about["corpus"])]
-    names = [system] if system else list(grouped(outputs, "system"))
+    names = list(grouped(outputs, "system"))
     about, (release,) = corpora[0], where(reader.rows("versions"), package="lingblame")
     text = f"{len(corpora)} test sets in {counted(len(grouped(corpora, 'language')), 'language')}"
     if len(corpora) == 1:
-        text = f"{about['corpus']} ({counted(about['sentences'], about['sentence_title'])})"
+        text = f"a test set of {counted(about['sentences'], about['sentence_title'])}"
+        text += f" ({about['corpus']})" * is_named(reader, about["corpus"])
     who = listed(names) if 0 < len(names) <= _MOST_NAMED else counted(len(names), "system")
     yield _text(f"We analysed {who} on {text} with lingblame {release['version']}") + r"~\citep{lingblame}."
     for task in grouped(corpora, "task").values():
@@ -94,22 +115,33 @@ def _setting(reader: Reader, corpora: list[Row], system: str | None) -> Iterator
             r"Word frequencies are from wordfreq~\citep{speer-2022-wordfreq}, whose data (CC BY-SA 4.0) "
             "include the freely available SUBTLEX lists of Marc Brysbaert and others."
         )
+    elif len(corpora) == 1 and about["frequency_source"]:
+        yield _text(f"Word frequencies are counted in {reader.shareable(about['frequency_source'])}.")
+    if all(where(reader.rows("sources", each["corpus"]), role="train") for each in corpora):
+        yield "What is rare or unseen in training is judged by the systems' training data."
     if runs := sorted({row["runs"] for row in having(outputs, "runs")}):
         counts = " to ".join(map(str, dict.fromkeys([runs[0], runs[-1]])))
-        yield f"A system with several training runs is given as the mean of its {counts} runs."
-    units = listed([f"{unit}s" for unit in grouped(having(corpora, "unit"), "unit")])
+        yield f"A system with several runs is the mean of {counts}, whose spread widens its intervals."
+    units = listed(sorted({f"{_unit(each)}s" for each in having(corpora, "unit")}))
     if not any(old_definition(reader.rows("budget", each["corpus"])) for each in corpora[:1]) and units:
         yield _text(f"The 95% intervals of scores are cluster-robust over {units}") + (
             r", with the small-sample degrees of freedom of \citet{bell-mccaffrey-2002-bias}."
         )
     if len(grouped(outputs, "system")) > 1:
-        yield "Systems are compared by paired tests, adjusted for the number of pairs."
+        yield (
+            "Differences between systems are tested by paired approximate randomisation, or with few "
+            "documents or several runs by Student's $t$, and $p$-values are adjusted for all pairs."
+        )
+
+
+def _unit(about: Row) -> str:
+    return str(about["sentence_title"] if about["unit"] == "sentence" else about["unit"])
 
 
 def _options(about: Row) -> Iterator[str]:
     for key, value in json.loads(about["options"] or "{}").items():
-        is_idle = key in (about["unused_options"] or "").split() or (key, value) == ("lenient", False)
-        if not is_idle and value not in (None, "", [], {}):
+        is_idle = key in (about["unused_options"] or "").split() or (key, value) in _UNREMARKABLE
+        if not is_idle and value not in (None, "", "auto", [], {}):
             yield f"{key}=" + json.dumps(value, ensure_ascii=False).replace('"', "")
 
 
@@ -125,8 +157,13 @@ def _budget(reader: Reader, corpora: list[Row]) -> Iterator[str]:
         model = listed(sorted({"linear" if about["is_continuous"] else "logistic" for about in corpora}))
         yield _text(f"The costs of {causes['estimated']} are estimated by one {model} regression, ") + (
             r"which adjusts each for the others, with $p$-values corrected by the method of "
-            r"\citet{holm-1979-simple}. These costs are associations, and need not equal the gain of a fix."
+            r"\citet{holm-1979-simple}. The fitted loss is shared among them by Aumann--Shapley values. "
+            "These costs are associations, and need not equal the gain of a fix."
         )
+    if any(having(reader.rows("gaps", about["corpus"]), "p_value") for about in corpora):
+        yield "The gap between two systems is divided by a regression of their difference on the same causes."
+    if any(reader.rows("hypotheses", about["corpus"]) for about in corpora):
+        yield "Each of our hypotheses is tested as one more term of the regression."
     if any(reader.rows("slices", about["corpus"]) for about in corpora):
         yield (
             r"Weak slices of the data are searched at a false discovery rate of 5\%~"

@@ -155,7 +155,7 @@ class Reader:
         about = finding["subject"]
         if finding["kind"] in ("budget", "gap"):
             return self.losses(finding, about) or self.extra_errors(finding, about, finding["topic"])
-        count = "items" if finding["kind"] == "slice" else None
+        count = "items" if finding["kind"] in ("slice", "hypothesis") else None
         return self.examples(finding, about, other=finding["other"], count=count)
 
     def extra_errors(self, row: Row, about: str, kind: str) -> str | None:

@@ -66,11 +66,13 @@ class Printed:
         for channel, field in _channels(chart):
             if field.get("field") == "label" and channel == "y":
                 field["axis"] = (field.get("axis") or {}) | _wrapping_axis(name)
+            elif field.get("field") == "group" and field.get("legend") is not None:
+                field["legend"] |= {"labelExpr": _lines(whole - 14), "labelLimit": 0}
             elif isinstance(field.get("title"), str):
                 field["title"] = textwrap.wrap(field["title"], title if channel == "x" else whole)
         groups = {str(row["group"]) for row in self.figure.rows if row.get("group")}
-        columns = max(1, min(4, whole // (4 + max(map(len, groups), default=0))))
-        chart["config"]["legend"] |= {"columns": columns, "labelLimit": _PIXELS[self.width] - 30}
+        columns = max(1, min(4, (whole - 6) // (4 + max(map(len, groups), default=0))))
+        chart["config"]["legend"] |= {"columns": columns}
         shown, step = self._layout
         if step:
             chart["height"] = step * len(shown)
@@ -156,10 +158,15 @@ def _line_of(characters: int) -> str:
     return f"([^ ].{{0,{characters - 1}}}(?: |$)|.{{1,{characters}}}[-_/:,|]|.{{1,{characters + 4}}})"
 
 
-def _wrapping_axis(characters: int) -> Spec:
+def _lines(characters: int) -> str:
+    """A Vega expression for a label's lines."""
     name = "replace(toString(datum.value) || '', regexp('\u200b', 'g'), '')"
     marked = f"replace({name}, regexp('{_line_of(characters)}', 'g'), '$1\u200b')"
-    lines = f"slice(split({marked}, '\u200b'), 0, -1)"
+    return f"slice(split({marked}, '\u200b'), 0, -1)"
+
+
+def _wrapping_axis(characters: int) -> Spec:
+    lines = _lines(characters)
     offset = {"expr": f"-{_LINE / 2} * (length({lines}) - 1)"}
     return {"labelExpr": lines, "labelOffset": offset, "labelLineHeight": _LINE, "labelLimit": 0}
 

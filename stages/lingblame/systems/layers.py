@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from lingblame.core.corpus import Corpus
-from lingblame.features.tagged_text import running_text, spaces_before
+from lingblame.formats.running_text import running_text, spaces_before
 from lingblame.support.arrays import Bools, Ints, strings
 
 LAYERS = TEXT, SENTENCES, WORDS, TAGS = ("text", "sentences", "words", "tags")

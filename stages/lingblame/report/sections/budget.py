@@ -25,13 +25,18 @@ def budget_figure(reader: Reader, outputs: list[Row], named: Collection[str] = (
     terms, sides = Terms(reader, outputs[0]["corpus"]), [reader.of("budget", each) for each in outputs]
     totals = [lines[0]["total"] if lines else 0 for lines in sides]
     amount = f"{terms.number(totals[0], 1)} {terms.lost}" if len(outputs) == 1 else terms.lost_title
+    whose = f", of {' and '.join(each['system'] for each in outputs)}" * _is_among_more(reader, outputs)
     lines = [line for each in sides for line in each] if any(totals) else []
     return Figure(
         "budget",
-        f"{amount}, by cause",
+        f"{amount}, by cause{whose}",
         f"{terms.point} {_ASSOCIATIONS}{old_definition(lines)}".strip(),
         *cause_bars(reader, lines, terms.lost_title, by_system=len(outputs) > 1, named=named),
     )
+
+
+def _is_among_more(reader: Reader, outputs: list[Row]) -> bool:
+    return len(outputs) == 2 < len(where(reader.rows("outputs", outputs[0]["corpus"]), is_run=False))
 
 
 def gap_figure(reader: Reader, best: Row, second: Row) -> Figure:
@@ -176,9 +181,9 @@ def _hypotheses(reader: Reader, output: Row, terms: Terms) -> Table:
         "Each cost is adjusted for the controls, and each p-value for the other hypotheses.",
         [
             Column("name", "Hypothesis"),
-            terms.word_count(),
+            terms.item_count(),
             terms.rate(),
-            terms.rate("other_error_rate", f"Other {terms.words}"),
+            terms.rate("other_error_rate", f"Other {terms.scale.items}"),
             terms.points(heading="Cost", interval=True),
             ADJUSTED_P,
             "controls",
@@ -186,7 +191,7 @@ def _hypotheses(reader: Reader, output: Row, terms: Terms) -> Table:
             "reason",
         ],
         [
-            row | {"name_href": reader.examples(row, row["name"]) if row["tokens"] else None}
+            row | {"name_href": reader.examples(row, row["name"], count="items") if row["tokens"] else None}
             for row in reader.of("hypotheses", output)
         ],
         source="hypotheses",

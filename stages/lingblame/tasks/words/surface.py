@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from lingblame.core.corpus import Corpus
-from lingblame.features.tagged_text import needs_no_space, surface_forms
+from lingblame.features.tagged_text import surface_forms
+from lingblame.formats.running_text import needs_no_space
 from lingblame.support.arrays import Floats, Ints, strings
 
 
