@@ -22,7 +22,7 @@ import lingblame
 from support.timing import cost_of, write_corpus
 
 TREEBANK = "tr_imst"
-REPEATS = 3
+REPEATS = 2
 
 
 def command(gold, systems, *options):
