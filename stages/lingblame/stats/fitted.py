@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import csr_array
 
 from lingblame.core.estimate import Estimate
 from lingblame.stats.clusters import Clusters, sums_by
@@ -20,7 +20,7 @@ from lingblame.support.compiling import njit
 
 MIN_OWN_SHARE = 0.1
 """A contrast of which the terms leave less than this cannot be told from them."""
-SETS_AT_ONCE = 32
+SETS_AT_ONCE = 16
 """Each set of words takes several arrays with an entry for every form or sentence."""
 _MOST_PROBES = 40
 """So many terms stand for all in their mean design effect."""
@@ -49,9 +49,18 @@ class _Influence(NamedTuple):
 
     by_segment: Floats
     by_group: Floats
+    """Without what acts through the group's own intercept."""
     squares: Floats
     expected: Floats
     """What the model expects of `squares`."""
+
+    def robust(self, variance: Floats) -> Floats:
+        """The largest of a model's variance and the sandwich variances by word and by group.
+
+        The one by group is that of generalised least squares (Liang and Zeger 1986). It holds where hard
+        words, or their intercepts, vary more than others.
+        """
+        return np.maximum(np.maximum(variance, self.squares), _dots(self.by_group, self.by_group))
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,8 +101,12 @@ class Regression:
 
     def with_term(self, column: Floats) -> "Regression":
         """Refitted with a last term, which must not be negative."""
-        before = self.problem
-        design = hstack([before.design, csr_array(column[:, np.newaxis])], format="csr")
+        before, old, has = self.problem, self.problem.design, column != 0
+        # `hstack` would copy the whole design twice.
+        ends, (words, terms) = old.indptr[1:][has], old.shape
+        starts = old.indptr + np.append(0, has.cumsum()).astype(old.indptr.dtype)
+        entries, columns = np.insert(old.data, ends, column[has]), np.insert(old.indices, ends, terms)
+        design = csr_array((entries, columns, starts), (words, terms + 1))
         problem = replace(before, design=design, prior_sd=np.append(before.precision**-0.5, PRIOR_SD))
         start = replace(self.fit, coefficients=np.append(self.fit.coefficients, 0))
         return replace(self, problem=problem, fit=fit(problem, start, fixed_variance=True))
@@ -122,10 +135,10 @@ class Regression:
         by_coefficient = np.column_stack([each.by_coefficient for each in statistics])
         by_intercept = np.column_stack([each.by_intercept for each in statistics])
         coefficients, intercepts = self.hessian.solve(by_coefficient, by_intercept)
-        variance = (by_coefficient * coefficients).sum(axis=0) + (by_intercept * intercepts).sum(axis=0)
+        variance = _dots(by_coefficient, coefficients) + _dots(by_intercept, intercepts)
         influence = self._influence(coefficients, intercepts)
         if not self.problem.link.is_binary:
-            variance = _robust(variance, influence, intercepts, self._group_score)
+            variance = influence.robust(variance)
         values, noise = np.array([(each.value, each.noise) for each in statistics]).T
         return self._clustered(values, variance + noise, influence)
 
@@ -166,15 +179,14 @@ class Regression:
         )
         coefficients, intercepts = hessian.solve(by_term, by_group)
         size, score = by_term[0], np.array([self._score[each].sum() for each in sets])
-        information = size - (by_term * coefficients).sum(axis=0) - (by_group * intercepts).sum(axis=0)
+        information = size - _dots(by_term, coefficients) - _dots(by_group, intercepts)
         beyond_groups = size - 1 / hessian.diagonal @ by_group**2
         # A set that the terms reproduce keeps its summed residuals, which are next to nothing.
         precision = np.where(information >= MIN_OWN_SHARE * beyond_groups, information + PRIOR_SD**-2, size)
         effect, gain = score / precision, size * self.fit.dispersion
         influence = self._influence(-coefficients, -intercepts, marks, effect)
-        left = self._group_score - intercepts * (effect / self.fit.variance)
         # The Hessian is that from before the step, so it does not know the variance within the set.
-        variance = _robust(information, influence, -intercepts, left)
+        variance = influence.robust(information)
         return self._clustered(score, variance, influence, gain / precision)
 
     def _influence(
@@ -220,21 +232,10 @@ class Regression:
     def _score(self) -> Floats:
         return self.problem.score(self.mean, self.fit.dispersion)
 
-    @cached_property
-    def _group_score(self) -> Floats:
-        return np.asarray(self.problem.by_group @ self._score[:, np.newaxis])
 
-
-def _robust(variance: Floats, influence: _Influence, intercepts: Floats, group_score: Floats) -> Floats:
-    """The largest of a model's variance and the sandwich variances by word and by group.
-
-    The one by group is that of generalised least squares (Liang and Zeger 1986). It holds where hard
-    words, or their intercepts, vary more than others.
-    """
-    by_group = influence.by_group - intercepts * group_score
-    return np.asarray(
-        np.max([variance, influence.squares, np.einsum("ij,ij->j", by_group, by_group)], axis=0)
-    )
+def _dots(one: Floats, other: Floats) -> Floats:
+    """Of each pair of columns."""
+    return np.asarray(np.einsum("ij,ij->j", one, other))
 
 
 @njit()
@@ -252,7 +253,7 @@ def _add_influences(
 ) -> None:
     """A word at a time, since arrays of shape (words, estimates) would fill the memory."""
     count = len(step)
-    leverage, influence = np.empty(count), np.empty(count)
+    leverage, left = np.empty(count), np.empty(count)
     for word in range(len(group)):
         form, sentence = np.uint64(group[word]), np.uint64(segment[word])
         own_score, own_weight = score[word], weight[word]
@@ -263,9 +264,9 @@ def _add_influences(
             for each in range(count):
                 leverage[each] += entry * coefficients[term, each]
         for each in range(count):
-            influence[each] = leverage[each] * (own_score - own_weight * leverage[each] * step[each])
+            left[each] = own_score - own_weight * leverage[each] * step[each]
             sums.expected[each] += own_weight * leverage[each] ** 2
         for each in range(count):
-            sums.by_segment[sentence, each] += influence[each]
-            sums.by_group[form, each] += influence[each]
-            sums.squares[each] += influence[each] ** 2
+            sums.by_segment[sentence, each] += leverage[each] * left[each]
+            sums.by_group[form, each] += (leverage[each] - intercepts[form, each]) * left[each]
+            sums.squares[each] += (leverage[each] * left[each]) ** 2

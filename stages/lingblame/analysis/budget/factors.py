@@ -6,7 +6,6 @@ from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
 
 from lingblame.core.family import Cause, Column
 from lingblame.support.arrays import Bools, Floats, Ints
@@ -59,10 +58,6 @@ class Factor:
         return self.members[:, [level.role in ("costed", "unknown") for level in self.levels]].astype(
             np.float64
         )
-
-    @cached_property
-    def sparse_design(self) -> csr_array:
-        return csr_array(self.design)
 
     @cached_property
     def is_costed(self) -> Bools:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array, hstack
+from scipy.linalg import block_diag
+from scipy.sparse import csr_array
 
 from lingblame.analysis.budget.factors import Factor
 from lingblame.core.estimate import Estimate
@@ -146,13 +147,23 @@ class Model:
         return self.regression.added_terms([row[each] for each in sets])
 
     def _problem(self) -> Problem:
-        blocks = [each.sparse_design[each.kind[self.words]] for each in self.factors]
-        design = hstack([csr_array(np.ones((len(self.words), 1))), *blocks], format="csr")
+        design = self._design()
         link, forms, prior = self.scale.link, self.clusters.form, np.full(design.shape[1], PRIOR_SD)
         for factor, terms in self.terms.items():
             if factor.group is not None:
                 prior[terms[factor.is_costed]] = _UNORDERED_SD * link.log_odds
         return Problem(design, forms[self.words], int(forms.max()) + 1, self.loss, link, self.weight, prior)
+
+    def _design(self) -> csr_array:
+        """A word's row joins a row of each factor, so one look-up in a table of all their kinds makes it."""
+        table = csr_array(block_diag(1.0, *(each.design for each in self.factors)))
+        firsts = np.cumsum([1, *(len(each.members) for each in self.factors)])
+        kinds = np.zeros((len(self.words), len(firsts)), np.int32)
+        for place, each in enumerate(self.factors):
+            kinds[:, place + 1] = firsts[place] + each.kind[self.words]
+        rows = table[kinds.ravel()]
+        starts = rows.indptr[:: len(firsts)].copy()
+        return csr_array((rows.data, rows.indices, starts), (len(self.words), table.shape[1]))
 
     def _inherited(self, start: "Model") -> Fit:
         """A changed model keeps the variance of the intercepts, which a few factors hardly move."""

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from lingblame.analysis.budget.factors import Factor
 from lingblame.analysis.budget.model import Model
@@ -99,7 +100,7 @@ def _effect_draws(model: Model, seed: int) -> dict[Factor, Floats]:
             priors = np.array([EXPECTED if each.group is None else SPARSE for each in factors])
             drawn = sparse_draws(*evidence, block, priors, model.scale.link.log_odds, derive_seed(seed, name))
             for place, each in enumerate(factors):
-                draws[each] = (each.sparse_design[:, each.is_costed] @ drawn.T[block == place]).T
+                draws[each] = (csr_array(each.design[:, each.is_costed]) @ drawn.T[block == place]).T
     return draws
 
 

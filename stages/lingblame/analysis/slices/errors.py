@@ -75,7 +75,7 @@ def error_slices(space: SliceSpace, evaluation: Evaluation, model: Model) -> dic
     adjusted = dict(zip(confirmed.index.tolist(), confirmed.q_value, strict=True))
     passed, costed, rows = set(survivors.tolist()), {}, {}
     words_of = dict(zip(index.tolist(), inside, strict=True))
-    for without, alike in _by_reproducers(model, words_of).items():
+    for without, alike in sorted(_by_reproducers(model, words_of).items(), key=lambda each: len(each[0])):
         own_model = model.changed(without) if without else model
         if without:
             free = [each for each in alike if not _restates_a_line(model, without, words_of[each])]
@@ -87,6 +87,7 @@ def error_slices(space: SliceSpace, evaluation: Evaluation, model: Model) -> dic
             is_large = each in passed and cost.points > _LARGE * model.least_points
             best = own_model.cost_of(space.words_in(each)) if is_large else cost
             costed[each] = best.points, best.low, best.high
+        model.release()
     for place, (each, own) in enumerate(words_of.items()):
         estimate, lowest, highest = costed[each]
         loss, (word, share) = float(losses.value[own].sum()), _top_word(losses, own)
