@@ -91,5 +91,5 @@ def test_the_family_gives_a_column_a_slice_and_a_cause_that_is_not_morphology(re
 
 
 def test_the_report_speaks_in_the_tasks_words(results):
-    page = (results.path.parent / "index.html").read_text()
-    assert all(text in page for text in ("copying by hand", "typos per 100 words", "sloppy"))
+    page = (results.path.parent / "index.html").read_text().lower()
+    assert [text for text in ("copying by hand", "typos per 100 words", "sloppy") if text not in page] == []

@@ -152,7 +152,7 @@ def test_the_terminal_holds_a_pair_with_experiments_hypotheses_and_warnings(caps
     print_summary(results)
     printed = capsys.readouterr()
     assert (printed.out + printed.err).count("\n") <= 38
-    for kept in ("warning: a", "common words in place", "The hypothesis", "points go", "The report has"):
+    for kept in ("warning: a", "common words in place", "The hypothesis", "by cause", "The report has"):
         assert kept in printed.out
 
 
@@ -163,7 +163,7 @@ def test_metrics_report_terminal_and_notebook_show_the_gain(folder, rows, capsys
     print_summary(results)
     gain = "{points:.1f} [{low:.1f}, {high:.1f}]".format(**rows.loc["common_words"])
     for shown in (page, capsys.readouterr().out, results._repr_html_()):
-        assert shown.index("What would gain most") < shown.index(gain) < shown.index("points go")
+        assert shown.index("What would gain most") < shown.index(gain) < shown.index("by cause")
     assert "rewrite <b>" not in page + results._repr_html_()
     examples = results.sql("FROM internal.experiment_examples WHERE name = 'common_words' ORDER BY ordinal")
     assert examples.arm.tolist() == ["placebo", "treatment"] * 3

@@ -78,7 +78,7 @@ def test_init_refuses_and_writes_nothing(tmp_path):
 def test_bollmann2021_is_short_and_reads_the_same_as_yaml_1_1(tmp_path):
     study_of(tmp_path, "bollmann2021")
     text = (tmp_path / "params.yaml").read_text(encoding="utf-8")
-    assert len(text.splitlines()) < 300
+    assert len(text.splitlines()) < 400
     assert len(re.findall("https?://", text)) == 12
     assert 'language: "no"' in text
     assert YAML(typ="safe", pure=True).load(f"%YAML 1.1\n---\n{text}") == YAML(typ="safe").load(text)

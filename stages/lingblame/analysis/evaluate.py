@@ -76,7 +76,7 @@ def _on_shared_words(gold: Gold, outputs: Mapping[str, Output]) -> Iterator[tupl
         if own.sum() > size:
             whole = Score.on_all(gold.task.metrics[0], items, found.items.loss[own])
             found = replace(found, notes=(*found.notes, note), further_scores=(*found.further_scores, whole))
-            found = found.on_words(gold.scored, shared)
+            found = found.on_words(gold.scored, np.asarray(shared))
         yield name, replace(output, evaluation=found)
 
 

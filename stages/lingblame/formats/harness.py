@@ -179,7 +179,9 @@ def _first(responses: Any) -> str:
 
 
 def _listed_choices(doc: Row) -> list[str]:
-    given = doc.get("choices") or doc.get("options") or [doc[key] for key in doc if _CHOICE.fullmatch(key)]
+    given: Any = (
+        doc.get("choices") or doc.get("options") or [doc[key] for key in doc if _CHOICE.fullmatch(key)]
+    )
     with suppress(KeyError, TypeError):
         given = given["text"]
     return [str(each) for each in given if each is not None] if isinstance(given, list) else []

@@ -174,8 +174,10 @@ class Regression:
             (hessian.weight[rows], rows.astype(np.int32), starts.astype(np.int32)), marks.T.shape
         )
         by_term = (weighted @ problem.design).toarray().T
-        by_group = np.column_stack(
-            [np.bincount(problem.group[each], hessian.weight[each], problem.groups) for each in sets]
+        by_group: Floats = np.stack(
+            [np.bincount(problem.group[each], hessian.weight[each], problem.groups) for each in sets],
+            axis=1,
+            dtype=np.float64,
         )
         coefficients, intercepts = hessian.solve(by_term, by_group)
         size, score = by_term[0], np.array([self._score[each].sum() for each in sets])
@@ -199,7 +201,12 @@ class Regression:
         )
         words = problem.group, clusters.segment_of_word[self.words], self._score, self.hessian.weight
         marks = np.zeros((len(self.words), count), np.bool_) if marks is None else marks
-        columns = (*map(np.ascontiguousarray, (coefficients, intercepts)), marks, np.zeros(count) + step)
+        columns = (
+            np.ascontiguousarray(coefficients),
+            np.ascontiguousarray(intercepts),
+            marks,
+            np.zeros(count) + step,
+        )
         _add_influences(sums, Sparse.of(problem.design), *words, *columns)
         return sums
 
@@ -219,7 +226,9 @@ class Regression:
                 effects.append(
                     np.mean(squares[is_informed] / by_word[is_informed]) * count / max(count - 1, 1)
                 )
-        return float(max(effects) * max(1, np.mean(by_word[is_informed] / influence.expected[is_informed])))
+        return float(
+            max(effects) * max(1, float(np.mean(by_word[is_informed] / influence.expected[is_informed])))
+        )
 
     def _clustered(
         self, values: Floats, variance: Floats, influence: _Influence, factor: Floats | float = 1.0

@@ -12,7 +12,10 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 
 def njit(**options: Any) -> Callable[[F], F]:
-    return lambda function: cast(F, _Kernel(function, options))
+    def compiled(function: F) -> F:
+        return cast(F, _Kernel(function, options))
+
+    return compiled
 
 
 class _Kernel:

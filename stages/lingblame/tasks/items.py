@@ -205,7 +205,7 @@ def _settled(options: ItemOptions, outputs: Sequence[ItemRows]) -> ItemOptions:
         value = each.rows["value"]
         if options.best is None and {*value[value < 0]} == {-1} and {*value} != {-1, 1}:
             raise LingblameError(
-                f"{each.name}, {each.unit} {each.rows['line'][value.idxmin()]}: its {each.metric} is -1, and "
+                f"{each.name}, {each.unit} {each.rows['line'].iloc[value.argmin()]}: its {each.metric} is -1, and "
                 "no other is negative. If that marks a failure, write the worst outcome, or nothing to leave "
                 "the item out; if it is a grade, give the option best"
             )

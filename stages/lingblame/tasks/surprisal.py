@@ -205,7 +205,7 @@ def _word_table(scores: Scores, surface: Surface, name: str) -> pd.DataFrame:
     opens = np.diff(surface.corpus.sentence[surface.word], prepend=-1) > 0
     if scores.pieces is None:
         bits = pd.Series(scores.bits).groupby(surface.of_gold).sum(min_count=1)
-        bits = pd.Series(_without_blanks(bits.to_numpy(np.float64), opens))
+        bits = pd.Series(_without_blanks(np.asarray(bits, np.float64), opens))
         return pd.DataFrame({"bits": bits, "is_shared": False, "masked": scores.is_masked})
     # Whitespace is found in the whole, since a token may hold a part of such a character.
     text = b"".join(scores.pieces).decode(errors="surrogateescape")

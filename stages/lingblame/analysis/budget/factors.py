@@ -67,7 +67,7 @@ class Factor:
 
     def is_unknown_on(self, words: Ints) -> bool:
         """Whether most of these gold words have no value, so that the cause says nothing of them."""
-        unknown = self.members[:, [level.role == "unknown" for level in self.levels]].any(axis=1)
+        unknown = self.members[:, [level.role == "unknown" for level in self.levels]].sum(axis=1) > 0
         return bool(unknown[self.kind[words]].mean() > 1 / 2)
 
     def is_like(self, other: "Factor") -> bool:

@@ -138,7 +138,7 @@ def _charged_to_pos(analysis: CorpusAnalysis, name: str, line: Line) -> Iterator
     ]
     further, own = max(means, key=lambda each: each[0], default=(0, []))
     if own and further >= max(analysis.budgets.model(runs[0]).least_points, _NOTABLE * line.points):
-        (row, _, tags), whole = own[0], np.mean([row.cost for row, _, _ in own])
+        (row, _, tags), whole = own[0], float(np.mean([row.cost for row, _, _ in own]))
         text = (
             f"The line for morphology leaves out a further {scale.amount(further)} of the "
             f"{scale.number(whole)} that {row.description} cost. They are over {1 - EASIEST:.0%} of the "

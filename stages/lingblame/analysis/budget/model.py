@@ -3,8 +3,10 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.linalg import block_diag
 from scipy.sparse import csr_array
 
@@ -142,7 +144,7 @@ class Model:
 
     def costs_of(self, sets: Sequence[Ints]) -> Iterator[Estimate]:
         """`cost_of` many sets of `words`, counted among the gold words, without a whole new fit for each."""
-        row = np.full(len(self.clusters.form), -1, np.int32)
+        row: NDArray[Any] = np.full(len(self.clusters.form), -1, np.int32)
         row[self.words] = np.arange(len(self.words))
         return self.regression.added_terms([row[each] for each in sets])
 

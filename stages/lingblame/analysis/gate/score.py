@@ -1,5 +1,6 @@
 """Test one system's score for a drop: as its outputs are, and with an allowance for luck in training."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -142,6 +143,8 @@ def _shared_counts(new: Side, old: Side) -> tuple[list[Counts], list[Counts], In
     Where each system has words of its own, the rows are the segments, sorted by name.
     """
     corpus = new.version.corpus
+    ours: Sequence[Counts]
+    theirs: Sequence[Counts]
     ours, theirs = ([each.counts[corpus.task.headline] for each in side.runs] for side in (new, old))
     units = corpus.clusters.unit
     if corpus.task.is_scored_by_word:

@@ -279,7 +279,7 @@ def study_ranking(reader: Reader) -> Section:
             Terms(reader, first),
             Counter(row["system"] for row in having(where(outputs, task=task), "warning")),
         )
-        columns = [
+        columns: list[str | Column] = [
             "place system",
             terms.points("score", "Mean score"),
             Column("difference", "Against first", terms.signed, interval=True),
