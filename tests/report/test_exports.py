@@ -12,9 +12,9 @@ import pytest
 import lingblame
 from lingblame.report import charts
 from lingblame.report.document import Figure
-from lingblame.report.export import to_latex
 from lingblame.report.exports import write_exports
 from lingblame.report.latex import Column, figure_float, table_floats
+from lingblame.report.text_tables import to_latex
 from lingblame.report.vega import Printed
 from report import printing, samples
 from report.checks import Report

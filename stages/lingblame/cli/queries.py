@@ -17,7 +17,7 @@ def sql(
 ) -> None:
     """Run a query on the results. The database is opened for reading only."""
     from lingblame.cli.terminal import format_table
-    from lingblame.report.export import to_csv, to_json, to_latex
+    from lingblame.report.text_tables import to_csv, to_json, to_latex
     from lingblame.store.database import Database
 
     with Database(db).connect() as connection:

@@ -16,7 +16,7 @@ Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
 def format_table(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
     """Aligned columns, never cut short: numbers to the right, text to the left."""
-    from lingblame.report.export import display, is_numeric
+    from lingblame.report.text_tables import display, is_numeric
 
     body = list(rows)
     lines = [[visible(display(cell)) for cell in row] for row in (columns, *body)]

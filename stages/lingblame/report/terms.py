@@ -4,8 +4,8 @@ from functools import cached_property
 
 from lingblame.core.scale import IDENTITY, LOGIT, SHORTFALL, Scale
 from lingblame.report.document import Column
-from lingblame.report.export import with_minus
 from lingblame.report.reader import Reader, Row
+from lingblame.report.text_tables import with_minus
 
 WRONG = Column("errors", "Wrong")
 _SAME_POINTS = 0.15

@@ -204,8 +204,9 @@ def _settled(options: ItemOptions, outputs: Sequence[ItemRows]) -> ItemOptions:
     for each in outputs:
         value = each.rows["value"]
         if options.best is None and {*value[value < 0]} == {-1} and {*value} != {-1, 1}:
+            line = each.rows["line"].iloc[value.argmin()]
             raise LingblameError(
-                f"{each.name}, {each.unit} {each.rows['line'].iloc[value.argmin()]}: its {each.metric} is -1, and "
+                f"{each.name}, {each.unit} {line}: its {each.metric} is -1, and "
                 "no other is negative. If that marks a failure, write the worst outcome, or nothing to leave "
                 "the item out; if it is a grade, give the option best"
             )

@@ -1,6 +1,5 @@
 """Test one system's score for a drop: as its outputs are, and with an allowance for luck in training."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -143,17 +142,15 @@ def _shared_counts(new: Side, old: Side) -> tuple[list[Counts], list[Counts], In
     Where each system has words of its own, the rows are the segments, sorted by name.
     """
     corpus = new.version.corpus
-    ours: Sequence[Counts]
-    theirs: Sequence[Counts]
     ours, theirs = ([each.counts[corpus.task.headline] for each in side.runs] for side in (new, old))
     units = corpus.clusters.unit
     if corpus.task.is_scored_by_word:
         both = new.judged & old.judged
-        ours, theirs = (
-            [sums_on(corpus.words, np.column_stack([run, both]), both) for run in side.losses]
-            for side in (new, old)
-        )
-        return ours, theirs, units
+
+        def sums(side: Side) -> list[Counts]:
+            return [sums_on(corpus.words, np.column_stack([run, both]), both) for run in side.losses]
+
+        return sums(new), sums(old), units
     if not corpus.has_own_words:
         is_alike = corpus.clusters.by_sentence(new.judged != old.judged)[:, np.newaxis] == 0
         return [each * is_alike for each in ours], [each * is_alike for each in theirs], units

@@ -86,7 +86,7 @@ def _breakdowns(
             "where": _among_labelled(output, link, [[each] for each in selections]),
         }
     )
-    return frame.loc[np.array(table["tokens"] > 0) | (np.array(predicted) > 0)]
+    return frame.take(np.flatnonzero((table["tokens"] > 0) | (np.array(predicted) > 0)))
 
 
 def _kinds(output: Output, link: Link) -> dict[str, Bools]:

@@ -21,13 +21,13 @@ from lingblame.report.document import (
     Table,
     Trees,
 )
-from lingblame.report.export import with_minus
 from lingblame.report.latex import prose
 from lingblame.report.reader import Reader, Row, grouped, having, where
 from lingblame.report.sections.budget import cause_bars
 from lingblame.report.sections.comparison import difference_row, is_significant
 from lingblame.report.tables import widened
 from lingblame.report.terms import old_definition
+from lingblame.report.text_tables import with_minus
 from lingblame.support.wording import listed, visible
 
 _MOST_FINDINGS = 3
