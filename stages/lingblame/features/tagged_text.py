@@ -12,15 +12,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from lingblame.core.corpus import NO_HEAD, Corpus, Multiword
+from lingblame.core.corpus import Corpus
 from lingblame.formats.running_text import (
     bare,
     letters,
 )
 from lingblame.support.arrays import Bools, Ints, Strings, is_among, map_distinct, strings
-
-Analysis = tuple[str, str, str, str, str]
-"""A token's form, lemma, UPOS, XPOS and FEATS."""
 
 _COLUMNS = ("lemma", "upos", "xpos", "feats")
 _FUNCTION_WORDS = frozenset({"ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ"})
@@ -108,29 +105,6 @@ class TaggedText:
             left &= ~found
         _tag_signs(corpus, ~has_letters, columns)
         return replace(corpus, **columns)  # type: ignore[arg-type]
-
-
-def carried_over(
-    words: Corpus, sentences: Sequence[Sequence[Analysis]], tokens: Sequence[Multiword] = ()
-) -> Corpus:
-    """Annotate the words with what a tagger made of their running text, in its own tokens."""
-    rows = [row for sentence in sentences for row in sentence]
-    form, lemma, upos, xpos, feats = (strings([row[field] or "_" for row in rows]) for field in range(5))
-    starts, unknown = np.cumsum([0, *map(len, sentences)]), np.full(len(rows), NO_HEAD)
-    tagged = Corpus(
-        words.name,
-        starts,
-        unknown,
-        form,
-        lemma,
-        upos,
-        xpos,
-        feats,
-        unknown,
-        strings(["_"] * len(rows)),
-        multiwords=tokens,
-    )
-    return TaggedText([tagged]).annotate(words)
 
 
 def surface_forms(file: Corpus) -> Strings:
