@@ -43,7 +43,7 @@ def test_the_commonest_finnish_noun_form():
 @pytest.mark.slow
 def test_causes_planted_together():
     lines = pd.concat(
-        simulate("ru_taiga", scenario, 10, seed).assign(scenario=name)
+        simulate("el_gdt", scenario, 10, seed).assign(scenario=name)
         for seed, (name, scenario) in enumerate(OF_ALL_CAUSES.items())
     )
     assert lines.groupby(["scenario", "cause"]).error.mean().abs().mean() < 0.3

@@ -45,6 +45,10 @@ def slow_but_for_few(tasks):
     ]
 
 
+def first_system(report):
+    return report.rows("SELECT system FROM systems ORDER BY corpus, system")[0][0]
+
+
 def open_first_output(browser, report):
     page = report.page(*report.rows("SELECT corpus, system FROM systems ORDER BY ALL")[0])
     browser.open(report.folder / page.path)
@@ -62,7 +66,9 @@ def test_a_finding_opens_its_words_and_each_link_its_count(browser, report_on, t
     (table,) = [each for each in page.tables if each.name == "findings"]
     address = browser.all("#findings li a")[0].get_dom_attribute("href")
     text = next(row["text"] for row in table.rows if row["text_href"] == address)
-    finding = report.results.sql("FROM findings WHERE system = ? AND text = ?", [page.title, text]).iloc[0]
+    finding = report.results.sql(
+        "FROM findings WHERE system = ? AND text = ?", [first_system(report), text]
+    ).iloc[0]
     browser.click(browser.all("#findings li a")[0])
     expected = report.words_of(finding)
     assert len(expected) > 3
@@ -79,25 +85,30 @@ def test_the_first_screen_is_short_and_every_finding_is_on_a_page(browser, repor
     page = open_first_output(browser, report)
     assert_all_findings_are_shown(report)
     (figure,) = page.first_screen.figures
-    ((total,),) = report.rows("SELECT DISTINCT total FROM budget WHERE system = ?", page.title)
+    ((total,),) = report.rows("SELECT DISTINCT total FROM budget WHERE system = ?", first_system(report))
     assert sum(row["value"] for row in figure.rows) == pytest.approx(total, rel=0.01)
     findings = browser.texts("#findings li")
     assert 1 <= len(findings) <= 3
-    assert [text for text in findings if f"{page.title} loses" in text] == []
+    assert [text for text in findings if f"{first_system(report)} loses" in text] == []
     assert browser.run("return document.querySelector('.answer').getBoundingClientRect().bottom") < 768
 
 
 @pytest.mark.parametrize("task", slow_but_for_few(TASKS))
 def test_what_examples_underline_is_what_is_counted(browser, report_on, task):
     report = report_on(task)
-    page = open_first_output(browser, report)
+    open_first_output(browser, report)
     ((corpus, is_continuous),) = report.rows("SELECT corpus, is_continuous FROM corpora")
     lost = "loss IS NOT NULL" if is_continuous else "is_error OR error_kind IS NOT NULL"
     browser.run(
-        "location.hash = arguments[0]", examples(corpus, system=page.title, at="1" if is_continuous else None)
+        "location.hash = arguments[0]",
+        examples(corpus, system=first_system(report), at="1" if is_continuous else None),
     )
     sentences = {sentence for sentence, _ in browser.examples()[1]}
-    counted = {word for word in report.words(f"system = ? AND ({lost})", page.title) if word[0] in sentences}
+    counted = {
+        word
+        for word in report.words(f"system = ? AND ({lost})", first_system(report))
+        if word[0] in sentences
+    }
     assert counted
     assert set(map(tuple, browser.run(_UNDERLINED, "mark" if is_continuous else ".wrong"))) == counted
 
@@ -105,9 +116,9 @@ def test_what_examples_underline_is_what_is_counted(browser, report_on, task):
 @pytest.mark.parametrize(("task", "kind"), [("asr", "insertion"), ("ner", "spurious")])
 def test_insertions_and_spurious_entities_are_highlighted(browser, report_on, task, kind):
     report = report_on(task)
-    page = open_first_output(browser, report)
+    open_first_output(browser, report)
     ((corpus, errors),) = report.rows("SELECT corpus, errors FROM losses WHERE value = ?", kind)
-    browser.run("location.hash = arguments[0]", examples(corpus, system=page.title, kind=kind))
+    browser.run("location.hash = arguments[0]", examples(corpus, system=first_system(report), kind=kind))
     assert browser.examples()[0] == errors > 0
     starts = [text for text in browser.texts("dialog .cell:has(mark) .predicted") if text.startswith("B-")]
     assert len(starts + browser.texts("dialog mark.inserted")) == errors

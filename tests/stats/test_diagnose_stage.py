@@ -137,4 +137,4 @@ def test_the_join_of_the_two_studies(tmp_path):
 
     unseen = found.sql("FROM breakdowns WHERE value = 'unseen'").set_index("system").tokens
     assert unseen["given"] == np.sum(~np.isin(read_conllu(GOLD).form, read_conllu(train).form))
-    assert unseen["transition"] > unseen["given"], "the parsers saw 20 sentences only"
+    assert unseen["transition_seed1"] > unseen["given"], "the parsers saw 20 sentences only"

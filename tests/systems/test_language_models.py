@@ -197,7 +197,7 @@ def test_a_study_takes_rivals_and_frequencies_from_its_language(saved, tmp_path)
     assert (word.loss, word.baseline_bits, word.zipf) == pytest.approx((bits, 2, 4.72), abs=0.05)
 
 
-@pytest.mark.parametrize(("kind", "reason"), [("gpt2", "give --train"), ("bert", "a masked model")])
+@pytest.mark.parametrize(("kind", "reason"), [("gpt2", "give train="), ("bert", "a masked model")])
 def test_without_a_split_the_reason_is_given(saved, kind, reason):
     results = lingblame.analyze(treebank("dogs dog NOUN"), f"hf:{saved[kind]}", task="surprisal")
     assert reason in results.sql("FROM experiments").reason.item()

@@ -156,4 +156,4 @@ def test_one_team_of_conll_2018_lost_points_to_the_spelling_of_root():
     gold = gold_of(gold)
     found = {name: notes(judge(gold, text), undermining=True) for name, text in systems.items()}
     assert [name for name, note in found.items() if note] == ["ONLP-lab"]
-    assert "ROOT for root. They cost 6.66 points" in found["ONLP-lab"]
+    assert "ROOT for root. They cost 6.64 points of LAS recall" in found["ONLP-lab"]
