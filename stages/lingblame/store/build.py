@@ -130,7 +130,9 @@ def _completed(table: Definition, given: Collection[str]) -> str:
                 + " AND ".join(f"{owner}.{each} = {columns[each]}::VARCHAR" for each in key)
             )
             for name in taken:
-                columns[name] = f"coalesce({owner}.{name}, {columns.get(name, 'NULL')})"
+                # A column of nothing but NULL comes with any type.
+                own = f"cast_to_type({columns.get(name, 'NULL')}, {owner}.{name})"
+                columns[name] = f"coalesce({owner}.{name}, {own})"
     selected = ", ".join(f"{value} AS {quote_name(name)}" for name, value in columns.items())
     if not (joins or table.order):
         return "FROM new_rows"
