@@ -6,14 +6,14 @@ import lzma
 
 import pytest
 
-from lingblame import LingblameError
+from lingblame import LingblameError, analyze
 from lingblame.formats.cupt import Mwe, mwes_by_sentence, parse_cupt
 from lingblame.formats.text import Text
 from lingblame.study.params import read_study
 from lingblame.support import limits
 from support.evaluated import tabulated
 from support.readers import FILES, first_sentences, judge, summary
-from support.workspace import ROOT
+from support.workspace import EXAMPLES, ROOT
 
 SAVED = {
     "bom": lambda data: b"\xef\xbb\xbf" + data,
@@ -70,11 +70,17 @@ def test_a_truncated_output_is_refused(tmp_path, task):
         judge(task, *saved_pair(task, 1, tmp_path, "cut", lambda data: data[: len(data) // 2]))
 
 
-@pytest.mark.parametrize("task", [task for task in FILES if task != "inflection"])
+@pytest.mark.parametrize("task", [task for task in FILES if task not in ("inflection", "items")])
 def test_a_sentence_past_the_limit_is_refused(monkeypatch, task):
     monkeypatch.setattr(limits, "SENTENCE_WORDS", 3)
     with pytest.raises(LingblameError, match=r"line \d+: .*past the limit of 3 words"):
         judge(task, *first_sentences(task))
+
+
+def test_an_item_past_the_limit_is_refused_when_its_words_are_read(monkeypatch):
+    monkeypatch.setattr(limits, "SENTENCE_WORDS", 3)
+    with pytest.raises(LingblameError, match=r"line \d+: .*past the limit of 3 words"):
+        analyze(EXAMPLES / FILES["items"][0], task="items")
 
 
 def test_trailing_spaces_do_not_change_a_relation_in_the_last_column():

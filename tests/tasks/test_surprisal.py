@@ -170,7 +170,7 @@ def test_the_methods_name_no_option_of_models_for_files_and_credit_wordfreq():
     pytest.importorskip("wordfreq")
     more = {"task": "surprisal", "language": "en", "reference": "wordfreq", "report": False}
     with open_reader(lingblame.analyze(TOY / "gold.conllu", TOY / "system-a.tsv", **more)) as reader:
-        text = methods(reader, None, None)
+        text = methods(reader, None)
     assert "we report bits per word.\n" in text
     assert r"wordfreq~\citep{speer-2022-wordfreq}" in text
 
