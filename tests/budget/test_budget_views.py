@@ -322,3 +322,13 @@ def test_a_gap_that_spares_the_hardest_topic_is_not_general():
     lines = gaps[gaps.system == "new"].set_index("cause")
     assert lines.points["topic"] > 2 / 3 * lines.total["topic"]
     assert lines.p_value["topic"] < 0.05 < lines.p_value["general"]
+
+
+def test_a_system_that_joins_nearly_all_sentences_has_conditions_that_run(tmp_path):
+    """Its sentence boundaries then have a counted part, and no level to estimate."""
+    gold, systems = conll2018("pcm_nsc")
+    (tmp_path / "gold.conllu").write_text(content(gold), encoding="utf-8")
+    (tmp_path / "joined.conllu").write_text(content(systems["AntNLP"]), encoding="utf-8")
+    results = lingblame.analyze(tmp_path / "gold.conllu", tmp_path / "joined.conllu", tmp_path / "out")
+    where = results.budget.set_index("cause")["where"]["sentence_splitting"]
+    assert results.sql(f"SELECT count(*) FROM words WHERE {where}").iloc[0, 0] == 173

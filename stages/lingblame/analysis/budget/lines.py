@@ -313,7 +313,7 @@ def together(counted: Mapping[str, Line], estimated: Mapping[str, Line]) -> dict
             likely,
             points=points,
             estimate=replace(sure.estimate + likely.estimate, points=points),
-            where=f"({sure.where}) OR ({likely.where})",
+            where=" OR ".join(f"({each.where})" for each in (sure, likely) if each.where),
             parts={"counted": sure, "estimated": likely},
         )
     return lines
