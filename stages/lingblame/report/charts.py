@@ -19,7 +19,7 @@ MOST_GRID_COLUMNS = 16
 BLUE, ORANGE, GREEN, VERMILION, PURPLE, SKY = "#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9"
 INK, GREY, PALE, MIST = "#1c2430", "#6b7582", "#b4bcc6", "#cfe9f8"
 
-_BREAK = "\u200b"
+BREAK = "\u200b"
 _TEXT = {"labelFontSize": 11, "titleFontSize": 11, "titleFontWeight": "normal"}
 CONFIG = {
     "font": "Liberation Sans, Arial, Helvetica, sans-serif",
@@ -169,7 +169,7 @@ def on_two_lines(label: str, width: int) -> str:
     if len(label) <= width or not spaces:
         return label
     middle = min(spaces, key=lambda place: abs(2 * place - len(label)))
-    return label[:middle] + _BREAK + label[middle:]
+    return label[:middle] + BREAK + label[middle:]
 
 
 def spaced(chart: Spec, step: int = 27) -> Spec:
@@ -178,9 +178,9 @@ def spaced(chart: Spec, step: int = 27) -> Spec:
 
 def _rows(*layers: Spec) -> Spec:
     """A line for each label, in the order of the rows, with its remark on the right."""
-    lines = f"split(datum.label, '{_BREAK}')"
+    lines = f"split(datum.label, '{BREAK}')"
     axis = {"ticks": False, "domain": False, "labelPadding": 6, "labelExpr": lines, "labelLineHeight": 13}
-    axis["labelOffset"] = {"expr": f"-6 * (length(split(datum.value, '{_BREAK}')) - 1)"}
+    axis["labelOffset"] = {"expr": f"-6 * (length(split(datum.value, '{BREAK}')) - 1)"}
     names = {"y": _field("label", "nominal", title=None, sort=_by("order"), axis=axis)}
     shift = {"yOffset": {"expr": "isValid(datum.side) ? 14 * datum.side - 7 : 0"}}
     zero: Spec = _layer("rule", {"x": {"datum": 0}}, color=GREY) | {"data": {"values": [{}]}}

@@ -11,9 +11,8 @@ from lingblame.report.sections.budget import budget, gap_figure
 from lingblame.report.sections.diagnosis import diagnosis, scores
 from lingblame.report.sections.experiments import experiments
 from lingblame.report.sections.inputs import inputs, provenance
-from lingblame.report.terms import capitalised
 from lingblame.support.errors import LingblameError
-from lingblame.support.wording import counted, listed
+from lingblame.support.wording import capitalised, counted, listed
 
 _EMPTY_NAME = re.compile(
     r"(gold|test|dev|ref|reference|data|rating|outcome|item|pair|score|system|output|pred|prediction|hyp)s?"

@@ -8,9 +8,8 @@ from typing import Any, Literal
 from lingblame.report.addresses import resolved
 from lingblame.report.document import Column, Columns, Table, columns_in
 from lingblame.report.reader import LINKED, Reader, Row
-from lingblame.report.terms import capitalised
 from lingblame.report.text_tables import to_csv, with_minus
-from lingblame.support.wording import count, p_value, percent, visible
+from lingblame.support.wording import capitalised, count, p_value, percent, visible
 
 _P_VALUES = {"p": "p", "p_value": "p", "p_adjusted": "Adjusted p", "q_value": "q"}
 _HEADINGS = _P_VALUES | {"language_name": "Language"}

@@ -6,6 +6,7 @@ from lingblame.core.scale import IDENTITY, LOGIT, SHORTFALL, Scale
 from lingblame.report.document import Column
 from lingblame.report.reader import Reader, Row
 from lingblame.report.text_tables import with_minus
+from lingblame.support.wording import capitalised
 
 WRONG = Column("errors", "Wrong")
 _SAME_POINTS = 0.15
@@ -118,11 +119,6 @@ class Terms:
 
     def item_count(self) -> Column:
         return Column("tokens", capitalised(self.scale.items))
-
-
-def capitalised(text: str) -> str:
-    """Unlike `str.capitalize`, it leaves WER as it is."""
-    return text[:1].upper() + text[1:]
 
 
 def old_definition(lines: list[Row]) -> str:

@@ -11,7 +11,7 @@ from html import escape
 from importlib.metadata import version
 from typing import Any
 
-from lingblame.report.charts import COLUMN, CONFIG, PAGE, POINTS_PER_PIXEL, Spec
+from lingblame.report.charts import BREAK, COLUMN, CONFIG, PAGE, POINTS_PER_PIXEL, Spec
 from lingblame.report.document import Figure
 from lingblame.report.latex import Width
 from lingblame.report.reader import Row
@@ -58,7 +58,7 @@ class Printed:
         cut = f" The first {len(shown)} of {len(labels)} rows are shown." * (len(shown) < len(labels))
         return f"{self.figure.title}: {self.subject}. {self.figure.caption}".strip() + cut
 
-    @property
+    @cached_property
     def chart(self) -> Spec:
         """The specification without its data."""
         name, title, whole = _CHARACTERS[self.width]
@@ -129,7 +129,7 @@ class Printed:
         if not isinstance(self.figure.chart["height"], dict):
             return self._labels, 0
         line = re.compile(_line_of(_CHARACTERS[self.width][0]))
-        names = (str(label).replace("\u200b", "") for label in self._labels)
+        names = (str(label).replace(BREAK, "") for label in self._labels)
         least = _LINE * max((len(line.findall(name)) for name in names), default=1)
         least = max(least, 29 * any("side" in row for row in self.figure.rows))
         shown = self._labels[: _TALLEST_PLOT // max(least, _LINE)]
@@ -160,9 +160,9 @@ def _line_of(characters: int) -> str:
 
 def _lines(characters: int) -> str:
     """A Vega expression for a label's lines."""
-    name = "replace(toString(datum.value) || '', regexp('\u200b', 'g'), '')"
-    marked = f"replace({name}, regexp('{_line_of(characters)}', 'g'), '$1\u200b')"
-    return f"slice(split({marked}, '\u200b'), 0, -1)"
+    name = f"replace(toString(datum.value) || '', regexp('{BREAK}', 'g'), '')"
+    marked = f"replace({name}, regexp('{_line_of(characters)}', 'g'), '$1{BREAK}')"
+    return f"slice(split({marked}, '{BREAK}'), 0, -1)"
 
 
 def _wrapping_axis(characters: int) -> Spec:

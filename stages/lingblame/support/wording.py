@@ -48,6 +48,11 @@ def p_clause(value: float, symbol: str = "p") -> str:
     return f"{symbol} < 0.001" if value < 0.001 else f"{symbol} = {value:.3f}"
 
 
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves WER as it is."""
+    return text[:1].upper() + text[1:]
+
+
 def listed(items: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 

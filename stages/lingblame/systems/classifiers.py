@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -16,7 +16,7 @@ from lingblame.formats.item_rows import PARTS
 from lingblame.support.errors import LingblameError
 from lingblame.support.files import hash_bytes
 from lingblame.support.wording import counted
-from lingblame.systems.huggingface import Checkpoint, window_size
+from lingblame.systems.huggingface import ClassifierCheckpoint, window_size
 from lingblame.systems.runs import Batch, run_batches
 
 _TEXTS_AT_ONCE = 32
@@ -26,23 +26,14 @@ Texts = Sequence[Sequence[str]]
 
 
 @dataclass(frozen=True)
-class TextClassifier(Checkpoint):
-    def load(self) -> Any:
-        return self._parts
+class TextClassifier(ClassifierCheckpoint):
+    head, kind = "SequenceClassification", "text classifier"
 
-    @cached_property
-    def _parts(self) -> tuple[Any, Any]:
-        tokenizer, model = self.open("AutoModelForSequenceClassification", "text classifier")
-        if "SequenceClassification" not in type(model).__name__:
-            raise LingblameError(f"{self.name}: is a {type(model).__name__}, and no text classifier")
-        if model.config.num_labels < 2 or model.config.problem_type not in (
-            None,
-            "single_label_classification",
-        ):
+    def check_labels(self, config: Any) -> None:
+        if config.num_labels < 2 or config.problem_type not in (None, "single_label_classification"):
             raise LingblameError(
                 f"{self.name}: does not choose one label for a text; give its scores as a table"
             )
-        return tokenizer, model
 
     def predict(self, texts: Texts) -> list[dict[str, Any]]:
         """Texts are run one by one, since padding needs a token that some models lack."""

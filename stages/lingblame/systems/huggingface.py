@@ -5,7 +5,7 @@ from functools import cached_property
 from importlib.metadata import PackageNotFoundError, version
 from os.path import expanduser, isdir
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -111,10 +111,34 @@ class Checkpoint:
 
 
 @dataclass(frozen=True)
-class TokenClassifier(Checkpoint):
+class ClassifierCheckpoint(Checkpoint):
+    """A model that chooses among labels."""
+
+    head: ClassVar[str]
+    """As in the names of transformers' classes."""
+    kind: ClassVar[str]
+
+    def load(self) -> Any:
+        return self._parts
+
+    def check_labels(self, config: Any) -> None:
+        raise NotImplementedError
+
+    @cached_property
+    def _parts(self) -> tuple[Any, Any]:
+        tokenizer, model = self.open(f"AutoModelFor{self.head}", self.kind)
+        if self.head not in type(model).__name__:
+            raise LingblameError(f"{self.name}: is a {type(model).__name__}, and no {self.kind}")
+        self.check_labels(model.config)
+        return tokenizer, model
+
+
+@dataclass(frozen=True)
+class TokenClassifier(ClassifierCheckpoint):
     """A word gets the label of its first subword."""
 
     judged: tuple[str, ...]
+    head, kind = "TokenClassification", "token classifier"
     accepts = frozenset({WORDS})
     batch_words = BATCH_WORDS
 
@@ -125,17 +149,9 @@ class TokenClassifier(Checkpoint):
         backend = getattr(own, "backend_tokenizer", None)
         return backend and described(backend.to_str(), f"the tokenizer of {self.name}")
 
-    def load(self) -> Any:
-        return self._parts
-
-    @cached_property
-    def _parts(self) -> tuple[Any, Any]:
-        tokenizer, model = self.open("AutoModelForTokenClassification", "token classifier")
-        if "TokenClassification" not in type(model).__name__:
-            raise LingblameError(f"{self.name}: is a {type(model).__name__}, and no token classifier")
-        if model.config.id2label[0] == "LABEL_0":
+    def check_labels(self, config: Any) -> None:
+        if config.id2label[0] == "LABEL_0":
             raise LingblameError(f"{self.name}: its labels have no names; set id2label in its config.json")
-        return tokenizer, model
 
     def predict(self, batch: Corpus, layer: str) -> list[list[str]]:
         """Where windows overlap, a word takes its label from the one that has the most context around it."""

@@ -10,13 +10,12 @@ from scipy.special import ndtri
 
 from lingblame.analysis.slices.errors import ErrorSlice
 from lingblame.analysis.slices.space import SliceSpace
-from lingblame.analysis.slices.terms import capitalised
 from lingblame.core.findings import Finding
 from lingblame.core.items import Evaluation
 from lingblame.stats.resampling import ALPHA
 from lingblame.stats.slice_tests import Outcome
 from lingblame.support.arrays import Bools
-from lingblame.support.wording import NO_LABEL, count, counted, interval, listed, p_clause
+from lingblame.support.wording import NO_LABEL, capitalised, count, counted, interval, listed, p_clause
 
 _MOST_DIFFERENCES = 2
 _COMMON_MISTAKE_SHARE = 0.15

@@ -151,7 +151,3 @@ def described(terms: Sequence[Term], items: str) -> str:
     noun = next((_NOUNS[term.name] for term in terms if term.name in _NOUNS), items)
     properties = [term.wording for term in terms if term.name not in _ADJECTIVES and term.name not in _NOUNS]
     return " with ".join(filter(None, [" ".join([*adjectives, noun]), listed(properties)]))
-
-
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]

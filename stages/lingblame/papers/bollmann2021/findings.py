@@ -13,7 +13,7 @@ from lingblame.core.findings import Finding
 from lingblame.papers.statistics import MIN_POINTS, grouped_correlation, grouped_mean
 from lingblame.stats.comparison import holm
 from lingblame.stats.resampling import ALPHA
-from lingblame.support.wording import counted, interval, listed
+from lingblame.support.wording import capitalised, counted, interval, listed
 
 COSTS, UNCLEAR, NO_FEATS = "costs", "unclear", "no FEATS"
 _KIND = "study"
@@ -90,11 +90,7 @@ def findings(study: StudyView, figures: TaskFigures) -> list[Finding]:
         *_guessing(study, figures.task),
     ]
     opening = f"In {figures.title}, " * (len(study.query("SELECT DISTINCT task FROM corpora")) > 1)
-    return [replace(each, task=figures.task, text=_capitalised(opening + each.text)) for each in found]
-
-
-def _capitalised(text: str) -> str:
-    return text[0].upper() + text[1:]
+    return [replace(each, task=figures.task, text=capitalised(opening + each.text)) for each in found]
 
 
 def _costs(figures: TaskFigures, measured: pd.DataFrame) -> Iterator[Finding]:

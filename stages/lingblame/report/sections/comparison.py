@@ -8,8 +8,8 @@ from lingblame.report.document import Block, Column, Figure, Section, Table
 from lingblame.report.reader import Reader, Row, grouped, having, where
 from lingblame.report.sections.diagnosis import MOST_BARS, group_examples, label_rows
 from lingblame.report.tables import bounds_of
-from lingblame.report.terms import WRONG, Terms, capitalised, old_definition
-from lingblame.support.wording import counted, listed
+from lingblame.report.terms import WRONG, Terms, old_definition
+from lingblame.support.wording import capitalised, counted, listed
 
 PAIRED = (
     "Lines are paired 95% intervals. A filled point is significant at 5%, after adjusting for the other "

@@ -8,9 +8,9 @@ from lingblame.report.addresses import slug
 from lingblame.report.charts import BLUE, COLUMN, MOST_GRID_COLUMNS, ORANGE, PALE, SKY
 from lingblame.report.document import Column, Figure, Section, Table
 from lingblame.report.reader import Reader, Row, grouped, having
-from lingblame.report.terms import WRONG, Terms, capitalised
+from lingblame.report.terms import WRONG, Terms
 from lingblame.support.conditions import all_of, equals
-from lingblame.support.wording import percent
+from lingblame.support.wording import capitalised, percent
 
 MOST_BARS = 12
 _LABELS = ("relation", "label")

@@ -4,7 +4,8 @@ from lingblame.report.addresses import slug
 from lingblame.report.document import Column, Section, Table
 from lingblame.report.reader import Reader, Row, grouped, having, where
 from lingblame.report.sections.comparison import ADJUSTED_P
-from lingblame.report.terms import Terms, capitalised
+from lingblame.report.terms import Terms
+from lingblame.support.wording import capitalised
 
 _CHANGE = Column("title", "Change")
 
